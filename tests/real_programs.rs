@@ -1,0 +1,182 @@
+//! What clang and rustc really emit must survive reading, printing and every pass.
+#![cfg(feature = "cli")]
+
+pub mod support;
+
+use std::path::Path;
+
+use serde_json::Value;
+use support::{Verdict, ensure, ensure_same, llvm, run, transform};
+
+const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
+const PEEL_AND_UNROLL: &str = "peel<count=1>,unroll<count=2>";
+
+fn compile(clang: &str, file: &str, options: &[&str]) -> Verdict<String> {
+    let path = format!("{PROGRAMS}/{file}");
+    run(clang, &[&["-S", "-emit-llvm", "-o", "-", &path], options].concat(), "").output()
+}
+
+/// Links the module, runs it, and returns what it prints.
+fn execute(ir: &str, arguments: &[&str]) -> Verdict<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("program");
+    let program = program.to_str().unwrap();
+    run("clang++-22", &["-x", "ir", "-", "-o", program], ir).output()?;
+    run(program, arguments, "").output()
+}
+
+/// Peels and unrolls every loop. A few may be refused, and only with one of the `excuses`.
+fn peel_and_unroll(ir: &str, excuses: &[&str]) -> Verdict<String> {
+    let (output, report) = transform(ir, PEEL_AND_UNROLL)?;
+    report.ensure_refusals_among(excuses)?;
+    let (loops, applied) = (llvm::count_loops(ir), report.count("applied"));
+    let counts = format!("{loops} loops, {} results, {applied} applied", report.results.len());
+    ensure(loops > 0 && report.results.len() >= 2 * loops, &counts)?;
+    ensure(applied + report.count("refused") == report.results.len(), &counts)?;
+    ensure(applied * 4 >= report.results.len() * 3, &counts)?;
+    Ok(output)
+}
+
+/// Judges every pass on `ir`, short of running it. Returns it peeled and unrolled.
+fn check_valid(ir: &str, excuses: &[&str]) -> Verdict<String> {
+    llvm::ensure_round_trip(ir)?;
+    let (canonical, report) = transform(ir, "loop-simplify,lcssa")?;
+    report.ensure_refusals_among(excuses)?;
+    if report.count("refused") == 0 {
+        // LLVM's passes skip a function that is `optnone`.
+        let canonical = canonical.replace(" optnone", "");
+        llvm::ensure_simplified(&canonical)?;
+        llvm::ensure_closed(&canonical)?;
+    }
+    peel_and_unroll(ir, excuses)
+}
+
+/// Like `check_valid`, and the program must print the same.
+fn check_runs(ir: &str) -> Verdict<String> {
+    let output = check_valid(ir, &[])?;
+    ensure_same(&execute(ir, &[])?, &execute(&output, &[])?, "it prints something else")?;
+    Ok(output)
+}
+
+/// Guards against a compiler that no longer emits what a test is there for.
+fn containing(ir: String, needles: &[&str]) -> Verdict<String> {
+    for needle in needles {
+        ensure(ir.contains(needle), format!("the compiler's output has no `{needle}`"))?;
+    }
+    Ok(ir)
+}
+
+/// The folder of Lua 5.4 in the `lua-src` crate, which has no function that tells.
+fn lua_sources() -> Verdict<String> {
+    let arguments = ["metadata", "--format-version=1", "--filter-platform=host-tuple"];
+    let metadata: Value =
+        serde_json::from_str(&run(env!("CARGO"), &arguments, "").output()?).unwrap();
+    let packages = metadata["packages"].as_array().unwrap();
+    let package = packages.iter().find(|package| package["name"] == "lua-src").unwrap();
+    let root = Path::new(package["manifest_path"].as_str().unwrap()).parent().unwrap();
+    let mut entries = root.read_dir().unwrap().map(Result::unwrap);
+    let folder = entries.find(|it| it.file_name().to_string_lossy().starts_with("lua-5.4"));
+    Ok(folder.unwrap().path().display().to_string())
+}
+
+fn check_lua(options: &[&str], excuses: &[&str]) -> Verdict {
+    let ir = compile("clang-22", "lua.c", &[&["-I", &lua_sources()?], options].concat())?;
+    ensure(llvm::count_loops(&ir) > 250, "too few loops for all of Lua")?;
+    let script = format!("{PROGRAMS}/workout.lua");
+    let expected = execute(&ir, &[&script])?;
+    ensure(expected.ends_with("done\n"), "the script stopped early")?;
+    llvm::ensure_round_trip(&ir)?;
+    let actual = execute(&peel_and_unroll(&ir, excuses)?, &[&script])?;
+    ensure_same(&expected, &actual, "Lua prints something else")
+}
+
+#[test]
+fn lua_unoptimized() -> Verdict {
+    // The interpreter's own loop dispatches with a computed goto.
+    check_lua(&["-O0"], &["indirect-branch"])
+}
+
+#[test]
+fn lua_optimized() -> Verdict {
+    // With a switch instead, that loop is copied too.
+    check_lua(&["-O1", "-DLUA_USE_JUMPTABLE=0"], &[])
+}
+
+#[test]
+fn cpp_exceptions() -> Verdict {
+    for level in ["-O0", "-O2"] {
+        let ir = compile("clang++-22", "exceptions.cpp", &[level])?;
+        check_runs(&containing(ir, &["invoke", "landingpad", "resume"])?)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn cpp_funclets() -> Verdict {
+    for level in ["-O0", "-O2"] {
+        let ir = compile("clang++-22", "exceptions.cpp", &[level, "--target=x86_64-windows-msvc"])?;
+        let ir = containing(ir, &["catchswitch", "cleanuppad"])?;
+        let output = check_valid(&ir, &["exception-pad", "escaping-token"])?;
+        // The back end checks how funclets nest, which the verifier does not.
+        let assemble = ["--target=x86_64-windows-msvc", "-x", "ir", "-", "-S", "-o", "-"];
+        run("clang-22", &assemble, &output).output()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn cpp_standard_library_with_debug_info() -> Verdict {
+    let ir = compile("clang++-22", "containers.cpp", &["-O2", "-g"])?;
+    check_runs(&containing(ir, &["#dbg_value", "landingpad"])?).map(drop)
+}
+
+#[test]
+fn debug_info_changes_no_instruction() -> Verdict {
+    let stripped = |ir: &str| llvm::opt_with("opt-22", ir, &["-strip-debug"]);
+    for (level, record) in [("-O0", "#dbg_declare"), ("-O2", "#dbg_value")] {
+        let ir = containing(compile("clang-22", "kernels.c", &[level, "-g"])?, &[record])?;
+        let stripped_after = stripped(&check_runs(&ir)?)?;
+        let stripped_before = stripped(&transform(&stripped(&ir)?, PEEL_AND_UNROLL)?.0)?;
+        let instructions = |ir: &str| -> String {
+            let lines = ir.lines().filter(|line| line.starts_with("  "));
+            lines.flat_map(|line| [line.split(", !").next().unwrap(), "\n"]).collect()
+        };
+        let (expected, actual) = (instructions(&stripped_before), instructions(&stripped_after));
+        ensure_same(&expected, &actual, "debug info changed the code")?;
+    }
+    Ok(())
+}
+
+#[test]
+fn vectorized_loops() -> Verdict {
+    let ir = compile("clang-22", "kernels.c", &["-O3", "-fno-discard-value-names"])?;
+    check_runs(&containing(ir, &["vector.body", "!alias.scope"])?)?;
+    let scalable = ["-O3", "--target=aarch64-linux-gnu", "-march=armv9-a"];
+    let ir = containing(compile("clang-22", "kernels.c", &scalable)?, &["<vscale x "])?;
+    check_valid(&ir, &[]).map(drop)
+}
+
+#[test]
+fn typed_pointers() -> Verdict {
+    let builds: [(&str, &[&str]); 3] =
+        [("kernels.c", &["-O0"]), ("kernels.c", &["-O2", "-g"]), ("exceptions.cpp", &["-O2"])];
+    let verify = |ir: &str| llvm::opt_with("opt-14", ir, &["-passes=verify"]);
+    for (file, options) in builds {
+        let ir = containing(compile("clang-14", file, options)?, &["i8*"])?;
+        let (printed, _) = transform(&ir, "")?;
+        ensure_same(&verify(&ir)?, &verify(&printed)?, "LLVM 14 sees another module")?;
+        verify(&check_runs(&ir)?)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn rustc_output() -> Verdict {
+    let path = format!("{PROGRAMS}/iterators.rs");
+    let common = ["--edition=2024", "--crate-type=lib", "--emit=llvm-ir=-", &path];
+    for options in [["-Copt-level=0", "-Cdebuginfo=2"], ["-Copt-level=3", "-Cdebuginfo=2"]] {
+        let ir = run("rustc", &[&common[..], &options].concat(), "").output()?;
+        check_valid(&containing(ir, &["invoke"])?, &[])?;
+    }
+    Ok(())
+}
