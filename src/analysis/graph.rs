@@ -1,0 +1,146 @@
+//! A snapshot of a control-flow graph, or of one area of it, with its dominators.
+
+use std::hash::Hash;
+
+use smallvec::SmallVec;
+
+use crate::ir::{Block, Dominance, Function, Map, Set};
+
+/// The result of a depth-first search.
+pub struct Search<N> {
+    /// Each node as it is first met, with the node that led to it.
+    pub preorder: Vec<(N, N)>,
+    pub postorder: Vec<N>,
+}
+
+impl<N> Search<N> {
+    /// An order in which only an edge that closes a cycle goes backwards.
+    pub fn reverse_postorder(mut self) -> Vec<N> {
+        self.postorder.reverse();
+        self.postorder
+    }
+}
+
+/// Searches without recursion. The last successor is entered first, which puts successors in their
+/// own order in the reverse postorder.
+pub fn depth_first<N: Copy + Eq + Hash, I: DoubleEndedIterator<Item = N>>(
+    root: N,
+    mut successors: impl FnMut(N) -> I,
+) -> Search<N> {
+    let mut search = Search { preorder: vec![(root, root)], postorder: Vec::new() };
+    let mut seen = Set::from_iter([root]);
+    let mut path = vec![(root, successors(root))];
+    while let Some((node, remaining)) = path.last_mut() {
+        match remaining.next_back() {
+            Some(next) if seen.insert(next) => {
+                search.preorder.push((next, *node));
+                path.push((next, successors(next)));
+            }
+            Some(_) => {}
+            None => {
+                search.postorder.push(*node);
+                path.pop();
+            }
+        }
+    }
+    search
+}
+
+/// The blocks that can be reached from a root. Nodes are numbered in depth-first preorder, so the
+/// root is 0 and a node comes after all its dominators.
+pub struct FlowGraph {
+    pub(super) blocks: Vec<Block>,
+    pub(super) predecessors: Vec<SmallVec<[usize; 2]>>,
+    pub(super) idom: Vec<usize>,
+    numbers: Map<Block, usize>,
+    /// The interval that each node's subtree covers in a preorder of the dominator tree.
+    subtree: Vec<std::ops::Range<usize>>,
+}
+
+impl FlowGraph {
+    pub fn of_function(function: &Function) -> Self {
+        Self::new(function.entry(), |block| function.successors(block))
+    }
+
+    pub fn new<I: DoubleEndedIterator<Item = Block>>(
+        root: Block,
+        successors: impl Fn(Block) -> I,
+    ) -> Self {
+        let preorder = depth_first(root, &successors).preorder;
+        let blocks: Vec<Block> = preorder.iter().map(|&(block, _)| block).collect();
+        let numbers: Map<Block, usize> = blocks.iter().copied().zip(0..).collect();
+        let mut predecessors = vec![SmallVec::new(); blocks.len()];
+        for (node, &block) in blocks.iter().enumerate() {
+            successors(block).for_each(|next| predecessors[numbers[&next]].push(node));
+        }
+        let parents = preorder.iter().map(|(_, parent)| numbers[parent]).collect();
+        let idom = immediate_dominators(&predecessors, parents);
+        let subtree = subtree_intervals(&idom);
+        Self { blocks, predecessors, idom, numbers, subtree }
+    }
+
+    pub(super) fn node_dominates(&self, dominator: usize, node: usize) -> bool {
+        self.subtree[dominator].contains(&self.subtree[node].start)
+    }
+}
+
+impl Dominance for FlowGraph {
+    fn is_reachable(&self, block: Block) -> bool {
+        self.numbers.contains_key(&block)
+    }
+
+    fn dominates(&self, dominator: Block, block: Block) -> bool {
+        match (self.numbers.get(&dominator), self.numbers.get(&block)) {
+            (Some(&dominator), Some(&node)) => self.node_dominates(dominator, node),
+            (_, node) => node.is_none(),
+        }
+    }
+}
+
+/// The Semi-NCA algorithm of Georgiadis. A node's semidominator is the earliest node with a path to
+/// it through later nodes only. Its immediate dominator is its nearest dominating ancestor in the
+/// search tree that is no later than that.
+fn immediate_dominators(predecessors: &[SmallVec<[usize; 2]>], parents: Vec<usize>) -> Vec<usize> {
+    let count = parents.len();
+    let mut semi: Vec<usize> = (0..count).collect();
+    // `least[n]` is the least semidominator on the tree path from `n` up to, not including, `skip[n]`.
+    let (mut skip, mut least) = (parents.clone(), semi.clone());
+    let mut path = Vec::new();
+    for node in (1..count).rev() {
+        for &predecessor in &predecessors[node] {
+            let mut top = predecessor;
+            while top > node && skip[top] > node {
+                path.push(top);
+                top = skip[top];
+            }
+            while let Some(below) = path.pop() {
+                least[below] = least[below].min(least[skip[below]]);
+                skip[below] = skip[skip[below]];
+            }
+            semi[node] = semi[node].min(least[predecessor]);
+        }
+        least[node] = semi[node];
+    }
+    let mut idom = parents;
+    for node in 1..count {
+        while idom[node] > semi[node] {
+            idom[node] = idom[idom[node]];
+        }
+    }
+    idom
+}
+
+fn subtree_intervals(idom: &[usize]) -> Vec<std::ops::Range<usize>> {
+    let mut size = vec![1; idom.len()];
+    for node in (1..idom.len()).rev() {
+        size[idom[node]] += size[node];
+    }
+    // Each interval starts as its node alone, and grows as its children are placed.
+    let mut intervals = vec![0..1; idom.len()];
+    for node in 1..idom.len() {
+        let start = intervals[idom[node]].end;
+        intervals[idom[node]].end += size[node];
+        intervals[node] = start..start + 1;
+    }
+    intervals
+}

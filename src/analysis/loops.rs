@@ -1,0 +1,179 @@
+//! The forest of natural loops.
+//!
+//! A back edge goes to a block that dominates its source. That block is a header, and its loop is
+//! all that can reach one of its back edges without passing through it.
+
+use cranelift_entity::{EntityRef, entity_impl};
+
+use super::undoable::Undoable;
+use super::{FlowGraph, depth_first};
+use crate::ir::{Block, Edge, Function};
+
+/// A loop keeps its id for as long as it keeps its header.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Loop(u32);
+entity_impl!(Loop, "loop");
+
+#[derive(Clone, Debug, Default)]
+pub struct LoopForest {
+    loops: Undoable<Loop, LoopData>,
+    innermost: Undoable<Block, Option<Loop>>,
+    ids_used: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct LoopData {
+    header: Option<Block>,
+    parent: Option<Loop>,
+    depth: u32,
+}
+
+impl LoopForest {
+    pub fn header(&self, id: Loop) -> Block {
+        self.loops[id].header.expect("loop ids come from this forest")
+    }
+
+    pub fn parent(&self, id: Loop) -> Option<Loop> {
+        self.loops[id].parent
+    }
+
+    /// 1 for an outermost loop.
+    pub fn depth(&self, id: Loop) -> u32 {
+        self.loops[id].depth
+    }
+
+    pub fn innermost(&self, block: Block) -> Option<Loop> {
+        self.innermost[block]
+    }
+
+    pub fn headed_by(&self, block: Block) -> Option<Loop> {
+        self.innermost(block).filter(|&id| self.header(id) == block)
+    }
+
+    /// The loop whose header a user means by `header`.
+    pub fn find(&self, function: &Function, header: &str) -> Option<Loop> {
+        let mut named = function.blocks().filter(|&block| function[block].name.is_spelled(header));
+        named.find_map(|block| self.headed_by(block))
+    }
+
+    /// `start`, its parent, and so on outwards.
+    pub fn ancestors(&self, start: Option<Loop>) -> impl Iterator<Item = Loop> {
+        std::iter::successors(start, |&id| self.parent(id))
+    }
+
+    pub fn contains(&self, id: Loop, block: Block) -> bool {
+        let mut around = self.ancestors(self.innermost(block));
+        around.find(|&other| self.depth(other) <= self.depth(id)) == Some(id)
+    }
+
+    /// The loop's blocks, those of inner loops included, in reverse postorder from the header.
+    pub fn blocks(&self, function: &Function, id: Loop) -> Vec<Block> {
+        // An edge that leaves the loop ends at a lesser depth, or enters another loop from one.
+        let stays_inside = |next: &Block| {
+            let outside = self.headed_by(*next).map_or(self.innermost(*next), |it| self.parent(it));
+            outside.is_some_and(|it| self.depth(it) >= self.depth(id))
+        };
+        depth_first(self.header(id), |block| function.successors(block).filter(stays_inside))
+            .reverse_postorder()
+    }
+
+    /// The edges into the header: those from outside the loop, then the back edges.
+    pub fn header_edges(&self, function: &Function, id: Loop) -> (Vec<Edge>, Vec<Edge>) {
+        let incoming = function[self.header(id)].incoming.iter();
+        incoming.partition(|&&edge| !self.contains(id, function[edge].from))
+    }
+
+    /// The loops headed by `blocks`, each before its children. Siblings keep the order of `blocks`.
+    pub fn outer_first(&self, blocks: impl Iterator<Item = Block>) -> Vec<Loop> {
+        self.in_tree_order(blocks, false)
+    }
+
+    /// The loops headed by `blocks`, each after its children. Siblings keep the order of `blocks`.
+    pub fn inner_first(&self, blocks: impl Iterator<Item = Block>) -> Vec<Loop> {
+        self.in_tree_order(blocks, true)
+    }
+
+    fn in_tree_order(&self, blocks: impl Iterator<Item = Block>, inner_first: bool) -> Vec<Loop> {
+        let all: Vec<Loop> = blocks.filter_map(|block| self.headed_by(block)).collect();
+        let top_depth = all.iter().map(|&id| self.depth(id)).min();
+        let mut children = crate::ir::Map::<Option<Loop>, Vec<Option<Loop>>>::default();
+        for &id in &all {
+            let parent = self.parent(id).filter(|_| Some(self.depth(id)) != top_depth);
+            children.entry(parent).or_default().push(Some(id));
+        }
+        // The search enters the last successor first.
+        let search = depth_first(None, |id| children.get(&id).into_iter().flatten().copied().rev());
+        if inner_first {
+            search.postorder.into_iter().flatten().collect()
+        } else {
+            search.preorder.into_iter().filter_map(|(id, _)| id).collect()
+        }
+    }
+
+    /// Finds the loops among the `wanted` blocks of `graph`, and hangs them below `parent`.
+    pub(super) fn discover(
+        &mut self,
+        graph: &FlowGraph,
+        wanted: impl Fn(Block) -> bool,
+        parent: Option<Loop>,
+    ) {
+        let nodes = 0..graph.blocks.len();
+        let mut is_header = vec![false; nodes.len()];
+        // The header of the innermost loop around each node, its own loop aside.
+        let mut enclosing: Vec<Option<usize>> = vec![None; nodes.len()];
+        let mut outermost: Vec<usize> = nodes.clone().collect();
+
+        // Inner headers come later in preorder, so going backwards finds inner loops first.
+        for header in nodes.clone().rev().filter(|&node| wanted(graph.blocks[node])) {
+            let sources = graph.predecessors[header].iter().copied();
+            let mut pending: Vec<usize> =
+                sources.filter(|&from| graph.node_dominates(header, from)).collect();
+            is_header[header] = !pending.is_empty();
+            while let Some(mut node) = pending.pop() {
+                while outermost[node] != node {
+                    outermost[node] = outermost[outermost[node]];
+                    node = outermost[node];
+                }
+                if node != header {
+                    (enclosing[node], outermost[node]) = (Some(header), header);
+                    pending.extend(&graph.predecessors[node]);
+                }
+            }
+        }
+
+        for node in nodes.filter(|&node| wanted(graph.blocks[node])) {
+            let block = graph.blocks[node];
+            let around = enclosing[node].map_or(parent, |it| self.innermost(graph.blocks[it]));
+            let innermost = if is_header[node] { Some(self.place(block, around)) } else { around };
+            *self.innermost.change(block) = innermost;
+        }
+    }
+
+    fn place(&mut self, header: Block, parent: Option<Loop>) -> Loop {
+        let id = self.headed_by(header).unwrap_or_else(|| {
+            self.ids_used += 1;
+            Loop::new(self.ids_used - 1)
+        });
+        let depth = parent.map_or(1, |parent| self.depth(parent) + 1);
+        *self.loops.change(id) = LoopData { header: Some(header), parent, depth };
+        id
+    }
+
+    /// A block on an edge lies in the innermost loop that holds both ends of the edge.
+    pub(super) fn note_split(&mut self, function: &Function, block: Block, successor: Block) {
+        let holds_a_source =
+            |&id: &Loop| function.predecessors(block).any(|it| self.contains(id, it));
+        let innermost = self.ancestors(self.innermost(successor)).find(holds_a_source);
+        *self.innermost.change(block) = innermost;
+    }
+
+    pub(super) fn commit(&mut self) {
+        self.loops.commit();
+        self.innermost.commit();
+    }
+
+    pub(super) fn rollback(&mut self) {
+        self.loops.rollback();
+        self.innermost.rollback();
+    }
+}

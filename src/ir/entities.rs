@@ -1,0 +1,203 @@
+//! The ids that name the parts of a function, and the data behind each.
+
+use compact_str::CompactString;
+use cranelift_entity::entity_impl;
+use cranelift_entity::packed_option::PackedOption;
+use smallvec::SmallVec;
+
+use super::{Constant, Effects, Flags, Name, Opcode, Type};
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident, $prefix:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(u32);
+        entity_impl!($name, $prefix);
+    };
+}
+
+id!(Block, "b");
+id!(Inst, "i");
+id!(Value, "v");
+id!(
+    /// One successor slot of a terminator. Two switch cases with one target are two edges, and an
+    /// edge keeps its id when it is sent somewhere else.
+    Edge,
+    "e"
+);
+id!(
+    /// One copy of a set of blocks.
+    Replica,
+    "copy"
+);
+id!(
+    /// An alias scope: a set of memory accesses that others promise not to overlap.
+    Scope,
+    "scope"
+);
+
+/// What something was copied from, and as part of which copy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin<T> {
+    pub original: T,
+    pub replica: Replica,
+}
+
+/// A piece of source text that a function keeps for its language to print.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Text {
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct BlockData {
+    pub name: Name,
+    pub insts: Vec<Inst>,
+    /// Sorted by id, so that undoing an edit restores the order too.
+    pub incoming: SmallVec<[Edge; 4]>,
+    pub origin: Option<Origin<Block>>,
+    /// The program holds this block's address as a value.
+    pub is_address_taken: bool,
+    pub is_attached: bool,
+    pub(super) previous: PackedOption<Block>,
+    pub(super) next: PackedOption<Block>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct EdgeData {
+    pub from: Block,
+    pub to: Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct InstData {
+    pub opcode: Opcode,
+    pub flags: Flags,
+    pub effects: Effects,
+    pub operands: SmallVec<[Operand; 2]>,
+    pub edges: SmallVec<[Edge; 2]>,
+    pub result: PackedOption<Value>,
+    /// The source text around the operands. Empty when a transform made the instruction.
+    pub text: Text,
+    /// Where the instruction, or its original, starts in the source.
+    pub source_offset: u32,
+    /// None while the instruction is not part of the function.
+    pub block: PackedOption<Block>,
+}
+
+impl InstData {
+    pub fn new(opcode: Opcode) -> Self {
+        Self {
+            opcode,
+            flags: Flags::empty(),
+            effects: Effects::empty(),
+            operands: SmallVec::new(),
+            edges: SmallVec::new(),
+            result: None.into(),
+            text: Text::default(),
+            source_offset: 0,
+            block: None.into(),
+        }
+    }
+
+    pub fn is_phi(&self) -> bool {
+        matches!(self.opcode, Opcode::Phi)
+    }
+
+    /// The operands that the opcode computes with.
+    pub fn arguments(&self) -> impl Iterator<Item = Value> {
+        self.operands.iter().filter(|operand| operand.role == Role::Argument).map(|it| it.value)
+    }
+
+    /// A phi's inputs.
+    pub fn inputs(&self) -> impl Iterator<Item = (Edge, Value)> {
+        self.operands.iter().filter_map(|operand| match operand.role {
+            Role::Input(edge) => Some((edge, operand.value)),
+            _ => None,
+        })
+    }
+
+    pub fn slot_with(&self, role: Role) -> Option<usize> {
+        self.operands.iter().position(|operand| operand.role == role)
+    }
+
+    pub fn operand_with(&self, role: Role) -> Option<Value> {
+        self.slot_with(role).map(|slot| self.operands[slot].value)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operand {
+    pub value: Value,
+    pub role: Role,
+}
+
+/// Why an instruction holds an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Argument,
+    /// What a phi yields when control arrives over this edge.
+    Input(Edge),
+    /// State that a call keeps for the runtime, such as a `"deopt"` frame. It is a real use.
+    Environment,
+    /// Named for a debugger. It is remapped, but never causes a phi.
+    Debug,
+    /// The alias scopes that a memory access belongs to.
+    InScopes,
+    /// The alias scopes whose accesses this one does not overlap.
+    OutsideScopes,
+    /// Optimization hints, kept on a loop's back edge.
+    LoopHints,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueData {
+    pub name: Name,
+    pub ty: Type,
+    pub def: Def,
+    /// One entry per operand slot, sorted by id. Not kept for constants.
+    pub users: SmallVec<[Inst; 4]>,
+    pub origin: Option<Origin<Value>>,
+}
+
+/// Where a value comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Def {
+    Inst(Inst),
+    Param,
+    Constant(Box<Literal>),
+    Scopes(Box<ScopeList>),
+    /// Mentioned, but its instruction does not exist yet.
+    Pending,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Literal {
+    pub constant: Constant,
+    /// Empty when a transform made the constant.
+    pub text: Text,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScopeList {
+    pub scopes: Vec<Scope>,
+    /// Empty when a transform made the list.
+    pub text: Text,
+}
+
+#[derive(Clone, Debug)]
+pub struct ScopeData {
+    /// How the source names this scope, or the one that it is a copy of.
+    pub text: Text,
+    pub origin: Option<Origin<Scope>>,
+    /// The scope lists that hold it.
+    pub lists: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ReplicaData {
+    /// The suffix of its names, such as `peel1`.
+    pub tag: CompactString,
+    pub blocks: Vec<Block>,
+}

@@ -1,0 +1,208 @@
+//! A function, and the questions that it can answer.
+
+use std::ops::Index;
+
+use cranelift_entity::PrimaryMap;
+use cranelift_entity::packed_option::PackedOption;
+
+use super::edit::Journal;
+use super::name::NameTable;
+use super::*;
+
+/// Arenas only grow. What is removed stays in its arena, detached, so that ids stay valid in every
+/// step of a trace. Only shared references to the data are handed out: changes go through edits.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub params: Vec<Param>,
+    pub return_type: Type,
+    pub(super) blocks: PrimaryMap<Block, BlockData>,
+    pub(super) insts: PrimaryMap<Inst, InstData>,
+    pub(super) values: PrimaryMap<Value, ValueData>,
+    pub(super) edges: PrimaryMap<Edge, EdgeData>,
+    pub(super) scopes: PrimaryMap<Scope, ScopeData>,
+    pub(super) replicas: PrimaryMap<Replica, ReplicaData>,
+    pub(super) first_block: PackedOption<Block>,
+    pub(super) inst_count: usize,
+    pub(super) texts: String,
+    /// Built when a transform first needs a fresh name; most functions never do.
+    pub(super) names: Option<NameTable>,
+    pub(super) journal: Journal,
+}
+
+/// A parameter, and what callers promise about it.
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub value: Value,
+}
+
+macro_rules! index_by {
+    ($($id:ty => $arena:ident: $data:ty),*) => {$(
+        impl Index<$id> for Function {
+            type Output = $data;
+            fn index(&self, id: $id) -> &$data {
+                &self.$arena[id]
+            }
+        }
+    )*};
+}
+
+index_by!(
+    Block => blocks: BlockData,
+    Inst => insts: InstData,
+    Value => values: ValueData,
+    Edge => edges: EdgeData,
+    Scope => scopes: ScopeData,
+    Replica => replicas: ReplicaData
+);
+
+impl Index<Text> for Function {
+    type Output = str;
+    fn index(&self, text: Text) -> &str {
+        &self.texts[text.start as usize..text.end as usize]
+    }
+}
+
+impl Function {
+    pub fn new(name: Name, return_type: Type) -> Self {
+        Self {
+            name,
+            params: Vec::new(),
+            return_type,
+            blocks: PrimaryMap::new(),
+            insts: PrimaryMap::new(),
+            values: PrimaryMap::new(),
+            edges: PrimaryMap::new(),
+            scopes: PrimaryMap::new(),
+            replicas: PrimaryMap::new(),
+            first_block: None.into(),
+            inst_count: 0,
+            texts: String::new(),
+            names: None,
+            journal: Journal::default(),
+        }
+    }
+
+    pub fn entry(&self) -> Block {
+        self.first_block.expect("readers reject functions without blocks")
+    }
+
+    /// The attached blocks, in the order in which they are printed.
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        std::iter::successors(self.first_block.expand(), |&block| self[block].next.expand())
+    }
+
+    pub fn block_before(&self, block: Block) -> Option<Block> {
+        self[block].previous.expand()
+    }
+
+    pub fn replicas(&self) -> impl Iterator<Item = Replica> + use<> {
+        self.replicas.keys()
+    }
+
+    /// How many instructions are attached.
+    pub fn inst_count(&self) -> usize {
+        self.inst_count
+    }
+
+    pub fn insts_in<'a>(&'a self, blocks: &'a [Block]) -> impl Iterator<Item = Inst> + 'a {
+        blocks.iter().flat_map(|&block| self[block].insts.iter().copied())
+    }
+
+    pub fn terminator(&self, block: Block) -> Option<Inst> {
+        self[block].insts.last().copied().filter(|&inst| self[inst].opcode.is_terminator())
+    }
+
+    pub fn outgoing(&self, block: Block) -> &[Edge] {
+        self[block].insts.last().map_or(&[], |&inst| &self[inst].edges)
+    }
+
+    /// One item per edge, so a block may come twice.
+    pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
+        self.outgoing(block).iter().map(|&edge| self[edge].to)
+    }
+
+    /// One item per edge, so a block may come twice.
+    pub fn predecessors(&self, block: Block) -> impl Iterator<Item = Block> {
+        self[block].incoming.iter().map(|&edge| self[edge].from)
+    }
+
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
+        self[block].insts.iter().copied().take_while(|&inst| self[inst].is_phi())
+    }
+
+    /// The value of an instruction that is known to have one, such as a phi.
+    pub fn result(&self, inst: Inst) -> Value {
+        self[inst].result.expect("the instruction has a result")
+    }
+
+    /// The block of an instruction that is known to be attached, such as a value's user.
+    pub fn block_of(&self, inst: Inst) -> Block {
+        self[inst].block.expect("the instruction is attached")
+    }
+
+    pub fn defining_inst(&self, value: Value) -> Option<Inst> {
+        match self[value].def {
+            Def::Inst(inst) => Some(inst),
+            _ => None,
+        }
+    }
+
+    pub fn defining_block(&self, value: Value) -> Option<Block> {
+        self[self.defining_inst(value)?].block.expand()
+    }
+
+    pub fn constant(&self, value: Value) -> Option<&Constant> {
+        match &self[value].def {
+            Def::Constant(literal) => Some(&literal.constant),
+            _ => None,
+        }
+    }
+
+    pub fn scopes_in(&self, list: Value) -> &[Scope] {
+        match &self[list].def {
+            Def::Scopes(list) => &list.scopes,
+            _ => &[],
+        }
+    }
+
+    /// Every operand slot that holds `value`.
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = (Inst, usize)> {
+        self[value].users.chunk_by(|a, b| a == b).flat_map(move |run| {
+            let slots = self[run[0]].operands.iter().enumerate();
+            slots.filter(move |(_, it)| it.value == value).map(|(slot, _)| (run[0], slot))
+        })
+    }
+
+    /// Where an operand is read. A phi reads each input at the end of that input's predecessor.
+    pub fn use_block(&self, inst: Inst, slot: usize) -> Block {
+        match self[inst].operands[slot].role {
+            Role::Input(edge) => self[edge].from,
+            _ => self.block_of(inst),
+        }
+    }
+
+    /// The one value that a phi can yield, if all its inputs are that value or the phi itself.
+    pub fn sole_input(&self, phi: Inst) -> Option<Value> {
+        let itself = self.result(phi);
+        let mut inputs = self[phi].inputs().map(|(_, value)| value).filter(|&it| it != itself);
+        let first = inputs.next()?;
+        inputs.all(|value| value == first).then_some(first)
+    }
+
+    /// Follows copies of copies back to the block that the first was made from.
+    pub fn root_block(&self, mut block: Block) -> Block {
+        while let Some(origin) = self[block].origin {
+            block = origin.original;
+        }
+        block
+    }
+
+    /// Follows copies of copies back to the value that the first was made from.
+    pub fn root_value(&self, mut value: Value) -> Value {
+        while let Some(origin) = self[value].origin {
+            value = origin.original;
+        }
+        value
+    }
+}

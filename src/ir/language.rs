@@ -1,0 +1,57 @@
+//! What the core has to ask a source language.
+
+use super::{Block, Edge, Function, Inst, Value};
+
+/// A rule of the language that forbids something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    /// Stable, for programs.
+    pub code: &'static str,
+    /// A clause that says why, for people.
+    pub because: &'static str,
+}
+
+/// A part of an instruction's text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    Result(Value),
+    Operand {
+        slot: usize,
+    },
+    /// The block that a terminator's edge goes to.
+    Target(Edge),
+    /// The block that a phi's edge comes from.
+    Source(Edge),
+}
+
+pub trait Language: Sync {
+    /// Why the program may hold only one copy of `inst`, if so.
+    fn copy_obstacle(&self, function: &Function, inst: Inst) -> Option<Obstacle>;
+
+    /// Why no new block can be put on `edge`, if so.
+    fn split_obstacle(&self, function: &Function, edge: Edge) -> Option<Obstacle>;
+
+    /// Why `user` must be given `value` itself and not a phi of it, if so.
+    fn phi_obstacle(&self, function: &Function, value: Value, user: Inst) -> Option<Obstacle>;
+
+    /// The instruction that must be the first thing that any edge into `block` meets, such as a
+    /// landing pad. A block that is put on one of those edges needs its own.
+    fn receiver(&self, function: &Function, block: Block) -> Option<Inst>;
+
+    /// Passes the text of `inst` to `emit`, piece by piece.
+    fn spell(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece));
+
+    /// Like `spell`, without what a reader of control and data flow can do without.
+    fn spell_briefly(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece));
+
+    /// The word for the operation, such as `add` or `icmp slt`.
+    fn mnemonic(&self, function: &Function, inst: Inst) -> String;
+
+    fn spell_value(&self, function: &Function, value: Value) -> String;
+
+    fn spell_block(&self, function: &Function, block: Block) -> String;
+
+    /// The source's own requests that `latch`'s loop be left alone, each as it is spelled there.
+    fn hints_against_copying(&self, function: &Function, latch: Block) -> Vec<String>;
+}

@@ -1,0 +1,30 @@
+//! The core IR: SSA functions in arenas with typed ids.
+//!
+//! It knows no syntax, no loops and no pictures. Every change is an [`Edit`] in the function's
+//! journal, so any change can be undone, replayed and shown.
+
+mod build;
+mod constant;
+mod edit;
+mod entities;
+mod function;
+mod language;
+mod module;
+mod name;
+mod opcode;
+mod types;
+mod verify;
+
+pub use constant::{Constant, Expression, Typed};
+pub use edit::{Edit, Mark};
+pub use entities::*;
+pub use function::{Function, Param};
+pub use language::{Language, Obstacle, Piece};
+pub use module::Module;
+pub use name::Name;
+pub use opcode::*;
+pub use types::{FloatKind, Type, TypeKind};
+pub use verify::{Dominance, Invariant, Violation, verify_blocks};
+
+pub type Map<K, V> = rustc_hash::FxHashMap<K, V>;
+pub type Set<T> = rustc_hash::FxHashSet<T>;

@@ -1,0 +1,165 @@
+//! What an instruction does.
+
+use bitflags::bitflags;
+
+use super::Type;
+
+/// The comments give the order of the argument operands and of the outgoing edges.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Opcode {
+    /// One input per incoming edge.
+    Phi,
+    Jump,
+    /// Condition. Edges: true, false.
+    Branch,
+    /// Selector, case constants. Edges: default, cases.
+    Switch,
+    /// Address. Edges: every block that it may name.
+    IndirectBranch,
+    /// Callee, arguments. Edges: normal, unwind. The result exists only on the normal edge.
+    Invoke,
+    Return,
+    Unreachable,
+    /// A terminator that the core does not model.
+    OpaqueTerminator,
+    Binary(BinaryOp),
+    FloatBinary(FloatOp),
+    FloatNegate,
+    Compare(Predicate),
+    FloatCompare(Orderings),
+    Cast(CastOp),
+    /// Condition, value if true, value if false.
+    Select,
+    Freeze,
+    /// Optionally, how many of the type to allocate.
+    Alloca(Type),
+    /// Address.
+    Load,
+    /// Value, address.
+    Store,
+    /// Base address, then indices into an array of the type.
+    ElementAddress(Type),
+    /// Callee, arguments.
+    Call,
+    /// Aggregate, constant indices.
+    ExtractValue,
+    /// Aggregate, new member, constant indices.
+    InsertValue,
+    /// Vector, index.
+    ExtractElement,
+    /// Vector, new element, index.
+    InsertElement,
+    /// Two vectors, mask.
+    Shuffle,
+    /// Tells a debugger where a variable lives; it has no effect on the program.
+    Debug,
+    /// Begins a new instance of the alias scopes in its operand.
+    DeclareScopes,
+    /// An instruction that the core does not model.
+    Opaque,
+}
+
+impl Opcode {
+    pub fn is_terminator(&self) -> bool {
+        use Opcode::*;
+        matches!(
+            self,
+            Jump | Branch
+                | Switch
+                | IndirectBranch
+                | Invoke
+                | Return
+                | Unreachable
+                | OpaqueTerminator
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    UnsignedDiv,
+    SignedDiv,
+    UnsignedRem,
+    SignedRem,
+    ShiftLeft,
+    LogicalShiftRight,
+    ArithmeticShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+}
+
+/// An integer comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Predicate {
+    pub accepts: Orderings,
+    pub signed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CastOp {
+    Truncate,
+    ZeroExtend,
+    SignExtend,
+    FloatResize,
+    FloatToUnsigned,
+    FloatToSigned,
+    UnsignedToFloat,
+    SignedToFloat,
+    PointerToInt,
+    IntToPointer,
+    Bitcast,
+    AddressSpace,
+}
+
+bitflags! {
+    /// The outcomes for which a comparison is true: `<=` is `LESS | EQUAL`.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Orderings: u8 {
+        const EQUAL = 1;
+        const GREATER = 1 << 1;
+        const LESS = 1 << 2;
+        /// An operand is NaN.
+        const UNORDERED = 1 << 3;
+    }
+
+    /// Promises about an instruction's operands. A broken promise makes its result poison.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Flags: u16 {
+        const NO_SIGNED_WRAP = 1;
+        const NO_UNSIGNED_WRAP = 1 << 1;
+        const EXACT = 1 << 2;
+        const DISJOINT = 1 << 3;
+        const NON_NEGATIVE = 1 << 4;
+        const SAME_SIGN = 1 << 5;
+        const IN_BOUNDS = 1 << 6;
+        const NO_NAN = 1 << 7;
+        const NO_INFINITY = 1 << 8;
+    }
+
+    /// What an instruction may do besides computing its result.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Effects: u8 {
+        const READS = 1;
+        const WRITES = 1 << 1;
+        /// It may throw, exit or never finish.
+        const MAY_NOT_RETURN = 1 << 2;
+        /// Threads that run together must reach it together.
+        const CONVERGENT = 1 << 3;
+        /// The program may hold only one copy of it.
+        const NO_DUPLICATE = 1 << 4;
+        const UNKNOWN = Self::READS.bits() | Self::WRITES.bits() | Self::MAY_NOT_RETURN.bits();
+    }
+}

@@ -1,0 +1,170 @@
+//! Types: a structure that the core understands, and the spelling that its language gave it.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+/// A cheap handle to a type.
+#[derive(Clone)]
+pub struct Type(Arc<TypeData>);
+
+struct TypeData {
+    spelling: Box<str>,
+    is_named: bool,
+    /// Empty while a named type is mentioned but not yet defined.
+    kind: OnceLock<TypeKind>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TypeKind {
+    Void,
+    Int {
+        bits: u32,
+    },
+    Float(FloatKind),
+    Pointer {
+        address_space: u32,
+    },
+    Vector {
+        element: Type,
+        len: u32,
+        scalable: bool,
+    },
+    Array {
+        element: Type,
+        len: u64,
+    },
+    Struct {
+        fields: Vec<Type>,
+        packed: bool,
+    },
+    Function {
+        result: Type,
+        params: Vec<Type>,
+        variadic: bool,
+    },
+    /// A value that must stay tied to the one instruction that made it.
+    Token,
+    /// Anything else, known only by its spelling.
+    Opaque,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatKind {
+    Half,
+    Brain,
+    Single,
+    Double,
+    Extended,
+    Quad,
+    DoubleDouble,
+}
+
+impl FloatKind {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Half | Self::Brain => 16,
+            Self::Single => 32,
+            Self::Double => 64,
+            Self::Extended => 80,
+            Self::Quad | Self::DoubleDouble => 128,
+        }
+    }
+}
+
+impl Type {
+    pub fn new(spelling: &str, kind: TypeKind) -> Self {
+        Self(Arc::new(TypeData { spelling: spelling.into(), is_named: false, kind: kind.into() }))
+    }
+
+    /// A type that can be mentioned before [`Type::define`] gives it a body.
+    pub fn named(spelling: &str) -> Self {
+        Self(Arc::new(TypeData {
+            spelling: spelling.into(),
+            is_named: true,
+            kind: OnceLock::new(),
+        }))
+    }
+
+    /// Returns false if the type already has a body.
+    pub fn define(&self, kind: TypeKind) -> bool {
+        self.0.kind.set(kind).is_ok()
+    }
+
+    pub fn is_defined(&self) -> bool {
+        self.0.kind.get().is_some()
+    }
+
+    pub fn kind(&self) -> &TypeKind {
+        self.0.kind.get().unwrap_or(&TypeKind::Opaque)
+    }
+
+    pub fn spelling(&self) -> &str {
+        &self.0.spelling
+    }
+
+    pub fn is_void(&self) -> bool {
+        matches!(self.kind(), TypeKind::Void)
+    }
+
+    /// The element of a vector, or the type itself.
+    pub fn scalar(&self) -> &Type {
+        match self.kind() {
+            TypeKind::Vector { element, .. } => element,
+            _ => self,
+        }
+    }
+
+    pub fn int_bits(&self) -> Option<u32> {
+        match self.kind() {
+            TypeKind::Int { bits } => Some(*bits),
+            _ => None,
+        }
+    }
+
+    /// How many members a struct, array or vector has.
+    pub fn member_count(&self) -> Option<u64> {
+        match self.kind() {
+            TypeKind::Vector { len, .. } => Some(u64::from(*len)),
+            TypeKind::Array { len, .. } => Some(*len),
+            TypeKind::Struct { fields, .. } => Some(fields.len() as u64),
+            _ => None,
+        }
+    }
+
+    /// The type of a struct's field, or of any element of an array or vector.
+    pub fn member(&self, index: u64) -> Option<&Type> {
+        match self.kind() {
+            TypeKind::Vector { element, .. } | TypeKind::Array { element, .. } => Some(element),
+            TypeKind::Struct { fields, .. } => fields.get(usize::try_from(index).ok()?),
+            _ => None,
+        }
+    }
+}
+
+impl PartialEq for Type {
+    fn eq(&self, other: &Self) -> bool {
+        let goes_by_name = |ty: &Type| match ty.kind() {
+            TypeKind::Struct { .. } => ty.0.is_named,
+            kind => matches!(kind, TypeKind::Opaque),
+        };
+        if Arc::ptr_eq(&self.0, &other.0) {
+            true
+        } else if goes_by_name(self) || goes_by_name(other) {
+            self.spelling() == other.spelling()
+        } else {
+            self.kind() == other.kind()
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.spelling())
+    }
+}
+
+impl fmt::Debug for Type {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.spelling())
+    }
+}

@@ -1,0 +1,210 @@
+//! Checks the invariants of SSA form, and lists each place where one is broken.
+
+use super::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invariant {
+    /// Phis come first in a block, and its one terminator last.
+    BlockShape,
+    /// Edges end at blocks of the function, and none at its entry.
+    EdgeTargets,
+    /// A phi has exactly one input per incoming edge, of its own type.
+    PhiInputs,
+    /// Every path from the entry to a use passes through the definition.
+    Dominance,
+    /// Use lists and predecessor lists mirror the instructions.
+    Bookkeeping,
+}
+
+#[derive(Clone, Debug)]
+pub struct Violation {
+    pub invariant: Invariant,
+    pub block: Block,
+    pub inst: Option<Inst>,
+    pub message: String,
+}
+
+/// What the verifier has to know about paths.
+pub trait Dominance {
+    fn is_reachable(&self, block: Block) -> bool;
+    /// Every block dominates itself, and any block that cannot be reached.
+    fn dominates(&self, dominator: Block, block: Block) -> bool;
+}
+
+pub fn verify_blocks(
+    function: &Function,
+    blocks: impl IntoIterator<Item = Block>,
+    paths: &impl Dominance,
+) -> Vec<Violation> {
+    let mut verifier = Verifier { function, paths, passed: Set::default(), found: Vec::new() };
+    for block in blocks {
+        verifier.check_block(block);
+    }
+    verifier.found
+}
+
+struct Verifier<'a, D> {
+    function: &'a Function,
+    paths: &'a D,
+    /// The instructions above the one being checked.
+    passed: Set<Inst>,
+    found: Vec<Violation>,
+}
+
+impl<D: Dominance> Verifier<'_, D> {
+    fn check_block(&mut self, block: Block) {
+        self.check_shape(block);
+        self.check_edges(block);
+        let function = self.function;
+        for &inst in &function[block].insts {
+            if function[inst].is_phi() {
+                self.check_phi(inst);
+            }
+            for slot in 0..function[inst].operands.len() {
+                self.check_use(inst, slot);
+            }
+            self.check_users(inst);
+            self.passed.insert(inst);
+        }
+    }
+
+    fn check_shape(&mut self, block: Block) {
+        let function = self.function;
+        if function.terminator(block).is_none() {
+            let message = format!("`%{}` does not end in a terminator", function[block].name);
+            let inst = function[block].insts.last().copied();
+            self.found.push(Violation { invariant: Invariant::BlockShape, block, inst, message });
+        }
+        for pair in function[block].insts.windows(2) {
+            let (above, below) = (&function[pair[0]], &function[pair[1]]);
+            if above.opcode.is_terminator() {
+                self.report(
+                    Invariant::BlockShape,
+                    pair[1],
+                    "nothing may follow a terminator".into(),
+                );
+            } else if below.is_phi() && !above.is_phi() {
+                self.report(
+                    Invariant::BlockShape,
+                    pair[1],
+                    "phis must come first in a block".into(),
+                );
+            }
+        }
+    }
+
+    fn check_edges(&mut self, block: Block) {
+        let function = self.function;
+        let Some(terminator) = function.terminator(block) else { return };
+        for &edge in function.outgoing(block) {
+            let target = &function[function[edge].to];
+            let name = &target.name;
+            if !target.is_attached {
+                self.report(Invariant::EdgeTargets, terminator, format!("`%{name}` was removed"));
+            } else if function[edge].to == function.entry() {
+                let message = format!("`%{name}` is the entry block, so nothing may branch to it");
+                self.report(Invariant::EdgeTargets, terminator, message);
+            }
+            if function[edge].from != block || target.incoming.binary_search(&edge).is_err() {
+                let message = format!("`%{name}` does not list this edge");
+                self.report(Invariant::Bookkeeping, terminator, message);
+            }
+        }
+        if function[block].incoming.iter().any(|&edge| function[edge].to != block) {
+            let message = format!("`%{}` lists an edge that goes elsewhere", function[block].name);
+            self.report(Invariant::Bookkeeping, terminator, message);
+        }
+    }
+
+    fn check_phi(&mut self, phi: Inst) {
+        let function = self.function;
+        let incoming = &function[function.block_of(phi)].incoming;
+        let ValueData { name, ty, .. } = &function[function.result(phi)];
+        let source = |edge: Edge| &function[function[edge].from].name;
+        let mut is_covered = smallvec::SmallVec::<[bool; 16]>::from_elem(false, incoming.len());
+        for (edge, value) in function[phi].inputs() {
+            let from = source(edge);
+            let message = match incoming.binary_search(&edge) {
+                Err(_) => format!("`%{name}` has an input from `%{from}` with no edge to match"),
+                Ok(index) if std::mem::replace(&mut is_covered[index], true) => {
+                    format!("`%{name}` has two inputs for one edge from `%{from}`")
+                }
+                Ok(_) if function[value].ty != *ty => {
+                    format!("`%{name}` is a `{ty}`, but its input from `%{from}` is not")
+                }
+                Ok(_) => continue,
+            };
+            self.report(Invariant::PhiInputs, phi, message);
+        }
+        for (&edge, _) in incoming.iter().zip(is_covered).filter(|(_, covered)| !covered) {
+            let message = format!("`%{name}` has no input for the edge from `%{}`", source(edge));
+            self.report(Invariant::PhiInputs, phi, message);
+        }
+    }
+
+    fn check_use(&mut self, user: Inst, slot: usize) {
+        let function = self.function;
+        let Operand { value, role } = function[user].operands[slot];
+        let ValueData { name, def, users, .. } = &function[value];
+        if !matches!(def, Def::Constant(_)) && users.binary_search(&user).is_err() {
+            self.report(Invariant::Bookkeeping, user, format!("`%{name}` does not list this use"));
+        }
+        if !matches!(def, Def::Inst(_) | Def::Pending) {
+            return;
+        }
+        let Some(home) = function.defining_block(value) else {
+            return self.report(Invariant::Dominance, user, format!("`%{name}` is not defined"));
+        };
+        if role != Role::Debug && !self.is_available(value, user, slot) {
+            let (home, place) =
+                (&function[home].name, &function[function.use_block(user, slot)].name);
+            let message = if home == place {
+                format!("`%{name}` is used before it is defined")
+            } else {
+                format!(
+                    "`%{name}` is defined in `%{home}`, which does not dominate its use in `%{place}`"
+                )
+            };
+            self.report(Invariant::Dominance, user, message);
+        }
+    }
+
+    fn is_available(&self, value: Value, user: Inst, slot: usize) -> bool {
+        let function = self.function;
+        let place = function.use_block(user, slot);
+        let Some(def) = function.defining_inst(value) else { return true };
+        let (home, role) = (function.block_of(def), function[user].operands[slot].role);
+        if !self.paths.is_reachable(place) {
+            true
+        } else if let (Opcode::Invoke, Some(&normal)) =
+            (&function[def].opcode, function[def].edges.first())
+        {
+            role == Role::Input(normal) || self.edge_dominates(normal, place)
+        } else if home == place {
+            matches!(role, Role::Input(_)) || self.passed.contains(&def)
+        } else {
+            self.paths.dominates(home, place)
+        }
+    }
+
+    fn edge_dominates(&self, edge: Edge, block: Block) -> bool {
+        let target = self.function[edge].to;
+        let mut others = self.function[target].incoming.iter().filter(|&&other| other != edge);
+        self.paths.dominates(target, block)
+            && others.all(|&other| self.paths.dominates(target, self.function[other].from))
+    }
+
+    fn check_users(&mut self, inst: Inst) {
+        let function = self.function;
+        let Some(result) = function[inst].result.expand() else { return };
+        if function.uses(result).count() != function[result].users.len() {
+            let message = format!("`%{}` lists a use that does not exist", function[result].name);
+            self.report(Invariant::Bookkeeping, inst, message);
+        }
+    }
+
+    fn report(&mut self, invariant: Invariant, inst: Inst, message: String) {
+        let block = self.function.block_of(inst);
+        self.found.push(Violation { invariant, block, inst: Some(inst), message });
+    }
+}
