@@ -1,0 +1,75 @@
+//! Instructions as pictures show them: without attachments, alignment and attributes.
+
+use super::lexer::{Kind, Lexer};
+use super::spell;
+use crate::ir::{Function, Inst, Opcode, Piece, Role};
+
+const NOISE: &str = "align noundef nonnull dereferenceable dereferenceable_or_null captures nocapture \
+    readonly writeonly readnone writable noalias signext zeroext immarg range initializes nofpclass \
+    dead_on_unwind dead_on_return tail notail fastcc inbounds label";
+
+pub fn instruction(function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
+    let data = &function[inst];
+    let is_shown = |slot: usize| data.operands[slot].role != Role::LoopHints;
+    spell::instruction(function, inst, &mut |piece| match piece {
+        Piece::Text(text @ (", !alias.scope " | ", !noalias ")) => emit(Piece::Text(text)),
+        Piece::Text(text) => emit(Piece::Text(&without_noise(text))),
+        Piece::Operand { slot } if !is_shown(slot) => {}
+        other => emit(other),
+    });
+}
+
+fn without_noise(text: &str) -> String {
+    let is_noise = |word: &str| NOISE.split(' ').any(|noise| noise == word);
+    let mut tokens = Lexer::new(text, 0).peekable();
+    let (mut kept, mut copied) = (String::new(), 0);
+    while let Some(token) = tokens.next() {
+        let next = tokens.peek().copied();
+        let is_attachment = next.is_some_and(|it| it.kind == Kind::Metadata && it.id().is_none());
+        if token.text == "," && is_attachment && !next.is_some_and(|it| it.text.starts_with("!DI"))
+        {
+            return kept + &text[copied..token.start];
+        }
+        let starts_noise = match token.kind {
+            Kind::Word => is_noise(token.text),
+            Kind::Hash => token.id().is_some(),
+            _ => token.text == "," && next.is_some_and(|it| it.text == "align"),
+        };
+        if !starts_noise {
+            continue;
+        }
+        let mut end = token.end();
+        if token.text == "align" {
+            end = tokens.next().map_or(end, |number| number.end());
+        } else if next.is_some_and(|it| it.text == "(") {
+            let mut depth = 0;
+            let closing = tokens.find(|it| {
+                depth += i32::from(it.text == "(") - i32::from(it.text == ")");
+                depth == 0
+            });
+            end = closing.map_or(text.len(), |it| it.end());
+        }
+        kept += &text[copied.min(token.start)..token.start];
+        copied = end + usize::from(text[end..].starts_with(' '));
+    }
+    if kept.is_empty() && copied == 0 && text.contains('\n') {
+        return format!(" {}", text.trim_start());
+    }
+    kept + &text[copied..]
+}
+
+pub fn mnemonic(function: &Function, inst: Inst) -> String {
+    let mut words = function[function[inst].text].split(' ');
+    match function[inst].opcode {
+        Opcode::Phi => "phi".into(),
+        Opcode::Jump => "br".into(),
+        Opcode::Call => "call".into(),
+        Opcode::ElementAddress(_) => "gep".into(),
+        Opcode::Compare(_) => words
+            .nth(1)
+            .filter(|&it| it != "samesign")
+            .or(words.next())
+            .map_or("icmp".into(), |it| format!("icmp {it}")),
+        _ => spell::keyword(function, inst).into(),
+    }
+}

@@ -1,0 +1,368 @@
+//! Reads a function's body: its blocks, its names, and the operands of its instructions.
+
+use super::module::{Definition, Surroundings, defined_twice};
+use super::parser::{Parser, invalid};
+use super::template::{Template, push_on_one_line};
+use crate::error::{Error, Result, suggestion};
+use crate::ir::*;
+use crate::lang::llvm::hole;
+use crate::lang::llvm::lexer::{Kind, Token, tuple_operands};
+
+#[derive(Clone, Copy)]
+enum Local {
+    Block(Block),
+    Value(Value),
+}
+
+pub struct BodyReader<'r, 's> {
+    pub parser: &'r mut Parser<'s>,
+    pub around: &'r Surroundings,
+    pub function: Function,
+    /// The instruction being read, and its text.
+    pub inst: InstData,
+    pub template: Template,
+    /// The blocks that the phi being read names, one per operand.
+    pub phi_sources: Vec<(Block, Token<'s>)>,
+    block: Option<Block>,
+    locals: Map<Name, Local>,
+    /// Names that are used but not yet defined, with their first use.
+    awaited: Map<Name, Token<'s>>,
+    /// Constants by spelling. One spelling may have several types.
+    constants: Map<&'s str, Vec<Value>>,
+    scope_lists: Map<&'s str, Value>,
+    scopes: Map<String, Scope>,
+    /// Phis wait for their edges until the whole body is read.
+    phis: Vec<PendingPhi<'s>>,
+    next_number: u32,
+}
+
+struct PendingPhi<'s> {
+    inst: Inst,
+    inputs: Vec<(Value, (Block, Token<'s>))>,
+}
+
+impl<'r, 's> BodyReader<'r, 's> {
+    pub fn read(
+        parser: &'r mut Parser<'s>,
+        around: &'r Surroundings,
+        definition: &Definition<'s>,
+    ) -> Result<Function> {
+        let mut reader = Self {
+            parser,
+            around,
+            function: Function::new(definition.name.name(), definition.return_type.clone()),
+            inst: InstData::new(Opcode::Opaque),
+            template: Template::default(),
+            phi_sources: Vec::new(),
+            block: None,
+            locals: Map::default(),
+            awaited: Map::default(),
+            constants: Map::default(),
+            scope_lists: Map::default(),
+            scopes: Map::default(),
+            phis: Vec::new(),
+            next_number: 0,
+        };
+        for (ty, token) in &definition.params {
+            let name = reader.claim_name(*token)?;
+            let value = reader.function.create_value(name.clone(), ty.clone(), Def::Param);
+            reader.locals.insert(name, Local::Value(value));
+            reader.function.params.push(Param { value });
+        }
+        loop {
+            reader.read_block()?;
+            while reader.parser.eat("uselistorder") {
+                reader.parser.skip_use_list_order()?;
+            }
+            if reader.parser.eat("}") {
+                return reader.finish();
+            }
+            if reader.parser.token.kind != Kind::Label && !reader.parser.at_instruction() {
+                return Err(reader.parser.expected("a label, or the `}` that closes the function"));
+            }
+        }
+    }
+
+    fn read_block(&mut self) -> Result<()> {
+        let label = (self.parser.token.kind == Kind::Label).then(|| self.parser.advance());
+        let name = self.claim_name(label)?;
+        let block = self.block_named(name.clone(), label.unwrap_or(self.parser.token))?;
+        self.awaited.remove(&name);
+        self.function.insert_block(block, self.block.replace(block));
+        while self.function.terminator(block).is_none() {
+            if self.parser.token.kind == Kind::Label || self.parser.at("}") {
+                let message = format!("`%{name}` must end in a terminator, such as `br` or `ret`");
+                return Err(invalid(self.parser.token.span(), message));
+            }
+            self.read_instruction(block)?;
+        }
+        Ok(())
+    }
+
+    fn read_instruction(&mut self, block: Block) -> Result<()> {
+        let first = self.parser.token;
+        let named = (first.kind == Kind::Local).then(|| self.parser.advance());
+        if named.is_some() {
+            self.parser.expect("=")?;
+        }
+        self.template.start_at(self.parser.token.start);
+        let ty = self.operation()?.filter(|ty| !ty.is_void());
+        self.attachments()?;
+        let text = self.template.finish(self.parser.source, self.parser.consumed);
+        self.inst.text = self.function.keep_text(text);
+        self.inst.source_offset = first.start as u32;
+        if let Some(ty) = ty {
+            let name = self.claim_name(named)?;
+            let result = self.value_named(name.clone(), &ty, first)?;
+            // An earlier call through it could only guess how its pointer type is spelled.
+            self.function.respell_type(result, ty);
+            self.inst.result = result.into();
+            self.awaited.remove(&name);
+        } else if named.is_some() {
+            return Err(invalid(first.span(), "this instruction has no result to give a name to"));
+        }
+
+        let mut data = std::mem::replace(&mut self.inst, InstData::new(Opcode::Opaque));
+        let values = data.operands.drain(..self.phi_sources.len()).map(|operand| operand.value);
+        let inputs: Vec<_> = values.zip(self.phi_sources.drain(..)).collect();
+        let inst = self.function.append_inst(block, data);
+        if !inputs.is_empty() {
+            self.phis.push(PendingPhi { inst, inputs });
+        }
+        Ok(())
+    }
+
+    /// Attachments that transforms must update become operands. The others stay in the template.
+    fn attachments(&mut self) -> Result<()> {
+        while self.parser.at(",") {
+            let comma = self.parser.advance();
+            let kind = self.parser.take(Kind::Metadata, "the end of the instruction")?;
+            let start = self.parser.token.start;
+            self.parser.skip_metadata()?;
+            let node = &self.parser.source[self.parser.since(start)];
+            let (role, value) = match kind.text {
+                "!alias.scope" => (Role::InScopes, self.scope_list(node)),
+                "!noalias" => (Role::OutsideScopes, self.scope_list(node)),
+                "!llvm.loop" => {
+                    let ty = self.parser.types.word("metadata");
+                    (Role::LoopHints, self.intern(node, &ty, Constant::Opaque))
+                }
+                _ => continue,
+            };
+            self.inst.operands.push(Operand { value, role });
+            self.cut(comma.start, None);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Function> {
+        if let Some((name, token)) = self.awaited.iter().min_by_key(|(_, token)| token.start) {
+            let defined = self
+                .locals
+                .keys()
+                .filter(|it| matches!(it, Name::Text(_)) && !self.awaited.contains_key(it));
+            let mut known: Vec<_> = defined.map(|name| format!("%{name}")).collect();
+            known.sort();
+            let hint = if let Name::Text(_) = name {
+                suggestion(token.text, known)
+            } else {
+                String::new()
+            };
+            let message = format!("`{}` is not defined in this function{hint}", token.text);
+            return Err(invalid(token.span(), message));
+        }
+        for phi in std::mem::take(&mut self.phis) {
+            self.bind_inputs(phi)?;
+        }
+        self.function.forget_history();
+        Ok(self.function)
+    }
+
+    /// The text names a block per input. Each input takes the next unused edge from that block.
+    fn bind_inputs(&mut self, phi: PendingPhi) -> Result<()> {
+        let function = &mut self.function;
+        let block = function.block_of(phi.inst);
+        let mut unused: Map<Block, (Vec<Edge>, Option<Value>)> = Map::default();
+        for &edge in function[block].incoming.iter().rev() {
+            unused.entry(function[edge].from).or_default().0.push(edge);
+        }
+        for (value, (source, token)) in phi.inputs {
+            let (from, to) = (token.text, &function[block].name);
+            let fault = |message| Err(invalid(token.span(), message));
+            let Some((edges, first)) = unused.get_mut(&source) else {
+                return fault(format!(
+                    "`{from}` does not branch to `%{to}`, so this phi cannot name it"
+                ));
+            };
+            let Some(edge) = edges.pop() else {
+                return fault(format!(
+                    "this phi has more inputs from `{from}` than there are edges"
+                ));
+            };
+            let first = *first.get_or_insert(value);
+            let is_same_constant =
+                function.constant(value).is_some_and(|it| Some(it) == function.constant(first));
+            if first != value && !is_same_constant {
+                return fault(format!("this phi's inputs from `{from}` must all be the same"));
+            }
+            function.append_operand(phi.inst, Role::Input(edge), value);
+        }
+        Ok(())
+    }
+
+    /// The name for a definition. Without one in the text, it is the next number.
+    fn claim_name(&mut self, token: Option<Token>) -> Result<Name> {
+        let name = token.map_or(Name::Number(self.next_number), |token| token.name());
+        let token = token.unwrap_or(self.parser.token);
+        if self.locals.contains_key(&name) && !self.awaited.contains_key(&name) {
+            return Err(defined_twice(token));
+        }
+        if let Name::Number(number) = name {
+            if number < self.next_number {
+                let message =
+                    format!("numbers must rise: this must be `%{}` or more", self.next_number);
+                return Err(invalid(token.span(), message));
+            }
+            self.next_number = number.saturating_add(1);
+        }
+        Ok(name)
+    }
+
+    fn local(
+        &mut self,
+        name: Name,
+        token: Token<'s>,
+        create: impl FnOnce(&mut Function, Name) -> Local,
+    ) -> Local {
+        *self.locals.entry(name).or_insert_with_key(|name| {
+            self.awaited.insert(name.clone(), token);
+            create(&mut self.function, name.clone())
+        })
+    }
+
+    fn block_named(&mut self, name: Name, token: Token<'s>) -> Result<Block> {
+        match self.local(name, token, |function, name| Local::Block(function.create_block(name))) {
+            Local::Block(block) => Ok(block),
+            Local::Value(value) => Err(block_and_value(token, &self.function[value].name)),
+        }
+    }
+
+    fn value_named(&mut self, name: Name, ty: &Type, token: Token<'s>) -> Result<Value> {
+        let create = |function: &mut Function, name| {
+            Local::Value(function.create_value(name, ty.clone(), Def::Pending))
+        };
+        match self.local(name, token, create) {
+            Local::Value(value) if self.function[value].ty == *ty => Ok(value),
+            Local::Value(value) => {
+                let ValueData { name, ty: earlier, .. } = &self.function[value];
+                let message = format!("`%{name}` has the type `{ty}` here, but `{earlier}` above");
+                Err(invalid(token.span(), message))
+            }
+            Local::Block(block) => Err(block_and_value(token, &self.function[block].name)),
+        }
+    }
+
+    /// The type of the value that the current token names, if that is known already.
+    pub fn type_of_local(&self) -> Option<Type> {
+        let name = (self.parser.token.kind == Kind::Local).then(|| self.parser.token.name())?;
+        match self.locals.get(&name)? {
+            Local::Value(value) => Some(self.function[*value].ty.clone()),
+            Local::Block(_) => None,
+        }
+    }
+
+    /// Takes the source from `start` to the last token consumed out of the template.
+    pub fn cut(&mut self, start: usize, hole: Option<u8>) {
+        self.template.cut(self.parser.source, self.parser.since(start), hole);
+    }
+
+    /// Reads a value as the next operand, and leaves the template alone.
+    pub fn listed_operand(&mut self, ty: &Type, role: Role) -> Result<Value> {
+        let token = self.parser.token;
+        let value = if token.kind == Kind::Local {
+            self.parser.advance();
+            self.value_named(token.name(), ty, token)?
+        } else {
+            let constant = self.parser.constant(ty)?;
+            self.intern(&self.parser.source[self.parser.since(token.start)], ty, constant)
+        };
+        self.inst.operands.push(Operand { value, role });
+        Ok(value)
+    }
+
+    /// Reads a value as the next operand, and leaves a hole for it.
+    pub fn operand(&mut self, ty: &Type, role: Role) -> Result<Value> {
+        let start = self.parser.token.start;
+        let value = self.listed_operand(ty, role)?;
+        self.cut(start, Some(hole::OPERAND));
+        Ok(value)
+    }
+
+    /// Reads a type and a value of it.
+    pub fn argument(&mut self) -> Result<Type> {
+        let ty = self.parser.value_type()?;
+        self.operand(&ty, Role::Argument)?;
+        Ok(ty)
+    }
+
+    /// Reads a comma, a type and a value of it.
+    pub fn next_argument(&mut self) -> Result<Type> {
+        self.parser.expect(",")?;
+        self.argument()
+    }
+
+    pub fn block_reference(&mut self) -> Result<(Block, Token<'s>)> {
+        let token = self.parser.take(Kind::Local, "a block, such as `%exit`")?;
+        Ok((self.block_named(token.name(), token)?, token))
+    }
+
+    /// Reads `label %block` as the next edge, and returns where the block's name starts.
+    pub fn listed_edge(&mut self) -> Result<usize> {
+        self.parser.expect("label")?;
+        let (to, token) = self.block_reference()?;
+        self.inst.edges.push(self.function.create_edge(self.block.unwrap_or(to), to));
+        Ok(token.start)
+    }
+
+    /// Reads `label %block` as the next edge, and leaves a hole for it.
+    pub fn edge(&mut self) -> Result<()> {
+        self.listed_edge().map(|start| self.cut(start, Some(hole::LABEL)))
+    }
+
+    fn intern(&mut self, spelling: &'s str, ty: &Type, constant: Constant) -> Value {
+        let known = self.constants.entry(spelling).or_default();
+        if let Some(&value) = known.iter().find(|&&value| self.function[value].ty == *ty) {
+            return value;
+        }
+        let text = keep_on_one_line(&mut self.function, spelling);
+        known.push(self.function.create_constant(ty.clone(), constant, text));
+        known[known.len() - 1]
+    }
+
+    /// The value for a metadata node that lists alias scopes.
+    pub fn scope_list(&mut self, node: &'s str) -> Value {
+        *self.scope_lists.entry(node).or_insert_with(|| {
+            let function = &mut self.function;
+            let scope = |name: &str| {
+                *self.scopes.entry(name.into()).or_insert_with(|| {
+                    let text = keep_on_one_line(function, name);
+                    function.create_scope(text, None)
+                })
+            };
+            let scopes =
+                tuple_operands(self.around.llvm.node(node)).into_iter().map(scope).collect();
+            let list = ScopeList { scopes, text: keep_on_one_line(function, node) };
+            function.create_scope_list(self.parser.types.word("metadata"), list)
+        })
+    }
+}
+
+fn keep_on_one_line(function: &mut Function, text: &str) -> Text {
+    let mut line = String::new();
+    push_on_one_line(&mut line, text);
+    function.keep_text(&line)
+}
+
+fn block_and_value(token: Token, name: &Name) -> Error {
+    invalid(token.span(), format!("`%{name}` is used both as a block and as a value"))
+}

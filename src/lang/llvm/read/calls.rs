@@ -1,0 +1,157 @@
+//! The grammar of calls, operand bundles and debug records.
+
+use super::body::BodyReader;
+use super::parser::{Parser, invalid};
+use crate::error::Result;
+use crate::ir::{Constant, Effects, Name, Opcode, Operand, Role, Type, TypeKind};
+use crate::lang::llvm::hole;
+use crate::lang::llvm::lexer::{Kind, Token};
+
+impl BodyReader<'_, '_> {
+    /// Reads `call`, `invoke` or `callbr`, and returns the result's type.
+    pub fn call(&mut self, keyword: Token) -> Result<Type> {
+        if keyword.text.ends_with("tail") {
+            self.parser.expect("call")?;
+            self.inst.flags = self.parser.flags();
+        }
+        self.parser.skip_attributes()?;
+        let signature = self.parser.ty()?;
+        let callee_text = self.parser.token.text;
+        self.callee()?;
+        self.parser.expect("(")?;
+        self.inst.opcode = match keyword.text {
+            "invoke" => Opcode::Invoke,
+            "callbr" => Opcode::OpaqueTerminator,
+            _ if callee_text.starts_with("@llvm.dbg.") => Opcode::Debug,
+            _ if callee_text == "@llvm.experimental.noalias.scope.decl" => Opcode::DeclareScopes,
+            _ => Opcode::Call,
+        };
+        let given = self.value_list(")", Role::Argument)?;
+        let result = match signature.kind() {
+            TypeKind::Function { result, params, variadic } => {
+                if !given.starts_with(params) || given.len() > params.len() && !variadic {
+                    let message = format!("the arguments do not match `{signature}`");
+                    return Err(invalid(self.parser.since(keyword.start), message));
+                }
+                result.clone()
+            }
+            _ => signature,
+        };
+        self.call_effects()?;
+        self.bundles()?;
+        if self.inst.opcode.is_terminator() {
+            self.parser.expect("to")?;
+            self.edge()?;
+            match keyword.text {
+                "invoke" => self.parser.expect("unwind").and_then(|()| self.edge())?,
+                _ => self.edge_list()?,
+            }
+        }
+        Ok(result)
+    }
+
+    /// A call does not spell its callee's type, so a local callee is taken to be what it was.
+    fn callee(&mut self) -> Result<()> {
+        let pointer = self.type_of_local().unwrap_or_else(|| self.parser.types.word("ptr"));
+        if !matches!(pointer.kind(), TypeKind::Pointer { .. }) {
+            return Err(invalid(self.parser.token.span(), "only a pointer can be called"));
+        }
+        self.operand(&pointer, Role::Argument).map(drop)
+    }
+
+    fn call_effects(&mut self) -> Result<()> {
+        let is_end = |parser: &Parser| {
+            parser.at("to") || parser.token.starts_line || parser.at_instruction()
+        };
+        let mut attributes = self.parser.function_attributes(is_end)?;
+        attributes.resolve(&self.around.groups);
+        if !matches!(self.inst.opcode, Opcode::Debug | Opcode::DeclareScopes) {
+            self.inst.effects = Effects::UNKNOWN | attributes.effects;
+        }
+        if let Some(Constant::Global(name)) = self.function.constant(self.inst.operands[0].value) {
+            self.inst.effects |=
+                self.around.symbols.get(name).map_or(Effects::empty(), |it| it.effects);
+            // It marks the header of its loop, and a loop has one header.
+            if matches!(name, Name::Text(name) if name == "llvm.experimental.convergence.loop") {
+                self.inst.effects |= Effects::NO_DUPLICATE;
+            }
+        }
+        Ok(())
+    }
+
+    fn bundles(&mut self) -> Result<()> {
+        if !self.parser.eat("[") {
+            return Ok(());
+        }
+        let mut is_first = true;
+        while self.parser.list_goes_on("]", std::mem::take(&mut is_first))? {
+            self.parser.take(Kind::String, "a bundle's tag, such as `\"deopt\"`")?;
+            self.parser.expect("(")?;
+            self.value_list(")", Role::Environment)?;
+        }
+        Ok(())
+    }
+
+    /// Reads typed values up to `close`, and returns their types.
+    pub fn value_list(&mut self, close: &str, role: Role) -> Result<Vec<Type>> {
+        let mut types = Vec::new();
+        while self.parser.list_goes_on(close, types.is_empty())? {
+            // A `musttail` call forwards its variable arguments.
+            if self.parser.eat("...") {
+                continue;
+            }
+            let ty = self.parser.value_type()?;
+            if ty.spelling() == "metadata" {
+                self.metadata_argument()?;
+            } else {
+                self.parser.skip_attributes()?;
+                self.operand(&ty, role)?;
+            }
+            types.push(ty);
+        }
+        Ok(types)
+    }
+
+    /// Reads `#dbg_value(…)` and its like.
+    pub fn debug_record(&mut self) -> Result<()> {
+        if !self.parser.token.text.starts_with("#dbg_") {
+            return Err(self.parser.expected("an instruction"));
+        }
+        self.parser.advance();
+        self.inst.opcode = Opcode::Debug;
+        self.parser.expect("(")?;
+        let mut is_first = true;
+        while self.parser.list_goes_on(")", std::mem::take(&mut is_first))? {
+            self.metadata_argument()?;
+        }
+        Ok(())
+    }
+
+    fn metadata_argument(&mut self) -> Result<()> {
+        let start = self.parser.token.start;
+        if self.parser.at_type() {
+            return self.debug_operand();
+        }
+        if self.parser.eat("!DIArgList") {
+            self.parser.expect("(")?;
+            let mut is_first = true;
+            while self.parser.list_goes_on(")", std::mem::take(&mut is_first))? {
+                self.debug_operand()?;
+            }
+            return Ok(());
+        }
+        self.parser.skip_metadata()?;
+        if self.inst.opcode == Opcode::DeclareScopes {
+            let value = self.scope_list(&self.parser.source[self.parser.since(start)]);
+            self.inst.operands.push(Operand { value, role: Role::Argument });
+            self.cut(start, Some(hole::OPERAND));
+        }
+        Ok(())
+    }
+
+    fn debug_operand(&mut self) -> Result<()> {
+        let role = if self.inst.opcode == Opcode::Debug { Role::Debug } else { Role::Environment };
+        let ty = self.parser.value_type()?;
+        self.operand(&ty, role).map(drop)
+    }
+}

@@ -1,0 +1,256 @@
+//! The grammar of instructions that compute and that touch memory.
+
+use super::body::BodyReader;
+use super::keywords::{INSTRUCTIONS, operator};
+use super::parser::{Parser, invalid, syntax_error};
+use super::typing;
+use crate::error::{Result, suggestion};
+use crate::ir::{Effects, Opcode, Role, Type, TypeKind};
+use crate::lang::llvm::hole;
+use crate::lang::llvm::lexer::{Kind, Token};
+
+impl Parser<'_> {
+    pub fn at_instruction(&self) -> bool {
+        match self.token.kind {
+            Kind::Word => INSTRUCTIONS.split(' ').any(|word| self.at(word)),
+            kind => matches!(kind, Kind::Local | Kind::Hash),
+        }
+    }
+
+    /// Consumes a comma, unless it begins an attachment.
+    fn eat_operand_comma(&mut self) -> bool {
+        self.at(",") && self.peek().kind != Kind::Metadata && self.eat(",")
+    }
+
+    /// Skips an atomic ordering, with its scope, and an alignment.
+    fn skip_access_details(&mut self) -> Result<()> {
+        if self.eat("syncscope") {
+            self.skip_group()?;
+        }
+        let orderings = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
+        while orderings.iter().any(|ordering| self.eat(ordering)) {}
+        if self.eat_operand_comma() {
+            self.expect("align")?;
+            self.number::<u64>("an alignment")?;
+        }
+        Ok(())
+    }
+}
+
+impl BodyReader<'_, '_> {
+    /// Reads from the opcode up to the attachments, and returns the result's type.
+    pub fn operation(&mut self) -> Result<Option<Type>> {
+        if self.parser.token.kind == Kind::Hash {
+            return self.debug_record().map(|()| None);
+        }
+        let keyword = self.parser.take(Kind::Word, "an instruction")?;
+        self.inst.flags = self.parser.flags();
+        let result = match keyword.text {
+            "phi" => Some(self.phi()?),
+            "alloca" => Some(self.alloca()?),
+            "getelementptr" => Some(self.element_address(keyword)?),
+            "extractvalue" | "insertvalue" => Some(self.member_access(keyword)?),
+            "load" | "store" | "cmpxchg" | "atomicrmw" | "fence" | "va_arg" => {
+                self.access(keyword)?
+            }
+            "call" | "tail" | "musttail" | "notail" | "invoke" | "callbr" => {
+                Some(self.call(keyword)?)
+            }
+            "landingpad" | "catchpad" | "cleanuppad" => Some(self.pad(keyword)?),
+            "ret" | "br" | "switch" | "indirectbr" | "unreachable" => {
+                self.transfer(keyword).map(|()| None)?
+            }
+            "resume" | "catchswitch" | "catchret" | "cleanupret" => self.unwinding(keyword)?,
+            _ => Some(self.computation(keyword)?),
+        };
+        let checked = typing::check(&self.function, &self.inst, result.as_ref());
+        checked.map_err(|need| {
+            invalid(self.parser.since(keyword.start), format!("`{}` needs {need}", keyword.text))
+        })?;
+        Ok(result)
+    }
+
+    fn computation(&mut self, keyword: Token) -> Result<Type> {
+        self.inst.opcode = match keyword.text {
+            "icmp" | "fcmp" => self.parser.comparison(keyword.text)?,
+            word => operator(word).ok_or_else(|| {
+                let hint = suggestion(word, INSTRUCTIONS.split(' '));
+                syntax_error(keyword.span(), format!("`{word}` is not an instruction{hint}"))
+            })?,
+        };
+        let first = self.argument()?;
+        Ok(match self.inst.opcode {
+            Opcode::Binary(_) | Opcode::FloatBinary(_) => {
+                self.second_operand(&first).map(|()| first)?
+            }
+            Opcode::Compare(_) | Opcode::FloatCompare(_) => {
+                self.second_operand(&first)?;
+                let boolean = self.parser.types.word("i1");
+                self.parser.types.shaped_like(&first, boolean)
+            }
+            Opcode::Cast(_) => {
+                self.parser.expect("to")?;
+                self.parser.value_type()?
+            }
+            Opcode::Select => self.next_argument().and_then(|_| self.next_argument())?,
+            Opcode::ExtractElement => self.next_argument().map(|_| first.scalar().clone())?,
+            Opcode::InsertElement => {
+                self.next_argument().and_then(|_| self.next_argument()).map(|_| first)?
+            }
+            Opcode::Shuffle => {
+                self.next_argument()?;
+                let mask = self.next_argument()?;
+                self.parser.types.shaped_like(&mask, first.scalar().clone())
+            }
+            _ => first,
+        })
+    }
+
+    fn second_operand(&mut self, ty: &Type) -> Result<()> {
+        self.parser.expect(",")?;
+        self.operand(ty, Role::Argument).map(drop)
+    }
+
+    fn phi(&mut self) -> Result<Type> {
+        self.inst.opcode = Opcode::Phi;
+        let ty = self.parser.value_type()?;
+        let start = self.parser.consumed;
+        let mut has_more = self.parser.at("[");
+        while has_more {
+            self.parser.expect("[")?;
+            self.listed_operand(&ty, Role::Argument)?;
+            self.parser.expect(",")?;
+            let source = self.block_reference()?;
+            self.phi_sources.push(source);
+            self.parser.expect("]")?;
+            has_more = self.parser.eat_operand_comma();
+        }
+        self.cut(start, Some(hole::LIST));
+        Ok(ty)
+    }
+
+    fn alloca(&mut self) -> Result<Type> {
+        while self.parser.eat("inalloca") || self.parser.eat("swifterror") {}
+        let ty = self.parser.value_type()?;
+        let mut space = 0;
+        while self.parser.eat_operand_comma() {
+            if self.parser.eat("align") {
+                self.parser.number::<u64>("an alignment")?;
+            } else if let Some(given) = self.parser.address_space()? {
+                space = given;
+            } else {
+                self.argument()?;
+            }
+        }
+        self.inst.opcode = Opcode::Alloca(ty.clone());
+        Ok(self.parser.types.pointer_to(&ty, space))
+    }
+
+    fn access(&mut self, keyword: Token) -> Result<Option<Type>> {
+        let mut is_ordered = false;
+        while ["atomic", "weak", "volatile"].iter().any(|word| self.parser.eat(word)) {
+            is_ordered = true;
+        }
+        self.inst.effects = Effects::UNKNOWN;
+        let mut plain = |opcode, effects| {
+            self.inst.opcode = opcode;
+            self.inst.effects = if is_ordered { Effects::UNKNOWN } else { effects };
+        };
+        let result = match keyword.text {
+            "load" => {
+                plain(Opcode::Load, Effects::READS);
+                let ty = self.parser.value_type()?;
+                self.next_argument().map(|_| Some(ty))?
+            }
+            "store" => {
+                plain(Opcode::Store, Effects::WRITES);
+                self.argument()?;
+                self.next_argument().map(|_| None)?
+            }
+            "cmpxchg" => {
+                self.argument()?;
+                self.next_argument()?;
+                let fields = vec![self.next_argument()?, self.parser.types.word("i1")];
+                Some(self.parser.types.structure(fields, false))
+            }
+            "atomicrmw" => {
+                self.parser.take(Kind::Word, "an operation such as `add`")?;
+                self.argument()?;
+                Some(self.next_argument()?)
+            }
+            "va_arg" => {
+                self.argument()?;
+                self.parser.expect(",")?;
+                Some(self.parser.value_type()?)
+            }
+            _ => None,
+        };
+        self.parser.skip_access_details()?;
+        Ok(result)
+    }
+
+    fn element_address(&mut self, keyword: Token) -> Result<Type> {
+        let mut reached = self.parser.ty()?;
+        self.inst.opcode = Opcode::ElementAddress(reached.clone());
+        let base = self.next_argument()?;
+        let mut shape = base.clone();
+        while self.parser.eat_operand_comma() {
+            let start = self.parser.token.start;
+            let ty = self.parser.value_type()?;
+            let index = self.operand(&ty, Role::Argument)?;
+            // The first index steps over whole objects.
+            if self.inst.operands.len() > 2 {
+                reached = typing::member(&reached, self.function.constant(index))
+                    .ok_or_else(|| self.no_such_member(start, &reached))?;
+            }
+            if let TypeKind::Vector { .. } = ty.kind() {
+                shape = ty;
+            }
+        }
+        let TypeKind::Pointer { address_space } = *base.scalar().kind() else {
+            return Err(invalid(
+                self.parser.since(keyword.start),
+                "`getelementptr` needs a pointer",
+            ));
+        };
+        let is_typed = base.scalar().spelling().ends_with('*');
+        let pointer = if is_typed {
+            self.parser.types.pointer_to(&reached, address_space)
+        } else {
+            base.scalar().clone()
+        };
+        Ok(self.parser.types.shaped_like(&shape, pointer))
+    }
+
+    fn member_access(&mut self, keyword: Token) -> Result<Type> {
+        let aggregate = self.argument()?;
+        let inserted =
+            if keyword.text == "insertvalue" { Some(self.next_argument()?) } else { None };
+        let index_type = self.parser.types.word("i32");
+        let mut reached = aggregate.clone();
+        self.parser.expect(",")?;
+        loop {
+            let start = self.parser.token.start;
+            let index = self.operand(&index_type, Role::Argument)?;
+            reached = typing::member_in_range(&reached, self.function.constant(index))
+                .ok_or_else(|| self.no_such_member(start, &reached))?;
+            if !self.parser.eat_operand_comma() {
+                break;
+            }
+        }
+        self.inst.opcode =
+            if inserted.is_some() { Opcode::InsertValue } else { Opcode::ExtractValue };
+        match inserted {
+            None => Ok(reached),
+            Some(inserted) if inserted == reached => Ok(aggregate),
+            Some(_) => Err(invalid(
+                self.parser.since(keyword.start),
+                format!("that member is a `{reached}`"),
+            )),
+        }
+    }
+
+    fn no_such_member(&self, start: usize, ty: &Type) -> crate::error::Error {
+        invalid(self.parser.since(start), format!("this index names no member of `{ty}`"))
+    }
+}

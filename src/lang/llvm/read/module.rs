@@ -1,0 +1,308 @@
+//! Reads what stands outside function bodies.
+
+use std::ops::Range;
+
+use super::attributes::Attributes;
+use super::body::BodyReader;
+use super::parser::{Parser, invalid, syntax_error};
+use super::validate;
+use crate::error::{Result, suggestion};
+use crate::ir::{Map, Module, Name, Type, TypeKind};
+use crate::lang::Program;
+use crate::lang::llvm::Llvm;
+use crate::lang::llvm::lexer::{Kind, Lexer, Token};
+
+/// A `define`, before its body is read.
+pub struct Definition<'s> {
+    pub name: Token<'s>,
+    pub return_type: Type,
+    pub params: Vec<(Type, Option<Token<'s>>)>,
+    body_start: usize,
+}
+
+/// What a function body can refer to.
+#[derive(Default)]
+pub struct Surroundings {
+    pub llvm: Llvm,
+    pub module: Module,
+    /// Every global name. Only functions have attributes.
+    pub symbols: Map<Name, Attributes>,
+    pub groups: Map<u32, Attributes>,
+}
+
+pub struct ModuleReader<'s> {
+    parser: Parser<'s>,
+    around: Surroundings,
+    definitions: Vec<Definition<'s>>,
+    /// The source up to here has been kept or dropped.
+    settled: usize,
+}
+
+fn starts_entity(parser: &Parser) -> bool {
+    matches!(parser.token.text, "define" | "declare" | "attributes" | "target" | "module")
+        || matches!(parser.token.text, "source_filename" | "uselistorder" | "uselistorder_bb")
+}
+
+impl<'s> ModuleReader<'s> {
+    pub fn new(source: &'s str) -> Self {
+        Self {
+            parser: Parser::new(source),
+            around: Surroundings::default(),
+            definitions: Vec::new(),
+            settled: source.len() - source.trim_start_matches('\u{feff}').len(),
+        }
+    }
+
+    pub fn read_entities(&mut self) -> Result<()> {
+        while self.parser.token.kind != Kind::End {
+            self.entity()?;
+        }
+        let end = self.parser.source.len();
+        self.leave_out(end..end);
+        let Surroundings { symbols, groups, .. } = &mut self.around;
+        symbols.values_mut().for_each(|attributes| attributes.resolve(groups));
+        self.check_named_types()
+    }
+
+    pub fn read_bodies(mut self) -> Result<Program> {
+        for definition in &self.definitions {
+            self.parser.jump_to(definition.body_start);
+            let function = BodyReader::read(&mut self.parser, &self.around, definition)?;
+            validate::function(&function, self.parser.source)?;
+            if self.around.symbols[&function.name].is_optnone {
+                self.around.llvm.optnone.insert(function.name.clone());
+            }
+            self.around.module.functions.push(function);
+        }
+        self.check_named_types()?;
+        self.check_mentions()?;
+        validate::block_addresses(&mut self.around.module, &self.parser.block_addresses)?;
+        Ok(Program { module: self.around.module, syntax: Box::new(self.around.llvm) })
+    }
+
+    fn leave_out(&mut self, span: Range<usize>) {
+        self.around.llvm.kept.push_str(&self.parser.source[self.settled..span.start]);
+        self.settled = span.end;
+    }
+
+    /// Where the source from `start` to the last token consumed will be in the kept text.
+    fn kept_since(&self, start: usize) -> Range<usize> {
+        let shifted = |offset| offset - self.settled + self.around.llvm.kept.len();
+        shifted(start)..shifted(self.parser.consumed)
+    }
+
+    fn entity(&mut self) -> Result<()> {
+        let parser = &mut self.parser;
+        let is_named =
+            matches!(parser.token.kind, Kind::Local | Kind::Global | Kind::Metadata | Kind::Comdat);
+        if !is_named && !starts_entity(parser) && !parser.at("^") {
+            return Err(parser.expected("a function, a global or another part of an LLVM module"));
+        }
+        let first = parser.advance();
+        if is_named {
+            parser.expect("=")?;
+        }
+        match (first.kind, first.text) {
+            (Kind::Local, _) => self.type_definition(first),
+            (Kind::Global, _) => self.global(first),
+            (Kind::Metadata, _) => self.metadata(first),
+            (Kind::Comdat, _) => {
+                parser.expect("comdat")?;
+                parser.take(Kind::Word, "a selection kind").map(drop)
+            }
+            (_, "define" | "declare") => self.function(first),
+            (_, "attributes") => self.attribute_group(),
+            (_, "uselistorder" | "uselistorder_bb") => {
+                parser.skip_use_list_order()?;
+                self.leave_out(self.parser.since(first.start));
+                Ok(())
+            }
+            (_, "^") => {
+                while !parser.token.starts_line && parser.token.kind != Kind::End {
+                    parser.advance();
+                }
+                Ok(())
+            }
+            _ => self.setting(first),
+        }
+    }
+
+    /// `source_filename = "…"`, `target triple = "…"`, `module asm "…"` and their like.
+    fn setting(&mut self, first: Token) -> Result<()> {
+        let parser = &mut self.parser;
+        if first.text != "source_filename" {
+            parser.take(Kind::Word, "a keyword")?;
+        }
+        parser.eat("=");
+        parser.take(Kind::String, "a string").map(drop)
+    }
+
+    fn type_definition(&mut self, name: Token<'s>) -> Result<()> {
+        let parser = &mut self.parser;
+        if !parser.eat("type") {
+            let message = "an instruction must stand inside a function: `define … { … }`";
+            return Err(syntax_error(name.span(), message));
+        }
+        let kind =
+            if parser.eat("opaque") { TypeKind::Opaque } else { parser.ty()?.kind().clone() };
+        if parser.named_type(name).define(kind) { Ok(()) } else { Err(defined_twice(name)) }
+    }
+
+    fn global(&mut self, name: Token<'s>) -> Result<()> {
+        let parser = &mut self.parser;
+        let mut is_external = false;
+        while !matches!(parser.token.text, "global" | "constant" | "alias" | "ifunc") {
+            if parser.token.kind != Kind::Word {
+                return Err(parser.expected("`global` or `constant`"));
+            }
+            is_external |= matches!(parser.token.text, "external" | "extern_weak");
+            parser.attribute(&mut Attributes::default())?;
+        }
+        let keyword = parser.advance().text;
+        let ty = parser.ty()?;
+        if matches!(keyword, "alias" | "ifunc") {
+            parser.expect(",")?;
+            let pointer = if parser.at_type() { parser.ty()? } else { parser.types.word("ptr") };
+            parser.constant(&pointer)?;
+        } else if !is_external {
+            parser.constant(&ty)?;
+        }
+        while parser.eat(",") {
+            if !parser.eat_attachment()? {
+                parser.attribute(&mut Attributes::default())?;
+            }
+            parser.function_attributes(|parser| parser.token.starts_line)?;
+        }
+        parser.function_attributes(|parser| parser.token.starts_line)?;
+        self.declare(name, Attributes::default())
+    }
+
+    fn declare(&mut self, name: Token, attributes: Attributes) -> Result<()> {
+        self.around
+            .symbols
+            .insert(name.name(), attributes)
+            .map_or(Ok(()), |_| Err(defined_twice(name)))
+    }
+
+    fn metadata(&mut self, name: Token) -> Result<()> {
+        let start = self.parser.token.start;
+        self.parser.skip_metadata()?;
+        let span = self.kept_since(start);
+        let earlier = name.id().and_then(|id| self.around.llvm.metadata.insert(id, span));
+        earlier.map_or(Ok(()), |_| Err(defined_twice(name)))
+    }
+
+    fn attribute_group(&mut self) -> Result<()> {
+        let parser = &mut self.parser;
+        let id = parser.take(Kind::Hash, "a group such as `#0`")?.id();
+        parser.expect("=")?;
+        parser.expect("{")?;
+        let attributes = parser.function_attributes(|_| false)?;
+        self.around.groups.extend(id.map(|id| (id, attributes)));
+        parser.expect("}")
+    }
+
+    fn function(&mut self, keyword: Token) -> Result<()> {
+        let parser = &mut self.parser;
+        while parser.eat_attachment()? {}
+        parser.skip_attributes()?;
+        let return_type = parser.ty()?;
+        let name = parser.take(Kind::Global, "the function's name")?;
+        parser.expect("(")?;
+        let params = parser.list(")", |parser| {
+            if parser.eat("...") {
+                return Ok(None);
+            }
+            let ty = parser.value_type()?;
+            parser.skip_attributes()?;
+            Ok(Some((ty, (parser.token.kind == Kind::Local).then(|| parser.advance()))))
+        })?;
+        let attributes = parser
+            .function_attributes(|parser| starts_entity(parser) || parser.at_instruction())?;
+        self.declare(name, attributes)?;
+        if keyword.text == "declare" {
+            return Ok(());
+        }
+        while self.parser.eat_attachment()? {}
+        self.parser.expect("{")?;
+        let body_start = self.parser.consumed;
+        let params = params.into_iter().flatten().collect();
+        self.definitions.push(Definition { name, return_type, params, body_start });
+
+        let body_end = end_of_body(self.parser.source, body_start);
+        self.leave_out(body_start..body_end);
+        self.around.llvm.body_offsets.push(self.around.llvm.kept.len());
+        self.parser.jump_to(body_end);
+        Ok(())
+    }
+
+    fn check_named_types(&self) -> Result<()> {
+        let missing = self.parser.types.named.values().filter(|(ty, _)| !ty.is_defined());
+        match missing.map(|(_, token)| token).min_by_key(|token| token.start) {
+            Some(token) => {
+                Err(invalid(token.span(), format!("the type `{}` is not defined", token.text)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_mentions(&self) -> Result<()> {
+        let Surroundings { llvm, symbols, .. } = &self.around;
+        let is_missing = |token: &&Token| match token.kind {
+            // LLVM declares its own intrinsics.
+            Kind::Global => {
+                !token.text.starts_with("@llvm.") && !symbols.contains_key(&token.name())
+            }
+            _ => token.id().is_some_and(|id| !llvm.metadata.contains_key(&id)),
+        };
+        let missing =
+            self.parser.mentions.values().filter(is_missing).min_by_key(|token| token.start);
+        let Some(token) = missing else { return Ok(()) };
+        let mut known: Vec<_> = symbols.keys().map(|name| format!("@{name}")).collect();
+        known.sort();
+        let hint =
+            if token.kind == Kind::Global { suggestion(token.text, known) } else { String::new() };
+        Err(invalid(token.span(), format!("`{}` is not defined in this module{hint}", token.text)))
+    }
+}
+
+pub fn defined_twice(name: Token) -> crate::error::Error {
+    invalid(name.span(), format!("`{}` is defined twice", name.text.trim_end_matches(':')))
+}
+
+/// The offset after the brace that closes a body. Without one, reading the body finds the fault.
+fn end_of_body(source: &str, start: usize) -> usize {
+    let mut depth = 1;
+    for token in Lexer::new(source, start) {
+        match token.text {
+            "{" => depth += 1,
+            "}" if depth == 1 => return token.end(),
+            "}" => depth -= 1,
+            "define" | "declare" => return token.start,
+            _ => {}
+        }
+    }
+    source.len()
+}
+
+impl Parser<'_> {
+    /// Reads `!kind !node` if it is there.
+    fn eat_attachment(&mut self) -> Result<bool> {
+        let found = self.token.kind == Kind::Metadata;
+        if found {
+            self.advance();
+            self.skip_metadata()?;
+        }
+        Ok(found)
+    }
+
+    /// Use-list orders carry no meaning, and any edit would make them invalid.
+    pub fn skip_use_list_order(&mut self) -> Result<()> {
+        while !(self.advance().text == "," && self.at("{")) {
+            if self.token.kind == Kind::End {
+                return Err(self.expected("a list of indices"));
+            }
+        }
+        self.skip_group()
+    }
+}

@@ -1,0 +1,110 @@
+//! What LLVM allows a transform to do.
+
+use super::lexer::tuple_operands;
+use super::{Llvm, brief, spell};
+use crate::ir::*;
+
+/// The instruction at which unwinding arrives in `block`, if it has one.
+pub fn pad_of(function: &Function, block: Block) -> Option<Inst> {
+    let first = *function[block].insts.iter().find(|&&inst| !function[inst].is_phi())?;
+    let keyword = spell::keyword(function, first);
+    matches!(keyword, "landingpad" | "catchpad" | "cleanuppad" | "catchswitch").then_some(first)
+}
+
+fn jumps_by_address(function: &Function, terminator: Inst, edge: Edge) -> bool {
+    // Up to LLVM 14, `callbr` takes the addresses of its targets as arguments.
+    function[terminator].opcode == Opcode::IndirectBranch
+        || spell::keyword(function, terminator) == "callbr"
+            && function[function[edge].to].is_address_taken
+}
+
+fn is_token(function: &Function, value: Value) -> bool {
+    *function[value].ty.kind() == TypeKind::Token
+}
+
+fn obstacle(code: &'static str, because: &'static str) -> Option<Obstacle> {
+    Some(Obstacle { code, because })
+}
+
+impl Language for Llvm {
+    fn copy_obstacle(&self, function: &Function, inst: Inst) -> Option<Obstacle> {
+        if function[inst].effects.contains(Effects::NO_DUPLICATE) {
+            obstacle("no-duplicate", "it is `noduplicate`: the program may hold only one such call")
+        } else if function[inst].edges.iter().any(|&edge| jumps_by_address(function, inst, edge)) {
+            obstacle(
+                "indirect-branch",
+                "it jumps to a block address, which would still name the original block",
+            )
+        } else {
+            None
+        }
+    }
+
+    fn split_obstacle(&self, function: &Function, edge: Edge) -> Option<Obstacle> {
+        let EdgeData { from, to } = function[edge];
+        if jumps_by_address(function, function.terminator(from)?, edge) {
+            obstacle("indirect-branch", "it is taken by jumping to a block address")
+        } else if is_token(function, function.result(pad_of(function, to)?)) {
+            obstacle(
+                "exception-pad",
+                "it unwinds to a pad that yields a token, and no phi can join two tokens",
+            )
+        } else {
+            None
+        }
+    }
+
+    fn phi_obstacle(&self, function: &Function, value: Value, user: Inst) -> Option<Obstacle> {
+        let callee = function[user].arguments().next().and_then(|it| function.constant(it));
+        let marks_lifetime = matches!(callee, Some(Constant::Global(Name::Text(name))) if name.starts_with("llvm.lifetime."));
+        let is_alloca = |inst: Inst| matches!(function[inst].opcode, Opcode::Alloca(_));
+        if is_token(function, value) {
+            obstacle("escaping-token", "it is a token, and a token may not pass through a phi")
+        } else if marks_lifetime && function.defining_inst(value).is_some_and(is_alloca) {
+            obstacle(
+                "escaping-alloca",
+                "a lifetime marker must name its `alloca` itself, not a phi",
+            )
+        } else {
+            None
+        }
+    }
+
+    fn receiver(&self, function: &Function, block: Block) -> Option<Inst> {
+        pad_of(function, block)
+    }
+
+    fn spell(&self, function: &Function, inst: Inst, mut emit: &mut dyn FnMut(Piece)) {
+        spell::instruction(function, inst, &mut emit);
+    }
+
+    fn spell_briefly(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
+        brief::instruction(function, inst, emit);
+    }
+
+    fn mnemonic(&self, function: &Function, inst: Inst) -> String {
+        brief::mnemonic(function, inst)
+    }
+
+    fn spell_value(&self, function: &Function, value: Value) -> String {
+        spell::value(function, value)
+    }
+
+    fn spell_block(&self, function: &Function, block: Block) -> String {
+        spell::spelled('%', &function[block].name)
+    }
+
+    fn hints_against_copying(&self, function: &Function, latch: Block) -> Vec<String> {
+        let hints =
+            function.terminator(latch).and_then(|it| function[it].operand_with(Role::LoopHints));
+        let node = hints.map(|hints| spell::value(function, hints)).unwrap_or_default();
+        let hints = tuple_operands(self.node(&node));
+        let disabling = ["llvm.loop.unroll.disable", "llvm.loop.disable_nonforced"];
+        let mut found: Vec<&str> = disabling
+            .into_iter()
+            .filter(|name| hints.iter().any(|hint| self.node(hint).contains(name)))
+            .collect();
+        found.extend(self.optnone.contains(&function.name).then_some("optnone"));
+        found.into_iter().map(String::from).collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! The text of names, values and instructions.
+
+use std::fmt::Write;
+
+use super::hole;
+use super::lexer::is_name_byte;
+use crate::ir::*;
+
+/// Appends a name as it must be written after its sigil.
+pub fn push_name(out: &mut String, name: &Name) {
+    let needs_quotes = |text: &str| {
+        text.is_empty()
+            || text.starts_with(|it: char| it.is_ascii_digit())
+            || !text.bytes().all(is_name_byte)
+    };
+    match name {
+        Name::Text(text) if needs_quotes(text) => _ = write!(out, "\"{text}\""),
+        Name::Text(text) => out.push_str(text),
+        _ => _ = write!(out, "{name}"),
+    }
+}
+
+pub fn spelled(sigil: char, name: &Name) -> String {
+    let mut text = String::from(sigil);
+    push_name(&mut text, name);
+    text
+}
+
+pub fn literal<'f>(function: &'f Function, literal: &Literal) -> &'f str {
+    match &function[literal.text] {
+        "" if literal.constant == Constant::Poison => "poison",
+        "" => unreachable!("transforms make no other constant"),
+        text => text,
+    }
+}
+
+/// A value as steps show it: with the input's numbers, and copied scopes named like other copies.
+pub fn value(function: &Function, id: Value) -> String {
+    match (&function[id].def, function[id].origin) {
+        (Def::Constant(constant), _) => literal(function, constant).into(),
+        (Def::Scopes(_), Some(Origin { original, replica })) => {
+            format!("{}.{}", value(function, original), function[replica].tag)
+        }
+        (Def::Scopes(list), None) => function[list.text].into(),
+        _ => spelled('%', &function[id].name),
+    }
+}
+
+/// The first word of an instruction that was read from the source.
+pub fn keyword(function: &Function, inst: Inst) -> &str {
+    let template = &function[function[inst].text];
+    template.split(|letter: char| letter <= ' ' || letter == '(').next().unwrap_or_default()
+}
+
+/// Fills the holes of an instruction's template, or spells one that a transform made.
+pub fn instruction(function: &Function, inst: Inst, emit: &mut impl FnMut(Piece)) {
+    let data = &function[inst];
+    if let Some(result) = data.result.expand() {
+        emit(Piece::Result(result));
+        emit(Piece::Text(" = "));
+    }
+    let mut rest = match (&function[data.text], &data.opcode) {
+        ("", Opcode::Phi) => {
+            emit(Piece::Text("phi "));
+            emit(Piece::Text(function[function.result(inst)].ty.spelling()));
+            "\u{3}"
+        }
+        ("", Opcode::Jump) => "br label \u{2}",
+        ("", opcode) => unreachable!("transforms make no {opcode:?}"),
+        (template, _) => template,
+    };
+    let (mut slot, mut edge) = (0, 0);
+    while let Some(at) = rest.bytes().position(|byte| byte <= hole::LIST) {
+        emit(Piece::Text(&rest[..at]));
+        match rest.as_bytes()[at] {
+            hole::OPERAND => (_, slot) = (emit(Piece::Operand { slot }), slot + 1),
+            hole::LABEL => (_, edge) = (emit(Piece::Target(data.edges[edge])), edge + 1),
+            _ if data.is_phi() => phi_inputs(data, emit),
+            _ => switch_cases(function, data, emit),
+        }
+        rest = &rest[at + 1..];
+    }
+    emit(Piece::Text(rest));
+    for (slot, operand) in data.operands.iter().enumerate() {
+        emit(Piece::Text(match operand.role {
+            Role::InScopes => ", !alias.scope ",
+            Role::OutsideScopes => ", !noalias ",
+            Role::LoopHints => ", !llvm.loop ",
+            _ => continue,
+        }));
+        emit(Piece::Operand { slot });
+    }
+}
+
+fn phi_inputs(phi: &InstData, emit: &mut impl FnMut(Piece)) {
+    let mut opening = " [ ";
+    for (slot, operand) in phi.operands.iter().enumerate() {
+        let Role::Input(edge) = operand.role else { continue };
+        emit(Piece::Text(std::mem::replace(&mut opening, ", [ ")));
+        emit(Piece::Operand { slot });
+        emit(Piece::Text(", "));
+        emit(Piece::Source(edge));
+        emit(Piece::Text(" ]"));
+    }
+}
+
+fn switch_cases(function: &Function, switch: &InstData, emit: &mut impl FnMut(Piece)) {
+    emit(Piece::Text(" ["));
+    for (slot, &edge) in switch.edges.iter().enumerate().skip(1) {
+        emit(Piece::Text("\n    "));
+        emit(Piece::Text(function[switch.operands[slot].value].ty.spelling()));
+        emit(Piece::Text(" "));
+        emit(Piece::Operand { slot });
+        emit(Piece::Text(", label "));
+        emit(Piece::Target(edge));
+    }
+    emit(Piece::Text("\n  ]"));
+}

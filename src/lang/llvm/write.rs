@@ -1,0 +1,176 @@
+//! Writes a module: the kept text, with each function's body printed from the core IR.
+
+use std::fmt::Write;
+
+use super::Llvm;
+use super::lexer::{Kind, Lexer, tuple_operands};
+use super::spell::{self, push_name};
+use crate::ir::*;
+
+pub fn write(llvm: &Llvm, module: &Module) -> String {
+    let mut out = String::with_capacity(llvm.kept.len());
+    let next_id = llvm.metadata.keys().max().map_or(0, |&last| u64::from(last) + 1);
+    let mut metadata = NewMetadata {
+        llvm,
+        next_id,
+        text: String::new(),
+        scopes: Map::default(),
+        lists: Map::default(),
+    };
+    let mut moved_addresses = Map::default();
+    let mut copied = 0;
+    for (function, &offset) in module.functions.iter().zip(&llvm.body_offsets) {
+        out.push_str(&llvm.kept[copied..offset]);
+        copied = offset;
+        let numbers = renumber(function);
+        for block in function.blocks().filter(|&block| function[block].is_address_taken) {
+            if let Some(new) = numbers.get(&function[block].name) {
+                moved_addresses
+                    .insert((function.name.clone(), function[block].name.clone()), new.clone());
+            }
+        }
+        metadata.scopes.clear();
+        metadata.lists.clear();
+        BodyWriter { function, numbers, metadata: &mut metadata, out: &mut out }.write();
+    }
+    out.push_str(&llvm.kept[copied..]);
+    if !out.is_empty() && !out.ends_with('\n') {
+        out.push('\n');
+    }
+    out.push_str(&metadata.text);
+    if moved_addresses.is_empty() { out } else { with_moved_addresses(&out, &moved_addresses) }
+}
+
+/// LLVM wants numbers to count up without gaps. Returns those that have to change.
+fn renumber(function: &Function) -> Map<Name, Name> {
+    let number = |name: &Name| if let Name::Number(number) = name { Some(*number) } else { None };
+    let last_param = function.params.iter().rev().find_map(|it| number(&function[it.value].name));
+    let names = function.blocks().flat_map(|block| {
+        let results =
+            function[block].insts.iter().filter_map(|&inst| function[inst].result.expand());
+        std::iter::once(&function[block].name).chain(results.map(|value| &function[value].name))
+    });
+    let pairs = names
+        .filter_map(number)
+        .zip(last_param.map_or(0, |last| last.saturating_add(1))..=u32::MAX);
+    pairs
+        .filter(|(old, new)| old != new)
+        .map(|(old, new)| (Name::Number(old), Name::Number(new)))
+        .collect()
+}
+
+/// A `blockaddress` may stand anywhere in the module, and must follow its block's new number.
+fn with_moved_addresses(text: &str, moved: &Map<(Name, Name), Name>) -> String {
+    let (mut out, mut copied) = (String::new(), 0);
+    let mut tokens = Lexer::new(text, 0);
+    while tokens.any(|token| token.text == "blockaddress") {
+        let Some((function, block)) = tokens.nth(1).zip(tokens.nth(1)) else { break };
+        if (function.kind, block.kind) == (Kind::Global, Kind::Local)
+            && let Some(new) = moved.get(&(function.name(), block.name()))
+        {
+            _ = write!(out, "{}%{new}", &text[copied..block.start]);
+            copied = block.end();
+        }
+    }
+    out + &text[copied..]
+}
+
+struct BodyWriter<'w, 'l> {
+    function: &'w Function,
+    numbers: Map<Name, Name>,
+    metadata: &'w mut NewMetadata<'l>,
+    out: &'w mut String,
+}
+
+impl BodyWriter<'_, '_> {
+    fn write(&mut self) {
+        let function = self.function;
+        for block in function.blocks() {
+            self.out.push('\n');
+            self.name(&function[block].name);
+            self.out.push_str(":\n");
+            for &inst in &function[block].insts {
+                self.out.push_str("  ");
+                spell::instruction(function, inst, &mut |piece| self.piece(inst, piece));
+                self.out.push('\n');
+            }
+        }
+        self.out.push('}');
+    }
+
+    fn piece(&mut self, inst: Inst, piece: Piece) {
+        let function = self.function;
+        match piece {
+            Piece::Text(text) => self.out.push_str(text),
+            Piece::Result(value) => self.value(value),
+            Piece::Operand { slot } => self.value(function[inst].operands[slot].value),
+            Piece::Target(edge) => self.local(&function[function[edge].to].name),
+            Piece::Source(edge) => self.local(&function[function[edge].from].name),
+        }
+    }
+
+    fn value(&mut self, value: Value) {
+        let function = self.function;
+        match &function[value].def {
+            Def::Constant(literal) => self.out.push_str(spell::literal(function, literal)),
+            Def::Scopes(list) if function[value].origin.is_none() => {
+                self.out.push_str(&function[list.text])
+            }
+            Def::Scopes(_) => _ = write!(self.out, "!{}", self.metadata.list(function, value)),
+            _ => self.local(&function[value].name),
+        }
+    }
+
+    fn local(&mut self, name: &Name) {
+        self.out.push('%');
+        self.name(name);
+    }
+
+    fn name(&mut self, name: &Name) {
+        push_name(self.out, self.numbers.get(name).unwrap_or(name));
+    }
+}
+
+/// Numbers the alias scopes that transforms made, in the order in which they are printed.
+struct NewMetadata<'l> {
+    llvm: &'l Llvm,
+    next_id: u64,
+    text: String,
+    /// The numbers given within the current function.
+    scopes: Map<Scope, u64>,
+    lists: Map<Value, u64>,
+}
+
+impl NewMetadata<'_> {
+    fn list(&mut self, function: &Function, list: Value) -> u64 {
+        if !self.lists.contains_key(&list) {
+            let scopes: Vec<_> =
+                function.scopes_in(list).iter().map(|&it| self.scope(function, it)).collect();
+            let id = self.define(|_| format!("!{{{}}}", scopes.join(", ")));
+            self.lists.insert(list, id);
+        }
+        self.lists[&list]
+    }
+
+    /// A copied scope is a new one in its original's domain.
+    fn scope(&mut self, function: &Function, scope: Scope) -> String {
+        let source = &function[function[scope].text];
+        let Some(Origin { replica, .. }) = function[scope].origin else { return source.into() };
+        if !self.scopes.contains_key(&scope) {
+            let operands = tuple_operands(self.llvm.node(source));
+            let domain = operands.get(1).copied().unwrap_or("!{}");
+            let name = operands.get(2).and_then(|it| it.strip_prefix("!\"")?.strip_suffix('"'));
+            let (name, tag) = (name.unwrap_or("scope"), &function[replica].tag);
+            let id = self.define(|id| format!("distinct !{{!{id}, {domain}, !\"{name}.{tag}\"}}"));
+            self.scopes.insert(scope, id);
+        }
+        format!("!{}", self.scopes[&scope])
+    }
+
+    fn define(&mut self, contents: impl FnOnce(u64) -> String) -> u64 {
+        let id = self.next_id;
+        self.next_id += 1;
+        _ = writeln!(self.text, "!{id} = {}", contents(id));
+        id
+    }
+}
