@@ -1,0 +1,134 @@
+//! A whole job: read a program, find the function and loop that were asked for, run a pipeline.
+
+use crate::analysis::Analyses;
+use crate::error::{Error, Result, suggestion};
+use crate::ir::{Function, Module};
+use crate::lang::Program;
+use crate::trace::Run;
+use crate::transform::{Driver, GROWTH_LIMIT, Options, parse_pipeline};
+
+#[derive(Clone, Copy, Default)]
+pub struct Job<'a> {
+    pub source: &'a str,
+    pub pipeline: &'a str,
+    pub function: Option<&'a str>,
+    /// The header of the one loop to transform.
+    pub header: Option<&'a str>,
+}
+
+pub struct Finished {
+    pub program: Program,
+    /// The functions that the job was about, in source order.
+    pub functions: Vec<FunctionRuns>,
+}
+
+pub struct FunctionRuns {
+    /// Its place in the module.
+    pub index: usize,
+    pub runs: Vec<Run>,
+}
+
+impl Job<'_> {
+    /// `progress` is told the share of the work that is done.
+    pub fn run(&self, options: Options, progress: &mut dyn FnMut(f64)) -> Result<Finished> {
+        let pipeline = parse_pipeline(self.pipeline)?;
+        let mut program = Program::read(self.source)?;
+        let indices = self.select_functions(&program.module)?;
+        let (mut functions, mut growth_left) = (Vec::new(), GROWTH_LIMIT);
+        for (done, &index) in indices.iter().enumerate() {
+            let mut driver =
+                Driver::new(&mut program.module.functions[index], &*program.syntax, options);
+            driver.growth_left = growth_left;
+            let id =
+                self.header.and_then(|header| driver.analyses.loops.find(driver.function, header));
+            let mut report = |share| progress((done as f64 + share) / indices.len() as f64);
+            functions.push(FunctionRuns { index, runs: driver.run(&pipeline, id, &mut report)? });
+            growth_left = driver.growth_left;
+        }
+        for (pass, invocation) in pipeline.iter().enumerate() {
+            let has_run = || functions.iter().flat_map(|it| &it.runs).any(|run| run.pass == pass);
+            if let Some(header) = invocation.header.as_ref().filter(|_| !has_run()) {
+                return Err(unknown_loop(
+                    header,
+                    indices.iter().map(|&it| &program.module.functions[it]),
+                ));
+            }
+        }
+        Ok(Finished { program, functions })
+    }
+
+    /// The named function; or the only one that has the named loop; or all.
+    fn select_functions(&self, module: &Module) -> Result<Vec<usize>> {
+        let functions = &module.functions;
+        let mut indices: Vec<usize> = (0..functions.len()).collect();
+        if let Some(name) = self.function {
+            indices.retain(|&index| functions[index].name.is_spelled(name));
+            if indices.is_empty() {
+                let hint = suggestion(
+                    name.trim_start_matches('@'),
+                    functions.iter().map(|it| it.name.to_string()),
+                );
+                return Err(Error::new(
+                    "unknown-function",
+                    format!("no function `{name}` is defined{hint}"),
+                ));
+            }
+        }
+        let Some(header) = self.header else { return Ok(indices) };
+        let candidates = indices.clone();
+        indices.retain(|&index| {
+            let function = &functions[index];
+            function.blocks().any(|block| function[block].name.is_spelled(header))
+                && Analyses::compute(function).loops.find(function, header).is_some()
+        });
+        match indices[..] {
+            [_] => Ok(indices),
+            [] => Err(unknown_loop(header, candidates.iter().map(|&index| &functions[index]))),
+            [first, second, ..] => {
+                let (first, second) = (&functions[first].name, &functions[second].name);
+                let message = format!(
+                    "both `@{first}` and `@{second}` have a loop `{header}`; name the function too"
+                );
+                Err(Error::new("ambiguous-loop", message))
+            }
+        }
+    }
+}
+
+impl Finished {
+    pub fn runs_by_function(&self) -> impl Iterator<Item = (&Function, &[Run])> {
+        self.functions.iter().map(|it| (&self.program.module.functions[it.index], &it.runs[..]))
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = (&Function, &Run)> {
+        self.runs_by_function()
+            .flat_map(|(function, runs)| runs.iter().map(move |run| (function, run)))
+    }
+
+    /// Why the loop that was asked for was refused, if it was.
+    #[cfg(feature = "cli")]
+    pub fn refusal(&self) -> Option<(&Run, &crate::trace::Refusal)> {
+        let mut runs = self.functions.iter().flat_map(|it| &it.runs).filter(|run| run.was_named);
+        runs.find_map(|run| match &run.outcome {
+            crate::trace::Outcome::Refused(refusal) => Some((run, refusal)),
+            _ => None,
+        })
+    }
+}
+
+fn unknown_loop<'a>(header: &str, functions: impl Iterator<Item = &'a Function>) -> Error {
+    let mut headers = Vec::new();
+    for function in functions {
+        let loops = Analyses::compute(function).loops;
+        let blocks = function.blocks().filter(|&block| loops.headed_by(block).is_some());
+        headers.extend(blocks.map(|block| function[block].name.to_string()));
+    }
+    let hint = match suggestion(header.trim_start_matches('%'), &headers) {
+        _ if headers.is_empty() => "; there are no loops".into(),
+        hint if hint.is_empty() && headers.len() <= 8 => {
+            format!("; the headers are `{}`", headers.join("`, `"))
+        }
+        hint => hint,
+    };
+    Error::new("unknown-loop", format!("no loop has the header `{header}`{hint}"))
+}

@@ -1,0 +1,168 @@
+//! Steps: the edits of one phase, why they were made, and what holds after them.
+//!
+//! A step holds no copy of the function, only a span of its journal.
+
+mod invariants;
+mod prose;
+
+use std::ops::Range;
+
+pub use invariants::invariants;
+pub use prose::{Mention, counted, listed};
+
+use crate::ir::{Block, Edge, Function, Inst, Mark};
+
+/// A kind of step.
+#[derive(Debug)]
+pub struct Phase {
+    pub id: &'static str,
+    /// The function that does this work in a production compiler.
+    pub upstream: &'static str,
+    /// Whether the cached dominators and loops still describe the graph after it.
+    pub analyses_are_current: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub phase: &'static Phase,
+    pub edits: Range<Mark>,
+    pub title: String,
+    pub narration: Narration,
+    /// The same edits, one edge or one phi at a time.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub edits: Range<Mark>,
+    pub narration: Narration,
+}
+
+/// What to say, and what to point at. Names stand between backticks.
+#[derive(Clone, Debug, Default)]
+pub struct Narration {
+    pub text: String,
+    pub highlights: Vec<(Place, Tone)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Block(Block),
+    Edge(Edge),
+    Inst(Inst),
+}
+
+/// Why a place is pointed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Subject,
+    /// Where analyses are recomputed.
+    Area,
+    Incoming,
+    Internal,
+    Outgoing,
+    Problem,
+}
+
+impl From<String> for Narration {
+    fn from(text: String) -> Self {
+        Self { text, highlights: Vec::new() }
+    }
+}
+
+impl Narration {
+    pub fn showing<T: Mention>(mut self, places: impl IntoIterator<Item = T>, tone: Tone) -> Self {
+        self.highlights.extend(places.into_iter().filter_map(T::place).map(|place| (place, tone)));
+        self
+    }
+}
+
+/// One condition of a transform's legality.
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub condition: &'static str,
+    /// None when the condition holds.
+    pub refusal: Option<Refusal>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub code: &'static str,
+    pub class: RefusalClass,
+    pub message: String,
+    /// What decides it.
+    pub evidence: Vec<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RefusalClass {
+    /// Shown to be wrong.
+    Illegal,
+    Unsupported,
+    TooCostly,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Applied,
+    Unchanged,
+    Refused(Refusal),
+}
+
+/// One pass's visit to one loop.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The pass as a pipeline spells it.
+    pub transform: String,
+    /// Its place in the pipeline.
+    pub pass: usize,
+    pub header: Block,
+    /// The user asked for this very loop, so a refusal is a failure.
+    pub was_named: bool,
+    pub outcome: Outcome,
+    pub checklist: Vec<Check>,
+    pub notes: Vec<String>,
+    /// Empty unless recorded.
+    pub steps: Vec<Step>,
+}
+
+/// Cuts a function's journal into steps. When it is off, no narration is ever built.
+pub struct Recorder {
+    is_on: bool,
+    step_start: Mark,
+    parts: Vec<Part>,
+    steps: Vec<Step>,
+}
+
+impl Recorder {
+    pub fn new(function: &Function, is_on: bool) -> Self {
+        Self { is_on, step_start: function.mark(), parts: Vec::new(), steps: Vec::new() }
+    }
+
+    /// Ends a part of the current step.
+    pub fn part(&mut self, function: &Function, narrate: impl FnOnce(&Function) -> Narration) {
+        if self.is_on {
+            let start = self.parts.last().map_or(self.step_start, |part| part.edits.end);
+            self.parts.push(Part { edits: start..function.mark(), narration: narrate(function) });
+        }
+    }
+
+    /// Ends the current step. `narrate` gives its title and its explanation.
+    pub fn step(
+        &mut self,
+        function: &Function,
+        phase: &'static Phase,
+        narrate: impl FnOnce(&Function) -> (String, Narration),
+    ) {
+        if self.is_on {
+            let edits = std::mem::replace(&mut self.step_start, function.mark())..function.mark();
+            let (title, narration) = narrate(function);
+            let parts = std::mem::take(&mut self.parts);
+            self.steps.push(Step { phase, edits, title, narration, parts });
+        }
+    }
+
+    pub fn into_steps(self) -> Vec<Step> {
+        self.steps
+    }
+}

@@ -1,0 +1,106 @@
+//! Helpers for sentences about a program.
+
+use super::Place;
+use crate::ir::{Block, Edge, Function, Inst, Value};
+
+/// A list in a sentence names this many items, and counts the rest.
+const MOST_LISTED: usize = 5;
+
+/// Something that an explanation can name and point at.
+pub trait Mention: Copy {
+    fn mention(self, function: &Function) -> String;
+    fn place(self) -> Option<Place>;
+}
+
+impl Mention for Block {
+    fn mention(self, function: &Function) -> String {
+        format!("`%{}`", function[self].name)
+    }
+
+    fn place(self) -> Option<Place> {
+        Some(Place::Block(self))
+    }
+}
+
+impl Mention for Edge {
+    fn mention(self, function: &Function) -> String {
+        format!(
+            "{} → {}",
+            function[self].from.mention(function),
+            function[self].to.mention(function)
+        )
+    }
+
+    fn place(self) -> Option<Place> {
+        Some(Place::Edge(self))
+    }
+}
+
+impl Mention for Inst {
+    fn mention(self, function: &Function) -> String {
+        match (function[self].result.expand(), function[self].block.expand()) {
+            (Some(result), _) => result.mention(function),
+            (None, Some(block)) => format!("an instruction in {}", block.mention(function)),
+            (None, None) => "a removed instruction".into(),
+        }
+    }
+
+    fn place(self) -> Option<Place> {
+        Some(Place::Inst(self))
+    }
+}
+
+impl Mention for Value {
+    fn mention(self, function: &Function) -> String {
+        match &function[self].def {
+            crate::ir::Def::Constant(literal) => match &function[literal.text] {
+                text if (1..=24).contains(&text.len()) => format!("`{text}`"),
+                _ => "a constant".into(),
+            },
+            _ => format!("`%{}`", function[self].name),
+        }
+    }
+
+    fn place(self) -> Option<Place> {
+        None
+    }
+}
+
+impl Mention for Place {
+    fn mention(self, function: &Function) -> String {
+        match self {
+            Place::Block(block) => block.mention(function),
+            Place::Edge(edge) => edge.mention(function),
+            Place::Inst(inst) => inst.mention(function),
+        }
+    }
+
+    fn place(self) -> Option<Place> {
+        Some(self)
+    }
+}
+
+/// "`%a`, `%b` and `%c`"
+pub fn listed<T: Mention>(function: &Function, items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let mut words: Vec<_> =
+        items.by_ref().take(MOST_LISTED).map(|it| it.mention(function)).collect();
+    match items.count() {
+        0 => {}
+        rest => words.push(format!("{rest} more")),
+    }
+    match words.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        None => "nothing".into(),
+    }
+}
+
+/// "1 block", "3 blocks", "2 copies"
+pub fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ies"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}

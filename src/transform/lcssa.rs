@@ -1,0 +1,180 @@
+//! `lcssa`: loop-closed SSA, in which a loop's values leave it only through phis in its exits.
+
+use super::context::{Context, PassResult, Stop};
+use super::legality::live_out_refusal;
+use super::ssa::SsaRepair;
+use crate::analysis::{Area, Loop};
+use crate::ir::{Function, Inst, Role, Value};
+use crate::trace::{Check, Mention, Narration, Phase, Tone, counted, listed};
+
+const CLOSE_SSA: Phase = Phase {
+    id: "close-ssa",
+    upstream: "ART: ConstructSubgraphClosedSSA · LLVM: formLCSSA",
+    analyses_are_current: true,
+};
+
+/// A value that is defined in a region and named outside it, other than by an exit's phi.
+pub struct LiveOut {
+    pub value: Value,
+    pub uses: Vec<(Inst, usize)>,
+    pub debug_uses: Vec<(Inst, usize)>,
+}
+
+/// What happens to a debug use that no closing phi reaches.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StrayDebugUses {
+    Keep,
+    /// Once there are copies, the original may hold a stale value. Showing none is better.
+    Poison,
+}
+
+pub fn run(context: &mut Context, id: Loop) -> PassResult {
+    let start = context.function.mark();
+    let area = area_of(context, id);
+    let refusal = live_out_refusal(context, &area);
+    context
+        .checklist
+        .push(Check { condition: super::legality::LIVE_OUTS_TAKE_PHIS, refusal: refusal.clone() });
+    close_ssa(context, id, &area, StrayDebugUses::Keep);
+    match refusal {
+        Some(refusal) if context.function.mark() == start => return Err(Stop::Refused(refusal)),
+        Some(refusal) => context.notes.push(format!("Only partly closed: {}", refusal.message)),
+        None => {}
+    }
+    Ok(())
+}
+
+pub fn area_of(context: &Context, id: Loop) -> Area {
+    Area::new(&context.analyses.dominators, context.analyses.loops.blocks(context.function, id))
+}
+
+pub fn live_outs(context: &Context, area: &Area) -> Vec<LiveOut> {
+    let function = &*context.function;
+    let is_outside = |&(user, slot): &(Inst, usize)| {
+        let place = function.use_block(user, slot);
+        !area.contains(place) && context.analyses.dominators.is_reachable(place)
+    };
+    let is_real = |&(user, slot): &(Inst, usize)| function[user].operands[slot].role != Role::Debug;
+    let results =
+        function.insts_in(area.blocks()).filter_map(|inst| function[inst].result.expand());
+    let live_out = |value| {
+        let (uses, debug_uses): (Vec<_>, Vec<_>) =
+            function.uses(value).filter(is_outside).partition(is_real);
+        (!uses.is_empty() || !debug_uses.is_empty()).then_some(LiveOut { value, uses, debug_uses })
+    };
+    results.filter_map(live_out).collect()
+}
+
+/// Closes the loop, as one step. Uses that may not take a phi stay as they are.
+pub fn close_ssa(context: &mut Context, id: Loop, area: &Area, stray: StrayDebugUses) {
+    let (closed, phis) = close_area(context, area, stray);
+
+    // A new phi that lands in a later loop is a value of that loop, and may be live out of it.
+    let mut pending = disturbed_loops(context, id, &phis);
+    while let Some(other) = pending.pop() {
+        let (_, phis) = close_area(context, &area_of(context, other), StrayDebugUses::Keep);
+        pending.extend(disturbed_loops(context, other, &phis));
+    }
+    context.step(&CLOSE_SSA, |function| narrate(function, area, &closed, &phis));
+}
+
+fn close_area(
+    context: &mut Context,
+    area: &Area,
+    stray: StrayDebugUses,
+) -> (Vec<Value>, Vec<Inst>) {
+    let (mut closed, mut phis) = (Vec::new(), Vec::new());
+    for LiveOut { value, mut uses, debug_uses } in live_outs(context, area) {
+        uses.retain(|&(user, _)| {
+            context.language.phi_obstacle(context.function, value, user).is_none()
+        });
+        let dominators = &context.analyses.dominators;
+        let mut repair =
+            SsaRepair { function: context.function, dominators, area, phis: Vec::new() };
+        let stand_ins = repair.close(value, &uses);
+        for (user, slot) in debug_uses {
+            let top = repair.top_above(user, slot);
+            let stand_in = stand_ins.get(&top).copied().or_else(|| repair.existing_phi(value, top));
+            let ty = repair.function[value].ty.clone();
+            let poison =
+                || (stray == StrayDebugUses::Poison).then(|| repair.function.create_poison(ty));
+            if let Some(stand_in) = stand_in.or_else(poison) {
+                repair.function.set_operand(user, slot, stand_in);
+            }
+        }
+        let new_phis = repair.phis;
+        if !uses.is_empty() {
+            context.part(|function| narrate_one(function, value, &uses));
+            closed.push(value);
+        }
+        phis.extend(new_phis);
+    }
+    (closed, phis)
+}
+
+/// The loops that hold one of `phis` but not the loop `id`, outer ones first.
+fn disturbed_loops(context: &Context, id: Loop, phis: &[Inst]) -> Vec<Loop> {
+    let loops = &context.analyses.loops;
+    let around = |&phi: &Inst| {
+        let ancestors = loops.ancestors(loops.innermost(context.function.block_of(phi)));
+        ancestors.take_while(|&other| !loops.contains(other, loops.header(id)))
+    };
+    let mut disturbed: Vec<Loop> = phis.iter().flat_map(around).collect();
+    disturbed.sort_unstable_by_key(|&other| (loops.depth(other), other));
+    disturbed.dedup();
+    disturbed
+}
+
+fn narrate_one(function: &Function, value: Value, uses: &[(Inst, usize)]) -> Narration {
+    let (user, slot) = uses[0];
+    let text = format!(
+        "{} is defined in the loop and used in {}, outside it. That use now reads {} instead.",
+        value.mention(function),
+        function.block_of(user).mention(function),
+        function[user].operands[slot].value.mention(function),
+    );
+    Narration::from(text).showing(function.defining_inst(value), Tone::Subject)
+}
+
+fn narrate(
+    function: &Function,
+    area: &Area,
+    closed: &[Value],
+    phis: &[Inst],
+) -> (String, Narration) {
+    let text = if closed.is_empty() {
+        let exit_phis = area.fringe().iter().flat_map(|&block| function.phis(block));
+        let closes = |&phi: &Inst| {
+            function[phi]
+                .inputs()
+                .any(|(_, it)| function.defining_block(it).is_some_and(|home| area.contains(home)))
+        };
+        match &exit_phis.filter(closes).collect::<Vec<_>>()[..] {
+            [] => "No value that the loop defines is used after it, so there is nothing to close."
+                .into(),
+            closing => format!(
+                "What the loop computes already leaves it only through phis in its exits ({}), so its SSA is closed.",
+                listed(function, closing.iter().copied())
+            ),
+        }
+    } else {
+        format!(
+            "{} {} live out: defined in the loop and used after it. Such uses now go through phis in \
+             the exits{}. When the loop gains another way out, only those phis need a new input; the \
+             code after them need not change.",
+            listed(function, closed.iter().copied()),
+            if closed.len() == 1 { "is" } else { "are" },
+            if phis.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", listed(function, phis.iter().copied()))
+            },
+        )
+    };
+    let title = match closed.len() {
+        0 => "Look for live-outs".into(),
+        count => format!("Close SSA over {}", counted(count, "live-out")),
+    };
+    let definitions = closed.iter().filter_map(|&value| function.defining_inst(value));
+    (title, Narration::from(text).showing(definitions, Tone::Subject))
+}

@@ -1,0 +1,153 @@
+//! `loop-simplify`: a preheader, dedicated exits and one latch.
+
+use super::context::{Context, PassResult, Stop};
+use super::legality::edge_refusal;
+use super::split_edges::split_edges;
+use crate::analysis::Loop;
+use crate::ir::{Block, Edge, Function, Inst, Map, Opcode};
+use crate::trace::{Check, Mention, Narration, Phase, Refusal, Tone, counted, listed};
+
+const CANONICALIZE: Phase =
+    Phase { id: "canonicalize", upstream: "LLVM: simplifyLoop", analyses_are_current: true };
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    Preheader,
+    Exit,
+    Latch,
+}
+
+#[derive(Default)]
+struct Changes {
+    added: Vec<(Purpose, Block)>,
+    /// Why other blocks could not be added.
+    refusals: Vec<Refusal>,
+}
+
+pub fn run(context: &mut Context, id: Loop) -> PassResult {
+    let start = context.function.mark();
+    let refusal = canonicalize(context, id).into_iter().next();
+    let condition = "A block can be put on every edge that needs one.";
+    context.checklist.push(Check { condition, refusal: refusal.clone() });
+    match refusal {
+        Some(refusal) if context.function.mark() == start => return Err(Stop::Refused(refusal)),
+        Some(refusal) => context.notes.push(format!("Only partly simplified: {}", refusal.message)),
+        None => {}
+    }
+    Ok(())
+}
+
+/// Does what the language allows, as one step, and returns what stood in the way of the rest.
+pub fn canonicalize(context: &mut Context, id: Loop) -> Vec<Refusal> {
+    let mut changes = Changes::default();
+
+    let (entering, _) = context.analyses.loops.header_edges(context.function, id);
+    if !is_preheader_edge(context.function, &entering) {
+        changes.split(context, &entering, Purpose::Preheader);
+    }
+
+    // Splitting for a landing pad adds blocks on other edges too, but never on another exit's.
+    for (exit, edges) in exits(context, id) {
+        if edges.len() < context.function[exit].incoming.len() {
+            changes.split(context, &edges, Purpose::Exit);
+        }
+    }
+
+    let (_, back) = context.analyses.loops.header_edges(context.function, id);
+    if back.len() > 1 {
+        changes.split(context, &back, Purpose::Latch);
+    }
+
+    let header = context.analyses.loops.header(id);
+    let loops = &context.analyses.loops;
+    context.recorder.step(context.function, &CANONICALIZE, |function| {
+        changes.narrate(function, header, loops.header_edges(function, id))
+    });
+    changes.refusals
+}
+
+fn is_preheader_edge(function: &Function, entering: &[Edge]) -> bool {
+    let is_jump = |inst: Inst| function[inst].opcode == Opcode::Jump;
+    matches!(entering, &[edge] if function.terminator(function[edge].from).is_some_and(is_jump))
+}
+
+/// Each block that the loop leaves to, with the edges that lead there.
+fn exits(context: &Context, id: Loop) -> Vec<(Block, Vec<Edge>)> {
+    let (function, loops) = (&*context.function, &context.analyses.loops);
+    let mut exits: Map<Block, Vec<Edge>> = Map::default();
+    for block in loops.blocks(function, id) {
+        let leaving =
+            function.outgoing(block).iter().filter(|&&it| !loops.contains(id, function[it].to));
+        leaving.for_each(|&edge| exits.entry(function[edge].to).or_default().push(edge));
+    }
+    let mut exits: Vec<_> = exits.into_iter().collect();
+    exits.sort_unstable();
+    exits
+}
+
+impl Changes {
+    fn split(&mut self, context: &mut Context, edges: &[Edge], purpose: Purpose) {
+        if let Some(refusal) = edge_refusal(context, edges) {
+            return self.refusals.push(refusal);
+        }
+        let suffix = match purpose {
+            Purpose::Preheader => "preheader",
+            Purpose::Exit => "loopexit",
+            Purpose::Latch => "backedge",
+        };
+        let block = split_edges(context, edges, suffix);
+        self.added.push((purpose, block));
+        context.part(|function| describe(function, purpose, block).into());
+    }
+
+    fn narrate(
+        &self,
+        function: &Function,
+        header: Block,
+        edges: (Vec<Edge>, Vec<Edge>),
+    ) -> (String, Narration) {
+        let sources =
+            |edges: &[Edge]| listed(function, edges.iter().map(|&edge| function[edge].from));
+        let mut text = format!(
+            "A loop is easiest to transform with one way in (a preheader), one way back to {} (a \
+             latch), and exit blocks that only the loop reaches.",
+            header.mention(function)
+        );
+        if self.added.is_empty() && self.refusals.is_empty() {
+            let (preheader, latch) = (sources(&edges.0), sources(&edges.1));
+            text += &format!(
+                " This loop has all three: its preheader is {preheader}, and its latch is {latch}."
+            );
+        }
+        for &(purpose, block) in self.added.iter().take(3) {
+            text += &format!(" {}", describe(function, purpose, block));
+        }
+        if self.added.len() > 3 {
+            text += &format!(" In all, this adds {}.", counted(self.added.len(), "block"));
+        }
+        if let Some(refusal) = self.refusals.first() {
+            text += &format!(" One place stays as it is: {}.", refusal.message);
+        }
+        let title = if self.added.is_empty() {
+            "Check the loop’s shape"
+        } else {
+            "Put the loop in canonical form"
+        };
+        let into_header = edges.0.into_iter().chain(edges.1);
+        (title.into(), Narration::from(text).showing(into_header, Tone::Subject))
+    }
+}
+
+fn describe(function: &Function, purpose: Purpose, block: Block) -> String {
+    let (name, sources) = (block.mention(function), listed(function, function.predecessors(block)));
+    let target = listed(function, function.successors(block));
+    match purpose {
+        Purpose::Preheader => {
+            format!("The new preheader {name} takes what entered from {sources}.")
+        }
+        Purpose::Exit => {
+            format!("{target} is also reached from outside, so the loop now leaves through {name}.")
+        }
+        Purpose::Latch => format!("The back edges from {sources} now meet in one latch, {name}."),
+    }
+}

@@ -1,0 +1,118 @@
+//! Puts a new block on edges that share a target. Preheaders, latches and exits are all made so.
+
+use super::context::Context;
+use crate::ir::{Block, Edge, Inst, InstData, Role, Value};
+
+/// Sends `edges` through a new block named after their target, and returns that block.
+pub fn split_edges(context: &mut Context, edges: &[Edge], suffix: &str) -> Block {
+    let target = context.function[edges[0]].to;
+    let Some(receiver) = context.language.receiver(context.function, target) else {
+        return insert_block(context, edges, suffix);
+    };
+
+    // A landing pad cannot be jumped to. So every edge gets a new block with a pad of its own.
+    // Back edges stay apart from entering ones, which keeps a loop's header its only way in.
+    let incoming = context.function[target].incoming.iter();
+    let others = incoming.copied().filter(|edge| !edges.contains(edge));
+    let (back, entering): (Vec<Edge>, Vec<Edge>) =
+        others.partition(|&it| is_back_edge(context, it));
+    let groups = [(edges, suffix), (&entering, "rest"), (&back, "backedge")];
+    let groups = groups.into_iter().filter(|(edges, _)| !edges.is_empty());
+    let blocks: Vec<_> =
+        groups.map(|(edges, suffix)| (insert_block(context, edges, suffix), suffix)).collect();
+    distribute(context, receiver, &blocks);
+    blocks[0].0
+}
+
+pub fn is_back_edge(context: &Context, edge: Edge) -> bool {
+    let (loops, edge) = (&context.analyses.loops, context.function[edge]);
+    loops.headed_by(edge.to).is_some_and(|id| loops.contains(id, edge.from))
+}
+
+pub fn is_latch(context: &Context, block: Block) -> bool {
+    context.function.outgoing(block).iter().any(|&edge| is_back_edge(context, edge))
+}
+
+fn insert_block(context: &mut Context, edges: &[Edge], suffix: &str) -> Block {
+    let closes_loop = is_back_edge(context, edges[0]);
+    let function = &mut *context.function;
+    let target = function[edges[0]].to;
+    let name = function.block_name_after(target, suffix);
+    let block = function.create_block(name);
+    let last_source = function[edges[edges.len() - 1]].from;
+    function.insert_block(
+        block,
+        if closes_loop { Some(last_source) } else { function.block_before(target) },
+    );
+    let onward = function.append_jump(block, target);
+    edges.iter().for_each(|&edge| function.retarget(edge, block));
+    context.analyses.note_split(function, block, target);
+
+    for phi in context.function.phis(target).collect::<Vec<_>>() {
+        let value = gather_inputs(context, phi, edges, block, suffix);
+        context.function.append_operand(phi, Role::Input(onward), value);
+    }
+    if closes_loop {
+        move_loop_hints(context, edges, block);
+    }
+    block
+}
+
+/// Takes the inputs for `edges` out of `phi`, and returns the one value that now stands for them.
+fn gather_inputs(
+    context: &mut Context,
+    phi: Inst,
+    edges: &[Edge],
+    block: Block,
+    suffix: &str,
+) -> Value {
+    let (function, loops) = (&mut *context.function, &context.analyses.loops);
+    let take = |&edge: &Edge| Some((edge, function.take_operand(phi, Role::Input(edge))?));
+    let inputs: Vec<(Edge, Value)> = edges.iter().filter_map(take).collect();
+    let first = inputs[0].1;
+
+    // A value that leaves its loop here keeps its phi, so that closed SSA stays closed.
+    let home = function.defining_block(first).and_then(|home| loops.innermost(home));
+    let leaves_its_loop = home.is_some_and(|id| !loops.contains(id, block));
+    if !leaves_its_loop && inputs.iter().all(|&(_, value)| value == first) {
+        return first;
+    }
+    let gathered = function.create_value_like(function.result(phi), suffix);
+    function.insert_phi(block, gathered, &inputs);
+    gathered
+}
+
+/// Hints belong on the back edge, and count only if all of a loop's back edges agree on them.
+fn move_loop_hints(context: &mut Context, edges: &[Edge], latch: Block) {
+    let function = &*context.function;
+    let sources = || edges.iter().map(|&edge| function[edge].from);
+    let terminators: Vec<Inst> = sources().filter_map(|it| function.terminator(it)).collect();
+    let hints_of = |&inst: &Inst| function[inst].operand_with(Role::LoopHints);
+    let (Some(hints), Some(jump)) = (hints_of(&terminators[0]), function.terminator(latch)) else {
+        return;
+    };
+    let agree = terminators.iter().all(|inst| hints_of(inst) == Some(hints));
+    if agree && !sources().any(|source| is_latch(context, source)) {
+        terminators
+            .into_iter()
+            .for_each(|inst| _ = context.function.take_operand(inst, Role::LoopHints));
+        context.function.append_operand(jump, Role::LoopHints, hints);
+    }
+}
+
+/// Gives each block a copy of `receiver`, and puts a phi of the copies in its place.
+fn distribute(context: &mut Context, receiver: Inst, blocks: &[(Block, &str)]) {
+    let function = &mut *context.function;
+    let (target, result) = (function.block_of(receiver), function.result(receiver));
+    let mut inputs = Vec::new();
+    for &(block, suffix) in blocks {
+        let value = function.create_value_like(result, suffix);
+        let copy = InstData { result: value.into(), ..function[receiver].clone() };
+        function.insert_inst(block, function.phis(block).count(), copy);
+        inputs.push((function.outgoing(block)[0], value));
+    }
+    let joined = function.create_value_like(result, "joined");
+    function.insert_phi(target, joined, &inputs);
+    function.replace_uses(result, joined);
+    function.remove_inst(receiver);
+}
