@@ -1,0 +1,152 @@
+//! The JSON API: one request in, one reply out. docs/api.md describes each operation.
+
+pub(crate) mod recording;
+pub(crate) mod reply;
+pub(crate) mod request;
+mod step;
+pub(crate) mod survey;
+#[cfg(test)]
+mod typescript;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::transform::Options;
+use recording::Recording;
+use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply, PassesReply, TraceReply};
+use request::{Envelope, JobRequest, Request};
+
+const VERSION: u32 = 1;
+const TRACES_KEPT: usize = 8;
+
+/// Answers JSON requests, and keeps the latest traces so that their steps can be fetched one by one.
+///
+/// ```
+/// let reply = loopscope::Engine::new().call(r#"{"api": 1, "op": "passes"}"#);
+/// assert!(reply.starts_with(r#"{"ok":true"#) && reply.contains("peel"));
+/// ```
+#[derive(Default)]
+pub struct Engine {
+    /// Most recently used first.
+    traces: Vec<(String, Recording)>,
+}
+
+#[derive(Serialize)]
+struct Reply<T> {
+    ok: bool,
+    #[serde(flatten)]
+    body: T,
+}
+
+fn to_json(ok: bool, body: impl Serialize) -> String {
+    serde_json::to_string(&Reply { ok, body })
+        .expect("replies hold only strings, numbers and lists")
+}
+
+impl Engine {
+    /// An engine that holds no traces yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Answers one request. A bad request gets a reply with `"ok": false`.
+    pub fn call(&mut self, request: &str) -> String {
+        self.call_with_progress(request, &mut |_| {})
+    }
+
+    pub(crate) fn call_with_progress(
+        &mut self,
+        request: &str,
+        progress: &mut dyn FnMut(f64),
+    ) -> String {
+        match parse(request) {
+            Ok(request) => self
+                .answer(&request, progress)
+                .unwrap_or_else(|error| failure(&error, request.source())),
+            Err(error) => failure(&error, ""),
+        }
+    }
+
+    fn answer(&mut self, request: &Request, progress: &mut dyn FnMut(f64)) -> Result<String> {
+        Ok(match request {
+            Request::Passes => to_json(true, PassesReply::new()),
+            Request::Functions(job) => {
+                to_json(true, FunctionsReply::new(&job.as_job().run(Options::default(), progress)?))
+            }
+            Request::Loops(job) => {
+                to_json(true, LoopsReply { functions: survey::survey(&job.as_job(), progress)? })
+            }
+            Request::Opt(job) => {
+                let finished = job.as_job().run(Options::default(), progress)?;
+                to_json(
+                    true,
+                    OptReply {
+                        results: reply::results(&finished),
+                        output: finished.program.write(),
+                    },
+                )
+            }
+            Request::Trace(job) => to_json(true, self.trace(job, progress)?),
+            Request::Step(it) => to_json(true, step::describe(self.recording(&it.trace)?, it)?),
+            Request::Picture(it) => {
+                to_json(true, self.recording(&it.trace)?.picture(it.moment(), &it.style())?)
+            }
+            Request::Export(it) => {
+                let recording = self.recording(&it.picture.trace)?;
+                let text = recording.export(
+                    it.picture.moment(),
+                    &it.picture.style(),
+                    it.format,
+                    it.theme.unwrap_or_default(),
+                )?;
+                to_json(true, reply::ExportReply { text })
+            }
+        })
+    }
+
+    fn trace(&mut self, job: &JobRequest, progress: &mut dyn FnMut(f64)) -> Result<TraceReply> {
+        let recording = Recording::new(&job.as_job(), progress)?;
+        let id = trace_id(job);
+        let reply = TraceReply::new(id.clone(), &recording.finished);
+        self.traces.retain(|(other, _)| *other != id);
+        self.traces.truncate(TRACES_KEPT - 1);
+        self.traces.insert(0, (id, recording));
+        Ok(reply)
+    }
+
+    fn recording(&mut self, id: &str) -> Result<&mut Recording> {
+        let missing =
+            || Error::new("unknown-trace", "the engine does not hold this trace; ask for it again");
+        let index = self.traces.iter().position(|(other, _)| other == id).ok_or_else(missing)?;
+        self.traces[..=index].rotate_right(1);
+        Ok(&mut self.traces[0].1)
+    }
+}
+
+/// Depends on the job alone, so that a restarted engine gives a trace the id that it had.
+fn trace_id(job: &JobRequest) -> String {
+    let bytes = serde_json::to_vec(job).expect("a job holds only strings");
+    let fnv1a = bytes.into_iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("{fnv1a:016x}")
+}
+
+fn parse(request: &str) -> Result<Request> {
+    let bad = |error: serde_json::Error| {
+        Error::new("bad-request", format!("the request is not understood: {error}"))
+    };
+    match serde_json::from_str::<Envelope>(request).map_err(bad)?.api {
+        VERSION => serde_json::from_str(request).map_err(bad),
+        other => Err(Error::new(
+            "bad-version",
+            format!("this engine speaks `\"api\": {VERSION}`, not {other}"),
+        )),
+    }
+}
+
+fn failure(error: &Error, source: &str) -> String {
+    to_json(false, ErrorReply::new(error, source))
+}

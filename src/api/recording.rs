@@ -1,0 +1,133 @@
+//! A finished job whose steps can be visited in any order.
+
+use super::request::Format;
+use crate::error::{Error, Result};
+use crate::ir::{Function, Language, Map, Mark};
+use crate::job::{Finished, Job};
+use crate::transform::Options;
+use crate::view::{self, Frame, Picture, Style, Theme, Viewer};
+
+pub struct Recording {
+    pub finished: Finished,
+    /// For each step of the trace: its function's place in the job, its run, and its place there.
+    steps: Vec<[usize; 3]>,
+    viewers: Map<usize, Viewer>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    /// None is the input.
+    pub step: Option<usize>,
+    pub part: Option<usize>,
+    /// Mark no changes.
+    pub is_plain: bool,
+}
+
+/// A function as it was at one moment.
+pub struct Visit<'a> {
+    pub function: &'a mut Function,
+    pub language: &'a dyn Language,
+    pub frame: Frame<'a>,
+    viewer: &'a mut Viewer,
+}
+
+impl Recording {
+    pub fn new(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Self> {
+        let finished = job.run(Options { record: true, verify_each: false }, progress)?;
+        let mut steps = Vec::new();
+        for (function, it) in finished.functions.iter().enumerate() {
+            for (index, run) in it.runs.iter().enumerate() {
+                steps.extend((0..run.steps.len()).map(|step| [function, index, step]));
+            }
+        }
+        Ok(Self { finished, steps, viewers: Map::default() })
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn visit(&mut self, moment: Moment) -> Result<Visit<'_>> {
+        let place = self.steps.get(moment.step.unwrap_or(0)).copied();
+        if moment.step.is_some() && place.is_none() {
+            return Err(Error::new(
+                "unknown-step",
+                format!("there is no such step: the trace has {}", self.steps.len()),
+            ));
+        }
+        let chosen =
+            place.map_or_else(|| self.most_telling_function(), |[function, ..]| Ok(function))?;
+        let Finished { program, functions } = &mut self.finished;
+        let step = place.map(|[_, run, step]| (&functions[chosen].runs[run], step));
+        let (edits, narration) =
+            match (step.map(|(run, index)| &run.steps[index]), moment.step, moment.part) {
+                (Some(step), Some(_), None) => (step.edits.clone(), Some(&step.narration)),
+                (Some(step), Some(_), Some(part)) => {
+                    let missing = || {
+                        Error::new(
+                            "unknown-step",
+                            format!("there is no such part: the step has {}", step.parts.len()),
+                        )
+                    };
+                    step.parts
+                        .get(part)
+                        .map(|part| (part.edits.clone(), Some(&part.narration)))
+                        .ok_or_else(missing)?
+                }
+                _ => (Mark::default()..Mark::default(), None),
+            };
+        let frame = match moment.is_plain {
+            true => Frame { edits: edits.end..edits.end, narration: None, step },
+            false => Frame { edits, narration, step },
+        };
+        let function = &mut program.module.functions[functions[chosen].index];
+        function.seek(frame.edits.end);
+        Ok(Visit {
+            function,
+            language: &*program.syntax,
+            frame,
+            viewer: self.viewers.entry(chosen).or_default(),
+        })
+    }
+
+    /// With no steps to go by: the first function that has a loop, or else the first.
+    fn most_telling_function(&self) -> Result<usize> {
+        let has_loop = |function: &Function| {
+            let loops = crate::analysis::Analyses::compute(function).loops;
+            function.blocks().any(|block| loops.headed_by(block).is_some())
+        };
+        match self.finished.functions.len() {
+            0 => Err(Error::new("unknown-function", "the input defines no function")),
+            1 => Ok(0),
+            _ => Ok(self.finished.runs_by_function().position(|(it, _)| has_loop(it)).unwrap_or(0)),
+        }
+    }
+
+    pub fn picture(&mut self, moment: Moment, style: &Style) -> Result<Picture> {
+        let Visit { function, language, frame, viewer } = self.visit(moment)?;
+        Ok(viewer.draw(function, language, &frame, style))
+    }
+
+    pub fn export(
+        &mut self,
+        moment: Moment,
+        style: &Style,
+        format: Format,
+        theme: Theme,
+    ) -> Result<String> {
+        let Visit { function, language, frame, viewer } = self.visit(moment)?;
+        let title = match frame.step.filter(|_| moment.step.is_some()) {
+            Some((run, index)) => {
+                format!("@{}, {}: {}", function.name, run.transform, run.steps[index].title)
+            }
+            None => format!("@{}", function.name),
+        };
+        Ok(match format {
+            Format::Svg => {
+                viewer.draw(function, language, &frame, style).to_document(&title, theme)
+            }
+            Format::Dot => view::dot(function, language, style.detail),
+        })
+    }
+}

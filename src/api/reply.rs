@@ -1,0 +1,294 @@
+//! What is answered, for the operations that work on a whole job.
+
+use serde::Serialize;
+
+use crate::analysis::Analyses;
+use crate::error::{Error, line_and_column};
+use crate::ir::Function;
+use crate::job::Finished;
+use crate::trace::{Outcome, Place, Refusal, RefusalClass, Run};
+use crate::transform::PASSES;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ErrorReply {
+    error: ErrorDetails,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct ErrorDetails {
+    code: &'static str,
+    message: String,
+    /// Lines and columns count from 1, in characters. Only errors in the source have them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<usize>,
+    /// How many characters are at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<usize>,
+}
+
+impl ErrorReply {
+    pub fn new(error: &Error, source: &str) -> Self {
+        let (line, column) =
+            error.span.as_ref().map(|span| line_and_column(source, span.start)).unzip();
+        let length =
+            error.span.clone().and_then(|span| source.get(span)).map(|text| text.chars().count());
+        Self {
+            error: ErrorDetails {
+                code: error.code,
+                message: error.message.clone(),
+                line,
+                column,
+                length,
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PassesReply {
+    passes: Vec<PassInfo>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct PassInfo {
+    name: &'static str,
+    summary: &'static str,
+    default_count: Option<u32>,
+}
+
+impl PassesReply {
+    pub fn new() -> Self {
+        let passes = PASSES.iter().map(|it| PassInfo {
+            name: it.name,
+            summary: it.summary,
+            default_count: it.default_count,
+        });
+        Self { passes: passes.collect() }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FunctionsReply {
+    functions: Vec<FunctionInfo>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FunctionInfo {
+    name: String,
+    /// Outer loops come before the loops in them.
+    loops: Vec<TreeNode>,
+}
+
+/// A node of a tree that is listed in preorder.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TreeNode {
+    pub name: String,
+    /// 1 at the top.
+    pub depth: u32,
+}
+
+pub fn loop_forest(function: &Function, analyses: &Analyses) -> Vec<TreeNode> {
+    let loops = &analyses.loops;
+    let node =
+        |id| TreeNode { name: function[loops.header(id)].name.to_string(), depth: loops.depth(id) };
+    loops.outer_first(function.blocks()).into_iter().map(node).collect()
+}
+
+impl FunctionsReply {
+    pub fn new(finished: &Finished) -> Self {
+        let info = |(function, _): (&Function, _)| FunctionInfo {
+            name: function.name.to_string(),
+            loops: loop_forest(function, &Analyses::compute(function)),
+        };
+        Self { functions: finished.runs_by_function().map(info).collect() }
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct LoopsReply {
+    pub functions: Vec<super::survey::FunctionSurvey>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct OptReply {
+    pub results: Vec<RunResult>,
+    pub output: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ExportReply {
+    pub text: String,
+}
+
+/// What one pass did to one loop.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct RunResult {
+    pub function: String,
+    #[serde(rename = "loop")]
+    pub header: String,
+    pub transform: String,
+    pub status: Status,
+    pub reason: Option<Reason>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Applied,
+    Unchanged,
+    Refused,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Reason {
+    code: &'static str,
+    pub message: String,
+    class: &'static str,
+    /// What decides it.
+    places: Vec<PlaceInfo>,
+}
+
+/// A place in a picture.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct PlaceInfo {
+    block: Option<String>,
+    /// The `data-inst` of an instruction's line.
+    inst: Option<String>,
+}
+
+impl PlaceInfo {
+    pub fn new(function: &Function, place: Place) -> Self {
+        let (block, inst) = match place {
+            Place::Block(block) => (Some(block), None),
+            Place::Edge(edge) => {
+                (Some(function[edge].from), function.terminator(function[edge].from))
+            }
+            Place::Inst(inst) => (function[inst].block.expand(), Some(inst)),
+        };
+        Self {
+            block: block.map(|it| function[it].name.to_string()),
+            inst: inst.map(|it| it.to_string()),
+        }
+    }
+}
+
+impl Reason {
+    fn new(function: &Function, refusal: &Refusal) -> Self {
+        let class = match refusal.class {
+            RefusalClass::Illegal => "illegal",
+            RefusalClass::Unsupported => "unsupported",
+            RefusalClass::TooCostly => "too-costly",
+        };
+        let places =
+            refusal.evidence.iter().map(|&place| PlaceInfo::new(function, place)).collect();
+        Self { code: refusal.code, message: refusal.message.clone(), class, places }
+    }
+}
+
+impl RunResult {
+    pub fn new(function: &Function, run: &Run) -> Self {
+        let (status, reason) = match &run.outcome {
+            Outcome::Applied => (Status::Applied, None),
+            Outcome::Unchanged => (Status::Unchanged, None),
+            Outcome::Refused(refusal) => (Status::Refused, Some(Reason::new(function, refusal))),
+        };
+        let (name, header) = (function.name.to_string(), function[run.header].name.to_string());
+        Self {
+            function: name,
+            header,
+            transform: run.transform.clone(),
+            status,
+            reason,
+            notes: run.notes.clone(),
+        }
+    }
+}
+
+pub fn results(finished: &Finished) -> Vec<RunResult> {
+    finished.runs().map(|(function, run)| RunResult::new(function, run)).collect()
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TraceReply {
+    /// Names this trace in later requests.
+    trace: String,
+    steps: Vec<StepInfo>,
+    results: Vec<TracedRun>,
+    output: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TracedRun {
+    #[serde(flatten)]
+    result: RunResult,
+    checklist: Vec<CheckInfo>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CheckInfo {
+    condition: &'static str,
+    holds: bool,
+    reason: Option<Reason>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StepInfo {
+    phase: &'static str,
+    title: String,
+    /// Names stand between backticks.
+    explanation: String,
+    /// The function that does this work in a production compiler.
+    upstream: &'static str,
+    /// Its place in `results`.
+    result: usize,
+    /// An explanation for each edge or phi that the step can be opened into.
+    parts: Vec<String>,
+}
+
+impl TraceReply {
+    pub fn new(trace: String, finished: &Finished) -> Self {
+        let (mut steps, mut results) = (Vec::new(), Vec::new());
+        for (function, run) in finished.runs() {
+            steps.extend(run.steps.iter().map(|step| StepInfo {
+                phase: step.phase.id,
+                title: step.title.clone(),
+                explanation: step.narration.text.clone(),
+                upstream: step.phase.upstream,
+                result: results.len(),
+                parts: step.parts.iter().map(|part| part.narration.text.clone()).collect(),
+            }));
+            let checklist = run.checklist.iter().map(|check| CheckInfo {
+                condition: check.condition,
+                holds: check.refusal.is_none(),
+                reason: check.refusal.as_ref().map(|refusal| Reason::new(function, refusal)),
+            });
+            results.push(TracedRun {
+                result: RunResult::new(function, run),
+                checklist: checklist.collect(),
+            });
+        }
+        Self { trace, steps, results, output: finished.program.write() }
+    }
+}

@@ -1,0 +1,127 @@
+//! What can be asked.
+
+use serde::{Deserialize, Serialize};
+
+use super::recording::Moment;
+use crate::job::Job;
+use crate::view::{Detail, Style, Theme};
+
+#[derive(Deserialize)]
+pub struct Envelope {
+    pub api: u32,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "op", rename_all = "lowercase")]
+pub enum Request {
+    Passes,
+    Functions(JobRequest),
+    Loops(JobRequest),
+    Opt(JobRequest),
+    Trace(JobRequest),
+    Step(StepRequest),
+    Picture(PictureRequest),
+    Export(ExportRequest),
+}
+
+impl Request {
+    /// The text that an error's position refers to.
+    pub fn source(&self) -> &str {
+        match self {
+            Self::Functions(job) | Self::Loops(job) | Self::Opt(job) | Self::Trace(job) => {
+                &job.source
+            }
+            _ => "",
+        }
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct JobRequest {
+    source: String,
+    pipeline: Option<String>,
+    function: Option<String>,
+    #[serde(rename = "loop")]
+    header: Option<String>,
+}
+
+impl JobRequest {
+    pub fn as_job(&self) -> Job<'_> {
+        Job {
+            source: &self.source,
+            pipeline: self.pipeline.as_deref().unwrap_or_default(),
+            function: self.function.as_deref(),
+            header: self.header.as_deref(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct StepRequest {
+    pub trace: String,
+    pub step: usize,
+    pub part: Option<usize>,
+    /// What to work out. Everything by default.
+    pub include: Option<Vec<Section>>,
+    /// Compare the text with the input, and not with the step before.
+    #[serde(rename = "diffFromInput")]
+    pub diff_from_input: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Section {
+    Edits,
+    Maps,
+    Invariants,
+    Diff,
+    Trees,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct PictureRequest {
+    pub trace: String,
+    /// Left out, it means the input.
+    step: Option<usize>,
+    part: Option<usize>,
+    /// Show the state alone, without marking what the step changed.
+    plain: Option<bool>,
+    detail: Option<Detail>,
+    /// The headers of loops to draw as one box.
+    collapsed: Option<Vec<String>>,
+}
+
+impl PictureRequest {
+    pub fn moment(&self) -> Moment {
+        Moment { step: self.step, part: self.part, is_plain: self.plain.unwrap_or(false) }
+    }
+
+    pub fn style(&self) -> Style {
+        Style {
+            detail: self.detail.unwrap_or_default(),
+            collapsed: self.collapsed.clone().unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct ExportRequest {
+    #[serde(flatten)]
+    pub picture: PictureRequest,
+    pub format: Format,
+    pub theme: Option<Theme>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Svg,
+    Dot,
+}

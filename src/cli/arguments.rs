@@ -1,0 +1,128 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::job::Job;
+use crate::transform::PASSES;
+use crate::view::{Detail, Theme};
+
+/// Performs loop transforms on LLVM IR, and shows every phase.
+#[derive(Parser)]
+#[command(name = "loopscope", version, after_help = pass_help())]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the playground, served on 127.0.0.1
+    Serve(Serve),
+    /// Transform a file and print the result
+    #[command(after_help = pass_help())]
+    Opt(Opt),
+    /// List the loops, and what each pass would do to each
+    Loops(Loops),
+    /// Draw one step as SVG, or as DOT if OUT ends in .dot
+    #[command(after_help = pass_help())]
+    Render(Render),
+    /// Answer JSON requests, one per line of standard input
+    Api,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// A file to open in the page
+    pub file: Option<PathBuf>,
+    /// By default 7317, or any free port if that is taken
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Do not start a browser
+    #[arg(long)]
+    pub no_open: bool,
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// LLVM IR, or - for standard input
+    pub file: PathBuf,
+    /// Passes, separated by commas: 'lcssa,unroll<count=4>'
+    #[arg(short, long, alias = "passes", default_value = "", hide_default_value = true)]
+    pub pipeline: String,
+    /// Only this function
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// Only the loop with this header
+    #[arg(long = "loop", value_name = "HEADER")]
+    pub header: Option<String>,
+}
+
+impl Target {
+    pub fn job<'a>(&'a self, source: &'a str) -> Job<'a> {
+        Job {
+            source,
+            pipeline: &self.pipeline,
+            function: self.function.as_deref(),
+            header: self.header.as_deref(),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Opt {
+    #[command(flatten)]
+    pub target: Target,
+    /// Write here, and not to standard output
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// Write what each pass did to each loop, as JSON
+    #[arg(long, value_name = "FILE.json")]
+    pub report: Option<PathBuf>,
+    /// After each loop, verify the whole function and audit the cached analyses
+    #[arg(long)]
+    pub verify_each: bool,
+    /// Go past refusals that can be overridden; those of peel and unroll cannot
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Loops {
+    /// LLVM IR, or - for standard input
+    pub file: PathBuf,
+    /// Only this function
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Render {
+    #[command(flatten)]
+    pub target: Target,
+    /// Counted from 1, as in the page; 0 is the input. By default the last
+    #[arg(long, value_name = "N")]
+    pub step: Option<usize>,
+    /// How much of each block to show
+    #[arg(long, value_enum, default_value_t)]
+    pub detail: Detail,
+    /// The colours
+    #[arg(long, value_enum, default_value_t)]
+    pub theme: Theme,
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "OUT.svg")]
+    pub output: PathBuf,
+}
+
+fn pass_help() -> String {
+    let line = |pass: &crate::transform::Pass| {
+        let spelling =
+            format!("{}{}", pass.name, if pass.default_count.is_some() { "<count=N>" } else { "" });
+        format!("\n  {spelling:<17}{}", pass.summary)
+    };
+    format!("Passes:{}", PASSES.iter().map(line).collect::<String>())
+}

@@ -1,0 +1,88 @@
+//! `opt`, `render` and `api`.
+
+use std::io::BufRead;
+use std::path::Path;
+
+use super::Failure;
+use super::arguments::{Opt, Render};
+use super::diagnostics::{describe, say};
+use super::files::{self, Staged};
+use crate::Engine;
+use crate::api::recording::{Moment, Recording};
+use crate::api::reply::results;
+use crate::api::request::Format;
+use crate::job::Finished;
+use crate::transform::Options;
+use crate::view::Style;
+
+pub fn opt(arguments: &Opt) -> Result<(), Failure> {
+    let input = files::read(&arguments.target.file)?;
+    let options = Options { record: false, verify_each: arguments.verify_each };
+    let finished = arguments
+        .target
+        .job(&input.text)
+        .run(options, &mut |_| {})
+        .map_err(|it| describe(&it, &input))?;
+    let verdict = verdict(&finished, arguments.force);
+
+    // Both files are ready before either is replaced.
+    let output = match verdict {
+        Ok(()) => Some(Staged::new(
+            arguments.output.as_deref().unwrap_or(Path::new("-")),
+            finished.program.write(),
+        )?),
+        Err(_) => None,
+    };
+    if let Some(path) = &arguments.report {
+        let report = serde_json::json!({ "results": results(&finished) });
+        Staged::new(path, format!("{report:#}\n"))?.commit()?;
+    }
+    output.map_or(verdict, Staged::commit)
+}
+
+/// Tells the user about the loop that they named.
+fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
+    for (_, run) in finished.runs().filter(|(_, run)| run.was_named) {
+        run.notes.iter().for_each(|note| say(&format!("note: {note}")));
+    }
+    let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
+    let despite = if is_forced { ", even with --force" } else { "" };
+    Err(Failure::Refused(format!(
+        "refused: {}{despite}: {} [{}]",
+        run.transform, refusal.message, refusal.code
+    )))
+}
+
+pub fn render(arguments: &Render) -> Result<(), Failure> {
+    let format = match arguments.output.extension().and_then(|it| it.to_str()) {
+        Some("dot" | "gv") => Format::Dot,
+        Some(other @ ("png" | "pdf" | "jpg" | "html")) => {
+            return Err(Failure::Bad(format!(
+                "error: `render` writes .svg and .dot files, not .{other}"
+            )));
+        }
+        _ => Format::Svg,
+    };
+    let input = files::read(&arguments.target.file)?;
+    let explain = |error| describe(&error, &input);
+    let mut recording =
+        Recording::new(&arguments.target.job(&input.text), &mut |_| {}).map_err(explain)?;
+    verdict(&recording.finished, false)?;
+    let step = arguments.step.unwrap_or(recording.step_count()).checked_sub(1);
+    let style = Style { detail: arguments.detail, collapsed: Vec::new() };
+    let text =
+        recording.export(Moment { step, ..Moment::default() }, &style, format, arguments.theme);
+    Staged::new(&arguments.output, text.map_err(explain)?)?.commit()
+}
+
+pub fn api() -> Result<(), Failure> {
+    let mut engine = Engine::new();
+    for line in std::io::stdin().lock().split(b'\n') {
+        let line = line
+            .map_err(|error| Failure::Bad(format!("error: cannot read standard input: {error}")))?;
+        if !line.trim_ascii().is_empty() {
+            files::print(&(engine.call(&String::from_utf8_lossy(&line)) + "\n"))?;
+        }
+    }
+    Ok(())
+}

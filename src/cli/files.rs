@@ -1,0 +1,92 @@
+//! Reading input, and writing output whole or not at all.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::Failure;
+use crate::error::line_and_column;
+
+pub struct Input {
+    pub name: String,
+    pub text: String,
+}
+
+pub fn read(path: &Path) -> Result<Input, Failure> {
+    let (name, bytes) = if path == "-" {
+        let mut bytes = Vec::new();
+        ("<stdin>".to_string(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+    } else {
+        (path.display().to_string(), fs::read(path))
+    };
+    let bytes =
+        bytes.map_err(|error| Failure::Bad(format!("error: cannot read {name}: {error}")))?;
+    match String::from_utf8(bytes) {
+        Ok(text) => Ok(Input { name, text }),
+        Err(error) => {
+            let valid = error.utf8_error().valid_up_to();
+            let (line, column) = line_and_column(&String::from_utf8_lossy(error.as_bytes()), valid);
+            Err(Failure::Bad(format!(
+                "error: {name}:{line}:{column}: this is not UTF-8 text; for bitcode, run `llvm-dis` first"
+            )))
+        }
+    }
+}
+
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+        _ => cannot_write(Path::new("standard output"), &error),
+    })
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    Failure::Bad(format!("error: cannot write {}: {error}", path.display()))
+}
+
+/// Output that is ready, but not yet in its place.
+pub enum Staged {
+    Printed(String),
+    /// A device or a pipe, which must be written to and not replaced.
+    Streamed(PathBuf, String),
+    Replacing(PathBuf, NamedTempFile),
+}
+
+impl Staged {
+    pub fn new(path: &Path, text: String) -> Result<Self, Failure> {
+        match fs::metadata(path) {
+            _ if path == "-" => Ok(Self::Printed(text)),
+            Ok(existing) if !existing.is_file() => Ok(Self::Streamed(path.into(), text)),
+            existing => {
+                Self::beside(path, &text, existing.ok()).map_err(|error| cannot_write(path, &error))
+            }
+        }
+    }
+
+    fn beside(path: &Path, text: &str, existing: Option<fs::Metadata>) -> io::Result<Self> {
+        // Replace what a link points to, not the link.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let create = |temporary: &Path| fs::File::create_new(temporary);
+        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+        file.write_all(text.as_bytes())?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Self::Replacing(path, file))
+    }
+
+    pub fn commit(self) -> Result<(), Failure> {
+        match self {
+            Self::Printed(text) => print(&text),
+            Self::Streamed(path, text) => {
+                fs::write(&path, text).map_err(|error| cannot_write(&path, &error))
+            }
+            Self::Replacing(path, file) => {
+                file.persist(&path).map(drop).map_err(|it| cannot_write(&path, &it.error))
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `loops`: the loop forest as a table.
+
+use std::fmt::Write;
+
+use super::Failure;
+use super::arguments::Loops;
+use super::diagnostics::describe;
+use super::files;
+use crate::api::reply::{LoopsReply, Status};
+use crate::api::survey::{FunctionSurvey, survey};
+use crate::job::Job;
+use crate::trace::counted;
+
+pub fn loops(arguments: &Loops) -> Result<(), Failure> {
+    let input = files::read(&arguments.file)?;
+    let job =
+        Job { source: &input.text, function: arguments.function.as_deref(), ..Job::default() };
+    let functions = survey(&job, &mut |_| {}).map_err(|error| describe(&error, &input))?;
+    if arguments.json {
+        return files::print(&format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
+    }
+    let with_cycles =
+        functions.iter().filter(|it| !it.loops.is_empty() || !it.irreducible.is_empty());
+    let text: String = with_cycles.map(table).collect();
+    files::print(if text.is_empty() { "no loops\n" } else { &text })
+}
+
+fn table(function: &FunctionSurvey) -> String {
+    let names = |names: &[String]| {
+        if names.is_empty() { "none".into() } else { format!("%{}", names.join(", %")) }
+    };
+    let mut text = format!("@{}\n", function.name);
+    for it in &function.loops {
+        let indent = "  ".repeat(it.depth as usize);
+        let (size, latches, exits) =
+            (counted(it.blocks.len(), "block"), names(&it.latches), names(&it.exits));
+        _ = writeln!(text, "{indent}loop %{}: {size}; latches {latches}; exits {exits}", it.header);
+        for pass in &it.passes {
+            let verdict = match (&pass.reason, pass.status) {
+                (Some(reason), _) => format!("refused: {}", reason.message),
+                (None, Status::Applied) => "applies".into(),
+                (None, _) => "nothing to do".into(),
+            };
+            _ = writeln!(text, "{indent}  - {:<16} {verdict}", pass.transform);
+        }
+    }
+    for cycle in &function.irreducible {
+        _ = writeln!(
+            text,
+            "  irreducible cycle {}: entered at {}",
+            names(&cycle.blocks),
+            names(&cycle.entries)
+        );
+    }
+    text
+}

@@ -1,0 +1,42 @@
+//! The command line and the local server.
+
+mod arguments;
+mod commands;
+mod diagnostics;
+mod files;
+mod loops;
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Command};
+
+/// Why a command did not succeed.
+enum Failure {
+    /// The loop that was named cannot be transformed.
+    Refused(String),
+    /// Bad input or usage, as a finished message.
+    Bad(String),
+    /// Whoever reads our output has stopped reading.
+    ClosedPipe,
+}
+
+/// Runs the `loopscope` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Serve(arguments) => serve::serve(&arguments),
+        Command::Opt(arguments) => commands::opt(&arguments),
+        Command::Loops(arguments) => loops::loops(&arguments),
+        Command::Render(arguments) => commands::render(&arguments),
+        Command::Api => commands::api(),
+    };
+    let (status, message) = match result {
+        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Failure::Refused(message)) => (1, message),
+        Err(Failure::Bad(message)) => (2, message),
+    };
+    diagnostics::say(&message);
+    ExitCode::from(status)
+}

@@ -1,0 +1,5 @@
+//! The `loopscope` command.
+
+fn main() -> std::process::ExitCode {
+    loopscope::cli::main()
+}

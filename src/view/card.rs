@@ -1,0 +1,214 @@
+//! What is written on a block in a picture, and how much room that takes.
+
+use super::Detail;
+use super::line::{Span, Speller, State, width};
+use crate::ir::{Block, Edge, Function, Inst, Language, Opcode};
+
+/// Tenths of a pixel: a 12 px monospaced font advances 0.6 em, give or take.
+const LETTER_WIDTH: usize = 73;
+const PORT_LETTER_WIDTH: i32 = 6;
+pub const LINE_HEIGHT: i32 = 16;
+pub const TITLE_HEIGHT: i32 = 22;
+pub const PORTS_HEIGHT: i32 = 15;
+pub const MARGIN: i32 = 8;
+const LONGEST_LINE: usize = 58;
+const LONGEST_TITLE: usize = 40;
+const LONGEST_PORT_LABEL: usize = 10;
+/// A phi longer than this gets a line per input, since its inputs are the point.
+const LONGEST_PHI: usize = 50;
+
+pub struct Card {
+    pub title: String,
+    pub lines: Vec<Line>,
+    pub ports: Vec<Port>,
+}
+
+pub struct Line {
+    pub inst: Option<Inst>,
+    pub spans: Vec<Span>,
+    pub state: State,
+    /// The whole text, if it was shortened.
+    pub tooltip: Option<String>,
+}
+
+/// Where an edge leaves.
+pub struct Port {
+    pub edge: Edge,
+    pub label: String,
+    /// From the middle of the block.
+    pub offset: i32,
+}
+
+pub fn text_width(letters: usize) -> i32 {
+    (letters * LETTER_WIDTH).div_ceil(10) as i32
+}
+
+impl Card {
+    pub fn of_block(speller: &Speller, block: Block, detail: Detail) -> Self {
+        let function = speller.function;
+        let mut insts: Vec<(Inst, State)> =
+            function[block].insts.iter().map(|&inst| (inst, State::Same)).collect();
+        for &(index, inst) in speller.changes.removed_insts.get(&block).into_iter().flatten().rev()
+        {
+            insts.insert(index.min(insts.len()), (inst, State::Removed));
+        }
+        let mut lines = Vec::new();
+        for (inst, mut state) in insts.into_iter().take_while(|_| detail != Detail::Names) {
+            if speller.changes.new_insts.contains(&inst)
+                && !speller.changes.new_blocks.contains(&block)
+            {
+                state = State::New;
+            }
+            let texts = instruction_lines(speller, inst, detail);
+            lines.extend(texts.into_iter().map(|spans| Line::shortened(Some(inst), spans, state)));
+        }
+        let edges = function.outgoing(block);
+        let labels =
+            (0..edges.len()).map(|index| port_label(function, speller.language, block, index));
+        Self {
+            title: title(function, block),
+            lines,
+            ports: ports(edges.iter().copied().zip(labels)),
+        }
+    }
+
+    /// One box for a whole loop, with the edges that leave it.
+    pub fn of_collapsed_loop(
+        function: &Function,
+        header: Block,
+        blocks: usize,
+        exits: &[Edge],
+    ) -> Self {
+        let summary = Span::plain(format!("loop of {}", crate::trace::counted(blocks, "block")));
+        let ports = ports(exits.iter().map(|&edge| (edge, String::new())));
+        Self {
+            title: title(function, header),
+            lines: vec![Line::shortened(None, vec![summary], State::Same)],
+            ports,
+        }
+    }
+
+    pub fn has_port_labels(&self) -> bool {
+        self.ports.iter().any(|port| !port.label.is_empty())
+    }
+
+    pub fn size(&self) -> [i32; 2] {
+        let title = width(&[Span::plain(&self.title)]);
+        let letters = self.lines.iter().map(|line| width(&line.spans)).fold(title, usize::max);
+        let ports: i32 = self.ports.iter().map(|port| port_width(&port.label)).sum();
+        let body =
+            if self.lines.is_empty() { 0 } else { self.lines.len() as i32 * LINE_HEIGHT + 6 };
+        let height = TITLE_HEIGHT + body + if self.has_port_labels() { PORTS_HEIGHT } else { 0 };
+        [(text_width(letters.max(5)) + 2 * MARGIN).max(ports + MARGIN), height]
+    }
+}
+
+fn title(function: &Function, block: Block) -> String {
+    shorten(function[block].name.to_string(), LONGEST_TITLE)
+}
+
+fn shorten(text: String, letters: usize) -> String {
+    if text.chars().count() <= letters {
+        text
+    } else {
+        text.chars().take(letters - 1).chain(['…']).collect()
+    }
+}
+
+fn instruction_lines(speller: &Speller, inst: Inst, detail: Detail) -> Vec<Vec<Span>> {
+    let function = speller.function;
+    match (&function[inst].opcode, detail) {
+        (Opcode::Debug, _) | (Opcode::Jump, Detail::Compact) => Vec::new(),
+        (Opcode::Phi, Detail::Compact) => phi_lines(speller, inst, "phi".into()),
+        (Opcode::Phi, _) => {
+            phi_lines(speller, inst, format!("phi {}", function[function.result(inst)].ty))
+        }
+        (Opcode::Switch, _) | (_, Detail::Compact) => vec![speller.compact(inst)],
+        _ => vec![speller.brief(inst)],
+    }
+}
+
+fn phi_lines(speller: &Speller, phi: Inst, operation: String) -> Vec<Vec<Span>> {
+    let (opening, inputs) = (speller.opening(phi, operation), speller.inputs(phi));
+    let length = inputs.iter().fold(width(&opening), |sum, input| sum + 1 + width(input));
+    let led_by =
+        |gap: &str, input: Vec<Span>| Vec::from_iter([Span::plain(gap)].into_iter().chain(input));
+    if length <= LONGEST_PHI {
+        vec![
+            opening
+                .into_iter()
+                .chain(inputs.into_iter().flat_map(|input| led_by(" ", input)))
+                .collect(),
+        ]
+    } else {
+        [opening].into_iter().chain(inputs.into_iter().map(|input| led_by("    ", input))).collect()
+    }
+}
+
+impl Line {
+    fn shortened(inst: Option<Inst>, mut spans: Vec<Span>, state: State) -> Self {
+        if width(&spans) <= LONGEST_LINE {
+            return Self { inst, spans, state, tooltip: None };
+        }
+        let tooltip = Some(shorten(spans.iter().map(|span| span.text.as_str()).collect(), 600));
+        // Names carry the data flow, so the text between them gives way first, longest first.
+        let length = |span: &Span| span.text.chars().count();
+        while let Some(excess) =
+            width(&spans).checked_sub(LONGEST_LINE).filter(|&excess| excess > 0)
+            && let Some(longest) = spans
+                .iter_mut()
+                .filter(|it| it.name.is_none() && length(it) > 14)
+                .max_by_key(|it| length(it))
+        {
+            let kept = length(longest).saturating_sub(excess + 1).max(12);
+            longest.text = shorten(std::mem::take(&mut longest.text), kept) + " ";
+        }
+        let mut room = LONGEST_LINE;
+        let is_cut = width(&spans) > room;
+        spans.retain_mut(|span| {
+            if is_cut && room > 0 && length(span) >= room {
+                span.text = shorten(std::mem::take(&mut span.text) + " ", room);
+            }
+            let has_room = room > 0;
+            room = room.saturating_sub(length(span));
+            has_room
+        });
+        Self { inst, spans, state, tooltip }
+    }
+}
+
+pub fn port_label(
+    function: &Function,
+    language: &dyn Language,
+    block: Block,
+    index: usize,
+) -> String {
+    let Some(terminator) = function.terminator(block).map(|inst| &function[inst]) else {
+        return String::new();
+    };
+    match (&terminator.opcode, index) {
+        (Opcode::Branch, _) => ["true", "false"][index].into(),
+        (Opcode::Invoke, _) => ["normal", "unwind"][index].into(),
+        (Opcode::Switch, 0) => "default".into(),
+        (Opcode::Switch, _) => shorten(
+            language.spell_value(function, terminator.operands[index].value),
+            LONGEST_PORT_LABEL,
+        ),
+        _ => String::new(),
+    }
+}
+
+fn port_width(label: &str) -> i32 {
+    label.chars().count() as i32 * PORT_LETTER_WIDTH + 12
+}
+
+fn ports(labelled: impl Iterator<Item = (Edge, String)>) -> Vec<Port> {
+    let mut x = 0;
+    let port = |(edge, label): (Edge, String)| {
+        x += port_width(&label);
+        Port { edge, offset: x - port_width(&label) / 2, label }
+    };
+    let mut ports: Vec<Port> = labelled.map(port).collect();
+    ports.iter_mut().for_each(|port| port.offset -= x / 2);
+    ports
+}

@@ -1,0 +1,174 @@
+//! Puts a region's items in rows, and orders each row. Sizes play no part, so regions of one shape,
+//! such as a loop and its copy, come out alike.
+
+use super::Wire;
+use super::small::SmallRegions;
+use crate::analysis::depth_first;
+use crate::ir::Map;
+
+/// A wire that skips more rows than this takes a gutter, which keeps the work linear.
+const LONGEST_LANE: usize = 40;
+
+/// Where a wire is going. Wires with one goal share a lane.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Goal {
+    Item(usize),
+    /// A node outside the region.
+    Exit(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Slot {
+    Item(usize),
+    /// Room for wires to pass this row.
+    Lane(Goal),
+}
+
+/// One row's slots, and the hops that lead from them to the next row, from left to right.
+#[derive(Clone, Default)]
+pub struct Row {
+    pub slots: Vec<Slot>,
+    /// Each is a place in this row and a place in the next.
+    pub hops: Vec<(usize, usize)>,
+}
+
+pub struct Rows {
+    pub rows: Vec<Row>,
+    /// Each item's row. The entry is alone in row 0.
+    pub ranks: Vec<usize>,
+}
+
+impl Wire {
+    pub fn goal(&self) -> Goal {
+        self.to.map_or(Goal::Exit(self.target), Goal::Item)
+    }
+}
+
+impl Rows {
+    /// Exits lie just past the last row.
+    pub fn rank_of(&self, goal: Goal) -> usize {
+        match goal {
+            Goal::Item(item) => self.ranks[item],
+            Goal::Exit(_) => self.rows.len(),
+        }
+    }
+
+    /// Whether the wire goes down through the rows, and not round them.
+    pub fn runs_in_lanes(&self, wire: &Wire) -> bool {
+        let distance =
+            wire.from.and_then(|from| self.rank_of(wire.goal()).checked_sub(self.ranks[from]));
+        distance.is_some_and(|distance| (1..=LONGEST_LANE).contains(&distance))
+    }
+
+    /// The slot that a wire to `goal` takes in row `rank`.
+    pub fn slot_towards(&self, goal: Goal, rank: usize) -> Slot {
+        match goal {
+            Goal::Item(item) if self.ranks[item] == rank => Slot::Item(item),
+            _ => Slot::Lane(goal),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Arranger {
+    small: SmallRegions,
+}
+
+impl Arranger {
+    pub fn arrange(&mut self, count: usize, entry: usize, wires: &[Wire]) -> Rows {
+        let mut leaving: Vec<Vec<&Wire>> = vec![Vec::new(); count];
+        wires
+            .iter()
+            .for_each(|wire| wire.from.into_iter().for_each(|from| leaving[from].push(wire)));
+        leaving.iter_mut().for_each(|wires| wires.sort_by_key(|wire| wire.port));
+
+        let ranks = self.rank(entry, &leaving);
+        let rows = vec![Row::default(); ranks.iter().max().map_or(0, |last| last + 1)];
+        let mut rows = Rows { rows, ranks };
+        for (item, &rank) in rows.ranks.iter().enumerate() {
+            rows.rows[rank].slots.push(Slot::Item(item));
+        }
+        for rank in 1..rows.rows.len() {
+            order_row(&mut rows, rank, &leaving);
+        }
+        self.small.untangle(&mut rows.rows);
+        rows
+    }
+
+    /// Each item goes below everything that leads to it, cycles aside.
+    fn rank(&mut self, entry: usize, leaving: &[Vec<&Wire>]) -> Vec<usize> {
+        // From a made-up root, the search enters the entry first, then whatever that did not reach.
+        let root = leaving.len();
+        let successors = |item: usize| -> Vec<usize> {
+            match leaving.get(item) {
+                Some(wires) => wires.iter().filter_map(|wire| wire.to).collect(),
+                None => (0..root).rev().chain([entry]).collect(),
+            }
+        };
+        let mut order = depth_first(root, |item| successors(item).into_iter()).reverse_postorder();
+        order.retain(|&item| item != root && item != entry);
+        order.insert(0, entry);
+        let mut place = vec![0; root];
+        order.iter().enumerate().for_each(|(index, &item)| place[item] = index);
+
+        let from_item = |(from, &item): (usize, &usize)| {
+            let targets = leaving[item].iter().filter_map(|wire| wire.to).map(|to| place[to]);
+            targets.filter(move |&to| to > from).map(move |to| (from, to))
+        };
+        let forward: Vec<(usize, usize)> = order.iter().enumerate().flat_map(from_item).collect();
+        let ranks =
+            self.small.rank(root, &forward).unwrap_or_else(|| longest_paths(root, &forward));
+        place.into_iter().map(|index| ranks[index]).collect()
+    }
+}
+
+/// `edges` are sorted by source, and each goes to a later node.
+fn longest_paths(count: usize, edges: &[(usize, usize)]) -> Vec<usize> {
+    let mut ranks = vec![1; count];
+    ranks[0] = 0;
+    edges.iter().for_each(|&(from, to)| ranks[to] = ranks[to].max(ranks[from] + 1));
+    ranks
+}
+
+/// Sorts a row by where its wires leave the row above, which keeps successors in their order.
+fn order_row(rows: &mut Rows, rank: usize, leaving: &[Vec<&Wire>]) {
+    let mut hops: Vec<(usize, Slot)> = Vec::new();
+    // The sum and the number of the hops that pull on each slot.
+    let mut pulls: Map<Slot, (usize, usize)> = Map::default();
+    let mut passing: Map<Slot, (usize, usize)> = Map::default();
+    let mut slots = std::mem::take(&mut rows.rows[rank].slots);
+    for (place, &above) in rows.rows[rank - 1].slots.iter().enumerate() {
+        let goals: Vec<Goal> = match above {
+            Slot::Lane(goal) => vec![goal],
+            Slot::Item(item) => leaving[item]
+                .iter()
+                .filter(|it| rows.runs_in_lanes(it))
+                .map(|it| it.goal())
+                .collect(),
+        };
+        for slot in goals.into_iter().map(|goal| rows.slot_towards(goal, rank)) {
+            let (sum, count) = pulls.entry(slot).or_default();
+            if *count == 0 && matches!(slot, Slot::Lane(_)) {
+                slots.push(slot);
+            }
+            (*sum, *count) = (*sum + hops.len(), *count + 1);
+            // A lane that goes on ignores the wires that join it, so that it can stay straight.
+            if slot == above {
+                passing.insert(slot, (hops.len(), 1));
+            }
+            hops.push((place, slot));
+        }
+    }
+    pulls.extend(passing);
+    let mean =
+        |slot: &Slot| pulls.get(slot).map_or(f64::MAX, |&(sum, count)| sum as f64 / count as f64);
+    let first_hop: Map<Slot, usize> =
+        hops.iter().enumerate().rev().map(|(index, &(_, slot))| (slot, index)).collect();
+    slots.sort_by(|a, b| {
+        mean(a).total_cmp(&mean(b)).then_with(|| first_hop.get(a).cmp(&first_hop.get(b)))
+    });
+
+    let places: Map<Slot, usize> = slots.iter().copied().zip(0..).collect();
+    rows.rows[rank - 1].hops = hops.into_iter().map(|(from, slot)| (from, places[&slot])).collect();
+    rows.rows[rank].slots = slots;
+}

@@ -1,0 +1,244 @@
+//! Lays out a graph of nested regions. This is geometry only: it knows nothing of programs.
+//!
+//! Regions are laid out from the inside out. In its parent, a finished region is one *item*, like a
+//! node. Each region goes through four stages:
+//!
+//! 1. `arrange`: put the items in rows, and order each row;
+//! 2. `place`: give each an x;
+//! 3. `route`: lead the wires through the channels between rows and the gutters beside them;
+//! 4. `tracks`: give each horizontal run its own height, which settles the y of each row.
+//!
+//! A wire runs only in channels, in gutters and in lanes reserved for it, so it never meets a node.
+
+mod arrange;
+mod place;
+mod route;
+mod small;
+#[cfg(test)]
+mod tests;
+mod tracks;
+
+use arrange::Arranger;
+use route::Drawing;
+
+use crate::ir::Map;
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// Region 0 is the whole graph. A region comes after its parent.
+    pub regions: Vec<Region>,
+    pub links: Vec<Link>,
+}
+
+pub struct Node {
+    pub width: i32,
+    pub height: i32,
+    pub region: usize,
+}
+
+pub struct Region {
+    pub parent: Option<usize>,
+    /// The node that is drawn on top.
+    pub entry: usize,
+    pub label_width: i32,
+}
+
+pub struct Link {
+    pub from: usize,
+    pub to: usize,
+    /// Where it leaves its node's lower side, measured from the middle.
+    pub port: i32,
+}
+
+pub type Point = [i32; 2];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Rect {
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = (self.x + self.width).max(other.x + other.width);
+        let bottom = (self.y + self.height).max(other.y + other.height);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+}
+
+/// The graph's entry is centred on x = 0.
+pub struct Layout {
+    pub nodes: Vec<Rect>,
+    pub regions: Vec<Rect>,
+    pub routes: Vec<Route>,
+}
+
+#[derive(Clone)]
+pub struct Route {
+    /// Joined by horizontal and vertical lines.
+    pub points: Vec<Point>,
+    /// The region whose entry it leads back to, if it does.
+    pub closes: Option<usize>,
+    /// It runs upwards: it closes a region, or a cycle that has no region.
+    pub retreats: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Item {
+    Node(usize),
+    Region(usize),
+}
+
+/// An item's size. Its x is that of its *inlet*: the middle of its entry node.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    left: i32,
+    right: i32,
+    height: i32,
+    /// The entry node: its index, and its place relative to the inlet and the item's top.
+    entry: usize,
+    entry_box: Rect,
+}
+
+/// The part of a link that lies in one region. An end that is None is outside the region.
+#[derive(Clone, Copy)]
+struct Wire {
+    link: usize,
+    from: Option<usize>,
+    to: Option<usize>,
+    /// The node that the link ends at.
+    target: usize,
+    /// Where it leaves `from`, measured from that item's inlet.
+    port: i32,
+}
+
+/// What one region holds directly.
+#[derive(Default)]
+struct Contents {
+    items: Vec<Item>,
+    wires: Vec<Wire>,
+}
+
+pub fn layout(graph: &Graph) -> Layout {
+    let (mut contents, paths) = sort_into_regions(graph);
+    let mut arranger = Arranger::default();
+    let mut drawings: Vec<Drawing> = graph.regions.iter().map(|_| Drawing::default()).collect();
+    // Where each link leaves the outermost item finished so far.
+    let mut ports: Vec<i32> = graph.links.iter().map(|link| link.port).collect();
+    for (index, region) in graph.regions.iter().enumerate().rev() {
+        let Contents { items, wires } = &mut contents[index];
+        wires.iter_mut().for_each(|wire| wire.port = ports[wire.link]);
+        let extents: Vec<Extent> =
+            items.iter().map(|&item| extent_of(graph, &drawings, item)).collect();
+        let entry = extents.iter().position(|extent| extent.entry == region.entry).unwrap_or(0);
+        let rows = arranger.arrange(items.len(), entry, wires);
+        let xs = place::place(&rows, &extents);
+        drawings[index] = route::route(&rows, &xs, &extents, wires, region);
+        for (wire, course) in wires.iter().zip(&drawings[index].courses) {
+            ports[wire.link] = course.last_x;
+        }
+    }
+    assemble(graph, &contents, &drawings, &paths)
+}
+
+fn extent_of(graph: &Graph, drawings: &[Drawing], item: Item) -> Extent {
+    match item {
+        Item::Region(region) => drawings[region].extent,
+        Item::Node(entry) => {
+            let Node { width, height, .. } = graph.nodes[entry];
+            let entry_box = Rect { x: -width / 2, y: 0, width, height };
+            Extent { left: width / 2, right: width - width / 2, height, entry, entry_box }
+        }
+    }
+}
+
+/// Each link's wires, from source to target, as a region and a place in its list.
+type Paths = Vec<Vec<(usize, usize)>>;
+
+fn sort_into_regions(graph: &Graph) -> (Vec<Contents>, Paths) {
+    let mut contents: Vec<Contents> = graph.regions.iter().map(|_| Contents::default()).collect();
+    let mut places: Map<Item, (usize, usize)> = Map::default();
+    let nodes =
+        graph.nodes.iter().enumerate().map(|(index, node)| (Item::Node(index), node.region));
+    let regions = graph
+        .regions
+        .iter()
+        .enumerate()
+        .filter_map(|(index, it)| Some((Item::Region(index), it.parent?)));
+    for (item, region) in nodes.chain(regions) {
+        places.insert(item, (region, contents[region].items.len()));
+        contents[region].items.push(item);
+    }
+
+    let mut paths = Vec::new();
+    for (index, link) in graph.links.iter().enumerate() {
+        let mut add = |region: usize, from, to| {
+            contents[region].wires.push(Wire { link: index, from, to, target: link.to, port: 0 });
+            (region, contents[region].wires.len() - 1)
+        };
+        let (mut source, mut target) =
+            (places[&Item::Node(link.from)], places[&Item::Node(link.to)]);
+        let (mut outwards, mut inwards) = (Vec::new(), Vec::new());
+        // Of two different regions, the later cannot hold the earlier.
+        while source.0 != target.0 {
+            if source.0 > target.0 {
+                outwards.push(add(source.0, Some(source.1), None));
+                source = places[&Item::Region(source.0)];
+            } else {
+                inwards.push(add(target.0, None, Some(target.1)));
+                target = places[&Item::Region(target.0)];
+            }
+        }
+        outwards.push(add(source.0, Some(source.1), Some(target.1)));
+        outwards.extend(inwards.into_iter().rev());
+        paths.push(outwards);
+    }
+    (contents, paths)
+}
+
+/// Turns positions within regions into positions on the page.
+fn assemble(graph: &Graph, contents: &[Contents], drawings: &[Drawing], paths: &Paths) -> Layout {
+    let mut origins = vec![[0, 0]; graph.regions.len()];
+    let mut nodes = vec![Rect::default(); graph.nodes.len()];
+    let mut regions = Vec::new();
+    for (index, drawing) in drawings.iter().enumerate() {
+        let [left, top] = origins[index];
+        let Extent { left: before, right, height, .. } = drawing.extent;
+        regions.push(Rect { x: left - before, y: top, width: before + right, height });
+        for (&item, &[x, y]) in contents[index].items.iter().zip(&drawing.positions) {
+            match item {
+                Item::Region(child) => origins[child] = [left + x, top + y],
+                Item::Node(node) => {
+                    let Node { width, height, .. } = graph.nodes[node];
+                    nodes[node] = Rect { x: left + x - width / 2, y: top + y, width, height };
+                }
+            }
+        }
+    }
+
+    let route = |(link, path): (&Link, &Vec<(usize, usize)>)| {
+        let source = nodes[link.from];
+        let mut x = source.x + source.width / 2 + link.port;
+        let mut route =
+            Route { points: vec![[x, source.y + source.height]], closes: None, retreats: false };
+        for &(region, wire) in path {
+            let ([left, top], course) = (origins[region], &drawings[region].courses[wire]);
+            for &[turn_x, turn_y] in &course.turns {
+                route.points.extend([[x, top + turn_y], [left + turn_x, top + turn_y]]);
+                x = left + turn_x;
+            }
+            route.retreats |= course.retreats;
+            if course.ends_at_side {
+                return Route { closes: Some(region), ..route };
+            }
+        }
+        route.points.push([x, nodes[link.to].y]);
+        route
+    };
+    let routes = graph.links.iter().zip(paths).map(route).collect();
+    Layout { nodes, regions, routes }
+}

@@ -1,0 +1,115 @@
+//! Pictures of a function at each step of a trace. The page and exported files share all of this.
+
+mod card;
+mod changes;
+mod diff;
+mod dot;
+mod layout;
+mod line;
+mod regions;
+mod stage;
+mod svg;
+
+use std::ops::Range;
+
+use serde::Deserialize;
+
+pub use diff::{DiffLine, diff};
+pub use dot::dot;
+pub use line::plain_text;
+pub use svg::{Picture, Theme};
+
+use crate::ir::{Edit, Function, Language, Mark};
+use crate::trace::{Narration, Run, Step};
+use stage::Stage;
+
+/// How much of each block is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Detail {
+    /// Full text, but in a large function only names away from the transformed loop
+    #[default]
+    Auto,
+    /// Instructions, without attributes and metadata
+    Full,
+    /// Operations and operands, without types
+    Compact,
+    /// Names alone
+    Names,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Style {
+    pub detail: Detail,
+    /// The headers of the loops that are drawn as one box.
+    pub collapsed: Vec<String>,
+}
+
+/// A moment to draw.
+pub struct Frame<'a> {
+    /// The edits that led to it, which are shown as changes.
+    pub edits: Range<Mark>,
+    pub narration: Option<&'a Narration>,
+    /// The run and the step that it belongs to. None when no pass ran.
+    pub step: Option<(&'a Run, usize)>,
+}
+
+/// Draws the frames of one function, and keeps the layouts that it used last.
+#[derive(Default)]
+pub struct Viewer {
+    stages: Vec<(StageKey, Stage)>,
+}
+
+#[derive(PartialEq)]
+struct StageKey {
+    span: Range<Mark>,
+    header: Option<crate::ir::Block>,
+    style: Style,
+}
+
+/// Enough for both sides of the page to step back and forth without a new layout.
+const STAGES_KEPT: usize = 6;
+
+impl Viewer {
+    pub fn draw(
+        &mut self,
+        function: &mut Function,
+        language: &dyn Language,
+        frame: &Frame,
+        style: &Style,
+    ) -> Picture {
+        let steps = frame.step.map_or(&[][..], |(run, index)| steps_of_stage(function, run, index));
+        let span = steps
+            .first()
+            .zip(steps.last())
+            .map_or(frame.edits.clone(), |(a, b)| a.edits.start..b.edits.end);
+        let run = frame.step.map(|(run, _)| run);
+        let key = StageKey {
+            span: span.clone(),
+            header: run.map(|run| run.header),
+            style: style.clone(),
+        };
+        let stage = match self.stages.iter().position(|(other, _)| *other == key) {
+            Some(index) => self.stages.remove(index).1,
+            None => Stage::new(function, language, span, steps, run, style),
+        };
+        function.seek(frame.edits.end);
+        let picture = svg::draw(function, language, &stage, frame);
+        self.stages.truncate(STAGES_KEPT - 1);
+        self.stages.insert(0, (key, stage));
+        picture
+    }
+}
+
+/// Steps share a layout until one adds or removes a block.
+fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
+    let changes_blocks = |step: &Step| {
+        let mut edits = function.edits(step.edits.clone()).iter();
+        edits.any(|edit| matches!(edit, Edit::InsertBlock { .. } | Edit::RemoveBlock { .. }))
+    };
+    let first = run.steps[..=index].iter().rposition(changes_blocks).unwrap_or(0);
+    let later = run.steps[index + 1..].iter().take_while(|step| !changes_blocks(step)).count();
+    &run.steps[first..=index + later]
+}

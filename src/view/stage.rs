@@ -1,0 +1,222 @@
+//! One layout for a series of steps.
+//!
+//! It has room for every block at its largest, and a route for every edge to every target that it
+//! has on the way. So nothing moves from step to step, a fresh copy appears where it will end up,
+//! and an edge's old course is there to be drawn as a ghost.
+
+use std::ops::Range;
+
+use super::card::{Card, text_width};
+use super::changes::Changes;
+use super::layout::{self, Graph, Layout, Link, Node, Route};
+use super::line::Speller;
+use super::regions::{Regions, Version};
+use super::{Detail, Style};
+use crate::ir::{Block, Edge, Edit, Function, Language, Map, Mark, Set};
+use crate::trace::{Run, Step};
+
+/// With more blocks than this, automatic detail shows text only around the transformed loop.
+const LARGE_FUNCTION: usize = 30;
+
+pub struct Stage {
+    pub regions: Regions,
+    pub layout: Layout,
+    /// One per node of the layout.
+    pub boxes: Vec<StageBox>,
+    /// Each region's place in the layout. Those in a collapsed loop have none.
+    pub drawn_regions: Vec<Option<usize>>,
+    /// The transformed loop, its copies and their neighbours.
+    pub subject: Set<Block>,
+    box_of: Map<Block, usize>,
+    links: Map<(Edge, Block), usize>,
+}
+
+/// A block, or a collapsed loop under its header's name.
+pub struct StageBox {
+    pub block: Block,
+    pub detail: Detail,
+    pub collapsed: Option<Card>,
+    size: [i32; 2],
+}
+
+impl Stage {
+    pub fn new(
+        function: &mut Function,
+        language: &dyn Language,
+        span: Range<Mark>,
+        steps: &[Step],
+        run: Option<&Run>,
+        style: &Style,
+    ) -> Self {
+        function.seek(span.end);
+        let regions = Regions::new(function);
+        let subject = run.map(|run| subject(function, &regions, run, span.end)).unwrap_or_default();
+        let layout = Layout { nodes: Vec::new(), regions: Vec::new(), routes: Vec::new() };
+        let (boxes, drawn_regions, box_of, links) = Default::default();
+        let mut stage = Self { regions, layout, boxes, drawn_regions, subject, box_of, links };
+        stage.make_boxes(function, style);
+        let links = stage.measure(function, language, span, steps);
+        stage.layout = layout::layout(&stage.graph(function, links));
+        stage
+    }
+
+    pub fn box_of(&self, block: Block) -> Option<usize> {
+        self.box_of.get(&block).copied()
+    }
+
+    pub fn route(&self, edge: Edge, target: Block) -> Option<&Route> {
+        self.links.get(&(edge, target)).map(|&link| &self.layout.routes[link])
+    }
+
+    fn make_boxes(&mut self, function: &Function, style: &Style) {
+        // The outermost collapsed loop around each region.
+        let mut folded_into: Vec<Option<usize>> = Vec::new();
+        let mut drawn = 0..;
+        for (index, region) in self.regions.list.iter().enumerate() {
+            let is_named = |name: &String| function[region.entry].name.is_spelled(name);
+            let own = (region.is_loop && style.collapsed.iter().any(is_named)).then_some(index);
+            folded_into.push(region.parent.and_then(|parent| folded_into[parent]).or(own));
+            self.drawn_regions.push(if folded_into[index].is_none() { drawn.next() } else { None });
+        }
+        let is_large = self.regions.list[0].size > LARGE_FUNCTION && !self.subject.is_empty();
+        let mut exits: Map<usize, Vec<Edge>> = Map::default();
+        for block in function.blocks() {
+            let fold = folded_into[self.regions.home(block)];
+            let shown = fold.map_or(block, |region| self.regions.list[region].entry);
+            let index = *self.box_of.entry(shown).or_insert_with(|| {
+                let detail = match style.detail {
+                    Detail::Auto if is_large && !self.subject.contains(&shown) => Detail::Names,
+                    Detail::Auto => Detail::Full,
+                    detail => detail,
+                };
+                self.boxes.push(StageBox { block: shown, detail, collapsed: None, size: [0, 0] });
+                self.boxes.len() - 1
+            });
+            self.box_of.insert(block, index);
+            if let Some(region) = fold {
+                let leaves =
+                    |edge: &&Edge| folded_into[self.regions.home(function[**edge].to)] != fold;
+                exits
+                    .entry(region)
+                    .or_default()
+                    .extend(function.outgoing(block).iter().filter(leaves));
+            }
+        }
+        for (region, exits) in exits {
+            let super::regions::Region { entry, size, .. } = self.regions.list[region];
+            self.boxes[self.box_of[&entry]].collapsed =
+                Some(Card::of_collapsed_loop(function, entry, size, &exits));
+        }
+    }
+
+    /// Grows each box to hold its text at every step, and returns every link that is ever drawn.
+    fn measure(
+        &mut self,
+        function: &mut Function,
+        language: &dyn Language,
+        span: Range<Mark>,
+        steps: &[Step],
+    ) -> Vec<Link> {
+        let mut links = Vec::new();
+        let frames = steps
+            .iter()
+            .flat_map(|step| step.parts.iter().map(|part| &part.edits).chain([&step.edits]));
+        function.seek(span.start);
+        for block in function.blocks() {
+            self.fit(
+                &Speller { function, language, changes: &Changes::default() },
+                block,
+                &mut links,
+            );
+        }
+        for edits in frames {
+            function.seek(edits.end);
+            let changes = Changes::new(function, edits.clone());
+            let mut blocks: Vec<Block> = changes.touched.iter().copied().collect();
+            blocks.sort_unstable();
+            for block in blocks {
+                self.fit(&Speller { function, language, changes: &changes }, block, &mut links);
+            }
+        }
+        function.seek(span.end);
+        self.equalize_copies(function);
+        links
+    }
+
+    fn fit(&mut self, speller: &Speller, block: Block, links: &mut Vec<Link>) {
+        let Some(from) = self.box_of(block) else { return };
+        let StageBox { detail, collapsed, size, .. } = &mut self.boxes[from];
+        let own = collapsed.is_none().then(|| Card::of_block(speller, block, *detail));
+        let Some(card) = own.as_ref().or(collapsed.as_ref()) else { return };
+        let [width, height] = card.size();
+        *size = [size[0].max(width), size[1].max(height)];
+        for port in card.ports.iter().filter(|port| speller.function[port.edge].from == block) {
+            let target = speller.function[port.edge].to;
+            let Some(&to) = self.box_of.get(&target) else { continue };
+            self.links.entry((port.edge, target)).or_insert_with(|| {
+                links.push(Link { from, to, port: port.offset });
+                links.len() - 1
+            });
+        }
+    }
+
+    /// A block and its copies get one size, so that their regions get one shape.
+    fn equalize_copies(&mut self, function: &Function) {
+        let family = |it: &StageBox| {
+            (function.root_block(it.block), it.detail == Detail::Names, it.collapsed.is_some())
+        };
+        let mut largest: Map<_, [i32; 2]> = Map::default();
+        for it in &self.boxes {
+            let size = largest.entry(family(it)).or_default();
+            *size = [size[0].max(it.size[0]), size[1].max(it.size[1])];
+        }
+        self.boxes.iter_mut().for_each(|it| it.size = largest[&family(it)]);
+    }
+
+    fn graph(&self, function: &Function, links: Vec<Link>) -> Graph {
+        let drawn_around = |region: usize| {
+            self.regions.around(region).find_map(|it| self.drawn_regions[it]).unwrap_or(0)
+        };
+        let node = |it: &StageBox| Node {
+            width: it.size[0],
+            height: it.size[1],
+            region: drawn_around(self.regions.home(it.block)),
+        };
+        let drawn =
+            self.regions.list.iter().zip(&self.drawn_regions).filter(|(_, place)| place.is_some());
+        let regions = drawn.map(|(region, _)| layout::Region {
+            parent: region.parent.map(drawn_around),
+            entry: self.box_of[&region.entry],
+            label_width: match (region.parent, region.version) {
+                (None, _) => 0,
+                (_, None) => text_width(6),
+                (_, Some(Version::Original)) => text_width(14),
+                (_, Some(Version::Copy(replica))) => {
+                    text_width(function[replica].tag.len().max(8) + 6)
+                }
+            },
+        });
+        Graph { nodes: self.boxes.iter().map(node).collect(), regions: regions.collect(), links }
+    }
+}
+
+fn subject(function: &Function, regions: &Regions, run: &Run, now: Mark) -> Set<Block> {
+    let is_its_loop =
+        |&index: &usize| regions.list[index].is_loop && regions.list[index].entry == run.header;
+    let region = regions.around(regions.home(run.header)).find(is_its_loop);
+    let mut blocks: Set<Block> = function
+        .blocks()
+        .filter(|&block| regions.around(regions.home(block)).any(|it| Some(it) == region))
+        .collect();
+    let start = run.steps.first().map_or(now, |step| step.edits.start);
+    let copies = function.edits(start..now).iter().filter_map(|edit| match *edit {
+        Edit::InsertBlock { block, .. } => Some(block),
+        _ => None,
+    });
+    blocks.extend(copies.filter(|&block| function[block].origin.is_some()));
+    let neighbours =
+        |&block: &Block| function.predecessors(block).chain(function.successors(block));
+    let around: Vec<Block> = blocks.iter().flat_map(neighbours).collect();
+    blocks.extend(around);
+    blocks
+}
