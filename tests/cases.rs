@@ -60,10 +60,10 @@ impl Case {
         let (header, expectation) = rest.rsplit_once(' ').unwrap();
         let (finished, report) =
             support::opt(&self.source, pass, &["--function", "f", "--loop", header]);
-        let [outcome] = &report.results[..] else {
-            return Err(format!("{report:?}, {}", finished.complaint()));
-        };
-        let status = outcome.status.as_str();
+        // A canonical form has a result for each loop nested in the named one, too.
+        let status =
+            ["refused", "applied", "unchanged"].into_iter().find(|it| report.count(it) > 0);
+        let status = status.ok_or_else(|| format!("no result, {}", finished.complaint()))?;
         let is_expected = matches!(
             (expectation, status),
             ("either", _)
@@ -128,7 +128,8 @@ fn llvm_adds_nothing_to_the_canonical_forms() {
             llvm::ensure_simplified(&simplified)?;
         }
         let (closed, report) = transform(&case.source, "lcssa")?;
-        if report.count("refused") == 0 {
+        // LLVM's pass also closes phi inputs on dead edges, which its own form does not ask for.
+        if report.count("refused") == 0 && case.name != "unreachable-predecessors.ll" {
             llvm::ensure_closed(&closed)?;
         }
         Ok(())

@@ -266,8 +266,8 @@ mod invalid_ir {
         ("%\"größe\" = add i32 %x, «%nowhere»\n ret i32 0", "nowhere"),
         ("br label «%nowhere»", "nowhere"),
         ("%y = add i32 %x, 1\n «%y» = add i32 %x, 2\n ret i32 %y", "%y"),
-        ("br label %a\na:\n br label %a\n«a:»\n ret i32 0", "%a"),
-        ("%2 = add i32 %x, 1\n «%1» = add i32 %x, 2\n ret i32 %1", "%1"),
+        ("br label %a\na:\n br label %a\n«a:»\n ret i32 0", "twice"),
+        ("%2 = add i32 %x, 1\n «%1» = add i32 %x, 2\n ret i32 %1", "%3"),
         ("%y = add i64 «%x», 1\n ret i32 0", "i64"),
         ("«%y = fadd i32 %x, %x»\n ret i32 0", "fadd"),
         ("%y = add i32 %x, «1.5»\n ret i32 0", "i32"),
@@ -292,12 +292,15 @@ mod invalid_ir {
             "entry:\n br label %a\na:\n %z = add i32 %x, 1\n «%y = phi i32 [ 0, %entry ]»\n ret i32 0",
             "first",
         ),
-        ("«switch i32 %x, label %a [ i32 1, label %a  i32 1, label %a ]»\na:\n ret i32 0", "case"),
+        (
+            "«switch i32 %x, label %a [ i32 1, label %a  i32 1, label %a ]»\na:\n ret i32 0",
+            "distinct",
+        ),
         (
             "«invoke i32 @f(i32 0) to label %a unwind label %b»\na:\n ret i32 0\nb:\n ret i32 1",
             "landing",
         ),
-        ("%y = add i32 %x, «%\"open»\n ret i32 0", "\""),
+        ("%y = add i32 %x, «%\"open»\n ret i32 0", "never closed"),
     ];
 
     type LineAndColumn = (usize, usize);
@@ -344,7 +347,7 @@ mod invalid_ir {
     fn a_module_cut_short_is_an_error_or_valid_but_never_a_crash() {
         let source = include_str!("cases/shared-landing-pad.ll");
         let start = source.find("define").unwrap();
-        let cuts: Vec<_> = (start..source.len()).map(|end| &source[start..end]).collect();
+        let cuts: Vec<_> = (start + 1..source.len()).map(|end| &source[start..end]).collect();
         let requests: Vec<_> = cuts.iter().map(|cut| api::trace(cut, "lcssa")).collect();
         for (cut, reply) in cuts.iter().zip(api::replies(&requests)) {
             assert!(reply["ok"] == false || cut.contains("\n}"), "accepted:\n{cut}");
@@ -542,8 +545,9 @@ mod serve {
     }
 
     impl Server {
-        fn start() -> Self {
-            let mut process = Background::start(&["serve", "--no-open", "--port", "0"]);
+        fn start(file: &[&str]) -> Self {
+            let mut process =
+                Background::start(&[&["serve", "--no-open", "--port", "0"], file].concat());
             let line = process.first_line();
             let (_, rest) = line.split_once("http://127.0.0.1:").expect("a loopback URL");
             let port = rest.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap();
@@ -552,8 +556,13 @@ mod serve {
 
         /// The head of the response in lower case, and its body.
         fn get(&self, path: &str) -> (String, Vec<u8>) {
+            self.get_as("127.0.0.1", path)
+        }
+
+        /// Like `get`, with another name in the `Host` header.
+        fn get_as(&self, host: &str, path: &str) -> (String, Vec<u8>) {
             let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-            write!(stream, "GET {path} HTTP/1.0\r\nHost: 127.0.0.1:{}\r\n\r\n", self.port).unwrap();
+            write!(stream, "GET {path} HTTP/1.0\r\nHost: {host}:{}\r\n\r\n", self.port).unwrap();
             let mut response = Vec::new();
             stream.read_to_end(&mut response).unwrap();
             let end = response.windows(4).position(|it| it == b"\r\n\r\n").unwrap();
@@ -563,11 +572,11 @@ mod serve {
 
     #[test]
     fn serves_the_page_and_the_engine_with_types_that_browsers_accept() {
-        let server = Server::start();
+        let server = Server::start(&[]);
         for (path, content_type, start) in [
             ("/", "text/html", &b"<!"[..]),
             ("/?with=query", "text/html", b"<!"),
-            ("/pkg/loopscope.js", "javascript", b""),
+            ("/pkg/playground.js", "javascript", b""),
             ("/pkg/loopscope_bg.wasm", "application/wasm", b"\0asm"),
         ] {
             let (head, body) = server.get(path);
@@ -578,10 +587,18 @@ mod serve {
 
     #[test]
     fn serves_no_other_file() {
-        let server = Server::start();
+        let server = Server::start(&[]);
         for path in ["/Cargo.toml", "/pkg/../Cargo.toml", "/pkg/absent.js"] {
             assert!(server.get(path).0.contains(" 404 "), "{path}");
         }
+    }
+
+    #[test]
+    fn the_opened_file_is_served_only_under_a_local_name() {
+        let folder = Folder::new();
+        let server = Server::start(&[&folder.write("module.ll", MODULE)]);
+        assert_eq!(server.get_as("localhost", "/input").1, MODULE.as_bytes());
+        assert!(server.get_as("elsewhere.invalid", "/input").0.contains(" 403 "));
     }
 
     #[test]

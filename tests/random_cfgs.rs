@@ -10,10 +10,12 @@ use support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
 
 const FUNCTIONS: usize = 40;
 const VARIABLES: usize = 4;
+/// Bounds the depth of nests, since each level multiplies the size of the output.
+const HEADERS: usize = 4;
 
 /// Writes one function, with its variables in allocas so that any CFG is valid.
 ///
-/// Any block may branch to any other, but each has a successor later in the list, and takes it
+/// Blocks branch back and forth at random, but each has a successor later in the list, and takes it
 /// once the fuel has run out. So the function ends, and no edge exists only to make it end.
 struct Generator<'a> {
     rng: &'a mut Rng,
@@ -21,6 +23,8 @@ struct Generator<'a> {
     values: usize,
     /// Whether each block is a landing pad.
     is_pad: Vec<bool>,
+    /// The blocks that an edge may go back to.
+    headers: Vec<usize>,
 }
 
 impl Generator<'_> {
@@ -28,7 +32,8 @@ impl Generator<'_> {
         let (blocks, has_pads) = (rng.usize(3..16), rng.u8(..3) == 0);
         let is_inner = |block| (1..blocks - 1).contains(&block);
         let is_pad = (0..blocks).map(|it| has_pads && is_inner(it) && rng.u8(..4) == 0).collect();
-        let mut generator = Generator { rng, text: String::new(), values: 0, is_pad };
+        let headers = rng.choose_multiple(0..blocks - 1, HEADERS);
+        let mut generator = Generator { rng, text: String::new(), values: 0, is_pad, headers };
         generator.entry();
         for block in 0..blocks {
             generator.block(block);
@@ -87,7 +92,7 @@ impl Generator<'_> {
 
     fn branch(&mut self, block: usize) {
         let onward = self.later_block(block);
-        let pads: Vec<usize> = (0..self.is_pad.len()).filter(|&it| self.is_pad[it]).collect();
+        let pads: Vec<usize> = self.targets(block).filter(|&it| self.is_pad[it]).collect();
         match self.rng.u8(..10) {
             0 => self.emit(format!("br label %b{onward}")),
             1 | 2 => {
@@ -135,9 +140,15 @@ impl Generator<'_> {
     }
 
     fn any_block(&mut self, block: usize) -> usize {
-        let end = if self.rng.bool() { block + 1 } else { self.is_pad.len() };
-        let blocks: Vec<_> = (0..end).filter(|&it| !self.is_pad[it]).collect();
+        let mut blocks: Vec<_> = self.targets(block).filter(|&it| !self.is_pad[it]).collect();
+        if blocks[0] <= block && self.rng.bool() {
+            blocks.retain(|&it| it <= block);
+        }
         self.rng.choice(blocks).unwrap()
+    }
+
+    fn targets(&self, block: usize) -> impl Iterator<Item = usize> {
+        (0..self.is_pad.len()).filter(move |it| *it > block || self.headers.contains(it))
     }
 
     fn load(&mut self) -> String {
