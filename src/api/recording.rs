@@ -21,6 +21,8 @@ pub struct Moment {
     pub part: Option<usize>,
     /// Mark no changes.
     pub is_plain: bool,
+    /// Go back to the input, and take from `step` only which loop matters.
+    pub is_input: bool,
 }
 
 /// A function as it was at one moment.
@@ -60,23 +62,26 @@ impl Recording {
             place.map_or_else(|| self.most_telling_function(), |[function, ..]| Ok(function))?;
         let Finished { program, functions } = &mut self.finished;
         let step = place.map(|[_, run, step]| (&functions[chosen].runs[run], step));
-        let (edits, narration) =
-            match (step.map(|(run, index)| &run.steps[index]), moment.step, moment.part) {
-                (Some(step), Some(_), None) => (step.edits.clone(), Some(&step.narration)),
-                (Some(step), Some(_), Some(part)) => {
-                    let missing = || {
-                        Error::new(
-                            "unknown-step",
-                            format!("there is no such part: the step has {}", step.parts.len()),
-                        )
-                    };
-                    step.parts
-                        .get(part)
-                        .map(|part| (part.edits.clone(), Some(&part.narration)))
-                        .ok_or_else(missing)?
-                }
-                _ => (Mark::default()..Mark::default(), None),
-            };
+        let (edits, narration) = match (
+            step.map(|(run, index)| &run.steps[index]),
+            moment.step.filter(|_| !moment.is_input),
+            moment.part,
+        ) {
+            (Some(step), Some(_), None) => (step.edits.clone(), Some(&step.narration)),
+            (Some(step), Some(_), Some(part)) => {
+                let missing = || {
+                    Error::new(
+                        "unknown-step",
+                        format!("there is no such part: the step has {}", step.parts.len()),
+                    )
+                };
+                step.parts
+                    .get(part)
+                    .map(|part| (part.edits.clone(), Some(&part.narration)))
+                    .ok_or_else(missing)?
+            }
+            _ => (Mark::default()..Mark::default(), None),
+        };
         let frame = match moment.is_plain {
             true => Frame { edits: edits.end..edits.end, narration: None, step },
             false => Frame { edits, narration, step },

@@ -241,6 +241,8 @@ pub struct TraceReply {
 pub struct TracedRun {
     #[serde(flatten)]
     result: RunResult,
+    /// Its pass's place in the pipeline.
+    pass: usize,
     checklist: Vec<CheckInfo>,
 }
 
@@ -286,6 +288,7 @@ impl TraceReply {
             });
             results.push(TracedRun {
                 result: RunResult::new(function, run),
+                pass: run.pass,
                 checklist: checklist.collect(),
             });
         }

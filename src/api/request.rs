@@ -86,11 +86,13 @@ pub enum Section {
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct PictureRequest {
     pub trace: String,
-    /// Left out, it means the input.
+    /// Left out, the input is drawn.
     step: Option<usize>,
     part: Option<usize>,
     /// Show the state alone, without marking what the step changed.
     plain: Option<bool>,
+    /// Draw the input, with the focus on the loop that `step` transforms.
+    input: Option<bool>,
     detail: Option<Detail>,
     /// The headers of loops to draw as one box.
     collapsed: Option<Vec<String>>,
@@ -98,7 +100,12 @@ pub struct PictureRequest {
 
 impl PictureRequest {
     pub fn moment(&self) -> Moment {
-        Moment { step: self.step, part: self.part, is_plain: self.plain.unwrap_or(false) }
+        Moment {
+            step: self.step,
+            part: self.part,
+            is_plain: self.plain == Some(true),
+            is_input: self.input == Some(true),
+        }
     }
 
     pub fn style(&self) -> Style {

@@ -77,7 +77,7 @@ pub struct Trees {
 }
 
 pub fn describe(recording: &mut Recording, request: &StepRequest) -> Result<StepReply> {
-    let moment = Moment { step: Some(request.step), part: request.part, is_plain: false };
+    let moment = Moment { step: Some(request.step), part: request.part, ..Moment::default() };
     let Visit { function, language, frame, .. } = recording.visit(moment)?;
     let (run, index) = frame.step.expect("a numbered step belongs to a run");
     let wants = |section| request.include.as_ref().is_none_or(|wanted| wanted.contains(&section));

@@ -30,8 +30,9 @@ pub fn serve(arguments: &Serve) -> Result<(), Failure> {
         Some(port) => listen(port),
         None => listen(USUAL_PORT).or_else(|_| listen(0)),
     };
+    let port = arguments.port.unwrap_or(USUAL_PORT);
     let server = server
-        .map_err(|error| Failure::Bad(format!("error: cannot listen on that port: {error}")))?;
+        .map_err(|error| Failure::Bad(format!("error: cannot listen on port {port}: {error}")))?;
     let url =
         format!("http://{}/{}", server.server_addr(), if input.is_some() { "?open" } else { "" });
     files::print(&format!("{url}\n"))?;

@@ -118,6 +118,7 @@ pub struct Run {
     pub pass: usize,
     pub header: Block,
     /// The user asked for this very loop, so a refusal is a failure.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub was_named: bool,
     pub outcome: Outcome,
     pub checklist: Vec<Check>,

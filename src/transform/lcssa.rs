@@ -9,7 +9,7 @@ use crate::trace::{Check, Mention, Narration, Phase, Tone, counted, listed};
 
 const CLOSE_SSA: Phase = Phase {
     id: "close-ssa",
-    upstream: "ART: ConstructSubgraphClosedSSA · LLVM: formLCSSA",
+    upstream: "ART: ConstructSubgraphClosedSSA; LLVM: formLCSSA",
     analyses_are_current: true,
 };
 

@@ -1,11 +1,14 @@
 //! Pictures of a function at each step of a trace. The page and exported files share all of this.
 
+mod arrow;
 mod card;
 mod changes;
 mod diff;
 mod dot;
+mod framing;
 mod layout;
 mod line;
+mod picture;
 mod regions;
 mod stage;
 mod svg;
@@ -17,7 +20,7 @@ use serde::Deserialize;
 pub use diff::{DiffLine, diff};
 pub use dot::dot;
 pub use line::plain_text;
-pub use svg::{Picture, Theme};
+pub use picture::{Picture, Theme};
 
 use crate::ir::{Edit, Function, Language, Mark};
 use crate::trace::{Narration, Run, Step};
@@ -81,6 +84,12 @@ impl Viewer {
         style: &Style,
     ) -> Picture {
         let steps = frame.step.map_or(&[][..], |(run, index)| steps_of_stage(function, run, index));
+        // The input, seen from a later run, is no part of that run's stages.
+        let steps = if steps.first().is_some_and(|it| it.edits.start <= frame.edits.start) {
+            steps
+        } else {
+            &[]
+        };
         let span = steps
             .first()
             .zip(steps.last())

@@ -15,8 +15,8 @@ use super::{Detail, Style};
 use crate::ir::{Block, Edge, Edit, Function, Language, Map, Mark, Set};
 use crate::trace::{Run, Step};
 
-/// With more blocks than this, automatic detail shows text only around the transformed loop.
-const LARGE_FUNCTION: usize = 30;
+/// With more blocks than this away from the transformed loop, automatic detail shows only their names.
+const FEW_BLOCKS: usize = 20;
 
 pub struct Stage {
     pub regions: Regions,
@@ -60,6 +60,10 @@ impl Stage {
         stage
     }
 
+    pub fn is_large(&self) -> bool {
+        self.regions.list[0].size > self.subject.len() + FEW_BLOCKS
+    }
+
     pub fn box_of(&self, block: Block) -> Option<usize> {
         self.box_of.get(&block).copied()
     }
@@ -78,7 +82,7 @@ impl Stage {
             folded_into.push(region.parent.and_then(|parent| folded_into[parent]).or(own));
             self.drawn_regions.push(if folded_into[index].is_none() { drawn.next() } else { None });
         }
-        let is_large = self.regions.list[0].size > LARGE_FUNCTION && !self.subject.is_empty();
+        let is_large = self.is_large() && !self.subject.is_empty();
         let mut exits: Map<usize, Vec<Edge>> = Map::default();
         for block in function.blocks() {
             let fold = folded_into[self.regions.home(block)];
@@ -201,14 +205,16 @@ impl Stage {
 }
 
 fn subject(function: &Function, regions: &Regions, run: &Run, now: Mark) -> Set<Block> {
+    let header =
+        if function[run.header].is_attached { run.header } else { function.root_block(run.header) };
     let is_its_loop =
-        |&index: &usize| regions.list[index].is_loop && regions.list[index].entry == run.header;
-    let region = regions.around(regions.home(run.header)).find(is_its_loop);
+        |&index: &usize| regions.list[index].is_loop && regions.list[index].entry == header;
+    let region = regions.around(regions.home(header)).find(is_its_loop);
     let mut blocks: Set<Block> = function
         .blocks()
         .filter(|&block| regions.around(regions.home(block)).any(|it| Some(it) == region))
         .collect();
-    let start = run.steps.first().map_or(now, |step| step.edits.start);
+    let start = run.steps.first().map_or(now, |step| step.edits.start).min(now);
     let copies = function.edits(start..now).iter().filter_map(|edit| match *edit {
         Edit::InsertBlock { block, .. } => Some(block),
         _ => None,

@@ -1,96 +1,23 @@
-//! Draws a frame as SVG. The page patches the shapes into its DOM; an export joins them in a file.
+//! Draws a frame as SVG shapes.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
-use serde::{Deserialize, Serialize};
+use cranelift_entity::EntityRef;
 
 use super::Frame;
+use super::arrow::edge_shape;
 use super::card::{Card, LINE_HEIGHT, Line, MARGIN, PORTS_HEIGHT, TITLE_HEIGHT, text_width};
 use super::changes::Changes;
+use super::framing::Framing;
 use super::layout::{Point, Rect, Route};
 use super::line::{Span, Speller, State, width};
+use super::picture::{Escaped, Picture, Shape};
 use super::regions::Version;
 use super::stage::Stage;
 use crate::ir::{Block, Edge, Function, Language, Map, Replica, Set};
 use crate::trace::{Place, Tone};
-use cranelift_entity::EntityRef;
 
 const COPY_COLOURS: usize = 4;
-const CORNER_RADIUS: i32 = 7;
-const ARROW_LENGTH: i32 = 7;
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Picture {
-    /// Boxes are `[x, y, width, height]`.
-    pub bounds: [i32; 4],
-    /// The transformed loop with its copies and neighbours, or everything.
-    pub focus: [i32; 4],
-    /// What this step changes or points at, if anything.
-    pub action: Option<[i32; 4]>,
-    /// In painting order.
-    pub shapes: Vec<Shape>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub struct Shape {
-    /// The same in every picture of a trace.
-    pub key: String,
-    /// One SVG element.
-    pub svg: String,
-    /// A block's or region's top left and bottom right, or the corners of an edge.
-    pub points: Vec<Point>,
-    /// The key of the shape that this one is a copy of.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub original: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-pub enum Theme {
-    #[default]
-    Light,
-    Dark,
-}
-
-impl Picture {
-    /// A complete SVG file.
-    pub fn to_document(&self, title: &str, theme: Theme) -> String {
-        let [x, y, width, height] = self.bounds;
-        let theme = match theme {
-            Theme::Light => "light",
-            Theme::Dark => "dark",
-        };
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"cfg\" data-theme=\"{theme}\" role=\"img\" \
-             width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\">\n<title>{}</title>\n\
-             <style>\n{}</style>\n<rect class=\"paper\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n",
-            Escaped(title),
-            include_str!("graph.css"),
-        );
-        self.shapes.iter().for_each(|shape| _ = writeln!(svg, "{}", shape.svg));
-        svg + "</svg>\n"
-    }
-}
-
-/// Text that stays text in an element or a quoted attribute.
-struct Escaped<'a>(&'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| match letter {
-            '&' => out.write_str("&amp;"),
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '"' => out.write_str("&quot;"),
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => out.write_char('\u{fffd}'),
-            _ => out.write_char(letter),
-        })
-    }
-}
 
 struct Painter<'a> {
     function: &'a Function,
@@ -121,37 +48,7 @@ pub fn draw(function: &Function, language: &dyn Language, stage: &Stage, frame: 
     shapes.extend(plain.into_iter().chain(marked).map(|(edge, route)| painter.edge(edge, route)));
     shapes.extend((0..stage.boxes.len()).filter_map(|index| painter.block(index)));
 
-    let bounds = stage.layout.regions[0];
-    let around = |blocks: &mut dyn Iterator<Item = Block>| {
-        blocks
-            .filter_map(|it| stage.box_of(it))
-            .map(|it| stage.layout.nodes[it])
-            .reduce(Rect::union)
-    };
-    let outlines = stage.regions.list.iter().zip(&stage.drawn_regions).skip(1);
-    let outlines = outlines.filter(|(it, _)| {
-        frame.step.is_some_and(|(run, _)| {
-            function.root_block(it.entry) == function.root_block(run.header)
-        }) && stage.subject.contains(&it.entry)
-    });
-    let focus = around(&mut stage.subject.iter().copied()).unwrap_or(bounds);
-    let focus = outlines
-        .filter_map(|(_, place)| Some(stage.layout.regions[(*place)?]))
-        .fold(focus, Rect::union);
-    let pointed = painter.tones.keys().filter_map(|place| match *place {
-        Place::Block(block) => Some(block),
-        Place::Edge(edge) => Some(function[edge].to),
-        Place::Inst(inst) => function[inst].block.expand(),
-    });
-    let action =
-        around(&mut changes.touched.iter().copied()).or_else(|| around(&mut pointed.into_iter()));
-    let as_array = |Rect { x, y, width, height }| [x, y, width, height];
-    Picture {
-        bounds: as_array(bounds),
-        focus: as_array(focus),
-        action: action.map(as_array),
-        shapes,
-    }
+    Picture::new(shapes, Framing::new(function, stage, frame, changes))
 }
 
 fn tone_class(tone: Option<&Tone>) -> &'static str {
@@ -345,41 +242,4 @@ fn write_span(svg: &mut String, span: &Span) {
         _ = write!(svg, " data-name=\"{}\" data-family=\"{}\"", Escaped(name), Escaped(family));
     }
     _ = write!(svg, ">{}</tspan>", Escaped(&span.text));
-}
-
-fn edge_shape(key: String, class: &str, data: &str, route: &Route) -> Shape {
-    let mut points = route.points.clone();
-    let [tip_x, tip_y] = points[points.len() - 1];
-    let [dx, dy] = direction(points[points.len() - 2], [tip_x, tip_y]);
-    let [base_x, base_y] = [tip_x - dx * ARROW_LENGTH, tip_y - dy * ARROW_LENGTH];
-    points.pop();
-    points.push([base_x, base_y]);
-    let svg = format!(
-        "<g class=\"{class}\"{data}><path d=\"{}\"/><path class=\"head\" d=\"M{tip_x} {tip_y}L{} {}L{} {}z\"/></g>",
-        rounded_path(&points),
-        base_x + 4 * dy,
-        base_y + 4 * dx,
-        base_x - 4 * dy,
-        base_y - 4 * dx,
-    );
-    Shape { key, svg, points, original: None }
-}
-
-fn direction([from_x, from_y]: Point, [to_x, to_y]: Point) -> Point {
-    [(to_x - from_x).signum(), (to_y - from_y).signum()]
-}
-
-fn rounded_path(points: &[Point]) -> String {
-    let distance = |a: Point, b: Point| (a[0] - b[0]).abs() + (a[1] - b[1]).abs();
-    let mut path = format!("M{} {}", points[0][0], points[0][1]);
-    for window in points.windows(3) {
-        let (before, corner @ [x, y], after) = (window[0], window[1], window[2]);
-        let radius =
-            CORNER_RADIUS.min(distance(before, corner) / 2).min(distance(corner, after) / 2);
-        let [[in_x, in_y], [out_x, out_y]] =
-            [before, after].map(|it| direction(corner, it).map(|d| d * radius));
-        _ = write!(path, "L{} {}Q{x} {y} {} {}", x + in_x, y + in_y, x + out_x, y + out_y);
-    }
-    let [x, y] = points[points.len() - 1];
-    format!("{path}L{x} {y}")
 }

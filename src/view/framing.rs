@@ -1,0 +1,52 @@
+//! Which parts of a picture deserve the camera.
+
+use super::Frame;
+use super::changes::Changes;
+use super::layout::{Point, Rect};
+use super::stage::Stage;
+use crate::ir::{Block, Function};
+use crate::trace::Place;
+
+pub struct Framing {
+    pub bounds: Rect,
+    pub focus: Rect,
+    pub action: Option<Rect>,
+    pub anchor: Point,
+}
+
+impl Framing {
+    pub fn new(function: &Function, stage: &Stage, frame: &Frame, changes: &Changes) -> Self {
+        let bounds = stage.layout.regions[0];
+        let place_of = |block: Block| stage.box_of(block).map(|index| stage.layout.nodes[index]);
+        let outline_of = |&block: &Block| {
+            let regions = stage.regions.around(stage.regions.home(block));
+            let entered_here =
+                regions.take_while(|&it| it != 0 && stage.regions.list[it].entry == block);
+            entered_here
+                .filter_map(|it| Some(stage.layout.regions[stage.drawn_regions[it]?]))
+                .last()
+        };
+        let boxes = || stage.subject.iter().copied().filter_map(place_of);
+        let top = boxes().min_by_key(|it| (it.y, it.x)).filter(|_| stage.is_large());
+        let focus = boxes().chain(stage.subject.iter().filter_map(outline_of)).reduce(Rect::union);
+
+        let pointed_at =
+            frame.narration.iter().flat_map(|it| &it.highlights).filter_map(|&(place, _)| {
+                match place {
+                    Place::Block(block) => Some(block),
+                    Place::Edge(edge) => Some(function[edge].to),
+                    Place::Inst(inst) => function[inst].block.expand(),
+                }
+            });
+        let new_targets = changes.old_targets.keys().map(|&edge| function[edge].to);
+        let changed = changes.touched.iter().copied().chain(new_targets).filter_map(place_of);
+        Self {
+            bounds,
+            focus: focus.unwrap_or(bounds),
+            action: changed
+                .reduce(Rect::union)
+                .or_else(|| pointed_at.filter_map(place_of).reduce(Rect::union)),
+            anchor: top.map_or([0, 0], |it| [it.x + it.width / 2, it.y]),
+        }
+    }
+}

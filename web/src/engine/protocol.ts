@@ -1,0 +1,259 @@
+// Generated from the Rust types by src/api/typescript.rs.
+
+export type BreachInfo = { message: string, place: PlaceInfo | null, };
+
+export type CheckInfo = { condition: string, holds: boolean, reason: Reason | null, };
+
+export type CopyMap = { tag: string, blocks: Array<MapEntry>, values: Array<MapEntry>, };
+
+export type CycleInfo = { blocks: Array<string>, entries: Array<string>, };
+
+/**
+ * How much of each block is shown.
+ */
+export type Detail = "auto" | "full" | "compact" | "names";
+
+export type DiffLine = { change: LineChange, spans: Array<Span>, };
+
+export type EditInfo = { kind: string, 
+/**
+ * The block or instruction as it is after the edit, or was before its removal.
+ */
+text: string, };
+
+export type ErrorDetails = { code: string, message: string, 
+/**
+ * Lines and columns count from 1, in characters. Only errors in the source have them.
+ */
+line?: number, column?: number, 
+/**
+ * How many characters are at fault.
+ */
+length?: number, };
+
+export type ErrorReply = { error: ErrorDetails, };
+
+export type ExportReply = { text: string, };
+
+export type ExportRequest = { format: Format, theme?: Theme, trace: string, 
+/**
+ * Left out, the input is drawn.
+ */
+step?: number, part?: number, 
+/**
+ * Show the state alone, without marking what the step changed.
+ */
+plain?: boolean, 
+/**
+ * Draw the input, with the focus on the loop that `step` transforms.
+ */
+input?: boolean, detail?: Detail, 
+/**
+ * The headers of loops to draw as one box.
+ */
+collapsed?: Array<string>, };
+
+export type Format = "svg" | "dot";
+
+export type FunctionInfo = { name: string, 
+/**
+ * Outer loops come before the loops in them.
+ */
+loops: Array<TreeNode>, };
+
+export type FunctionSurvey = { name: string, 
+/**
+ * Outer loops come before the loops in them.
+ */
+loops: Array<LoopSurvey>, irreducible: Array<CycleInfo>, };
+
+export type FunctionsReply = { functions: Array<FunctionInfo>, };
+
+export type InvariantInfo = { id: string, statement: string, holds: boolean, breaches: Array<BreachInfo>, };
+
+export type JobRequest = { source: string, pipeline?: string, function?: string, loop?: string, };
+
+export type LineChange = "same" | "added" | "removed" | "skipped";
+
+export type LoopSurvey = { header: string, parent: string | null, depth: number, blocks: Array<string>, latches: Array<string>, exits: Array<string>, 
+/**
+ * Each pass, tried with its default parameters.
+ */
+passes: Array<RunResult>, };
+
+export type LoopsReply = { functions: Array<FunctionSurvey>, };
+
+export type MapEntry = { original: string, copy: string, 
+/**
+ * The copy has been folded away since.
+ */
+removed: boolean, };
+
+export type OptReply = { results: Array<RunResult>, output: string, };
+
+export type PassInfo = { name: string, summary: string, defaultCount: number | null, };
+
+export type PassesReply = { passes: Array<PassInfo>, };
+
+export type Picture = { 
+/**
+ * Boxes are `[x, y, width, height]`.
+ */
+bounds: [number, number, number, number], 
+/**
+ * The transformed loop with its copies and neighbours, or everything.
+ */
+focus: [number, number, number, number], 
+/**
+ * What this step changes or points at, if anything.
+ */
+action: [number, number, number, number] | null, 
+/**
+ * A point to hold still when this picture replaces another, or stands beside one.
+ */
+anchor: [number, number], 
+/**
+ * In painting order.
+ */
+shapes: Array<Shape>, };
+
+export type PictureRequest = { trace: string, 
+/**
+ * Left out, the input is drawn.
+ */
+step?: number, part?: number, 
+/**
+ * Show the state alone, without marking what the step changed.
+ */
+plain?: boolean, 
+/**
+ * Draw the input, with the focus on the loop that `step` transforms.
+ */
+input?: boolean, detail?: Detail, 
+/**
+ * The headers of loops to draw as one box.
+ */
+collapsed?: Array<string>, };
+
+/**
+ * A place in a picture.
+ */
+export type PlaceInfo = { block: string | null, 
+/**
+ * The `data-inst` of an instruction's line.
+ */
+inst: string | null, };
+
+export type Reason = { code: string, message: string, class: string, 
+/**
+ * What decides it.
+ */
+places: Array<PlaceInfo>, };
+
+export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & JobRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest;
+
+/**
+ * What one pass did to one loop.
+ */
+export type RunResult = { function: string, loop: string, transform: string, status: Status, reason: Reason | null, notes: Array<string>, };
+
+export type Section = "edits" | "maps" | "invariants" | "diff" | "trees";
+
+export type Shape = { 
+/**
+ * The same in every picture of a trace.
+ */
+key: string, 
+/**
+ * One SVG element.
+ */
+svg: string, 
+/**
+ * A block's or region's top left and bottom right, or the corners of an edge.
+ */
+points: Array<[number, number]>, 
+/**
+ * The key of the shape that this one is a copy of.
+ */
+original?: string, };
+
+export type Span = { text: string, 
+/**
+ * The bare name of the value or block that it mentions.
+ */
+name?: string, 
+/**
+ * The name of the original, which all copies of that value or block share.
+ */
+family?: string, };
+
+export type Status = "applied" | "unchanged" | "refused";
+
+export type StepInfo = { phase: string, title: string, 
+/**
+ * Names stand between backticks.
+ */
+explanation: string, 
+/**
+ * The function that does this work in a production compiler.
+ */
+upstream: string, 
+/**
+ * Its place in `results`.
+ */
+result: number, 
+/**
+ * An explanation for each edge or phi that the step can be opened into.
+ */
+parts: Array<string>, };
+
+/**
+ * A section that was not asked for is null.
+ */
+export type StepReply = { edits: Array<EditInfo> | null, 
+/**
+ * One per copy that this pass has made of this loop so far.
+ */
+maps: Array<CopyMap> | null, invariants: Array<InvariantInfo> | null, diff: Array<DiffLine> | null, trees: Trees | null, };
+
+export type StepRequest = { trace: string, step: number, part?: number, 
+/**
+ * What to work out. Everything by default.
+ */
+include?: Array<Section>, 
+/**
+ * Compare the text with the input, and not with the step before.
+ */
+diffFromInput?: boolean, };
+
+export type Theme = "light" | "dark";
+
+export type TraceReply = { 
+/**
+ * Names this trace in later requests.
+ */
+trace: string, steps: Array<StepInfo>, results: Array<TracedRun>, output: string, };
+
+export type TracedRun = { 
+/**
+ * Its pass's place in the pipeline.
+ */
+pass: number, checklist: Array<CheckInfo>, function: string, loop: string, transform: string, status: Status, reason: Reason | null, notes: Array<string>, };
+
+/**
+ * A node of a tree that is listed in preorder.
+ */
+export type TreeNode = { name: string, 
+/**
+ * 1 at the top.
+ */
+depth: number, };
+
+/**
+ * Analysed afresh, for the graph as it is at this step.
+ */
+export type Trees = { dominators: Array<TreeNode>, loops: Array<TreeNode>, 
+/**
+ * The blocks of each irreducible cycle.
+ */
+irreducible: Array<Array<string>>, };

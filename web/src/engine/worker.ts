@@ -1,0 +1,16 @@
+// Runs the engine off the page's thread, so that long work can be cancelled.
+import init, { call } from "loopscope-wasm";
+
+export type FromWorker = { reply: string } | { progress: number } | { failure: string };
+
+const ready = init();
+const send = (message: FromWorker) => postMessage(message);
+
+addEventListener("message", async ({ data }: MessageEvent<string>) => {
+  try {
+    await ready;
+    send({ reply: call(data, (progress) => send({ progress })) });
+  } catch (failure) {
+    send({ failure: String(failure) });
+  }
+});

@@ -1,0 +1,167 @@
+// One pan and zoom for both graphs. It follows the steps until the user takes over.
+import { select } from "d3-selection";
+import { type D3ZoomEvent, ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
+import type { Picture } from "../engine/protocol";
+
+export type Box = [x: number, y: number, width: number, height: number];
+
+const MARGIN = 14;
+/** Smaller than this, the text cannot be read, so the camera pans instead. */
+const SMALLEST_READABLE = 0.7;
+const LARGEST_FITTED = 1.45;
+
+export class Camera {
+  #views = new Map<SVGSVGElement, SVGGElement>();
+  #transform = zoomIdentity;
+  #pictures: Picture[] = [];
+  #isManual = false;
+  #zoom = zoom<SVGSVGElement, unknown>()
+    .scaleExtent([0.01, 4])
+    .on("zoom", ({ sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+      if (!sourceEvent) return;
+      this.#isManual = true;
+      this.#set(transform, false);
+    });
+
+  /** `lens` is the group to transform. Returns a function that lets go of the view. */
+  attach(view: SVGSVGElement, lens: SVGGElement): () => void {
+    this.#views.set(view, lens);
+    select(view).call(this.#zoom).on("dblclick.zoom", null);
+    const observer = new ResizeObserver(() => this.#frame(false));
+    observer.observe(view);
+    return () => {
+      observer.disconnect();
+      this.#views.delete(view);
+    };
+  }
+
+  /** `isNewSubject` is true for another program or loop, where the user's framing means nothing. */
+  follow(pictures: Picture[], isNewSubject: boolean): void {
+    const isFirst = this.#pictures.length === 0;
+    this.#pictures = pictures;
+    if (isNewSubject) this.#isManual = false;
+    this.#frame(!isFirst);
+  }
+
+  /** Goes back to following the steps. */
+  refocus(): void {
+    this.#isManual = false;
+    this.#frame(true);
+  }
+
+  showAll(): void {
+    this.#isManual = true;
+    this.#set(this.#fitted(union(this.#pictures.map((it) => anchored(it, it.bounds))), 0), true);
+  }
+
+  zoomBy(factor: number): void {
+    const [width, height] = this.#size();
+    const { k, x, y } = this.#transform;
+    const ratio = Math.min(4, Math.max(0.01, k * factor)) / k;
+    this.#isManual = true;
+    this.#set(
+      new ZoomTransform(
+        k * ratio,
+        width / 2 + (x - width / 2) * ratio,
+        height / 2 + (y - height / 2) * ratio,
+      ),
+      true,
+    );
+  }
+
+  panBy(right: number, down: number): void {
+    const { k, x, y } = this.#transform;
+    this.#isManual = true;
+    this.#set(new ZoomTransform(k, x - right, y - down), true);
+  }
+
+  /** Brings a box of the last picture into view. */
+  reveal(box: Box): void {
+    const picture = this.#pictures.at(-1);
+    if (picture) this.#set(this.#revealing(this.#transform, anchored(picture, box)), true);
+  }
+
+  #size(): [number, number] {
+    const visible = [...this.#views.keys()].find((view) => view.clientWidth > 0);
+    return [visible?.clientWidth ?? 1, visible?.clientHeight ?? 1];
+  }
+
+  #frame(glides: boolean): void {
+    const after = this.#pictures.at(-1);
+    if (!after) return;
+    const [width, height] = this.#size();
+    const action = after.action && anchored(after, after.action);
+    if (this.#isManual) {
+      const [x, y] = this.#transform.invert([0, 0]);
+      const isInSight =
+        action && overlaps(action, [x, y, width / this.#transform.k, height / this.#transform.k]);
+      if (action && !isInSight && glides) this.#set(this.#revealing(this.#transform, action), true);
+      return;
+    }
+    const whole = union(this.#pictures.map((it) => anchored(it, it.bounds)));
+    const focus =
+      this.#scaleFor(whole) >= SMALLEST_READABLE
+        ? whole
+        : union(this.#pictures.map((it) => anchored(it, it.focus)));
+    let target = this.#fitted(
+      focus,
+      Math.min(SMALLEST_READABLE, Math.max(0.5, (width - MARGIN) / focus[2])),
+    );
+    if (this.#scaleFor(focus) < target.k) {
+      // Too large to show at once: stay put if the scale allows, and move only as far as the step needs.
+      if (target.k === this.#transform.k && action)
+        target = new ZoomTransform(target.k, target.x, this.#transform.y);
+      if (action) target = this.#revealing(target, action);
+    }
+    this.#set(target, glides);
+  }
+
+  #scaleFor([, , boxWidth, boxHeight]: Box): number {
+    const [width, height] = this.#size();
+    return Math.min(LARGEST_FITTED, (width - 2 * MARGIN) / boxWidth, (height - MARGIN) / boxHeight);
+  }
+
+  /** Centred, and hanging from the top. */
+  #fitted(box: Box, smallest: number): ZoomTransform {
+    const [[x, y, boxWidth], [width]] = [box, this.#size()];
+    const k = Math.max(smallest, this.#scaleFor(box), 0.001);
+    const centre = boxWidth * k > 2 * width ? 0 : x + boxWidth / 2;
+    return new ZoomTransform(k, width / 2 - centre * k, MARGIN / 2 - y * k);
+  }
+
+  #revealing({ k, x, y }: ZoomTransform, [left, top, boxWidth, boxHeight]: Box): ZoomTransform {
+    const [width, height] = this.#size();
+    // When both ends cannot be seen, the start wins.
+    const along = (offset: number, start: number, length: number, room: number) =>
+      Math.max(Math.min(offset, room - MARGIN - (start + length) * k), MARGIN - start * k);
+    return new ZoomTransform(
+      k,
+      boxWidth * k > width - 2 * MARGIN ? x : along(x, left, boxWidth, width),
+      along(y, top, boxHeight, height),
+    );
+  }
+
+  #set(transform: ZoomTransform, glides: boolean): void {
+    this.#transform = transform;
+    for (const [view, lens] of this.#views) {
+      // d3-zoom continues a gesture from the transform that it finds on the element.
+      select(view).property("__zoom", transform);
+      lens.classList.toggle("gliding", glides);
+      lens.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
+    }
+  }
+}
+
+function anchored({ anchor }: Picture, [x, y, width, height]: Box): Box {
+  return [x - anchor[0], y - anchor[1], width, height];
+}
+
+function union(boxes: Box[]): Box {
+  const [left, top] = [Math.min(...boxes.map(([x]) => x)), Math.min(...boxes.map(([, y]) => y))];
+  const right = Math.max(...boxes.map(([x, , width]) => x + width));
+  return [left, top, right - left, Math.max(...boxes.map(([, y, , height]) => y + height)) - top];
+}
+
+function overlaps(a: Box, b: Box): boolean {
+  return a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
+}

@@ -1,0 +1,49 @@
+// Pointing at a name lights its definition and uses, and those of its original and its copies.
+import type { PlaceInfo } from "../engine/protocol";
+import type { Pointed } from "../state/store";
+import type { Box } from "./camera";
+
+const having = (attribute: string, value: string) => `[data-${attribute}="${CSS.escape(value)}"]`;
+
+/** What an event's target names, if anything. Anywhere else on a block means the block. */
+export function pointedAt(target: EventTarget | null, root: ParentNode): Pointed | undefined {
+  if (!(target instanceof Element)) return undefined;
+  const named = target.closest("[data-name]") ?? target.closest(".block")?.querySelector(".title");
+  const name = named?.getAttribute("data-name") ?? undefined;
+  if (name === undefined) return undefined;
+  const family = root
+    .querySelector(`${having("name", name)}[data-family]`)
+    ?.getAttribute("data-family");
+  return { name, family: family ?? name };
+}
+
+export function light(root: ParentNode, pointed: Pointed | undefined): void {
+  const mark = (selector: string, change: (classes: DOMTokenList) => void) => {
+    // The editor draws its own marks.
+    for (const element of root.querySelectorAll(`:is(${selector}):not(.cm-content *)`))
+      change(element.classList);
+  };
+  mark(".lit, .kin", (classes) => classes.remove("lit", "kin"));
+  if (!pointed) return;
+  const { name, family } = pointed;
+  mark(`${having("family", family)}:not(${having("name", name)})`, (classes) => classes.add("kin"));
+  mark([having("name", name), having("from", name), having("to", name)].join(), (classes) =>
+    classes.add("lit"),
+  );
+}
+
+export function unmarkPlaces(root: ParentNode): void {
+  for (const marked of root.querySelectorAll(".culprit")) marked.classList.remove("culprit");
+}
+
+/** Marks an instruction, or else its block, in the "after" graph. Returns the block's box. */
+export function markPlace(root: ParentNode, { block, inst }: PlaceInfo): Box | undefined {
+  unmarkPlaces(root);
+  const drawn = root.querySelector<SVGGElement>(`.after ${having("block", block ?? "")}`);
+  if (!drawn) return undefined;
+  const lines = drawn.querySelectorAll(having("inst", inst ?? ""));
+  for (const element of lines.length > 0 ? lines : [drawn]) element.classList.add("culprit");
+  const { e: x, f: y } = drawn.transform.baseVal.getItem(0).matrix;
+  const { width, height } = drawn.getBBox();
+  return [x, y, width, height];
+}

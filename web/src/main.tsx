@@ -1,0 +1,24 @@
+import { render } from "preact";
+import { Engine } from "./engine/client";
+import { openFromAddress, trackInAddress } from "./state/address";
+import { Store } from "./state/store";
+import { Playground } from "./ui/Playground";
+import "../../src/view/graph.css";
+import "./style/base.css";
+import "./style/layout.css";
+import "./style/graphs.css";
+import "./style/stepper.css";
+import "./style/panels.css";
+
+const engine = new Engine(
+  () => new Worker(new URL("worker.js", import.meta.url), { type: "module" }),
+);
+const store = new Store(engine);
+await openFromAddress(store);
+trackInAddress(store);
+
+const root = document.getElementById("playground");
+if (root) {
+  root.replaceChildren();
+  render(<Playground store={store} />, root);
+}

@@ -1,0 +1,66 @@
+// Keeps the store and the address bar in step, so that a reload loses nothing.
+import { computed, effect } from "@preact/signals";
+import { EXAMPLES } from "../examples";
+import { packSource, readLink, writeLink } from "./link";
+import type { Store } from "./store";
+
+/** Browsers refuse addresses of about 1 MB. A larger source is kept in the tab's history entry. */
+const LONGEST_PACKED_SOURCE = 500_000;
+/** Browsers also ignore a page that changes its address too often. */
+const WRITE_INTERVAL_MS = 120;
+
+export const addressHoldsSource = () => new URLSearchParams(location.hash.slice(1)).has("source");
+
+export async function openFromAddress(store: Store): Promise<void> {
+  try {
+    if (location.hash.length > 1) {
+      const { work, position, view } = readLink(location.hash, history.state?.source);
+      return store.open(work, position, view);
+    }
+    // `loopscope serve FILE` offers the file here.
+    if (location.search === "?open") {
+      const response = await fetch("input");
+      if (response.ok) return store.openSource(await response.text());
+    }
+  } catch (error) {
+    store.notice.value = error instanceof Error ? error.message : String(error);
+  }
+  if (!store.work.value) store.open(EXAMPLES[0].work);
+}
+
+export function trackInAddress(store: Store): void {
+  const source = computed(() => store.work.value?.source ?? "");
+  const packed = computed(() => packSource(source.value));
+  let isResting = false;
+  let isStale = false;
+  const write = () => {
+    const work = store.work.peek();
+    isStale = false;
+    if (!work) return;
+    const fits = packed.peek().length <= LONGEST_PACKED_SOURCE;
+    const link = writeLink(
+      { work, position: store.position.peek(), view: store.view.peek() },
+      fits ? packed.peek() : undefined,
+    );
+    history.replaceState(fits ? null : { source: packed.peek() }, "", location.pathname + link);
+  };
+  const writeSoon = () => {
+    isStale = true;
+    if (isResting) return;
+    write();
+    isResting = true;
+    setTimeout(() => {
+      isResting = false;
+      if (isStale) writeSoon();
+    }, WRITE_INTERVAL_MS);
+  };
+  // The address that the page opened with stays until something changes.
+  let isOpening = true;
+  effect(() => {
+    const watched = [store.work.value, store.position.value, store.view.value];
+    if (watched[0] && !(isOpening && location.hash)) writeSoon();
+    isOpening = false;
+  });
+  addEventListener("beforeunload", () => isStale && write());
+  addEventListener("hashchange", () => openFromAddress(store));
+}

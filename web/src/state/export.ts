@@ -1,0 +1,52 @@
+// Saving the result and the current picture as files.
+import type { Format } from "../engine/protocol";
+import { afterRequest, withTrace } from "./frame";
+import type { Store } from "./store";
+import { theme } from "./theme";
+
+export type ExportKind = "ll" | "png" | Format;
+
+/** Browsers cannot make a canvas much larger than this on a side. */
+const LONGEST_PNG_SIDE = 8000;
+
+export async function exportFile(store: Store, kind: ExportKind): Promise<void> {
+  const frame = store.frame.value;
+  if (!frame) return;
+  const { analysis, position } = frame;
+  const stem = analysis.function.replace(/[^\w.-]/g, "_").slice(0, 80);
+  if (kind === "ll")
+    return download(`${stem}.ll`, new Blob([analysis.trace.output], { type: "text/plain" }));
+
+  const request = { ...afterRequest(analysis, position, store.view.value), theme: theme.value };
+  const format = kind === "dot" ? "dot" : "svg";
+  const { text } = await withTrace(store.engine, analysis, () =>
+    store.engine.call({ op: "export", format, ...request }),
+  );
+  const blob = new Blob([text], { type: format === "svg" ? "image/svg+xml" : "text/vnd.graphviz" });
+  download(
+    `${stem}-step-${position.step + 1}.${kind}`,
+    kind === "png" ? await rasterized(blob) : blob,
+  );
+}
+
+async function rasterized(svg: Blob): Promise<Blob> {
+  const image = new Image();
+  image.src = URL.createObjectURL(svg);
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const scale = Math.min(2, LONGEST_PNG_SIDE / Math.max(image.width, image.height));
+  const canvas = new OffscreenCanvas(
+    Math.ceil(image.width * scale),
+    Math.ceil(image.height * scale),
+  );
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
+}
+
+function download(name: string, blob: Blob): void {
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(blob),
+    download: name,
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
+}

@@ -1,0 +1,93 @@
+// Fetches what is shown at one position of a trace.
+import { type Engine, EngineError } from "../engine/client";
+import type { Picture, PictureRequest, Section, StepInfo, StepReply } from "../engine/protocol";
+import type { Analysis } from "./analysis";
+import type { Position, ViewOptions } from "./work";
+
+export interface Frame {
+  analysis: Analysis;
+  position: Position;
+  /** Missing when no pass ran. */
+  step?: StepInfo;
+  before: Picture;
+  after: Picture;
+  details?: StepReply;
+  /** The request for `before`, which often stays the same from step to step. */
+  beforeKey: string;
+}
+
+export function afterRequest(
+  { trace }: Analysis,
+  position: Position,
+  view: ViewOptions,
+): PictureRequest {
+  const base = { trace: trace.trace, detail: view.detail, collapsed: view.collapsed };
+  return trace.steps.length > 0 ? { ...base, ...position } : base;
+}
+
+function beforeRequest(
+  analysis: Analysis,
+  { step, part }: Position,
+  view: ViewOptions,
+): PictureRequest {
+  const { steps } = analysis.trace;
+  if (view.before === "previous" && (part || step > 0)) {
+    return {
+      ...afterRequest(analysis, part ? { step, part: part - 1 } : { step: step - 1 }, view),
+      plain: true,
+    };
+  }
+  const firstOfRun = steps.findIndex(({ result }) => result === steps[step]?.result);
+  return { ...afterRequest(analysis, { step: firstOfRun }, view), input: true };
+}
+
+/** The engine forgets its traces when it is restarted. */
+export async function withTrace<T>(
+  engine: Engine,
+  analysis: Analysis,
+  ask: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await ask();
+  } catch (error) {
+    if (!(error instanceof EngineError && error.details.code === "unknown-trace")) throw error;
+    await engine.call({ op: "trace", ...analysis.job });
+    return ask();
+  }
+}
+
+export interface FrameRequest {
+  analysis: Analysis;
+  position: Position;
+  view: ViewOptions;
+  sections: Section[];
+}
+
+export function fetchFrame(
+  engine: Engine,
+  request: FrameRequest,
+  previous?: Frame,
+): Promise<Frame> {
+  const { analysis, position, view, sections } = request;
+  const step = analysis.trace.steps[position.step];
+  const earlier = beforeRequest(analysis, position, view);
+  const beforeKey = JSON.stringify(earlier);
+  const diffFromInput = view.before === "input";
+  return withTrace(engine, analysis, async () => {
+    const [before, after, details] = await Promise.all([
+      previous?.beforeKey === beforeKey
+        ? previous.before
+        : engine.call({ op: "picture", ...earlier }),
+      engine.call({ op: "picture", ...afterRequest(analysis, position, view) }),
+      step &&
+        engine.call({
+          op: "step",
+          trace: analysis.trace.trace,
+          ...position,
+          include: sections,
+          diffFromInput,
+        }),
+    ]);
+    return { analysis, position, step, before, after, details, beforeKey };
+  });
+}

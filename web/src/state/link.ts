@@ -1,0 +1,69 @@
+// The share-link format. docs/playground.md specifies it; every released version must stay readable.
+import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import type { Detail } from "../engine/protocol";
+import { readPipeline, spellPipeline } from "./pipeline";
+import { DEFAULT_VIEW, type Position, type ViewOptions, type Work } from "./work";
+
+const VERSION = "1";
+const DETAILS: readonly Detail[] = ["auto", "full", "compact", "names"];
+
+export interface Saved {
+  work: Work;
+  position: Position;
+  view: ViewOptions;
+}
+
+export function packSource(source: string): string {
+  const base64 = btoa(strFromU8(deflateSync(strToU8(source)), true));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function unpackSource(packed: string): string {
+  return strFromU8(
+    inflateSync(strToU8(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), true)),
+  );
+}
+
+/** `packed` is the source from `packSource`, or undefined to leave the source out. */
+export function writeLink({ work, position, view }: Saved, packed: string | undefined): string {
+  const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
+  if (work.function !== undefined) fields.set("function", work.function);
+  fields.set("step", String(position.step + 1));
+  if (position.part !== undefined) fields.set("part", String(position.part + 1));
+  if (view.detail !== DEFAULT_VIEW.detail) fields.set("detail", view.detail);
+  if (view.before !== DEFAULT_VIEW.before) fields.set("before", view.before);
+  for (const header of view.collapsed) fields.append("collapsed", header);
+  if (packed !== undefined) fields.set("source", packed);
+  return `#${fields}`;
+}
+
+/** Throws a message for the user. `keptSource` stands in when the link has no source. */
+export function readLink(hash: string, keptSource?: string): Saved {
+  const fields = new URLSearchParams(hash.slice(1));
+  if (fields.get("v") !== VERSION)
+    throw new Error("This link was not made by this version of Loopscope.");
+  const packed = fields.get("source") ?? keptSource;
+  if (packed === undefined)
+    throw new Error("This link holds no program. Open the file that goes with it.");
+  let source: string;
+  try {
+    source = unpackSource(packed);
+  } catch {
+    throw new Error("This link is damaged; it may have been cut short when it was copied.");
+  }
+  const index = (name: string) =>
+    /^[1-9]\d{0,8}$/.test(fields.get(name) ?? "") ? Number(fields.get(name)) - 1 : undefined;
+  return {
+    work: {
+      source,
+      function: fields.get("function") ?? undefined,
+      passes: readPipeline(fields.get("pipeline") ?? ""),
+    },
+    position: { step: index("step") ?? 0, part: index("part") },
+    view: {
+      detail: DETAILS.find((detail) => detail === fields.get("detail")) ?? DEFAULT_VIEW.detail,
+      before: fields.get("before") === "previous" ? "previous" : "input",
+      collapsed: fields.getAll("collapsed"),
+    },
+  };
+}

@@ -1,0 +1,21 @@
+// Moving through a trace. A step that was opened is walked part by part.
+import type { StepInfo } from "../engine/protocol";
+import type { Position } from "./work";
+
+export function clamped({ step, part }: Position, steps: StepInfo[]): Position {
+  const index = Math.max(0, Math.min(step, steps.length - 1));
+  return part !== undefined && part < (steps[index]?.parts.length ?? 0)
+    ? { step: index, part }
+    : { step: index };
+}
+
+export function following({ step, part }: Position, steps: StepInfo[]): Position | undefined {
+  if (part !== undefined && part + 1 < (steps[step]?.parts.length ?? 0))
+    return { step, part: part + 1 };
+  return step + 1 < steps.length ? { step: step + 1 } : undefined;
+}
+
+export function preceding({ step, part }: Position): Position | undefined {
+  if (part) return { step, part: part - 1 };
+  return step > 0 ? { step: step - 1 } : undefined;
+}

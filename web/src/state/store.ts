@@ -1,0 +1,167 @@
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { detailsOf, type Engine } from "../engine/client";
+import type { ErrorDetails, PassInfo, Section } from "../engine/protocol";
+import { type Analysis, analyse } from "./analysis";
+import { type Frame, fetchFrame } from "./frame";
+import type { Pass } from "./pipeline";
+import { clamped, following, preceding } from "./position";
+import { DEFAULT_VIEW, type Position, type ViewOptions, type Work } from "./work";
+
+export type PanelName = "checklist" | Section;
+
+export interface Pointed {
+  name: string;
+  /** The original's name, which its copies share. */
+  family: string;
+}
+
+const LONGEST_UNDO = 50;
+
+/** All that the playground shows. Changing the work or the position fetches what follows from it. */
+export class Store {
+  readonly work = signal<Work | undefined>(undefined);
+  readonly position = signal<Position>({ step: 0 });
+  readonly view = signal<ViewOptions>(DEFAULT_VIEW);
+  readonly panel = signal<PanelName | undefined>(undefined);
+  readonly pointed = signal<Pointed | undefined>(undefined);
+  readonly isPlaying = signal(false);
+  /** A message that is about something other than the work, such as a broken link. */
+  readonly notice = signal<string | undefined>(undefined);
+
+  readonly knownPasses = signal<PassInfo[]>([]);
+  /** These keep their last good values while there is an error. */
+  readonly analysis = signal<Analysis | undefined>(undefined);
+  readonly frame = signal<Frame | undefined>(undefined);
+  readonly error = signal<ErrorDetails | undefined>(undefined);
+
+  readonly steps = computed(() => this.analysis.value?.trace.steps ?? []);
+  readonly undoable = signal<Partial<Work>[]>([]);
+  /** Go to the last pass's first step when the next trace arrives. */
+  #showsLastPassNext = false;
+
+  constructor(readonly engine: Engine) {
+    this.#whenChanged(
+      () => this.work.value,
+      (work, isCurrent) => this.#analyse(work, isCurrent),
+    );
+    this.#whenChanged(
+      () => {
+        const [analysis, panel] = [this.analysis.value, this.panel.value];
+        const sections: Section[] =
+          panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
+        const position = clamped(this.position.value, this.steps.value);
+        return analysis && { analysis, position, view: this.view.value, sections };
+      },
+      async (request) => {
+        this.frame.value = await fetchFrame(engine, request, this.frame.peek());
+      },
+    );
+  }
+
+  /** Replaces the work, as an example, a file or a link does. */
+  open(
+    work: Work,
+    position: Position = { step: 0 },
+    view = { ...this.view.value, collapsed: [] as string[] },
+  ): void {
+    const current = this.work.value;
+    batch(() => {
+      if (current) this.#remember({ function: undefined, ...current });
+      this.work.value = work;
+      this.position.value = position;
+      this.view.value = view;
+      this.isPlaying.value = false;
+    });
+  }
+
+  /** Opens other text under the last pass that was chosen. */
+  openSource(source: string): void {
+    const last = this.work.value?.passes.at(-1) ?? { name: "peel", count: 1 };
+    this.open({ source, passes: [{ ...last, loop: last.loop ?? "" }] });
+  }
+
+  /** Typing has its own undo, in the editor. */
+  edit(source: string): void {
+    if (this.work.value && source !== this.work.value.source)
+      this.work.value = { ...this.work.value, source };
+  }
+
+  choose(passes: Pass[], name = this.analysis.value?.function): void {
+    const work = this.work.value;
+    if (!work) return;
+    this.#remember({ function: work.function, passes: work.passes });
+    this.#showsLastPassNext = true;
+    this.work.value = { ...work, function: name, passes };
+  }
+
+  undo(): void {
+    const [work, earlier] = [this.work.value, this.undoable.value.at(-1)];
+    if (!work || !earlier) return;
+    this.undoable.value = this.undoable.value.slice(0, -1);
+    this.#showsLastPassNext = true;
+    this.work.value = { ...work, ...earlier };
+  }
+
+  retry(): void {
+    if (this.work.value) this.work.value = { ...this.work.value };
+  }
+
+  setView(change: Partial<ViewOptions>): void {
+    this.view.value = { ...this.view.value, ...change };
+  }
+
+  /** Returns whether there was anywhere to go. */
+  go(position: Position | undefined): boolean {
+    if (position) this.position.value = clamped(position, this.steps.value);
+    return position !== undefined;
+  }
+
+  next = () => this.go(following(clamped(this.position.value, this.steps.value), this.steps.value));
+  previous = () => this.go(preceding(clamped(this.position.value, this.steps.value)));
+
+  #remember(work: Partial<Work>): void {
+    this.undoable.value = [...this.undoable.value.slice(1 - LONGEST_UNDO), work];
+  }
+
+  async #analyse(work: Work, isCurrent: () => boolean): Promise<void> {
+    if (this.knownPasses.peek().length === 0)
+      this.knownPasses.value = (await this.engine.call({ op: "passes" })).passes;
+    const analysis = await analyse(this.engine, work, this.analysis.peek());
+    if (!isCurrent()) return;
+    batch(() => {
+      const { steps, results } = analysis.trace;
+      const first = steps.findIndex(
+        ({ result }) => results[result]?.pass === analysis.passes.length - 1,
+      );
+      if (this.#showsLastPassNext)
+        this.position.value = { step: first < 0 ? Math.max(0, steps.length - 1) : first };
+      this.#showsLastPassNext = false;
+      this.analysis.value = analysis;
+      this.error.value = undefined;
+    });
+  }
+
+  /** Runs `fetch` whenever `input` changes, one at a time. Inputs that pile up meanwhile are skipped. */
+  #whenChanged<T>(
+    input: () => T | undefined,
+    fetch: (input: T, isCurrent: () => boolean) => Promise<void>,
+  ): void {
+    let pending: T | undefined;
+    let isRunning = false;
+    const drain = async () => {
+      isRunning = true;
+      while (pending !== undefined) {
+        const current = pending;
+        pending = undefined;
+        await fetch(current, () => pending === undefined).catch((error) => {
+          if (pending === undefined) this.error.value = detailsOf(error);
+        });
+      }
+      isRunning = false;
+    };
+    effect(() => {
+      pending = input();
+      if (!isRunning) untracked(drain);
+    });
+  }
+}

@@ -1,0 +1,25 @@
+import type { Detail } from "../engine/protocol";
+import type { Pass } from "./pipeline";
+
+/** What the user asked the engine to do. */
+export interface Work {
+  source: string;
+  /** Left out, the first function that has a loop. */
+  function?: string;
+  passes: Pass[];
+}
+
+/** A step, or one edge or phi of it. */
+export interface Position {
+  step: number;
+  part?: number;
+}
+
+export interface ViewOptions {
+  detail: Detail;
+  before: "input" | "previous";
+  /** The headers of loops that are drawn as one box. */
+  collapsed: string[];
+}
+
+export const DEFAULT_VIEW: ViewOptions = { detail: "auto", before: "input", collapsed: [] };

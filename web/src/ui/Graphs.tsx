@@ -1,0 +1,163 @@
+// The two graphs, side by side.
+import { effect, useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Detail } from "../engine/protocol";
+import type { Camera } from "../graph/camera";
+import { light, unmarkPlaces } from "../graph/pointing";
+import { Scene } from "../graph/scene";
+import type { Frame } from "../state/frame";
+import type { Store } from "../state/store";
+import { theme } from "../state/theme";
+import type { LoopChoice } from "./LoopDialog";
+
+interface Props {
+  store: Store;
+  camera: Camera;
+  onChooseLoop(choice: LoopChoice): void;
+}
+
+type Side = "before" | "after";
+
+const DETAILS: [Detail, string][] = [
+  ["auto", "Auto"],
+  ["full", "Full text"],
+  ["compact", "Compact"],
+  ["names", "Names"],
+];
+
+/** Ids mean the same in two frames only if both come from one text and one function. */
+const isSameProgram = (a: Frame | undefined, b: Frame) =>
+  a?.analysis.source === b.analysis.source && a.analysis.function === b.analysis.function;
+
+export function Graphs(props: Props) {
+  const { store, camera } = props;
+  const { before, detail } = store.view.value;
+  // A narrow screen shows one side at a time.
+  const front = useSignal<Side>("after");
+  const flip = () => {
+    front.value = front.value === "after" ? "before" : "after";
+  };
+  const flipButton = (
+    <button type="button" class="flip" onClick={flip}>
+      Show {front.value === "after" ? "before" : "after"}
+    </button>
+  );
+
+  useLayoutEffect(() => {
+    let subject: string | undefined;
+    return effect(() => {
+      const frame = store.frame.value;
+      if (!frame) return;
+      const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.undoable.peek().length}`;
+      camera.follow([frame.before, frame.after], next !== subject);
+      subject = next;
+    });
+  }, [store, camera]);
+
+  return (
+    <div class="graphs" data-front={front.value} data-stale={store.error.value !== undefined}>
+      <Pane {...props} side="before">
+        <h2>Before</h2>
+        <select
+          aria-label="What the before side shows"
+          value={before}
+          onChange={(event) =>
+            store.setView({ before: event.currentTarget.value === "input" ? "input" : "previous" })
+          }
+        >
+          <option value="input">the input</option>
+          <option value="previous">the previous step</option>
+        </select>
+        {flipButton}
+      </Pane>
+      <Pane {...props} side="after">
+        <h2>After</h2>
+        {flipButton}
+        <span class="spacer" />
+        <select
+          aria-label="Detail"
+          value={detail}
+          onChange={({ currentTarget }) =>
+            store.setView({ detail: DETAILS[currentTarget.selectedIndex]?.[0] ?? "auto" })
+          }
+        >
+          {DETAILS.map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <button type="button" class="zoom" aria-label="Zoom out" onClick={() => camera.zoomBy(0.8)}>
+          −
+        </button>
+        <button type="button" class="zoom" aria-label="Zoom in" onClick={() => camera.zoomBy(1.25)}>
+          +
+        </button>
+        <button type="button" title="Show the whole function" onClick={() => camera.showAll()}>
+          All
+        </button>
+        <button type="button" title="Follow the steps again" onClick={() => camera.refocus()}>
+          Follow
+        </button>
+      </Pane>
+    </div>
+  );
+}
+
+function Pane({
+  store,
+  camera,
+  onChooseLoop,
+  side,
+  children,
+}: Props & { side: Side; children: ComponentChildren }) {
+  const svg = useRef<SVGSVGElement>(null);
+  const lens = useRef<SVGGElement>(null);
+  const root = useRef<SVGGElement>(null);
+  const choose = useRef(onChooseLoop);
+
+  useLayoutEffect(() => {
+    if (!svg.current || !lens.current || !root.current) return;
+    const [view, scene] = [svg.current, new Scene(root.current)];
+    const detach = camera.attach(view, lens.current);
+    let shown: Frame | undefined;
+    const stop = effect(() => {
+      const frame = store.frame.value;
+      if (!frame || shown?.[side] === frame[side]) return;
+      scene.show(frame[side], isSameProgram(shown, frame));
+      unmarkPlaces(view);
+      light(view, store.pointed.peek());
+      shown = frame;
+    });
+    // The keyboard reaches loops through "Add a pass" and the Trees panel.
+    view.onclick = ({ target }) => {
+      const header =
+        target instanceof Element ? target.closest("[data-loop]")?.getAttribute("data-loop") : null;
+      const showsInput = side === "before" && store.view.peek().before === "input";
+      if (typeof header === "string")
+        choose.current({ header, side: showsInput ? "input" : "after" });
+    };
+    return () => {
+      stop();
+      detach();
+    };
+  }, [store, camera, side]);
+
+  return (
+    <section class={`pane ${side}`} aria-label={side === "before" ? "Before" : "After"}>
+      <div class="bar">{children}</div>
+      <svg
+        ref={svg}
+        class="cfg"
+        data-theme={theme.value}
+        role="img"
+        aria-label={`The control-flow graph ${side} this step. Details has it as text.`}
+      >
+        <g ref={lens}>
+          <g ref={root} />
+        </g>
+      </svg>
+    </section>
+  );
+}

@@ -1,0 +1,58 @@
+import { type Signal, useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import type { Store } from "../state/store";
+import { switchTheme, theme } from "../state/theme";
+import { GalleryDialog, HelpDialog, ShareDialog } from "./dialogs";
+import { openFile } from "./input";
+
+const DIALOGS = { gallery: GalleryDialog, share: ShareDialog, help: HelpDialog };
+
+export function Header({ store, isEditing }: { store: Store; isEditing: Signal<boolean> }) {
+  const dialog = useSignal<keyof typeof DIALOGS | undefined>(undefined);
+  const picker = useRef<HTMLInputElement>(null);
+  const show = (name?: keyof typeof DIALOGS) => () => {
+    dialog.value = name;
+  };
+  const toggleEditor = () => {
+    isEditing.value = !isEditing.value;
+  };
+  const openPicked = async (input: HTMLInputElement) => {
+    await openFile(store, input.files?.[0]);
+    input.value = "";
+  };
+  const OpenDialog = dialog.value && DIALOGS[dialog.value];
+  return (
+    <div class="bar menu">
+      <h1>Loopscope</h1>
+      <button type="button" onClick={show("gallery")}>
+        Examples
+      </button>
+      <button type="button" aria-pressed={isEditing.value} onClick={toggleEditor}>
+        Edit IR
+      </button>
+      <button type="button" onClick={() => picker.current?.click()}>
+        Open
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        onChange={(event) => openPicked(event.currentTarget)}
+      />
+      <button type="button" onClick={show("share")}>
+        Share
+      </button>
+      <button
+        type="button"
+        aria-label={`Use the ${theme.value === "dark" ? "light" : "dark"} theme`}
+        onClick={switchTheme}
+      >
+        ◐
+      </button>
+      <button type="button" aria-label="Help" onClick={show("help")}>
+        ?
+      </button>
+      {OpenDialog && <OpenDialog store={store} onClose={show()} />}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+// Errors, notices and progress. They float over the graphs, so that nothing moves when they come.
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { Store } from "../state/store";
+import { Prose } from "./Prose";
+
+/** Quicker work than this shows no progress, which would only flicker. */
+const PATIENCE_MS = 300;
+
+export function Status({ store, onVisitError }: { store: Store; onVisitError(): void }) {
+  const { engine, error, notice } = store;
+  const isSlow = useSignal(false);
+  useSignalEffect(() => {
+    // One task is several requests, so a short rest between them does not end it.
+    const isBusy = engine.isBusy.value;
+    const timer = setTimeout(
+      () => {
+        isSlow.value = isBusy;
+      },
+      isBusy ? PATIENCE_MS : 30,
+    );
+    return () => clearTimeout(timer);
+  });
+  const dismiss = () => {
+    notice.value = undefined;
+  };
+  return (
+    <div class="status">
+      {isSlow.value && (
+        <div class="message">
+          <progress
+            aria-label="Working"
+            key={engine.progress.value === undefined}
+            value={engine.progress.value}
+          />
+          <button type="button" onClick={() => engine.cancel()}>
+            Cancel
+          </button>
+        </div>
+      )}
+      {error.value && !isSlow.value && (
+        <div class="message error" role="alert">
+          {error.value.line !== undefined && (
+            <button type="button" onClick={onVisitError}>
+              Line {error.value.line}, column {error.value.column}
+            </button>
+          )}
+          <span>
+            <Prose text={error.value.message} />
+          </span>
+          {["cancelled", "engine-failure"].includes(error.value.code) && (
+            <button type="button" onClick={() => store.retry()}>
+              Try again
+            </button>
+          )}
+        </div>
+      )}
+      {notice.value && (
+        <div class="message error" role="alert">
+          <span>{notice.value}</span>
+          <button type="button" onClick={dismiss}>
+            Dismiss
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

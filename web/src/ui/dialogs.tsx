@@ -1,0 +1,122 @@
+// The dialogs that the header opens.
+import { useSignal } from "@preact/signals";
+import { detailsOf } from "../engine/client";
+import { EXAMPLES } from "../examples";
+import { addressHoldsSource } from "../state/address";
+import { type ExportKind, exportFile } from "../state/export";
+import type { Store } from "../state/store";
+import type { Work } from "../state/work";
+import { Dialog } from "./Dialog";
+import { KEYS } from "./input";
+
+interface Props {
+  store: Store;
+  onClose(): void;
+}
+
+export function GalleryDialog({ store, onClose }: Props) {
+  const open = (work: Work) => {
+    store.open(work);
+    onClose();
+  };
+  return (
+    <Dialog title="Examples" onClose={onClose}>
+      <div class="cards">
+        {EXAMPLES.map(({ title, question, work }) => (
+          <button type="button" key={title} onClick={() => open(work)}>
+            <strong>{title}</strong> <span>{question}</span>
+          </button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+const EXPORTS: [ExportKind, string, string][] = [
+  ["ll", "LLVM IR", "The whole module, after all passes"],
+  ["svg", "SVG", "This step’s picture, for slides and the web"],
+  ["png", "PNG", "This step’s picture, as an image"],
+  ["dot", "DOT", "This step’s graph, for Graphviz"],
+];
+
+export function ShareDialog({ store, onClose }: Props) {
+  const outcome = useSignal("");
+  const report = (work: Promise<unknown>, done: string) =>
+    work
+      .then(
+        () => done,
+        (error) => `That did not work: ${detailsOf(error).message}`,
+      )
+      .then((text) => {
+        outcome.value = text;
+      });
+  const copy = async () => navigator.clipboard.writeText(location.href);
+  return (
+    <Dialog title="Share and export" onClose={onClose}>
+      <div class="cards">
+        <button
+          type="button"
+          disabled={!addressHoldsSource()}
+          onClick={() => report(copy(), "Link copied.")}
+        >
+          <strong>Copy link</strong>{" "}
+          <span>
+            {addressHoldsSource()
+              ? "The program, the passes and this step"
+              : "This program is too large for a link"}
+          </span>
+        </button>
+        {EXPORTS.map(([kind, title, meaning]) => (
+          <button
+            type="button"
+            key={kind}
+            disabled={!store.frame.value}
+            onClick={() => report(exportFile(store, kind), `${title} saved.`)}
+          >
+            <strong>{title}</strong> <span>{meaning}</span>
+          </button>
+        ))}
+      </div>
+      <p role="status">
+        {outcome.value || "Nothing leaves this browser: a link carries the program in itself."}
+      </p>
+    </Dialog>
+  );
+}
+
+export function HelpDialog({ onClose }: Props) {
+  return (
+    <Dialog title="How to read this page" onClose={onClose}>
+      <ul>
+        <li>Control flows down. A loop is a shaded outline, and its back edge is dashed.</li>
+        <li>
+          A copy has its own colour, and a suffix such as <code>.peel1</code> on its names.
+        </li>
+        <li>
+          What a step changed is bold on yellow, or a thick orange edge. What it removed is struck
+          out or dotted.
+        </li>
+        <li>
+          Point at a name to light its definition and uses. Its original and copies are underlined.
+        </li>
+        <li>Click a loop’s outline to see what applies to it, or to collapse it.</li>
+        <li>
+          To try your own loop, paste or drop what{" "}
+          <code>clang -S -emit-llvm -O1 -fno-discard-value-names</code> writes.
+        </li>
+      </ul>
+      <table>
+        <tbody>
+          {KEYS.map(([keys, meaning]) => (
+            <tr key={keys}>
+              <th scope="row">
+                <kbd>{keys}</kbd>
+              </th>
+              <td>{meaning}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Dialog>
+  );
+}

@@ -1,0 +1,104 @@
+// Input that belongs to the whole page: keys, pointing, pasting and dropping.
+import type { Camera } from "../graph/camera";
+import { pointedAt } from "../graph/pointing";
+import type { Store } from "../state/store";
+
+const PAN_DISTANCE = 90;
+
+export const KEYS: [keys: string, meaning: string][] = [
+  ["← →", "Previous and next step"],
+  ["Home End", "First and last step"],
+  ["Space", "Play or pause"],
+  ["O", "Open a step edge by edge or phi by phi, or close it"],
+  ["↑ ↓, Shift + ← →", "Pan"],
+  ["+ −", "Zoom"],
+  ["F, A", "Follow the steps; show all"],
+];
+
+export function togglePlay(store: Store): void {
+  const isAtEnd = store.position.value.step >= store.steps.value.length - 1;
+  if (isAtEnd && !store.isPlaying.value) store.go({ step: 0 });
+  store.isPlaying.value = !store.isPlaying.value;
+}
+
+export function toggleParts(store: Store): void {
+  const { step, part } = store.position.value;
+  store.go(part === undefined ? { step, part: 0 } : { step });
+}
+
+export async function openFile(store: Store, file: File | undefined): Promise<void> {
+  try {
+    if (file) store.openSource(await file.text());
+  } catch {
+    store.notice.value = `${file?.name} could not be read.`;
+  }
+}
+
+const isWithin = ({ target }: Event, selector: string) =>
+  target instanceof Element && target.closest(selector) !== null;
+
+function actionFor(
+  event: KeyboardEvent,
+  store: Store,
+  camera: Camera,
+): (() => unknown) | undefined {
+  if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
+  if (isWithin(event, "input, select, dialog, .cm-editor, [role=tablist]")) return undefined;
+  if (event.key === " " && isWithin(event, "button, a")) return undefined;
+  if (/^Arrow(Up|Down)$/.test(event.key) && isWithin(event, ".panel, .explanation"))
+    return undefined;
+  const actions: Record<string, () => unknown> = {
+    ArrowLeft: event.shiftKey ? () => camera.panBy(-PAN_DISTANCE, 0) : store.previous,
+    ArrowRight: event.shiftKey ? () => camera.panBy(PAN_DISTANCE, 0) : store.next,
+    ArrowUp: () => camera.panBy(0, -PAN_DISTANCE),
+    ArrowDown: () => camera.panBy(0, PAN_DISTANCE),
+    // A presenter's clicker sends these.
+    PageUp: store.previous,
+    PageDown: store.next,
+    Home: () => store.go({ step: 0 }),
+    End: () => store.go({ step: store.steps.value.length - 1 }),
+    " ": () => togglePlay(store),
+    o: () => toggleParts(store),
+    "+": () => camera.zoomBy(1.25),
+    "=": () => camera.zoomBy(1.25),
+    "-": () => camera.zoomBy(0.8),
+    f: () => camera.refocus(),
+    a: () => camera.showAll(),
+  };
+  return actions[event.key];
+}
+
+/** Returns a function that stops listening. */
+export function listenToPage(store: Store, camera: Camera): () => void {
+  const listening = new AbortController();
+  const on = <K extends keyof DocumentEventMap>(
+    type: K,
+    listener: (event: DocumentEventMap[K]) => void,
+  ) => document.addEventListener(type, listener, { signal: listening.signal, capture: true });
+  const point = (event: Event) => {
+    const pointed = pointedAt(event.target, document);
+    if (pointed?.name !== store.pointed.value?.name) store.pointed.value = pointed;
+  };
+
+  on("pointerover", point);
+  on("focusin", point);
+  on("keydown", (event) => {
+    const action = actionFor(event, store, camera);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+  on("paste", (event) => {
+    const text = event.clipboardData?.getData("text");
+    if (text && !isWithin(event, "input, .cm-editor")) store.openSource(text);
+  });
+  on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  on("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    event.stopPropagation();
+    openFile(store, file);
+  });
+  return () => listening.abort();
+}
