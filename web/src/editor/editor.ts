@@ -68,6 +68,24 @@ export class Editor {
     this.#view.focus();
   }
 
+  /** Scrolls to a function's definition, unless the user is at work in the text. */
+  reveal(name: string): void {
+    if (this.#view.hasFocus) return;
+    let from = 0;
+    for (const line of this.#view.state.doc.iterLines()) {
+      if (
+        line.startsWith("define") &&
+        (line.includes(`@${name}(`) || line.includes(`@"${name}"(`))
+      ) {
+        this.#view.dispatch({
+          effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 120 }),
+        });
+        return;
+      }
+      from += line.length + 1;
+    }
+  }
+
   point(pointed: Pointed | undefined): void {
     this.#view.dispatch({ effects: setPointed.of(pointed) });
   }

@@ -1,5 +1,5 @@
 import { readPipeline } from "../state/pipeline";
-import type { Work } from "../state/work";
+import type { Position, Work } from "../state/work";
 import collatz from "./collatz.ll";
 import exception from "./exception.ll";
 import nest from "./nest.ll";
@@ -13,11 +13,21 @@ export interface Example {
   title: string;
   question: string;
   work: Work;
+  start: Position;
 }
 
-function example(title: string, question: string, source: string, pipeline: string): Example {
-  return { title, question, work: { source, passes: readPipeline(pipeline) } };
+function example(
+  title: string,
+  question: string,
+  source: string,
+  pipeline: string,
+  start: Position = { step: 0 },
+): Example {
+  return { title, question, work: { source, passes: readPipeline(pipeline) }, start };
 }
+
+/** A pass that has only one step is told part by part, so that there is something to step through. */
+const FIRST_PART = { step: 0, part: 0 };
 
 export const EXAMPLES: [Example, ...Example[]] = [
   example(
@@ -50,12 +60,14 @@ export const EXAMPLES: [Example, ...Example[]] = [
     "Where do preheaders, latches and dedicated exits come from?",
     untidy,
     "loop-simplify<loop=loop>",
+    FIRST_PART,
   ),
   example(
     "Close SSA",
     "Which phis does loop-closed SSA add, and where?",
     search,
     "lcssa<loop=scan>",
+    FIRST_PART,
   ),
   example(
     "Exceptions",

@@ -12,6 +12,7 @@ const WRITE_INTERVAL_MS = 120;
 export const addressHoldsSource = () => new URLSearchParams(location.hash.slice(1)).has("source");
 
 export async function openFromAddress(store: Store): Promise<void> {
+  let notice: string | undefined;
   try {
     if (location.hash.length > 1) {
       const { work, position, view } = readLink(location.hash, history.state?.source);
@@ -23,9 +24,10 @@ export async function openFromAddress(store: Store): Promise<void> {
       if (response.ok) return store.openSource(await response.text());
     }
   } catch (error) {
-    store.notice.value = error instanceof Error ? error.message : String(error);
+    notice = error instanceof Error ? error.message : String(error);
   }
   if (!store.work.value) store.open(EXAMPLES[0].work);
+  store.notice.value = notice;
 }
 
 export function trackInAddress(store: Store): void {

@@ -1,4 +1,4 @@
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, PassInfo, Section } from "../engine/protocol";
 import { type Analysis, analyse } from "./analysis";
@@ -32,17 +32,26 @@ export class Store {
   /** These keep their last good values while there is an error. */
   readonly analysis = signal<Analysis | undefined>(undefined);
   readonly frame = signal<Frame | undefined>(undefined);
-  readonly error = signal<ErrorDetails | undefined>(undefined);
+  readonly #analysisError = signal<ErrorDetails | undefined>(undefined);
+  readonly #frameError = signal<ErrorDetails | undefined>(undefined);
+  readonly error = computed(() => this.#analysisError.value ?? this.#frameError.value);
 
   readonly steps = computed(() => this.analysis.value?.trace.steps ?? []);
+  readonly #following = computed(() =>
+    following(clamped(this.position.value, this.steps.value), this.steps.value),
+  );
+  readonly hasNext = computed(() => this.#following.value !== undefined);
   readonly undoable = signal<Partial<Work>[]>([]);
   /** Go to the last pass's first step when the next trace arrives. */
   #showsLastPassNext = false;
+  /** The latest work that came from the editor. */
+  #edited: Work | undefined;
 
   constructor(readonly engine: Engine) {
     this.#whenChanged(
       () => this.work.value,
       (work, isCurrent) => this.#analyse(work, isCurrent),
+      this.#analysisError,
     );
     this.#whenChanged(
       () => {
@@ -53,8 +62,13 @@ export class Store {
         return analysis && { analysis, position, view: this.view.value, sections };
       },
       async (request) => {
-        this.frame.value = await fetchFrame(engine, request, this.frame.peek());
+        const frame = await fetchFrame(engine, request, this.frame.peek());
+        batch(() => {
+          this.frame.value = frame;
+          this.#frameError.value = undefined;
+        });
       },
+      this.#frameError,
     );
   }
 
@@ -65,12 +79,14 @@ export class Store {
     view = { ...this.view.value, collapsed: [] as string[] },
   ): void {
     const current = this.work.value;
+    this.#showsLastPassNext = false;
     batch(() => {
       if (current) this.#remember({ function: undefined, ...current });
       this.work.value = work;
       this.position.value = position;
       this.view.value = view;
       this.isPlaying.value = false;
+      this.notice.value = undefined;
     });
   }
 
@@ -82,8 +98,9 @@ export class Store {
 
   /** Typing has its own undo, in the editor. */
   edit(source: string): void {
-    if (this.work.value && source !== this.work.value.source)
-      this.work.value = { ...this.work.value, source };
+    if (!this.work.value || source === this.work.value.source) return;
+    this.#edited = { ...this.work.value, source };
+    this.work.value = this.#edited;
   }
 
   choose(passes: Pass[], name = this.analysis.value?.function): void {
@@ -116,7 +133,7 @@ export class Store {
     return position !== undefined;
   }
 
-  next = () => this.go(following(clamped(this.position.value, this.steps.value), this.steps.value));
+  next = () => this.go(this.#following.value);
   previous = () => this.go(preceding(clamped(this.position.value, this.steps.value)));
 
   #remember(work: Partial<Work>): void {
@@ -133,11 +150,14 @@ export class Store {
       const first = steps.findIndex(
         ({ result }) => results[result]?.pass === analysis.passes.length - 1,
       );
-      if (this.#showsLastPassNext)
+      // A small edit keeps the step, but another function pasted over this one starts afresh.
+      const isReplaced =
+        work === this.#edited && analysis.function !== this.analysis.peek()?.function;
+      if (this.#showsLastPassNext || isReplaced)
         this.position.value = { step: first < 0 ? Math.max(0, steps.length - 1) : first };
       this.#showsLastPassNext = false;
       this.analysis.value = analysis;
-      this.error.value = undefined;
+      this.#analysisError.value = undefined;
     });
   }
 
@@ -145,6 +165,7 @@ export class Store {
   #whenChanged<T>(
     input: () => T | undefined,
     fetch: (input: T, isCurrent: () => boolean) => Promise<void>,
+    failure: Signal<ErrorDetails | undefined>,
   ): void {
     let pending: T | undefined;
     let isRunning = false;
@@ -154,7 +175,7 @@ export class Store {
         const current = pending;
         pending = undefined;
         await fetch(current, () => pending === undefined).catch((error) => {
-          if (pending === undefined) this.error.value = detailsOf(error);
+          if (pending === undefined) failure.value = detailsOf(error);
         });
       }
       isRunning = false;

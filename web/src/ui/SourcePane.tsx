@@ -12,9 +12,11 @@ interface Props {
 
 export function SourcePane({ store, isOpen, errorVisits }: Props) {
   const holder = useRef<HTMLElement>(null);
+  const mounted = useRef<Editor | undefined>(undefined);
   useLayoutEffect(() => {
     if (!holder.current) return;
     const editor = new Editor(holder.current, (text) => store.edit(text));
+    mounted.current = editor;
     const stops = [
       effect(() => editor.setText(store.work.value?.source ?? "")),
       effect(() => editor.showError(store.error.value)),
@@ -30,5 +32,9 @@ export function SourcePane({ store, isOpen, errorVisits }: Props) {
       for (const stop of stops) stop();
     };
   }, [store, errorVisits]);
+  const name = store.analysis.value?.function;
+  useLayoutEffect(() => {
+    if (isOpen && name !== undefined) mounted.current?.reveal(name);
+  }, [isOpen, name]);
   return <section ref={holder} class="source" aria-label="Source" hidden={!isOpen} />;
 }

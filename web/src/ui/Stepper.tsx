@@ -14,8 +14,7 @@ export function Stepper({ store }: { store: Store }) {
   useSignalEffect(() => {
     if (!store.isPlaying.value) return;
     const timer = setInterval(() => {
-      store.isPlaying.value =
-        store.next() && following(store.position.value, store.steps.value) !== undefined;
+      store.isPlaying.value = store.next() && store.hasNext.value;
     }, PLAY_INTERVAL_MS);
     return () => clearInterval(timer);
   });
@@ -51,7 +50,7 @@ export function Stepper({ store }: { store: Store }) {
         <button
           type="button"
           class="play"
-          disabled={steps.length < 2}
+          disabled={steps.length < 2 && !following(position, steps)}
           onClick={() => togglePlay(store)}
         >
           {store.isPlaying.value ? "Pause" : "Play"}
@@ -130,33 +129,32 @@ function Asides({ store, frame, step }: { store: Store; frame: Frame; step: Step
   };
   return (
     <>
-      <div>
-        {step.parts.length > 1 && (
-          <button
-            type="button"
-            aria-pressed={frame.position.part !== undefined}
-            onClick={() => toggleParts(store)}
-          >
-            Go {part} by {part}
-          </button>
-        )}
+      <button
+        type="button"
+        aria-pressed={store.panel.value !== undefined}
+        onClick={show(store.panel.value ? undefined : "diff")}
+      >
+        Details
+      </button>
+      <button
+        type="button"
+        class={broken > 0 ? "verdict broken" : "verdict"}
+        onClick={show("invariants")}
+      >
+        {broken === 0
+          ? "✓ Invariants hold"
+          : `✗ ${broken} ${broken === 1 ? "invariant" : "invariants"} broken`}
+      </button>
+      {step.parts.length > 1 && (
         <button
           type="button"
-          class={broken > 0 ? "verdict broken" : "verdict"}
-          onClick={show("invariants")}
+          class="parts"
+          aria-pressed={frame.position.part !== undefined}
+          onClick={() => toggleParts(store)}
         >
-          {broken === 0
-            ? "✓ Invariants hold"
-            : `✗ ${broken} ${broken === 1 ? "invariant" : "invariants"} broken`}
+          Go {part} by {part}
         </button>
-        <button
-          type="button"
-          aria-pressed={store.panel.value !== undefined}
-          onClick={show(store.panel.value ? undefined : "diff")}
-        >
-          Details
-        </button>
-      </div>
+      )}
     </>
   );
 }

@@ -1,11 +1,10 @@
 // The dialogs that the header opens.
 import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
-import { EXAMPLES } from "../examples";
+import { EXAMPLES, type Example } from "../examples";
 import { addressHoldsSource } from "../state/address";
 import { type ExportKind, exportFile } from "../state/export";
 import type { Store } from "../state/store";
-import type { Work } from "../state/work";
 import { Dialog } from "./Dialog";
 import { KEYS } from "./input";
 
@@ -15,16 +14,16 @@ interface Props {
 }
 
 export function GalleryDialog({ store, onClose }: Props) {
-  const open = (work: Work) => {
-    store.open(work);
+  const open = ({ work, start }: Example) => {
+    store.open(work, start);
     onClose();
   };
   return (
     <Dialog title="Examples" onClose={onClose}>
       <div class="cards">
-        {EXAMPLES.map(({ title, question, work }) => (
-          <button type="button" key={title} onClick={() => open(work)}>
-            <strong>{title}</strong> <span>{question}</span>
+        {EXAMPLES.map((example) => (
+          <button type="button" key={example.title} onClick={() => open(example)}>
+            <strong>{example.title}</strong> <span>{example.question}</span>
           </button>
         ))}
       </div>

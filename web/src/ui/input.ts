@@ -16,9 +16,9 @@ export const KEYS: [keys: string, meaning: string][] = [
 ];
 
 export function togglePlay(store: Store): void {
-  const isAtEnd = store.position.value.step >= store.steps.value.length - 1;
-  if (isAtEnd && !store.isPlaying.value) store.go({ step: 0 });
-  store.isPlaying.value = !store.isPlaying.value;
+  // Something moves at once, or the button would seem not to have worked.
+  if (!store.isPlaying.value && !store.next()) store.go({ step: 0 });
+  store.isPlaying.value = !store.isPlaying.value && store.hasNext.value;
 }
 
 export function toggleParts(store: Store): void {
@@ -43,7 +43,8 @@ function actionFor(
   camera: Camera,
 ): (() => unknown) | undefined {
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
-  if (isWithin(event, "input, select, dialog, .cm-editor, [role=tablist]")) return undefined;
+  if (isWithin(event, "[type=number], select, dialog, .cm-editor")) return undefined;
+  if (/^Arrow/.test(event.key) && isWithin(event, "[type=range], [role=tablist]")) return undefined;
   if (event.key === " " && isWithin(event, "button, a")) return undefined;
   if (/^Arrow(Up|Down)$/.test(event.key) && isWithin(event, ".panel, .explanation"))
     return undefined;
@@ -90,7 +91,7 @@ export function listenToPage(store: Store, camera: Camera): () => void {
   });
   on("paste", (event) => {
     const text = event.clipboardData?.getData("text");
-    if (text && !isWithin(event, "input, .cm-editor")) store.openSource(text);
+    if (text && !isWithin(event, "[type=number], .cm-editor")) store.openSource(text);
   });
   on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   on("drop", (event) => {

@@ -1,5 +1,6 @@
 // What each tab of the details drawer shows.
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { MapEntry, PlaceInfo, TreeNode } from "../engine/protocol";
 import type { Frame } from "../state/frame";
 import type { LoopChoice } from "./LoopDialog";
@@ -32,9 +33,15 @@ function Rows<T>({
 const SIGNS = { same: " ", added: "+", removed: "−", skipped: "⋮" };
 
 export function Diff({ frame }: PanelProps) {
+  const list = useRef<HTMLOListElement>(null);
+  const lines = frame.details?.diff;
+  useLayoutEffect(() => {
+    if (lines)
+      list.current?.querySelector(".added, .removed")?.scrollIntoView({ block: "nearest" });
+  }, [lines]);
   return (
-    <ol class="diff">
-      <Rows of={frame.details?.diff ?? []}>
+    <ol ref={list} class="diff">
+      <Rows of={lines ?? []}>
         {({ change, spans }, line) => (
           <li key={line} class={change}>
             {SIGNS[change]}{" "}
