@@ -1,20 +1,28 @@
 // One pan and zoom for both graphs. It follows the steps until the user takes over.
+import { signal } from "@preact/signals";
 import { select } from "d3-selection";
 import { type D3ZoomEvent, ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
 import type { Picture } from "../engine/protocol";
-
-export type Box = [x: number, y: number, width: number, height: number];
+import { type Box, contains, grown, overlaps, union } from "./box";
+import type { Sight } from "./sight";
 
 const MARGIN = 14;
 /** Smaller than this, the text cannot be read, so the camera pans instead. */
 const SMALLEST_READABLE = 0.7;
 const LARGEST_FITTED = 1.45;
+/** Smaller than this, text is a grey smear, which a large picture leaves out. */
+const SMALLEST_LETTERED = 0.2;
+/** How many pixels the user can pan before more must be drawn. */
+const SIGHT_MARGIN = 120;
 
 export class Camera {
+  readonly sight = signal<Sight>({ box: [0, 0, 0, 0], isLegible: true });
   #views = new Map<SVGSVGElement, SVGGElement>();
   #transform = zoomIdentity;
   #pictures: Picture[] = [];
   #isManual = false;
+  /** Kept, because measuring after a change would force a layout. */
+  #size: [number, number] = [1, 1];
   #zoom = zoom<SVGSVGElement, unknown>()
     .scaleExtent([0.01, 4])
     .on("zoom", ({ sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
@@ -27,7 +35,11 @@ export class Camera {
   attach(view: SVGSVGElement, lens: SVGGElement): () => void {
     this.#views.set(view, lens);
     select(view).call(this.#zoom).on("dblclick.zoom", null);
-    const observer = new ResizeObserver(() => this.#frame(false));
+    const observer = new ResizeObserver(() => {
+      this.#measure();
+      this.#frame(false);
+    });
+    this.#measure();
     observer.observe(view);
     return () => {
       observer.disconnect();
@@ -55,7 +67,7 @@ export class Camera {
   }
 
   zoomBy(factor: number): void {
-    const [width, height] = this.#size();
+    const [width, height] = this.#size;
     const { k, x, y } = this.#transform;
     const ratio = Math.min(4, Math.max(0.01, k * factor)) / k;
     this.#isManual = true;
@@ -81,21 +93,24 @@ export class Camera {
     if (picture) this.#set(this.#revealing(this.#transform, anchored(picture, box)), true);
   }
 
-  #size(): [number, number] {
+  #measure(): void {
     const visible = [...this.#views.keys()].find((view) => view.clientWidth > 0);
-    return [visible?.clientWidth ?? 1, visible?.clientHeight ?? 1];
+    this.#size = [visible?.clientWidth ?? 1, visible?.clientHeight ?? 1];
+  }
+
+  #onScreen(): Box {
+    const [[width, height], { k }] = [this.#size, this.#transform];
+    return [...this.#transform.invert([0, 0]), width / k, height / k];
   }
 
   #frame(glides: boolean): void {
     const after = this.#pictures.at(-1);
     if (!after) return;
-    const [width, height] = this.#size();
+    const [width] = this.#size;
     const action = after.action && anchored(after, after.action);
     if (this.#isManual) {
-      const [x, y] = this.#transform.invert([0, 0]);
-      const isInSight =
-        action && overlaps(action, [x, y, width / this.#transform.k, height / this.#transform.k]);
-      if (action && !isInSight && glides) this.#set(this.#revealing(this.#transform, action), true);
+      const isMissed = action && glides && !overlaps(action, this.#onScreen());
+      this.#set(isMissed ? this.#revealing(this.#transform, action) : this.#transform, glides);
       return;
     }
     const whole = union(this.#pictures.map((it) => anchored(it, it.bounds)));
@@ -117,20 +132,20 @@ export class Camera {
   }
 
   #scaleFor([, , boxWidth, boxHeight]: Box): number {
-    const [width, height] = this.#size();
+    const [width, height] = this.#size;
     return Math.min(LARGEST_FITTED, (width - 2 * MARGIN) / boxWidth, (height - MARGIN) / boxHeight);
   }
 
   /** Centred, and hanging from the top. */
   #fitted(box: Box, smallest: number): ZoomTransform {
-    const [[x, y, boxWidth], [width]] = [box, this.#size()];
+    const [[x, y, boxWidth], [width]] = [box, this.#size];
     const k = Math.max(smallest, this.#scaleFor(box), 0.001);
     const centre = boxWidth * k > 2 * width ? 0 : x + boxWidth / 2;
     return new ZoomTransform(k, width / 2 - centre * k, MARGIN / 2 - y * k);
   }
 
   #revealing({ k, x, y }: ZoomTransform, [left, top, boxWidth, boxHeight]: Box): ZoomTransform {
-    const [width, height] = this.#size();
+    const [width, height] = this.#size;
     // When both ends cannot be seen, the start wins.
     const along = (offset: number, start: number, length: number, room: number) =>
       Math.max(Math.min(offset, room - MARGIN - (start + length) * k), MARGIN - start * k);
@@ -142,7 +157,9 @@ export class Camera {
   }
 
   #set(transform: ZoomTransform, glides: boolean): void {
+    const departure = this.#onScreen();
     this.#transform = transform;
+    this.#updateSight(glides ? departure : undefined);
     for (const [view, lens] of this.#views) {
       // d3-zoom continues a gesture from the transform that it finds on the element.
       select(view).property("__zoom", transform);
@@ -150,18 +167,25 @@ export class Camera {
       lens.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
     }
   }
+
+  /** A short glide keeps its departure in sight, so that nothing vanishes on the way. */
+  #updateSight(departure: Box | undefined): void {
+    const [screen, { k }] = [this.#onScreen(), this.#transform];
+    const surroundings = grown(screen, Math.max(screen[2], screen[3]));
+    const isLegible = k >= SMALLEST_LETTERED;
+    const current = this.sight.peek();
+    if (
+      current.isLegible === isLegible &&
+      contains(current.box, screen) &&
+      contains(surroundings, current.box)
+    )
+      return;
+    const box =
+      departure && contains(surroundings, departure) ? union([departure, screen]) : screen;
+    this.sight.value = { box: grown(box, SIGHT_MARGIN / k), isLegible };
+  }
 }
 
 function anchored({ anchor }: Picture, [x, y, width, height]: Box): Box {
   return [x - anchor[0], y - anchor[1], width, height];
-}
-
-function union(boxes: Box[]): Box {
-  const [left, top] = [Math.min(...boxes.map(([x]) => x)), Math.min(...boxes.map(([, y]) => y))];
-  const right = Math.max(...boxes.map(([x, , width]) => x + width));
-  return [left, top, right - left, Math.max(...boxes.map(([, y, , height]) => y + height)) - top];
-}
-
-function overlaps(a: Box, b: Box): boolean {
-  return a[0] < b[0] + b[2] && b[0] < a[0] + a[2] && a[1] < b[1] + b[3] && b[1] < a[1] + a[3];
 }

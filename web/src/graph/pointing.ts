@@ -1,7 +1,7 @@
 // Pointing at a name lights its definition and uses, and those of its original and its copies.
 import type { PlaceInfo } from "../engine/protocol";
 import type { Pointed } from "../state/store";
-import type { Box } from "./camera";
+import type { Box } from "./box";
 
 const having = (attribute: string, value: string) => `[data-${attribute}="${CSS.escape(value)}"]`;
 
@@ -36,14 +36,23 @@ export function unmarkPlaces(root: ParentNode): void {
   for (const marked of root.querySelectorAll(".culprit")) marked.classList.remove("culprit");
 }
 
-/** Marks an instruction, or else its block, in the "after" graph. Returns the block's box. */
-export function markPlace(root: ParentNode, { block, inst }: PlaceInfo): Box | undefined {
-  unmarkPlaces(root);
-  const drawn = root.querySelector<SVGGElement>(`.after ${having("block", block ?? "")}`);
-  if (!drawn) return undefined;
-  const lines = drawn.querySelectorAll(having("inst", inst ?? ""));
-  for (const element of lines.length > 0 ? lines : [drawn]) element.classList.add("culprit");
+const blockAt = (root: ParentNode, { block }: PlaceInfo) =>
+  root.querySelector<SVGGElement>(`.after ${having("block", block ?? "")}`);
+
+/** Where a place's block stands in the "after" graph. */
+export function boxOfPlace(root: ParentNode, place: PlaceInfo): Box | undefined {
+  const drawn = blockAt(root, place);
+  const outline = drawn?.querySelector("rect");
+  if (!drawn || !outline) return undefined;
   const { e: x, f: y } = drawn.transform.baseVal.getItem(0).matrix;
-  const { width, height } = drawn.getBBox();
-  return [x, y, width, height];
+  return [x, y, outline.width.baseVal.value, outline.height.baseVal.value];
+}
+
+/** Marks an instruction, or else its block, in the "after" graph. */
+export function markPlace(root: ParentNode, place: PlaceInfo): void {
+  unmarkPlaces(root);
+  const drawn = blockAt(root, place);
+  if (!drawn) return;
+  const lines = drawn.querySelectorAll(having("inst", place.inst ?? ""));
+  for (const element of lines.length > 0 ? lines : [drawn]) element.classList.add("culprit");
 }

@@ -1,10 +1,14 @@
 // Keeps an SVG group showing a picture. Only the shapes that differ are replaced.
 import type { Picture, Shape } from "../engine/protocol";
+import type { Box } from "./box";
 import { type Motion, move, type Point } from "./motion";
+import { isBlock, isDrawnWhole, isInSight, outlineOf, type Sight } from "./sight";
 
 interface Drawn {
   shape: Shape;
-  element: SVGGElement;
+  /** All of the shape's SVG, its outline, or nothing. */
+  markup: string;
+  element?: SVGGElement;
 }
 
 export class Scene {
@@ -14,44 +18,63 @@ export class Scene {
 
   constructor(private readonly root: SVGGElement) {}
 
-  show(picture: Picture, isAnimated: boolean): void {
+  show(picture: Picture, sight: Sight, isAnimated: boolean): void {
     this.#finishMotion();
     const before = this.#drawn;
-    const isKept = (shape: Shape) => before.get(shape.key)?.shape.svg === shape.svg;
-    const fresh = parse(picture.shapes.filter((shape) => !isKept(shape)));
-    const motions: Motion[] = [];
-    const shift: Point = [picture.anchor[0] - this.#anchor[0], picture.anchor[1] - this.#anchor[1]];
-
-    this.#drawn = new Map();
-    for (const shape of picture.shapes) {
-      const old = before.get(shape.key);
-      const element = isKept(shape) ? old?.element : fresh.next().value;
-      if (!element) continue;
-      this.#drawn.set(shape.key, { shape, element });
-      // A new copy starts out on top of its original.
-      const start = (old ?? before.get(shape.original ?? ""))?.shape.points;
-      const from = start?.map(([x, y]): Point => [x + shift[0], y + shift[1]]);
-      if (isAnimated && (!old || String(from) !== String(shape.points)))
-        motions.push({ element, from, to: shape.points });
+    const drawn = chooseMarkup(picture, sight);
+    const isKept = ({ shape, markup }: Drawn) => (before.get(shape.key)?.markup ?? "") === markup;
+    const fresh = parse(drawn.filter((it) => !isKept(it)));
+    for (const it of drawn) {
+      if (it.markup)
+        it.element = isKept(it) ? before.get(it.shape.key)?.element : fresh.next().value;
     }
+    const motions = isAnimated ? this.#motionsTo(drawn, picture.anchor) : [];
+
+    this.#drawn = new Map(drawn.map((it) => [it.shape.key, it]));
     for (const [key, { element }] of before) {
-      if (this.#drawn.get(key)?.element !== element) element.remove();
+      if (this.#drawn.get(key)?.element !== element) element?.remove();
     }
     let next = this.root.firstChild;
-    for (const { element } of this.#drawn.values()) {
-      if (element === next) next = next.nextSibling;
-      else this.root.insertBefore(element, next);
+    for (const { element } of drawn) {
+      if (element === next) next = element.nextSibling;
+      else if (element) this.root.insertBefore(element, next);
     }
 
     this.#anchor = picture.anchor;
     this.root.setAttribute("transform", `translate(${-picture.anchor[0]} ${-picture.anchor[1]})`);
     this.#finishMotion = move(motions);
   }
+
+  #motionsTo(drawn: Drawn[], anchor: Point): Motion[] {
+    const shift: Point = [anchor[0] - this.#anchor[0], anchor[1] - this.#anchor[1]];
+    return drawn.flatMap(({ shape, markup, element }) => {
+      if (!element || markup !== shape.svg) return [];
+      const old = this.#drawn.get(shape.key);
+      // A new copy starts out on top of its original.
+      const start = (old ?? this.#drawn.get(shape.original ?? ""))?.shape.points;
+      const from = start?.map(([x, y]): Point => [x + shift[0], y + shift[1]]);
+      return !old || String(from) !== String(shape.points)
+        ? [{ element, from, to: shape.points }]
+        : [];
+    });
+  }
+}
+
+function chooseMarkup(picture: Picture, sight: Sight): Drawn[] {
+  const { shapes, anchor } = picture;
+  if (isDrawnWhole(picture)) return shapes.map((shape) => ({ shape, markup: shape.svg }));
+  const [x, y, width, height] = sight.box;
+  const box: Box = [x + anchor[0], y + anchor[1], width, height];
+  return shapes.map((shape) => {
+    const isSeen = isInSight(shape, box);
+    if (!isBlock(shape)) return { shape, markup: isSeen ? shape.svg : "" };
+    return { shape, markup: isSeen && sight.isLegible ? shape.svg : outlineOf(shape) };
+  });
 }
 
 /** The engine escapes all that comes from the user's text. */
-function parse(shapes: Shape[]): IterableIterator<SVGGElement, undefined> {
+function parse(drawn: Drawn[]): IterableIterator<SVGGElement, undefined> {
   const holder = document.createElementNS("http://www.w3.org/2000/svg", "g");
-  holder.innerHTML = shapes.map(({ svg }) => svg).join("");
+  holder.innerHTML = drawn.map(({ markup }) => markup).join("");
   return Array.from(holder.children as HTMLCollectionOf<SVGGElement>).values();
 }

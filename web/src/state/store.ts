@@ -2,7 +2,8 @@ import { batch, computed, effect, type Signal, signal, untracked } from "@preact
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, PassInfo, Section } from "../engine/protocol";
 import { type Analysis, analyse } from "./analysis";
-import { type Frame, fetchFrame } from "./frame";
+import type { Frame } from "./frame";
+import { Lookahead } from "./lookahead";
 import type { Pass } from "./pipeline";
 import { clamped, following, preceding } from "./position";
 import { DEFAULT_VIEW, type Position, type ViewOptions, type Work } from "./work";
@@ -48,6 +49,7 @@ export class Store {
   #edited: Work | undefined;
 
   constructor(readonly engine: Engine) {
+    const frames = new Lookahead(engine);
     this.#whenChanged(
       () => this.work.value,
       (work, isCurrent) => this.#analyse(work, isCurrent),
@@ -62,7 +64,7 @@ export class Store {
         return analysis && { analysis, position, view: this.view.value, sections };
       },
       async (request) => {
-        const frame = await fetchFrame(engine, request, this.frame.peek());
+        const frame = await frames.fetch(request, this.frame.peek());
         batch(() => {
           this.frame.value = frame;
           this.#frameError.value = undefined;

@@ -1,11 +1,12 @@
 // The two graphs, side by side.
-import { effect, useSignal } from "@preact/signals";
+import { effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Detail } from "../engine/protocol";
 import type { Camera } from "../graph/camera";
 import { light, unmarkPlaces } from "../graph/pointing";
 import { Scene } from "../graph/scene";
+import { isDrawnWhole, type Sight } from "../graph/sight";
 import type { Frame } from "../state/frame";
 import type { Store } from "../state/store";
 import { theme } from "../state/theme";
@@ -44,6 +45,8 @@ export function Graphs(props: Props) {
     </button>
   );
 
+  // The panes get a frame only after the camera has chosen what of it is in sight.
+  const framed = useSignal<Frame | undefined>(undefined);
   useLayoutEffect(() => {
     let subject: string | undefined;
     return effect(() => {
@@ -52,12 +55,13 @@ export function Graphs(props: Props) {
       const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.undoable.peek().length}`;
       camera.follow([frame.before, frame.after], next !== subject);
       subject = next;
+      framed.value = frame;
     });
-  }, [store, camera]);
+  }, [store, camera, framed]);
 
   return (
     <div class="graphs" data-front={front.value} data-stale={store.error.value !== undefined}>
-      <Pane {...props} side="before">
+      <Pane {...props} side="before" framed={framed}>
         <h2>Before</h2>
         <select
           aria-label="What the before side shows"
@@ -71,7 +75,7 @@ export function Graphs(props: Props) {
         </select>
         {flipButton}
       </Pane>
-      <Pane {...props} side="after">
+      <Pane {...props} side="after" framed={framed}>
         <h2>After</h2>
         {flipButton}
         <span class="spacer" />
@@ -110,8 +114,9 @@ function Pane({
   camera,
   onChooseLoop,
   side,
+  framed,
   children,
-}: Props & { side: Side; children: ComponentChildren }) {
+}: Props & { side: Side; framed: ReadonlySignal<Frame | undefined>; children: ComponentChildren }) {
   const svg = useRef<SVGSVGElement>(null);
   const lens = useRef<SVGGElement>(null);
   const root = useRef<SVGGElement>(null);
@@ -122,11 +127,15 @@ function Pane({
     const [view, scene] = [svg.current, new Scene(root.current)];
     const detach = camera.attach(view, lens.current);
     let shown: Frame | undefined;
+    let shownSight: Sight | undefined;
     const stop = effect(() => {
-      const frame = store.frame.value;
-      if (!frame || shown?.[side] === frame[side]) return;
-      scene.show(frame[side], isSameProgram(shown, frame));
-      unmarkPlaces(view);
+      const [frame, sight] = [framed.value, camera.sight.value];
+      if (!frame) return;
+      const isNew = shown?.[side] !== frame[side];
+      if (!isNew && (sight === shownSight || isDrawnWhole(frame[side]))) return;
+      scene.show(frame[side], sight, isNew && isSameProgram(shown, frame));
+      if (isNew) unmarkPlaces(view);
+      shownSight = sight;
       light(view, store.pointed.peek());
       shown = frame;
     });
@@ -142,7 +151,7 @@ function Pane({
       stop();
       detach();
     };
-  }, [store, camera, side]);
+  }, [store, camera, side, framed]);
 
   return (
     <section class={`pane ${side}`} aria-label={side === "before" ? "Before" : "After"}>

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import type { PlaceInfo } from "../engine/protocol";
 import type { Camera } from "../graph/camera";
-import { markPlace } from "../graph/pointing";
+import { boxOfPlace, markPlace } from "../graph/pointing";
 import type { PanelName, Store } from "../state/store";
 import type { LoopChoice } from "./LoopDialog";
 import { Checklist, Diff, Edits, Invariants, Maps, type PanelProps, Trees } from "./panel-contents";
@@ -39,8 +39,10 @@ export function Panels({ store, camera, onChooseLoop }: Props) {
     tabs.querySelectorAll("button")[next]?.focus();
   };
   const showPlace = (place: PlaceInfo) => {
-    const box = markPlace(document, place);
+    const box = boxOfPlace(document, place);
+    // A block's instructions may be drawn only once it is in sight.
     if (box) camera.reveal(box);
+    markPlace(document, place);
   };
   return (
     <section class="drawer" aria-label="Details">

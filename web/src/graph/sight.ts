@@ -1,0 +1,22 @@
+// A browser takes long over SVG text, so a large picture is drawn in full only where it can be seen.
+import type { Picture, Shape } from "../engine/protocol";
+import { type Box, overlaps, union } from "./box";
+
+/** The part of a picture that is on the screen, or soon may be. */
+export interface Sight {
+  box: Box;
+  isLegible: boolean;
+}
+
+const FEW_SHAPES = 120;
+
+export const isDrawnWhole = ({ shapes }: Picture) => shapes.length <= FEW_SHAPES;
+
+export function isInSight({ points }: Shape, box: Box): boolean {
+  return overlaps(union(points.map(([x, y]): Box => [x, y, 0, 0])), box);
+}
+
+export const isBlock = ({ svg }: Shape) => svg.startsWith('<g class="block');
+
+/** A block's element with nothing in it but its box, so that every block can always be found. */
+export const outlineOf = ({ svg }: Shape) => `${svg.slice(0, svg.indexOf("/>") + 2)}</g>`;
