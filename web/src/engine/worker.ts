@@ -3,11 +3,12 @@ import init, { call } from "loopscope-wasm";
 
 export type FromWorker = { reply: string } | { progress: number } | { failure: string };
 
-const ready = init();
+let ready: Promise<unknown> | undefined;
 const send = (message: FromWorker) => postMessage(message);
 
 addEventListener("message", async ({ data }: MessageEvent<string>) => {
   try {
+    ready ??= init();
     await ready;
     send({ reply: call(data, (progress) => send({ progress })) });
   } catch (failure) {

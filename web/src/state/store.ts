@@ -17,6 +17,8 @@ export interface Pointed {
 }
 
 const LONGEST_UNDO = 50;
+/** No loop has the empty name, so the analysis picks one. */
+const FIRST_PASS: Pass = { name: "peel", count: 1, loop: "" };
 
 /** All that the playground shows. Changing the work or the position fetches what follows from it. */
 export class Store {
@@ -94,7 +96,7 @@ export class Store {
 
   /** Opens other text under the last pass that was chosen. */
   openSource(source: string): void {
-    const last = this.work.value?.passes.at(-1) ?? { name: "peel", count: 1 };
+    const last = this.work.value?.passes.at(-1) ?? FIRST_PASS;
     this.open({ source, passes: [{ ...last, loop: last.loop ?? "" }] });
   }
 
@@ -145,8 +147,13 @@ export class Store {
   async #analyse(work: Work, isCurrent: () => boolean): Promise<void> {
     if (this.knownPasses.peek().length === 0)
       this.knownPasses.value = (await this.engine.call({ op: "passes" })).passes;
-    const analysis = await analyse(this.engine, work, this.analysis.peek());
-    if (!isCurrent()) return;
+    const analysis = await analyse(this.engine, work, this.analysis.peek()).catch((error) => {
+      if (detailsOf(error).code !== "bad-pipeline") throw error;
+      // Only a link can hold passes that the controls could not make, or mend. Keep its program.
+      this.notice.value = `This link’s passes were left out: ${detailsOf(error).message}.`;
+      if (isCurrent()) this.work.value = { ...work, passes: [FIRST_PASS] };
+    });
+    if (!analysis || !isCurrent()) return;
     batch(() => {
       const { steps, results } = analysis.trace;
       const first = steps.findIndex(

@@ -56,7 +56,9 @@ export function Status({ store, onVisitError }: { store: Store; onVisitError(): 
       )}
       {notice.value && (
         <div class="message error" role="alert">
-          <span>{notice.value}</span>
+          <span>
+            <Prose text={notice.value} />
+          </span>
           <button type="button" onClick={dismiss}>
             Dismiss
           </button>

@@ -1,0 +1,86 @@
+// The keyboard, screen readers and axe.
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./playground.mjs";
+
+async function expectNoViolation(page, scope = "html") {
+  // The page has no frames, so axe need not open a second page to gather results.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(scope).analyze();
+  expect(
+    violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+    ),
+  ).toEqual([]);
+}
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds no violation in the ${colorScheme} theme`, async ({ app, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+    await app.goToPhase("remap edges");
+    await app.button("Edit IR").click();
+    await expectNoViolation(page);
+    for (const panel of ["Diff", "Maps", "Legality", "Invariants", "Trees", "Edits"]) {
+      await app.openPanel(panel);
+      await expect(app.panel.getByRole("listitem").first()).toBeVisible();
+      await expectNoViolation(page, ".drawer");
+    }
+    for (const opener of ["Examples", "Share", "Help", "Add a pass"]) {
+      await app.button(opener).click();
+      await expect(app.dialog.locator("strong, kbd").first()).toBeVisible();
+      await expectNoViolation(page, "dialog");
+      await page.keyboard.press("Escape");
+    }
+    await app.editor.fill("define %oops");
+    await expect(app.alert).toBeVisible();
+    await expectNoViolation(page, ".workspace");
+  });
+}
+
+test("axe finds no violation on a phone", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect(app.button("Show before")).toBeVisible();
+  await expectNoViolation(page);
+});
+
+test("Tab reaches every control, and the editor does not trap it", async ({ app, page }) => {
+  await app.button("Edit IR").click();
+  await app.openPanel("Trees");
+  await expect(app.panel.getByRole("listitem").first()).toBeVisible();
+  const unreached = await page.evaluateHandle(() => {
+    const controls = document.querySelectorAll("button, select, input, [contenteditable]");
+    // Arrow keys reach the other tabs.
+    const left = new Set(
+      [...controls].filter(
+        (it) => it.checkVisibility() && !it.matches(":disabled, [aria-selected=false]"),
+      ),
+    );
+    addEventListener("focusin", ({ target }) => left.delete(target));
+    return left;
+  });
+  const count = await unreached.evaluate((it) => it.size);
+  expect(count).toBeGreaterThan(20);
+  await app.button("Examples").focus();
+  for (let press = 0; press < count + 5; press++) await page.keyboard.press("Tab");
+  expect(await unreached.evaluate((left) => [...left].map((it) => it.outerHTML))).toEqual([]);
+});
+
+test("the keyboard works tabs, dialogs and pointing", async ({ app, page }) => {
+  await app.button("Details").press("Enter");
+  await page.getByRole("tab", { name: "Diff" }).press("ArrowRight");
+  await expect(page.getByRole("tab", { name: "Maps", selected: true })).toBeFocused();
+  await app.expectStep(1);
+  await app.button("Add a pass").press("Enter");
+  await expect(app.dialog).toHaveAccessibleName("The loop at %loop");
+  await page.keyboard.press("Escape");
+  await expect(app.button("Add a pass")).toBeFocused();
+  await app.explanation.getByRole("button", { name: "%loop" }).focus();
+  await expect(app.block("loop").locator(".title")).toHaveClass(/lit/);
+});
+
+test("each step is announced through one lasting live region", async ({ app, page }) => {
+  const region = await page.locator("main [aria-live=polite][aria-atomic=true]").elementHandle();
+  await app.goToPhase("clone blocks");
+  expect(await region.evaluate((it) => it.isConnected && it.textContent)).toMatch(
+    /^Step 5 of 11 .*%loop\.peel1/,
+  );
+});

@@ -1,0 +1,176 @@
+// What the two graphs show, and how they move.
+import { expect, test } from "./playground.mjs";
+import { branchyFunction } from "./programs.mjs";
+
+/** Steps into the cloning, and returns where the copy was when it appeared, and where its original was. */
+async function watchCloning(app) {
+  await app.goToPhase("close SSA");
+  return app.after.evaluate((svg) => {
+    const { promise, resolve } = Promise.withResolvers();
+    const placeOf = (name) =>
+      svg.querySelector(`[data-block="${name}"]`)?.getAttribute("transform").replace(",", " ");
+    new MutationObserver(() => {
+      if (placeOf("loop.peel1"))
+        resolve({ copy: placeOf("loop.peel1"), original: placeOf("loop") });
+    }).observe(svg, { childList: true, subtree: true });
+    document.querySelector('[aria-label="Next step"]').click();
+    return promise;
+  });
+}
+
+test("a copy slides out of its original", async ({ app, page }) => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  const { copy, original } = await watchCloning(app);
+  expect(copy).toBe(original);
+  await expect
+    .poll(async () => {
+      const [upper, lower] = [
+        await app.block("loop.peel1").boundingBox(),
+        await app.block("loop").boundingBox(),
+      ];
+      return upper.y + upper.height < lower.y;
+    })
+    .toBe(true);
+});
+
+test("under reduced motion a copy appears where it will stay", async ({ app, page }) => {
+  const { copy, original } = await watchCloning(app);
+  expect(copy).not.toBe(original);
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+  await app.goToPhase("verify");
+  await expect(app.block("loop.peel1")).toHaveAttribute("transform", copy);
+});
+
+test("blocks stay still on the screen from the cloning to the end", async ({ app }) => {
+  const places = () =>
+    app.after
+      .locator("[data-block] .box")
+      .evaluateAll((boxes) => boxes.map((it) => it.getBoundingClientRect().toJSON()));
+  await app.goToPhase("clone blocks");
+  const cloned = await places();
+  expect(cloned).toHaveLength(4);
+  for (const phase of ["remap operands", "remap edges", "resolve phis", "verify"]) {
+    await app.goToPhase(phase);
+    expect(await places(), phase).toEqual(cloned);
+  }
+});
+
+test("the before side shows the input or the previous step", async ({ app }) => {
+  await app.goToPhase("remap edges");
+  await expect(app.block("loop.peel1", app.before)).toHaveCount(0);
+  await app.select("What the before side shows").selectOption("previous");
+  await expect(app.block("loop.peel1", app.before)).toBeVisible();
+  await expect(app.block("entry", app.before)).not.toContainText("%loop.peel1");
+  await app.button("Next step").click();
+  await expect(app.block("entry", app.before)).toContainText("%loop.peel1");
+});
+
+test("both sides pan and zoom together", async ({ app, page }) => {
+  const boxes = () =>
+    Promise.all(
+      [app.before, app.after].map((side) => app.block("done", side).locator(".box").boundingBox()),
+    );
+  const start = await boxes();
+  await page.mouse.move(30, 200);
+  await page.mouse.down();
+  await page.mouse.move(70, 230);
+  await page.mouse.up();
+  for (const [side, box] of (await boxes()).entries()) {
+    expect(box.x - start[side].x).toBeCloseTo(40, 0);
+    expect(box.y - start[side].y).toBeCloseTo(30, 0);
+  }
+  await page.mouse.wheel(0, 300);
+  await expect.poll(async () => (await boxes())[1].width).toBeLessThan(start[1].width * 0.9);
+  const [left, right] = await boxes();
+  expect(left.width).toBeCloseTo(right.width, 0);
+  await app.button("Follow").click();
+  expect(await boxes()).toEqual(start);
+});
+
+test("changes stand out, and what was removed lingers as a ghost for one step", async ({ app }) => {
+  await app.goToPhase("remap edges");
+  await expect(app.after.locator(".edge.changed")).toHaveCount(2);
+  await expect(app.after.locator(".edge.ghost")).toHaveCount(2);
+  await expect(app.block("entry").locator(".changed")).toHaveText("%loop.peel1");
+  await expect(app.block("loop.peel1")).toHaveClass(/copy/);
+  await app.goToPhase("clean up");
+  await expect(app.block("loop.peel1").locator("text.ghost").first()).toContainText("phi");
+  await expect(app.after.locator(".ghost[data-block]")).toHaveCount(0);
+  await expect(app.after.locator("[data-block]")).toHaveCount(4);
+  await app.goToPhase("verify");
+  await expect(app.after.locator(".ghost, .changed")).toHaveCount(0);
+});
+
+test("pointing lights a definition, its uses and its copies, in both graphs and the text", async ({
+  app,
+}) => {
+  await app.goToPhase("remap operands");
+  await app.button("Edit IR").click();
+  await app.block("loop").locator('.def[data-name="x"]').hover();
+  for (const place of [app.before, app.after, app.editor])
+    await expect(place.locator(".lit")).toHaveText(["%x", "%x"]);
+  await expect(app.after.locator(".kin")).toHaveText(["%x.peel1", "%x.peel1"]);
+
+  await app.block("loop.peel1").locator('.def[data-name="p.peel1"]').hover();
+  for (const place of [app.before, app.after, app.editor])
+    await expect(place.locator(".kin")).toHaveText(["%p", "%p"]);
+
+  await app.editor.locator('[data-name="done"]').first().hover();
+  await expect(app.block("done").locator(".title")).toHaveClass(/lit/);
+  await expect(app.edge("loop", "done")).toHaveClass(/lit/);
+  await app.heading.hover();
+  await expect(app.page.locator(".lit, .kin")).toHaveCount(0);
+});
+
+test("blocks show full text, a compact form or names alone", async ({ app }) => {
+  await app.select("Detail").selectOption("names");
+  await expect(app.after.locator("[data-inst]")).toHaveCount(0);
+  await app.select("Detail").selectOption("compact");
+  await expect(app.block("loop")).toContainText("%more");
+  const compact = await app.block("loop").textContent();
+  await app.select("Detail").selectOption("full");
+  await expect(app.block("loop")).toContainText("%p = getelementptr i32, ptr %a, i64 %i");
+  expect(compact.length).toBeLessThan((await app.block("loop").textContent()).length);
+});
+
+test("a loop collapses to one box, and expands again", async ({ app }) => {
+  await app.openExample("Peel an outer loop");
+  await app.after.locator('[data-loop="cell"] text').click();
+  await app.button("Collapse this loop").click();
+  await expect(app.block("cell")).toHaveCount(0);
+  await expect(app.block("row")).toBeVisible();
+  await app.after.locator(".collapsed").click();
+  await app.button("Expand this loop").click();
+  await expect(app.block("cell")).toBeVisible();
+});
+
+test("a large function opens on its loop, and the rest is drawn as it comes into view", async ({
+  app,
+}) => {
+  await app.select("Detail").selectOption("full");
+  await app.openSource(branchyFunction({ around: 32, inside: 1 }), "branchy");
+  await expect(app.after.locator("[data-block]")).toHaveCount(200);
+  await expect(app.block("loop").locator("[data-inst]").first()).toBeInViewport();
+  await expect(app.block("entry")).not.toBeInViewport();
+  await app.after.hover();
+  await app.page.mouse.down();
+  await app.page.mouse.move(1000, 3000);
+  await app.page.mouse.up();
+  await expect(app.block("pre20")).toContainText("icmp");
+  await app.button("All").click();
+  await expect(app.block("entry")).toBeInViewport();
+  await expect(app.block("done")).toBeInViewport();
+});
+
+test("a phone shows one side at a time, and nothing overflows", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect(app.before).toBeHidden();
+  await app.button("Show before").click();
+  await expect(app.block("loop", app.before)).toBeInViewport({ ratio: 1 });
+  await app.button("Edit IR").click();
+  await app.button("Details").click();
+  const [panel, explanation] = [await app.panel.boundingBox(), await app.explanation.boundingBox()];
+  expect(panel.y + panel.height).toBeLessThanOrEqual(explanation.y);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expect(app.button("Next step")).toBeInViewport({ ratio: 1 });
+});

@@ -1,0 +1,129 @@
+// The fixture that every spec uses: the real page, and the things that a user does to it.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { startServer } from "./server.mjs";
+
+export { expect };
+
+export const exampleSource = (name) =>
+  readFileSync(join(import.meta.dirname, `../src/examples/${name}.ll`), "utf8");
+
+/** Runs the native command line, and returns what it prints. */
+export const native = (args, input) =>
+  execFileSync(join(import.meta.dirname, "../../target/debug/loopscope"), args, {
+    input,
+    encoding: "utf8",
+  });
+
+class Playground {
+  constructor(page, url) {
+    this.page = page;
+    this.url = url;
+    this.before = page.locator(".before svg");
+    this.after = page.locator(".after svg");
+    this.explanation = page.locator(".explanation");
+    this.heading = this.explanation.getByRole("heading");
+    this.editor = page.getByRole("textbox", { name: "LLVM IR source" });
+    this.panel = page.getByRole("tabpanel");
+    this.dialog = page.getByRole("dialog");
+    this.alert = page.getByRole("alert");
+  }
+
+  button = (name) => this.page.getByRole("button", { name, exact: true });
+  select = (name) => this.page.getByRole("combobox", { name, exact: true });
+  block = (name, side = this.after) => side.locator(`[data-block="${name}"]`);
+  edge = (from, to) => this.after.locator(`.edge[data-from="${from}"][data-to="${to}"]`);
+  expectStep = (number) => expect(this.heading).toContainText(`Step ${number} of`);
+
+  async visit(hash = "") {
+    await this.page.goto(this.url + hash);
+    await expect(this.heading).toBeVisible();
+  }
+
+  async openExample(title) {
+    await this.button("Examples").click();
+    await this.dialog.getByRole("button", { name: title }).click();
+  }
+
+  pickFile(source) {
+    const file = { name: "input.ll", mimeType: "text/plain", buffer: Buffer.from(source) };
+    return this.page.locator("input[type=file]").setInputFiles(file);
+  }
+
+  async openSource(source, firstFunction) {
+    await this.pickFile(source);
+    await expect(this.select("Function")).toHaveValue(firstFunction);
+  }
+
+  /** Pastes, through the real clipboard, into whatever has the focus. */
+  async paste(text) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((it) => navigator.clipboard.writeText(it), text);
+    await this.page.keyboard.press("ControlOrMeta+V");
+  }
+
+  async goToPhase(name) {
+    const phase = this.page
+      .getByRole("navigation", { name: "Timeline" })
+      .getByRole("button", { name, exact: true });
+    await phase.click();
+    await expect(phase).toHaveAttribute("aria-current", "step");
+  }
+
+  /** Presses Next until there is no more, and returns each heading on the way. */
+  async stepToEnd() {
+    const headings = [await this.heading.textContent()];
+    while (await this.button("Next step").isEnabled()) {
+      await this.button("Next step").dispatchEvent("click");
+      await expect(this.heading).not.toHaveText(headings.at(-1));
+      headings.push(await this.heading.textContent());
+    }
+    return headings;
+  }
+
+  async openPanel(name) {
+    if (!(await this.panel.isVisible())) await this.button("Details").click();
+    await this.page.getByRole("tab", { name }).click();
+    await expect(this.panel).toHaveAccessibleName(name);
+  }
+
+  async exported(kind) {
+    await this.button("Share").click();
+    const download = this.page.waitForEvent("download");
+    await this.dialog.getByRole("button", { name: new RegExp(`^${kind}`) }).click();
+    const bytes = readFileSync(await (await download).path());
+    await this.button("Close").click();
+    return bytes;
+  }
+}
+
+export const test = base.extend({
+  server: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const server = await startServer();
+      await use(server);
+      server.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  /** The page, not yet visited. Any test fails that makes it throw, or ask another origin for anything. */
+  unopened: async ({ page, context, server }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    context.on("request", (request) => {
+      if (new URL(request.url()).origin !== new URL(server.url).origin)
+        faults.push(`a request for ${request.url()}`);
+    });
+    await use(new Playground(page, server.url));
+    expect(faults).toEqual([]);
+  },
+
+  app: async ({ unopened }, use) => {
+    await unopened.visit();
+    await use(unopened);
+  },
+});
