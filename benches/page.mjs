@@ -7,14 +7,14 @@ import { startServer } from "../web/tests/server.mjs";
 
 const TARGET_MS = 50;
 /** Each round has a fresh page and engine, so that no step was ever drawn before. */
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const PROGRAMS = [
   ["17-block loop", branchyFunction({ around: 30, inside: 5 })],
   ["191-block loop", branchyFunction({ around: 1, inside: 63 })],
 ];
 
 /** Runs in the page. The heading changes with the picture, and a task queued in a frame runs after its paint. */
-function timeNextStep() {
+function timePress(label) {
   return new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       observer.disconnect();
@@ -30,18 +30,29 @@ function timeNextStep() {
       characterData: true,
     });
     const start = performance.now();
-    document.querySelector('[aria-label="Next step"]').click();
+    document.querySelector(`[aria-label="${label}"]`).click();
   });
 }
 
-/** Runs in the page. A reader lets one step's motion end before pressing again. */
+/** Runs in the page. A reader lets one step's motion end and looks for a moment before pressing again. */
 async function settle() {
   const drawing = () => document.querySelector(".after svg").innerHTML;
   let last;
   do {
     last = drawing();
-    await new Promise((resolve) => setTimeout(resolve, 100));
+    await new Promise((resolve) => setTimeout(resolve, 250));
   } while (last !== drawing() || document.getAnimations().length > 0);
+}
+
+/** Presses a button for as long as it works. Returns the time taken to reach each phase. */
+async function walk(page, label) {
+  const times = new Map();
+  while (await page.getByLabel(label).isEnabled()) {
+    await page.evaluate(settle);
+    const time = await page.evaluate(timePress, label);
+    times.set(await page.locator("[aria-current=step]").textContent(), time);
+  }
+  return times;
 }
 
 async function round(browser, url, source, detail) {
@@ -51,15 +62,12 @@ async function round(browser, url, source, detail) {
   await page
     .locator("input[type=file]")
     .setInputFiles({ name: "branchy.ll", mimeType: "text/plain", buffer: Buffer.from(source) });
-  await page.locator('.after [data-block="latch"]').waitFor();
-  const times = new Map();
-  while (await page.getByLabel("Next step").isEnabled()) {
-    await page.evaluate(settle);
-    const time = await page.evaluate(timeNextStep);
-    times.set(await page.locator("[aria-current=step]").textContent(), time);
-  }
+  await page.locator('.after [data-block="latch"]').waitFor({ state: "attached" });
+  const next = await walk(page, "Next step");
+  // The page fetches the next step ahead, so the way back shows what a step costs without that.
+  const previous = await walk(page, "Previous step");
   await page.close();
-  return times;
+  return { next, previous };
 }
 
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
@@ -78,11 +86,15 @@ try {
     for (const detail of ["auto", "full"]) {
       const rounds = [];
       while (rounds.length < ROUNDS) rounds.push(await round(browser, server.url, source, detail));
-      const rows = [...rounds[0].keys()].map((step) => [
+      const rows = [...rounds[0].next.keys()].map((step) => [
         step,
-        summary(rounds.map((times) => times.get(step))),
+        summary(rounds.map(({ next }) => next.get(step))),
       ]);
-      rows.push(["all steps", summary(rounds.flatMap((times) => [...times.values()]))]);
+      rows.push(["all, by Next", summary(rounds.flatMap(({ next }) => [...next.values()]))]);
+      rows.push([
+        "all, by Previous",
+        summary(rounds.flatMap(({ previous }) => [...previous.values()])),
+      ]);
       console.log(`\n200 blocks, ${name}, detail ${detail}`);
       console.table(Object.fromEntries(rows));
     }

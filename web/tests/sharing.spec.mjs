@@ -64,6 +64,17 @@ test("a reload loses nothing, not even invalid text", async ({ app, page }) => {
   await expect(app.editor).toHaveText("define größer");
 });
 
+test("a reload straight after a step keeps that step", async ({ app, page }) => {
+  await app.goToPhase("clone blocks");
+  await app.button("Next step").evaluate((next) => {
+    next.click();
+    window.isOldPage = true;
+    location.reload();
+  });
+  await page.waitForFunction(() => !window.isOldPage);
+  await app.expectStep(6);
+});
+
 test("a copied link opens on the same step", async ({ app, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.openSource(exampleSource("search"), "find");

@@ -13,7 +13,7 @@ const LARGEST_FITTED = 1.45;
 /** Smaller than this, text is a grey smear, which a large picture leaves out. */
 const SMALLEST_LETTERED = 0.2;
 /** How many pixels the user can pan before more must be drawn. */
-const SIGHT_MARGIN = 120;
+const SIGHT_MARGIN = 40;
 
 export class Camera {
   readonly sight = signal<Sight>({ box: [0, 0, 0, 0], isLegible: true });

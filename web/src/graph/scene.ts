@@ -2,7 +2,7 @@
 import type { Picture, Shape } from "../engine/protocol";
 import type { Box } from "./box";
 import { type Motion, move, type Point } from "./motion";
-import { isBlock, isDrawnWhole, isInSight, outlineOf, type Sight } from "./sight";
+import { hidden, isBlock, isDrawnWhole, isInSight, outlineOf, type Sight } from "./sight";
 
 interface Drawn {
   shape: Shape;
@@ -68,7 +68,8 @@ function chooseMarkup(picture: Picture, sight: Sight): Drawn[] {
   return shapes.map((shape) => {
     const isSeen = isInSight(shape, box);
     if (!isBlock(shape)) return { shape, markup: isSeen ? shape.svg : "" };
-    return { shape, markup: isSeen && sight.isLegible ? shape.svg : outlineOf(shape) };
+    if (!isSeen) return { shape, markup: hidden(outlineOf(shape)) };
+    return { shape, markup: sight.isLegible ? shape.svg : outlineOf(shape) };
   });
 }
 

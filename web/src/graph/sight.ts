@@ -20,3 +20,5 @@ export const isBlock = ({ svg }: Shape) => svg.startsWith('<g class="block');
 
 /** A block's element with nothing in it but its box, so that every block can always be found. */
 export const outlineOf = ({ svg }: Shape) => `${svg.slice(0, svg.indexOf("/>") + 2)}</g>`;
+
+export const hidden = (group: string) => `<g display="none"${group.slice("<g".length)}`;

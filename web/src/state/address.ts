@@ -2,17 +2,29 @@
 import { computed, effect } from "@preact/signals";
 import { EXAMPLES } from "../examples";
 import { packSource, readLink, writeLink } from "./link";
+import { withStorage } from "./storage";
 import type { Store } from "./store";
 
 /** Browsers refuse addresses of about 1 MB. A larger source is kept in the tab's history entry. */
 const LONGEST_PACKED_SOURCE = 500_000;
 /** Browsers also ignore a page that changes its address too often. */
 const WRITE_INTERVAL_MS = 120;
+/** A reload uses the address as it was when asked for, so a change still unwritten waits here. */
+const UNWRITTEN_KEY = "loopscope-unwritten-v1";
 
 export const addressHoldsSource = () => new URLSearchParams(location.hash.slice(1)).has("source");
 
+function restoreUnwritten(): void {
+  withStorage("sessionStorage", (storage) => {
+    const [address, link] = storage.getItem(UNWRITTEN_KEY)?.split(" ") ?? [];
+    storage.removeItem(UNWRITTEN_KEY);
+    if (address === location.href) history.replaceState(history.state, "", link);
+  });
+}
+
 export async function openFromAddress(store: Store): Promise<void> {
   let notice: string | undefined;
+  restoreUnwritten();
   try {
     if (location.hash.length > 1) {
       const { work, position, view } = readLink(location.hash, history.state?.source);
@@ -49,8 +61,9 @@ export function trackInAddress(store: Store): void {
   const writeSoon = () => {
     isStale = true;
     if (isResting) return;
-    write();
     isResting = true;
+    // A new address makes work for the browser, which should paint the step first.
+    requestAnimationFrame(() => setTimeout(write));
     setTimeout(() => {
       isResting = false;
       if (isStale) writeSoon();
@@ -63,6 +76,13 @@ export function trackInAddress(store: Store): void {
     if (watched[0] && !(isOpening && location.hash)) writeSoon();
     isOpening = false;
   });
-  addEventListener("beforeunload", () => isStale && write());
+  addEventListener("beforeunload", () => {
+    if (!isStale) return;
+    const address = location.href;
+    write();
+    withStorage("sessionStorage", (storage) =>
+      storage.setItem(UNWRITTEN_KEY, `${address} ${location.href}`),
+    );
+  });
   addEventListener("hashchange", () => openFromAddress(store));
 }
