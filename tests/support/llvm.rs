@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use super::{Verdict, ensure, ensure_same, run, transform};
 
+const DRIVER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/support/driver.ll");
+
 /// Runs passes of LLVM 22.
 pub fn opt(ir: &str, passes: &str) -> Verdict<String> {
     opt_with("opt-22", ir, &[&format!("-passes={passes}")])
@@ -23,11 +25,25 @@ pub fn verify(ir: &str) -> Verdict<String> {
 
 /// What the program prints. One with no `main` is called by `driver.ll`.
 pub fn interpret(ir: &str) -> Verdict<String> {
-    let driver = concat!("--extra-module=", env!("CARGO_MANIFEST_DIR"), "/tests/support/driver.ll");
+    let driver = &format!("--extra-module={DRIVER}");
     let arguments: &[&str] = if ir.contains("@main(") { &["-O0"] } else { &["-O0", driver] };
     let output = run("lli-22", arguments, ir).output().map_err(|why| format!("lli-22: {why}"))?;
     ensure(!output.is_empty(), "the program prints nothing")?;
     Ok(output)
+}
+
+/// A whole program: the module, linked with `driver.ll` if it has no `main`.
+pub fn with_driver(ir: &str) -> Verdict<String> {
+    if ir.contains("@main(") {
+        return Ok(ir.into());
+    }
+    run("llvm-link-22", &["-S", "-", DRIVER], ir).output()
+}
+
+/// The IR that clang 22 makes of a C file.
+pub fn compile(c: &str, options: &[&str]) -> Verdict<String> {
+    run("clang-22", &[&["-x", "c", "-", "-S", "-emit-llvm", "-o", "-"], options].concat(), c)
+        .output()
 }
 
 /// How many natural loops the module has.

@@ -1,5 +1,6 @@
 //! What the tests that drive the built binary have in common.
 
+pub mod api;
 pub mod llvm;
 
 use std::fs::File;
