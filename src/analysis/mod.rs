@@ -5,6 +5,8 @@ mod cycles;
 mod dominators;
 mod graph;
 mod loops;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub mod tests;
 mod undoable;
 
 pub use area::Area;

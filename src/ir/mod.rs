@@ -12,6 +12,8 @@ mod language;
 mod module;
 mod name;
 mod opcode;
+#[cfg(test)]
+mod tests;
 mod types;
 mod verify;
 

@@ -12,6 +12,8 @@ mod picture;
 mod regions;
 mod stage;
 mod svg;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 use std::ops::Range;
 
@@ -84,12 +86,12 @@ impl Viewer {
         style: &Style,
     ) -> Picture {
         let steps = frame.step.map_or(&[][..], |(run, index)| steps_of_stage(function, run, index));
-        // The input, seen from a later run, is no part of that run's stages.
-        let steps = if steps.first().is_some_and(|it| it.edits.start <= frame.edits.start) {
-            steps
-        } else {
-            &[]
+        // The input gets a layout of its own, unless these steps begin with its very blocks.
+        let follows = |first: &Step| {
+            first.edits.start < frame.edits.end
+                || first.edits.start == frame.edits.end && !changes_blocks(function, first)
         };
+        let steps = if steps.first().is_some_and(follows) { steps } else { &[] };
         let span = steps
             .first()
             .zip(steps.last())
@@ -114,11 +116,14 @@ impl Viewer {
 
 /// Steps share a layout until one adds or removes a block.
 fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
-    let changes_blocks = |step: &Step| {
-        let mut edits = function.edits(step.edits.clone()).iter();
-        edits.any(|edit| matches!(edit, Edit::InsertBlock { .. } | Edit::RemoveBlock { .. }))
-    };
-    let first = run.steps[..=index].iter().rposition(changes_blocks).unwrap_or(0);
-    let later = run.steps[index + 1..].iter().take_while(|step| !changes_blocks(step)).count();
+    let first =
+        run.steps[..=index].iter().rposition(|step| changes_blocks(function, step)).unwrap_or(0);
+    let later =
+        run.steps[index + 1..].iter().take_while(|step| !changes_blocks(function, step)).count();
     &run.steps[first..=index + later]
+}
+
+fn changes_blocks(function: &Function, step: &Step) -> bool {
+    let mut edits = function.edits(step.edits.clone()).iter();
+    edits.any(|edit| matches!(edit, Edit::InsertBlock { .. } | Edit::RemoveBlock { .. }))
 }

@@ -10,10 +10,17 @@ const NOISE: &str = "align noundef nonnull dereferenceable dereferenceable_or_nu
 
 pub fn instruction(function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
     let data = &function[inst];
+    // Its edges say where it goes, which leaves room for its arguments.
+    let is_invoke = data.opcode == Opcode::Invoke;
     let is_shown = |slot: usize| data.operands[slot].role != Role::LoopHints;
     spell::instruction(function, inst, &mut |piece| match piece {
         Piece::Text(text @ (", !alias.scope " | ", !noalias ")) => emit(Piece::Text(text)),
+        Piece::Text(text) if is_invoke => {
+            let text = without_noise(text);
+            emit(Piece::Text(text.trim_end_matches(" to ").trim_end_matches(" unwind ")));
+        }
         Piece::Text(text) => emit(Piece::Text(&without_noise(text))),
+        Piece::Target(_) if is_invoke => {}
         Piece::Operand { slot } if !is_shown(slot) => {}
         other => emit(other),
     });

@@ -116,8 +116,16 @@ impl Arranger {
             targets.filter(move |&to| to > from).map(move |to| (from, to))
         };
         let forward: Vec<(usize, usize)> = order.iter().enumerate().flat_map(from_item).collect();
-        let ranks =
+        let mut ranks =
             self.small.rank(root, &forward).unwrap_or_else(|| longest_paths(root, &forward));
+        // A sole latch belongs in the last row, even if an irreducible cycle hangs lower.
+        let mut latches =
+            (1..root).filter(|&it| leaving[order[it]].iter().any(|wire| wire.to == Some(entry)));
+        if let (Some(latch), None) = (latches.next(), latches.next())
+            && forward.iter().all(|&(from, _)| from != latch)
+        {
+            ranks[latch] = ranks.iter().copied().fold(0, usize::max);
+        }
         place.into_iter().map(|index| ranks[index]).collect()
     }
 }

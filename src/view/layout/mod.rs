@@ -14,8 +14,6 @@ mod arrange;
 mod place;
 mod route;
 mod small;
-#[cfg(test)]
-mod tests;
 mod tracks;
 
 use arrange::Arranger;
@@ -138,7 +136,8 @@ pub fn layout(graph: &Graph) -> Layout {
         let rows = arranger.arrange(items.len(), entry, wires);
         let xs = place::place(&rows, &extents);
         drawings[index] = route::route(&rows, &xs, &extents, wires, region);
-        for (wire, course) in wires.iter().zip(&drawings[index].courses) {
+        let courses = wires.iter().zip(&drawings[index].courses);
+        for (wire, course) in courses.filter(|(wire, _)| wire.to.is_none()) {
             ports[wire.link] = course.last_x;
         }
     }

@@ -1,0 +1,228 @@
+//! The rules of a good picture, held on every step of traces over random graphs.
+
+use super::layout::Point;
+use super::picture::Shape;
+use super::*;
+use crate::analysis::tests::random_function;
+use crate::analysis::{Analyses, irreducible_cycles};
+use crate::api::recording::{Moment, Recording};
+use crate::ir::{Block, Map};
+use crate::job::Job;
+
+fn record(source: &str, pipeline: &str, header: Option<&str>) -> Recording {
+    Recording::new(&Job { source, pipeline, function: None, header }, &mut |_| {}).unwrap()
+}
+
+fn boxes(picture: &Picture) -> Map<String, [Point; 2]> {
+    let blocks = picture.shapes.iter().filter(|shape| shape.svg.starts_with("<g class=\"block"));
+    blocks.map(|shape| (shape.key.clone(), [shape.points[0], shape.points[1]])).collect()
+}
+
+fn edges(picture: &Picture) -> impl Iterator<Item = &Shape> {
+    picture.shapes.iter().filter(|shape| shape.svg.starts_with("<g class=\"edge"))
+}
+
+/// Whether the inside of a box meets another box, or a horizontal or vertical line.
+fn meets([low, high]: [Point; 2], [a, b]: [Point; 2]) -> bool {
+    (0..2).all(|axis| a[axis].min(b[axis]) < high[axis] && a[axis].max(b[axis]) > low[axis])
+}
+
+fn assert_nothing_collides(picture: &Picture) {
+    let boxes = boxes(picture);
+    for (key, &rect) in &boxes {
+        assert!(
+            boxes.iter().all(|(other, &it)| other == key || !meets(rect, it)),
+            "{key} overlaps"
+        );
+    }
+    for edge in edges(picture) {
+        for line in edge.points.windows(2) {
+            assert!(line[0][0] == line[1][0] || line[0][1] == line[1][1], "{} slants", edge.key);
+            assert!(
+                !boxes.values().any(|&rect| meets(rect, [line[0], line[1]])),
+                "{} crosses a block",
+                edge.key
+            );
+        }
+    }
+}
+
+fn assert_every_edge_joins_its_blocks(function: &Function, picture: &Picture) {
+    let boxes = boxes(picture);
+    let routes: Map<&str, &[Point]> =
+        edges(picture).map(|it| (it.key.as_str(), &it.points[..])).collect();
+    for block in function.blocks() {
+        let [[left, _], [right, bottom]] = boxes[&block.to_string()];
+        let mut last_port = left;
+        for &edge in function.outgoing(block) {
+            let points = routes[edge.to_string().as_str()];
+            assert!(
+                points[0][1] == bottom && (last_port + 1..right).contains(&points[0][0]),
+                "{edge} starts amiss"
+            );
+            last_port = points[0][0];
+            let [x, y] = points[points.len() - 1];
+            assert!(
+                meets(boxes[&function[edge].to.to_string()], [[x - 8, y - 8], [x + 8, y + 8]]),
+                "{edge} ends amiss"
+            );
+        }
+    }
+}
+
+fn assert_control_flows_down(function: &Function, picture: &Picture) {
+    let (boxes, analyses) = (boxes(picture), Analyses::compute(function));
+    let (loops, rect) = (&analyses.loops, |block: Block| boxes[&block.to_string()]);
+    let is_reducible = irreducible_cycles(function).is_empty();
+    for block in
+        function.blocks().filter(|&it| is_reducible && analyses.dominators.is_reachable(it))
+    {
+        let is_back = |to| loops.headed_by(to).is_some_and(|id| loops.contains(id, block));
+        assert!(
+            function.successors(block).all(|to| is_back(to) || rect(to)[0][1] > rect(block)[1][1])
+        );
+    }
+    for id in loops.outer_first(function.blocks()) {
+        let (header, body) = (loops.header(id), loops.blocks(function, id));
+        assert!(
+            body[1..].iter().all(|&it| rect(it)[0][1] > rect(header)[1][1]),
+            "{header} is not on top"
+        );
+        let key = format!("region-{header}-{}", body.len());
+        let outline = picture
+            .shapes
+            .iter()
+            .find(|it| it.key == key && it.svg.contains("data-loop"))
+            .expect("an outline");
+        let outline = [outline.points[0], outline.points[1]];
+        assert!(
+            function.blocks().all(|it| meets(outline, rect(it)) == body.contains(&it)),
+            "{key} holds the wrong blocks"
+        );
+        let mut exits =
+            body.iter().flat_map(|&it| function.successors(it)).filter(|it| !body.contains(it));
+        let is_outer_header =
+            |it| loops.headed_by(it).is_some_and(|outer| loops.contains(outer, header));
+        assert!(
+            !is_reducible || exits.all(|it| is_outer_header(it) || rect(it)[0][1] > outline[1][1])
+        );
+    }
+}
+
+#[test]
+fn every_step_of_every_trace_draws_cleanly() {
+    let mut pictures = 0;
+    for seed in 0..200 {
+        let pipeline = ["", "peel<count=2>", "unroll", "loop-simplify,peel"][seed as usize % 4];
+        let mut recording = record(&random_function(seed, 2 + seed as usize % 13), pipeline, None);
+        let runs = recording.finished.runs().flat_map(|(_, run)| &run.steps);
+        let steps: Vec<_> = runs.map(|step| (step.phase.id, step.parts.len())).take(45).collect();
+        let style = Style {
+            detail: [Detail::Full, Detail::Names, Detail::Compact][seed as usize % 3],
+            ..Style::default()
+        };
+        let mut check = |step, part, is_whole| {
+            let moment = Moment { step, part, ..Moment::default() };
+            let picture = recording.picture(moment, &style).unwrap();
+            let function = recording.visit(moment).unwrap().function;
+            assert_nothing_collides(&picture);
+            assert_every_edge_joins_its_blocks(function, &picture);
+            if is_whole {
+                assert_control_flows_down(function, &picture);
+            }
+            pictures += 1;
+        };
+        check(None, None, true);
+        for (step, (phase, parts)) in steps.into_iter().enumerate() {
+            check(Some(step), None, phase == "verify");
+            (0..parts).for_each(|part| check(Some(step), Some(part), false));
+        }
+    }
+    assert!(pictures > 2000, "only {pictures} pictures");
+}
+
+#[test]
+fn large_flat_graphs_and_collapsed_loops_draw_cleanly() {
+    for seed in 0..30 {
+        let mut recording = record(&random_function(seed, 20 + 10 * seed as usize), "", None);
+        let picture = recording.picture(Moment::default(), &Style::default()).unwrap();
+        let function = recording.visit(Moment::default()).unwrap().function;
+        assert_nothing_collides(&picture);
+        assert_every_edge_joins_its_blocks(function, &picture);
+        assert_control_flows_down(function, &picture);
+
+        let collapsed = (0..300).step_by(2).map(|block| format!("b{block}")).collect();
+        let folded =
+            recording.picture(Moment::default(), &Style { collapsed, ..Style::default() }).unwrap();
+        assert_nothing_collides(&folded);
+        assert!(boxes(&folded).len() <= boxes(&picture).len());
+    }
+}
+
+#[test]
+fn a_copy_appears_in_its_originals_shape_and_then_nothing_moves() {
+    let mut copies = 0;
+    for seed in 0..900 {
+        let source = random_function(seed, 4 + seed as usize % 16);
+        let whole = record(&source, "lcssa", None);
+        let Some((function, run)) = whole.finished.runs().last() else { continue };
+        let header = function[run.header].name.to_string();
+        let mut recording =
+            record(&source, ["peel<count=2>", "unroll<count=3>"][seed as usize % 2], Some(&header));
+        let mut at = |step| {
+            boxes(
+                &recording
+                    .picture(Moment { step: Some(step), ..Moment::default() }, &Style::default())
+                    .unwrap(),
+            )
+        };
+        let cloned = at(4);
+        assert!((5..11).all(|step| at(step) == cloned));
+
+        let function =
+            &*recording.visit(Moment { step: Some(10), ..Moment::default() }).unwrap().function;
+        // An edge from dead code into the body gives the original a second way in, which no copy has.
+        let dominators = Analyses::compute(function).dominators;
+        for replica in
+            function.replicas().filter(|_| function.blocks().all(|it| dominators.is_reachable(it)))
+        {
+            let offset = |&copy: &Block| {
+                let [a, b] = [copy, function[copy].origin.unwrap().original]
+                    .map(|it| cloned[&it.to_string()]);
+                [0, 1].map(|corner| [0, 1].map(|axis| a[corner][axis] - b[corner][axis]))
+            };
+            let blocks = &function[replica].blocks;
+            assert!(
+                blocks.iter().all(|it| offset(it) == [offset(&blocks[0])[0]; 2]),
+                "seed {seed}"
+            );
+            copies += 1;
+        }
+    }
+    assert!(copies > 100, "only {copies} copies");
+}
+
+#[test]
+fn the_arms_of_branches_and_switches_stand_in_their_order() {
+    let source = "define void @f(i1 %c, i32 %n) {
+        e: br i1 %c, label %yes, label %no
+        no: switch i32 %n, label %z [ i32 1, label %y  i32 2, label %x ]
+        x: br label %end   y: br label %end   z: br label %end   yes: br label %end
+        end: ret void }";
+    let picture = record(source, "", None).picture(Moment::default(), &Style::default()).unwrap();
+    let x_of = |name| {
+        picture
+            .shapes
+            .iter()
+            .find(|it| it.svg.contains(&format!("data-block=\"{name}\"")))
+            .unwrap()
+            .points[0][0]
+    };
+    assert!(["yes", "no"].map(x_of).is_sorted() && ["z", "y", "x"].map(x_of).is_sorted());
+    let document = picture.to_document("", Theme::Light);
+    assert!(
+        [">true<", ">false<", ">default<", ">1<", ">2<"]
+            .iter()
+            .all(|label| document.contains(label))
+    );
+}
