@@ -11,11 +11,21 @@ pub struct Error {
     pub message: String,
     /// The bytes of the source that are at fault.
     pub span: Option<Range<usize>>,
+    /// Which source that is, when there are two.
+    pub side: Option<Side>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Before,
+    After,
 }
 
 impl Error {
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), span: None }
+        Self { code, message: message.into(), span: None, side: None }
     }
 
     pub fn at(self, span: Range<usize>) -> Self {

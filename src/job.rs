@@ -58,7 +58,7 @@ impl Job<'_> {
     }
 
     /// The named function; or the only one that has the named loop; or all.
-    fn select_functions(&self, module: &Module) -> Result<Vec<usize>> {
+    pub fn select_functions(&self, module: &Module) -> Result<Vec<usize>> {
         let functions = &module.functions;
         let mut indices: Vec<usize> = (0..functions.len()).collect();
         if let Some(name) = self.function {

@@ -9,6 +9,7 @@ mod api;
 #[doc(hidden)]
 pub mod cli;
 mod error;
+mod interp;
 mod ir;
 mod job;
 mod lang;

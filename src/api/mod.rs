@@ -1,8 +1,10 @@
 //! The JSON API: one request in, one reply out. docs/api.md describes each operation.
 
+pub(crate) mod check;
 pub(crate) mod recording;
 pub(crate) mod reply;
 pub(crate) mod request;
+pub(crate) mod run;
 mod step;
 pub(crate) mod survey;
 #[cfg(test)]
@@ -12,7 +14,8 @@ mod wasm;
 
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Side};
+use crate::lang::Program;
 use crate::transform::Options;
 use recording::Recording;
 use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply, PassesReply, TraceReply};
@@ -64,7 +67,7 @@ impl Engine {
         match parse(request) {
             Ok(request) => self
                 .answer(&request, progress)
-                .unwrap_or_else(|error| failure(&error, request.source())),
+                .unwrap_or_else(|error| failure(&error, request.source(error.side))),
             Err(error) => failure(&error, ""),
         }
     }
@@ -78,8 +81,22 @@ impl Engine {
             Request::Loops(job) => {
                 to_json(true, LoopsReply { functions: survey::survey(&job.as_job(), progress)? })
             }
-            Request::Opt(job) => {
-                let finished = job.as_job().run(Options::default(), progress)?;
+            Request::Run(it) => to_json(true, run::run(it)?),
+            Request::Check(it) => {
+                let read = |side, source| {
+                    Program::read(source).map_err(|error| Error { side: Some(side), ..error })
+                };
+                let programs = [&read(Side::Before, &it.before)?, &read(Side::After, &it.after)?];
+                let (seed, inputs) =
+                    (it.seed.unwrap_or(0).into(), it.inputs.unwrap_or(check::USUAL_INPUTS));
+                to_json(
+                    true,
+                    check::check(programs, it.function.as_deref(), seed, inputs, progress)?,
+                )
+            }
+            Request::Opt(it) => {
+                let options = Options { record: false, verify_each: it.verify_each == Some(true) };
+                let finished = it.job.as_job().run(options, progress)?;
                 to_json(
                     true,
                     OptReply {

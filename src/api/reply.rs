@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::Analyses;
-use crate::error::{Error, line_and_column};
+use crate::error::{Error, Side, line_and_column};
 use crate::ir::Function;
 use crate::job::Finished;
 use crate::trace::{Outcome, Place, Refusal, RefusalClass, Run};
@@ -28,6 +28,9 @@ pub struct ErrorDetails {
     /// How many characters are at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<usize>,
+    /// For `check`, which of the two sources is at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<Side>,
 }
 
 impl ErrorReply {
@@ -43,6 +46,7 @@ impl ErrorReply {
                 line,
                 column,
                 length,
+                side: error.side,
             },
         }
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::recording::Moment;
+use crate::error::Side;
 use crate::job::Job;
 use crate::view::{Detail, Style, Theme};
 
@@ -18,7 +19,9 @@ pub enum Request {
     Passes,
     Functions(JobRequest),
     Loops(JobRequest),
-    Opt(JobRequest),
+    Opt(OptRequest),
+    Run(RunRequest),
+    Check(CheckRequest),
     Trace(JobRequest),
     Step(StepRequest),
     Picture(PictureRequest),
@@ -27,24 +30,58 @@ pub enum Request {
 
 impl Request {
     /// The text that an error's position refers to.
-    pub fn source(&self) -> &str {
+    pub fn source(&self, side: Option<Side>) -> &str {
         match self {
-            Self::Functions(job) | Self::Loops(job) | Self::Opt(job) | Self::Trace(job) => {
-                &job.source
-            }
+            Self::Functions(job) | Self::Loops(job) | Self::Trace(job) => &job.source,
+            Self::Opt(OptRequest { job, .. }) | Self::Run(RunRequest { job, .. }) => &job.source,
+            Self::Check(it) if side == Some(Side::After) => &it.after,
+            Self::Check(it) => &it.before,
             _ => "",
         }
     }
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct OptRequest {
+    #[serde(flatten)]
+    pub job: JobRequest,
+    /// After each loop, verify the whole function and audit the cached analyses.
+    #[serde(rename = "verifyEach")]
+    pub verify_each: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct RunRequest {
+    /// The function runs as the pipeline leaves it.
+    #[serde(flatten)]
+    pub job: JobRequest,
+    /// Left out, small example arguments are used.
+    pub arguments: Option<Vec<String>>,
+    /// Record each block that the function passes through, with its values.
+    pub path: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct CheckRequest {
+    pub before: String,
+    pub after: String,
+    pub function: Option<String>,
+    pub seed: Option<u32>,
+    /// How many to try, per function.
+    pub inputs: Option<usize>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct JobRequest {
-    source: String,
-    pipeline: Option<String>,
-    function: Option<String>,
+    pub source: String,
+    pub pipeline: Option<String>,
+    pub function: Option<String>,
     #[serde(rename = "loop")]
-    header: Option<String>,
+    pub header: Option<String>,
 }
 
 impl JobRequest {

@@ -32,6 +32,8 @@ fn the_pages_types_are_current() {
     all.visit::<OptReply>();
     all.visit::<TraceReply>();
     all.visit::<ExportReply>();
+    all.visit::<super::run::RunReply>();
+    all.visit::<super::check::CheckReply>();
     all.visit::<super::step::StepReply>();
     all.visit::<crate::view::Picture>();
     let declarations = all.0.into_values().collect::<Vec<_>>().join("\n");

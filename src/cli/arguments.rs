@@ -28,6 +28,10 @@ pub enum Command {
     /// Draw one step as SVG, or as DOT if OUT ends in .dot
     #[command(after_help = pass_help())]
     Render(Render),
+    /// Interpret a function, and print its output
+    Run(Run),
+    /// Run two versions of a program on generated inputs, and look for a difference
+    Check(Check),
     /// Answer JSON requests, one per line of standard input
     Api,
 }
@@ -116,6 +120,35 @@ pub struct Render {
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "OUT.svg")]
     pub output: PathBuf,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// LLVM IR, or - for standard input
+    pub file: PathBuf,
+    /// By default, main
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// 5, -1.5, true, poison, null, '<1,2>', '[1,2,3]' for a buffer, '&0+8', '@g=[1]' or seed=7
+    #[arg(value_name = "ARG", allow_negative_numbers = true)]
+    pub arguments: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The original
+    pub before: PathBuf,
+    /// The version that should do the same
+    pub after: PathBuf,
+    /// By default, every function that both define
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// Another seed gives other inputs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// How many inputs to try, per function
+    #[arg(long, value_name = "N", default_value_t = crate::api::check::USUAL_INPUTS)]
+    pub inputs: usize,
 }
 
 fn pass_help() -> String {

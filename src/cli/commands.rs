@@ -47,7 +47,7 @@ fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
     }
     let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
     let despite = if is_forced { ", even with --force" } else { "" };
-    Err(Failure::Refused(format!(
+    Err(Failure::Negative(format!(
         "refused: {}{despite}: {} [{}]",
         run.transform, refusal.message, refusal.code
     )))
@@ -81,7 +81,7 @@ pub fn api() -> Result<(), Failure> {
         let line = line
             .map_err(|error| Failure::Bad(format!("error: cannot read standard input: {error}")))?;
         if !line.trim_ascii().is_empty() {
-            files::print(&(engine.call(&String::from_utf8_lossy(&line)) + "\n"))?;
+            files::print(engine.call(&String::from_utf8_lossy(&line)) + "\n")?;
         }
     }
     Ok(())

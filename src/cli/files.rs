@@ -35,9 +35,9 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
     }
 }
 
-pub fn print(text: &str) -> Result<(), Failure> {
+pub fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+    out.write_all(text.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => cannot_write(Path::new("standard output"), &error),
     })
@@ -80,7 +80,7 @@ impl Staged {
 
     pub fn commit(self) -> Result<(), Failure> {
         match self {
-            Self::Printed(text) => print(&text),
+            Self::Printed(text) => print(text),
             Self::Streamed(path, text) => {
                 fs::write(&path, text).map_err(|error| cannot_write(&path, &error))
             }

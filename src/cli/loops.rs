@@ -17,7 +17,7 @@ pub fn loops(arguments: &Loops) -> Result<(), Failure> {
         Job { source: &input.text, function: arguments.function.as_deref(), ..Job::default() };
     let functions = survey(&job, &mut |_| {}).map_err(|error| describe(&error, &input))?;
     if arguments.json {
-        return files::print(&format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
+        return files::print(format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
     }
     let with_cycles =
         functions.iter().filter(|it| !it.loops.is_empty() || !it.irreducible.is_empty());

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod diagnostics;
 mod files;
+mod interpret;
 mod loops;
 mod serve;
 
@@ -15,8 +16,8 @@ use arguments::{Arguments, Command};
 
 /// Why a command did not succeed.
 enum Failure {
-    /// The loop that was named cannot be transformed.
-    Refused(String),
+    /// The answer is no: the named loop was refused, or two versions differ.
+    Negative(String),
     /// Bad input or usage, as a finished message.
     Bad(String),
     /// Whoever reads our output has stopped reading.
@@ -30,11 +31,13 @@ pub fn main() -> ExitCode {
         Command::Opt(arguments) => commands::opt(&arguments),
         Command::Loops(arguments) => loops::loops(&arguments),
         Command::Render(arguments) => commands::render(&arguments),
+        Command::Run(arguments) => interpret::run(&arguments),
+        Command::Check(arguments) => interpret::check(&arguments),
         Command::Api => commands::api(),
     };
     let (status, message) = match result {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
-        Err(Failure::Refused(message)) => (1, message),
+        Err(Failure::Negative(message)) => (1, message),
         Err(Failure::Bad(message)) => (2, message),
     };
     diagnostics::say(&message);

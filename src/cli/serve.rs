@@ -35,7 +35,7 @@ pub fn serve(arguments: &Serve) -> Result<(), Failure> {
         .map_err(|error| Failure::Bad(format!("error: cannot listen on port {port}: {error}")))?;
     let url =
         format!("http://{}/{}", server.server_addr(), if input.is_some() { "?open" } else { "" });
-    files::print(&format!("{url}\n"))?;
+    files::print(format!("{url}\n"))?;
     if !arguments.no_open {
         // A text browser would hold this thread until it quits.
         std::thread::spawn(move || webbrowser::open(&url));

@@ -30,10 +30,24 @@ pub struct Function {
     pub(super) journal: Journal,
 }
 
-/// A parameter, and what callers promise about it.
 #[derive(Clone, Debug)]
 pub struct Param {
     pub value: Value,
+    pub promises: Promises,
+}
+
+/// What callers promise about an argument.
+#[derive(Clone, Debug, Default)]
+pub struct Promises {
+    /// No other pointer leads to the memory that the function touches through this one.
+    pub is_unaliased: bool,
+    pub is_never_poison: bool,
+    pub is_never_null: bool,
+    pub alignment: u64,
+    /// The first allowed value, and the one after the last. It may wrap around.
+    pub range: Option<(u128, u128)>,
+    /// The function gets its own copy of the object, of this type, that the argument points to.
+    pub by_value: Option<Type>,
 }
 
 macro_rules! index_by {
@@ -98,6 +112,11 @@ impl Function {
 
     pub fn replicas(&self) -> impl Iterator<Item = Replica> + use<> {
         self.replicas.keys()
+    }
+
+    /// One more than the highest value id.
+    pub fn value_count(&self) -> usize {
+        self.values.len()
     }
 
     /// How many instructions are attached.

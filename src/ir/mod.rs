@@ -5,6 +5,7 @@
 
 mod build;
 mod constant;
+mod data_layout;
 mod edit;
 mod entities;
 mod function;
@@ -18,11 +19,12 @@ mod types;
 mod verify;
 
 pub use constant::{Constant, Expression, Typed};
+pub use data_layout::{DataLayout, PointerLayout};
 pub use edit::{Edit, Mark};
 pub use entities::*;
-pub use function::{Function, Param};
+pub use function::{Function, Param, Promises};
 pub use language::{Language, Obstacle, Piece};
-pub use module::Module;
+pub use module::{Global, Module};
 pub use name::Name;
 pub use opcode::*;
 pub use types::{FloatKind, Type, TypeKind};

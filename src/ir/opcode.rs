@@ -108,6 +108,13 @@ pub struct Predicate {
     pub signed: bool,
 }
 
+impl Predicate {
+    /// Whether it is `==` or `!=`.
+    pub fn is_equality(self) -> bool {
+        self.accepts.contains(Orderings::LESS) == self.accepts.contains(Orderings::GREATER)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CastOp {
     Truncate,
@@ -147,6 +154,8 @@ bitflags! {
         const IN_BOUNDS = 1 << 6;
         const NO_NAN = 1 << 7;
         const NO_INFINITY = 1 << 8;
+        /// Not a promise but a licence: the result need not be the exactly rounded one.
+        const APPROXIMATE = 1 << 9;
     }
 
     /// What an instruction may do besides computing its result.

@@ -102,6 +102,11 @@ impl Type {
         &self.0.spelling
     }
 
+    /// The same for all handles to one type, for as long as any of them lives.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub fn is_void(&self) -> bool {
         matches!(self.kind(), TypeKind::Void)
     }

@@ -194,7 +194,7 @@ fn a_copy_appears_in_its_originals_shape_and_then_nothing_moves() {
             let blocks = &function[replica].blocks;
             assert!(
                 blocks.iter().all(|it| offset(it) == [offset(&blocks[0])[0]; 2]),
-                "seed {seed}"
+                "{header} in {source}"
             );
             copies += 1;
         }

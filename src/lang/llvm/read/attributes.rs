@@ -2,7 +2,7 @@
 
 use super::parser::Parser;
 use crate::error::Result;
-use crate::ir::{Effects, Map};
+use crate::ir::{Constant, Effects, Map, Promises};
 use crate::lang::llvm::lexer::Kind;
 
 /// What a function, a call or an attribute group says.
@@ -24,13 +24,41 @@ impl Attributes {
 }
 
 impl Parser<'_> {
-    /// Skips what may stand before a type or a value: linkage, conventions, parameter attributes.
-    pub fn skip_attributes(&mut self) -> Result<()> {
-        let mut ignored = Attributes::default();
+    /// Reads what may stand before a type or a value: linkage, conventions, parameter attributes.
+    pub fn leading_attributes(&mut self) -> Result<Promises> {
+        let mut promises = Promises::default();
         while self.token.kind == Kind::String
             || self.token.kind == Kind::Word && !self.at_type() && !self.at_constant_word()
         {
-            self.attribute(&mut ignored)?;
+            match self.token.text {
+                "noalias" => promises.is_unaliased = true,
+                "noundef" => promises.is_never_poison = true,
+                "nonnull" | "dereferenceable" | "sret" => promises.is_never_null = true,
+                "align" => promises.alignment = self.peek().text.parse().unwrap_or(1),
+                "byval" | "range" if self.peek().text == "(" => {
+                    self.typed_attribute(&mut promises)?;
+                    continue;
+                }
+                _ => {}
+            }
+            self.attribute(&mut Attributes::default())?;
+        }
+        Ok(promises)
+    }
+
+    /// `byval(T)` or `range(T low, high)`.
+    fn typed_attribute(&mut self, promises: &mut Promises) -> Result<()> {
+        let word = self.advance().text;
+        self.expect("(")?;
+        let ty = self.ty()?;
+        if word == "byval" {
+            (promises.by_value, promises.is_never_null) = (Some(ty), true);
+            return self.expect(")");
+        }
+        if let [Constant::Int(low), Constant::Int(high)] =
+            self.list(")", |parser| parser.constant(&ty))?[..]
+        {
+            promises.range = Some((low, high));
         }
         Ok(())
     }

@@ -63,11 +63,11 @@ impl<'r, 's> BodyReader<'r, 's> {
             phis: Vec::new(),
             next_number: 0,
         };
-        for (ty, token) in &definition.params {
+        for (ty, promises, token) in &definition.params {
             let name = reader.claim_name(*token)?;
             let value = reader.function.create_value(name.clone(), ty.clone(), Def::Param);
             reader.locals.insert(name, Local::Value(value));
-            reader.function.params.push(Param { value });
+            reader.function.params.push(Param { value, promises: promises.clone() });
         }
         loop {
             reader.read_block()?;

@@ -14,7 +14,7 @@ impl BodyReader<'_, '_> {
             self.parser.expect("call")?;
             self.inst.flags = self.parser.flags();
         }
-        self.parser.skip_attributes()?;
+        self.parser.leading_attributes()?;
         let signature = self.parser.ty()?;
         let callee_text = self.parser.token.text;
         self.callee()?;
@@ -104,7 +104,7 @@ impl BodyReader<'_, '_> {
             if ty.spelling() == "metadata" {
                 self.metadata_argument()?;
             } else {
-                self.parser.skip_attributes()?;
+                self.parser.leading_attributes()?;
                 self.operand(&ty, role)?;
             }
             types.push(ty);

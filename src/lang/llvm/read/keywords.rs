@@ -104,8 +104,8 @@ impl Parser<'_> {
                 "inbounds" => Flags::IN_BOUNDS,
                 "nnan" => Flags::NO_NAN,
                 "ninf" => Flags::NO_INFINITY,
-                "fast" => Flags::NO_NAN | Flags::NO_INFINITY,
-                "nsz" | "arcp" | "contract" | "afn" | "reassoc" => Flags::empty(),
+                "fast" => Flags::NO_NAN | Flags::NO_INFINITY | Flags::APPROXIMATE,
+                "nsz" | "arcp" | "contract" | "afn" | "reassoc" => Flags::APPROXIMATE,
                 _ => return flags,
             };
             self.advance();

@@ -4,6 +4,7 @@ mod attributes;
 mod body;
 mod calls;
 mod constants;
+mod data_layout;
 mod instructions;
 mod keywords;
 mod module;

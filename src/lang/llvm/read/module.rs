@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::attributes::Attributes;
 use super::body::BodyReader;
 use super::parser::{Parser, invalid, syntax_error};
-use super::validate;
+use super::{data_layout, validate};
 use crate::error::{Result, suggestion};
-use crate::ir::{Map, Module, Name, Type, TypeKind};
+use crate::ir::{Global, Map, Module, Name, Promises, Type, TypeKind};
 use crate::lang::Program;
 use crate::lang::llvm::Llvm;
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
@@ -16,7 +16,7 @@ use crate::lang::llvm::lexer::{Kind, Lexer, Token};
 pub struct Definition<'s> {
     pub name: Token<'s>,
     pub return_type: Type,
-    pub params: Vec<(Type, Option<Token<'s>>)>,
+    pub params: Vec<(Type, Promises, Option<Token<'s>>)>,
     body_start: usize,
 }
 
@@ -72,7 +72,7 @@ impl<'s> ModuleReader<'s> {
             if self.around.symbols[&function.name].is_optnone {
                 self.around.llvm.optnone.insert(function.name.clone());
             }
-            self.around.module.functions.push(function);
+            self.around.module.add_function(function);
         }
         self.check_named_types()?;
         self.check_mentions()?;
@@ -130,11 +130,19 @@ impl<'s> ModuleReader<'s> {
     /// `source_filename = "…"`, `target triple = "…"`, `module asm "…"` and their like.
     fn setting(&mut self, first: Token) -> Result<()> {
         let parser = &mut self.parser;
+        let is_layout = parser.at("datalayout");
         if first.text != "source_filename" {
             parser.take(Kind::Word, "a keyword")?;
         }
         parser.eat("=");
-        parser.take(Kind::String, "a string").map(drop)
+        let value = parser.take(Kind::String, "a string")?;
+        if is_layout {
+            let malformed =
+                |part| invalid(value.span(), format!("`{part}` is not valid in a data layout"));
+            self.around.module.layout =
+                data_layout::read(value.text.trim_matches('"')).map_err(malformed)?;
+        }
+        Ok(())
     }
 
     fn type_definition(&mut self, name: Token<'s>) -> Result<()> {
@@ -160,13 +168,16 @@ impl<'s> ModuleReader<'s> {
         }
         let keyword = parser.advance().text;
         let ty = parser.ty()?;
-        if matches!(keyword, "alias" | "ifunc") {
+        let is_alias = matches!(keyword, "alias" | "ifunc");
+        let initializer = if is_alias {
             parser.expect(",")?;
             let pointer = if parser.at_type() { parser.ty()? } else { parser.types.word("ptr") };
-            parser.constant(&pointer)?;
-        } else if !is_external {
-            parser.constant(&ty)?;
-        }
+            Some(parser.constant(&pointer)?)
+        } else {
+            (!is_external).then(|| parser.constant(&ty)).transpose()?
+        };
+        let global = Global { ty, initializer, is_constant: keyword == "constant", is_alias };
+        self.around.module.globals.insert(name.name(), global);
         while parser.eat(",") {
             if !parser.eat_attachment()? {
                 parser.attribute(&mut Attributes::default())?;
@@ -205,7 +216,7 @@ impl<'s> ModuleReader<'s> {
     fn function(&mut self, keyword: Token) -> Result<()> {
         let parser = &mut self.parser;
         while parser.eat_attachment()? {}
-        parser.skip_attributes()?;
+        parser.leading_attributes()?;
         let return_type = parser.ty()?;
         let name = parser.take(Kind::Global, "the function's name")?;
         parser.expect("(")?;
@@ -214,8 +225,8 @@ impl<'s> ModuleReader<'s> {
                 return Ok(None);
             }
             let ty = parser.value_type()?;
-            parser.skip_attributes()?;
-            Ok(Some((ty, (parser.token.kind == Kind::Local).then(|| parser.advance()))))
+            let promises = parser.leading_attributes()?;
+            Ok(Some((ty, promises, (parser.token.kind == Kind::Local).then(|| parser.advance()))))
         })?;
         let attributes = parser
             .function_attributes(|parser| starts_entity(parser) || parser.at_instruction())?;

@@ -1,0 +1,127 @@
+//! `run` and `check`.
+
+use std::fmt::Write;
+
+use super::Failure;
+use super::arguments::{Check, Run};
+use super::diagnostics::{describe, say};
+use super::files;
+use crate::api::check::{self, Coverage, Verdict};
+use crate::api::request::{JobRequest, RunRequest};
+use crate::api::run::{self, RunStatus};
+use crate::error::Error;
+use crate::lang::Program;
+
+/// How many events or missed blocks are named.
+const MOST_NAMED: usize = 8;
+
+pub fn run(arguments: &Run) -> Result<(), Failure> {
+    let input = files::read(&arguments.file)?;
+    let is_main =
+        arguments.function.as_deref().is_none_or(|name| name.trim_start_matches('@') == "main");
+    let job = JobRequest {
+        source: input.text.clone(),
+        function: arguments.function.clone(),
+        pipeline: None,
+        header: None,
+    };
+    let ask =
+        |words| run::run(&RunRequest { job: job.clone(), arguments: Some(words), path: None });
+    let reply = match ask(arguments.arguments.clone()) {
+        // `main` may want `argc` and `argv`. There are no arguments to pass on.
+        Err(error)
+            if is_main && error.code == "bad-arguments" && arguments.arguments.is_empty() =>
+        {
+            ask(vec!["0".into(), "ptr[null]".into()])
+        }
+        reply => reply,
+    };
+    let reply = reply.map_err(|error| describe(&error, &input))?;
+
+    files::print(&reply.exact.output)?;
+    for event in reply.events.iter().take(MOST_NAMED) {
+        say(&format!("note: `{event}` is unknown, so it was not run and its result was made up"));
+    }
+    if reply.events.len() > MOST_NAMED {
+        say("note: so were later calls");
+    }
+    let message = reply.message.unwrap_or_default();
+    match (reply.status, reply.result) {
+        (RunStatus::Returned, Some(result)) if !is_main => {
+            files::print(format!("returned {result}\n"))?
+        }
+        (RunStatus::Returned, Some(result)) if result != "0" => {
+            say(&format!("note: `@main` returned {result}"))
+        }
+        (RunStatus::Returned, _) => {}
+        (RunStatus::Stopped, _) => say(&format!("note: {message}")),
+        _ => {
+            let line_from = |start: usize| {
+                start..start + input.text[start..].lines().next().map_or(0, str::len)
+            };
+            return Err(describe(
+                &Error {
+                    span: reply.exact.source_offset.map(line_from),
+                    ..Error::new("run", message)
+                },
+                &input,
+            ));
+        }
+    }
+    Ok(())
+}
+
+pub fn check(arguments: &Check) -> Result<(), Failure> {
+    let inputs = [files::read(&arguments.before)?, files::read(&arguments.after)?];
+    let [before, after] = inputs
+        .each_ref()
+        .map(|input| Program::read(&input.text).map_err(|error| describe(&error, input)));
+    let reply = check::check(
+        [&before?, &after?],
+        arguments.function.as_deref(),
+        arguments.seed,
+        arguments.inputs,
+        &mut |_| {},
+    );
+    let reply = reply.map_err(|error| describe(&error, &inputs[0]))?;
+
+    let mut text = String::new();
+    for it in &reply.functions {
+        _ = writeln!(text, "@{}: {}", it.name, it.summary);
+        _ = match &it.counterexample {
+            Some(example) => writeln!(
+                text,
+                "  arguments:{}",
+                example.arguments.iter().map(|word| format!(" '{word}'")).collect::<String>()
+            ),
+            None => writeln!(
+                text,
+                "  blocks covered: before {}, after {}",
+                coverage(&it.coverage.before),
+                coverage(&it.coverage.after)
+            ),
+        };
+    }
+    if reply.functions.len() > 1 {
+        _ = writeln!(text, "{}", reply.summary);
+    }
+    // The verdict is in the exit status, which a closed pipe must not turn into success.
+    let printed = files::print(text);
+    match reply.verdict {
+        Verdict::NoDifference => printed,
+        Verdict::Different => Err(Failure::Negative("the two versions differ".into())),
+        Verdict::Inconclusive => Err(Failure::Bad("the check is inconclusive".into())),
+    }
+}
+
+fn coverage(Coverage { covered, missed }: &Coverage) -> String {
+    let named: Vec<String> =
+        missed.iter().take(MOST_NAMED).map(|name| format!("%{name}")).collect();
+    let rest = if missed.len() > MOST_NAMED { ", …" } else { "" };
+    let missing = if missed.is_empty() {
+        String::new()
+    } else {
+        format!(" (not {}{rest})", named.join(", "))
+    };
+    format!("{covered} of {}{missing}", covered + missed.len())
+}

@@ -1,0 +1,98 @@
+//! Integer arithmetic at any width up to 128 bits. None is poison.
+
+use std::cmp::Ordering;
+
+use super::value::{Scalar, signed, truncated};
+use crate::ir::{BinaryOp, CastOp, Flags, Orderings, Predicate};
+
+pub fn divides(op: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(op, UnsignedDiv | SignedDiv | UnsignedRem | SignedRem)
+}
+
+pub fn check_division(
+    op: BinaryOp,
+    dividend: Scalar,
+    divisor: u128,
+    width: u32,
+) -> Result<(), &'static str> {
+    let is_signed = matches!(op, BinaryOp::SignedDiv | BinaryOp::SignedRem);
+    match signed(divisor, width) {
+        0 => Err("a division by zero"),
+        -1 if is_signed && (dividend.is_poison() || dividend.bits == 1 << (width - 1)) => {
+            Err("a signed division that overflows")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The wrapped result of `add`, `sub` or `mul`, and whether it wrapped as unsigned and as signed.
+pub fn overflowing(op: BinaryOp, a: u128, b: u128, width: u32) -> (u128, bool, bool) {
+    let (x, y) = (signed(a, width), signed(b, width));
+    let ((wide, carried), exact) = match op {
+        BinaryOp::Add => (a.overflowing_add(b), x.checked_add(y)),
+        BinaryOp::Sub => (a.overflowing_sub(b), x.checked_sub(y)),
+        _ => (a.overflowing_mul(b), x.checked_mul(y)),
+    };
+    let result = truncated(wide, width);
+    (result, carried || result != wide, exact != Some(signed(result, width)))
+}
+
+/// A division must have passed `check_division`.
+pub fn binary(op: BinaryOp, flags: Flags, a: u128, b: u128, width: u32) -> Option<u128> {
+    use BinaryOp::*;
+    let (x, y) = (signed(a, width), signed(b, width));
+    let shift = || u32::try_from(b).ok().filter(|&it| it < width);
+    let wraps = |unsigned: bool, signed: bool| {
+        unsigned && flags.contains(Flags::NO_UNSIGNED_WRAP)
+            || signed && flags.contains(Flags::NO_SIGNED_WRAP)
+    };
+    let is_exact = flags.contains(Flags::EXACT);
+    let (result, breaks_promise) = match op {
+        Add | Sub | Mul => {
+            let (result, unsigned, signed) = overflowing(op, a, b, width);
+            (result, wraps(unsigned, signed))
+        }
+        UnsignedDiv => (a / b, is_exact && !a.is_multiple_of(b)),
+        SignedDiv => ((x / y) as u128, is_exact && x % y != 0),
+        UnsignedRem => (a % b, false),
+        SignedRem => ((x % y) as u128, false),
+        ShiftLeft => {
+            let result = truncated(a << shift()?, width);
+            (result, wraps(result >> b != a, signed(result, width) >> b != x))
+        }
+        LogicalShiftRight => (a >> shift()?, is_exact && u128::from(a.trailing_zeros()) < b),
+        ArithmeticShiftRight => {
+            ((x >> shift()?) as u128, is_exact && u128::from(a.trailing_zeros()) < b)
+        }
+        And => (a & b, false),
+        Or => (a | b, flags.contains(Flags::DISJOINT) && a & b != 0),
+        Xor => (a ^ b, false),
+    };
+    (!breaks_promise).then_some(truncated(result, width))
+}
+
+pub fn outcome(ordering: Option<Ordering>) -> Orderings {
+    match ordering {
+        Some(Ordering::Less) => Orderings::LESS,
+        Some(Ordering::Equal) => Orderings::EQUAL,
+        Some(Ordering::Greater) => Orderings::GREATER,
+        None => Orderings::UNORDERED,
+    }
+}
+
+pub fn compare(predicate: Predicate, flags: Flags, a: u128, b: u128, width: u32) -> Option<u128> {
+    let (x, y) = (signed(a, width), signed(b, width));
+    let ordering = if predicate.signed { x.cmp(&y) } else { a.cmp(&b) };
+    let breaks_promise = flags.contains(Flags::SAME_SIGN) && (x < 0) != (y < 0);
+    (!breaks_promise).then_some(predicate.accepts.contains(outcome(Some(ordering))).into())
+}
+
+pub fn resize(op: CastOp, flags: Flags, bits: u128, from: u32, to: u32) -> Option<u128> {
+    let value = signed(bits, from);
+    let result = truncated(if op == CastOp::SignExtend { value as u128 } else { bits }, to);
+    let breaks_promise = flags.contains(Flags::NON_NEGATIVE) && value < 0
+        || flags.contains(Flags::NO_UNSIGNED_WRAP) && result != bits
+        || flags.contains(Flags::NO_SIGNED_WRAP) && signed(result, to) != value;
+    (!breaks_promise).then_some(result)
+}

@@ -1,0 +1,137 @@
+//! Calls: to the module's own functions, and to those that it only declares.
+
+use super::Machine;
+use super::constants::small_number;
+use super::execute::Operand;
+use super::memory::{Cell, Owner};
+use super::value::{
+    Certainty, Flow, Halt, Leaf, Scalar, Scalars, mix, mix_text, undefined, unsupported,
+};
+use crate::ir::{Inst, Name, Opcode, Type};
+
+/// How much memory a pointer from an unknown function leads to.
+const RETURNED_BUFFER: u64 = 256;
+
+/// A call to a function that the interpreter knows nothing about.
+pub(super) struct Event {
+    pub callee: Name,
+    /// Each with its text, since what a pointer points to may be gone when the run is over.
+    pub arguments: Vec<(Scalar, String)>,
+    /// How much had been printed by then.
+    pub output_length: usize,
+}
+
+impl std::fmt::Display for Event {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let arguments: Vec<&str> = self.arguments.iter().map(|(_, text)| text.as_str()).collect();
+        write!(out, "@{}({})", self.callee, arguments.join(", "))
+    }
+}
+
+impl<'m> Machine<'m> {
+    /// The calls to unknown functions, in order.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = String> {
+        self.events.iter().map(Event::to_string)
+    }
+
+    pub(super) fn call(&mut self, inst: Inst) -> Flow<()> {
+        let function = self.frame().function;
+        let data = &function[inst];
+        let callee = self.argument(data, 0)?[0];
+        self.decide(callee, "a call to")?;
+        let name = match self.memory.object(callee).map(|object| &object.owner) {
+            Some(Owner::Global(name))
+                if callee.bits == 0 && !self.module.globals.contains_key(name) =>
+            {
+                name.clone()
+            }
+            _ => return undefined("a call through a pointer that is not a function"),
+        };
+        let operands = self.operands(function, data.arguments().skip(1))?;
+        let result_type = data.result.expand().map(|result| &function[result].ty);
+        if let Some(defined) = self.module.function(&name) {
+            let params = defined.params.iter().map(|param| &defined[param.value].ty);
+            let passes = operands.len() >= defined.params.len()
+                && params.zip(&operands).all(|(ty, it)| ty == it.ty);
+            if !passes || result_type.is_some_and(|ty| *ty != defined.return_type) {
+                return undefined(format!("a call whose types do not match those of `@{name}`"));
+            }
+            return self
+                .enter(defined, operands.into_iter().map(|operand| operand.scalars).collect());
+        }
+
+        let text = name.to_string();
+        let result = if let Some(intrinsic) = text.strip_prefix("llvm.") {
+            self.intrinsic(intrinsic, data.flags, &operands, result_type)?
+        } else if let Some(result) = self.library_call(&text, &operands, result_type)? {
+            result
+        } else {
+            self.unknown_call(name, &operands, result_type)?
+        };
+        // The compiler knew that this callee does not return.
+        let frame = self.frame();
+        let next = function[frame.block].insts.get(frame.index + 1).map(|&it| &function[it].opcode);
+        if let (Some(Opcode::Unreachable), Some(event)) =
+            (next, self.events.last().filter(|it| it.callee.to_string() == text))
+        {
+            return Err(Halt::Stopped(format!("@{}(…)", event.callee)));
+        }
+        self.finish(result)
+    }
+
+    /// Records the call, and makes up a result from it and the calls before it.
+    fn unknown_call(
+        &mut self,
+        callee: Name,
+        operands: &[Operand],
+        result_type: Option<&Type>,
+    ) -> Flow<Scalars> {
+        let text = callee.to_string();
+        if ["__cxa_throw", "__cxa_rethrow", "_Unwind_Resume", "_CxxThrowException"]
+            .contains(&&*text)
+        {
+            return unsupported(format!("exceptions (`@{text}`)"));
+        }
+        if text.ends_with("longjmp") {
+            return unsupported(format!("`@{text}`"));
+        }
+        let mut event = Event { callee, arguments: Vec::new(), output_length: self.output.len() };
+        for operand in operands {
+            let leaves = self.shapes.leaves(operand.ty)?;
+            let shown = operand
+                .scalars
+                .iter()
+                .zip(leaves.iter())
+                .map(|(&it, &(_, leaf))| (it, self.show_scalar(it, leaf)));
+            event.arguments.extend(shown);
+        }
+        let is_chosen =
+            event.arguments.iter().any(|(scalar, _)| scalar.certainty != Certainty::Exact);
+        let digest = mix_text(mix(self.seed, self.history.bits as u64), &event.to_string());
+        self.history = Scalar { bits: digest.into(), ..self.history }.chosen_if(is_chosen);
+        self.memory.reserve(32 + 8 * event.arguments.len() as u64)?;
+        self.events.push(event);
+
+        let leaves = result_type.map(|ty| self.shapes.leaves(ty)).transpose()?.unwrap_or_default();
+        let result = |&(offset, leaf): &(u64, Leaf)| {
+            let scalar = match (leaf, mix(digest, offset)) {
+                (Leaf::Pointer(_), random) if random.is_multiple_of(8) => Scalar::default(),
+                (Leaf::Pointer(_), _) => self.memory.allocate(
+                    Owner::Event(self.events.len() - 1),
+                    RETURNED_BUFFER,
+                    Cell::default(),
+                )?,
+                (_, random) => Scalar::exact(small_number(leaf, random)),
+            };
+            Ok(Scalar { certainty: self.history.certainty, ..scalar })
+        };
+        leaves.iter().map(result).collect()
+    }
+
+    /// The private copy that a by-value parameter gets.
+    pub(super) fn copy_to_stack(&mut self, from: Scalar, ty: &Type) -> Flow<Scalar> {
+        let size = self.shapes.shape(ty)?.size;
+        let copy = self.allocate(Owner::Stack, size)?;
+        self.copy_memory(copy, from, Scalar::exact(size.into()), false).map(|()| copy)
+    }
+}

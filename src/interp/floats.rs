@@ -1,0 +1,126 @@
+//! `float` and `double` arithmetic.
+//!
+//! A `float` operation is done in `double` and rounded. That is exact for the basic operations,
+//! because a `double` has more than twice the precision.
+
+use super::arithmetic::outcome;
+use super::value::{Flow, Leaf, Scalar, signed, truncated, unsupported};
+use crate::ir::{CastOp, Flags, FloatOp, Opcode};
+
+/// A float computed from `inputs`, which are of type `from`.
+pub fn result(number: f64, to: Leaf, flags: Flags, inputs: &[Scalar], from: Leaf) -> Scalar {
+    // Which NaN comes out is a choice. One is picked, so that all platforms agree.
+    let bits = to.encode(if number.is_nan() { f64::from_bits(0x7ff8 << 48) } else { number });
+    let is_kept = keeps_promises(flags, to.decode(bits))
+        && inputs.iter().all(|it| keeps_promises(flags, from.decode(it.bits)));
+    Scalar::derived(is_kept.then_some(bits), inputs)
+        .chosen_if(number.is_nan() || flags.contains(Flags::APPROXIMATE))
+}
+
+fn keeps_promises(flags: Flags, number: f64) -> bool {
+    !(flags.contains(Flags::NO_NAN) && number.is_nan()
+        || flags.contains(Flags::NO_INFINITY) && number.is_infinite())
+}
+
+pub fn operation(
+    opcode: &Opcode,
+    flags: Flags,
+    inputs: [Scalar; 2],
+    from: Leaf,
+    to: Leaf,
+) -> Flow<Scalar> {
+    let [a, b] = inputs.map(|input| from.decode(input.bits));
+    let bits = inputs[0].bits;
+    let rounded = |number| result(number, to, flags, &inputs, from);
+    let promised = |bits: u128| {
+        Scalar::derived(
+            (keeps_promises(flags, a) && keeps_promises(flags, b)).then_some(bits),
+            &inputs,
+        )
+    };
+    Ok(match *opcode {
+        Opcode::FloatBinary(FloatOp::Add) => rounded(a + b),
+        Opcode::FloatBinary(FloatOp::Sub) => rounded(a - b),
+        Opcode::FloatBinary(FloatOp::Mul) => rounded(a * b),
+        Opcode::FloatBinary(FloatOp::Div) => rounded(a / b),
+        Opcode::FloatBinary(FloatOp::Rem) => rounded(a % b),
+        Opcode::FloatNegate => promised(bits ^ 1 << (from.bits() - 1)),
+        Opcode::FloatCompare(accepts) => {
+            promised(accepts.contains(outcome(a.partial_cmp(&b))).into())
+        }
+        Opcode::Cast(CastOp::FloatResize) => rounded(a),
+        Opcode::Cast(CastOp::FloatToUnsigned) => {
+            let fits = a > -1.0 && a < power_of_two(to.bits());
+            Scalar::derived(fits.then_some(a as u128), &inputs)
+        }
+        Opcode::Cast(CastOp::FloatToSigned) => {
+            let limit = power_of_two(to.bits() - 1);
+            Scalar::derived(
+                (a.trunc() >= -limit && a < limit)
+                    .then_some(truncated(a as i128 as u128, to.bits())),
+                &inputs,
+            )
+        }
+        // An integer is rounded once, straight to its type.
+        Opcode::Cast(CastOp::SignedToFloat) => {
+            let number = signed(bits, from.bits());
+            Scalar::derived(
+                Some(to.encode(if to == Leaf::Single {
+                    (number as f32).into()
+                } else {
+                    number as f64
+                })),
+                &inputs,
+            )
+        }
+        Opcode::Cast(CastOp::UnsignedToFloat) => {
+            let number = if to == Leaf::Single { (bits as f32).into() } else { bits as f64 };
+            let is_kept = !(flags.contains(Flags::NON_NEGATIVE) && signed(bits, from.bits()) < 0);
+            Scalar::derived(is_kept.then_some(to.encode(number)), &inputs)
+        }
+        _ => return unsupported("this operation on floats"),
+    })
+}
+
+fn power_of_two(exponent: u32) -> f64 {
+    f64::from_bits(u64::from(1023 + exponent) << 52)
+}
+
+/// The float intrinsic `name` on one lane, if it is one.
+pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Option<Scalar> {
+    let numbers: smallvec::SmallVec<[f64; 3]> =
+        inputs.iter().map(|input| leaf.decode(input.bits)).collect();
+    let rounded = |number| result(number, leaf, flags, inputs, leaf);
+    let fused = |a: f64, b: f64, c: f64| match leaf {
+        Leaf::Single => (a as f32).mul_add(b as f32, c as f32).into(),
+        _ => a.mul_add(b, c),
+    };
+    let extreme =
+        |a: f64, b: f64| if a.total_cmp(&b).is_lt() == name.starts_with("min") { a } else { b };
+    Some(match (name, &numbers[..]) {
+        ("fabs", &[a]) => rounded(a.abs()),
+        ("sqrt", &[a]) => rounded(a.sqrt()),
+        ("floor", &[a]) => rounded(a.floor()),
+        ("ceil", &[a]) => rounded(a.ceil()),
+        ("trunc", &[a]) => rounded(a.trunc()),
+        ("round", &[a]) => rounded(a.round()),
+        ("rint" | "nearbyint" | "roundeven", &[a]) => rounded(a.round_ties_even()),
+        ("copysign", &[a, b]) => rounded(a.copysign(b)),
+        ("minnum" | "maxnum", &[a, b]) if a.is_nan() || b.is_nan() => {
+            rounded(if a.is_nan() { b } else { a })
+        }
+        ("minnum" | "maxnum", &[a, b]) => {
+            rounded(extreme(a, b)).chosen_if(a == b && inputs[0].bits != inputs[1].bits)
+        }
+        ("minimum" | "maximum", &[a, b]) => {
+            rounded(if a.is_nan() || b.is_nan() { f64::NAN } else { extreme(a, b) })
+        }
+        ("fma", &[a, b, c]) => rounded(fused(a, b, c)),
+        // Whether to round in between is the compiler's choice.
+        ("fmuladd", &[a, b, c]) => {
+            let separate = leaf.encode(leaf.decode(leaf.encode(a * b)) + c);
+            rounded(fused(a, b, c)).chosen_if(separate != leaf.encode(fused(a, b, c)))
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,109 @@
+//! The few functions of the C library that the interpreter provides.
+
+use super::Machine;
+use super::execute::Operand;
+use super::memory::{Cell, Owner};
+use super::value::{Certainty, Flow, Halt, Leaf, Scalar, Scalars, signed, truncated, undefined};
+use crate::ir::Type;
+
+impl Machine<'_> {
+    /// None if `name` is not one of them.
+    pub(super) fn library_call(
+        &mut self,
+        name: &str,
+        operands: &[Operand],
+        result: Option<&Type>,
+    ) -> Flow<Option<Scalars>> {
+        let scalar = |it: &Operand| Some((*it.scalars.first()?, self.shapes.leaf(it.ty).ok()?));
+        let Some(arguments) = operands.iter().map(scalar).collect::<Option<Vec<(Scalar, Leaf)>>>()
+        else {
+            return Ok(None);
+        };
+        let mut size = |scalar| {
+            self.decide(scalar, "an allocation sized by")
+                .map(|it| u64::try_from(it).unwrap_or(u64::MAX))
+        };
+        let returned = match (name, &arguments[..]) {
+            ("malloc", &[(bytes, _)]) => {
+                let bytes = size(bytes)?;
+                self.allocate(Owner::Heap, bytes)?
+            }
+            ("calloc", &[(count, _), (each, _)]) => {
+                let bytes = size(count)?.saturating_mul(size(each)?);
+                let pointer = self.allocate(Owner::Heap, bytes)?;
+                self.memory.cells_mut(pointer, bytes)?.fill(Cell::default());
+                pointer
+            }
+            ("free", &[(pointer, _)]) => self.free(pointer).map(|()| Scalar::default())?,
+            ("putchar", &[(letter, _)]) => {
+                let byte = self.printable(letter)? as u8;
+                self.print(&[byte]).map(|_| Scalar::exact(byte.into()))?
+            }
+            ("puts", &[(pointer, _)]) => {
+                let mut line = self.string(pointer, usize::MAX)?;
+                line.push(b'\n');
+                self.print(&line)?
+            }
+            ("printf", [(format, _), rest @ ..]) => {
+                let format = self.string(*format, usize::MAX)?;
+                let text = self.format(&format, rest)?;
+                self.print(&text)?
+            }
+            ("exit", &[(status, _)]) => {
+                return Err(Halt::Stopped(format!(
+                    "@exit({})",
+                    signed(self.printable(status)?, 32)
+                )));
+            }
+            ("abort", []) => return Err(Halt::Stopped("@abort()".into())),
+            _ => return Ok(None),
+        };
+        let width = result.map_or(Ok(128), |ty| self.shapes.leaf(ty).map(Leaf::bits))?;
+        Ok(Some([Scalar { bits: truncated(returned.bits, width), ..returned }].into()))
+    }
+
+    fn free(&mut self, pointer: Scalar) -> Flow<()> {
+        let offset = self.decide(pointer, "a `free` of")?;
+        // The caller's buffers, and what unknown functions return, may be from `malloc` too.
+        let start = match self.memory.object(pointer).map(|object| &object.owner) {
+            Some(Owner::Heap | Owner::Event(_)) => Some(0),
+            Some(Owner::Argument { start, .. }) => Some((*start).into()),
+            None if pointer.object.is_none() => Some(0),
+            _ => None,
+        };
+        if start != Some(offset) {
+            return undefined(
+                "a `free` of what `malloc` did not return, or of what was freed already",
+            );
+        }
+        pointer.object.into_iter().for_each(|id| self.memory.free(id));
+        Ok(())
+    }
+
+    /// Returns how many bytes that was.
+    fn print(&mut self, text: &[u8]) -> Flow<Scalar> {
+        self.memory.reserve(text.len() as u64)?;
+        self.output.extend(text);
+        Ok(Scalar::exact(text.len() as u128))
+    }
+
+    /// The bits of a scalar that the output depends on.
+    pub(super) fn printable(&mut self, scalar: Scalar) -> Flow<u128> {
+        let scalar = self.memory.exposed(scalar, 64);
+        self.was_steered |= scalar.certainty != Certainty::Exact;
+        if scalar.is_poison() { undefined("poison is printed") } else { Ok(scalar.bits) }
+    }
+
+    pub(super) fn string(&mut self, pointer: Scalar, longest: usize) -> Flow<Vec<u8>> {
+        self.decide(pointer, "a string at")?;
+        let mut bytes = Vec::new();
+        while bytes.len() < longest {
+            let letter = self.memory.load(pointer.offset_by(bytes.len() as u64), Leaf::Int(8))?;
+            match self.printable(letter)? as u8 {
+                0 => break,
+                byte => bytes.push(byte),
+            }
+        }
+        self.spend(bytes.len() as u64 / 4).map(|()| bytes)
+    }
+}

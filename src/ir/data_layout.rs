@@ -1,0 +1,57 @@
+//! How a target lays out scalars in memory. Widths are in bits, and alignments in bytes.
+
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub struct DataLayout {
+    pub is_big_endian: bool,
+    /// By address space. Space 0 is always there, and stands for those that are not.
+    pub pointers: BTreeMap<u32, PointerLayout>,
+    /// Alignments by width.
+    pub ints: BTreeMap<u64, u64>,
+    pub floats: BTreeMap<u64, u64>,
+    pub vectors: BTreeMap<u64, u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PointerLayout {
+    pub bits: u32,
+    pub align: u64,
+}
+
+/// x86-64, for a module that names no layout.
+impl Default for DataLayout {
+    fn default() -> Self {
+        Self {
+            is_big_endian: false,
+            pointers: [(0, PointerLayout { bits: 64, align: 8 })].into(),
+            ints: [(8, 1), (16, 2), (32, 4), (64, 8), (128, 16)].into(),
+            floats: BTreeMap::new(),
+            vectors: BTreeMap::new(),
+        }
+    }
+}
+
+impl DataLayout {
+    pub fn pointer(&self, address_space: u32) -> PointerLayout {
+        *self.pointers.get(&address_space).unwrap_or(&self.pointers[&0])
+    }
+
+    /// That of the next wider integer that is listed, or else of the widest.
+    pub fn int_align(&self, bits: u32) -> u64 {
+        let listed = self.ints.range(u64::from(bits)..).next().or(self.ints.last_key_value());
+        listed.map_or(1, |(_, &align)| align)
+    }
+
+    pub fn float_align(&self, bits: u32) -> u64 {
+        listed_or_natural(&self.floats, bits.into())
+    }
+
+    pub fn vector_align(&self, bits: u64) -> u64 {
+        listed_or_natural(&self.vectors, bits)
+    }
+}
+
+fn listed_or_natural(aligns: &BTreeMap<u64, u64>, bits: u64) -> u64 {
+    aligns.get(&bits).copied().unwrap_or(bits.div_ceil(8).next_power_of_two())
+}
