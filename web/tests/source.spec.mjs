@@ -44,7 +44,7 @@ test("invalid IR gets its line, column and cause, beside the graph and in the te
   await expect(app.alert).toContainText("%xs");
   const mark = app.editor.locator(".cm-lintRange-error");
   await expect(mark).toHaveText("%xs");
-  await mark.hover();
+  await page.locator(".cm-lint-marker-error").hover();
   await expect(page.locator(".cm-diagnostic")).toContainText("%xs");
 
   await app.button("Line 15, column 26").click();

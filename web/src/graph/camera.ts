@@ -10,6 +10,8 @@ const MARGIN = 14;
 /** Smaller than this, the text cannot be read, so the camera pans instead. */
 const SMALLEST_READABLE = 0.7;
 const LARGEST_FITTED = 1.45;
+/** The page's type size that those two scales go with. On a projector all three grow. */
+const BASE_FONT_PX = 14;
 /** Smaller than this, text is a grey smear, which a large picture leaves out. */
 const SMALLEST_LETTERED = 0.2;
 /** How many pixels the user can pan before more must be drawn. */
@@ -23,6 +25,7 @@ export class Camera {
   #isManual = false;
   /** Kept, because measuring after a change would force a layout. */
   #size: [number, number] = [1, 1];
+  #magnification = 1;
   #zoom = zoom<SVGSVGElement, unknown>()
     .scaleExtent([0.01, 4])
     .on("zoom", ({ sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
@@ -96,6 +99,8 @@ export class Camera {
   #measure(): void {
     const visible = [...this.#views.keys()].find((view) => view.clientWidth > 0);
     this.#size = [visible?.clientWidth ?? 1, visible?.clientHeight ?? 1];
+    this.#magnification =
+      Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / BASE_FONT_PX;
   }
 
   #onScreen(): Box {
@@ -113,14 +118,15 @@ export class Camera {
       this.#set(isMissed ? this.#revealing(this.#transform, action) : this.#transform, glides);
       return;
     }
+    const readable = SMALLEST_READABLE * this.#magnification;
     const whole = union(this.#pictures.map((it) => anchored(it, it.bounds)));
     const focus =
-      this.#scaleFor(whole) >= SMALLEST_READABLE
+      this.#scaleFor(whole) >= readable
         ? whole
         : union(this.#pictures.map((it) => anchored(it, it.focus)));
     let target = this.#fitted(
       focus,
-      Math.min(SMALLEST_READABLE, Math.max(0.5, (width - MARGIN) / focus[2])),
+      Math.min(readable, Math.max(0.5, (width - MARGIN) / focus[2])),
     );
     if (this.#scaleFor(focus) < target.k) {
       // Too large to show at once: stay put if the scale allows, and move only as far as the step needs.
@@ -133,7 +139,11 @@ export class Camera {
 
   #scaleFor([, , boxWidth, boxHeight]: Box): number {
     const [width, height] = this.#size;
-    return Math.min(LARGEST_FITTED, (width - 2 * MARGIN) / boxWidth, (height - MARGIN) / boxHeight);
+    return Math.min(
+      LARGEST_FITTED * this.#magnification,
+      (width - 2 * MARGIN) / boxWidth,
+      (height - MARGIN) / boxHeight,
+    );
   }
 
   /** Centred, and hanging from the top. */
@@ -164,6 +174,7 @@ export class Camera {
       // d3-zoom continues a gesture from the transform that it finds on the element.
       select(view).property("__zoom", transform);
       lens.classList.toggle("gliding", glides);
+      lens.classList.toggle("distant", transform.k < SMALLEST_LETTERED);
       lens.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
     }
   }

@@ -9,22 +9,23 @@ import type { Store } from "./store";
 const LONGEST_PACKED_SOURCE = 500_000;
 /** Browsers also ignore a page that changes its address too often. */
 const WRITE_INTERVAL_MS = 120;
-/** A reload uses the address as it was when asked for, so a change still unwritten waits here. */
-const UNWRITTEN_KEY = "loopscope-unwritten-v1";
+/** A reload asks for the address as it was, which may lag behind. The last one waits here. */
+const LAST_ADDRESS_KEY = "loopscope-last-address-v1";
 
 export const addressHoldsSource = () => new URLSearchParams(location.hash.slice(1)).has("source");
 
-function restoreUnwritten(): void {
+function restoreAfterReload(): void {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   withStorage("sessionStorage", (storage) => {
-    const [address, link] = storage.getItem(UNWRITTEN_KEY)?.split(" ") ?? [];
-    storage.removeItem(UNWRITTEN_KEY);
-    if (address === location.href) history.replaceState(history.state, "", link);
+    const address = storage.getItem(LAST_ADDRESS_KEY);
+    storage.removeItem(LAST_ADDRESS_KEY);
+    if (address && navigation?.type === "reload") history.replaceState(history.state, "", address);
   });
 }
 
 export async function openFromAddress(store: Store): Promise<void> {
   let notice: string | undefined;
-  restoreUnwritten();
+  restoreAfterReload();
   try {
     if (location.hash.length > 1) {
       const { work, position, view } = readLink(location.hash, history.state?.source);
@@ -77,12 +78,8 @@ export function trackInAddress(store: Store): void {
     isOpening = false;
   });
   addEventListener("beforeunload", () => {
-    if (!isStale) return;
-    const address = location.href;
-    write();
-    withStorage("sessionStorage", (storage) =>
-      storage.setItem(UNWRITTEN_KEY, `${address} ${location.href}`),
-    );
+    if (isStale) write();
+    withStorage("sessionStorage", (storage) => storage.setItem(LAST_ADDRESS_KEY, location.href));
   });
   addEventListener("hashchange", () => openFromAddress(store));
 }
