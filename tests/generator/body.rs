@@ -11,6 +11,17 @@ use fastrand::Rng;
 use super::graph::{Graph, Terminator};
 use super::{Dialect, Features};
 
+/// The attributes keep `check` from spending its few inputs on poison and null.
+const PARAMETERS: &str =
+    "i32 noundef %n, i32 noundef %k, ptr noundef nonnull %p, ptr noundef nonnull %q";
+const ENTRY: &str = "\
+entry:
+  %trips = and i32 %n, 7
+  %scaled = mul i32 %n, 97
+  %both = xor i32 %scaled, %k
+  br label %b0
+";
+
 const VARIABLES: usize = 4;
 /// The variable after the ordinary ones.
 const FUEL: usize = VARIABLES;
@@ -43,7 +54,7 @@ struct Writer<'a> {
 
 pub fn write(rng: &mut Rng, graph: &Graph, name: &str, dialect: Dialect) -> (String, Features) {
     let at_entry =
-        ["%n", "%k", rng.choice(["%n", "%k", "0"]).unwrap(), "1", "16"].map(String::from);
+        ["%n", "%k", "%both", rng.choice(["%scaled", "1"]).unwrap(), "16"].map(String::from);
     let mut writer = Writer {
         rng,
         graph,
@@ -60,8 +71,7 @@ pub fn write(rng: &mut Rng, graph: &Graph, name: &str, dialect: Dialect) -> (Str
         Dialect::Throwing => " personality ptr @__gxx_personality_v0",
         _ => "",
     };
-    let mut text = format!("define i32 @{name}(i32 %n, i32 %k, ptr %p, ptr %q){personality} {{\n");
-    text += "entry:\n  %trips = and i32 %n, 7\n  br label %b0\n";
+    let mut text = format!("define i32 @{name}({PARAMETERS}){personality} {{\n{ENTRY}");
     for block in 0..graph.blocks.len() {
         text += &format!("b{block}:\n{}", writer.phis(block));
         text += &writer.written[block].text;
@@ -216,8 +226,10 @@ impl Writer<'_> {
             }
             Terminator::Jump => format!("br {}", to[0]),
             Terminator::Branch => {
-                let choice = self.choice(block, 3);
-                branch(self.value(format!("icmp eq i32 {choice}, 0")))
+                // Going back is likely and leaping ahead is not, so that runs reach the copies.
+                let (choice, is_back) = (self.choice(block, 3), self.may_go_back(block));
+                let predicate = if is_back { "eq" } else { "ne" };
+                branch(self.value(format!("icmp {predicate} i32 {choice}, 0")))
             }
             Terminator::Invariant => {
                 let bound = self.rng.u8(1..7);
@@ -247,12 +259,16 @@ impl Writer<'_> {
         let (fuel, value) = (self.values[FUEL].clone(), self.operand());
         let mixed = self.value(format!("add i32 {value}, {fuel}"));
         let choice = self.value(format!("urem i32 {mixed}, {bound}"));
-        if self.graph.blocks[block].successors.iter().all(|&it| it > block) {
+        if !self.may_go_back(block) {
             return choice;
         }
         self.values[FUEL] = self.value(format!("sub i32 {fuel}, 1"));
         let has_fuel = self.value(format!("icmp sgt i32 {fuel}, 0"));
         self.value(format!("select i1 {has_fuel}, i32 {choice}, i32 0"))
+    }
+
+    fn may_go_back(&self, block: usize) -> bool {
+        self.graph.blocks[block].successors.iter().any(|&it| it <= block)
     }
 
     fn operand(&mut self) -> String {
