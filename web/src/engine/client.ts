@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type * as Api from "./protocol";
 import type { FromWorker } from "./worker";
 
+/** The operations that the page uses. */
 interface Replies {
   passes: Api.PassesReply;
   functions: Api.FunctionsReply;
@@ -39,7 +40,9 @@ export class Engine {
 
   constructor(private readonly startWorker: () => Worker) {}
 
-  async call<R extends Api.Request>(request: R): Promise<Replies[R["op"]]> {
+  async call<R extends Extract<Api.Request, { op: keyof Replies }>>(
+    request: R,
+  ): Promise<Replies[R["op"]]> {
     const text = await new Promise<string>((resolve, reject) => {
       this.#waiting.push({ resolve, reject });
       this.isBusy.value = true;
