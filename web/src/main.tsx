@@ -9,6 +9,7 @@ import "./style/layout.css";
 import "./style/graphs.css";
 import "./style/stepper.css";
 import "./style/panels.css";
+import "./style/run.css";
 
 const engine = new Engine(
   () => new Worker(new URL("worker.js", import.meta.url), { type: "module" }),

@@ -16,7 +16,7 @@ export class Editor {
   #shared = "";
   #timer: number | undefined;
 
-  constructor(parent: HTMLElement, onEdit: (text: string) => void) {
+  constructor(parent: HTMLElement, label: string, onEdit: (text: string) => void) {
     const share = () => {
       this.#shared = this.#view.state.doc.toString();
       onEdit(this.#shared);
@@ -35,7 +35,7 @@ export class Editor {
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         placeholder("Paste LLVM IR here."),
-        EditorView.contentAttributes.of({ "aria-label": "LLVM IR source", tabindex: "0" }),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         llvm,
         names,
         listener,

@@ -8,6 +8,8 @@ interface Replies {
   functions: Api.FunctionsReply;
   loops: Api.LoopsReply;
   opt: Api.OptReply;
+  run: Api.RunReply;
+  check: Api.CheckReply;
   trace: Api.TraceReply;
   step: Api.StepReply;
   picture: Api.Picture;

@@ -4,7 +4,37 @@ export type BreachInfo = { message: string, place: PlaceInfo | null, };
 
 export type CheckInfo = { condition: string, holds: boolean, reason: Reason | null, };
 
+export type CheckReply = { verdict: Verdict, summary: string, functions: Array<FunctionCheck>, };
+
+export type CheckRequest = { before: string, after: string, function?: string, seed?: number, 
+/**
+ * How many to try, per function.
+ */
+inputs?: number, };
+
 export type CopyMap = { tag: string, blocks: Array<MapEntry>, values: Array<MapEntry>, };
+
+export type Counterexample = { 
+/**
+ * As `run` takes them.
+ */
+arguments: Array<string>, difference: string, };
+
+/**
+ * Instructions executed, in all calls. Phis and debug records cost nothing, and are left out.
+ */
+export type Counts = { instructions: number, 
+/**
+ * Conditional branches and switches.
+ */
+branches: number, loads: number, stores: number, };
+
+/**
+ * The blocks that the inputs which showed no difference went through.
+ */
+export type Coverage = { covered: number, missed: Array<string>, };
+
+export type Coverages = { before: Coverage, after: Coverage, };
 
 export type CycleInfo = { blocks: Array<string>, entries: Array<string>, };
 
@@ -29,7 +59,11 @@ line?: number, column?: number,
 /**
  * How many characters are at fault.
  */
-length?: number, };
+length?: number, 
+/**
+ * For `check`, which of the two sources is at fault.
+ */
+side?: Side, };
 
 export type ErrorReply = { error: ErrorDetails, };
 
@@ -55,6 +89,12 @@ collapsed?: Array<string>, };
 
 export type Format = "svg" | "dot";
 
+export type FunctionCheck = { name: string, verdict: Verdict, summary: string, 
+/**
+ * Distinct inputs, and those of them that counted.
+ */
+tried: number, compared: number, coverage: Coverages, counterexample: Counterexample | null, };
+
 export type FunctionInfo = { name: string, 
 /**
  * Outer loops come before the loops in them.
@@ -75,6 +115,12 @@ export type JobRequest = { source: string, pipeline?: string, function?: string,
 
 export type LineChange = "same" | "added" | "removed" | "skipped";
 
+export type LiveValue = { name: string, value: string, 
+/**
+ * For a phi, the block whose input it took.
+ */
+from: string | null, };
+
 export type LoopSurvey = { header: string, parent: string | null, depth: number, blocks: Array<string>, latches: Array<string>, exits: Array<string>, 
 /**
  * Each pass, tried with its default parameters.
@@ -91,9 +137,28 @@ removed: boolean, };
 
 export type OptReply = { results: Array<RunResult>, output: string, };
 
+export type OptRequest = { 
+/**
+ * After each loop, verify the whole function and audit the cached analyses.
+ */
+verifyEach?: boolean, source: string, pipeline?: string, function?: string, loop?: string, };
+
 export type PassInfo = { name: string, summary: string, defaultCount: number | null, };
 
 export type PassesReply = { passes: Array<PassInfo>, };
+
+/**
+ * One pass through one block.
+ */
+export type PathStep = { block: string, 
+/**
+ * The name of the block's original.
+ */
+family: string, 
+/**
+ * The keys, in a picture of the same job, of the block and of the edge that led to it.
+ */
+key: string, edge: string | null, values: Array<LiveValue>, };
 
 export type Picture = { 
 /**
@@ -150,12 +215,50 @@ export type Reason = { code: string, message: string, class: string,
  */
 places: Array<PlaceInfo>, };
 
-export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & JobRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest;
+export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest;
+
+export type RunReply = { status: RunStatus, 
+/**
+ * Null unless the function returned a value.
+ */
+result: string | null, 
+/**
+ * Why it did not return, and where in the source.
+ */
+message: string | null, line: number | null, column: number | null, output: string, 
+/**
+ * The first calls to unknown functions.
+ */
+events: Array<string>, 
+/**
+ * Each parameter's type and name, and the arguments as they were read.
+ */
+parameters: Array<string>, arguments: Array<string>, counts: Counts, 
+/**
+ * The function's instructions, phis and debug records aside.
+ */
+size: number, 
+/**
+ * Empty unless asked for.
+ */
+path: Array<PathStep>, isPathCutShort: boolean, };
+
+export type RunRequest = { 
+/**
+ * Left out, small example arguments are used.
+ */
+arguments?: Array<string>, 
+/**
+ * Record each block that the function passes through, with its values.
+ */
+path?: boolean, source: string, pipeline?: string, function?: string, loop?: string, };
 
 /**
  * What one pass did to one loop.
  */
 export type RunResult = { function: string, loop: string, transform: string, status: Status, reason: Reason | null, notes: Array<string>, };
+
+export type RunStatus = "returned" | "stopped" | "undefined" | "unsupported" | "limit";
 
 export type Section = "edits" | "maps" | "invariants" | "diff" | "trees";
 
@@ -176,6 +279,8 @@ points: Array<[number, number]>,
  * The key of the shape that this one is a copy of.
  */
 original?: string, };
+
+export type Side = "before" | "after";
 
 export type Span = { text: string, 
 /**
@@ -257,3 +362,5 @@ export type Trees = { dominators: Array<TreeNode>, loops: Array<TreeNode>,
  * The blocks of each irreducible cycle.
  */
 irreducible: Array<Array<string>>, };
+
+export type Verdict = "no-difference" | "different" | "inconclusive";

@@ -28,8 +28,8 @@ export async function openFromAddress(store: Store): Promise<void> {
   restoreAfterReload();
   try {
     if (location.hash.length > 1) {
-      const { work, position, view } = readLink(location.hash, history.state?.source);
-      return store.open(work, position, view);
+      const { work, position, view, run } = readLink(location.hash, history.state ?? undefined);
+      return store.open(work, position, view, run);
     }
     // `loopscope serve FILE` offers the file here.
     if (location.search === "?open") {
@@ -45,19 +45,30 @@ export async function openFromAddress(store: Store): Promise<void> {
 
 export function trackInAddress(store: Store): void {
   const source = computed(() => store.work.value?.source ?? "");
-  const packed = computed(() => packSource(source.value));
+  const after = computed(() => store.run.value.after);
+  const packedSource = computed(() => packSource(source.value));
+  const packedAfter = computed(() =>
+    after.value === undefined ? undefined : packSource(after.value),
+  );
   let isResting = false;
   let isStale = false;
   const write = () => {
     const work = store.work.peek();
     isStale = false;
     if (!work) return;
-    const fits = packed.peek().length <= LONGEST_PACKED_SOURCE;
-    const link = writeLink(
-      { work, position: store.position.peek(), view: store.view.peek() },
-      fits ? packed.peek() : undefined,
+    const packed = { source: packedSource.peek(), after: packedAfter.peek() };
+    const fits = packed.source.length + (packed.after?.length ?? 0) <= LONGEST_PACKED_SOURCE;
+    const saved = {
+      work,
+      position: store.position.peek(),
+      view: store.view.peek(),
+      run: store.run.peek(),
+    };
+    history.replaceState(
+      fits ? null : packed,
+      "",
+      location.pathname + writeLink(saved, fits ? packed : {}),
     );
-    history.replaceState(fits ? null : { source: packed.peek() }, "", location.pathname + link);
   };
   const writeSoon = () => {
     isStale = true;
@@ -73,7 +84,7 @@ export function trackInAddress(store: Store): void {
   // The address that the page opened with stays until something changes.
   let isOpening = true;
   effect(() => {
-    const watched = [store.work.value, store.position.value, store.view.value];
+    const watched = [store.work.value, store.position.value, store.view.value, store.run.value];
     if (watched[0] && !(isOpening && location.hash)) writeSoon();
     isOpening = false;
   });

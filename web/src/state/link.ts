@@ -2,7 +2,7 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import type { Detail } from "../engine/protocol";
 import { readPipeline, spellPipeline } from "./pipeline";
-import { DEFAULT_VIEW, type Position, type ViewOptions, type Work } from "./work";
+import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
 
 const VERSION = "1";
 const DETAILS: readonly Detail[] = ["auto", "full", "compact", "names"];
@@ -11,6 +11,7 @@ export interface Saved {
   work: Work;
   position: Position;
   view: ViewOptions;
+  run: RunOptions;
 }
 
 export function packSource(source: string): string {
@@ -24,8 +25,13 @@ function unpackSource(packed: string): string {
   );
 }
 
-/** `packed` is the source from `packSource`, or undefined to leave the source out. */
-export function writeLink({ work, position, view }: Saved, packed: string | undefined): string {
+/** The texts that a link carries, each from `packSource`. */
+export interface Packed {
+  source?: string;
+  after?: string;
+}
+
+export function writeLink({ work, position, view, run }: Saved, packed: Packed): string {
   const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
   if (work.function !== undefined) fields.set("function", work.function);
   fields.set("step", String(position.step + 1));
@@ -33,21 +39,27 @@ export function writeLink({ work, position, view }: Saved, packed: string | unde
   if (view.detail !== DEFAULT_VIEW.detail) fields.set("detail", view.detail);
   if (view.before !== DEFAULT_VIEW.before) fields.set("before", view.before);
   for (const header of view.collapsed) fields.append("collapsed", header);
-  if (packed !== undefined) fields.set("source", packed);
+  if (run.isOpen) fields.set("run", "1");
+  for (const word of run.arguments ?? []) fields.append("argument", word);
+  if (packed.after !== undefined) fields.set("after", packed.after);
+  if (packed.source !== undefined) fields.set("source", packed.source);
   return `#${fields}`;
 }
 
-/** Throws a message for the user. `keptSource` stands in when the link has no source. */
-export function readLink(hash: string, keptSource?: string): Saved {
+/** Throws a message for the user. `kept` stands in for texts that the link leaves out. */
+export function readLink(hash: string, kept?: Packed): Saved {
   const fields = new URLSearchParams(hash.slice(1));
   if (fields.get("v") !== VERSION)
     throw new Error("This link was not made by this version of Loopscope.");
-  const packed = fields.get("source") ?? keptSource;
+  const packed = fields.get("source") ?? kept?.source;
+  const packedAfter = fields.get("after") ?? kept?.after;
   if (packed === undefined)
     throw new Error("This link holds no program. Open the file that goes with it.");
   let source: string;
+  let after: string | undefined;
   try {
     source = unpackSource(packed);
+    after = packedAfter === undefined ? undefined : unpackSource(packedAfter);
   } catch {
     throw new Error("This link is damaged; it may have been cut short when it was copied.");
   }
@@ -64,6 +76,11 @@ export function readLink(hash: string, keptSource?: string): Saved {
       detail: DETAILS.find((detail) => detail === fields.get("detail")) ?? DEFAULT_VIEW.detail,
       before: fields.get("before") === "previous" ? "previous" : "input",
       collapsed: fields.getAll("collapsed"),
+    },
+    run: {
+      isOpen: fields.has("run"),
+      arguments: fields.has("argument") ? fields.getAll("argument") : undefined,
+      after,
     },
   };
 }

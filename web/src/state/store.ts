@@ -1,12 +1,13 @@
-import { batch, computed, effect, type Signal, signal, untracked } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, PassInfo, Section } from "../engine/protocol";
 import { type Analysis, analyse } from "./analysis";
 import type { Frame } from "./frame";
+import { whenChanged } from "./latest";
 import { Lookahead } from "./lookahead";
 import type { Pass } from "./pipeline";
 import { clamped, following, preceding } from "./position";
-import { DEFAULT_VIEW, type Position, type ViewOptions, type Work } from "./work";
+import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
 
 export type PanelName = "checklist" | Section;
 
@@ -25,6 +26,7 @@ export class Store {
   readonly work = signal<Work | undefined>(undefined);
   readonly position = signal<Position>({ step: 0 });
   readonly view = signal<ViewOptions>(DEFAULT_VIEW);
+  readonly run = signal<RunOptions>({ isOpen: false });
   readonly panel = signal<PanelName | undefined>(undefined);
   readonly pointed = signal<Pointed | undefined>(undefined);
   readonly isPlaying = signal(false);
@@ -52,12 +54,12 @@ export class Store {
 
   constructor(readonly engine: Engine) {
     const frames = new Lookahead(engine);
-    this.#whenChanged(
+    whenChanged(
       () => this.work.value,
       (work, isCurrent) => this.#analyse(work, isCurrent),
       this.#analysisError,
     );
-    this.#whenChanged(
+    whenChanged(
       () => {
         const [analysis, panel] = [this.analysis.value, this.panel.value];
         const sections: Section[] =
@@ -81,6 +83,7 @@ export class Store {
     work: Work,
     position: Position = { step: 0 },
     view = { ...this.view.value, collapsed: [] as string[] },
+    run: RunOptions = { isOpen: false },
   ): void {
     const current = this.work.value;
     this.#showsLastPassNext = false;
@@ -89,6 +92,7 @@ export class Store {
       this.work.value = work;
       this.position.value = position;
       this.view.value = view;
+      this.run.value = run;
       this.isPlaying.value = false;
       this.notice.value = undefined;
     });
@@ -112,6 +116,12 @@ export class Store {
     if (!work) return;
     this.#remember({ function: work.function, passes: work.passes });
     this.#showsLastPassNext = true;
+    // Other passes give another result, and another function takes other arguments.
+    const { isOpen, arguments: words } = this.run.value;
+    this.run.value = {
+      isOpen,
+      arguments: name === this.analysis.value?.function ? words : undefined,
+    };
     this.work.value = { ...work, function: name, passes };
   }
 
@@ -167,31 +177,6 @@ export class Store {
       this.#showsLastPassNext = false;
       this.analysis.value = analysis;
       this.#analysisError.value = undefined;
-    });
-  }
-
-  /** Runs `fetch` whenever `input` changes, one at a time. Inputs that pile up meanwhile are skipped. */
-  #whenChanged<T>(
-    input: () => T | undefined,
-    fetch: (input: T, isCurrent: () => boolean) => Promise<void>,
-    failure: Signal<ErrorDetails | undefined>,
-  ): void {
-    let pending: T | undefined;
-    let isRunning = false;
-    const drain = async () => {
-      isRunning = true;
-      while (pending !== undefined) {
-        const current = pending;
-        pending = undefined;
-        await fetch(current, () => pending === undefined).catch((error) => {
-          if (pending === undefined) failure.value = detailsOf(error);
-        });
-      }
-      isRunning = false;
-    };
-    effect(() => {
-      pending = input();
-      if (!isRunning) untracked(drain);
     });
   }
 }

@@ -23,3 +23,12 @@ export interface ViewOptions {
 }
 
 export const DEFAULT_VIEW: ViewOptions = { detail: "auto", before: "input", collapsed: [] };
+
+/** How the input and the result are run side by side. */
+export interface RunOptions {
+  isOpen: boolean;
+  /** Left out, the engine picks small ones. */
+  arguments?: string[];
+  /** The result as the user edited it. */
+  after?: string;
+}

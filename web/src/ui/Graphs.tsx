@@ -7,6 +7,9 @@ import type { Camera } from "../graph/camera";
 import { light, unmarkPlaces } from "../graph/pointing";
 import { Scene } from "../graph/scene";
 import { isDrawnWhole, type Sight } from "../graph/sight";
+import type { Side } from "../run/execution";
+import { currentBox, RunOverlay } from "../run/RunOverlay";
+import type { Runner } from "../run/runner";
 import type { Frame } from "../state/frame";
 import type { Store } from "../state/store";
 import { theme } from "../state/theme";
@@ -14,11 +17,10 @@ import type { LoopChoice } from "./LoopDialog";
 
 interface Props {
   store: Store;
+  runner: Runner;
   camera: Camera;
   onChooseLoop(choice: LoopChoice): void;
 }
-
-type Side = "before" | "after";
 
 const DETAILS: [Detail, string][] = [
   ["auto", "Auto"],
@@ -32,7 +34,7 @@ const isSameProgram = (a: Frame | undefined, b: Frame) =>
   a?.analysis.source === b.analysis.source && a.analysis.function === b.analysis.function;
 
 export function Graphs(props: Props) {
-  const { store, camera } = props;
+  const { store, runner, camera } = props;
   const { before, detail } = store.view.value;
   // A narrow screen shows one side at a time.
   const front = useSignal<Side>("after");
@@ -50,14 +52,22 @@ export function Graphs(props: Props) {
   useLayoutEffect(() => {
     let subject: string | undefined;
     return effect(() => {
-      const frame = store.frame.value;
-      if (!frame) return;
-      const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.undoable.peek().length}`;
-      camera.follow([frame.before, frame.after], next !== subject);
+      const stepped = store.frame.value;
+      if (!stepped) return;
+      const execution = runner.isOpen.value ? runner.execution.value : undefined;
+      const frame = execution
+        ? { ...stepped, before: execution.before.picture, after: execution.after.picture }
+        : stepped;
+      // During a run the camera follows control, and all of the function matters.
+      const followed = execution
+        ? { ...frame.after, focus: frame.after.bounds, action: currentBox(runner) ?? null }
+        : frame.after;
+      const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.undoable.peek().length} ${!execution}`;
+      camera.follow([frame.before, followed], next !== subject);
       subject = next;
       framed.value = frame;
     });
-  }, [store, camera, framed]);
+  }, [store, runner, camera, framed]);
 
   return (
     <div class="graphs" data-front={front.value} data-stale={store.error.value !== undefined}>
@@ -65,6 +75,7 @@ export function Graphs(props: Props) {
         <h2>Before</h2>
         <select
           aria-label="What the before side shows"
+          hidden={runner.isOpen.value}
           value={before}
           onChange={(event) =>
             store.setView({ before: event.currentTarget.value === "input" ? "input" : "previous" })
@@ -111,6 +122,7 @@ export function Graphs(props: Props) {
 
 function Pane({
   store,
+  runner,
   camera,
   onChooseLoop,
   side,
@@ -165,6 +177,7 @@ function Pane({
       >
         <g ref={lens}>
           <g ref={root} />
+          <RunOverlay runner={runner} side={side} />
         </g>
       </svg>
     </section>

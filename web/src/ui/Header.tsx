@@ -1,5 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
+import type { Runner } from "../run/runner";
 import type { Store } from "../state/store";
 import { switchTheme, theme } from "../state/theme";
 import { GalleryDialog, HelpDialog, ShareDialog } from "./dialogs";
@@ -7,7 +8,15 @@ import { openFile } from "./input";
 
 const DIALOGS = { gallery: GalleryDialog, share: ShareDialog, help: HelpDialog };
 
-export function Header({ store, isEditing }: { store: Store; isEditing: Signal<boolean> }) {
+export function Header({
+  store,
+  runner,
+  isEditing,
+}: {
+  store: Store;
+  runner: Runner;
+  isEditing: Signal<boolean>;
+}) {
   const dialog = useSignal<keyof typeof DIALOGS | undefined>(undefined);
   const picker = useRef<HTMLInputElement>(null);
   const show = (name?: keyof typeof DIALOGS) => () => {
@@ -29,6 +38,13 @@ export function Header({ store, isEditing }: { store: Store; isEditing: Signal<b
       </button>
       <button type="button" aria-pressed={isEditing.value} onClick={toggleEditor}>
         Edit IR
+      </button>
+      <button
+        type="button"
+        aria-pressed={runner.isOpen.value}
+        onClick={() => runner.change({ isOpen: !runner.isOpen.value })}
+      >
+        Run
       </button>
       <button type="button" onClick={() => picker.current?.click()}>
         Open

@@ -2,6 +2,10 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Camera } from "../graph/camera";
 import { light } from "../graph/pointing";
+import { AfterPane } from "../run/AfterPane";
+import { RunBar } from "../run/RunBar";
+import { RunDrawer } from "../run/RunDrawer";
+import { Runner } from "../run/runner";
 import type { Store } from "../state/store";
 import { Graphs } from "./Graphs";
 import { Header } from "./Header";
@@ -15,6 +19,10 @@ import { Stepper } from "./Stepper";
 
 export function Playground({ store }: { store: Store }) {
   const camera = useMemo(() => new Camera(), []);
+  const runner = useMemo(() => new Runner(store), [store]);
+  const isRunning = runner.isOpen.value;
+  const editsResult = isRunning && store.run.value.after !== undefined;
+  const editResult = () => runner.change({ after: store.analysis.value?.trace.output });
   const isEditing = useSignal(false);
   const errorVisits = useSignal(0);
   const chosenLoop = useSignal<LoopChoice | undefined>(undefined);
@@ -26,7 +34,7 @@ export function Playground({ store }: { store: Store }) {
     errorVisits.value += 1;
   };
 
-  useEffect(() => listenToPage(store, camera), [store, camera]);
+  useEffect(() => listenToPage(store, runner, camera), [store, runner, camera]);
   useSignalEffect(() => light(document, store.pointed.value));
   useSignalEffect(() => {
     if (store.error.value?.line !== undefined) isEditing.value = true;
@@ -35,19 +43,24 @@ export function Playground({ store }: { store: Store }) {
   return (
     <>
       <header>
-        <Header store={store} isEditing={isEditing} />
+        <Header store={store} runner={runner} isEditing={isEditing} />
         <PipelineBar store={store} onChooseLoop={chooseLoop} />
       </header>
       <main>
         <div class="workspace">
           <SourcePane store={store} isOpen={isEditing.value} errorVisits={errorVisits} />
+          {editsResult && <AfterPane store={store} runner={runner} />}
           <div class="stage">
-            <Graphs store={store} camera={camera} onChooseLoop={chooseLoop} />
+            <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
             <Status store={store} onVisitError={visitError} />
           </div>
-          <Panels store={store} camera={camera} onChooseLoop={chooseLoop} />
+          {isRunning ? (
+            <RunDrawer runner={runner} isEdited={editsResult} onEdit={editResult} />
+          ) : (
+            <Panels store={store} camera={camera} onChooseLoop={chooseLoop} />
+          )}
         </div>
-        <Stepper store={store} />
+        {isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />}
       </main>
       {chosenLoop.value && (
         <LoopDialog store={store} choice={chosenLoop.value} onClose={() => chooseLoop()} />

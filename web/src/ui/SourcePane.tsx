@@ -15,7 +15,7 @@ export function SourcePane({ store, isOpen, errorVisits }: Props) {
   const mounted = useRef<Editor | undefined>(undefined);
   useLayoutEffect(() => {
     if (!holder.current) return;
-    const editor = new Editor(holder.current, (text) => store.edit(text));
+    const editor = new Editor(holder.current, "LLVM IR source", (text) => store.edit(text));
     mounted.current = editor;
     const stops = [
       effect(() => editor.setText(store.work.value?.source ?? "")),

@@ -1,6 +1,8 @@
 // The step, its explanation, and the ways to move between steps.
 import { useSignalEffect } from "@preact/signals";
 import type { StepInfo } from "../engine/protocol";
+import type { Runner } from "../run/runner";
+import { FinishedVerdict } from "../run/Verdict";
 import type { Frame } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
@@ -10,7 +12,7 @@ import { Timeline } from "./Timeline";
 
 const PLAY_INTERVAL_MS = 3000;
 
-export function Stepper({ store }: { store: Store }) {
+export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
   useSignalEffect(() => {
     if (!store.isPlaying.value) return;
     const timer = setInterval(() => {
@@ -33,6 +35,7 @@ export function Stepper({ store }: { store: Store }) {
             ) : (
               <NothingToShow frame={frame} />
             ))}
+          <FinishedVerdict runner={runner} />
         </div>
         <div class="asides">
           {frame?.step && <Asides store={store} frame={frame} step={frame.step} />}

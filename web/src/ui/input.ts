@@ -1,6 +1,7 @@
 // Input that belongs to the whole page: keys, pointing, pasting and dropping.
 import type { Camera } from "../graph/camera";
 import { pointedAt } from "../graph/pointing";
+import type { Runner } from "../run/runner";
 import type { Store } from "../state/store";
 
 const PAN_DISTANCE = 90;
@@ -40,25 +41,29 @@ const isWithin = ({ target }: Event, selector: string) =>
 function actionFor(
   event: KeyboardEvent,
   store: Store,
+  runner: Runner,
   camera: Camera,
 ): (() => unknown) | undefined {
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
-  if (isWithin(event, "[type=number], select, dialog, .cm-editor")) return undefined;
+  if (isWithin(event, "[type=number], [type=text], select, dialog, .cm-editor")) return undefined;
   if (/^Arrow/.test(event.key) && isWithin(event, "[type=range], [role=tablist]")) return undefined;
   if (event.key === " " && isWithin(event, "button, a")) return undefined;
   if (/^Arrow(Up|Down)$/.test(event.key) && isWithin(event, ".panel, .explanation"))
     return undefined;
+  const isRunning = runner.isOpen.value;
+  const { previous, next } = isRunning ? runner : store;
   const actions: Record<string, () => unknown> = {
-    ArrowLeft: event.shiftKey ? () => camera.panBy(-PAN_DISTANCE, 0) : store.previous,
-    ArrowRight: event.shiftKey ? () => camera.panBy(PAN_DISTANCE, 0) : store.next,
+    ArrowLeft: event.shiftKey ? () => camera.panBy(-PAN_DISTANCE, 0) : previous,
+    ArrowRight: event.shiftKey ? () => camera.panBy(PAN_DISTANCE, 0) : next,
     ArrowUp: () => camera.panBy(0, -PAN_DISTANCE),
     ArrowDown: () => camera.panBy(0, PAN_DISTANCE),
     // A presenter's clicker sends these.
-    PageUp: store.previous,
-    PageDown: store.next,
-    Home: () => store.go({ step: 0 }),
-    End: () => store.go({ step: store.steps.value.length - 1 }),
-    " ": () => togglePlay(store),
+    PageUp: previous,
+    PageDown: next,
+    Home: () => (isRunning ? runner.go(0) : store.go({ step: 0 })),
+    End: () =>
+      isRunning ? runner.go(runner.length.value) : store.go({ step: store.steps.value.length - 1 }),
+    " ": () => (isRunning ? runner.togglePlay() : togglePlay(store)),
     o: () => toggleParts(store),
     "+": () => camera.zoomBy(1.25),
     "=": () => camera.zoomBy(1.25),
@@ -70,7 +75,7 @@ function actionFor(
 }
 
 /** Returns a function that stops listening. */
-export function listenToPage(store: Store, camera: Camera): () => void {
+export function listenToPage(store: Store, runner: Runner, camera: Camera): () => void {
   const listening = new AbortController();
   const on = <K extends keyof DocumentEventMap>(
     type: K,
@@ -84,14 +89,14 @@ export function listenToPage(store: Store, camera: Camera): () => void {
   on("pointerover", point);
   on("focusin", point);
   on("keydown", (event) => {
-    const action = actionFor(event, store, camera);
+    const action = actionFor(event, store, runner, camera);
     if (!action) return;
     event.preventDefault();
     action();
   });
   on("paste", (event) => {
     const text = event.clipboardData?.getData("text");
-    if (text && !isWithin(event, "[type=number], .cm-editor")) store.openSource(text);
+    if (text && !isWithin(event, "[type=number], [type=text], .cm-editor")) store.openSource(text);
   });
   on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   on("drop", (event) => {

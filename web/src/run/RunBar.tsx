@@ -1,0 +1,95 @@
+// Takes the stepper's place during a run: each side's live values, and the ways to move.
+import { useSignalEffect } from "@preact/signals";
+import type { RunReply } from "../engine/protocol";
+import { Name, Prose } from "../ui/Prose";
+import type { Runner } from "./runner";
+
+const PLAY_INTERVAL_MS = 900;
+
+export function RunBar({ runner }: { runner: Runner }) {
+  useSignalEffect(() => {
+    if (!runner.isPlaying.value) return;
+    const timer = setInterval(() => {
+      runner.next();
+      runner.isPlaying.value = runner.hasNext.value;
+    }, PLAY_INTERVAL_MS);
+    return () => clearInterval(timer);
+  });
+  const [execution, tick, index] = [runner.execution.value, runner.tick.value, runner.index.value];
+  return (
+    <section class="stepper" aria-label="Run">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <div class="told live" aria-live="polite" tabIndex={0}>
+        {execution && tick && (
+          <>
+            <Values side="Before" run={execution.before.run} passed={tick.before} />
+            <Values side="After" run={execution.after.run} passed={tick.after} />
+          </>
+        )}
+      </div>
+      <div class="transport">
+        <button
+          type="button"
+          aria-label="Previous block"
+          aria-disabled={index === 0}
+          onClick={runner.previous}
+        >
+          ←
+        </button>
+        <button type="button" class="play" onClick={runner.togglePlay}>
+          {runner.isPlaying.value ? "Pause" : "Play"}
+        </button>
+        <button
+          type="button"
+          class="primary"
+          aria-label="Next block"
+          aria-disabled={!runner.hasNext.value}
+          onClick={runner.next}
+        >
+          Next →
+        </button>
+        <div class="timeline">
+          <input
+            type="range"
+            aria-label="Scrub through the run"
+            min={0}
+            max={Math.max(0, runner.length.value - 1)}
+            value={index}
+            onInput={(event) => runner.go(event.currentTarget.valueAsNumber)}
+          />
+        </div>
+        <button type="button" onClick={() => runner.change({ isOpen: false })}>
+          Back to steps
+        </button>
+      </div>
+    </section>
+  );
+}
+
+export function outcomeOf({ status, result, message, line }: RunReply): string {
+  if (status === "returned") return result === null ? "returns" : `returns \`${result}\``;
+  return line === null ? (message ?? status) : `${message} (line ${line})`;
+}
+
+function Values({ side, run, passed }: { side: string; run: RunReply; passed: number }) {
+  const step = run.path[passed - 1];
+  const ending = run.isPathCutShort
+    ? `Only the first ${run.path.length} blocks can be played.`
+    : `→ ${outcomeOf(run)}`;
+  return (
+    <div>
+      <h2>
+        <span class="count">{side}</span> {step && <Name name={step.block} />}{" "}
+        {passed === run.path.length && <Prose text={ending} />}
+      </h2>
+      <ul>
+        {step?.values.map(({ name, value, from }) => (
+          <li key={name} class={from === null ? undefined : "phi"}>
+            <Name name={name} /> = <code>{value}</code>
+            {from !== null && <small> from %{from}</small>}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

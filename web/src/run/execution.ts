@@ -1,0 +1,57 @@
+// Runs the input and the result on the same arguments, and checks one against the other.
+import type { Engine } from "../engine/client";
+import type { CheckReply, CheckRequest, JobRequest, Picture, RunReply } from "../engine/protocol";
+import type { Analysis } from "../state/analysis";
+import { spellPipeline } from "../state/pipeline";
+import type { RunOptions, ViewOptions } from "../state/work";
+import { align, type Tick } from "./align";
+
+export type Side = "before" | "after";
+
+export interface Execution extends Record<Side, { picture: Picture; run: RunReply }> {
+  ticks: Tick[];
+  check: CheckReply;
+  /** What was checked. Other arguments do not call for another check. */
+  checked: CheckRequest;
+}
+
+export async function execute(
+  engine: Engine,
+  analysis: Analysis,
+  options: RunOptions,
+  view: ViewOptions,
+  previous?: Execution,
+): Promise<Execution> {
+  const { source, function: name } = analysis;
+  const side = async (job: JobRequest, words: string[] | undefined) => {
+    const run = await engine.call({ op: "run", ...job, arguments: words, path: true });
+    const { trace, steps } = await engine.call({ op: "trace", ...job });
+    const step = steps.length > 0 ? steps.length - 1 : undefined;
+    const detail = view.detail === "auto" ? "full" : view.detail;
+    return { run, picture: await engine.call({ op: "picture", trace, step, plain: true, detail }) };
+  };
+  const before = await side({ source, function: name }, options.arguments);
+  const afterJob =
+    options.after === undefined ? analysis.job : { source: options.after, function: name };
+  const after = await side(afterJob, before.run.arguments);
+  const checked = { before: source, after: options.after ?? analysis.trace.output, function: name };
+  const isSame =
+    previous?.checked.before === source &&
+    previous.checked.after === checked.after &&
+    previous.checked.function === name;
+  const check = isSame ? previous.check : await engine.call({ op: "check", ...checked });
+  return { before, after, check, checked, ticks: align(before.run.path, after.run.path) };
+}
+
+/** Checks the input against what the passes up to and including `pass` make of it. */
+export async function checkThrough(
+  engine: Engine,
+  analysis: Analysis,
+  pass: number,
+): Promise<CheckReply> {
+  const { source, function: name, passes, job, trace } = analysis;
+  const pipeline = spellPipeline(passes.slice(0, pass + 1));
+  const { output } =
+    pipeline === job.pipeline ? trace : await engine.call({ op: "opt", ...job, pipeline });
+  return engine.call({ op: "check", before: source, after: output, function: name });
+}
