@@ -7,7 +7,7 @@ use super::memory::{Cell, Owner};
 use super::value::{
     Certainty, Flow, Halt, Leaf, Scalar, Scalars, mix, mix_text, undefined, unsupported,
 };
-use crate::ir::{Inst, Name, Opcode, Type};
+use crate::ir::{Inst, Name, Opcode, Promises, Type};
 
 /// How much memory a pointer from an unknown function leads to.
 const RETURNED_BUFFER: u64 = 256;
@@ -26,6 +26,28 @@ impl std::fmt::Display for Event {
         let arguments: Vec<&str> = self.arguments.iter().map(|(_, text)| text.as_str()).collect();
         write!(out, "@{}({})", self.callee, arguments.join(", "))
     }
+}
+
+/// An argument outside its promised range is poison, and poison may be forbidden outright.
+pub(super) fn hold_to_promises(
+    promises: &Promises,
+    argument: &mut [Scalar],
+    callee: &Name,
+) -> Flow<()> {
+    for scalar in argument {
+        if promises
+            .range
+            .is_some_and(|(low, high)| scalar.bits.wrapping_sub(low) >= high.wrapping_sub(low))
+        {
+            *scalar = Scalar::POISON;
+        }
+        if promises.is_never_poison && scalar.certainty >= Certainty::Undef {
+            return undefined(format!(
+                "poison or `undef` passed to a `noundef` parameter of `@{callee}`"
+            ));
+        }
+    }
+    Ok(())
 }
 
 impl<'m> Machine<'m> {
@@ -47,7 +69,7 @@ impl<'m> Machine<'m> {
             }
             _ => return undefined("a call through a pointer that is not a function"),
         };
-        let operands = self.operands(function, data.arguments().skip(1))?;
+        let mut operands = self.operands(function, data.arguments().skip(1))?;
         let result_type = data.result.expand().map(|result| &function[result].ty);
         if let Some(defined) = self.module.function(&name) {
             let params = defined.params.iter().map(|param| &defined[param.value].ty);
@@ -60,6 +82,10 @@ impl<'m> Machine<'m> {
                 .enter(defined, operands.into_iter().map(|operand| operand.scalars).collect());
         }
 
+        let declared = self.module.declarations.get(&name).into_iter().flatten();
+        declared
+            .zip(&mut operands)
+            .try_for_each(|(it, operand)| hold_to_promises(it, &mut operand.scalars, &name))?;
         let text = name.to_string();
         let result = if let Some(intrinsic) = text.strip_prefix("llvm.") {
             self.intrinsic(intrinsic, data.flags, &operands, result_type)?

@@ -103,6 +103,9 @@ impl<'m> Machine<'m> {
         result: &Type,
     ) -> Flow<Scalars> {
         let lanes = operands[0].scalars.len();
+        let is_open = |it: &Scalar| matches!(it.certainty, Certainty::Chosen | Certainty::Undef);
+        self.risked_poison |= can_make_poison(opcode, flags)
+            && operands.iter().flat_map(|it| &it.scalars).any(is_open);
         match (opcode, operands) {
             (Opcode::Freeze, [value]) => {
                 let leaves = self.shapes.leaves(result)?;
@@ -336,6 +339,14 @@ impl<'m> Machine<'m> {
         let scalars = (0..lanes.len() * from / to).map(regrouped);
         Ok(if is_big_endian { scalars.rev().collect() } else { scalars.collect() })
     }
+}
+
+fn can_make_poison(opcode: &Opcode, flags: Flags) -> bool {
+    use {BinaryOp::*, CastOp::*};
+    !flags.is_empty()
+        || matches!(opcode, Opcode::Binary(ShiftLeft | LogicalShiftRight | ArithmeticShiftRight))
+        || matches!(opcode, Opcode::Cast(FloatToSigned | FloatToUnsigned))
+        || matches!(opcode, Opcode::ExtractElement | Opcode::InsertElement)
 }
 
 fn pick(lanes: &[Scalar], index: Scalar) -> Scalar {

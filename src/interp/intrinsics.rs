@@ -197,6 +197,14 @@ fn integer(words: &[&str], inputs: &[Scalar], width: u32, result_width: u32) -> 
             let left = if words[0] == "fshl" { amount } else { width - amount };
             Some(high.unbounded_shl(left) | low.unbounded_shr(width - left))
         }
+        (["sshl" | "ushl", "sat", ..], &[a, b]) => {
+            let (promise, limit) = match words[0] {
+                "ushl" => (Flags::NO_UNSIGNED_WRAP, u128::MAX),
+                _ => (Flags::NO_SIGNED_WRAP, sign_bit - u128::from(as_signed(a) >= 0)),
+            };
+            (b < width.into())
+                .then(|| binary(BinaryOp::ShiftLeft, promise, a, b, width).unwrap_or(limit))
+        }
         ([word, "sat", ..], &[a, b]) => {
             let (is_signed, op) = signed_operation(word)?;
             Some(match (overflowing(op, a, b, width), is_signed) {

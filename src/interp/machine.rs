@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::calls::Event;
+use super::calls::{Event, hold_to_promises};
 use super::input::Input;
 use super::memory::{Cell, Memory};
 use super::observe::{Counts, Visit};
@@ -54,6 +54,8 @@ pub struct Machine<'m> {
     pub(super) history: Scalar,
     /// A choice decided where control went, which memory was touched, or what was printed.
     pub(super) was_steered: bool,
+    /// Another choice might have made some value poison.
+    pub(super) risked_poison: bool,
     pub(super) seed: u64,
     pub(super) settings: Settings,
     pub(super) reached: Set<Block>,
@@ -77,6 +79,7 @@ impl<'m> Machine<'m> {
             events: Vec::new(),
             history: Scalar::default(),
             was_steered: false,
+            risked_poison: false,
             seed: 0,
             settings,
             reached: Set::default(),
@@ -267,19 +270,7 @@ impl<'m> Machine<'m> {
         }
         let mut allocas = Vec::new();
         for (param, argument) in function.params.iter().zip(&mut arguments) {
-            if let (Some((low, high)), [scalar]) = (param.promises.range, &mut argument[..])
-                && scalar.bits.wrapping_sub(low) >= high.wrapping_sub(low)
-            {
-                *scalar = Scalar::POISON;
-            }
-            if param.promises.is_never_poison
-                && argument.iter().any(|scalar| scalar.certainty >= Certainty::Undef)
-            {
-                return undefined(format!(
-                    "poison or `undef` passed to a `noundef` parameter of `@{}`",
-                    function.name
-                ));
-            }
+            hold_to_promises(&param.promises, argument, &function.name)?;
             if let (Some(ty), [pointer]) = (&param.promises.by_value, &mut argument[..]) {
                 *pointer = self.copy_to_stack(*pointer, ty)?;
                 allocas.extend(pointer.object);

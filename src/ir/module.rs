@@ -1,12 +1,14 @@
 //! The functions of a program, and the data that they share.
 
-use super::{Constant, DataLayout, Function, Map, Name, Type};
+use super::{Constant, DataLayout, Function, Map, Name, Promises, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     /// Those that have a body, in source order.
     pub functions: Vec<Function>,
     pub globals: Map<Name, Global>,
+    /// The functions that have no body, with what is promised about each argument.
+    pub declarations: Map<Name, Vec<Promises>>,
     pub layout: DataLayout,
     places: Map<Name, usize>,
 }

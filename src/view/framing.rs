@@ -4,7 +4,7 @@ use super::Frame;
 use super::changes::Changes;
 use super::layout::{Point, Rect};
 use super::stage::Stage;
-use crate::ir::{Block, Function};
+use crate::ir::{Block, Function, Mark};
 use crate::trace::Place;
 
 pub struct Framing {
@@ -26,8 +26,12 @@ impl Framing {
                 .filter_map(|it| Some(stage.layout.regions[stage.drawn_regions[it]?]))
                 .last()
         };
+        // Where the entry is far from the loop, or earlier passes have moved it, the loop holds still.
+        let is_later_run =
+            frame.step.is_some_and(|(run, _)| run.steps[0].edits.start > Mark::default());
         let boxes = || stage.subject.iter().copied().filter_map(place_of);
-        let top = boxes().min_by_key(|it| (it.y, it.x)).filter(|_| stage.is_large());
+        let top =
+            boxes().min_by_key(|it| (it.y, it.x)).filter(|_| stage.is_large() || is_later_run);
         let focus = boxes().chain(stage.subject.iter().filter_map(outline_of)).reduce(Rect::union);
 
         let pointed_at =

@@ -22,7 +22,7 @@ pub struct Picture {
     pub shapes: Vec<Shape>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Shape {
     /// The same in every picture of a trace.

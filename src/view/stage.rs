@@ -4,12 +4,14 @@
 //! has on the way. So nothing moves from step to step, a fresh copy appears where it will end up,
 //! and an edge's old course is there to be drawn as a ghost.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::card::{Card, text_width};
 use super::changes::Changes;
 use super::layout::{self, Graph, Layout, Link, Node, Route};
 use super::line::Speller;
+use super::picture::Shape;
 use super::regions::{Regions, Version};
 use super::{Detail, Style};
 use crate::ir::{Block, Edge, Edit, Function, Language, Map, Mark, Set};
@@ -36,6 +38,8 @@ pub struct StageBox {
     pub block: Block,
     pub detail: Detail,
     pub collapsed: Option<Card>,
+    /// Its drawing, kept for the next step. None if a step of this stage changes it.
+    pub still: Option<OnceCell<Option<Shape>>>,
     size: [i32; 2],
 }
 
@@ -93,7 +97,13 @@ impl Stage {
                     Detail::Auto => Detail::Full,
                     detail => detail,
                 };
-                self.boxes.push(StageBox { block: shown, detail, collapsed: None, size: [0, 0] });
+                self.boxes.push(StageBox {
+                    block: shown,
+                    detail,
+                    collapsed: None,
+                    still: Some(OnceCell::new()),
+                    size: [0, 0],
+                });
                 self.boxes.len() - 1
             });
             self.box_of.insert(block, index);
@@ -139,6 +149,7 @@ impl Stage {
             let mut blocks: Vec<Block> = changes.touched.iter().copied().collect();
             blocks.sort_unstable();
             for block in blocks {
+                self.box_of(block).into_iter().for_each(|index| self.boxes[index].still = None);
                 self.fit(&Speller { function, language, changes: &changes }, block, &mut links);
             }
         }

@@ -46,7 +46,7 @@ pub fn draw(function: &Function, language: &dyn Language, stage: &Stage, frame: 
     let (plain, marked): (Vec<_>, Vec<_>) =
         routed.iter().partition(|(edge, _)| painter.edge_accent(*edge).is_empty());
     shapes.extend(plain.into_iter().chain(marked).map(|(edge, route)| painter.edge(edge, route)));
-    shapes.extend((0..stage.boxes.len()).filter_map(|index| painter.block(index)));
+    shapes.extend((0..stage.boxes.len()).filter_map(|index| painter.block_or_kept(index)));
 
     Picture::new(shapes, Framing::new(function, stage, frame, changes))
 }
@@ -145,6 +145,18 @@ impl Painter<'_> {
             route,
         );
         Shape { original: original.map(Edge::to_string), ..shape }
+    }
+
+    /// Most blocks of a large function look the same in every step.
+    fn block_or_kept(&self, index: usize) -> Option<Shape> {
+        let it = &self.stage.boxes[index];
+        let insts = self.function[it.block].insts.iter().map(|&inst| Place::Inst(inst));
+        let is_pointed_at =
+            insts.chain([Place::Block(it.block)]).any(|place| self.tones.contains_key(&place));
+        match it.still.as_ref().filter(|_| !is_pointed_at) {
+            Some(kept) => kept.get_or_init(|| self.block(index)).clone(),
+            None => self.block(index),
+        }
     }
 
     fn block(&self, index: usize) -> Option<Shape> {

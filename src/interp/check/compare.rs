@@ -5,59 +5,42 @@ use crate::interp::value::{Certainty, Halt, Leaf, ObjectId, Scalar};
 use crate::interp::{End, Machine};
 use crate::ir::{Map, Name, Type};
 
-pub enum Comparison {
-    Same,
-    /// They differ only in values that the original left to a choice.
-    ExplainedByChoice,
-    Different(String),
-}
-
 type Verdict = Result<(), String>;
 
 struct Judge<'a, 'm> {
     original: &'a mut Machine<'m>,
     new: &'a mut Machine<'m>,
-    has_excused: bool,
     /// Objects of the original that can be seen from outside, and their counterparts.
     pairs: Map<ObjectId, ObjectId>,
     unexamined: Vec<[Scalar; 2]>,
 }
 
+/// On failure, says what differs.
 pub fn compare<'m>(
     [original, new]: [&mut Machine<'m>; 2],
     ends: [&End; 2],
     result_type: &Type,
-) -> Comparison {
-    let mut judge =
-        Judge { original, new, has_excused: false, pairs: Map::default(), unexamined: Vec::new() };
-    let mut verdict = || {
-        if let End::Halted(halt @ Halt::Undefined(_), _) = ends[1] {
-            return Err(format!("the original is well defined, but the new version has {halt}"));
-        }
-        judge.events()?;
-        judge.output()?;
-        judge.ends(ends, result_type)?;
-        // Nobody sees the memory of a program that has ended.
-        if matches!(ends[0], End::Returned(_)) { judge.memory() } else { Ok(()) }
-    };
-    match verdict() {
-        Err(difference) => Comparison::Different(difference),
-        Ok(()) if judge.has_excused => Comparison::ExplainedByChoice,
-        Ok(()) => Comparison::Same,
+) -> Verdict {
+    if let End::Halted(halt @ Halt::Undefined(_), _) = ends[1] {
+        return Err(format!("the original is well defined, but the new version has {halt}"));
     }
+    let mut judge = Judge { original, new, pairs: Map::default(), unexamined: Vec::new() };
+    judge.events()?;
+    judge.output()?;
+    judge.ends(ends, result_type)?;
+    // Nobody sees the memory of a program that has ended.
+    if matches!(ends[0], End::Returned(_)) { judge.memory() } else { Ok(()) }
 }
 
 impl Judge<'_, '_> {
     /// Whether the new version may have `new` where the original has a value of this certainty.
-    fn allows(&mut self, original: Certainty, new: Certainty, are_equal: bool) -> bool {
+    fn allows(&self, original: Certainty, new: Certainty, are_equal: bool) -> bool {
         match original {
-            Certainty::Poison | Certainty::Undef => true,
-            _ if are_equal && new < Certainty::Undef => true,
-            Certainty::Chosen => {
-                self.has_excused = true;
-                true
+            Certainty::Exact => are_equal && new < Certainty::Undef,
+            Certainty::Chosen | Certainty::Undef => {
+                new != Certainty::Poison || self.original.risked_poison
             }
-            Certainty::Exact => false,
+            Certainty::Poison => true,
         }
     }
 

@@ -6,7 +6,7 @@ use crate::interp::Input;
 use crate::interp::constants::small_number;
 use crate::interp::input::{Argument, Pattern, accessed_leaves, element_of};
 use crate::interp::shapes::{Leaves, Shapes};
-use crate::interp::value::{Flow, Leaf, mix, truncated};
+use crate::interp::value::{Flow, Leaf, mix, signed, truncated};
 use crate::ir::{Constant, Function, Name, Opcode, Param, Set};
 
 /// The first inputs give all integers one value, counting up to this, so that no remainder is missed.
@@ -21,6 +21,7 @@ pub struct Generator<'m> {
     globals: Vec<(Name, Leaf)>,
     /// Whether anything in the function depends on the input's seed.
     needs_seed: bool,
+    kept: Vec<Input>,
     state: u64,
 }
 
@@ -37,9 +38,7 @@ impl<'m> Generator<'m> {
         let (mut constants, mut globals, mut seen) = (Vec::new(), Vec::new(), Set::default());
         for (constant, ty) in sides.iter().flat_map(|side| constants_in(side.function)) {
             match (constant, ty.int_bits()) {
-                (Constant::Int(bits), Some(width)) => {
-                    constants.push(crate::interp::value::signed(*bits, width))
-                }
+                (Constant::Int(bits), Some(width)) => constants.push(signed(*bits, width)),
                 // `main` starts from the globals' initial values.
                 (Constant::Global(name), _)
                     if !function.name.is_spelled("main") && seen.insert(name) =>
@@ -59,6 +58,9 @@ impl<'m> Generator<'m> {
         }
         constants.sort_unstable();
         constants.dedup();
+        // Those that decide a branch are drawn as often as all the others together.
+        let deciding = deciding_constants(function);
+        constants.extend(deciding.iter().cycle().take(constants.len().max(deciding.len())));
         let needs_seed = sides.iter().any(|side| needs_seed(side.function));
         Ok(Self {
             params,
@@ -66,6 +68,7 @@ impl<'m> Generator<'m> {
             accessed: accessed_leaves(function, module),
             globals,
             needs_seed,
+            kept: Vec::new(),
             state: seed,
         })
     }
@@ -97,7 +100,31 @@ impl<'m> Generator<'m> {
         Input { arguments: self.params.iter().map(argument).collect(), ..Input::default() }
     }
 
+    /// Marks an input as one that reached a new block. Later inputs vary it.
+    pub(super) fn keep(&mut self, input: Input) {
+        self.kept.push(input);
+    }
+
     pub(super) fn input(&mut self, index: usize) -> Input {
+        let fresh = self.fresh_input(index);
+        if index < 2 * SWEEP || self.kept.is_empty() || fresh.arguments.is_empty() || self.one_in(2)
+        {
+            return fresh;
+        }
+        // The latest finds are the rarest.
+        let parent = self.below(self.kept.len()).max(self.below(self.kept.len()));
+        let (mut input, changed) = (self.kept[parent].clone(), self.below(fresh.arguments.len()));
+        match (&mut input.arguments[changed], &fresh.arguments[changed]) {
+            (old @ Argument::Buffer(_), new @ Argument::Buffer(_))
+            | (old @ Argument::Numbers(_), new @ Argument::Numbers(_)) => {
+                old.clone_from(new);
+            }
+            _ => input = fresh,
+        }
+        input
+    }
+
+    fn fresh_input(&mut self, index: usize) -> Input {
         let swept = (index < 2 * SWEEP && index.is_multiple_of(2)).then_some(index as i128 / 2);
         let mut input = Input::default();
         for (param, leaves) in self.params.clone() {
@@ -228,6 +255,19 @@ fn constants_in(function: &Function) -> impl Iterator<Item = (&Constant, &crate:
         .flat_map(|block| &function[block].insts)
         .flat_map(|&inst| function[inst].arguments());
     operands.filter_map(|value| Some((function.constant(value)?, &function[value].ty)))
+}
+
+fn deciding_constants(function: &Function) -> Vec<i128> {
+    let insts =
+        function.blocks().flat_map(|block| &function[block].insts).map(|&inst| &function[inst]);
+    let operands = insts
+        .filter(|it| matches!(it.opcode, Opcode::Compare(_) | Opcode::Switch))
+        .flat_map(|it| it.arguments());
+    let integer = |value| match function.constant(value)? {
+        Constant::Int(bits) => Some(signed(*bits, function[value].ty.int_bits()?)),
+        _ => None,
+    };
+    operands.filter_map(integer).collect()
 }
 
 fn needs_seed(function: &Function) -> bool {

@@ -12,7 +12,6 @@ pub use generate::Generator;
 use super::value::Halt;
 use super::{End, Input, Machine, Settings};
 use crate::ir::{Block, Function, Language, Module, Set};
-use compare::Comparison;
 
 /// How long the original may run on one input, and on all together.
 const STEPS_PER_INPUT: u64 = 100_000;
@@ -46,7 +45,7 @@ pub enum Excuse {
     OriginalUndefined,
     OriginalTooLong,
     Unsupported,
-    /// They differ, but only where the original depends on a choice.
+    /// They differ, but a choice decided what the original did.
     Choice,
     /// The original finished, and the new version hit a limit.
     NewTooLong,
@@ -68,15 +67,22 @@ pub fn check<'m>(before: Side<'m>, after: Side<'m>, seed: u64, inputs: usize) ->
         Err(halt) => return Findings { obstacle: Some(halt.to_string()), ..findings },
     };
     let (mut steps, mut seen) = (0, Set::default());
-    for index in 0..inputs {
+    // A function with few parameters may not have as many distinct inputs as are wanted.
+    for index in 0..inputs * 3 {
+        if findings.tried == inputs || steps > STEPS_PER_FUNCTION {
+            break;
+        }
         let input = generator.input(index);
-        if steps > STEPS_PER_FUNCTION || !seen.insert(input.clone()) {
+        if !seen.insert(input.clone()) {
             continue;
         }
         findings.tried += 1;
         match trial(before, after, &input, &mut steps) {
             Trial::Same(reached) => {
                 findings.compared += 1;
+                if reached.iter().zip(&findings.reached).any(|(now, all)| !now.is_subset(all)) {
+                    generator.keep(input);
+                }
                 findings.reached.iter_mut().zip(reached).for_each(|(all, now)| all.extend(now));
             }
             Trial::SetAside(excuse, message) => findings.note(excuse, message),
@@ -154,8 +160,8 @@ fn trial<'m>(before: Side<'m>, after: Side<'m>, input: &Input, steps: &mut u64) 
         ),
     };
     match comparison {
-        Comparison::Same => Trial::Same([original.reached, new.reached]),
-        Comparison::Different(difference) if !original.was_steered => Trial::Different(difference),
+        Ok(()) => Trial::Same([original.reached, new.reached]),
+        Err(difference) if !original.was_steered => Trial::Different(difference),
         _ => Trial::SetAside(Excuse::Choice, None),
     }
 }

@@ -4,9 +4,33 @@ use super::lexer::{Kind, Lexer};
 use super::spell;
 use crate::ir::{Function, Inst, Opcode, Piece, Role};
 
-const NOISE: &str = "align noundef nonnull dereferenceable dereferenceable_or_null captures nocapture \
-    readonly writeonly readnone writable noalias signext zeroext immarg range initializes nofpclass \
-    dead_on_unwind dead_on_return tail notail fastcc inbounds label";
+const NOISE: &[&str] = &[
+    "align",
+    "noundef",
+    "nonnull",
+    "dereferenceable",
+    "dereferenceable_or_null",
+    "captures",
+    "nocapture",
+    "readonly",
+    "writeonly",
+    "readnone",
+    "writable",
+    "noalias",
+    "signext",
+    "zeroext",
+    "immarg",
+    "range",
+    "initializes",
+    "nofpclass",
+    "dead_on_unwind",
+    "dead_on_return",
+    "tail",
+    "notail",
+    "fastcc",
+    "inbounds",
+    "label",
+];
 
 pub fn instruction(function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
     let data = &function[inst];
@@ -27,7 +51,6 @@ pub fn instruction(function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece))
 }
 
 fn without_noise(text: &str) -> String {
-    let is_noise = |word: &str| NOISE.split(' ').any(|noise| noise == word);
     let mut tokens = Lexer::new(text, 0).peekable();
     let (mut kept, mut copied) = (String::new(), 0);
     while let Some(token) = tokens.next() {
@@ -38,7 +61,7 @@ fn without_noise(text: &str) -> String {
             return kept + &text[copied..token.start];
         }
         let starts_noise = match token.kind {
-            Kind::Word => is_noise(token.text),
+            Kind::Word => NOISE.contains(&token.text),
             Kind::Hash => token.id().is_some(),
             _ => token.text == "," && next.is_some_and(|it| it.text == "align"),
         };

@@ -13,7 +13,7 @@ const LONGEST_LANE: usize = 40;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Goal {
     Item(usize),
-    /// A node outside the region.
+    /// A bundle of wires that leave the region.
     Exit(usize),
 }
 
@@ -40,7 +40,7 @@ pub struct Rows {
 
 impl Wire {
     pub fn goal(&self) -> Goal {
-        self.to.map_or(Goal::Exit(self.target), Goal::Item)
+        self.to.map_or(Goal::Exit(self.bundle), Goal::Item)
     }
 }
 
@@ -57,7 +57,8 @@ impl Rows {
     pub fn runs_in_lanes(&self, wire: &Wire) -> bool {
         let distance =
             wire.from.and_then(|from| self.rank_of(wire.goal()).checked_sub(self.ranks[from]));
-        distance.is_some_and(|distance| (1..=LONGEST_LANE).contains(&distance))
+        let longest = if wire.was_back_edge { 1 } else { LONGEST_LANE };
+        distance.is_some_and(|distance| (1..=longest).contains(&distance))
     }
 
     /// The slot that a wire to `goal` takes in row `rank`.
@@ -116,16 +117,8 @@ impl Arranger {
             targets.filter(move |&to| to > from).map(move |to| (from, to))
         };
         let forward: Vec<(usize, usize)> = order.iter().enumerate().flat_map(from_item).collect();
-        let mut ranks =
+        let ranks =
             self.small.rank(root, &forward).unwrap_or_else(|| longest_paths(root, &forward));
-        // A sole latch belongs in the last row, even if an irreducible cycle hangs lower.
-        let mut latches =
-            (1..root).filter(|&it| leaving[order[it]].iter().any(|wire| wire.to == Some(entry)));
-        if let (Some(latch), None) = (latches.next(), latches.next())
-            && forward.iter().all(|&(from, _)| from != latch)
-        {
-            ranks[latch] = ranks.iter().copied().fold(0, usize::max);
-        }
         place.into_iter().map(|index| ranks[index]).collect()
     }
 }

@@ -19,7 +19,7 @@ mod tracks;
 use arrange::Arranger;
 use route::Drawing;
 
-use crate::ir::Map;
+use crate::ir::{Map, Set};
 
 #[derive(Default)]
 pub struct Graph {
@@ -110,6 +110,10 @@ struct Wire {
     to: Option<usize>,
     /// The node that the link ends at.
     target: usize,
+    /// Wires of one bundle leave a region together.
+    bundle: usize,
+    /// At another time it leads back to the entry. It gets no lane, which its original would lack.
+    was_back_edge: bool,
     /// Where it leaves `from`, measured from that item's inlet.
     port: i32,
 }
@@ -133,6 +137,12 @@ pub fn layout(graph: &Graph) -> Layout {
         let extents: Vec<Extent> =
             items.iter().map(|&item| extent_of(graph, &drawings, item)).collect();
         let entry = extents.iter().position(|extent| extent.entry == region.entry).unwrap_or(0);
+        let back: Set<usize> = wires
+            .iter()
+            .filter(|it| it.from.is_some() && it.to == Some(entry))
+            .map(|it| it.bundle)
+            .collect();
+        wires.iter_mut().for_each(|wire| wire.was_back_edge = back.contains(&wire.bundle));
         let rows = arranger.arrange(items.len(), entry, wires);
         let xs = place::place(&rows, &extents);
         drawings[index] = route::route(&rows, &xs, &extents, wires, region);
@@ -173,10 +183,28 @@ fn sort_into_regions(graph: &Graph) -> (Vec<Contents>, Paths) {
         contents[region].items.push(item);
     }
 
+    let mut at_port: Map<(usize, i32), Vec<usize>> = Map::default();
+    for (index, link) in graph.links.iter().enumerate() {
+        at_port.entry((link.from, link.port)).or_default().push(index);
+    }
     let mut paths = Vec::new();
     for (index, link) in graph.links.iter().enumerate() {
+        // Links bundle by target. But those from one port are one edge at different times, and
+        // need one lane, as the same edge does in a copy that is not remapped.
+        let bundle = match at_port[&(link.from, link.port)][..] {
+            [first, _, ..] => graph.nodes.len() + first,
+            _ => link.to,
+        };
         let mut add = |region: usize, from, to| {
-            contents[region].wires.push(Wire { link: index, from, to, target: link.to, port: 0 });
+            contents[region].wires.push(Wire {
+                link: index,
+                from,
+                to,
+                target: link.to,
+                bundle,
+                was_back_edge: false,
+                port: 0,
+            });
             (region, contents[region].wires.len() - 1)
         };
         let (mut source, mut target) =

@@ -142,12 +142,14 @@ impl<'a> Router<'a> {
             // Leave on the side where fewer wires are in the way.
             let on_left = traffic[channel].partition_point(|&other| other < x);
             let side = if 2 * on_left < traffic[channel].len() { Side::Left } else { Side::Right };
-            let index = *span_of.entry((wire.goal(), side)).or_insert_with_key(|&key| {
+            // An edge takes one gutter whichever way it then goes.
+            let goal = if wire.was_back_edge { Goal::Exit(wire.bundle) } else { wire.goal() };
+            let index = *span_of.entry((goal, side)).or_insert_with_key(|&key| {
                 spans.push((key, [end, end]));
                 spans.len() - 1
             });
             let [first, last] = &mut spans[index].1;
-            (*first, *last) = (channel.min(*first), channel.max(*last));
+            (*first, *last) = (channel.min(end).min(*first), channel.max(end).max(*last));
             Some(index)
         };
         let claims: Vec<Option<usize>> = wires.iter().map(&mut claim).collect();

@@ -232,6 +232,8 @@ impl<'s> ModuleReader<'s> {
             .function_attributes(|parser| starts_entity(parser) || parser.at_instruction())?;
         self.declare(name, attributes)?;
         if keyword.text == "declare" {
+            let promises = params.into_iter().flatten().map(|(_, promises, _)| promises).collect();
+            self.around.module.declarations.insert(name.name(), promises);
             return Ok(());
         }
         while self.parser.eat_attachment()? {}
