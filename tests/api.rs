@@ -168,3 +168,48 @@ fn damaged_input_never_panics() {
         }
     }
 }
+
+#[test]
+fn loops_that_share_a_landing_pad_each_get_one_pad() {
+    let mut source = String::from(
+        "declare void @g()\ndefine void @f(i1 %c) personality ptr @g {\nentry: br label %h0\n",
+    );
+    for index in 0..200 {
+        let next = index + 1;
+        source += &format!("h{index}: invoke void @g() to label %l{index} unwind label %pad\n");
+        source += &format!("l{index}: br i1 %c, label %h{index}, label %h{next}\n");
+    }
+    source += "h200: ret void\npad: %p = landingpad i32 cleanup\nresume i32 %p\n}\n";
+    let request =
+        json!({"op": "opt", "source": source, "pipeline": "loop-simplify", "verifyEach": true});
+    let reply = ask(&mut Engine::new(), request);
+    assert_eq!(reply["output"].as_str().unwrap().matches("landingpad").count(), 200);
+}
+
+#[test]
+fn wide_values_count_against_the_memory_limit() {
+    let source = "define void @main() {\n%x = extractelement <65536 x i8> zeroinitializer, i32 0\ncall void @main()\nret void\n}";
+    let reply = ask(&mut Engine::new(), json!({"op": "run", "source": source}));
+    assert_eq!(reply["message"], "the run passed the limit of 32 MiB of memory");
+}
+
+#[test]
+fn values_that_llvm_keeps_out_of_phis_are_refused() {
+    let cases = [
+        ("alloca swifterror ptr", "ptr swifterror", "escaping-alloca"),
+        (
+            "call target(\"dx.RawBuffer\", i32, 0, 0) @llvm.make()",
+            "target(\"dx.RawBuffer\", i32, 0, 0)",
+            "escaping-token",
+        ),
+    ];
+    for (definition, ty, code) in cases {
+        let source = format!(
+            "define void @f(i1 %c) {{\ne: br label %h\nh: %v = {definition}\nbr i1 %c, label %h, label %x
+             x: call void @llvm.use({ty} %v)\nret void }}"
+        );
+        let reply =
+            ask(&mut Engine::new(), json!({"op": "opt", "source": source, "pipeline": "peel"}));
+        assert_eq!(reply["results"][0]["reason"]["code"], code, "{reply}");
+    }
+}

@@ -27,6 +27,8 @@ pub struct RunReply {
     output: String,
     /// The first calls to unknown functions.
     pub events: Vec<String>,
+    /// Unknown functions that touch no memory. Their results were made up too, but they are no events.
+    pub formulas: Vec<String>,
     /// Each parameter's type and name, and the arguments as they were read.
     parameters: Vec<String>,
     arguments: Vec<String>,
@@ -122,6 +124,7 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
         column,
         output: String::from_utf8_lossy(&machine.output).into(),
         events: machine.events().take(MOST_EVENTS).collect(),
+        formulas: machine.formulas().collect(),
         parameters: params.map(|it| format!("{} %{}", it.ty, it.name)).collect(),
         arguments: input.words(),
         counts: machine.counts,

@@ -28,21 +28,21 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let ask =
         |words| run::run(&RunRequest { job: job.clone(), arguments: Some(words), path: None });
     let reply = match ask(arguments.arguments.clone()) {
-        // `main` may want `argc` and `argv`. There are no arguments to pass on.
+        // `main` may want `argc` and `argv`. It gets an empty name, and nothing else.
         Err(error)
             if is_main && error.code == "bad-arguments" && arguments.arguments.is_empty() =>
         {
-            ask(vec!["0".into(), "ptr[null]".into()])
+            ask(vec!["1".into(), "ptr[16,null,null]".into()])
         }
         reply => reply,
     };
     let reply = reply.map_err(|error| describe(&error, &input))?;
 
     files::print(&reply.exact.output)?;
-    for event in reply.events.iter().take(MOST_NAMED) {
+    for event in reply.formulas.iter().chain(&reply.events).take(MOST_NAMED) {
         say(&format!("note: `{event}` is unknown, so it was not run and its result was made up"));
     }
-    if reply.events.len() > MOST_NAMED {
+    if reply.formulas.len() + reply.events.len() > MOST_NAMED {
         say("note: so were later calls");
     }
     let message = reply.message.unwrap_or_default();

@@ -5,9 +5,11 @@ use super::constants::small_number;
 use super::execute::Operand;
 use super::memory::{Cell, Owner};
 use super::value::{
-    Certainty, Flow, Halt, Leaf, Scalar, Scalars, mix, mix_text, undefined, unsupported,
+    Certainty, Flow, Halt, Leaf, Scalar, Scalars, mix, mix_text, truncated, undefined, unsupported,
 };
-use crate::ir::{Inst, Name, Opcode, Promises, Type};
+use crate::ir::{
+    Constant, Effects, Function, Inst, Module, Name, Opcode, Promises, Type, Typed, ValueRange,
+};
 
 /// How much memory a pointer from an unknown function leads to.
 const RETURNED_BUFFER: u64 = 256;
@@ -28,32 +30,46 @@ impl std::fmt::Display for Event {
     }
 }
 
-/// An argument outside its promised range is poison, and poison may be forbidden outright.
-pub(super) fn hold_to_promises(
-    promises: &Promises,
-    argument: &mut [Scalar],
-    callee: &Name,
-) -> Flow<()> {
-    for scalar in argument {
-        if promises
-            .range
-            .is_some_and(|(low, high)| scalar.bits.wrapping_sub(low) >= high.wrapping_sub(low))
-        {
-            *scalar = Scalar::POISON;
+/// The functions in `@llvm.global_ctors` or `@llvm.global_dtors`, in the order in which they run.
+pub(super) fn listed_functions<'m>(module: &'m Module, list: &str) -> Flow<Vec<&'m Function>> {
+    let initializer =
+        module.globals.get(&Name::Text(list.into())).and_then(|it| it.initializer.as_ref());
+    let Some(Constant::Aggregate(entries)) = initializer else { return Ok(Vec::new()) };
+    let entry = |it: &Typed| {
+        let Constant::Aggregate(fields) = &it.constant else { return None };
+        match (&fields.first()?.constant, &fields.get(1)?.constant) {
+            (Constant::Int(priority), Constant::Global(name)) => {
+                Some((*priority, module.function(name).filter(|it| it.params.is_empty())?))
+            }
+            _ => None,
         }
-        if promises.is_never_poison && scalar.certainty >= Certainty::Undef {
-            return undefined(format!(
-                "poison or `undef` passed to a `noundef` parameter of `@{callee}`"
-            ));
-        }
+    };
+    let Some(mut entries) = entries.iter().map(entry).collect::<Option<Vec<_>>>() else {
+        return unsupported(format!("an entry of `@{list}` that is not defined here"));
+    };
+    entries.sort_by_key(|&(priority, _)| priority);
+    if list.ends_with("dtors") {
+        entries.reverse();
     }
-    Ok(())
+    Ok(entries.into_iter().map(|(_, function)| function).collect())
+}
+
+/// A value outside its promised range is poison.
+pub(super) fn confine(scalars: &mut [Scalar], range: Option<ValueRange>) {
+    let outside =
+        scalars.iter_mut().filter(|it| range.is_some_and(|range| !range.contains(it.bits)));
+    outside.for_each(|scalar| *scalar = Scalar::POISON);
 }
 
 impl<'m> Machine<'m> {
     /// The calls to unknown functions, in order.
     pub fn events(&self) -> impl ExactSizeIterator<Item = String> {
         self.events.iter().map(Event::to_string)
+    }
+
+    /// The unknown functions that were called without making an event.
+    pub fn formulas(&self) -> impl Iterator<Item = String> {
+        self.formulas.iter().map(|name| format!("@{name}"))
     }
 
     pub(super) fn call(&mut self, inst: Inst) -> Flow<()> {
@@ -85,14 +101,22 @@ impl<'m> Machine<'m> {
         let declared = self.module.declarations.get(&name).into_iter().flatten();
         declared
             .zip(&mut operands)
-            .try_for_each(|(it, operand)| hold_to_promises(it, &mut operand.scalars, &name))?;
+            .try_for_each(|(it, operand)| self.hold_to_promises(it, &mut operand.scalars, &name))?;
         let text = name.to_string();
         let result = if let Some(intrinsic) = text.strip_prefix("llvm.") {
-            self.intrinsic(intrinsic, data.flags, &operands, result_type)?
+            let mut result = self.intrinsic(intrinsic, data.flags, &operands, result_type)?;
+            // The reader does not check that an intrinsic is called with its proper types.
+            let leaves =
+                result_type.map(|ty| self.shapes.leaves(ty)).transpose()?.unwrap_or_default();
+            result
+                .iter_mut()
+                .zip(leaves.iter())
+                .for_each(|(it, (_, leaf))| it.bits = truncated(it.bits, leaf.bits()));
+            result
         } else if let Some(result) = self.library_call(&text, &operands, result_type)? {
             result
         } else {
-            self.unknown_call(name, &operands, result_type)?
+            self.unknown_call(name, data.effects, &operands, result_type)?
         };
         // The compiler knew that this callee does not return.
         let frame = self.frame();
@@ -105,10 +129,29 @@ impl<'m> Machine<'m> {
         self.finish(result)
     }
 
+    pub(super) fn hold_to_promises(
+        &self,
+        promises: &Promises,
+        argument: &mut [Scalar],
+        callee: &Name,
+    ) -> Flow<()> {
+        confine(argument, promises.range);
+        if promises.is_never_poison && argument.iter().any(|it| it.certainty >= Certainty::Undef) {
+            return undefined(format!(
+                "poison or `undef` passed to a `noundef` parameter of `@{callee}`"
+            ));
+        }
+        match (&*argument, promises.readable_bytes) {
+            (&[pointer], bytes @ 1..) => self.memory.cells(pointer, bytes).map(drop),
+            _ => Ok(()),
+        }
+    }
+
     /// Records the call, and makes up a result from it and the calls before it.
     fn unknown_call(
         &mut self,
         callee: Name,
+        effects: Effects,
         operands: &[Operand],
         result_type: Option<&Type>,
     ) -> Flow<Scalars> {
@@ -133,23 +176,31 @@ impl<'m> Machine<'m> {
         }
         let is_chosen =
             event.arguments.iter().any(|(scalar, _)| scalar.certainty != Certainty::Exact);
-        let digest = mix_text(mix(self.seed, self.history.bits as u64), &event.to_string());
-        self.history = Scalar { bits: digest.into(), ..self.history }.chosen_if(is_chosen);
-        self.memory.reserve(32 + 8 * event.arguments.len() as u64)?;
-        self.events.push(event);
+        // A function that touches no memory is a formula: nobody can tell when, or whether, it ran.
+        let is_observable = effects.intersects(Effects::READS | Effects::WRITES);
+        let earlier = if is_observable { self.history } else { Scalar::default() };
+        let digest = mix_text(mix(self.seed, earlier.bits as u64), &event.to_string());
+        let certainty = earlier.chosen_if(is_chosen).certainty;
+        if is_observable {
+            self.history = Scalar { certainty, ..Scalar::exact(digest.into()) };
+            self.memory.reserve(32 + 8 * event.arguments.len() as u64)?;
+            self.events.push(event);
+        } else if !self.formulas.contains(&event.callee) {
+            self.formulas.push(event.callee);
+        }
 
         let leaves = result_type.map(|ty| self.shapes.leaves(ty)).transpose()?.unwrap_or_default();
         let result = |&(offset, leaf): &(u64, Leaf)| {
             let scalar = match (leaf, mix(digest, offset)) {
                 (Leaf::Pointer(_), random) if random.is_multiple_of(8) => Scalar::default(),
                 (Leaf::Pointer(_), _) => self.memory.allocate(
-                    Owner::Event(self.events.len() - 1),
+                    Owner::Event(self.events.len().saturating_sub(1)),
                     RETURNED_BUFFER,
                     Cell::default(),
                 )?,
                 (_, random) => Scalar::exact(small_number(leaf, random)),
             };
-            Ok(Scalar { certainty: self.history.certainty, ..scalar })
+            Ok(Scalar { certainty, ..scalar })
         };
         leaves.iter().map(result).collect()
     }

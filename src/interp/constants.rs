@@ -3,6 +3,7 @@
 use super::Machine;
 use super::execute::Operand;
 use super::input::element_of;
+use super::library::standard_output;
 use super::memory::{Cell, Owner};
 use super::value::{Certainty, Flow, Leaf, Scalar, Scalars, mix, mix_text, unsupported};
 use crate::ir::{Constant, Global, Name, Opcode, Type, TypeKind};
@@ -113,6 +114,10 @@ impl<'m> Machine<'m> {
         while let Some((pointer, global)) = self.uninitialized_globals.pop() {
             match &global.initializer {
                 Some(initializer) => self.write_constant(pointer, initializer, &global.ty)?,
+                None if self.memory.describe(pointer) == "@stdout" => {
+                    let stream = self.global(&standard_output())?;
+                    self.store(pointer, &global.ty, &[stream])?;
+                }
                 None => self.fill_unknown(
                     pointer,
                     &global.ty,

@@ -9,8 +9,14 @@ use crate::ir::{CastOp, Flags, FloatOp, Opcode};
 
 /// A float computed from `inputs`, which are of type `from`.
 pub fn result(number: f64, to: Leaf, flags: Flags, inputs: &[Scalar], from: Leaf) -> Scalar {
-    // Which NaN comes out is a choice. One is picked, so that all platforms agree.
-    let bits = to.encode(if number.is_nan() { f64::from_bits(0x7ff8 << 48) } else { number });
+    // Which NaN comes out is a choice. All platforms get x86's sign: an input's, or else minus.
+    let bits = if number.is_nan() {
+        let given = inputs.iter().find(|it| from.decode(it.bits).is_nan());
+        let quiet: u128 = if to == Leaf::Single { 0x7fc << 20 } else { 0x7ff8 << 48 };
+        quiet | given.map_or(1, |it| it.bits >> (from.bits() - 1)) << (to.bits() - 1)
+    } else {
+        to.encode(number)
+    };
     let is_kept = keeps_promises(flags, to.decode(bits))
         && inputs.iter().all(|it| keeps_promises(flags, from.decode(it.bits)));
     Scalar::derived(is_kept.then_some(bits), inputs)
@@ -98,6 +104,9 @@ pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Opt
     let extreme =
         |a: f64, b: f64| if a.total_cmp(&b).is_lt() == name.starts_with("min") { a } else { b };
     Some(match (name, &numbers[..]) {
+        ("fabs", &[a]) if a.is_nan() => {
+            Scalar::derived(Some(truncated(inputs[0].bits, leaf.bits() - 1)), inputs)
+        }
         ("fabs", &[a]) => rounded(a.abs()),
         ("sqrt", &[a]) => rounded(a.sqrt()),
         ("floor", &[a]) => rounded(a.floor()),
@@ -116,10 +125,10 @@ pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Opt
             rounded(if a.is_nan() || b.is_nan() { f64::NAN } else { extreme(a, b) })
         }
         ("fma", &[a, b, c]) => rounded(fused(a, b, c)),
-        // Whether to round in between is the compiler's choice.
+        // Whether to round in between is the compiler's choice. On plain x86-64 it does.
         ("fmuladd", &[a, b, c]) => {
             let separate = leaf.encode(leaf.decode(leaf.encode(a * b)) + c);
-            rounded(fused(a, b, c)).chosen_if(separate != leaf.encode(fused(a, b, c)))
+            rounded(leaf.decode(separate)).chosen_if(separate != leaf.encode(fused(a, b, c)))
         }
         _ => return None,
     })

@@ -50,9 +50,17 @@ impl Machine<'_> {
             {
                 return undefined("an `llvm.assume` whose condition is false");
             }
-            (["assume" | "donothing" | "sideeffect" | "prefetch" | "stackrestore", ..], _) => {}
-            // Allocas stay until their function returns, so there is nothing to save.
-            (["stacksave", ..], []) => return Ok([Scalar::default().chosen_if(true)].into()),
+            (["assume" | "donothing" | "sideeffect" | "prefetch", ..], _) => {}
+            (["stacksave", ..], []) => {
+                return Ok(
+                    [Scalar::exact(self.frame().allocas.len() as u128).chosen_if(true)].into()
+                );
+            }
+            (["stackrestore", ..], [saved]) => {
+                let allocas = &mut self.frame().allocas;
+                let later = allocas.split_off(allocas.len().min(saved.scalars[0].bits as usize));
+                later.into_iter().for_each(|id| self.memory.free(id));
+            }
             (["trap" | "ubsantrap" | "debugtrap"], _) => {
                 return Err(Halt::Stopped("@llvm.trap()".into()));
             }
@@ -129,7 +137,7 @@ impl Machine<'_> {
         self.memory.cells_mut(to, length)?.fill(Cell {
             byte: byte.bits as u8,
             certainty: byte.certainty,
-            object: None,
+            ..Cell::default()
         });
         self.spend(length / 64)
     }

@@ -4,7 +4,12 @@ use super::Machine;
 use super::execute::Operand;
 use super::memory::{Cell, Owner};
 use super::value::{Certainty, Flow, Halt, Leaf, Scalar, Scalars, signed, truncated, undefined};
-use crate::ir::Type;
+use crate::ir::{Name, Type};
+
+/// The name of the object that `@stdout` points to.
+pub(super) fn standard_output() -> Name {
+    Name::Text("*stdout".into())
+}
 
 impl Machine<'_> {
     /// None if `name` is not one of them.
@@ -19,6 +24,8 @@ impl Machine<'_> {
         else {
             return Ok(None);
         };
+        let stream = self.globals.get(&standard_output());
+        let is_standard_output = arguments.last().is_some_and(|(last, _)| Some(last) == stream);
         let mut size = |scalar| {
             self.decide(scalar, "an allocation sized by")
                 .map(|it| u64::try_from(it).unwrap_or(u64::MAX))
@@ -35,9 +42,14 @@ impl Machine<'_> {
                 pointer
             }
             ("free", &[(pointer, _)]) => self.free(pointer).map(|()| Scalar::default())?,
-            ("putchar", &[(letter, _)]) => {
-                let byte = self.printable(letter)? as u8;
-                self.print(&[byte]).map(|_| Scalar::exact(byte.into()))?
+            ("putchar", &[(letter, _)]) => self.print_letter(letter)?,
+            // Optimizers turn `putchar` and some loops into these.
+            ("putc" | "fputc", &[(letter, _), (stream, _)]) if is_standard_output => {
+                self.decide(stream, "a stream that is")?;
+                self.print_letter(letter)?
+            }
+            ("strlen", &[(pointer, _)]) => {
+                Scalar::exact(self.string(pointer, usize::MAX)?.len() as u128)
             }
             ("puts", &[(pointer, _)]) => {
                 let mut line = self.string(pointer, usize::MAX)?;
@@ -78,6 +90,11 @@ impl Machine<'_> {
         }
         pointer.object.into_iter().for_each(|id| self.memory.free(id));
         Ok(())
+    }
+
+    fn print_letter(&mut self, letter: Scalar) -> Flow<Scalar> {
+        let byte = self.printable(letter)? as u8;
+        self.print(&[byte]).map(|_| Scalar::exact(byte.into()))
     }
 
     /// Returns how many bytes that was.

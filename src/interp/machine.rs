@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::calls::{Event, hold_to_promises};
+use super::calls::{Event, confine, listed_functions};
 use super::input::Input;
 use super::memory::{Cell, Memory};
 use super::observe::{Counts, Visit};
@@ -13,6 +13,7 @@ use super::value::{
 use crate::ir::*;
 
 pub const STEP_LIMIT: u64 = 50_000_000;
+const REGISTER_COST: u64 = 8;
 const DEEPEST_CALL: usize = 10_000;
 
 #[derive(Clone, Copy)]
@@ -36,6 +37,8 @@ pub(super) struct Frame<'m> {
     /// Empty until computed. Constants are computed on first use.
     values: Vec<Scalars>,
     pub allocas: Vec<ObjectId>,
+    /// Its registers count as this much memory.
+    cost: u64,
 }
 
 /// One run of one function.
@@ -50,6 +53,8 @@ pub struct Machine<'m> {
     pub(super) uninitialized_globals: Vec<(Scalar, &'m Global)>,
     pub(super) arguments: Vec<Scalars>,
     pub(super) events: Vec<Event>,
+    /// The unknown functions that were called, but touch no memory.
+    pub(super) formulas: Vec<Name>,
     /// A digest of the external calls so far.
     pub(super) history: Scalar,
     /// A choice decided where control went, which memory was touched, or what was printed.
@@ -58,6 +63,8 @@ pub struct Machine<'m> {
     pub(super) risked_poison: bool,
     pub(super) seed: u64,
     pub(super) settings: Settings,
+    /// False while constructors and destructors run.
+    pub(super) is_observing: bool,
     pub(super) reached: Set<Block>,
     steps: u64,
     pub output: Vec<u8>,
@@ -71,17 +78,19 @@ impl<'m> Machine<'m> {
             module,
             language,
             shapes: Shapes::new(&module.layout),
-            memory: Memory::new(module.layout.is_big_endian),
+            memory: Memory::new(&module.layout),
             frames: Vec::new(),
             globals: Map::default(),
             uninitialized_globals: Vec::new(),
             arguments: Vec::new(),
             events: Vec::new(),
+            formulas: Vec::new(),
             history: Scalar::default(),
             was_steered: false,
             risked_poison: false,
             seed: 0,
             settings,
+            is_observing: false,
             reached: Set::default(),
             steps: 0,
             output: Vec::new(),
@@ -92,16 +101,35 @@ impl<'m> Machine<'m> {
 
     pub fn run(&mut self, function: &'m Function, input: &Input) -> End {
         self.seed = input.seed;
+        let is_program = function.name.is_spelled("main");
         let mut run = || {
             self.arguments = self.materialize(function, input)?;
-            self.enter(function, self.arguments.clone())?;
-            loop {
-                if let Some(result) = self.step()? {
-                    return Ok(result);
-                }
-            }
+            self.run_listed(is_program, "llvm.global_ctors")?;
+            self.is_observing = true;
+            let result = self.call_to_end(function, self.arguments.clone());
+            self.is_observing = false;
+            let is_orderly = result.as_ref().err().is_none_or(Halt::is_exit);
+            self.run_listed(is_program && is_orderly, "llvm.global_dtors").and(result)
         };
         run().map_or_else(|halt| End::Halted(halt, self.place()), End::Returned)
+    }
+
+    fn call_to_end(&mut self, function: &'m Function, arguments: Vec<Scalars>) -> Flow<Scalars> {
+        self.frames.clear();
+        self.enter(function, arguments)?;
+        loop {
+            if let Some(result) = self.step()? {
+                return Ok(result);
+            }
+        }
+    }
+
+    /// Runs a whole program's constructors or destructors.
+    fn run_listed(&mut self, is_due: bool, list: &str) -> Flow<()> {
+        let functions = if is_due { listed_functions(self.module, list)? } else { Vec::new() };
+        functions
+            .into_iter()
+            .try_for_each(|function| self.call_to_end(function, Vec::new()).map(drop))
     }
 
     fn place(&self) -> Option<u32> {
@@ -153,10 +181,13 @@ impl<'m> Machine<'m> {
     }
 
     /// Gives the running instruction its result, and moves on.
-    pub(super) fn finish(&mut self, result: Scalars) -> Flow<()> {
+    pub(super) fn finish(&mut self, mut result: Scalars) -> Flow<()> {
         let Frame { function, block, index, .. } = *self.frame();
         let data = &function[function[block].insts[index]];
         if let Some(value) = data.result.expand() {
+            if !function.ranges.is_empty() {
+                confine(&mut result, function.ranges.get(&function.root_value(value)).copied());
+            }
             self.define(value, result, None)?;
         }
         match data.edges.first() {
@@ -173,10 +204,19 @@ impl<'m> Machine<'m> {
         if scalars.len() != expected {
             return undefined("a call whose types do not match its callee's");
         }
-        self.spend(scalars.len() as u64 / 4)?;
         self.observe_value(value, &scalars, chosen_edge);
+        self.set_register(value, scalars)
+    }
+
+    fn set_register(&mut self, value: Value, scalars: Scalars) -> Flow<()> {
+        if scalars.spilled() && self.frame().values[value.index()].is_empty() {
+            let cost = REGISTER_COST * scalars.len() as u64;
+            self.memory.reserve(cost)?;
+            self.frame().cost += cost;
+        }
+        let steps = scalars.len() as u64 / 4;
         self.frame().values[value.index()] = scalars;
-        Ok(())
+        self.spend(steps)
     }
 
     pub(super) fn value(&mut self, value: Value) -> Flow<Scalars> {
@@ -187,7 +227,7 @@ impl<'m> Machine<'m> {
         {
             let scalars = self.constant(constant, &function[value].ty)?;
             self.initialize_globals()?;
-            self.frame().values[value.index()] = scalars;
+            self.set_register(value, scalars)?;
         }
         Ok(self.frame().values[value.index()].clone())
     }
@@ -215,7 +255,7 @@ impl<'m> Machine<'m> {
 
     pub(super) fn undef_cell(&self) -> Cell {
         let byte = [0, 0xff, 1, mix(self.seed, 0) as u8][self.seed as usize % 4];
-        Cell { byte, certainty: Certainty::Undef, object: None }
+        Cell { byte, certainty: Certainty::Undef, ..Cell::default() }
     }
 
     fn switch(&mut self, data: &InstData) -> Flow<()> {
@@ -270,16 +310,24 @@ impl<'m> Machine<'m> {
         }
         let mut allocas = Vec::new();
         for (param, argument) in function.params.iter().zip(&mut arguments) {
-            hold_to_promises(&param.promises, argument, &function.name)?;
+            self.hold_to_promises(&param.promises, argument, &function.name)?;
             if let (Some(ty), [pointer]) = (&param.promises.by_value, &mut argument[..]) {
                 *pointer = self.copy_to_stack(*pointer, ty)?;
                 allocas.extend(pointer.object);
             }
         }
-        self.memory.reserve(frame_cost(function))?;
+        let cost = REGISTER_COST * function.value_count() as u64;
+        self.memory.reserve(cost)?;
         self.spend(function.value_count() as u64 / 16)?;
         let values = vec![Scalars::new(); function.value_count()];
-        self.frames.push(Frame { function, block: function.entry(), index: 0, values, allocas });
+        self.frames.push(Frame {
+            function,
+            block: function.entry(),
+            index: 0,
+            values,
+            allocas,
+            cost,
+        });
         self.observe_block(function.entry(), None);
         function
             .params
@@ -292,14 +340,9 @@ impl<'m> Machine<'m> {
         let result =
             data.arguments().next().map(|value| self.value(value)).transpose()?.unwrap_or_default();
         if let Some(frame) = self.frames.pop() {
-            self.memory.release(frame_cost(frame.function));
+            self.memory.release(frame.cost);
             frame.allocas.into_iter().for_each(|id| self.memory.free(id));
         }
         if self.frames.is_empty() { Ok(Some(result)) } else { self.finish(result).map(|()| None) }
     }
-}
-
-/// A frame's registers count as memory.
-fn frame_cost(function: &Function) -> u64 {
-    function.value_count() as u64 * 8
 }

@@ -1,14 +1,20 @@
 //! Byte-addressed memory, as separate objects that a pointer cannot stray between.
 
+use std::collections::BTreeMap;
+
 use super::value::{Certainty, Flow, Halt, Leaf, ObjectId, Scalar, signed, truncated, undefined};
-use crate::ir::{Map, Name};
+use crate::ir::{DataLayout, Map, Name};
 
 pub const MEMORY_LIMIT: u64 = 32 << 20;
+/// Every object starts on a page, which satisfies any alignment that programs ask for.
+const ALIGNMENT: u64 = 4096;
 
 /// One byte. The bytes of a stored pointer hold its offset, and remember its object.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cell {
     pub byte: u8,
+    /// For a byte of a pointer, the same byte of its address.
+    pub address_byte: u8,
     pub certainty: Certainty,
     pub object: Option<ObjectId>,
 }
@@ -38,20 +44,24 @@ pub struct Object {
 
 pub struct Memory {
     objects: Map<ObjectId, Object>,
+    by_address: BTreeMap<u64, ObjectId>,
     next_id: ObjectId,
     next_base: u64,
     bytes_in_use: u64,
     is_big_endian: bool,
+    pointer_bits: u32,
 }
 
 impl Memory {
-    pub fn new(is_big_endian: bool) -> Self {
+    pub fn new(layout: &DataLayout) -> Self {
         Self {
             objects: Map::default(),
+            by_address: BTreeMap::new(),
             next_id: ObjectId::MIN,
             next_base: 0x10000,
             bytes_in_use: 0,
-            is_big_endian,
+            is_big_endian: layout.is_big_endian,
+            pointer_bits: layout.pointer(0).bits,
         }
     }
 
@@ -73,7 +83,8 @@ impl Memory {
         self.reserve(size.saturating_add(OVERHEAD))?;
         let (id, base) = (self.next_id, self.next_base);
         self.next_id = id.saturating_add(1);
-        self.next_base = (base + size + 1).next_multiple_of(64);
+        self.next_base = (base + size + 1).next_multiple_of(ALIGNMENT);
+        self.by_address.insert(base, id);
         let cells = vec![fill; size as usize];
         self.objects.insert(id, Object { owner, cells, is_writable: true, is_live: true, base });
         Ok(Scalar { object: Some(id), ..Scalar::default() })
@@ -81,6 +92,7 @@ impl Memory {
 
     pub fn free(&mut self, id: ObjectId) {
         if let Some(object) = self.objects.remove(&id) {
+            self.by_address.remove(&object.base);
             self.release(object.cells.len() as u64 + OVERHEAD);
         }
     }
@@ -116,7 +128,8 @@ impl Memory {
                 .checked_sub(it.base.into())
                 .filter(|&offset| offset <= it.cells.len() as u128)
         };
-        let found = self.objects.iter().find_map(|(&id, object)| Some((id, offset_in(object)?)));
+        let below = self.by_address.range(..=address.bits as u64).next_back();
+        let found = below.and_then(|(_, &id)| Some((id, offset_in(self.objects.get(&id)?)?)));
         found.map_or(address, |(id, bits)| Scalar { bits, object: Some(id), ..address })
     }
 
@@ -163,39 +176,41 @@ impl Memory {
 
     pub fn load(&self, pointer: Scalar, leaf: Leaf) -> Flow<Scalar> {
         let cells = self.cells(pointer, leaf.bytes() as u64)?;
-        let push = |bits: u128, cell: &Cell| bits << 8 | u128::from(cell.byte);
+        let Cell { certainty, object, .. } = cells[0];
+        let is_uniform = cells.iter().all(|it| (it.certainty, it.object) == (certainty, object));
+        let is_pointer = matches!(leaf, Leaf::Pointer(_));
+        // Only a whole pointer keeps its object. A piece of one is a piece of an address.
+        let is_whole =
+            is_uniform && (object.is_none() || is_pointer || leaf.bits() == self.pointer_bits);
+        let byte = |cell: &Cell| {
+            if is_whole || cell.object.is_none() { cell.byte } else { cell.address_byte }
+        };
+        let push = |bits: u128, cell: &Cell| bits << 8 | u128::from(byte(cell));
         let bits = if self.is_big_endian {
             cells.iter().fold(0, push)
         } else {
             cells.iter().rev().fold(0, push)
         };
-        let is_uniform = cells
-            .iter()
-            .all(|it| (it.certainty, it.object) == (cells[0].certainty, cells[0].object));
-        let scalar = Scalar {
-            bits: truncated(bits, leaf.bits()),
-            certainty: cells[0].certainty,
-            object: cells[0].object,
-        };
-        Ok(match is_uniform {
-            true => scalar,
+        let bits = truncated(bits, leaf.bits());
+        let scalar = match is_whole {
+            true => Scalar { bits, certainty, object },
             false if cells.iter().any(|cell| cell.certainty == Certainty::Poison) => Scalar::POISON,
-            false => Scalar::exact(scalar.bits).chosen_if(true),
-        })
+            false => Scalar::exact(bits).chosen_if(true),
+        };
+        let was_pieced_together =
+            is_pointer && scalar.object.is_none() && scalar.certainty == Certainty::Chosen;
+        Ok(if was_pieced_together { self.pointer_at(scalar) } else { scalar })
     }
 
-    pub fn store(
-        &mut self,
-        pointer: Scalar,
-        leaf: Leaf,
-        Scalar { bits, certainty, object }: Scalar,
-    ) -> Flow<()> {
-        let is_big_endian = self.is_big_endian;
+    pub fn store(&mut self, pointer: Scalar, leaf: Leaf, scalar: Scalar) -> Flow<()> {
+        let (Scalar { bits, certainty, object }, is_big_endian) = (scalar, self.is_big_endian);
+        let address = object.map_or(0, |_| self.exposed(scalar, leaf.bits()).bits);
         let cells = self.cells_mut(pointer, leaf.bytes() as u64)?;
-        cells
-            .iter_mut()
-            .zip(bits.to_le_bytes())
-            .for_each(|(cell, byte)| *cell = Cell { byte, certainty, object });
+        for (cell, (byte, address_byte)) in
+            cells.iter_mut().zip(bits.to_le_bytes().into_iter().zip(address.to_le_bytes()))
+        {
+            *cell = Cell { byte, address_byte, certainty, object };
+        }
         if is_big_endian {
             cells.reverse();
         }

@@ -41,7 +41,7 @@ pub struct Visit {
 
 impl Machine<'_> {
     pub(super) fn observe_block(&mut self, block: Block, over: Option<Edge>) {
-        if self.frames.len() == 1 {
+        if self.is_observing && self.frames.len() == 1 {
             self.reached.insert(block);
             if self.visits.len() < self.settings.visits_kept {
                 self.visits.push(Visit { block, over, values: Vec::new() });
@@ -52,7 +52,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn observe_value(&mut self, value: Value, scalars: &[Scalar], edge: Option<Edge>) {
-        if self.settings.visits_kept > 0 && self.frames.len() == 1 {
+        if self.settings.visits_kept > 0 && self.is_observing && self.frames.len() == 1 {
             let text = self.show(scalars, &self.frames[0].function[value].ty);
             if let Some(visit) = self.visits.last_mut() {
                 visit.values.push((value, text, edge));

@@ -157,6 +157,12 @@ pub enum Halt {
     Limit(String),
 }
 
+impl Halt {
+    pub fn is_exit(&self) -> bool {
+        matches!(self, Self::Stopped(call) if call.starts_with("@exit("))
+    }
+}
+
 impl std::fmt::Display for Halt {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {

@@ -120,7 +120,7 @@ impl Function {
         self.name_table().is_taken(&wanted)
     }
 
-    fn name_table(&mut self) -> &NameTable {
+    fn name_table(&mut self) -> &mut NameTable {
         let table = self.names.take().unwrap_or_else(|| {
             let mut table = NameTable::default();
             self.blocks().for_each(|block| table.set_taken(&self[block].name, true));

@@ -16,6 +16,8 @@ pub struct Function {
     pub name: Name,
     pub params: Vec<Param>,
     pub return_type: Type,
+    /// The values that loads and calls promise to yield. A copy has its original's.
+    pub ranges: Map<Value, ValueRange>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) insts: PrimaryMap<Inst, InstData>,
     pub(super) values: PrimaryMap<Value, ValueData>,
@@ -44,10 +46,21 @@ pub struct Promises {
     pub is_never_poison: bool,
     pub is_never_null: bool,
     pub alignment: u64,
-    /// The first allowed value, and the one after the last. It may wrap around.
-    pub range: Option<(u128, u128)>,
+    /// How many bytes can be read from it.
+    pub readable_bytes: u64,
+    pub range: Option<ValueRange>,
     /// The function gets its own copy of the object, of this type, that the argument points to.
     pub by_value: Option<Type>,
+}
+
+/// The first allowed value, and the one after the last. It may wrap around.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueRange(pub u128, pub u128);
+
+impl ValueRange {
+    pub fn contains(self, bits: u128) -> bool {
+        bits.wrapping_sub(self.0) < self.1.wrapping_sub(self.0)
+    }
 }
 
 macro_rules! index_by {
@@ -83,6 +96,7 @@ impl Function {
             name,
             params: Vec::new(),
             return_type,
+            ranges: Map::default(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             values: PrimaryMap::new(),

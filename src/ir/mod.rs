@@ -22,7 +22,7 @@ pub use constant::{Constant, Expression, Typed};
 pub use data_layout::{DataLayout, PointerLayout};
 pub use edit::{Edit, Mark};
 pub use entities::*;
-pub use function::{Function, Param, Promises};
+pub use function::{Function, Param, Promises, ValueRange};
 pub use language::{Language, Obstacle, Piece};
 pub use module::{Global, Module};
 pub use name::Name;

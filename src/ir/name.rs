@@ -4,7 +4,7 @@ use std::fmt;
 
 use compact_str::{CompactString, format_compact};
 
-use super::Set;
+use super::{Map, Set};
 
 /// Copies of copies grow their names, and LLVM truncates names past 1,024 bytes.
 const LONGEST_STEM: usize = 200;
@@ -27,6 +27,16 @@ impl Name {
             Name::None => suffix.into(),
             Name::Number(number) => format_compact!("{prefix}{number}.{suffix}"),
             Name::Text(text) => {
+                // Not `sum.lcssa.lcssa`: a second one becomes `sum.lcssa.2`.
+                let unnumbered =
+                    text.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix('.');
+                let stem = unnumbered
+                    .unwrap_or(text)
+                    .strip_suffix(suffix)
+                    .and_then(|it| it.strip_suffix('.'));
+                let text = stem
+                    .filter(|_| !suffix.ends_with(|it: char| it.is_ascii_digit()))
+                    .unwrap_or(text);
                 format_compact!("{}.{suffix}", &text[..text.floor_char_boundary(LONGEST_STEM)])
             }
         }
@@ -56,26 +66,30 @@ impl fmt::Display for Name {
 
 /// The textual names in use in one function.
 #[derive(Clone, Debug, Default)]
-pub(super) struct NameTable(Set<CompactString>);
+pub(super) struct NameTable {
+    taken: Set<CompactString>,
+    /// The last number tried for each name that was wanted twice. Thousands of loops may share an exit.
+    attempts: Map<CompactString, u32>,
+}
 
 impl NameTable {
     pub fn set_taken(&mut self, name: &Name, taken: bool) {
         match name {
-            Name::Text(text) if taken => self.0.insert(text.clone()),
-            Name::Text(text) => self.0.remove(text),
+            Name::Text(text) if taken => self.taken.insert(text.clone()),
+            Name::Text(text) => self.taken.remove(text),
             _ => false,
         };
     }
 
     pub fn is_taken(&self, name: &str) -> bool {
-        self.0.contains(name)
+        self.taken.contains(name)
     }
 
-    pub fn unique(&self, wanted: CompactString) -> Name {
+    pub fn unique(&mut self, wanted: CompactString) -> Name {
         let mut name = wanted.clone();
-        let mut attempt = 1;
         while self.is_taken(&name) {
-            attempt += 1;
+            let attempt = self.attempts.entry(wanted.clone()).or_insert(1);
+            *attempt += 1;
             name = format_compact!("{wanted}.{attempt}");
         }
         Name::Text(name)

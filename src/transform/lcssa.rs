@@ -1,5 +1,7 @@
 //! `lcssa`: loop-closed SSA, in which a loop's values leave it only through phis in its exits.
 
+use std::collections::BTreeMap;
+
 use super::context::{Context, PassResult, Stop};
 use super::legality::live_out_refusal;
 use super::ssa::SsaRepair;
@@ -49,14 +51,21 @@ pub fn area_of(context: &Context, id: Loop) -> Area {
 }
 
 pub fn live_outs(context: &Context, area: &Area) -> Vec<LiveOut> {
+    live_outs_among(context, area, context.function.insts_in(area.blocks()))
+}
+
+fn live_outs_among(
+    context: &Context,
+    area: &Area,
+    insts: impl Iterator<Item = Inst>,
+) -> Vec<LiveOut> {
     let function = &*context.function;
     let is_outside = |&(user, slot): &(Inst, usize)| {
         let place = function.use_block(user, slot);
         !area.contains(place) && context.analyses.dominators.is_reachable(place)
     };
     let is_real = |&(user, slot): &(Inst, usize)| function[user].operands[slot].role != Role::Debug;
-    let results =
-        function.insts_in(area.blocks()).filter_map(|inst| function[inst].result.expand());
+    let results = insts.filter_map(|inst| function[inst].result.expand());
     let live_out = |value| {
         let (uses, debug_uses): (Vec<_>, Vec<_>) =
             function.uses(value).filter(is_outside).partition(is_real);
@@ -67,24 +76,28 @@ pub fn live_outs(context: &Context, area: &Area) -> Vec<LiveOut> {
 
 /// Closes the loop, as one step. Uses that may not take a phi stay as they are.
 pub fn close_ssa(context: &mut Context, id: Loop, area: &Area, stray: StrayDebugUses) {
-    let (closed, phis) = close_area(context, area, stray);
+    let (closed, phis) = close_values(context, area, live_outs(context, area), stray);
 
     // A new phi that lands in a later loop is a value of that loop, and may be live out of it.
-    let mut pending = disturbed_loops(context, id, &phis);
-    while let Some(other) = pending.pop() {
-        let (_, phis) = close_area(context, &area_of(context, other), StrayDebugUses::Keep);
-        pending.extend(disturbed_loops(context, other, &phis));
+    let mut pending = in_other_loops(context, id, &phis);
+    while let Some((other, landed)) = pending.pop() {
+        let area = area_of(context, other);
+        let leaving = live_outs_among(context, &area, landed.into_iter());
+        let (_, phis) = close_values(context, &area, leaving, StrayDebugUses::Keep);
+        pending.extend(in_other_loops(context, id, &phis));
     }
     context.step(&CLOSE_SSA, |function| narrate(function, area, &closed, &phis));
 }
 
-fn close_area(
+/// Returns the values that needed closing, and the phis that were added.
+fn close_values(
     context: &mut Context,
     area: &Area,
+    live_outs: Vec<LiveOut>,
     stray: StrayDebugUses,
 ) -> (Vec<Value>, Vec<Inst>) {
     let (mut closed, mut phis) = (Vec::new(), Vec::new());
-    for LiveOut { value, mut uses, debug_uses } in live_outs(context, area) {
+    for LiveOut { value, mut uses, debug_uses } in live_outs {
         uses.retain(|&(user, _)| {
             context.language.phi_obstacle(context.function, value, user).is_none()
         });
@@ -112,17 +125,17 @@ fn close_area(
     (closed, phis)
 }
 
-/// The loops that hold one of `phis` but not the loop `id`, outer ones first.
-fn disturbed_loops(context: &Context, id: Loop, phis: &[Inst]) -> Vec<Loop> {
+/// Those of `phis` that lie in a loop which does not hold the loop `id`, by their innermost loop.
+fn in_other_loops(context: &Context, id: Loop, phis: &[Inst]) -> Vec<(Loop, Vec<Inst>)> {
     let loops = &context.analyses.loops;
-    let around = |&phi: &Inst| {
-        let ancestors = loops.ancestors(loops.innermost(context.function.block_of(phi)));
-        ancestors.take_while(|&other| !loops.contains(other, loops.header(id)))
-    };
-    let mut disturbed: Vec<Loop> = phis.iter().flat_map(around).collect();
-    disturbed.sort_unstable_by_key(|&other| (loops.depth(other), other));
-    disturbed.dedup();
-    disturbed
+    let mut groups: BTreeMap<Loop, Vec<Inst>> = BTreeMap::new();
+    for &phi in phis {
+        let home = loops.innermost(context.function.block_of(phi));
+        if let Some(other) = home.filter(|&other| !loops.contains(other, loops.header(id))) {
+            groups.entry(other).or_default().push(phi);
+        }
+    }
+    groups.into_iter().collect()
 }
 
 fn narrate_one(function: &Function, value: Value, uses: &[(Inst, usize)]) -> Narration {

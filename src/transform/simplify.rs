@@ -46,7 +46,6 @@ pub fn canonicalize(context: &mut Context, id: Loop) -> Vec<Refusal> {
         changes.split(context, &entering, Purpose::Preheader);
     }
 
-    // Splitting for a landing pad adds blocks on other edges too, but never on another exit's.
     for (exit, edges) in exits(context, id) {
         if edges.len() < context.function[exit].incoming.len() {
             changes.split(context, &edges, Purpose::Exit);

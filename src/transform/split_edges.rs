@@ -1,7 +1,9 @@
 //! Puts a new block on edges that share a target. Preheaders, latches and exits are all made so.
 
+use std::collections::BTreeMap;
+
 use super::context::Context;
-use crate::ir::{Block, Edge, Inst, InstData, Role, Value};
+use crate::ir::{Block, Edge, Inst, InstData, Role, Set, Value};
 
 /// Sends `edges` through a new block named after their target, and returns that block.
 pub fn split_edges(context: &mut Context, edges: &[Edge], suffix: &str) -> Block {
@@ -11,20 +13,37 @@ pub fn split_edges(context: &mut Context, edges: &[Edge], suffix: &str) -> Block
     };
 
     // A landing pad cannot be jumped to. So every edge gets a new block with a pad of its own.
-    // Back edges stay apart from entering ones, which keeps a loop's header its only way in.
-    let incoming = context.function[target].incoming.iter();
-    let others = incoming.copied().filter(|edge| !edges.contains(edge));
-    let (back, entering): (Vec<Edge>, Vec<Edge>) =
-        others.partition(|&it| is_back_edge(context, it));
-    let groups = [(edges, suffix), (&entering, "rest"), (&back, "backedge")];
-    let groups = groups.into_iter().filter(|(edges, _)| !edges.is_empty());
+    let others = group_other_edges(context, edges);
+    let groups = [(edges, suffix)]
+        .into_iter()
+        .chain(others.iter().map(|(edges, suffix)| (&edges[..], *suffix)));
     let blocks: Vec<_> =
         groups.map(|(edges, suffix)| (insert_block(context, edges, suffix), suffix)).collect();
     distribute(context, receiver, &blocks);
     blocks[0].0
 }
 
-pub fn is_back_edge(context: &Context, edge: Edge) -> bool {
+/// The other edges into the target of `edges`, each group with the suffix for its block.
+///
+/// Back edges stay apart from entering ones, which keeps a loop's header its only way in. Each other
+/// loop gets its own exit now, or thousands that share a pad would each move all the edges again.
+fn group_other_edges(context: &Context, edges: &[Edge]) -> Vec<(Vec<Edge>, &'static str)> {
+    let (function, loops) = (&*context.function, &context.analyses.loops);
+    let (target, chosen) = (function[edges[0]].to, Set::from_iter(edges));
+    let mut groups: BTreeMap<_, Vec<Edge>> = BTreeMap::new();
+    for &edge in function[target].incoming.iter().filter(|edge| !chosen.contains(edge)) {
+        let left = loops.innermost(function[edge].from).filter(|&id| !loops.contains(id, target));
+        let key = match left {
+            _ if is_back_edge(context, edge) => ("backedge", None),
+            Some(id) => ("loopexit", Some(id)),
+            None => ("rest", None),
+        };
+        groups.entry(key).or_default().push(edge);
+    }
+    groups.into_iter().map(|((suffix, _), edges)| (edges, suffix)).collect()
+}
+
+fn is_back_edge(context: &Context, edge: Edge) -> bool {
     let (loops, edge) = (&context.analyses.loops, context.function[edge]);
     loops.headed_by(edge.to).is_some_and(|id| loops.contains(id, edge.from))
 }

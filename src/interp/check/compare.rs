@@ -153,11 +153,8 @@ impl Judge<'_, '_> {
             .zip(self.new.arguments.iter().flatten())
             .map(|(&a, &b)| [a, b])
             .collect();
-        let is_shared = |name: &&Name| {
-            [&self.original, &self.new]
-                .iter()
-                .all(|run| run.module.globals.get(name).is_some_and(|it| !it.is_constant))
-        };
+        let is_shared =
+            |name: &&Name| super::is_shared_variable(name, self.original.module, self.new.module);
         let mut names: Vec<Name> = self
             .original
             .globals
@@ -194,7 +191,7 @@ impl Judge<'_, '_> {
         }
         let (originals, news) = (a.cells.clone(), b.cells.clone());
         let as_scalar =
-            |Cell { byte, certainty, object }| Scalar { bits: byte.into(), certainty, object };
+            |Cell { byte, certainty, object, .. }| Scalar { bits: byte.into(), certainty, object };
         let mut agrees = |offset: usize| {
             news.get(offset).is_some_and(|&new| {
                 self.scalars_agree(as_scalar(originals[offset]), as_scalar(new))

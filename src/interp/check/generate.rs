@@ -1,13 +1,13 @@
 //! Makes inputs that reach a loop's edges: no trip, one trip, every remainder, each side of a
 //! condition, and pointers that overlap.
 
-use super::Side;
+use super::{Side, is_shared_variable};
 use crate::interp::Input;
 use crate::interp::constants::small_number;
 use crate::interp::input::{Argument, Pattern, accessed_leaves, element_of};
 use crate::interp::shapes::{Leaves, Shapes};
 use crate::interp::value::{Flow, Leaf, mix, signed, truncated};
-use crate::ir::{Constant, Function, Name, Opcode, Param, Set};
+use crate::ir::{Constant, Function, Name, Opcode, Param, Set, ValueRange};
 
 /// The first inputs give all integers one value, counting up to this, so that no remainder is missed.
 const SWEEP: usize = 18;
@@ -43,9 +43,8 @@ impl<'m> Generator<'m> {
                 (Constant::Global(name), _)
                     if !function.name.is_spelled("main") && seen.insert(name) =>
                 {
-                    let is_variable = sides.iter().all(|side| {
-                        side.module.globals.get(name).is_some_and(|it| !it.is_constant)
-                    });
+                    let is_variable =
+                        is_shared_variable(name, module, sides[sides.len() - 1].module);
                     let leaf =
                         module.globals.get(name).and_then(|global| element_of(&shapes, &global.ty));
                     globals.extend(
@@ -244,7 +243,7 @@ impl<'m> Generator<'m> {
 
 /// Wraps a number into the range that callers promise.
 fn within_range(param: &Param, leaf: Leaf, bits: u128) -> u128 {
-    let Some((low, high)) = param.promises.range else { return bits };
+    let Some(ValueRange(low, high)) = param.promises.range else { return bits };
     let above_low = |it: u128| truncated(it.wrapping_sub(low), leaf.bits());
     truncated(low.wrapping_add(above_low(bits) % above_low(high).max(1)), leaf.bits())
 }

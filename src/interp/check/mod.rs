@@ -11,7 +11,7 @@ pub use generate::Generator;
 
 use super::value::Halt;
 use super::{End, Input, Machine, Settings};
-use crate::ir::{Block, Function, Language, Module, Set};
+use crate::ir::{Block, Function, Language, Module, Name, Set};
 
 /// How long the original may run on one input, and on all together.
 const STEPS_PER_INPUT: u64 = 100_000;
@@ -111,6 +111,12 @@ impl Findings {
             None => self.set_aside.push((excuse, 1)),
         }
     }
+}
+
+/// Whether both modules have this global as a variable. An optimizer may drop a private one, or retype it.
+fn is_shared_variable(name: &Name, before: &Module, after: &Module) -> bool {
+    let both = before.globals.get(name).zip(after.globals.get(name));
+    both.is_some_and(|(a, b)| !a.is_constant && !b.is_constant && a.ty == b.ty)
 }
 
 fn signature_mismatch(before: &Function, after: &Function) -> Option<String> {

@@ -19,7 +19,9 @@ fn jumps_by_address(function: &Function, terminator: Inst, edge: Edge) -> bool {
 }
 
 fn is_token(function: &Function, value: Value) -> bool {
-    *function[value].ty.kind() == TypeKind::Token
+    // DirectX resource handles follow the rules of tokens.
+    let ty = &function[value].ty;
+    *ty.kind() == TypeKind::Token || ty.spelling().starts_with("target(\"dx.")
 }
 
 fn obstacle(code: &'static str, because: &'static str) -> Option<Obstacle> {
@@ -58,7 +60,11 @@ impl Language for Llvm {
         let callee = function[user].arguments().next().and_then(|it| function.constant(it));
         let marks_lifetime = matches!(callee, Some(Constant::Global(Name::Text(name))) if name.starts_with("llvm.lifetime."));
         let is_alloca = |inst: Inst| matches!(function[inst].opcode, Opcode::Alloca(_));
-        if is_token(function, value) {
+        let is_swift_error =
+            |inst: Inst| function[function[inst].text].starts_with("alloca swifterror");
+        if function.defining_inst(value).is_some_and(is_swift_error) {
+            obstacle("escaping-alloca", "a `swifterror` slot may not pass through a phi")
+        } else if is_token(function, value) {
             obstacle("escaping-token", "it is a token, and a token may not pass through a phi")
         } else if marks_lifetime && function.defining_inst(value).is_some_and(is_alloca) {
             obstacle(

@@ -149,16 +149,9 @@ impl Cloner {
 
     pub fn resolve_phis(&self, context: &mut Context) {
         // A copied exit edge brings the copy of what the original edge brings.
-        let mut exits: Vec<(Block, Edge)> =
-            self.outgoing.iter().map(|&edge| (context.function[edge].to, edge)).collect();
-        exits.sort_unstable();
-        for edges in exits.chunk_by(|a, b| a.0 == b.0) {
-            for phi in context.function.phis(edges[0].0).collect::<Vec<_>>() {
-                let added = self.extend_exit_phi(
-                    context.function,
-                    phi,
-                    edges.iter().map(|&(_, edge)| edge),
-                );
+        for exit in self.exits(context.function) {
+            for phi in context.function.phis(exit).collect::<Vec<_>>() {
+                let added = self.extend_exit_phi(context.function, phi);
                 context.part(|function| narrate::exit_phi(function, phi, &added));
             }
         }
@@ -177,15 +170,16 @@ impl Cloner {
         context.step(&narrate::RESOLVE_PHIS, |function| self.narrate_phis(function));
     }
 
-    fn extend_exit_phi(
-        &self,
-        function: &mut Function,
-        phi: Inst,
-        edges: impl Iterator<Item = Edge>,
-    ) -> Vec<(Edge, Value)> {
-        let originals: Vec<_> = edges
-            .filter_map(|edge| Some((edge, function[phi].operand_with(Role::Input(edge))?)))
-            .collect();
+    fn exits(&self, function: &Function) -> Vec<Block> {
+        let mut exits: Vec<Block> = self.outgoing.iter().map(|&edge| function[edge].to).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        exits
+    }
+
+    fn extend_exit_phi(&self, function: &mut Function, phi: Inst) -> Vec<(Edge, Value)> {
+        let is_outgoing = |&(edge, _): &(Edge, Value)| self.area.contains(function[edge].from);
+        let originals: Vec<_> = function[phi].inputs().filter(is_outgoing).collect();
         let in_copy =
             |copy: &Version, &(edge, value): &(Edge, Value)| (copy.edge(edge), copy.value(value));
         let added: Vec<_> = self
@@ -228,9 +222,7 @@ impl Cloner {
     /// Checks the blocks that were touched: the area, and its exits.
     pub fn verify(&self, context: &mut Context, graph: &FlowGraph) -> PassResult {
         let function = &*context.function;
-        let mut touched: Vec<Block> = self.outgoing.iter().map(|&edge| function[edge].to).collect();
-        touched.sort_unstable();
-        touched.dedup();
+        let mut touched = self.exits(function);
         touched.extend(self.area.blocks());
         let paths = AreaPaths { graph, area: &self.area, dominators: &context.analyses.dominators };
         if let Some(violation) = verify_blocks(function, touched, &paths).into_iter().next() {

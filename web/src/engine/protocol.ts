@@ -231,6 +231,10 @@ message: string | null, line: number | null, column: number | null, output: stri
  */
 events: Array<string>, 
 /**
+ * Unknown functions that touch no memory. Their results were made up too, but they are no events.
+ */
+formulas: Array<string>, 
+/**
  * Each parameter's type and name, and the arguments as they were read.
  */
 parameters: Array<string>, arguments: Array<string>, counts: Counts, 

@@ -2,14 +2,15 @@
 
 use super::parser::Parser;
 use crate::error::Result;
-use crate::ir::{Constant, Effects, Map, Promises};
-use crate::lang::llvm::lexer::Kind;
+use crate::ir::{Constant, Effects, Map, Promises, ValueRange};
+use crate::lang::llvm::lexer::{Kind, Lexer};
 
 /// What a function, a call or an attribute group says.
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
     pub effects: Effects,
     pub is_optnone: bool,
+    pub touches_no_memory: bool,
     groups: Vec<u32>,
 }
 
@@ -19,6 +20,7 @@ impl Attributes {
         for group in std::mem::take(&mut self.groups).iter().filter_map(|id| groups.get(id)) {
             self.effects |= group.effects;
             self.is_optnone |= group.is_optnone;
+            self.touches_no_memory |= group.touches_no_memory;
         }
     }
 }
@@ -33,7 +35,13 @@ impl Parser<'_> {
             match self.token.text {
                 "noalias" => promises.is_unaliased = true,
                 "noundef" => promises.is_never_poison = true,
-                "nonnull" | "dereferenceable" | "sret" => promises.is_never_null = true,
+                "nonnull" | "sret" => promises.is_never_null = true,
+                "dereferenceable" => {
+                    let bytes = Lexer::new(self.source, self.token.end())
+                        .nth(1)
+                        .and_then(|it| it.text.parse().ok());
+                    (promises.readable_bytes, promises.is_never_null) = (bytes.unwrap_or(0), true);
+                }
                 "align" => promises.alignment = self.peek().text.parse().unwrap_or(1),
                 "byval" | "range" if self.peek().text == "(" => {
                     self.typed_attribute(&mut promises)?;
@@ -58,7 +66,7 @@ impl Parser<'_> {
         if let [Constant::Int(low), Constant::Int(high)] =
             self.list(")", |parser| parser.constant(&ty))?[..]
         {
-            promises.range = Some((low, high));
+            promises.range = Some(ValueRange(low, high));
         }
         Ok(())
     }
@@ -82,6 +90,11 @@ impl Parser<'_> {
         match word {
             "convergent" => attributes.effects |= Effects::CONVERGENT,
             "noduplicate" => attributes.effects |= Effects::NO_DUPLICATE,
+            "readnone" => attributes.touches_no_memory = true,
+            "memory" => {
+                attributes.touches_no_memory =
+                    self.source[self.token.start..].starts_with("(none)");
+            }
             "optnone" => attributes.is_optnone = true,
             "personality" | "prefix" | "prologue" => return self.typed_constant().map(drop),
             _ => {}

@@ -23,6 +23,8 @@ pub struct BodyReader<'r, 's> {
     pub template: Template,
     /// The blocks that the phi being read names, one per operand.
     pub phi_sources: Vec<(Block, Token<'s>)>,
+    /// What the instruction being read promises about its result.
+    pub result_range: Option<ValueRange>,
     block: Option<Block>,
     locals: Map<Name, Local>,
     /// Names that are used but not yet defined, with their first use.
@@ -54,6 +56,7 @@ impl<'r, 's> BodyReader<'r, 's> {
             inst: InstData::new(Opcode::Opaque),
             template: Template::default(),
             phi_sources: Vec::new(),
+            result_range: None,
             block: None,
             locals: Map::default(),
             awaited: Map::default(),
@@ -108,6 +111,7 @@ impl<'r, 's> BodyReader<'r, 's> {
         self.template.start_at(self.parser.token.start);
         let ty = self.operation()?.filter(|ty| !ty.is_void());
         self.attachments()?;
+        let range = self.result_range.take();
         let text = self.template.finish(self.parser.source, self.parser.consumed);
         self.inst.text = self.function.keep_text(text);
         self.inst.source_offset = first.start as u32;
@@ -116,6 +120,7 @@ impl<'r, 's> BodyReader<'r, 's> {
             let result = self.value_named(name.clone(), &ty, first)?;
             // An earlier call through it could only guess how its pointer type is spelled.
             self.function.respell_type(result, ty);
+            self.function.ranges.extend(range.map(|range| (result, range)));
             self.inst.result = result.into();
             self.awaited.remove(&name);
         } else if named.is_some() {
@@ -146,6 +151,10 @@ impl<'r, 's> BodyReader<'r, 's> {
                 "!llvm.loop" => {
                     let ty = self.parser.types.word("metadata");
                     (Role::LoopHints, self.intern(node, &ty, Constant::Opaque))
+                }
+                "!range" => {
+                    self.result_range = value_range(self.around.llvm.node(node));
+                    continue;
                 }
                 _ => continue,
             };
@@ -355,6 +364,16 @@ impl<'r, 's> BodyReader<'r, 's> {
             function.create_scope_list(self.parser.types.word("metadata"), list)
         })
     }
+}
+
+/// Reads `!{i8 0, i8 2}`. Of several ranges, it gives one that spans them all.
+fn value_range(node: &str) -> Option<ValueRange> {
+    let bound = |text: &&str| match Parser::new(text).typed_constant().ok()?.constant {
+        Constant::Int(bits) => Some(bits),
+        _ => None,
+    };
+    let bounds = tuple_operands(node);
+    Some(ValueRange(bound(bounds.first()?)?, bound(bounds.last()?)?))
 }
 
 fn keep_on_one_line(function: &mut Function, text: &str) -> Text {

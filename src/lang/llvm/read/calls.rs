@@ -14,7 +14,7 @@ impl BodyReader<'_, '_> {
             self.parser.expect("call")?;
             self.inst.flags = self.parser.flags();
         }
-        self.parser.leading_attributes()?;
+        self.result_range = self.parser.leading_attributes()?.range;
         let signature = self.parser.ty()?;
         let callee_text = self.parser.token.text;
         self.callee()?;
@@ -69,12 +69,17 @@ impl BodyReader<'_, '_> {
             self.inst.effects = Effects::UNKNOWN | attributes.effects;
         }
         if let Some(Constant::Global(name)) = self.function.constant(self.inst.operands[0].value) {
-            self.inst.effects |=
-                self.around.symbols.get(name).map_or(Effects::empty(), |it| it.effects);
+            if let Some(declared) = self.around.symbols.get(name) {
+                self.inst.effects |= declared.effects;
+                attributes.touches_no_memory |= declared.touches_no_memory;
+            }
             // It marks the header of its loop, and a loop has one header.
             if matches!(name, Name::Text(name) if name == "llvm.experimental.convergence.loop") {
                 self.inst.effects |= Effects::NO_DUPLICATE;
             }
+        }
+        if attributes.touches_no_memory {
+            self.inst.effects -= Effects::READS | Effects::WRITES;
         }
         Ok(())
     }
