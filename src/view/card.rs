@@ -11,11 +11,9 @@ pub const LINE_HEIGHT: i32 = 16;
 pub const TITLE_HEIGHT: i32 = 22;
 pub const PORTS_HEIGHT: i32 = 15;
 pub const MARGIN: i32 = 8;
-const LONGEST_LINE: usize = 58;
+const LONGEST_LINE: usize = 70;
 const LONGEST_TITLE: usize = 40;
 const LONGEST_PORT_LABEL: usize = 10;
-/// A phi wraps instead of being shortened, since its inputs are the point.
-const LONGEST_PHI: usize = 70;
 
 pub struct Card {
     pub title: String,
@@ -59,11 +57,8 @@ impl Card {
             {
                 state = State::New;
             }
-            let limit = if function[inst].is_phi() { LONGEST_PHI } else { LONGEST_LINE };
             let texts = instruction_lines(speller, inst, detail);
-            lines.extend(
-                texts.into_iter().map(|spans| Line::shortened(Some(inst), spans, state, limit)),
-            );
+            lines.extend(texts.into_iter().map(|spans| Line::shortened(Some(inst), spans, state)));
         }
         let edges = function.outgoing(block);
         let labels =
@@ -86,7 +81,7 @@ impl Card {
         let ports = ports(exits.iter().map(|&edge| (edge, String::new())));
         Self {
             title: title(function, header),
-            lines: vec![Line::shortened(None, vec![summary], State::Same, LONGEST_LINE)],
+            lines: vec![Line::shortened(None, vec![summary], State::Same)],
             ports,
         }
     }
@@ -131,10 +126,11 @@ fn instruction_lines(speller: &Speller, inst: Inst, detail: Detail) -> Vec<Vec<S
     }
 }
 
+/// A phi wraps instead of being shortened, since its inputs are the point.
 fn phi_lines(speller: &Speller, phi: Inst, operation: String) -> Vec<Vec<Span>> {
     let (mut lines, mut line) = (Vec::new(), speller.opening(phi, operation));
     for input in speller.inputs(phi) {
-        if width(&line) + 1 + width(&input) > LONGEST_PHI {
+        if width(&line) + 1 + width(&input) > LONGEST_LINE {
             lines.push(std::mem::replace(&mut line, vec![Span::plain("   ")]));
         }
         line.push(Span::plain(" "));
@@ -145,14 +141,15 @@ fn phi_lines(speller: &Speller, phi: Inst, operation: String) -> Vec<Vec<Span>> 
 }
 
 impl Line {
-    fn shortened(inst: Option<Inst>, mut spans: Vec<Span>, state: State, limit: usize) -> Self {
-        if width(&spans) <= limit {
+    fn shortened(inst: Option<Inst>, mut spans: Vec<Span>, state: State) -> Self {
+        if width(&spans) <= LONGEST_LINE {
             return Self { inst, spans, state, tooltip: None };
         }
         let tooltip = Some(shorten(spans.iter().map(|span| span.text.as_str()).collect(), 600));
         // Names carry the data flow, so the text between them gives way first, longest first.
         let length = |span: &Span| span.text.chars().count();
-        while let Some(excess) = width(&spans).checked_sub(limit).filter(|&excess| excess > 0)
+        while let Some(excess) =
+            width(&spans).checked_sub(LONGEST_LINE).filter(|&excess| excess > 0)
             && let Some(longest) = spans
                 .iter_mut()
                 .filter(|it| it.name.is_none() && length(it) > 14)
@@ -161,7 +158,7 @@ impl Line {
             let kept = length(longest).saturating_sub(excess + 1).max(12);
             longest.text = shorten(std::mem::take(&mut longest.text), kept) + " ";
         }
-        let mut room = limit;
+        let mut room = LONGEST_LINE;
         let is_cut = width(&spans) > room;
         spans.retain_mut(|span| {
             if is_cut && room > 0 && length(span) >= room {

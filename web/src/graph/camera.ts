@@ -124,6 +124,8 @@ export class Camera {
       this.#scaleFor(whole) >= readable
         ? whole
         : union(this.#pictures.map((it) => anchored(it, it.focus)));
+    // Edges that pass just outside the loop belong in the picture too.
+    if (whole[2] < 1.25 * focus[2]) [focus[0], focus[2]] = [whole[0], whole[2]];
     let target = this.#fitted(
       focus,
       Math.min(readable, Math.max(0.5, (width - MARGIN) / focus[2])),

@@ -140,8 +140,8 @@ function Pane({
     const detach = camera.attach(view, lens.current);
     let shown: Frame | undefined;
     let shownSight: Sight | undefined;
-    const stop = effect(() => {
-      const [frame, sight] = [framed.value, camera.sight.value];
+    const draw = () => {
+      const [frame, sight] = [framed.peek(), camera.sight.peek()];
       if (!frame) return;
       const isNew = shown?.[side] !== frame[side];
       if (!isNew && (sight === shownSight || isDrawnWhole(frame[side]))) return;
@@ -150,6 +150,12 @@ function Pane({
       shownSight = sight;
       light(view, store.pointed.peek());
       shown = frame;
+    };
+    const stop = effect(() => {
+      const [frame] = [framed.value, camera.sight.value];
+      // A new picture comes first. What the camera is only setting out towards can wait one paint.
+      if (shown?.[side] !== frame?.[side]) draw();
+      else requestAnimationFrame(() => requestAnimationFrame(draw));
     });
     // The keyboard reaches loops through "Add a pass" and the Trees panel.
     view.onclick = ({ target }) => {
