@@ -31,8 +31,19 @@ pub struct FunctionRuns {
 impl Job<'_> {
     /// `progress` is told the share of the work that is done.
     pub fn run(&self, options: Options, progress: &mut dyn FnMut(f64)) -> Result<Finished> {
+        // A slip in the pipeline should not wait for a large file to be read.
+        parse_pipeline(self.pipeline)?;
+        self.run_on(Program::read(self.source)?, options, progress)
+    }
+
+    /// Like `run`, when the source has been read already.
+    pub fn run_on(
+        &self,
+        mut program: Program,
+        options: Options,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<Finished> {
         let pipeline = parse_pipeline(self.pipeline)?;
-        let mut program = Program::read(self.source)?;
         let indices = self.select_functions(&program.module)?;
         let (mut functions, mut growth_left) = (Vec::new(), GROWTH_LIMIT);
         for (done, &index) in indices.iter().enumerate() {
@@ -62,7 +73,7 @@ impl Job<'_> {
         let functions = &module.functions;
         let mut indices: Vec<usize> = (0..functions.len()).collect();
         if let Some(name) = self.function {
-            indices.retain(|&index| functions[index].name.is_spelled(name));
+            indices.retain(|&index| functions[index].is_spelled(name));
             if indices.is_empty() {
                 let hint = suggestion(
                     name.trim_start_matches('@'),

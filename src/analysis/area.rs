@@ -8,7 +8,7 @@
 use smallvec::SmallVec;
 
 use super::{DomTree, FlowGraph};
-use crate::ir::{Block, Function, Map, Set};
+use crate::ir::{Block, Dominance, Function, Map, Set};
 
 pub struct Area {
     entry: Block,
@@ -18,11 +18,15 @@ pub struct Area {
     /// The fringe block above each block, for all subtrees but the largest.
     above: Map<Block, Block>,
     largest: Option<Block>,
+    /// How many blocks the function had made when the area last took in the new ones.
+    blocks_known: usize,
+    /// Where control could go from the area, at that time.
+    exits: Vec<Block>,
 }
 
 impl Area {
     /// The first of `blocks` is the entry, and dominates the others.
-    pub fn new(dominators: &DomTree, blocks: Vec<Block>) -> Self {
+    pub fn new(function: &Function, dominators: &DomTree, blocks: Vec<Block>) -> Self {
         let members: Set<Block> = blocks.iter().copied().collect();
         let children = blocks.iter().flat_map(|&block| dominators.children(block));
         let mut fringe: Vec<Block> = children.filter(|child| !members.contains(child)).collect();
@@ -42,7 +46,23 @@ impl Area {
             });
         }
         let largest = walks.first().map(|&(top, _)| top);
-        Self { entry: blocks[0], blocks, members, fringe, above, largest }
+        let (entry, blocks_known) = (blocks[0], function.block_count());
+        Self { entry, blocks, members, fringe, above, largest, blocks_known, exits: Vec::new() }
+    }
+
+    pub fn of_function(function: &Function, dominators: &DomTree) -> Self {
+        Self::new(function, dominators, function.blocks().collect())
+    }
+
+    /// Readies the area for edits. `entry` is its own entry, or the one block that leads there. No
+    /// edit may change what reaches that block.
+    pub fn anchored_at(mut self, function: &Function, dominators: &DomTree, entry: Block) -> Self {
+        if self.members.insert(entry) {
+            self.blocks.insert(0, entry);
+        }
+        self.entry = entry;
+        self.exits = self.find_exits(function, |block| dominators.is_reachable(block));
+        self
     }
 
     pub fn entry(&self) -> Block {
@@ -69,10 +89,42 @@ impl Area {
         self.above.get(&block).copied().or(self.largest).unwrap_or(block)
     }
 
-    pub(super) fn extend(&mut self, added: &[Block], entry: Block) {
-        self.entry = entry;
-        self.blocks.extend(added);
-        self.members.extend(added);
+    /// The blocks that control can leave to. The entry is one, if an edge leads back to it.
+    pub fn exits(&self) -> &[Block] {
+        &self.exits
+    }
+
+    pub(super) fn is_exit(&self, target: Block) -> bool {
+        target == self.entry || !self.contains(target)
+    }
+
+    fn find_exits(&self, function: &Function, is_live: impl Fn(Block) -> bool) -> Vec<Block> {
+        let live = self.blocks.iter().filter(|&&block| is_live(block));
+        let targets = live.flat_map(|&block| function.successors(block));
+        let mut exits: Vec<Block> = targets.filter(|&target| self.is_exit(target)).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        exits
+    }
+
+    /// Takes in the blocks that were made since the last time.
+    pub(super) fn absorb(&mut self, function: &Function) {
+        let known = std::mem::replace(&mut self.blocks_known, function.block_count());
+        self.blocks.extend(function.blocks_since(known));
+        self.members.extend(function.blocks_since(known));
+    }
+
+    pub(super) fn has_kept_exits(&self, function: &Function, graph: &FlowGraph) -> bool {
+        self.exits == self.find_exits(function, |block| graph.is_reachable(block))
+    }
+
+    pub(super) fn drop_removed(&mut self, function: &Function) {
+        self.blocks.retain(|&block| function[block].is_attached);
+    }
+
+    /// Answers questions of dominance about what the area defines.
+    pub fn paths<'a>(&'a self, function: &Function, dominators: &'a DomTree) -> AreaPaths<'a> {
+        AreaPaths { graph: self.graph(function, dominators), area: self, dominators }
     }
 
     /// The area and its fringe, with each fringe block's subtree folded into it.
@@ -90,5 +142,24 @@ impl Area {
             }
         }
         FlowGraph::new(self.entry, |block| successors.get(&block).into_iter().flatten().copied())
+    }
+}
+
+/// Dominance within an area. What is defined outside dominated its uses before, and still does.
+pub struct AreaPaths<'a> {
+    graph: FlowGraph,
+    area: &'a Area,
+    dominators: &'a DomTree,
+}
+
+impl Dominance for AreaPaths<'_> {
+    fn is_reachable(&self, block: Block) -> bool {
+        self.dominators.is_reachable(block)
+    }
+
+    fn dominates(&self, dominator: Block, block: Block) -> bool {
+        !self.area.contains(dominator)
+            || !self.is_reachable(block)
+            || self.graph.dominates(dominator, self.area.representative(block))
     }
 }

@@ -45,6 +45,11 @@ impl DomTree {
         }
     }
 
+    pub(super) fn forget(&mut self, block: Block) {
+        self.set_idom(block, None);
+        self.nodes.change(block).is_reachable = false;
+    }
+
     pub(super) fn note_split(&mut self, function: &Function, block: Block, successor: Block) {
         let reachable = function.predecessors(block).filter(|&from| self.is_reachable(from));
         let Some(idom) = reachable.reduce(|a, b| self.common_dominator(a, b)) else { return };

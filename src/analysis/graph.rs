@@ -79,6 +79,11 @@ impl FlowGraph {
         Self { blocks, predecessors, idom, numbers, subtree }
     }
 
+    pub fn idom(&self, block: Block) -> Option<Block> {
+        let node = self.numbers.get(&block).filter(|&&node| node != 0)?;
+        Some(self.blocks[self.idom[*node]])
+    }
+
     pub(super) fn node_dominates(&self, dominator: usize, node: usize) -> bool {
         self.subtree[dominator].contains(&self.subtree[node].start)
     }

@@ -6,7 +6,7 @@
 use cranelift_entity::{EntityRef, entity_impl};
 
 use super::undoable::Undoable;
-use super::{FlowGraph, depth_first};
+use super::{Area, FlowGraph, depth_first};
 use crate::ir::{Block, Edge, Function};
 
 /// A loop keeps its id for as long as it keeps its header.
@@ -110,12 +110,44 @@ impl LoopForest {
         }
     }
 
-    /// Finds the loops among the `wanted` blocks of `graph`, and hangs them below `parent`.
+    /// For each node of an area's graph, the innermost loop around the area that it belongs to: the
+    /// deepest one that holds an exit which the node can reach.
+    pub(super) fn outer_loops(
+        &self,
+        function: &Function,
+        area: &Area,
+        graph: &FlowGraph,
+    ) -> Vec<Option<Loop>> {
+        let mut outer = vec![None; graph.blocks.len()];
+        let Some(around) = self.innermost(area.entry()) else { return outer };
+        let mut pending = Vec::new();
+        for (node, &block) in graph.blocks.iter().enumerate().filter(|it| area.contains(*it.1)) {
+            for exit in function.successors(block).filter(|&it| area.is_exit(it)) {
+                let id = self.ancestors(Some(around)).find(|&id| self.contains(id, exit));
+                pending.extend(id.map(|id| (node, id)));
+            }
+        }
+        pending.sort_by_key(|&(_, id)| self.depth(id));
+        while let Some((node, id)) = pending.pop() {
+            if outer[node].is_none() {
+                outer[node] = Some(id);
+                pending.extend(graph.predecessors[node].iter().map(|&from| (from, id)));
+            }
+        }
+        outer
+    }
+
+    pub(super) fn forget(&mut self, block: Block) {
+        *self.innermost.change(block) = None;
+    }
+
+    /// Finds the loops among the `wanted` blocks of `graph`. A node that is in none of them lies in
+    /// the loop that `outer` gives.
     pub(super) fn discover(
         &mut self,
         graph: &FlowGraph,
         wanted: impl Fn(Block) -> bool,
-        parent: Option<Loop>,
+        outer: impl Fn(usize) -> Option<Loop>,
     ) {
         let nodes = 0..graph.blocks.len();
         let mut is_header = vec![false; nodes.len()];
@@ -143,7 +175,7 @@ impl LoopForest {
 
         for node in nodes.filter(|&node| wanted(graph.blocks[node])) {
             let block = graph.blocks[node];
-            let around = enclosing[node].map_or(parent, |it| self.innermost(graph.blocks[it]));
+            let around = enclosing[node].map_or(outer(node), |it| self.innermost(graph.blocks[it]));
             let innermost = if is_header[node] { Some(self.place(block, around)) } else { around };
             *self.innermost.change(block) = innermost;
         }

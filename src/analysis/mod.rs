@@ -5,6 +5,7 @@ mod cycles;
 mod dominators;
 mod graph;
 mod loops;
+pub mod structure;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod tests;
 mod undoable;
@@ -15,7 +16,7 @@ pub use dominators::DomTree;
 pub use graph::{FlowGraph, depth_first};
 pub use loops::{Loop, LoopForest};
 
-use crate::ir::{Block, Function, Violation, verify_blocks};
+use crate::ir::{Block, Dominance, Function, Violation, verify_blocks};
 
 /// Lists every broken invariant of `function`, judged by a fresh analysis.
 pub fn verify(function: &Function) -> Vec<Violation> {
@@ -31,33 +32,46 @@ pub struct Analyses {
 
 impl Analyses {
     pub fn compute(function: &Function) -> Self {
-        let graph = FlowGraph::of_function(function);
         let mut analyses = Self::default();
-        analyses.dominators.adopt(&graph, None);
-        analyses.loops.discover(&graph, |_| true, None);
+        analyses.recompute(function);
         analyses.commit();
         analyses
     }
 
-    /// Recomputes the part of both analyses that an edit inside an area can have changed, and
-    /// returns the area's new graph.
-    ///
-    /// `area` was taken before the edit, `added` are the new blocks, and `entry` is the one through
-    /// which control now enters. The edit must keep the area's exits, and its place in `parent`.
-    pub fn repair(
-        &mut self,
-        function: &Function,
-        area: &mut Area,
-        added: &[Block],
-        entry: Block,
-        parent: Option<Loop>,
-    ) -> FlowGraph {
-        let above = self.dominators.idom(area.entry());
-        area.extend(added, entry);
+    /// Starts afresh, but loops keep their ids and a rollback still works.
+    pub fn recompute(&mut self, function: &Function) {
+        let graph = FlowGraph::of_function(function);
+        self.forget_unreached(function.blocks_since(0), &graph);
+        self.dominators.adopt(&graph, None);
+        self.loops.discover(&graph, |_| true, |_| None);
+    }
+
+    /// Recomputes the part of both analyses that edits inside an area can have changed. The area was
+    /// anchored before them, and takes in the blocks that they made.
+    pub fn repair(&mut self, function: &Function, area: &mut Area) {
+        let entry = area.entry();
+        area.absorb(function);
         let graph = area.graph(function, &self.dominators);
-        self.dominators.adopt(&graph, above);
-        self.loops.discover(&graph, |block| area.contains(block), parent);
-        graph
+        if area.has_kept_exits(function, &graph) {
+            let outer = self.loops.outer_loops(function, area, &graph);
+            self.forget_unreached(area.blocks().iter().copied(), &graph);
+            self.dominators.adopt(&graph, self.dominators.idom(entry));
+            self.loops.discover(&graph, |it| it != entry && area.contains(it), |node| outer[node]);
+            area.drop_removed(function);
+        } else {
+            // A lost exit can change dominators and loops anywhere.
+            self.recompute(function);
+            *area = Area::of_function(function, &self.dominators);
+        }
+    }
+
+    fn forget_unreached(&mut self, blocks: impl Iterator<Item = Block>, graph: &FlowGraph) {
+        for block in blocks {
+            if self.dominators.is_reachable(block) && !graph.is_reachable(block) {
+                self.dominators.forget(block);
+                self.loops.forget(block);
+            }
+        }
     }
 
     /// Takes note of a new block that now sits on some of the edges into its one successor.

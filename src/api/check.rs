@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::interp::check::{self, Excuse, Findings, Side};
-use crate::ir::{Block, Function, Set};
+use crate::ir::{Block, Function, Module, Set};
 use crate::job::Job;
 use crate::lang::Program;
 use crate::trace::counted;
@@ -93,6 +93,7 @@ pub fn check(
             function: pair[it],
         });
         functions.push(FunctionCheck::new(
+            before.module,
             pair,
             check::check(before, after, seed, inputs.min(MOST_INPUTS)),
         ));
@@ -124,7 +125,7 @@ pub fn check(
 }
 
 impl FunctionCheck {
-    fn new([before, after]: [&Function; 2], findings: Findings) -> Self {
+    fn new(module: &Module, [before, after]: [&Function; 2], findings: Findings) -> Self {
         let (verdict, summary) = judge(&findings);
         let Findings { tried, compared, reached, counterexample, .. } = findings;
         Self {
@@ -137,8 +138,10 @@ impl FunctionCheck {
                 before: Coverage::new(before, &reached[0]),
                 after: Coverage::new(after, &reached[1]),
             },
-            counterexample: counterexample
-                .map(|(input, difference)| Counterexample { arguments: input.words(), difference }),
+            counterexample: counterexample.map(|(input, difference)| Counterexample {
+                arguments: input.words(module),
+                difference,
+            }),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The JSON API: one request in, one reply out. docs/api.md describes each operation.
 
+mod binary;
 pub(crate) mod check;
 pub(crate) mod recording;
 pub(crate) mod reply;
@@ -105,6 +106,8 @@ impl Engine {
                     },
                 )
             }
+            Request::Assemble { source } => to_json(true, binary::assemble(source)?),
+            Request::Disassemble { binary } => to_json(true, binary::disassemble(binary)?),
             Request::Trace(job) => to_json(true, self.trace(job, progress)?),
             Request::Step(it) => to_json(true, step::describe(self.recording(&it.trace)?, it)?),
             Request::Picture(it) => {

@@ -6,6 +6,7 @@ use crate::analysis::Analyses;
 use crate::error::{Error, Side, line_and_column};
 use crate::ir::Function;
 use crate::job::Finished;
+use crate::lang::Dialect;
 use crate::trace::{Outcome, Place, Refusal, RefusalClass, Run};
 use crate::transform::PASSES;
 
@@ -81,6 +82,7 @@ impl PassesReply {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FunctionsReply {
+    language: Dialect,
     functions: Vec<FunctionInfo>,
 }
 
@@ -114,7 +116,10 @@ impl FunctionsReply {
             name: function.name.to_string(),
             loops: loop_forest(function, &Analyses::compute(function)),
         };
-        Self { functions: finished.runs_by_function().map(info).collect() }
+        Self {
+            language: finished.program.syntax.dialect(),
+            functions: finished.runs_by_function().map(info).collect(),
+        }
     }
 }
 

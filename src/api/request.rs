@@ -26,6 +26,14 @@ pub enum Request {
     Step(StepRequest),
     Picture(PictureRequest),
     Export(ExportRequest),
+    /// SPIR-V assembly to binary.
+    Assemble {
+        source: String,
+    },
+    /// A SPIR-V binary, in base64, to assembly.
+    Disassemble {
+        binary: String,
+    },
 }
 
 impl Request {
@@ -36,6 +44,7 @@ impl Request {
             Self::Opt(OptRequest { job, .. }) | Self::Run(RunRequest { job, .. }) => &job.source,
             Self::Check(it) if side == Some(Side::After) => &it.after,
             Self::Check(it) => &it.before,
+            Self::Assemble { source } => source,
             _ => "",
         }
     }

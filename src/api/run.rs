@@ -8,6 +8,7 @@ use crate::interp::check::{Generator, Side};
 use crate::interp::{Counts, End, Halt, Input, Machine, STEP_LIMIT, Settings, Visit};
 use crate::ir::{Function, Opcode};
 use crate::job::Job;
+use crate::lang::Program;
 use crate::transform::Options;
 
 const MOST_VISITS: usize = 2000;
@@ -33,7 +34,7 @@ pub struct RunReply {
     parameters: Vec<String>,
     arguments: Vec<String>,
     counts: Counts,
-    /// The function's instructions, phis and debug records aside.
+    /// The function's instructions, phis, merges and debug records aside.
     size: usize,
     /// Empty unless asked for.
     path: Vec<PathStep>,
@@ -87,8 +88,10 @@ pub struct LiveValue {
 
 pub fn run(request: &RunRequest) -> Result<RunReply> {
     let job = request.job.as_job();
-    let finished = Job { function: job.function.or(Some("main")), ..job }
-        .run(Options::default(), &mut |_| {})?;
+    let program = Program::read(job.source)?;
+    let entry = program.module.entry.as_ref().map_or("main".into(), ToString::to_string);
+    let job = Job { function: job.function.or(Some(&entry)), ..job };
+    let finished = job.run_on(program, Options::default(), &mut |_| {})?;
     let (module, language) = (&finished.program.module, &*finished.program.syntax);
     let function = &module.functions[finished.functions[0].index];
     let bad_arguments = |message: String| Error::new("bad-arguments", message);
@@ -113,6 +116,12 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
             (status_of(&halt), None, Some(halt.to_string()), offset.map(|it| it as usize))
         }
     };
+    if module.is_shader && matches!(status, RunStatus::Returned | RunStatus::Stopped) {
+        let mut start =
+            Machine::new(module, language, Settings { step_limit: STEP_LIMIT, visits_kept: 0 });
+        _ = start.prepare(function, &input);
+        machine.output = machine.describe_outputs(&mut start).into_bytes();
+    }
     let (line, column) = offset.map(|offset| line_and_column(job.source, offset)).unzip();
     let params = function.params.iter().map(|param| &function[param.value]);
     let insts = function.blocks().flat_map(|block| &function[block].insts);
@@ -126,10 +135,11 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
         events: machine.events().take(MOST_EVENTS).collect(),
         formulas: machine.formulas().collect(),
         parameters: params.map(|it| format!("{} %{}", it.ty, it.name)).collect(),
-        arguments: input.words(),
+        arguments: input.words(module),
         counts: machine.counts,
         size: insts
-            .filter(|&&it| !matches!(function[it].opcode, Opcode::Phi | Opcode::Debug))
+            .map(|&it| &function[it].opcode)
+            .filter(|it| !matches!(it, Opcode::Phi | Opcode::Debug) && !it.is_merge())
             .count(),
         is_path_cut_short: visits_kept > 0 && machine.is_path_cut_short(),
         path: machine.visits.into_iter().map(|visit| path_step(function, visit)).collect(),

@@ -87,7 +87,7 @@ pub fn describe(recording: &mut Recording, request: &StepRequest) -> Result<Step
         edits: wants(Section::Edits).then(|| edits(function, language, start..end)),
         maps: wants(Section::Maps).then(|| maps(function, run.steps[0].edits.start..end)),
         invariants: wants(Section::Invariants)
-            .then(|| invariant_infos(function, run.steps[index].phase)),
+            .then(|| invariant_infos(function, language, run.steps[index].phase)),
         diff: wants(Section::Diff).then(|| diff(function, language, compared..end)),
         trees: wants(Section::Trees).then(|| trees(function)),
     })
@@ -147,8 +147,12 @@ fn maps(function: &Function, span: Range<Mark>) -> Vec<CopyMap> {
     function.replicas().filter_map(|replica| maps.remove(&replica)).collect()
 }
 
-fn invariant_infos(function: &Function, phase: &Phase) -> Vec<InvariantInfo> {
-    let infos = invariants(function, phase).into_iter().map(|state| InvariantInfo {
+fn invariant_infos(
+    function: &Function,
+    language: &dyn Language,
+    phase: &Phase,
+) -> Vec<InvariantInfo> {
+    let infos = invariants(function, language, phase).into_iter().map(|state| InvariantInfo {
         id: state.id,
         statement: state.statement,
         holds: state.breaches.is_empty(),

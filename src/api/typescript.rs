@@ -32,6 +32,8 @@ fn the_pages_types_are_current() {
     all.visit::<OptReply>();
     all.visit::<TraceReply>();
     all.visit::<ExportReply>();
+    all.visit::<super::binary::AssembleReply>();
+    all.visit::<super::binary::DisassembleReply>();
     all.visit::<super::run::RunReply>();
     all.visit::<super::check::CheckReply>();
     all.visit::<super::step::StepReply>();

@@ -1,17 +1,18 @@
 //! `opt`, `render` and `api`.
 
-use std::io::BufRead;
+use std::io::{BufRead, IsTerminal};
 use std::path::Path;
 
 use super::Failure;
 use super::arguments::{Opt, Render};
 use super::diagnostics::{describe, say};
-use super::files::{self, Staged};
+use super::files::{self, Input, Staged};
 use crate::Engine;
 use crate::api::recording::{Moment, Recording};
 use crate::api::reply::results;
 use crate::api::request::Format;
 use crate::job::Finished;
+use crate::lang::{Dialect, Encoding, Program, assemble};
 use crate::transform::Options;
 use crate::view::Style;
 
@@ -27,10 +28,10 @@ pub fn opt(arguments: &Opt) -> Result<(), Failure> {
 
     // Both files are ready before either is replaced.
     let output = match verdict {
-        Ok(()) => Some(Staged::new(
-            arguments.output.as_deref().unwrap_or(Path::new("-")),
-            finished.program.write(),
-        )?),
+        Ok(()) => {
+            let path = arguments.output.as_deref().unwrap_or(Path::new("-"));
+            Some(Staged::new(path, encoded(&finished.program, &input, path)?)?)
+        }
         Err(_) => None,
     };
     if let Some(path) = &arguments.report {
@@ -38,6 +39,23 @@ pub fn opt(arguments: &Opt) -> Result<(), Failure> {
         Staged::new(path, format!("{report:#}\n"))?.commit()?;
     }
     output.map_or(verdict, Staged::commit)
+}
+
+/// SPIR-V leaves in the form that it came in, unless the file's name, or a terminal, asks for the other.
+fn encoded(program: &Program, input: &Input, path: &Path) -> Result<Vec<u8>, Failure> {
+    let is_binary = match path.extension().and_then(|it| it.to_str()) {
+        _ if program.syntax.dialect() != Dialect::Spirv => false,
+        Some("spv") => true,
+        Some("spvasm") => false,
+        _ => input.encoding.is_some() && !(path == "-" && std::io::stdout().is_terminal()),
+    };
+    let text = program.write();
+    if !is_binary {
+        return Ok(text.into());
+    }
+    assemble(&text, input.encoding.as_ref().unwrap_or(&Encoding::default())).map_err(|error| {
+        describe(&error, &Input { name: "the output".into(), text, encoding: None })
+    })
 }
 
 /// Tells the user about the loop that they named.

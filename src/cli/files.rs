@@ -8,10 +8,13 @@ use tempfile::NamedTempFile;
 
 use super::Failure;
 use crate::error::line_and_column;
+use crate::lang::{Encoding, disassemble, is_binary};
 
 pub struct Input {
     pub name: String,
     pub text: String,
+    /// Present if the text was made from a SPIR-V binary.
+    pub encoding: Option<Encoding>,
 }
 
 pub fn read(path: &Path) -> Result<Input, Failure> {
@@ -23,8 +26,17 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
     };
     let bytes =
         bytes.map_err(|error| Failure::Bad(format!("error: cannot read {name}: {error}")))?;
+    if is_binary(&bytes) {
+        let (text, encoding) = disassemble(&bytes)
+            .map_err(|error| Failure::Bad(format!("error: {name}: {}", error.message)))?;
+        return Ok(Input {
+            name: format!("{name} (disassembled)"),
+            text,
+            encoding: Some(encoding),
+        });
+    }
     match String::from_utf8(bytes) {
-        Ok(text) => Ok(Input { name, text }),
+        Ok(text) => Ok(Input { name, text, encoding: None }),
         Err(error) => {
             let valid = error.utf8_error().valid_up_to();
             let (line, column) = line_and_column(&String::from_utf8_lossy(error.as_bytes()), valid);
@@ -49,29 +61,29 @@ fn cannot_write(path: &Path, error: &io::Error) -> Failure {
 
 /// Output that is ready, but not yet in its place.
 pub enum Staged {
-    Printed(String),
+    Printed(Vec<u8>),
     /// A device or a pipe, which must be written to and not replaced.
-    Streamed(PathBuf, String),
+    Streamed(PathBuf, Vec<u8>),
     Replacing(PathBuf, NamedTempFile),
 }
 
 impl Staged {
-    pub fn new(path: &Path, text: String) -> Result<Self, Failure> {
+    pub fn new(path: &Path, contents: impl Into<Vec<u8>>) -> Result<Self, Failure> {
+        let bytes = contents.into();
         match fs::metadata(path) {
-            _ if path == "-" => Ok(Self::Printed(text)),
-            Ok(existing) if !existing.is_file() => Ok(Self::Streamed(path.into(), text)),
-            existing => {
-                Self::beside(path, &text, existing.ok()).map_err(|error| cannot_write(path, &error))
-            }
+            _ if path == "-" => Ok(Self::Printed(bytes)),
+            Ok(existing) if !existing.is_file() => Ok(Self::Streamed(path.into(), bytes)),
+            existing => Self::beside(path, &bytes, existing.ok())
+                .map_err(|error| cannot_write(path, &error)),
         }
     }
 
-    fn beside(path: &Path, text: &str, existing: Option<fs::Metadata>) -> io::Result<Self> {
+    fn beside(path: &Path, bytes: &[u8], existing: Option<fs::Metadata>) -> io::Result<Self> {
         // Replace what a link points to, not the link.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let create = |temporary: &Path| fs::File::create_new(temporary);
         let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes)?;
         if let Some(existing) = existing {
             file.as_file().set_permissions(existing.permissions())?;
         }
@@ -80,9 +92,9 @@ impl Staged {
 
     pub fn commit(self) -> Result<(), Failure> {
         match self {
-            Self::Printed(text) => print(text),
-            Self::Streamed(path, text) => {
-                fs::write(&path, text).map_err(|error| cannot_write(&path, &error))
+            Self::Printed(bytes) => print(bytes),
+            Self::Streamed(path, bytes) => {
+                fs::write(&path, bytes).map_err(|error| cannot_write(&path, &error))
             }
             Self::Replacing(path, file) => {
                 file.persist(&path).map(drop).map_err(|it| cannot_write(&path, &it.error))

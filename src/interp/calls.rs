@@ -86,7 +86,8 @@ impl<'m> Machine<'m> {
             _ => return undefined("a call through a pointer that is not a function"),
         };
         let mut operands = self.operands(function, data.arguments().skip(1))?;
-        let result_type = data.result.expand().map(|result| &function[result].ty);
+        let result_type =
+            data.result.expand().map(|it| &function[it].ty).filter(|it| !it.is_void());
         if let Some(defined) = self.module.function(&name) {
             let params = defined.params.iter().map(|param| &defined[param.value].ty);
             let passes = operands.len() >= defined.params.len()
@@ -148,7 +149,7 @@ impl<'m> Machine<'m> {
     }
 
     /// Records the call, and makes up a result from it and the calls before it.
-    fn unknown_call(
+    pub(super) fn unknown_call(
         &mut self,
         callee: Name,
         effects: Effects,

@@ -63,6 +63,7 @@ impl<'m> Machine<'m> {
                     _ => return unsupported("this kind of constant expression"),
                 }
             }
+            Constant::Specializable(default) => self.constant(default, ty)?,
             Constant::Opaque => return unsupported("inline assembly, or a constant of this kind"),
         };
         if scalars.len() == leaves.len() {

@@ -39,7 +39,12 @@ impl<'m> Machine<'m> {
     pub(super) fn execute(&mut self, function: &'m Function, inst: Inst) -> Flow<Scalars> {
         let data = &function[inst];
         match data.opcode {
-            Opcode::Debug | Opcode::DeclareScopes => return Ok(Scalars::new()),
+            Opcode::Debug | Opcode::DeclareScopes | Opcode::SelectionMerge | Opcode::LoopMerge => {
+                return Ok(Scalars::new());
+            }
+            Opcode::Opaque | Opcode::OpaqueTerminator if self.module.is_shader => {
+                return self.shader_operation(function, inst);
+            }
             Opcode::Opaque | Opcode::OpaqueTerminator => {
                 return unsupported(format!("`{}`", self.language.mnemonic(function, inst)));
             }
@@ -64,7 +69,17 @@ impl<'m> Machine<'m> {
                     .saturating_mul(count.try_into().unwrap_or(u64::MAX));
                 let pointer = self.allocate(Owner::Stack, size)?;
                 self.frame().allocas.extend(pointer.object);
+                if let Some(initializer) = data.operand_with(Role::Initializer) {
+                    let scalars = self.value(initializer)?;
+                    self.store(pointer, ty, &scalars)?;
+                }
                 Ok([pointer].into())
+            }
+            (Opcode::MemberAddress(ty), [base, indices @ ..]) => {
+                Ok([self.member_address(ty, base.scalars[0], indices)?].into())
+            }
+            (Opcode::ArrayLength(ty), [base]) => {
+                Ok([self.array_length(ty, base.scalars[0])?].into())
             }
             (opcode, _) => {
                 self.compute(opcode, data.flags, &operands, &function[function.result(inst)].ty)
@@ -305,6 +320,42 @@ impl<'m> Machine<'m> {
         } else {
             Scalar { bits: truncated(end as u128, width), certainty, ..start }
         })
+    }
+
+    /// An index past the end of an array gives poison, unless the array ends its object.
+    fn member_address(
+        &mut self,
+        mut ty: &Type,
+        mut pointer: Scalar,
+        path: &[Operand],
+    ) -> Flow<Scalar> {
+        for operand in path {
+            let (scalar, width) = (operand.scalars[0], self.shapes.leaf(operand.ty)?.bits());
+            let index = signed(scalar.bits, width) as u64;
+            let end = pointer.bits.saturating_add(self.shapes.shape(ty)?.size.into());
+            let can_have_grown =
+                self.memory.object(pointer).is_some_and(|it| it.can_grow_past(end));
+            let is_within = Some(index) < ty.member_count() || can_have_grown && index < 1 << 31;
+            let Some(member) = ty.member(index).filter(|_| is_within && !scalar.is_poison()) else {
+                return Ok(Scalar::POISON);
+            };
+            pointer = pointer
+                .offset_by(self.shapes.member(ty, index)?.0)
+                .chosen_if(scalar.certainty != Certainty::Exact);
+            ty = member;
+        }
+        Ok(pointer)
+    }
+
+    fn array_length(&mut self, block: &Type, pointer: Scalar) -> Flow<Scalar> {
+        let last = block.member_count().unwrap_or(0).saturating_sub(1);
+        let element = block.member(last).and_then(|array| array.member(0));
+        let (Some(element), Some(object)) = (element, self.memory.object(pointer)) else {
+            return undefined("the length of what is no array");
+        };
+        let start = pointer.bits + u128::from(self.shapes.member(block, last)?.0);
+        let bytes = (object.cells.len() as u128).saturating_sub(start);
+        Ok(Scalar::exact(bytes / u128::from(self.shapes.shape(element)?.size.max(1))))
     }
 
     fn member_range(&mut self, mut ty: &Type, indices: &[Operand]) -> Flow<std::ops::Range<usize>> {

@@ -15,6 +15,7 @@ const BUFFER_AFTER: u64 = 4096;
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Input {
     pub arguments: Vec<Argument>,
+    /// For a shader, its ports.
     pub globals: Vec<(Name, Pattern)>,
     /// Decides `undef`, `freeze`, and what unknown functions return.
     pub seed: u64,
@@ -42,7 +43,7 @@ pub struct Pattern {
 }
 
 impl Input {
-    pub fn words(&self) -> Vec<String> {
+    pub fn words(&self, module: &Module) -> Vec<String> {
         let arguments = self.arguments.iter().map(|argument| match argument {
             Argument::Poison => "poison".into(),
             Argument::Numbers(numbers) => {
@@ -54,8 +55,13 @@ impl Input {
             Argument::Buffer(pattern) => pattern.word(),
             Argument::Into { argument, offset } => format!("&{argument}{offset:+}"),
         });
-        let globals =
-            self.globals.iter().map(|(name, pattern)| format!("@{name}={}", pattern.word()));
+        let globals = self.globals.iter().map(|(name, pattern)| match module.port(name) {
+            Some(port) if port.ty.member_count().is_none() => {
+                format!("@{name}={}", pattern.leaf.show(pattern.values[0]))
+            }
+            Some(_) => format!("@{name}=[{}]", pattern.list()),
+            None => format!("@{name}={}", pattern.word()),
+        });
         arguments
             .chain(globals)
             .chain((self.seed != 0).then(|| format!("seed={}", self.seed)))
@@ -71,6 +77,10 @@ impl Input {
                 input.seed = value
                     .parse()
                     .map_err(|_| format!("the seed `{value}` is not a whole number"))?;
+                continue;
+            }
+            if module.is_shader {
+                input.globals.push(parse_port(module, &mut shapes, name, value)?);
                 continue;
             }
             let global = module
@@ -117,6 +127,25 @@ impl Input {
             None => Ok(input),
         }
     }
+}
+
+fn parse_port(
+    module: &Module,
+    shapes: &mut Shapes,
+    name: &str,
+    value: &str,
+) -> Result<(Name, Pattern), String> {
+    let Some(port) = module.ports.iter().find(|port| port.name.is_spelled(name)) else {
+        let known: Vec<String> =
+            module.ports.iter().map(|port| format!("`@{}`", port.name)).collect();
+        return Err(format!(
+            "the shader has no `{name}`; it has {}",
+            if known.is_empty() { "nothing".into() } else { known.join(", ") }
+        ));
+    };
+    let leaf = super::ports::leaf_of(shapes, port).map_err(|halt| halt.to_string())?;
+    let list = format!("[{}]", value.trim_matches(['[', ']', '<', '>']));
+    Ok((port.name.clone(), Pattern::parse(&list, shapes, Some(leaf))?))
 }
 
 /// The scalar types that a function loads and stores, other than in its own variables. Never empty.
@@ -193,10 +222,11 @@ impl Pattern {
             Leaf::Double => "double".into(),
             Leaf::Pointer(_) => "ptr".into(),
         };
-        format!(
-            "{ty}[{}]",
-            self.values.iter().map(|&bits| self.leaf.show(bits)).collect::<Vec<_>>().join(",")
-        )
+        format!("{ty}[{}]", self.list())
+    }
+
+    fn list(&self) -> String {
+        self.values.iter().map(|&bits| self.leaf.show(bits)).collect::<Vec<_>>().join(",")
     }
 
     fn parse(word: &str, shapes: &Shapes, usual: Option<Leaf>) -> Result<Self, String> {
@@ -281,7 +311,11 @@ impl Machine<'_> {
                 };
             }
         }
-        for (name, Pattern { leaf, values }) in &input.globals {
+        for (name, pattern @ Pattern { leaf, values }) in &input.globals {
+            if self.module.is_shader {
+                self.module.port(name).map(|port| self.fill_port(port, pattern)).transpose()?;
+                continue;
+            }
             let pointer = self.global(name)?;
             self.initialize_globals()?;
             self.fill(pointer, *leaf, values)?;

@@ -100,10 +100,9 @@ impl<'m> Machine<'m> {
     }
 
     pub fn run(&mut self, function: &'m Function, input: &Input) -> End {
-        self.seed = input.seed;
         let is_program = function.name.is_spelled("main");
         let mut run = || {
-            self.arguments = self.materialize(function, input)?;
+            self.prepare(function, input)?;
             self.run_listed(is_program, "llvm.global_ctors")?;
             self.is_observing = true;
             let result = self.call_to_end(function, self.arguments.clone());
@@ -112,6 +111,12 @@ impl<'m> Machine<'m> {
             self.run_listed(is_program && is_orderly, "llvm.global_dtors").and(result)
         };
         run().map_or_else(|halt| End::Halted(halt, self.place()), End::Returned)
+    }
+
+    /// Sets up memory and arguments as they are when a run begins.
+    pub fn prepare(&mut self, function: &Function, input: &Input) -> Flow<()> {
+        self.seed = input.seed;
+        self.materialize(function, input).map(|arguments| self.arguments = arguments)
     }
 
     fn call_to_end(&mut self, function: &'m Function, arguments: Vec<Scalars>) -> Flow<Scalars> {
@@ -184,13 +189,13 @@ impl<'m> Machine<'m> {
     pub(super) fn finish(&mut self, mut result: Scalars) -> Flow<()> {
         let Frame { function, block, index, .. } = *self.frame();
         let data = &function[function[block].insts[index]];
-        if let Some(value) = data.result.expand() {
+        if let Some(value) = data.result.expand().filter(|&it| !function[it].ty.is_void()) {
             if !function.ranges.is_empty() {
                 confine(&mut result, function.ranges.get(&function.root_value(value)).copied());
             }
             self.define(value, result, None)?;
         }
-        match data.edges.first() {
+        match data.edges.first().filter(|_| data.opcode.is_terminator()) {
             Some(&normal) => self.follow(normal)?,
             None => self.frame().index += 1,
         }

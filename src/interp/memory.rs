@@ -40,6 +40,14 @@ pub struct Object {
     /// False outside its lifetime markers.
     pub is_live: bool,
     base: u64,
+    /// Its size before a runtime array at its end was lengthened.
+    first_size: u64,
+}
+
+impl Object {
+    pub fn can_grow_past(&self, end: u128) -> bool {
+        end == self.first_size.into() && self.cells.len() as u64 > self.first_size
+    }
 }
 
 pub struct Memory {
@@ -86,7 +94,10 @@ impl Memory {
         self.next_base = (base + size + 1).next_multiple_of(ALIGNMENT);
         self.by_address.insert(base, id);
         let cells = vec![fill; size as usize];
-        self.objects.insert(id, Object { owner, cells, is_writable: true, is_live: true, base });
+        self.objects.insert(
+            id,
+            Object { owner, cells, is_writable: true, is_live: true, base, first_size: size },
+        );
         Ok(Scalar { object: Some(id), ..Scalar::default() })
     }
 

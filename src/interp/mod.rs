@@ -10,13 +10,16 @@ pub mod check;
 mod constants;
 mod execute;
 mod floats;
+mod glsl;
 mod input;
 mod intrinsics;
 mod library;
 mod machine;
 mod memory;
 mod observe;
+mod ports;
 mod printf;
+mod shader;
 mod shapes;
 mod value;
 

@@ -8,7 +8,7 @@ use crate::ir::{Block, Edge, Opcode, Type, Value};
 
 const MOST_SCALARS_SHOWN: usize = 16;
 
-/// Instructions executed, in all calls. Phis and debug records cost nothing, and are left out.
+/// Instructions executed, in all calls. Phis, merges and debug records cost nothing, and are left out.
 #[derive(Clone, Copy, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Counts {
@@ -21,7 +21,7 @@ pub struct Counts {
 
 impl Counts {
     pub(super) fn note(&mut self, opcode: &Opcode) {
-        self.instructions += u32::from(*opcode != Opcode::Debug);
+        self.instructions += u32::from(*opcode != Opcode::Debug && !opcode.is_merge());
         match opcode {
             Opcode::Branch | Opcode::Switch | Opcode::IndirectBranch => self.branches += 1,
             Opcode::Load => self.loads += 1,

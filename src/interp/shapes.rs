@@ -72,6 +72,12 @@ impl<'m> Shapes<'m> {
                     shape.leaf_count = shape.leaf_count.saturating_add(field.leaf_count);
                 }
             }
+            TypeKind::Vector { element, len, .. } if self.layout.has_plain_vectors => {
+                let element = self.shape_at(element, depth + 1)?;
+                (shape.size, shape.align) = (element.size * u64::from(*len), element.align);
+                shape.leaf_count = (*len).into();
+            }
+            TypeKind::Handle => (shape.size, shape.align) = (4, 4),
             TypeKind::Vector { element, len, scalable: false } => {
                 let bits = u64::from(self.leaf(element)?.bits()) * u64::from(*len);
                 (shape.size, shape.align) = (bits.div_ceil(8), self.layout.vector_align(bits));
@@ -141,7 +147,7 @@ impl<'m> Shapes<'m> {
         let leaves = self.leaves(ty)?;
         let end = leaves.last().map_or(0, |&(offset, leaf)| offset + leaf.bytes() as u64);
         let is_packed = match ty.kind() {
-            TypeKind::Vector { element, .. } => {
+            TypeKind::Vector { element, .. } if !self.layout.has_plain_vectors => {
                 self.shape(element)?.size * 8 != u64::from(self.leaf(element)?.bits())
             }
             _ => end > self.shape(ty)?.size,

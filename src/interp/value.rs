@@ -71,6 +71,7 @@ impl Leaf {
     pub fn of(ty: &Type, pointer_bits: impl Fn(u32) -> u32) -> Flow<Self> {
         Ok(match *ty.kind() {
             TypeKind::Int { bits } if bits <= 128 => Self::Int(bits),
+            TypeKind::Handle => Self::Int(32),
             TypeKind::Float(FloatKind::Single) => Self::Single,
             TypeKind::Float(FloatKind::Double) => Self::Double,
             TypeKind::Pointer { address_space } if pointer_bits(address_space) <= 64 => {

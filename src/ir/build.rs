@@ -1,4 +1,4 @@
-//! Creating things, and the edit operations that readers and transforms use.
+//! Creating things. Nothing made here is part of the program until an edit attaches it.
 
 use compact_str::CompactString;
 use smallvec::SmallVec;
@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 use super::name::NameTable;
 use super::*;
 
-/// Creation. Nothing made here is part of the program until an edit attaches it.
 impl Function {
     pub fn keep_text(&mut self, text: &str) -> Text {
         let start = self.texts.len() as u32;
@@ -19,6 +18,7 @@ impl Function {
             name,
             insts: Vec::new(),
             incoming: SmallVec::new(),
+            claims: SmallVec::new(),
             origin: None,
             is_address_taken: false,
             is_attached: false,
@@ -48,6 +48,17 @@ impl Function {
         self.create_constant(ty, Constant::Poison, Text::default())
     }
 
+    pub fn create_undef(&mut self, ty: Type) -> Value {
+        self.create_constant(ty, Constant::Undef, Text::default())
+    }
+
+    /// `number` is truncated to the type's width.
+    pub fn create_int(&mut self, ty: &Type, number: u128) -> Value {
+        let unused_bits = 128_u32.saturating_sub(ty.int_bits().unwrap_or(128));
+        let constant = Constant::Int(number & u128::MAX >> unused_bits);
+        self.create_constant(ty.clone(), constant, Text::default())
+    }
+
     pub fn create_scope(&mut self, text: Text, origin: Option<Origin<Scope>>) -> Scope {
         self.scopes.push(ScopeData { text, origin, lists: Vec::new() })
     }
@@ -61,7 +72,11 @@ impl Function {
     }
 
     pub fn create_edge(&mut self, from: Block, to: Block) -> Edge {
-        self.edges.push(EdgeData { from, to })
+        self.edges.push(EdgeData { from, to, is_claim: false })
+    }
+
+    pub fn create_claim(&mut self, from: Block, to: Block) -> Edge {
+        self.edges.push(EdgeData { from, to, is_claim: true })
     }
 
     pub fn create_inst(&mut self, data: InstData) -> Inst {
@@ -69,6 +84,11 @@ impl Function {
             self.values[result].def = Def::Inst(self.insts.next_key());
         }
         self.insts.push(InstData { block: None.into(), ..data })
+    }
+
+    /// For a reader that learns late what an instruction may do.
+    pub fn add_effects(&mut self, inst: Inst, effects: Effects) {
+        self.insts[inst].effects |= effects;
     }
 
     pub fn create_replica(&mut self, tag: CompactString) -> Replica {
@@ -95,9 +115,15 @@ impl Function {
 
     /// A value of `model`'s type, named `model.suffix`.
     pub fn create_value_like(&mut self, model: Value, suffix: &str) -> Value {
-        let wanted = self[model].name.with_suffix("v", suffix);
-        let name = self.name_table().unique(wanted);
-        self.create_value(name, self[model].ty.clone(), Def::Pending)
+        let (name, ty) = (self[model].name.clone(), self[model].ty.clone());
+        self.create_value_after(&name, suffix, ty)
+    }
+
+    /// A value named `stem.suffix`, or `suffix` alone if there is no stem.
+    pub fn create_value_after(&mut self, stem: &Name, suffix: &str, ty: Type) -> Value {
+        let dot = self.separator;
+        let name = self.name_table().unique(stem.with_suffix("v", dot, suffix), dot);
+        self.create_value(name, ty, Def::Pending)
     }
 
     /// A copy of a list of alias scopes that holds `scopes` instead.
@@ -110,13 +136,14 @@ impl Function {
 
     /// An unused name: `block.suffix` if that is free.
     pub fn block_name_after(&mut self, block: Block, suffix: &str) -> Name {
-        let wanted = self[block].name.with_suffix("bb", suffix);
-        self.name_table().unique(wanted)
+        let dot = self.separator;
+        let wanted = self[block].name.with_suffix("bb", dot, suffix);
+        self.name_table().unique(wanted, dot)
     }
 
     /// Whether the name `block.suffix` is in use.
     pub fn is_suffix_taken(&mut self, block: Block, suffix: &str) -> bool {
-        let wanted = self[block].name.with_suffix("bb", suffix);
+        let wanted = self[block].name.with_suffix("bb", self.separator, suffix);
         self.name_table().is_taken(&wanted)
     }
 
@@ -132,77 +159,5 @@ impl Function {
             table
         });
         self.names.insert(table)
-    }
-}
-
-/// Edit operations. Each is recorded in the journal.
-impl Function {
-    pub fn insert_block(&mut self, block: Block, after: Option<Block>) {
-        self.edit(Edit::InsertBlock { block, after });
-    }
-
-    pub fn insert_inst(&mut self, block: Block, index: usize, data: InstData) -> Inst {
-        let inst = self.create_inst(data);
-        self.edit(Edit::InsertInst { inst, block, index: index as u32 });
-        inst
-    }
-
-    pub fn append_inst(&mut self, block: Block, data: InstData) -> Inst {
-        self.insert_inst(block, self[block].insts.len(), data)
-    }
-
-    pub fn append_jump(&mut self, from: Block, to: Block) -> Edge {
-        let edge = self.create_edge(from, to);
-        let mut jump = InstData::new(Opcode::Jump);
-        jump.edges.push(edge);
-        self.append_inst(from, jump);
-        edge
-    }
-
-    /// Defines `result` by a phi that follows the other phis of `block`.
-    pub fn insert_phi(&mut self, block: Block, result: Value, inputs: &[(Edge, Value)]) -> Inst {
-        let mut phi = InstData::new(Opcode::Phi);
-        phi.result = result.into();
-        let operand = |&(edge, value)| Operand { value, role: Role::Input(edge) };
-        phi.operands.extend(inputs.iter().map(operand));
-        self.insert_inst(block, self.phis(block).count(), phi)
-    }
-
-    pub fn remove_inst(&mut self, inst: Inst) {
-        let block = self.block_of(inst);
-        let index = self[block].insts.iter().position(|&other| other == inst);
-        let index = index.expect("an instruction is listed in its block") as u32;
-        self.edit(Edit::RemoveInst { inst, block, index });
-    }
-
-    pub fn set_operand(&mut self, inst: Inst, slot: usize, new: Value) {
-        let old = self[inst].operands[slot].value;
-        if old != new {
-            self.edit(Edit::SetOperand { inst, slot: slot as u32, old, new });
-        }
-    }
-
-    pub fn append_operand(&mut self, inst: Inst, role: Role, value: Value) {
-        let slot = self[inst].operands.len() as u32;
-        self.edit(Edit::InsertOperand { inst, slot, operand: Operand { value, role } });
-    }
-
-    /// Removes the operand that has `role`, if there is one, and returns its value.
-    pub fn take_operand(&mut self, inst: Inst, role: Role) -> Option<Value> {
-        let slot = self[inst].slot_with(role)?;
-        let operand = self[inst].operands[slot];
-        self.edit(Edit::RemoveOperand { inst, slot: slot as u32, operand });
-        Some(operand.value)
-    }
-
-    pub fn replace_uses(&mut self, old: Value, new: Value) {
-        for (inst, slot) in self.uses(old).collect::<Vec<_>>() {
-            self.set_operand(inst, slot, new);
-        }
-    }
-
-    /// Sends an edge to another block. The phis at both ends are the caller's to repair.
-    pub fn retarget(&mut self, edge: Edge, new: Block) {
-        self.edit(Edit::Retarget { edge, old: self[edge].to, new });
     }
 }

@@ -23,6 +23,8 @@ pub enum Constant {
     /// A vector with this in every lane.
     Splat(Box<Typed>),
     Expression(Box<Expression>),
+    /// The host may replace it before the program runs. This is its default.
+    Specializable(Box<Constant>),
     /// Known only by its spelling.
     Opaque,
 }

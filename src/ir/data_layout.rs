@@ -11,6 +11,8 @@ pub struct DataLayout {
     pub ints: BTreeMap<u64, u64>,
     pub floats: BTreeMap<u64, u64>,
     pub vectors: BTreeMap<u64, u64>,
+    /// A vector is laid out like an array, and `vectors` is not asked.
+    pub has_plain_vectors: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +30,7 @@ impl Default for DataLayout {
             ints: [(8, 1), (16, 2), (32, 4), (64, 8), (128, 16)].into(),
             floats: BTreeMap::new(),
             vectors: BTreeMap::new(),
+            has_plain_vectors: false,
         }
     }
 }

@@ -130,8 +130,8 @@ impl Function {
             }
             Edit::Retarget { edge, old, new } => {
                 self.edges[edge].to = new;
-                set_listed(&mut self.blocks[old].incoming, edge, false);
-                set_listed(&mut self.blocks[new].incoming, edge, true);
+                self.set_arriving(old, edge, false);
+                self.set_arriving(new, edge, true);
             }
         }
     }
@@ -158,13 +158,20 @@ impl Function {
         for slot in 0..self[inst].operands.len() {
             self.set_used(self[inst].operands[slot].value, inst, attached);
         }
-        for &edge in &self.insts[inst].edges {
+        for index in 0..self[inst].edges.len() {
+            let edge = self[inst].edges[index];
             self.edges[edge].from = block;
-            set_listed(&mut self.blocks[self.edges[edge].to].incoming, edge, attached);
+            self.set_arriving(self[edge].to, edge, attached);
         }
         if let (Some(names), Some(result)) = (&mut self.names, self.insts[inst].result.expand()) {
             names.set_taken(&self.values[result].name, attached);
         }
+    }
+
+    fn set_arriving(&mut self, block: Block, edge: Edge, arrives: bool) {
+        let data = &mut self.blocks[block];
+        let list = if self.edges[edge].is_claim { &mut data.claims } else { &mut data.incoming };
+        set_listed(list, edge, arrives);
     }
 
     fn set_used(&mut self, value: Value, user: Inst, used: bool) {

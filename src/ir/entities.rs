@@ -56,6 +56,8 @@ pub struct BlockData {
     pub insts: Vec<Inst>,
     /// Sorted by id, so that undoing an edit restores the order too.
     pub incoming: SmallVec<[Edge; 4]>,
+    /// The edges that name it as a merge block or a continue target. Sorted too.
+    pub claims: SmallVec<[Edge; 4]>,
     pub origin: Option<Origin<Block>>,
     /// The program holds this block's address as a value.
     pub is_address_taken: bool,
@@ -68,6 +70,8 @@ pub struct BlockData {
 pub struct EdgeData {
     pub from: Block,
     pub to: Block,
+    /// It belongs to a merge instruction. Control never takes it.
+    pub is_claim: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +103,16 @@ impl InstData {
             source_offset: 0,
             block: None.into(),
         }
+    }
+
+    pub fn with_arguments(mut self, values: &[Value]) -> Self {
+        self.operands.extend(values.iter().map(|&value| Operand { value, role: Role::Argument }));
+        self
+    }
+
+    pub fn with_edges(mut self, edges: &[Edge]) -> Self {
+        self.edges.extend_from_slice(edges);
+        self
     }
 
     pub fn is_phi(&self) -> bool {
@@ -147,8 +161,12 @@ pub enum Role {
     InScopes,
     /// The alias scopes whose accesses this one does not overlap.
     OutsideScopes,
-    /// Optimization hints, kept on a loop's back edge.
+    /// Optimization hints, kept on a loop's back edge or its merge instruction.
     LoopHints,
+    /// Loop hints that promise something about the number of iterations.
+    TripPromise,
+    /// What a new variable holds.
+    Initializer,
 }
 
 #[derive(Clone, Debug)]

@@ -2,8 +2,8 @@
 
 use std::ops::Index;
 
-use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::edit::Journal;
 use super::name::NameTable;
@@ -14,6 +14,10 @@ use super::*;
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: Name,
+    /// The id by which the source refers to it, if that is not its name.
+    pub id: Name,
+    /// What stands between a name and its suffix.
+    pub separator: char,
     pub params: Vec<Param>,
     pub return_type: Type,
     /// The values that loads and calls promise to yield. A copy has its original's.
@@ -94,6 +98,8 @@ impl Function {
     pub fn new(name: Name, return_type: Type) -> Self {
         Self {
             name,
+            id: Name::None,
+            separator: '.',
             params: Vec::new(),
             return_type,
             ranges: Map::default(),
@@ -113,6 +119,20 @@ impl Function {
 
     pub fn entry(&self) -> Block {
         self.first_block.expect("readers reject functions without blocks")
+    }
+
+    pub fn is_spelled(&self, typed: &str) -> bool {
+        self.name.is_spelled(typed) || self.id.is_spelled(typed)
+    }
+
+    /// One more than the highest block id.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The blocks made since there were `count`, attached or not.
+    pub fn blocks_since(&self, count: usize) -> impl Iterator<Item = Block> + use<> {
+        (count..self.blocks.len()).map(Block::new)
     }
 
     /// The attached blocks, in the order in which they are printed.
@@ -147,7 +167,40 @@ impl Function {
     }
 
     pub fn outgoing(&self, block: Block) -> &[Edge] {
-        self[block].insts.last().map_or(&[], |&inst| &self[inst].edges)
+        self.terminator(block).map_or(&[], |inst| &self[inst].edges)
+    }
+
+    pub fn ends_in(&self, block: Block, opcode: Opcode) -> bool {
+        self.terminator(block).is_some_and(|inst| self[inst].opcode == opcode)
+    }
+
+    /// The instruction that makes `block` the header of a structured construct.
+    pub fn merge_inst(&self, block: Block) -> Option<Inst> {
+        self[block].insts.iter().copied().nth_back(1).filter(|&it| self[it].opcode.is_merge())
+    }
+
+    /// A header's edge to its merge block, and for a loop the one to its continue target.
+    pub fn claims_of(&self, header: Block) -> &[Edge] {
+        self.merge_inst(header).map_or(&[], |inst| &self[inst].edges)
+    }
+
+    pub fn merge_block(&self, header: Block) -> Option<Block> {
+        self.claims_of(header).first().map(|&edge| self[edge].to)
+    }
+
+    pub fn continue_target(&self, header: Block) -> Option<Block> {
+        self.claims_of(header).get(1).map(|&edge| self[edge].to)
+    }
+
+    /// The place for new instructions at the end of `block`.
+    pub fn end_of(&self, block: Block) -> usize {
+        let closing = [self.merge_inst(block), self.terminator(block)];
+        self[block].insts.len() - closing.iter().flatten().count()
+    }
+
+    pub fn index_of(&self, inst: Inst) -> usize {
+        let index = self[self.block_of(inst)].insts.iter().position(|&other| other == inst);
+        index.expect("an instruction is listed in its block")
     }
 
     /// One item per edge, so a block may come twice.
@@ -188,6 +241,15 @@ impl Function {
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         match &self[value].def {
             Def::Constant(literal) => Some(&literal.constant),
+            _ => None,
+        }
+    }
+
+    /// The function that a call names.
+    pub fn callee(&self, inst: Inst) -> Option<&Name> {
+        let is_call = matches!(self[inst].opcode, Opcode::Call | Opcode::Invoke);
+        match self.constant(self[inst].arguments().next().filter(|_| is_call)?)? {
+            Constant::Global(name) => Some(name),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! What the core has to ask a source language.
 
-use super::{Block, Edge, Function, Inst, Value};
+use super::{Block, Edge, Function, Inst, Type, Value};
 
 /// A rule of the language that forbids something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,12 @@ pub enum Piece<'a> {
 }
 
 pub trait Language: Sync {
+    /// Whether merge instructions must arrange all control flow into nested constructs.
+    fn is_structured(&self) -> bool;
+
+    /// The type for integers of this width that a transform makes. One bit is a truth value.
+    fn int_type(&self, bits: u32) -> Type;
+
     /// Why the program may hold only one copy of `inst`, if so.
     fn copy_obstacle(&self, function: &Function, inst: Inst) -> Option<Obstacle>;
 
@@ -34,6 +40,9 @@ pub trait Language: Sync {
 
     /// Why `user` must be given `value` itself and not a phi of it, if so.
     fn phi_obstacle(&self, function: &Function, value: Value, user: Inst) -> Option<Obstacle>;
+
+    /// Whether a use that no phi may serve can be given its own copy of `inst` instead.
+    fn can_recompute(&self, function: &Function, inst: Inst) -> bool;
 
     /// The instruction that must be the first thing that any edge into `block` meets, such as a
     /// landing pad. A block that is put on one of those edges needs its own.
@@ -50,8 +59,16 @@ pub trait Language: Sync {
 
     fn spell_value(&self, function: &Function, value: Value) -> String;
 
+    /// A constant as a case of a switch shows it.
+    fn spell_number(&self, function: &Function, value: Value) -> String {
+        self.spell_value(function, value)
+    }
+
     fn spell_block(&self, function: &Function, block: Block) -> String;
 
-    /// The source's own requests that `latch`'s loop be left alone, each as it is spelled there.
-    fn hints_against_copying(&self, function: &Function, latch: Block) -> Vec<String>;
+    /// The line that begins `block`: its name as it stands there, and the rest.
+    fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str);
+
+    /// The source's own requests that the loop with this back edge be left alone, each as it is spelled there.
+    fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String>;
 }

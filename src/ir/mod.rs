@@ -4,6 +4,7 @@
 //! journal, so any change can be undone, replayed and shown.
 
 mod build;
+mod change;
 mod constant;
 mod data_layout;
 mod edit;
@@ -24,7 +25,7 @@ pub use edit::{Edit, Mark};
 pub use entities::*;
 pub use function::{Function, Param, Promises, ValueRange};
 pub use language::{Language, Obstacle, Piece};
-pub use module::{Global, Module};
+pub use module::{Global, Module, Port};
 pub use name::Name;
 pub use opcode::*;
 pub use types::{FloatKind, Type, TypeKind};

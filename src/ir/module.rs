@@ -10,6 +10,12 @@ pub struct Module {
     /// The functions that have no body, with what is promised about each argument.
     pub declarations: Map<Name, Vec<Promises>>,
     pub layout: DataLayout,
+    /// The instructions that the core does not model are those of SPIR-V.
+    pub is_shader: bool,
+    /// A shader's first entry point.
+    pub entry: Option<Name>,
+    /// What a shader shares with the world outside. Empty for other programs.
+    pub ports: Vec<Port>,
     places: Map<Name, usize>,
 }
 
@@ -22,10 +28,28 @@ pub struct Global {
     pub is_alias: bool,
 }
 
+/// A shader's input, output, uniform or buffer, or one member of a block of them.
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub name: Name,
+    pub global: Name,
+    pub member: Option<u64>,
+    pub ty: Type,
+    pub is_input: bool,
+    pub is_output: bool,
+    pub is_unsigned: bool,
+    /// An array that is as long as its buffer.
+    pub is_unsized: bool,
+}
+
 impl Module {
     pub fn add_function(&mut self, function: Function) {
         self.places.insert(function.name.clone(), self.functions.len());
         self.functions.push(function);
+    }
+
+    pub fn port(&self, name: &Name) -> Option<&Port> {
+        self.ports.iter().find(|port| port.name == *name)
     }
 
     pub fn function(&self, name: &Name) -> Option<&Function> {

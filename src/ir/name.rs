@@ -22,22 +22,22 @@ pub enum Name {
 
 impl Name {
     /// `body` becomes `body.peel1`. A number cannot start a name, so it gets `prefix` in front.
-    pub(super) fn with_suffix(&self, prefix: &str, suffix: &str) -> CompactString {
+    pub(super) fn with_suffix(&self, prefix: &str, dot: char, suffix: &str) -> CompactString {
         match self {
             Name::None => suffix.into(),
-            Name::Number(number) => format_compact!("{prefix}{number}.{suffix}"),
+            Name::Number(number) => format_compact!("{prefix}{number}{dot}{suffix}"),
             Name::Text(text) => {
                 // Not `sum.lcssa.lcssa`: a second one becomes `sum.lcssa.2`.
                 let unnumbered =
-                    text.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix('.');
+                    text.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(dot);
                 let stem = unnumbered
                     .unwrap_or(text)
                     .strip_suffix(suffix)
-                    .and_then(|it| it.strip_suffix('.'));
+                    .and_then(|it| it.strip_suffix(dot));
                 let text = stem
                     .filter(|_| !suffix.ends_with(|it: char| it.is_ascii_digit()))
                     .unwrap_or(text);
-                format_compact!("{}.{suffix}", &text[..text.floor_char_boundary(LONGEST_STEM)])
+                format_compact!("{}{dot}{suffix}", &text[..text.floor_char_boundary(LONGEST_STEM)])
             }
         }
     }
@@ -85,12 +85,12 @@ impl NameTable {
         self.taken.contains(name)
     }
 
-    pub fn unique(&mut self, wanted: CompactString) -> Name {
+    pub fn unique(&mut self, wanted: CompactString, dot: char) -> Name {
         let mut name = wanted.clone();
         while self.is_taken(&name) {
             let attempt = self.attempts.entry(wanted.clone()).or_insert(1);
             *attempt += 1;
-            name = format_compact!("{wanted}.{attempt}");
+            name = format_compact!("{wanted}{dot}{attempt}");
         }
         Name::Text(name)
     }

@@ -22,6 +22,10 @@ pub enum Opcode {
     Unreachable,
     /// A terminator that the core does not model.
     OpaqueTerminator,
+    /// Stands before a header's terminator. Claims: the block where its arms meet again.
+    SelectionMerge,
+    /// Stands before a loop header's terminator. Claims: the merge block, the continue target.
+    LoopMerge,
     Binary(BinaryOp),
     FloatBinary(FloatOp),
     FloatNegate,
@@ -39,6 +43,10 @@ pub enum Opcode {
     Store,
     /// Base address, then indices into an array of the type.
     ElementAddress(Type),
+    /// The address of an object of the type, then indices into that object.
+    MemberAddress(Type),
+    /// The address of a struct of the type, whose last member is an array of unstated length.
+    ArrayLength(Type),
     /// Callee, arguments.
     Call,
     /// Aggregate, constant indices.
@@ -60,6 +68,10 @@ pub enum Opcode {
 }
 
 impl Opcode {
+    pub fn is_merge(&self) -> bool {
+        matches!(self, Opcode::SelectionMerge | Opcode::LoopMerge)
+    }
+
     pub fn is_terminator(&self) -> bool {
         use Opcode::*;
         matches!(
@@ -169,6 +181,8 @@ bitflags! {
         const CONVERGENT = 1 << 3;
         /// The program may hold only one copy of it.
         const NO_DUPLICATE = 1 << 4;
+        /// Its result may be used only in its own block.
+        const PINNED = 1 << 5;
         const UNKNOWN = Self::READS.bits() | Self::WRITES.bits() | Self::MAY_NOT_RETURN.bits();
     }
 }

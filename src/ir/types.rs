@@ -44,6 +44,8 @@ pub enum TypeKind {
     },
     /// A value that must stay tied to the one instruction that made it.
     Token,
+    /// Names a resource, such as an image or a sampler.
+    Handle,
     /// Anything else, known only by its spelling.
     Opaque,
 }

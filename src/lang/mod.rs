@@ -1,6 +1,12 @@
 //! Source languages: reading, writing, and each language's own rules.
 
+mod foreign;
 mod llvm;
+mod spirv;
+
+#[cfg(feature = "cli")]
+pub use spirv::is_binary;
+pub use spirv::{Encoding, assemble, disassemble};
 
 use crate::error::{Error, Result};
 use crate::ir::{Language, Module};
@@ -16,7 +22,17 @@ pub struct Program {
 
 /// What a reader kept of the source beyond the core IR.
 pub trait Syntax: Language {
+    fn dialect(&self) -> Dialect;
+
     fn write(&self, module: &Module) -> String;
+}
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    Llvm,
+    Spirv,
 }
 
 impl Program {
@@ -24,7 +40,10 @@ impl Program {
         if source.len() > LARGEST_SOURCE {
             return Err(Error::new("too-large", "the input is larger than the limit of 1 GiB"));
         }
-        llvm::read(source)
+        if spirv::is_assembly(source) {
+            return spirv::read(source);
+        }
+        llvm::read(source).map_err(|error| foreign::advice(source).unwrap_or(error))
     }
 
     pub fn write(&self) -> String {

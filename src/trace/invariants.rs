@@ -1,8 +1,9 @@
 //! Which invariants hold after a step. They are worked out when a step is looked at.
 
 use super::{Mention, Phase, Place};
-use crate::analysis::FlowGraph;
-use crate::ir::{Dominance, Function, Invariant, verify_blocks};
+use crate::analysis::structure::{Structure, structured_order};
+use crate::analysis::{Analyses, FlowGraph};
+use crate::ir::{Function, Invariant, Language, Set, verify_blocks};
 
 pub struct InvariantState {
     pub id: &'static str,
@@ -25,7 +26,11 @@ const OF_THE_IR: [(Invariant, &str, &str); 5] = [
 ];
 
 /// `function` must show the moment just after a step of `phase`.
-pub fn invariants(function: &Function, phase: &Phase) -> Vec<InvariantState> {
+pub fn invariants(
+    function: &Function,
+    language: &dyn Language,
+    phase: &Phase,
+) -> Vec<InvariantState> {
     let graph = FlowGraph::of_function(function);
     let violations = verify_blocks(function, function.blocks(), &graph);
     let mut states = Vec::from(OF_THE_IR.map(|(invariant, id, statement)| {
@@ -37,12 +42,11 @@ pub fn invariants(function: &Function, phase: &Phase) -> Vec<InvariantState> {
     }));
 
     // Input may hold dead blocks of its own. Only a dead copy, or its dead original, is unfinished work.
+    let reached = Set::from_iter(structured_order(function, function.entry(), None));
     let copied =
         function.blocks().filter_map(|block| Some([function[block].origin?.original, block]));
-    let mut stranded: Vec<_> = copied
-        .flatten()
-        .filter(|&it| function[it].is_attached && !graph.is_reachable(it))
-        .collect();
+    let mut stranded: Vec<_> =
+        copied.flatten().filter(|&it| function[it].is_attached && !reached.contains(&it)).collect();
     stranded.sort_unstable();
     stranded.dedup();
     let breaches = stranded.into_iter().map(|block| Breach {
@@ -51,6 +55,18 @@ pub fn invariants(function: &Function, phase: &Phase) -> Vec<InvariantState> {
     });
     let statement = "Originals and copies can all be reached.";
     states.push(InvariantState { id: "reachable", statement, breaches: breaches.collect() });
+
+    if language.is_structured() {
+        let (structure, analyses) =
+            (Structure::new(function, function.entry(), None), Analyses::compute(function));
+        let flaws = structure.flaws(&analyses).find(|kind| !kind[0].is_tolerable());
+        let breaches = flaws.into_iter().flatten().map(|flaw| Breach {
+            place: Some(Place::Block(flaw.block(function))),
+            message: format!("at {}: {}", flaw.block(function).mention(function), flaw.rule()),
+        });
+        let statement = "Control flow nests as its merge instructions say.";
+        states.push(InvariantState { id: "structured", statement, breaches: breaches.collect() });
+    }
 
     let message = "they still describe the graph as it was before cloning".into();
     let breaches =

@@ -1,7 +1,8 @@
 //! What a pass works with while it visits one loop.
 
-use crate::analysis::Analyses;
-use crate::ir::{Function, Language};
+use crate::analysis::structure::loop_region;
+use crate::analysis::{Analyses, Area, Loop};
+use crate::ir::{Block, Function, Language};
 use crate::trace::{Check, Narration, Phase, Recorder, Refusal};
 
 pub struct Context<'a> {
@@ -25,6 +26,15 @@ pub enum Stop {
 pub type PassResult = Result<(), Stop>;
 
 impl Context<'_> {
+    /// The blocks that go with a loop, header first.
+    pub fn region(&self, id: Loop) -> Vec<Block> {
+        loop_region(self.function, &self.analyses.loops, id, self.language.is_structured())
+    }
+
+    pub fn area_of(&self, id: Loop) -> Area {
+        Area::new(self.function, &self.analyses.dominators, self.region(id))
+    }
+
     /// Ends a step. The closure gives its title and explanation, and runs only when recording.
     pub fn step(
         &mut self,

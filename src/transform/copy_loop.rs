@@ -2,9 +2,10 @@
 
 use super::cloner::{Cloner, Remapping};
 use super::context::{Context, PassResult};
-use super::lcssa::{StrayDebugUses, area_of, close_ssa};
+use super::lcssa::{StrayDebugUses, close_ssa};
 use super::legality::check_copyable;
 use super::simplify::canonicalize;
+use super::site::Site;
 use crate::analysis::Loop;
 use crate::ir::Edge;
 
@@ -24,18 +25,19 @@ pub fn copy_loop(context: &mut Context, id: Loop, plan: &LoopCopy) -> PassResult
         (plan.remapping)(entering, back)
     };
     let to_move: Vec<Edge> = remapping(context).edges().collect();
-    check_copyable(context, &area_of(context, id), &to_move, plan.copies, plan.goal)?;
+    check_copyable(context, &context.area_of(id), &to_move, plan.copies, plan.goal)?;
     canonicalize(context, id);
 
-    let parent = context.analyses.loops.parent(id);
-    let mut cloner = Cloner::new(area_of(context, id), remapping(context), parent);
+    let region = context.area_of(id);
+    let mut cloner = Cloner::new(region.blocks(), remapping(context));
     cloner.classify_edges(context);
-    close_ssa(context, id, cloner.area(), StrayDebugUses::Poison);
+    close_ssa(context, id, &region, StrayDebugUses::Poison);
+    let mut site = Site::of_loop(context, id, region);
     cloner.clone_blocks(context, plan.tag, plan.copies);
     cloner.remap_operands(context);
     cloner.remap_edges(context);
-    let graph = cloner.repair_analyses(context);
+    cloner.repair_analyses(context, &mut site);
     cloner.resolve_phis(context);
     cloner.clean_up(context);
-    cloner.verify(context, &graph)
+    cloner.finish(context, &mut site)
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::context::{Context, PassResult, Stop};
 use super::legality::live_out_refusal;
-use super::ssa::SsaRepair;
+use super::reconnect::recompute;
+use super::ssa::{SsaRepair, Variable};
 use crate::analysis::{Area, Loop};
 use crate::ir::{Function, Inst, Role, Value};
 use crate::trace::{Check, Mention, Narration, Phase, Tone, counted, listed};
@@ -32,7 +33,7 @@ pub enum StrayDebugUses {
 
 pub fn run(context: &mut Context, id: Loop) -> PassResult {
     let start = context.function.mark();
-    let area = area_of(context, id);
+    let area = context.area_of(id);
     let refusal = live_out_refusal(context, &area);
     context
         .checklist
@@ -44,10 +45,6 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
         None => {}
     }
     Ok(())
-}
-
-pub fn area_of(context: &Context, id: Loop) -> Area {
-    Area::new(&context.analyses.dominators, context.analyses.loops.blocks(context.function, id))
 }
 
 pub fn live_outs(context: &Context, area: &Area) -> Vec<LiveOut> {
@@ -76,17 +73,52 @@ fn live_outs_among(
 
 /// Closes the loop, as one step. Uses that may not take a phi stay as they are.
 pub fn close_ssa(context: &mut Context, id: Loop, area: &Area, stray: StrayDebugUses) {
-    let (closed, phis) = close_values(context, area, live_outs(context, area), stray);
+    let (leaving, recomputed) = recompute_what_takes_no_phi(context, area);
+    let (closed, phis) = close_values(context, area, leaving, stray);
 
     // A new phi that lands in a later loop is a value of that loop, and may be live out of it.
     let mut pending = in_other_loops(context, id, &phis);
     while let Some((other, landed)) = pending.pop() {
-        let area = area_of(context, other);
+        let area = context.area_of(other);
         let leaving = live_outs_among(context, &area, landed.into_iter());
         let (_, phis) = close_values(context, &area, leaving, StrayDebugUses::Keep);
         pending.extend(in_other_loops(context, id, &phis));
     }
-    context.step(&CLOSE_SSA, |function| narrate(function, area, &closed, &phis));
+    context.step(&CLOSE_SSA, |function| {
+        let (title, mut narration) = narrate(function, area, &closed, &phis);
+        if !recomputed.is_empty() {
+            narration.text =
+                format!("{} {}", describe_recomputed(function, &recomputed), narration.text);
+        }
+        (title, narration)
+    });
+}
+
+/// Returns the live-outs that remain, and the values that are now computed again after the loop.
+fn recompute_what_takes_no_phi(context: &mut Context, area: &Area) -> (Vec<LiveOut>, Vec<Value>) {
+    let mut recomputed = Vec::new();
+    loop {
+        let (leaving, count) = (live_outs(context, area), recomputed.len());
+        for &LiveOut { value, ref uses, .. } in &leaving {
+            let (function, language) = (&mut *context.function, context.language);
+            let can = function
+                .defining_inst(value)
+                .is_some_and(|it| language.can_recompute(function, it));
+            if can && uses.iter().any(|it| language.phi_obstacle(function, value, it.0).is_some()) {
+                uses.iter().for_each(|&(user, slot)| recompute(function, value, user, slot));
+                context.part(|function| describe_recomputed(function, &[value]).into());
+                recomputed.push(value);
+            }
+        }
+        if recomputed.len() == count {
+            return (leaving, recomputed);
+        }
+    }
+}
+
+fn describe_recomputed(function: &Function, values: &[Value]) -> String {
+    let values = listed(function, values.iter().copied());
+    format!("No phi may carry {values}, so each use after the loop computes it again.")
 }
 
 /// Returns the values that needed closing, and the phis that were added.
@@ -104,9 +136,9 @@ fn close_values(
         let dominators = &context.analyses.dominators;
         let mut repair =
             SsaRepair { function: context.function, dominators, area, phis: Vec::new() };
-        let stand_ins = repair.close(value, &uses);
+        let stand_ins = repair.rewrite(&Variable::Closed(value), &uses);
         for (user, slot) in debug_uses {
-            let top = repair.top_above(user, slot);
+            let top = area.representative(repair.function.use_block(user, slot));
             let stand_in = stand_ins.get(&top).copied().or_else(|| repair.existing_phi(value, top));
             let ty = repair.function[value].ty.clone();
             let poison =

@@ -3,7 +3,7 @@
 use super::context::{Context, PassResult, Stop};
 use super::lcssa::live_outs;
 use crate::analysis::Area;
-use crate::ir::{Edge, Function, Obstacle};
+use crate::ir::{Edge, Function, Inst, Obstacle, Value};
 use crate::trace::{
     Check, Mention, Narration, Phase, Place, Refusal, RefusalClass, Tone, counted, listed,
 };
@@ -58,14 +58,27 @@ fn instruction_refusal(context: &Context, area: &Area) -> Option<Refusal> {
 pub fn live_out_refusal(context: &Context, area: &Area) -> Option<Refusal> {
     let function = &*context.function;
     let leaving = live_outs(context, area);
-    let mut uses = leaving.iter().flat_map(|it| it.uses.iter().map(|&(user, _)| (it.value, user)));
-    uses.find_map(|(value, user)| {
-        let obstacle = context.language.phi_obstacle(function, value, user)?;
-        let (name, place) = (value.mention(function), function.block_of(user).mention(function));
-        let what = format!("{name} cannot be brought out of the loop to its use in {place}");
-        let evidence = function.defining_inst(value).into_iter().chain([user]).map(Place::Inst);
-        Some(refuse(RefusalClass::Illegal, obstacle, what, evidence.collect()))
-    })
+    let uses = leaving.iter().flat_map(|it| it.uses.iter().map(|&(user, _)| (it.value, user)));
+    let mut pending: Vec<(Value, Inst)> = uses.rev().collect();
+    let is_inside = |&it: &Value| function.defining_block(it).is_some_and(|it| area.contains(it));
+    while let Some((value, user)) = pending.pop() {
+        let Some(obstacle) = context.language.phi_obstacle(function, value, user) else { continue };
+        match function.defining_inst(value) {
+            // Its operands will leave the loop in its place.
+            Some(inst) if context.language.can_recompute(function, inst) => {
+                pending.extend(function[inst].arguments().filter(is_inside).map(|it| (it, user)));
+            }
+            _ => return Some(phi_refusal(function, value, user, obstacle)),
+        }
+    }
+    None
+}
+
+pub fn phi_refusal(function: &Function, value: Value, user: Inst, obstacle: Obstacle) -> Refusal {
+    let (name, place) = (value.mention(function), function.block_of(user).mention(function));
+    let what = format!("{name} cannot be brought out of the loop to its use in {place}");
+    let evidence = function.defining_inst(value).into_iter().chain([user]).map(Place::Inst);
+    refuse(RefusalClass::Illegal, obstacle, what, evidence.collect())
 }
 
 pub fn edge_refusal(context: &Context, edges: &[Edge]) -> Option<Refusal> {
@@ -90,8 +103,9 @@ fn growth_refusal(context: &Context, area: &Area, copies: u32) -> Option<Refusal
 }
 
 fn note_hints(context: &mut Context, area: &Area) {
-    let latch = context.function.predecessors(area.entry()).find(|&from| area.contains(from));
-    let hints = latch.map(|latch| context.language.hints_against_copying(context.function, latch));
+    let function = &*context.function;
+    let back = function[area.entry()].incoming.iter().find(|&&it| area.contains(function[it].from));
+    let hints = back.map(|&edge| context.language.hints_against_copying(function, edge));
     let note = |hint| {
         format!("`{hint}` asks compilers to leave this loop alone; your request outranks it.")
     };

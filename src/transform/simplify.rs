@@ -2,9 +2,9 @@
 
 use super::context::{Context, PassResult, Stop};
 use super::legality::edge_refusal;
-use super::split_edges::split_edges;
+use super::split_edges::{split_edges, split_entry};
 use crate::analysis::Loop;
-use crate::ir::{Block, Edge, Function, Inst, Map, Opcode};
+use crate::ir::{Block, Edge, Function, Map, Opcode, Set};
 use crate::trace::{Check, Mention, Narration, Phase, Refusal, Tone, counted, listed};
 
 const CANONICALIZE: Phase =
@@ -41,8 +41,8 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
 pub fn canonicalize(context: &mut Context, id: Loop) -> Vec<Refusal> {
     let mut changes = Changes::default();
 
-    let (entering, _) = context.analyses.loops.header_edges(context.function, id);
-    if !is_preheader_edge(context.function, &entering) {
+    if preheader(context, id).is_none() {
+        let entering = entering_edges(context, id);
         changes.split(context, &entering, Purpose::Preheader);
     }
 
@@ -65,18 +65,29 @@ pub fn canonicalize(context: &mut Context, id: Loop) -> Vec<Refusal> {
     changes.refusals
 }
 
-fn is_preheader_edge(function: &Function, entering: &[Edge]) -> bool {
-    let is_jump = |inst: Inst| function[inst].opcode == Opcode::Jump;
-    matches!(entering, &[edge] if function.terminator(function[edge].from).is_some_and(is_jump))
+fn entering_edges(context: &Context, id: Loop) -> Vec<Edge> {
+    context.analyses.loops.header_edges(context.function, id).0
+}
+
+/// The one block that enters the loop, if it does nothing else: it neither branches nor heads a
+/// construct, and no construct ends at the header instead.
+pub fn preheader(context: &Context, id: Loop) -> Option<Block> {
+    let function = &*context.function;
+    let &[edge] = &entering_edges(context, id)[..] else { return None };
+    let (block, header) = (function[edge].from, function[edge].to);
+    let is_claimed = function[header].claims.iter().any(|&it| function[it].from != header);
+    let is_plain = function.ends_in(block, Opcode::Jump) && function.merge_inst(block).is_none();
+    (is_plain && !is_claimed).then_some(block)
 }
 
 /// Each block that the loop leaves to, with the edges that lead there.
 fn exits(context: &Context, id: Loop) -> Vec<(Block, Vec<Edge>)> {
-    let (function, loops) = (&*context.function, &context.analyses.loops);
+    let (function, blocks) = (&*context.function, context.region(id));
+    let inside: Set<Block> = blocks.iter().copied().collect();
     let mut exits: Map<Block, Vec<Edge>> = Map::default();
-    for block in loops.blocks(function, id) {
+    for block in blocks {
         let leaving =
-            function.outgoing(block).iter().filter(|&&it| !loops.contains(id, function[it].to));
+            function.outgoing(block).iter().filter(|&&it| !inside.contains(&function[it].to));
         leaving.for_each(|&edge| exits.entry(function[edge].to).or_default().push(edge));
     }
     let mut exits: Vec<_> = exits.into_iter().collect();
@@ -94,7 +105,10 @@ impl Changes {
             Purpose::Exit => "loopexit",
             Purpose::Latch => "backedge",
         };
-        let block = split_edges(context, edges, suffix);
+        let block = match purpose {
+            Purpose::Latch => split_edges(context, edges, suffix),
+            Purpose::Preheader | Purpose::Exit => split_entry(context, edges, suffix),
+        };
         self.added.push((purpose, block));
         context.part(|function| describe(function, purpose, block).into());
     }
@@ -144,6 +158,9 @@ fn describe(function: &Function, purpose: Purpose, block: Block) -> String {
         Purpose::Preheader => {
             format!("The new preheader {name} takes what entered from {sources}.")
         }
+        Purpose::Exit if !function[block].claims.is_empty() => format!(
+            "{target} is also reached from outside, so {name} takes its place as the merge block."
+        ),
         Purpose::Exit => {
             format!("{target} is also reached from outside, so the loop now leaves through {name}.")
         }

@@ -23,6 +23,19 @@ pub fn split_edges(context: &mut Context, edges: &[Edge], suffix: &str) -> Block
     blocks[0].0
 }
 
+/// Like `split_edges` for all the edges that arrive at a block, back edges aside. Constructs that
+/// ended at the block now end at the new one.
+pub fn split_entry(context: &mut Context, edges: &[Edge], suffix: &str) -> Block {
+    let target = context.function[edges[0]].to;
+    let block = split_edges(context, edges, suffix);
+    for claim in context.function[target].claims.clone() {
+        if context.function[claim].from != target {
+            context.function.retarget(claim, block);
+        }
+    }
+    block
+}
+
 /// The other edges into the target of `edges`, each group with the suffix for its block.
 ///
 /// Back edges stay apart from entering ones, which keeps a loop's header its only way in. Each other
@@ -56,13 +69,9 @@ fn insert_block(context: &mut Context, edges: &[Edge], suffix: &str) -> Block {
     let closes_loop = is_back_edge(context, edges[0]);
     let function = &mut *context.function;
     let target = function[edges[0]].to;
-    let name = function.block_name_after(target, suffix);
-    let block = function.create_block(name);
     let last_source = function[edges[edges.len() - 1]].from;
-    function.insert_block(
-        block,
-        if closes_loop { Some(last_source) } else { function.block_before(target) },
-    );
+    let after = if closes_loop { Some(last_source) } else { function.block_before(target) };
+    let block = function.insert_block_like(target, suffix, after);
     let onward = function.append_jump(block, target);
     edges.iter().for_each(|&edge| function.retarget(edge, block));
     context.analyses.note_split(function, block, target);

@@ -1,18 +1,28 @@
-//! SSA repair: finds, or builds from phis, the value that reaches each use outside an area.
+//! SSA repair: finds, or builds from phis, the value that reaches the top of each block asked about.
 //!
-//! The search runs on the area's fringe alone. Below a fringe block there is no new definition and
-//! no other way in, so the value there is the one at the fringe block's top.
+//! The search runs on an area and its fringe alone. Below a fringe block there is no new definition
+//! and no other way in, so the value there is the one at the fringe block's top.
 
 use crate::analysis::{Area, DomTree};
-use crate::ir::{Block, Function, Inst, Map, Role, Value};
+use crate::ir::{Block, Function, Inst, Map, Name, Role, Type, Value};
 
-/// What arrives at a fringe block, or over one edge into it.
+/// One quantity, and where it gets its values.
+pub enum Variable<'a> {
+    /// A value of the area, which may leave it only through a phi in an exit.
+    Closed(Value),
+    /// It has these values at the ends of these blocks, and none where the area begins.
+    Defined { at_end: &'a Map<Block, Value>, name: &'a Name, ty: &'a Type },
+}
+
+/// What arrives at a block, or over one edge into it.
 #[derive(Clone, Copy, PartialEq)]
 enum Reaching {
     Value(Value),
-    /// Whatever reaches the top of this fringe block.
+    /// Whatever reaches the top of this block.
     SameAs(Block),
-    /// Nothing: the edge comes from unreachable code.
+    /// No definition lies on the way.
+    Undefined,
+    /// The edge comes from unreachable code.
     Nothing,
 }
 
@@ -25,22 +35,31 @@ pub struct SsaRepair<'a> {
 }
 
 impl SsaRepair<'_> {
-    /// Routes `uses` of `value` through a phi in each exit that they can be reached from, with more
-    /// phis where those meet. Returns the stand-in for `value` in each fringe block on the way.
-    pub fn close(&mut self, value: Value, uses: &[(Inst, usize)]) -> Map<Block, Value> {
-        let tops: Vec<Block> =
-            uses.iter().map(|&(user, slot)| self.top_above(user, slot)).collect();
-        let (blocks, mut reaching) = self.search_backwards(value, &tops);
-        self.skip_needless_phis(value, &blocks, &mut reaching);
-        let stand_ins = self.build_phis(value, &blocks, reaching);
-        for (&(user, slot), top) in uses.iter().zip(&tops) {
-            self.function.set_operand(user, slot, stand_ins[top]);
+    /// Gives each of `uses` what reaches the top of its block, or for a phi's input the end.
+    /// Returns the value at the top of each block on the way.
+    pub fn rewrite(&mut self, variable: &Variable, uses: &[(Inst, usize)]) -> Map<Block, Value> {
+        let mut tops = Vec::new();
+        for &(user, slot) in uses {
+            let place = self.function.use_block(user, slot);
+            match self.arriving_from(variable, place) {
+                Reaching::Value(value) if self.function[user].is_phi() => {
+                    self.function.set_operand(user, slot, value);
+                }
+                _ => tops.push((self.area.representative(place), user, slot)),
+            }
         }
-        stand_ins
+        let values = self.values_at(variable, tops.iter().map(|it| it.0).collect());
+        for (top, user, slot) in tops {
+            self.function.set_operand(user, slot, values[&top]);
+        }
+        values
     }
 
-    pub fn top_above(&self, user: Inst, slot: usize) -> Block {
-        self.area.representative(self.function.use_block(user, slot))
+    /// The value at the top of each of `tops`, and of each block between them and the definitions.
+    pub fn values_at(&mut self, variable: &Variable, tops: Vec<Block>) -> Map<Block, Value> {
+        let (blocks, mut reaching) = self.search_backwards(variable, tops);
+        self.skip_needless_phis(variable, &blocks, &mut reaching);
+        self.build_phis(variable, &blocks, reaching)
     }
 
     /// A phi in `block` that already yields `value` and nothing else.
@@ -56,31 +75,35 @@ impl SsaRepair<'_> {
         function[value].users.iter().copied().find(is_closing).map(|phi| function.result(phi))
     }
 
-    fn arriving_from(&self, value: Value, from: Block) -> Reaching {
-        if self.area.contains(from) {
-            Reaching::Value(value)
-        } else if self.dominators.is_reachable(from) {
-            Reaching::SameAs(self.area.representative(from))
-        } else {
-            Reaching::Nothing
-        }
+    fn arriving_from(&self, variable: &Variable, from: Block) -> Reaching {
+        let defined = match *variable {
+            _ if !self.dominators.is_reachable(from) => return Reaching::Nothing,
+            Variable::Closed(value) => self.area.contains(from).then_some(value),
+            Variable::Defined { at_end, .. } => at_end.get(&from).copied(),
+        };
+        defined.map_or_else(|| Reaching::SameAs(self.area.representative(from)), Reaching::Value)
     }
 
-    /// The fringe blocks between the definition and `tops`. A block that is the same as itself
-    /// needs a phi, as far as is known.
-    fn search_backwards(&self, value: Value, tops: &[Block]) -> (Vec<Block>, Map<Block, Reaching>) {
-        let (mut blocks, mut reaching, mut pending) = (Vec::new(), Map::default(), tops.to_vec());
+    /// The blocks between the definitions and `tops`. A block that is the same as itself needs a
+    /// phi, as far as is known.
+    fn search_backwards(
+        &self,
+        variable: &Variable,
+        mut pending: Vec<Block>,
+    ) -> (Vec<Block>, Map<Block, Reaching>) {
+        let (mut blocks, mut reaching) = (Vec::new(), Map::default());
         while let Some(block) = pending.pop() {
             if reaching.contains_key(&block) {
                 continue;
             }
             blocks.push(block);
-            reaching.insert(
-                block,
-                self.existing_phi(value, block).map_or(Reaching::SameAs(block), Reaching::Value),
-            );
-            for from in self.function.predecessors(block) {
-                if let Reaching::SameAs(top) = self.arriving_from(value, from) {
+            let known = match *variable {
+                Variable::Closed(value) => self.existing_phi(value, block).map(Reaching::Value),
+                _ => (block == self.area.entry()).then_some(Reaching::Undefined),
+            };
+            reaching.insert(block, known.unwrap_or(Reaching::SameAs(block)));
+            for from in self.function.predecessors(block).filter(|_| block != self.area.entry()) {
+                if let Reaching::SameAs(top) = self.arriving_from(variable, from) {
                     pending.push(top);
                 }
             }
@@ -89,26 +112,27 @@ impl SsaRepair<'_> {
         (blocks, reaching)
     }
 
-    /// A block that is no exit, and where all that arrives is one thing, needs no phi.
+    /// A block where all that arrives is one thing needs no phi, unless it is an exit being closed.
     fn skip_needless_phis(
         &self,
-        value: Value,
+        variable: &Variable,
         blocks: &[Block],
         reaching: &mut Map<Block, Reaching>,
     ) {
+        let may_pass = |&it: &Reaching| !matches!(*variable, Variable::Closed(value) if it == Reaching::Value(value));
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for &block in blocks {
                 let itself = Reaching::SameAs(block);
-                let arriving =
-                    self.function.predecessors(block).map(|from| self.arriving_from(value, from));
-                let mut others = arriving
-                    .map(|it| resolve(reaching, it))
+                if reaching[&block] != itself {
+                    continue;
+                }
+                let sources = self.function.predecessors(block);
+                let mut others = sources
+                    .map(|from| resolve(reaching, self.arriving_from(variable, from)))
                     .filter(|&it| it != itself && it != Reaching::Nothing);
                 let sole = others.next().filter(|&first| others.all(|other| other == first));
-                if let Some(sole) =
-                    sole.filter(|&it| it != Reaching::Value(value) && reaching[&block] == itself)
-                {
+                if let Some(sole) = sole.filter(may_pass) {
                     reaching.insert(block, sole);
                     has_changed = true;
                 }
@@ -118,46 +142,59 @@ impl SsaRepair<'_> {
 
     fn build_phis(
         &mut self,
-        value: Value,
+        variable: &Variable,
         blocks: &[Block],
         mut reaching: Map<Block, Reaching>,
     ) -> Map<Block, Value> {
+        let (name, ty) = match *variable {
+            Variable::Closed(it) => (self.function[it].name.clone(), self.function[it].ty.clone()),
+            Variable::Defined { name, ty, .. } => (name.clone(), ty.clone()),
+        };
         // Phis may feed one another, so all exist before any gets its inputs.
         let first_new = self.phis.len();
         for &block in blocks {
             if reaching[&block] == Reaching::SameAs(block) {
-                let is_exit =
-                    self.function.predecessors(block).any(|from| self.area.contains(from));
-                let result = self
-                    .function
-                    .create_value_like(value, if is_exit { "lcssa" } else { "joined" });
+                let is_exit = self.function.predecessors(block).any(|it| self.area.contains(it));
+                let suffix = match variable {
+                    Variable::Closed(_) if is_exit => "lcssa",
+                    _ => "joined",
+                };
+                let result = self.function.create_value_after(&name, suffix, ty.clone());
                 self.phis.push(self.function.insert_phi(block, result, &[]));
                 reaching.insert(block, Reaching::Value(result));
             }
         }
-        let settle = |function: &mut Function, arriving| match resolve(&reaching, arriving) {
+        let mut undef = None;
+        let mut settle = |function: &mut Function, arriving| match resolve(&mut reaching, arriving)
+        {
             Reaching::Value(value) => value,
-            _ => function.create_poison(function[value].ty.clone()),
+            Reaching::Nothing => function.create_poison(ty.clone()),
+            _ => *undef.get_or_insert_with(|| function.create_undef(ty.clone())),
         };
         for &phi in &self.phis[first_new..] {
             for edge in self.function[self.function.block_of(phi)].incoming.clone() {
-                let arriving = self.arriving_from(value, self.function[edge].from);
+                let arriving = self.arriving_from(variable, self.function[edge].from);
                 let input = settle(self.function, arriving);
                 self.function.append_operand(phi, Role::Input(edge), input);
             }
         }
-        blocks
-            .iter()
-            .map(|&block| (block, settle(self.function, Reaching::SameAs(block))))
-            .collect()
+        blocks.iter().map(|&it| (it, settle(self.function, Reaching::SameAs(it)))).collect()
     }
 }
 
-fn resolve(reaching: &Map<Block, Reaching>, mut current: Reaching) -> Reaching {
-    while let Reaching::SameAs(block) = current
-        && reaching[&block] != current
+fn resolve(reaching: &mut Map<Block, Reaching>, start: Reaching) -> Reaching {
+    let mut end = start;
+    while let Reaching::SameAs(block) = end
+        && reaching[&block] != end
     {
-        current = reaching[&block];
+        end = reaching[&block];
     }
-    current
+    // Without this shortcut, a long run of blocks would be walked again from each of them.
+    let mut current = start;
+    while let Reaching::SameAs(block) = current
+        && current != end
+    {
+        current = reaching.insert(block, end).unwrap_or(end);
+    }
+    end
 }

@@ -11,14 +11,22 @@ pub const LINE_HEIGHT: i32 = 16;
 pub const TITLE_HEIGHT: i32 = 22;
 pub const PORTS_HEIGHT: i32 = 15;
 pub const MARGIN: i32 = 8;
+pub const BADGE_GAP: i32 = 6;
 const LONGEST_LINE: usize = 70;
 const LONGEST_TITLE: usize = 40;
 const LONGEST_PORT_LABEL: usize = 10;
 
 pub struct Card {
     pub title: String,
+    /// What the block is to the constructs that claim it.
+    pub badges: Vec<Badge>,
     pub lines: Vec<Line>,
     pub ports: Vec<Port>,
+}
+
+pub struct Badge {
+    pub role: &'static str,
+    pub text: String,
 }
 
 pub struct Line {
@@ -65,6 +73,7 @@ impl Card {
             (0..edges.len()).map(|index| port_label(function, speller.language, block, index));
         Self {
             title: title(function, block),
+            badges: badges(function, block),
             lines,
             ports: ports(edges.iter().copied().zip(labels)),
         }
@@ -81,6 +90,7 @@ impl Card {
         let ports = ports(exits.iter().map(|&edge| (edge, String::new())));
         Self {
             title: title(function, header),
+            badges: Vec::new(),
             lines: vec![Line::shortened(None, vec![summary], State::Same)],
             ports,
         }
@@ -94,15 +104,45 @@ impl Card {
         let title = width(&[Span::plain(&self.title)]);
         let letters = self.lines.iter().map(|line| width(&line.spans)).fold(title, usize::max);
         let ports: i32 = self.ports.iter().map(|port| port_width(&port.label)).sum();
+        let badges: i32 = self.badges.iter().map(|badge| badge.width() + BADGE_GAP).sum();
+        let text = text_width(letters.max(5)).max(text_width(title) + badges);
         let body =
             if self.lines.is_empty() { 0 } else { self.lines.len() as i32 * LINE_HEIGHT + 6 };
         let height = TITLE_HEIGHT + body + if self.has_port_labels() { PORTS_HEIGHT } else { 0 };
-        [(text_width(letters.max(5)) + 2 * MARGIN).max(ports + MARGIN), height]
+        [(text + 2 * MARGIN).max(ports + MARGIN), height]
     }
 }
 
 fn title(function: &Function, block: Block) -> String {
     shorten(function[block].name.to_string(), LONGEST_TITLE)
+}
+
+impl Badge {
+    pub fn width(&self) -> i32 {
+        port_width(&self.text)
+    }
+}
+
+fn badges(function: &Function, block: Block) -> Vec<Badge> {
+    let claims = &function[block].claims;
+    let badge = |role: &'static str| {
+        let is_in_role = |&&claim: &&Edge| {
+            (function.claims_of(function[claim].from).get(1) == Some(&claim))
+                == (role == "continue")
+        };
+        let headers: Vec<Block> =
+            claims.iter().filter(is_in_role).map(|&it| function[it].from).collect();
+        let text = match headers[..] {
+            [] => return None,
+            [header] => format!(
+                "{role} of {}",
+                shorten(function[header].name.to_string(), LONGEST_TITLE / 2)
+            ),
+            _ => format!("{role} of {} headers", headers.len()),
+        };
+        Some(Badge { role, text })
+    };
+    ["merge", "continue"].into_iter().filter_map(badge).collect()
 }
 
 fn shorten(text: String, letters: usize) -> String {
@@ -115,12 +155,15 @@ fn shorten(text: String, letters: usize) -> String {
 
 fn instruction_lines(speller: &Speller, inst: Inst, detail: Detail) -> Vec<Vec<Span>> {
     let function = speller.function;
+    let mnemonic = || speller.language.mnemonic(function, inst);
     match (&function[inst].opcode, detail) {
         (Opcode::Debug, _) | (Opcode::Jump, Detail::Compact) => Vec::new(),
-        (Opcode::Phi, Detail::Compact) => phi_lines(speller, inst, "phi".into()),
-        (Opcode::Phi, _) => {
-            phi_lines(speller, inst, format!("phi {}", function[function.result(inst)].ty))
-        }
+        (Opcode::Phi, Detail::Compact) => phi_lines(speller, inst, mnemonic()),
+        (Opcode::Phi, _) => phi_lines(
+            speller,
+            inst,
+            format!("{} {}", mnemonic(), function[function.result(inst)].ty),
+        ),
         (Opcode::Switch, _) | (_, Detail::Compact) => vec![speller.compact(inst)],
         _ => vec![speller.brief(inst)],
     }
@@ -185,10 +228,10 @@ pub fn port_label(
         (Opcode::Branch, _) => ["true", "false"][index].into(),
         (Opcode::Invoke, _) => ["normal", "unwind"][index].into(),
         (Opcode::Switch, 0) => "default".into(),
-        (Opcode::Switch, _) => shorten(
-            language.spell_value(function, terminator.operands[index].value),
-            LONGEST_PORT_LABEL,
-        ),
+        (Opcode::Switch, _) => {
+            let case = terminator.operands[index].value;
+            shorten(language.spell_number(function, case), LONGEST_PORT_LABEL)
+        }
         _ => String::new(),
     }
 }

@@ -29,6 +29,12 @@ impl Changes {
         changes
     }
 
+    /// A claimed block says so in its title.
+    fn note_claims(&mut self, function: &Function, inst: Inst) {
+        let claims = function[inst].edges.iter().filter(|&&edge| function[edge].is_claim);
+        self.touched.extend(claims.map(|&claim| function[claim].to));
+    }
+
     fn note(&mut self, function: &Function, edit: Edit) {
         let block = match edit {
             Edit::InsertBlock { block, .. } => {
@@ -37,10 +43,12 @@ impl Changes {
             }
             Edit::RemoveBlock { .. } => None,
             Edit::InsertInst { inst, block, .. } => {
+                self.note_claims(function, inst);
                 self.new_insts.insert(inst);
                 Some(block)
             }
             Edit::RemoveInst { inst, block, index } => {
+                self.note_claims(function, inst);
                 if !self.new_insts.remove(&inst) {
                     self.removed_insts.entry(block).or_default().push((index as usize, inst));
                 }
@@ -65,7 +73,8 @@ impl Changes {
                 }
                 function[inst].block.expand()
             }
-            Edit::Retarget { edge, old, .. } => {
+            Edit::Retarget { edge, old, new } => {
+                self.touched.extend([old, new].into_iter().filter(|_| function[edge].is_claim));
                 self.old_targets.entry(edge).or_insert(old);
                 Some(function[edge].from)
             }

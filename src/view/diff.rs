@@ -7,8 +7,10 @@ use serde::Serialize;
 
 use super::changes::Changes;
 use super::line::{Span, Speller};
-use crate::ir::{Function, Language, Mark, Set};
-use crate::trace::Place;
+use crate::ir::{Block, Function, Inst, Language, Mark, Set};
+
+/// A block's label, or an instruction in it. An instruction that moves is one line gone and one new.
+type Place = (Block, Option<Inst>);
 
 /// In a longer text, only the lines near a change are kept.
 const LONGEST_WHOLE_TEXT: usize = 150;
@@ -62,12 +64,12 @@ fn lines(function: &Function, language: &dyn Language) -> Vec<(Place, Vec<Span>)
     let speller = Speller { function, language, changes: &Changes::default() };
     let mut lines = Vec::new();
     for block in function.blocks() {
-        let mut label = speller.block(block);
-        label.text.remove(0);
-        lines.push((Place::Block(block), vec![label, Span::plain(":")]));
+        let (text, rest) = language.spell_label(function, block);
+        let label = vec![Span { text, ..speller.block(block) }, Span::plain(rest)];
+        lines.push(((block, None), label));
         for &inst in &function[block].insts {
             lines.push((
-                Place::Inst(inst),
+                (block, Some(inst)),
                 [Span::plain("  ")].into_iter().chain(speller.whole(inst)).collect(),
             ));
         }

@@ -14,7 +14,9 @@ pub fn dot(function: &Function, language: &dyn Language, detail: Detail) -> Stri
     dot += "  node [shape=box, fontname=monospace];\n";
     for block in function.blocks() {
         let card = Card::of_block(&speller, block, detail);
-        _ = write!(dot, "  {block} [label=\"{}:\\l", escaped(&function[block].name.to_string()));
+        _ = write!(dot, "  {block} [label=\"{}:", escaped(&function[block].name.to_string()));
+        card.badges.iter().for_each(|badge| _ = write!(dot, " ({})", escaped(&badge.text)));
+        dot += "\\l";
         for line in &card.lines {
             line.spans.iter().for_each(|span| dot += &escaped(&span.text));
             dot += "\\l";

@@ -81,11 +81,17 @@ impl Speller<'_> {
         let mut spans = self.opening(inst, self.language.mnemonic(self.function, inst));
         let data = &self.function[inst];
         let shown = if data.opcode == Opcode::Switch { 1 } else { usize::MAX };
-        let slots =
-            (0..data.operands.len()).filter(|&slot| data.operands[slot].role == Role::Argument);
-        for (index, slot) in slots.take(shown).enumerate() {
+        let mut pieces = Vec::new();
+        self.language.spell(self.function, inst, &mut |piece| match piece {
+            Piece::Operand { slot } if data.operands[slot].role == Role::Argument => {
+                pieces.push(Piece::Operand { slot })
+            }
+            Piece::Target(edge) if data.opcode.is_merge() => pieces.push(Piece::Target(edge)),
+            _ => {}
+        });
+        for (index, piece) in pieces.into_iter().take(shown).enumerate() {
             push(&mut spans, Span::plain(if index == 0 { " " } else { ", " }));
-            push(&mut spans, self.piece(inst, Piece::Operand { slot }));
+            push(&mut spans, self.piece(inst, piece));
         }
         spans
     }

@@ -6,7 +6,9 @@ use cranelift_entity::EntityRef;
 
 use super::Frame;
 use super::arrow::edge_shape;
-use super::card::{Card, LINE_HEIGHT, Line, MARGIN, PORTS_HEIGHT, TITLE_HEIGHT, text_width};
+use super::card::{
+    BADGE_GAP, Card, LINE_HEIGHT, Line, MARGIN, PORTS_HEIGHT, TITLE_HEIGHT, text_width,
+};
 use super::changes::Changes;
 use super::framing::Framing;
 use super::layout::{Point, Rect, Route};
@@ -191,6 +193,19 @@ impl Painter<'_> {
             width - 2,
             Escaped(&card.title),
         );
+        let mut right = width - 4;
+        for badge in card.badges.iter().rev() {
+            let (role, width) = (badge.role, badge.width());
+            right -= width;
+            _ = write!(
+                svg,
+                "<g class=\"badge {role}\"><rect x=\"{right}\" y=\"4\" width=\"{width}\" height=\"14\" rx=\"7\"/>\
+                 <text x=\"{}\" y=\"14.5\">{}</text></g>",
+                right + width / 2,
+                Escaped(&badge.text),
+            );
+            right -= BADGE_GAP;
+        }
         for (line, top) in card.lines.iter().zip((TITLE_HEIGHT + 2..).step_by(LINE_HEIGHT as usize))
         {
             self.line(&mut svg, line, top, width);

@@ -28,6 +28,7 @@ pub fn compare<'m>(
     judge.events()?;
     judge.output()?;
     judge.ends(ends, result_type)?;
+    judge.ports()?;
     // Nobody sees the memory of a program that has ended.
     if matches!(ends[0], End::Returned(_)) { judge.memory() } else { Ok(()) }
 }
@@ -141,6 +142,27 @@ impl Judge<'_, '_> {
             },
         );
         Err(format!("the original {a}, but the new version {b}"))
+    }
+
+    fn ports(&mut self) -> Verdict {
+        for port in self.original.module.ports.iter().filter(|port| port.is_output) {
+            let counterpart = self.new.module.port(&port.name);
+            let Some(news) = counterpart.map(|it| self.new.read_port(it)) else { continue };
+            let originals = self.original.read_port(port);
+            let mut pairs = originals.iter().zip(&news).enumerate();
+            if let Some((index, (a, b))) = pairs.find(|(_, (a, b))| !self.scalars_agree(a.0, b.0)) {
+                let place = if port.ty.member_count().is_some() {
+                    format!("[{index}]")
+                } else {
+                    String::new()
+                };
+                return Err(format!(
+                    "`{}{place}` is `{}` after the original, but `{}` after the new version",
+                    port.name, a.1, b.1
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The arguments' buffers, the globals, and whatever they or the result lead to.

@@ -5,9 +5,10 @@ use super::{Side, is_shared_variable};
 use crate::interp::Input;
 use crate::interp::constants::small_number;
 use crate::interp::input::{Argument, Pattern, accessed_leaves, element_of};
+use crate::interp::ports::leaf_of;
 use crate::interp::shapes::{Leaves, Shapes};
 use crate::interp::value::{Flow, Leaf, mix, signed, truncated};
-use crate::ir::{Constant, Function, Name, Opcode, Param, Set, ValueRange};
+use crate::ir::{Constant, Function, Name, Opcode, Param, Port, Set, ValueRange};
 
 /// The first inputs give all integers one value, counting up to this, so that no remainder is missed.
 const SWEEP: usize = 18;
@@ -19,6 +20,8 @@ pub struct Generator<'m> {
     accessed: Vec<Leaf>,
     /// The variables that the function names, and that a caller could have changed.
     globals: Vec<(Name, Leaf)>,
+    /// A shader's inputs, with whether each is a single number.
+    ports: Vec<(Name, Leaf, bool)>,
     /// Whether anything in the function depends on the input's seed.
     needs_seed: bool,
     kept: Vec<Input>,
@@ -41,7 +44,9 @@ impl<'m> Generator<'m> {
                 (Constant::Int(bits), Some(width)) => constants.push(signed(*bits, width)),
                 // `main` starts from the globals' initial values.
                 (Constant::Global(name), _)
-                    if !function.name.is_spelled("main") && seen.insert(name) =>
+                    if !function.name.is_spelled("main")
+                        && !module.is_shader
+                        && seen.insert(name) =>
                 {
                     let is_variable =
                         is_shared_variable(name, module, sides[sides.len() - 1].module);
@@ -61,7 +66,12 @@ impl<'m> Generator<'m> {
         let deciding = deciding_constants(function);
         constants.extend(deciding.iter().cycle().take(constants.len().max(deciding.len())));
         let needs_seed = sides.iter().any(|side| needs_seed(side.function));
+        let inputs = module.ports.iter().filter(|port| port.is_input);
+        let port = |it: &Port| {
+            Some((it.name.clone(), leaf_of(&mut shapes, it).ok()?, it.ty.member_count().is_none()))
+        };
         Ok(Self {
+            ports: inputs.filter_map(port).filter(|it| !matches!(it.1, Leaf::Pointer(_))).collect(),
             params,
             constants,
             accessed: accessed_leaves(function, module),
@@ -96,7 +106,24 @@ impl<'m> Generator<'m> {
                 Argument::Numbers(leaves.iter().map(|&(_, leaf)| (leaf, number(leaf, 5))).collect())
             }
         };
-        Input { arguments: self.params.iter().map(argument).collect(), ..Input::default() }
+        let port = |(name, leaf, is_single): &(Name, Leaf, bool)| {
+            let numbers: &[u8] = match name.to_string() {
+                name if name.starts_with("gl_") && !leaf.is_float() => {
+                    &[name.contains("Num") as u8]
+                }
+                _ if *is_single => &[5],
+                _ => &[1, 2, 3, 4, 5, 0],
+            };
+            (
+                name.clone(),
+                Pattern {
+                    leaf: *leaf,
+                    values: numbers.iter().map(|&it| number(*leaf, it)).collect(),
+                },
+            )
+        };
+        let arguments = self.params.iter().map(argument).collect();
+        Input { arguments, globals: self.ports.iter().map(port).collect(), seed: 0 }
     }
 
     /// Marks an input as one that reached a new block. Later inputs vary it.
@@ -154,6 +181,26 @@ impl<'m> Generator<'m> {
             if self.one_in(2) {
                 input.globals.push((name, self.pattern(leaf)));
             }
+        }
+        // Most of a shader's integers are counts and indices, which must be small to get anywhere.
+        let is_wild = swept.is_none() && self.one_in(4);
+        for (name, leaf, is_single) in self.ports.clone() {
+            let mut pattern = self.pattern(leaf);
+            match (leaf, swept) {
+                _ if name.to_string().starts_with("gl_") && !leaf.is_float() => {
+                    pattern.values = vec![self.below(4) as u128, self.below(2) as u128, 0];
+                }
+                (Leaf::Int(width), Some(number)) if is_single => {
+                    pattern.values[0] = truncated(number as u128, width)
+                }
+                (Leaf::Int(width), _) if !is_wild => pattern
+                    .values
+                    .iter_mut()
+                    .for_each(|it| *it = truncated(self.below(12) as u128, width)),
+                _ => {}
+            }
+            pattern.values.truncate(if is_single { 1 } else { usize::MAX });
+            input.globals.push((name, pattern));
         }
         input.seed = if self.needs_seed { self.below(1000) as u64 } else { 0 };
         input

@@ -140,8 +140,14 @@ fn trial<'m>(before: Side<'m>, after: Side<'m>, input: &Input, steps: &mut u64) 
         (machine, end)
     };
     // With no arguments there is little to vary, so each input may run for longer.
-    let (mut original, expected) =
-        run(before, if input.arguments.is_empty() { STEPS_PER_FUNCTION } else { STEPS_PER_INPUT });
+    let (mut original, expected) = run(
+        before,
+        if input.arguments.is_empty() && input.globals.is_empty() {
+            STEPS_PER_FUNCTION
+        } else {
+            STEPS_PER_INPUT
+        },
+    );
     *steps += original.steps();
     let set_aside = |excuse, halt: &Halt| Trial::SetAside(excuse, Some(halt.to_string()));
     match &expected {

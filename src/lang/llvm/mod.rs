@@ -44,6 +44,10 @@ impl Llvm {
 }
 
 impl super::Syntax for Llvm {
+    fn dialect(&self) -> super::Dialect {
+        super::Dialect::Llvm
+    }
+
     fn write(&self, module: &Module) -> String {
         write::write(self, module)
     }

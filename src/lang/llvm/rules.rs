@@ -29,6 +29,14 @@ fn obstacle(code: &'static str, because: &'static str) -> Option<Obstacle> {
 }
 
 impl Language for Llvm {
+    fn is_structured(&self) -> bool {
+        false
+    }
+
+    fn int_type(&self, bits: u32) -> Type {
+        Type::new(&format!("i{bits}"), TypeKind::Int { bits })
+    }
+
     fn copy_obstacle(&self, function: &Function, inst: Inst) -> Option<Obstacle> {
         if function[inst].effects.contains(Effects::NO_DUPLICATE) {
             obstacle("no-duplicate", "it is `noduplicate`: the program may hold only one such call")
@@ -43,7 +51,7 @@ impl Language for Llvm {
     }
 
     fn split_obstacle(&self, function: &Function, edge: Edge) -> Option<Obstacle> {
-        let EdgeData { from, to } = function[edge];
+        let EdgeData { from, to, .. } = function[edge];
         if jumps_by_address(function, function.terminator(from)?, edge) {
             obstacle("indirect-branch", "it is taken by jumping to a block address")
         } else if is_token(function, function.result(pad_of(function, to)?)) {
@@ -76,6 +84,10 @@ impl Language for Llvm {
         }
     }
 
+    fn can_recompute(&self, _: &Function, _: Inst) -> bool {
+        false
+    }
+
     fn receiver(&self, function: &Function, block: Block) -> Option<Inst> {
         pad_of(function, block)
     }
@@ -100,7 +112,12 @@ impl Language for Llvm {
         spell::spelled('%', &function[block].name)
     }
 
-    fn hints_against_copying(&self, function: &Function, latch: Block) -> Vec<String> {
+    fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str) {
+        (self.spell_block(function, block)[1..].into(), ":")
+    }
+
+    fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {
+        let latch = function[back_edge].from;
         let hints =
             function.terminator(latch).and_then(|it| function[it].operand_with(Role::LoopHints));
         let node = hints.map(|hints| spell::value(function, hints)).unwrap_or_default();

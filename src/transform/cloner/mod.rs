@@ -10,10 +10,10 @@ mod version;
 
 use version::Version;
 
-use super::context::{Context, PassResult, Stop};
+use super::context::{Context, PassResult};
+use super::site::Site;
 use super::split_edges::is_latch;
-use crate::analysis::{Area, DomTree, FlowGraph, Loop};
-use crate::ir::{Block, Dominance, Edge, Function, Inst, Role, Value, verify_blocks};
+use crate::ir::{Block, Edge, Function, Inst, Role, Set, Value};
 
 /// The edges to move. Each is named by the original edge.
 pub struct Remapping {
@@ -43,8 +43,7 @@ struct Move {
 pub struct Cloner {
     /// The original blocks, in reverse postorder.
     blocks: Vec<Block>,
-    area: Area,
-    parent: Option<Loop>,
+    members: Set<Block>,
     remapping: Remapping,
     outgoing: Vec<Edge>,
     versions: Vec<Version>,
@@ -52,14 +51,10 @@ pub struct Cloner {
 }
 
 impl Cloner {
-    /// `parent` is the innermost loop around the whole region.
-    pub fn new(area: Area, remapping: Remapping, parent: Option<Loop>) -> Self {
-        let (blocks, versions) = (area.blocks().to_vec(), vec![Version::original()]);
-        Self { blocks, area, parent, remapping, outgoing: Vec::new(), versions, moves: Vec::new() }
-    }
-
-    pub fn area(&self) -> &Area {
-        &self.area
+    pub fn new(blocks: &[Block], remapping: Remapping) -> Self {
+        let (blocks, versions) = (blocks.to_vec(), vec![Version::original()]);
+        let members = blocks.iter().copied().collect();
+        Self { blocks, members, remapping, outgoing: Vec::new(), versions, moves: Vec::new() }
     }
 
     fn copies(&self) -> &[Version] {
@@ -69,7 +64,8 @@ impl Cloner {
     pub fn classify_edges(&mut self, context: &mut Context) {
         let function = &*context.function;
         let leaving = self.blocks.iter().flat_map(|&block| function.outgoing(block)).copied();
-        self.outgoing = leaving.filter(|&edge| !self.area.contains(function[edge].to)).collect();
+        self.outgoing =
+            leaving.filter(|&edge| !self.members.contains(&function[edge].to)).collect();
         context.step(&narrate::CLASSIFY_EDGES, |function| self.narrate_classes(function));
     }
 
@@ -80,14 +76,14 @@ impl Cloner {
             scopes::forget_outside(
                 function,
                 &scopes::declared_in(function, &self.blocks),
-                &self.area,
+                &self.members,
             );
         }
         // Copies that run first are printed first.
         let mut after = if self.remapping.incoming.is_empty() {
             self.remapping.original.last().map(|&edge| function[edge].from)
         } else {
-            function.block_before(self.area.entry())
+            function.block_before(self.blocks[0])
         };
         let mut number = 0;
         for _ in 0..copies {
@@ -126,25 +122,21 @@ impl Cloner {
             context.function.retarget(it.edge, self.versions[it.new].block(it.target));
             context.part(|function| self.narrate_move(function, it));
         }
+        if let &[_, claim] = context.function.claims_of(self.blocks[0])
+            && let Some(last) = self.copies().last().filter(|_| !original.is_empty())
+        {
+            // The last copy has the back edge now, and the continue target goes with it.
+            context.function.retarget(claim, last.block(context.function[claim].to));
+        }
         context.step(&narrate::REMAP_EDGES, |function| self.narrate_moves(function));
     }
 
-    /// Returns the graph of the repaired area.
-    pub fn repair_analyses(&mut self, context: &mut Context) -> FlowGraph {
-        let added: Vec<Block> = self
-            .copies()
-            .iter()
-            .flat_map(|it| self.blocks.iter().map(|&block| it.block(block)))
-            .collect();
-        let entered = usize::from(!self.remapping.incoming.is_empty());
-        let entry = self.versions[entered].block(self.area.entry());
-        let graph =
-            context.analyses.repair(context.function, &mut self.area, &added, entry, self.parent);
+    pub fn repair_analyses(&self, context: &mut Context, site: &mut Site) {
+        site.repair(context);
         let analyses = &*context.analyses;
         context.recorder.step(context.function, &narrate::REPAIR, |function| {
-            self.narrate_repair(function, analyses)
+            self.narrate_repair(function, analyses, &site.area)
         });
-        graph
     }
 
     pub fn resolve_phis(&self, context: &mut Context) {
@@ -178,7 +170,7 @@ impl Cloner {
     }
 
     fn extend_exit_phi(&self, function: &mut Function, phi: Inst) -> Vec<(Edge, Value)> {
-        let is_outgoing = |&(edge, _): &(Edge, Value)| self.area.contains(function[edge].from);
+        let is_outgoing = |&(edge, _): &(Edge, Value)| self.members.contains(&function[edge].from);
         let originals: Vec<_> = function[phi].inputs().filter(is_outgoing).collect();
         let in_copy =
             |copy: &Version, &(edge, value): &(Edge, Value)| (copy.edge(edge), copy.value(value));
@@ -216,38 +208,15 @@ impl Cloner {
                 context.function.take_operand(terminator, Role::LoopHints);
             }
         }
+        if let Some(merge) = context.function.merge_inst(self.blocks[0]) {
+            context.function.take_operand(merge, Role::TripPromise);
+        }
         context.step(&narrate::CLEAN_UP, |function| narrate::clean_up(function, &folded));
     }
 
-    /// Checks the blocks that were touched: the area, and its exits.
-    pub fn verify(&self, context: &mut Context, graph: &FlowGraph) -> PassResult {
-        let function = &*context.function;
-        let mut touched = self.exits(function);
-        touched.extend(self.area.blocks());
-        let paths = AreaPaths { graph, area: &self.area, dominators: &context.analyses.dominators };
-        if let Some(violation) = verify_blocks(function, touched, &paths).into_iter().next() {
-            return Err(Stop::Fault(violation.message));
-        }
+    pub fn finish(&self, context: &mut Context, site: &mut Site) -> PassResult {
+        site.finish(context)?;
         context.step(&narrate::VERIFY, |function| self.narrate_result(function));
         Ok(())
-    }
-}
-
-/// Dominance within an area. What is defined outside dominated its uses before, and still does.
-struct AreaPaths<'a> {
-    graph: &'a FlowGraph,
-    area: &'a Area,
-    dominators: &'a DomTree,
-}
-
-impl Dominance for AreaPaths<'_> {
-    fn is_reachable(&self, block: Block) -> bool {
-        self.dominators.is_reachable(block)
-    }
-
-    fn dominates(&self, dominator: Block, block: Block) -> bool {
-        !self.area.contains(dominator)
-            || !self.is_reachable(block)
-            || self.graph.dominates(dominator, self.area.representative(block))
     }
 }

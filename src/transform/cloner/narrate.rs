@@ -1,7 +1,7 @@
 //! What each phase of the cloner tells the reader.
 
 use super::{Cloner, Move};
-use crate::analysis::Analyses;
+use crate::analysis::{Analyses, Area};
 use crate::ir::{Block, Edge, Function, Inst, Role, Value};
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 
@@ -35,7 +35,7 @@ impl Cloner {
     pub(super) fn narrate_classes(&self, function: &Function) -> Told {
         let arriving = self.blocks.iter().flat_map(|&block| &function[block].incoming).copied();
         let (internal, incoming): (Vec<Edge>, Vec<Edge>) =
-            arriving.partition(|&it| self.area.contains(function[it].from));
+            arriving.partition(|&it| self.members.contains(&function[it].from));
         let back = listed(function, self.remapping.copy.iter().copied());
         let plan = if self.remapping.incoming.is_empty() {
             format!(
@@ -151,14 +151,19 @@ impl Cloner {
         (format!("Remap {}", counted(self.moves.len(), "edge")), sentences.join(" ").into())
     }
 
-    pub(super) fn narrate_repair(&self, function: &Function, analyses: &Analyses) -> Told {
+    pub(super) fn narrate_repair(
+        &self,
+        function: &Function,
+        analyses: &Analyses,
+        area: &Area,
+    ) -> Told {
         let header = self.entry_of(0);
         let back =
             analyses.loops.headed_by(header).map(|id| analyses.loops.header_edges(function, id).1);
         let back = back.unwrap_or_default();
         let mut text = format!(
             "Back edges, loops and dominators are worked out again, but only in the marked area: the \
-             original, {}, and the blocks that they immediately dominate. The back edge is {}, so {}.",
+             preheader, the original, {}, and the blocks that they immediately dominate. The back edge is {}, so {}.",
             if self.copies().len() == 1 { "its copy" } else { "its copies" },
             listed(function, back.iter().copied()),
             match (self.remapping.original.is_empty(), self.copies().len()) {
@@ -167,7 +172,7 @@ impl Cloner {
                 (false, _) => "the original and what was copied form one loop",
             },
         );
-        let example = self.area.fringe().first().copied().unwrap_or(header);
+        let example = area.fringe().first().copied().unwrap_or(header);
         if let Some(idom) = analyses.dominators.idom(example) {
             text += &format!(
                 " The immediate dominator of {} is {}.",
@@ -175,7 +180,7 @@ impl Cloner {
                 idom.mention(function)
             );
         }
-        let area = self.area.blocks().iter().chain(self.area.fringe()).copied();
+        let area = area.blocks().iter().chain(area.fringe()).copied();
         (
             "Repair loops and dominators".into(),
             Narration::from(text).showing(area, Tone::Area).showing(back, Tone::Subject),

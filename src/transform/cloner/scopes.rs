@@ -4,8 +4,7 @@
 //! promise across iterations, so each copy gets scopes of its own.
 
 use super::version::Version;
-use crate::analysis::Area;
-use crate::ir::{Block, Function, Map, Opcode, Origin, Role, Scope, Value};
+use crate::ir::{Block, Function, Map, Opcode, Origin, Role, Scope, Set, Value};
 
 pub fn declared_in(function: &Function, blocks: &[Block]) -> Vec<Scope> {
     let declarations =
@@ -48,9 +47,10 @@ pub fn copy_into(function: &mut Function, declared: &[Scope], version: &mut Vers
 }
 
 /// An access after the loop speaks of the last iteration, which the original may no longer run.
-pub fn forget_outside(function: &mut Function, declared: &[Scope], area: &Area) {
+pub fn forget_outside(function: &mut Function, declared: &[Scope], region: &Set<Block>) {
     for list in lists_with(function, declared) {
-        let uses = function.uses(list).filter(|&(user, _)| !area.contains(function.block_of(user)));
+        let uses =
+            function.uses(list).filter(|&(user, _)| !region.contains(&function.block_of(user)));
         let claims: Vec<_> =
             uses.map(|(user, slot)| (user, function[user].operands[slot].role)).collect();
         for (user, role) in claims.into_iter().filter(|&(_, role)| role != Role::Argument) {

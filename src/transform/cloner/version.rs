@@ -54,6 +54,10 @@ impl Version {
                     function.create_edge(version.block(block), version.block(function[edge].to));
                 version.edges.insert(edge, copy);
             }
+            for claim in function.claims_of(block).to_vec() {
+                let (from, to) = (version.block(block), version.block(function[claim].to));
+                version.edges.insert(claim, function.create_claim(from, to));
+            }
         }
         for &block in blocks {
             for inst in function[block].insts.clone() {

@@ -1,0 +1,154 @@
+//! The edit operations that readers and transforms use. Each is recorded in the journal.
+
+use super::*;
+
+impl Function {
+    pub fn insert_block(&mut self, block: Block, after: Option<Block>) {
+        self.edit(Edit::InsertBlock { block, after });
+    }
+
+    /// A new, empty block that is named `model.suffix`.
+    pub fn insert_block_like(&mut self, model: Block, suffix: &str, after: Option<Block>) -> Block {
+        let name = self.block_name_after(model, suffix);
+        let block = self.create_block(name);
+        self.insert_block(block, after);
+        block
+    }
+
+    /// Removes blocks that only each other reach, with every mention of them and their values.
+    pub fn remove_blocks(&mut self, blocks: &[Block]) {
+        let mut results = Vec::new();
+        for &block in blocks {
+            self.outgoing(block).to_vec().into_iter().for_each(|edge| self.forget_inputs(edge));
+            while let Some(&inst) = self[block].insts.last() {
+                results.extend(self[inst].result.expand());
+                self.remove_inst(inst);
+            }
+        }
+        for &block in blocks {
+            while let Some(merge) =
+                self[block].claims.first().and_then(|&claim| self.merge_inst(self[claim].from))
+            {
+                self.remove_inst(merge);
+            }
+            self.edit(Edit::RemoveBlock { block, after: self.block_before(block) });
+        }
+        results.into_iter().for_each(|value| self.poison_uses(value));
+    }
+
+    /// Moves the instructions from `index` on to a new block, which `block` then jumps to. A loop's
+    /// merge instruction stays with its header.
+    pub fn split_block(&mut self, block: Block, index: usize, suffix: &str) -> Block {
+        let lower = self.insert_block_like(block, suffix, Some(block));
+        let mut moving = self[block].insts[index..].to_vec();
+        moving.retain(|&inst| self[inst].opcode != Opcode::LoopMerge);
+        moving.into_iter().rev().for_each(|inst| self.move_inst(inst, lower, 0));
+        self.append_jump(block, lower);
+        lower
+    }
+
+    pub fn insert_inst(&mut self, block: Block, index: usize, data: InstData) -> Inst {
+        let inst = self.create_inst(data);
+        self.edit(Edit::InsertInst { inst, block, index: index as u32 });
+        inst
+    }
+
+    pub fn append_inst(&mut self, block: Block, data: InstData) -> Inst {
+        self.insert_inst(block, self[block].insts.len(), data)
+    }
+
+    pub fn append_jump(&mut self, from: Block, to: Block) -> Edge {
+        let edge = self.create_edge(from, to);
+        self.append_inst(from, InstData::new(Opcode::Jump).with_edges(&[edge]));
+        edge
+    }
+
+    /// The new terminator may take over edges of the old one. The others are gone, inputs and all.
+    pub fn replace_terminator(&mut self, block: Block, data: InstData) {
+        let Some(old) = self.terminator(block) else { return };
+        for edge in self[old].edges.clone().into_iter().filter(|it| !data.edges.contains(it)) {
+            self.forget_inputs(edge);
+        }
+        let selection = self.merge_inst(block).filter(|&it| self[it].opcode != Opcode::LoopMerge);
+        if let Some(merge) = selection.filter(|_| data.opcode == Opcode::Jump) {
+            self.remove_inst(merge);
+        }
+        let hints = self[old].operand_with(Role::LoopHints);
+        self.remove_inst(old);
+        let new = self.append_inst(block, data);
+        hints.into_iter().for_each(|hints| self.append_operand(new, Role::LoopHints, hints));
+    }
+
+    /// Makes `header` claim a merge block and, if it heads a loop, a continue target.
+    pub fn insert_merge(&mut self, header: Block, merge: Block, continue_target: Option<Block>) {
+        let claimed = [merge].into_iter().chain(continue_target);
+        let claims: Vec<Edge> = claimed.map(|to| self.create_claim(header, to)).collect();
+        let opcode = continue_target.map_or(Opcode::SelectionMerge, |_| Opcode::LoopMerge);
+        self.insert_inst(header, self.end_of(header), InstData::new(opcode).with_edges(&claims));
+    }
+
+    /// Removes what the phis at its end receive over `edge`.
+    pub fn forget_inputs(&mut self, edge: Edge) {
+        for phi in self.phis(self[edge].to).collect::<Vec<_>>() {
+            self.take_operand(phi, Role::Input(edge));
+        }
+    }
+
+    /// Defines `result` by a phi that follows the other phis of `block`.
+    pub fn insert_phi(&mut self, block: Block, result: Value, inputs: &[(Edge, Value)]) -> Inst {
+        let mut phi = InstData::new(Opcode::Phi);
+        phi.result = result.into();
+        let operand = |&(edge, value)| Operand { value, role: Role::Input(edge) };
+        phi.operands.extend(inputs.iter().map(operand));
+        self.insert_inst(block, self.phis(block).count(), phi)
+    }
+
+    pub fn remove_inst(&mut self, inst: Inst) {
+        let (block, index) = (self.block_of(inst), self.index_of(inst) as u32);
+        self.edit(Edit::RemoveInst { inst, block, index });
+    }
+
+    pub fn move_inst(&mut self, inst: Inst, block: Block, index: usize) {
+        self.remove_inst(inst);
+        self.edit(Edit::InsertInst { inst, block, index: index as u32 });
+    }
+
+    pub fn set_operand(&mut self, inst: Inst, slot: usize, new: Value) {
+        let old = self[inst].operands[slot].value;
+        if old != new {
+            self.edit(Edit::SetOperand { inst, slot: slot as u32, old, new });
+        }
+    }
+
+    pub fn append_operand(&mut self, inst: Inst, role: Role, value: Value) {
+        let slot = self[inst].operands.len() as u32;
+        self.edit(Edit::InsertOperand { inst, slot, operand: Operand { value, role } });
+    }
+
+    /// Removes the operand that has `role`, if there is one, and returns its value.
+    pub fn take_operand(&mut self, inst: Inst, role: Role) -> Option<Value> {
+        let slot = self[inst].slot_with(role)?;
+        let operand = self[inst].operands[slot];
+        self.edit(Edit::RemoveOperand { inst, slot: slot as u32, operand });
+        Some(operand.value)
+    }
+
+    pub fn replace_uses(&mut self, old: Value, new: Value) {
+        for (inst, slot) in self.uses(old).collect::<Vec<_>>() {
+            self.set_operand(inst, slot, new);
+        }
+    }
+
+    /// For a value that is going away, and that only debug records and dead code still name.
+    pub fn poison_uses(&mut self, value: Value) {
+        if !self[value].users.is_empty() {
+            let poison = self.create_poison(self[value].ty.clone());
+            self.replace_uses(value, poison);
+        }
+    }
+
+    /// Sends an edge to another block. The phis at both ends are the caller's to repair.
+    pub fn retarget(&mut self, edge: Edge, new: Block) {
+        self.edit(Edit::Retarget { edge, old: self[edge].to, new });
+    }
+}

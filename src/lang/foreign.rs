@@ -1,0 +1,53 @@
+//! Recognizes sources in languages that must be compiled first.
+
+use crate::error::Error;
+
+const HLSL_SIGNS: [&str; 6] =
+    ["[numthreads", "SV_", "cbuffer ", "StructuredBuffer", "float4 ", "float3 "];
+const GLSL_SIGNS: [&str; 7] = ["#version", "gl_", "layout(", "layout (", "vec4 ", "vec3 ", "vec2 "];
+
+/// What to run on `source`, which did not read as IR, if it is a shader's source.
+pub fn advice(source: &str) -> Option<Error> {
+    let is_ir = source
+        .lines()
+        .any(|line| ["define ", "declare ", "target "].iter().any(|it| line.starts_with(it)));
+    let find = |signs: &[&str]| {
+        signs.iter().find_map(|sign| source.find(sign).map(|at| at..at + sign.trim_end().len()))
+    };
+    let has = |sign| source.contains(sign);
+    let (span, message) = match (find(&HLSL_SIGNS).filter(|_| !has("#version")), find(&GLSL_SIGNS))
+    {
+        _ if is_ir => return None,
+        (Some(span), _) => {
+            let profile = if has("numthreads") {
+                "cs"
+            } else if has("SV_Target") || has("SV_TARGET") {
+                "ps"
+            } else {
+                "vs"
+            };
+            (
+                span,
+                format!(
+                    "this is HLSL; make SPIR-V from it with `dxc -spirv -T {profile}_6_0 -E main shader.hlsl -Fo shader.spv`"
+                ),
+            )
+        }
+        (None, span) => {
+            let stage = if has("local_size") {
+                "comp"
+            } else if has("gl_Position") {
+                "vert"
+            } else {
+                "frag"
+            };
+            (
+                span?,
+                format!(
+                    "this is GLSL; make SPIR-V from it with `glslangValidator -V -S {stage} shader.glsl -o shader.spv`"
+                ),
+            )
+        }
+    };
+    Some(Error::new("other-language", message + ", and open `shader.spv`").at(span))
+}

@@ -1,0 +1,277 @@
+//! Types, constants and global variables.
+
+use super::index::Index;
+use crate::error::Result;
+use crate::ir::*;
+use crate::lang::spirv::lexer::{Statement, Token};
+use crate::lang::spirv::numbers::Number;
+use crate::lang::spirv::{Spirv, grammar, opcodes};
+
+/// The length that a runtime array has for the interpreter, unless it is given more.
+const RUNTIME_ARRAY_LENGTH: u64 = 64;
+const DEEPEST_TYPE: u32 = 200;
+/// A constant is spelled out in memory, so one that is built by doubling has to stop somewhere.
+const LARGEST_CONSTANT: usize = 1 << 14;
+
+#[derive(Default)]
+pub struct Declarations<'s> {
+    types: Map<&'s str, Type>,
+    /// The id of what each pointer type points to.
+    pointees: Map<&'s str, &'s str>,
+    /// Constants, and the addresses of global variables and functions.
+    pub values: Map<&'s str, Typed>,
+    /// How deep each type is, and how many nodes each constant has.
+    sizes: Map<&'s str, usize>,
+    /// Some memory may change at any time.
+    pub has_volatile_memory: bool,
+}
+
+pub fn storage_class(name: &str) -> Option<u32> {
+    Some(grammar::table("StorageClass")?.named(name)?.number)
+}
+
+impl<'s> Declarations<'s> {
+    pub fn read(index: &Index<'s>, spirv: &mut Spirv, module: &mut Module) -> Result<Self> {
+        let mut known = Self::default();
+        spirv.variable_pointers.extend(storage_class("PhysicalStorageBuffer"));
+        for (place, it) in index.statements.iter().enumerate() {
+            spirv.ids.extend(it.result.map(|id| id.text.into()));
+            match (it.op.text, it.word(0)) {
+                ("OpFunction", _) => {
+                    let ty = Type::new(it.word(2), TypeKind::Pointer { address_space: u32::MAX });
+                    known.values.insert(
+                        it.id(),
+                        Typed { ty, constant: Constant::Global(index.name_of(it.id())) },
+                    );
+                }
+                _ if index.is_in_function(place) => {}
+                ("OpCapability", "Kernel") => spirv.is_kernel = true,
+                ("OpCapability", "VariablePointersStorageBuffer") => {
+                    spirv.variable_pointers.extend(storage_class("StorageBuffer"))
+                }
+                ("OpCapability", "VariablePointers") => {
+                    spirv.variable_pointers.extend(
+                        ["StorageBuffer", "Workgroup"].into_iter().filter_map(storage_class),
+                    );
+                }
+                ("OpDecorate" | "OpMemberDecorate", _) => {
+                    known.has_volatile_memory |=
+                        it.operands.iter().any(|it| matches!(it.text, "Volatile" | "Coherent"));
+                }
+                ("OpVariable", _) => known.variable(index, it, module)?,
+                (op, _) if op.starts_with("OpType") => known.declare_type(it, spirv)?,
+                (op, _) if op.contains("Constant") || op == "OpUndef" => {
+                    known.declare_constant(it, spirv)?
+                }
+                ("OpUntypedVariableKHR", _) => known.declare_constant(it, spirv)?,
+                _ => {}
+            }
+        }
+        for (bits, name, declaration) in
+            [(1, "%bool", "OpTypeBool"), (32, "%uint", "OpTypeInt 32 0")]
+        {
+            let mut id = name.to_string();
+            while spirv.ids.contains(id.as_str()) {
+                id.push('_');
+            }
+            spirv
+                .int_types
+                .entry(bits)
+                .or_insert((Type::new(&id, TypeKind::Int { bits }), Some(declaration)));
+        }
+        Ok(known)
+    }
+
+    pub fn ty(&self, id: Token) -> Result<Type> {
+        let missing = || id.error(format!("`{}` is not a type that is declared above", id.text));
+        self.types.get(id.text).cloned().ok_or_else(missing)
+    }
+
+    pub fn pointee(&self, pointer: &Type) -> Option<&Type> {
+        self.types.get(self.pointees.get(pointer.spelling())?)
+    }
+
+    fn declare_type(&mut self, it: &Statement<'s>, spirv: &mut Spirv) -> Result<()> {
+        let part = |index: usize| self.ty(it.operands[index]);
+        let count = || it.word(1).parse().ok().filter(|it| (1..=1024).contains(it));
+        let count = || count().ok_or_else(|| it.operands[1].error("expected a small count"));
+        let format = Number::declared_by(it);
+        let kind = match (it.op.text, format) {
+            (_, Some(Number::Int { bits: bits @ 2.., .. })) => TypeKind::Int { bits },
+            (_, Some(Number::SINGLE)) => TypeKind::Float(FloatKind::Single),
+            (_, Some(Number::DOUBLE)) => TypeKind::Float(FloatKind::Double),
+            (_, Some(Number::Float { fraction: 10, .. })) => TypeKind::Float(FloatKind::Half),
+            ("OpTypeVoid", _) => TypeKind::Void,
+            ("OpTypeBool", _) => TypeKind::Int { bits: 1 },
+            ("OpTypeVector", _) if part(0)?.member_count().is_none() => {
+                TypeKind::Vector { element: part(0)?, len: count()?, scalable: false }
+            }
+            ("OpTypeMatrix", _) => TypeKind::Array { element: part(0)?, len: count()?.into() },
+            ("OpTypeArray" | "OpTypeRuntimeArray", _) => {
+                let len = self.values.get(it.word(1)).and_then(|len| default_of(&len.constant));
+                TypeKind::Array {
+                    element: part(0)?,
+                    len: len.unwrap_or(RUNTIME_ARRAY_LENGTH).max(1),
+                }
+            }
+            ("OpTypeStruct", _) => TypeKind::Struct {
+                fields: (0..it.operands.len()).map(part).collect::<Result<_>>()?,
+                packed: false,
+            },
+            ("OpTypePointer" | "OpTypeUntypedPointerKHR", _) => {
+                TypeKind::Pointer { address_space: storage_class(it.word(0)).unwrap_or(u32::MAX) }
+            }
+            ("OpTypeForwardPointer", _) => {
+                TypeKind::Pointer { address_space: storage_class(it.word(1)).unwrap_or(u32::MAX) }
+            }
+            (
+                "OpTypeImage"
+                | "OpTypeSampler"
+                | "OpTypeSampledImage"
+                | "OpTypeAccelerationStructureKHR",
+                _,
+            ) => TypeKind::Handle,
+            _ => TypeKind::Opaque,
+        };
+        let id = it.result.map_or(it.word(0), |id| id.text);
+        let depth =
+            1 + it.operands.iter().filter_map(|it| self.sizes.get(it.text)).max().unwrap_or(&0);
+        if matches!(kind, TypeKind::Array { .. } | TypeKind::Struct { .. }) {
+            if depth > DEEPEST_TYPE as usize {
+                return Err(it
+                    .op
+                    .error(format!("types nest deeper than the limit of {DEEPEST_TYPE}")));
+            }
+            self.sizes.insert(id, depth);
+        }
+        let ty = Type::new(id, kind);
+        spirv.formats.extend(format.map(|format| (id.into(), format)));
+        if let Some(bits) = ty.int_bits() {
+            spirv.int_types.entry(bits).or_insert((ty.clone(), None));
+        }
+        self.pointees.extend((it.op.text == "OpTypePointer").then_some((id, it.word(1))));
+        self.types.insert(id, ty);
+        Ok(())
+    }
+
+    fn declare_constant(&mut self, it: &Statement<'s>, spirv: &mut Spirv) -> Result<()> {
+        let Some(&ty) = it.operands.first().filter(|_| it.result.is_some()) else { return Ok(()) };
+        let ty = self.ty(ty)?;
+        let parts = || it.operands[1..].iter().filter(|it| it.is_id());
+        let size = 1 + parts().map(|id| self.sizes.get(id.text).unwrap_or(&1)).sum::<usize>();
+        let is_small = size
+            <= if it.op.text == "OpSpecConstantOp" {
+                DEEPEST_TYPE as usize
+            } else {
+                LARGEST_CONSTANT
+            };
+        let members = is_small.then(|| {
+            parts().map(|id| self.values.get(id.text).cloned()).collect::<Option<Vec<_>>>()
+        });
+        let constant = match (it.op.text.replacen("OpSpec", "Op", 1).as_str(), members.flatten()) {
+            ("OpConstantTrue", _) if ty.int_bits() == Some(1) => Constant::Int(1),
+            ("OpConstantFalse" | "OpConstantNull", _) if ty.int_bits().is_some() => {
+                Constant::Int(0)
+            }
+            ("OpConstantNull", _) => Constant::Zero,
+            ("OpUndef", _) => Constant::Undef,
+            ("OpConstant", _) => number(spirv, &ty, it.operands[1])?,
+            ("OpConstantComposite", Some(members))
+                if members.iter().zip(0..).all(|(it, index)| ty.member(index) == Some(&it.ty))
+                    && ty.member_count() == Some(members.len() as u64) =>
+            {
+                Constant::Aggregate(members)
+            }
+            ("OpConstantOp", Some(operands)) => {
+                let opcode = opcodes::opcode_named(&format!("Op{}", it.word(1)));
+                let types: Vec<&Type> = operands.iter().map(|it| &it.ty).collect();
+                match opcodes::fits(&opcode, &types, &[], Some(&ty)) {
+                    true => Constant::Expression(Box::new(Expression {
+                        opcode,
+                        flags: Flags::empty(),
+                        operands,
+                    })),
+                    false => Constant::Opaque,
+                }
+            }
+            _ => Constant::Opaque,
+        };
+        self.sizes.insert(it.id(), if constant == Constant::Opaque { 1 } else { size });
+        let constant = match constant {
+            _ if it.op.text.starts_with("OpSpec") => Constant::Specializable(Box::new(constant)),
+            Constant::Int(bits) => {
+                spirv.constants.entry((ty.spelling().into(), Some(bits))).or_insert(it.id().into());
+                constant
+            }
+            Constant::Undef => {
+                spirv.constants.entry((ty.spelling().into(), None)).or_insert(it.id().into());
+                constant
+            }
+            _ => constant,
+        };
+        self.values.insert(it.id(), Typed { ty, constant });
+        Ok(())
+    }
+
+    fn variable(&mut self, index: &Index, it: &Statement<'s>, module: &mut Module) -> Result<()> {
+        let (pointer, name) = (self.ty(it.operands[0])?, index.name_of(it.id()));
+        let ty = self
+            .pointee(&pointer)
+            .cloned()
+            .ok_or_else(|| it.operands[0].error("expected a pointer type"))?;
+        let given =
+            self.values.get(it.word(2)).filter(|it| it.ty == ty).map(|it| it.constant.clone());
+        let initializer = given.unwrap_or(match it.word(1) {
+            "Private" => Constant::Undef,
+            // Different resources must look different.
+            _ if *ty.kind() == TypeKind::Handle => Constant::Int(
+                name.to_string().bytes().fold(0, |hash, it| (hash * 31 + u128::from(it)) % 997),
+            ),
+            _ => Constant::Zero,
+        });
+        let is_constant = self.is_read_only(index, it);
+        module.globals.insert(
+            name.clone(),
+            Global { ty, initializer: Some(initializer), is_constant, is_alias: false },
+        );
+        self.values.insert(it.id(), Typed { ty: pointer, constant: Constant::Global(name) });
+        Ok(())
+    }
+
+    /// Up to SPIR-V 1.2, writable buffers lie in `Uniform` storage too.
+    pub fn is_read_only(&self, index: &Index, variable: &Statement) -> bool {
+        let pointee = self.pointees.get(variable.word(0)).and_then(|id| self.types.get(id));
+        let is_array = |ty: &Type| matches!(ty.kind(), TypeKind::Array { .. });
+        let block =
+            std::iter::successors(pointee, |ty| ty.member(0).filter(|_| is_array(ty))).last();
+        match variable.word(1) {
+            "Uniform" => block.is_some_and(|ty| index.decoration(ty.spelling(), "Block").is_some()),
+            class => matches!(class, "Input" | "UniformConstant" | "PushConstant"),
+        }
+    }
+}
+
+fn default_of(constant: &Constant) -> Option<u64> {
+    match constant {
+        Constant::Int(bits) => Some(*bits as u64),
+        Constant::Specializable(default) => default_of(default),
+        _ => None,
+    }
+}
+
+/// A literal of the type `ty`.
+pub fn number(spirv: &Spirv, ty: &Type, token: Token) -> Result<Constant> {
+    let Some(&format) = spirv.formats.get(ty.spelling()).filter(|_| !token.text.starts_with('!'))
+    else {
+        return Ok(Constant::Opaque);
+    };
+    let bits = format
+        .parse(token.text)
+        .ok_or_else(|| token.error(format!("this is no number of the type `{ty}`")))?;
+    Ok(match format {
+        Number::Int { bits: width, .. } => Constant::Int((bits & u64::MAX >> (64 - width)).into()),
+        Number::SINGLE => Constant::Float(f64::from(f32::from_bits(bits as u32)).to_bits()),
+        Number::DOUBLE => Constant::Float(bits),
+        Number::Float { .. } => Constant::Opaque,
+    })
+}

@@ -1,0 +1,172 @@
+//! A first look at the whole module: where each id is defined, and what is said about it.
+
+use std::ops::Range;
+
+use crate::error::{Result, suggestion};
+use crate::ir::{Map, Name, Set};
+use crate::lang::spirv::binary::sanitized;
+use crate::lang::spirv::grammar;
+use crate::lang::spirv::lexer::{Statement, Token};
+
+pub struct Index<'s> {
+    pub statements: &'s [Statement<'s>],
+    /// Each from its `OpFunction` to its `OpFunctionEnd`.
+    pub functions: Vec<Range<usize>>,
+    places: Map<&'s str, usize>,
+    /// For functions and global variables. They go by these, so that two listings of a module agree.
+    names: Map<&'s str, Name>,
+    /// The names and decorations of each id, those of its members included.
+    annotations: Map<&'s str, Vec<&'s Statement<'s>>>,
+}
+
+impl<'s> Index<'s> {
+    pub fn new(statements: &'s [Statement<'s>]) -> Result<Self> {
+        let (functions, places, names, annotations) = Default::default();
+        let mut index = Self { statements, functions, places, names, annotations };
+        let mut open = None;
+        for (place, it) in statements.iter().enumerate() {
+            check_form(it)?;
+            if let Some(id) = it.result.filter(|id| index.places.insert(id.text, place).is_some()) {
+                return Err(id.error(format!("`{}` is defined twice", id.text)));
+            }
+            match (it.op.text, open) {
+                ("OpFunction", None) => open = Some(place),
+                ("OpFunctionEnd", Some(start)) => {
+                    index.functions.push(start..place + 1);
+                    open = None;
+                }
+                ("OpFunction", Some(_)) => {
+                    return Err(it.op.error("the function before this one has no `OpFunctionEnd`"));
+                }
+                ("OpFunctionEnd" | "OpLabel", None) => {
+                    return Err(it.op.error("this stands outside any function"));
+                }
+                ("OpName" | "OpMemberName" | "OpDecorate" | "OpMemberDecorate", _) => {
+                    index.annotations.entry(it.word(0)).or_default().push(it);
+                }
+                _ => {}
+            }
+        }
+        if let Some(start) = open {
+            return Err(statements[start].op.error("this function has no `OpFunctionEnd`"));
+        }
+        let mut mentions = statements.iter().flat_map(|it| &it.operands).filter(|it| it.is_id());
+        if let Some(id) = mentions.find(|id| !index.places.contains_key(id.text)) {
+            let ids = statements.iter().map(Statement::id);
+            let hint = if matches!(id.name(), Name::Text(_)) {
+                suggestion(id.text, ids)
+            } else {
+                String::new()
+            };
+            return Err(id.error(format!("`{}` is not defined{hint}", id.text)));
+        }
+        index.choose_names();
+        Ok(index)
+    }
+
+    fn choose_names(&mut self) {
+        let entry_points = self.statements.iter().filter(|it| it.op.text == "OpEntryPoint");
+        let entry_names: Map<&str, _> =
+            entry_points.map(|it| (it.word(1), it.operands[2].string())).collect();
+        let mut taken = Set::default();
+        for it in
+            self.statements.iter().filter(|it| matches!(it.op.text, "OpFunction" | "OpVariable"))
+        {
+            let Some(id) = it.result.filter(|_| it.word(1) != "Function") else { continue };
+            // glslang appends the parameter types to a function's name: `blur(vf2;`.
+            let given = self.given_name(id.text).or(entry_names.get(id.text).cloned().flatten());
+            let given = given.map(|name| sanitized(name.split('(').next().unwrap_or_default()));
+            let mut name =
+                given.filter(|name| !name.is_empty()).map_or(id.name(), |it| Name::Text(it.into()));
+            while !taken.insert(name.to_string()) {
+                name = Name::Text(format!("{name}_{}", taken.len()).into());
+            }
+            self.names.insert(id.text, name);
+        }
+    }
+
+    pub fn definition(&self, id: &str) -> Option<&'s Statement<'s>> {
+        self.places.get(id).map(|&place| &self.statements[place])
+    }
+
+    /// Whether `id` is defined in a function's blocks.
+    pub fn is_local(&self, id: &str) -> bool {
+        let is_heading =
+            |it: &Statement| matches!(it.op.text, "OpFunction" | "OpFunctionParameter");
+        let place = self.places.get(id).filter(|&&place| !is_heading(&self.statements[place]));
+        place.is_some_and(|&place| self.is_in_function(place))
+    }
+
+    pub fn is_in_function(&self, place: usize) -> bool {
+        let next = self.functions.partition_point(|range| range.end <= place);
+        self.functions.get(next).is_some_and(|range| range.contains(&place))
+    }
+
+    pub fn name_of(&self, id: &str) -> Name {
+        self.names.get(id).cloned().unwrap_or_else(|| Token { text: id, start: 0 }.name())
+    }
+
+    fn annotations(&self, id: &str, op: &'static str) -> impl Iterator<Item = &'s Statement<'s>> {
+        self.annotations.get(id).into_iter().flatten().copied().filter(move |it| it.op.text == op)
+    }
+
+    pub fn given_name(&self, id: &str) -> Option<String> {
+        self.annotations(id, "OpName").find_map(|it| it.operands[1].string())
+    }
+
+    pub fn member_name(&self, id: &str, member: usize) -> Option<String> {
+        let mut names = self.annotations(id, "OpMemberName");
+        names.find(|it| it.word(1).parse() == Ok(member))?.operands[2].string()
+    }
+
+    /// The first argument of this decoration of `id`, or nothing, if it has the decoration.
+    pub fn decoration(&self, id: &str, name: &str) -> Option<&'s str> {
+        self.annotations(id, "OpDecorate").find(|it| it.word(1) == name).map(|it| it.word(2))
+    }
+
+    /// The name of the set that an `OpExtInst` comes from.
+    pub fn set_of(&self, it: &Statement) -> Option<&'s str> {
+        let import = self.definition(it.word(1)).filter(|_| it.op.text == "OpExtInst")?;
+        Some(import.word(0).trim_matches('"'))
+    }
+
+    pub fn is_debug(&self, it: &Statement) -> bool {
+        matches!(it.op.text, "OpLine" | "OpNoLine")
+            || self.set_of(it).is_some_and(|set| set.contains("DebugInfo"))
+    }
+}
+
+/// An instruction that the grammar lacks passes, unless it looks like a slip for one that it has.
+fn check_form(it: &Statement) -> Result<()> {
+    let (name, opcodes) = (it.op.text, grammar::opcodes());
+    let Some(entry) = opcodes.named(name) else {
+        let known = opcodes.entries.iter().map(|entry| entry.name);
+        return match suggestion(
+            name,
+            known.filter(|it| {
+                strsim::damerau_levenshtein(it, &name[..name.floor_char_boundary(99)]) <= 2
+            }),
+        ) {
+            hint if hint.is_empty() => Ok(()),
+            hint => Err(it.op.error(format!("`{name}` is not an instruction{hint}"))),
+        };
+    };
+    if entry.has_result() != it.result.is_some() {
+        let fault = if entry.has_result() { "needs an id for its result" } else { "has no result" };
+        return Err(it.op.error(format!("`{name}` {fault}")));
+    }
+    let wanted = entry.required().count();
+    if it.operands.len() < wanted {
+        return Err(it.op.error(format!(
+            "`{name}` takes at least {}",
+            crate::trace::counted(wanted, "operand")
+        )));
+    }
+    // An enumerant may bring operands of its own, so only the ids before the first are sure.
+    let leading =
+        entry.required().take_while(|kind| matches!(*kind, "type" | "id")).zip(&it.operands);
+    match leading.map(|(_, token)| token).find(|token| !token.is_id()) {
+        Some(token) => Err(token.error("expected an id, such as `%7`")),
+        None => Ok(()),
+    }
+}

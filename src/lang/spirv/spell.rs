@@ -1,0 +1,139 @@
+//! The text of values and instructions.
+
+use super::numbers::Number;
+use super::{Spirv, hole, opcodes};
+use crate::ir::*;
+
+/// The bits of a constant that a transform made. None is undefined.
+pub fn made_constant(function: &Function, value: Value) -> Option<Option<u128>> {
+    let Def::Constant(literal) = &function[value].def else { return None };
+    function[literal.text].is_empty().then_some(match literal.constant {
+        Constant::Int(bits) => Some(bits),
+        _ => None,
+    })
+}
+
+impl Spirv {
+    pub(super) fn value(&self, function: &Function, value: Value) -> String {
+        let ValueData { name, ty, def, .. } = &function[value];
+        match (def, made_constant(function, value)) {
+            (_, Some(bits)) => match self.constants.get(&(ty.spelling().into(), bits)) {
+                Some(id) => id.to_string(),
+                None => self.name_for_constant(ty, bits),
+            },
+            (Def::Constant(literal), _) => function[literal.text].into(),
+            _ => format!("%{name}"),
+        }
+    }
+
+    pub(super) fn name_for_constant(&self, ty: &Type, bits: Option<u128>) -> String {
+        match bits {
+            None => format!("%undef_{}", &ty.spelling()[1..]),
+            Some(bits) if ty.int_bits() == Some(1) => format!("%{}", bits == 1),
+            Some(bits) => format!("{ty}_{}", self.literal(ty, bits).replace('-', "n")),
+        }
+    }
+
+    pub(super) fn literal(&self, ty: &Type, bits: u128) -> String {
+        self.formats.get(ty.spelling()).unwrap_or(&Number::WORD).show(bits as u64)
+    }
+
+    /// All that follows `%result = `.
+    pub(super) fn operation(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
+        let data = &function[inst];
+        let made;
+        let mut rest = match template(function, inst).1 {
+            "" => {
+                made = made_template(function, inst);
+                &made
+            }
+            kept => kept,
+        };
+        let (mut slots, mut edges) = (0.., data.edges.iter());
+        while let Some(at) = rest.find([hole::OPERAND, hole::LABEL, hole::LIST]) {
+            emit(Piece::Text(&rest[..at]));
+            match char::from(rest.as_bytes()[at]) {
+                hole::OPERAND => slots.next().into_iter().for_each(|slot| {
+                    let is_swapped = slot < 2 && opcodes::swaps_operands(&data.opcode);
+                    emit(Piece::Operand { slot: slot ^ usize::from(is_swapped) });
+                }),
+                hole::LABEL => edges.next().into_iter().for_each(|&edge| emit(Piece::Target(edge))),
+                _ => self.list(function, data, emit),
+            }
+            rest = &rest[at + 1..];
+        }
+        emit(Piece::Text(rest));
+    }
+
+    fn list(&self, function: &Function, data: &InstData, emit: &mut dyn FnMut(Piece)) {
+        if data.opcode == Opcode::LoopMerge {
+            emit(Piece::Text(" "));
+            return emit(if data.operands.is_empty() {
+                Piece::Text("None")
+            } else {
+                Piece::Operand { slot: 0 }
+            });
+        }
+        // A phi has one entry per block, however many edges come from there.
+        let mut sources = Set::default();
+        for (slot, &Operand { value, role }) in data.operands.iter().enumerate() {
+            match (role, function.constant(value)) {
+                (Role::Input(edge), _) if sources.insert(function[edge].from) => {
+                    let space = Piece::Text(" ");
+                    [space, Piece::Operand { slot }, space, Piece::Source(edge)]
+                        .into_iter()
+                        .for_each(&mut *emit);
+                }
+                (Role::Argument, Some(&Constant::Int(case))) if slot > 0 => {
+                    emit(Piece::Text(&format!(" {} ", self.literal(&function[value].ty, case))));
+                    emit(Piece::Target(data.edges[slot]));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The debug lines that go before an instruction, and its own template.
+pub fn template(function: &Function, inst: Inst) -> (&str, &str) {
+    let text = &function[function[inst].text];
+    if function[inst].is_phi() {
+        text.split_once(hole::LINES_END).unwrap_or(("", text))
+    } else {
+        ("", text)
+    }
+}
+
+fn made_name(function: &Function, inst: Inst) -> String {
+    let data = &function[inst];
+    let is_logical =
+        data.arguments().last().is_some_and(|it| function[it].ty.int_bits() == Some(1));
+    opcodes::name_of(&data.opcode, is_logical)
+}
+
+fn made_template(function: &Function, inst: Inst) -> String {
+    let (data, mut text) = (&function[inst], made_name(function, inst));
+    if let Some(result) = data.result.expand() {
+        text = format!("{text} {}", function[result].ty);
+    }
+    let shown = if data.opcode == Opcode::Switch { 1 } else { usize::MAX };
+    let operands = data.arguments().take(shown).map(|_| hole::OPERAND);
+    let holes = operands.chain(data.edges.iter().take(shown).map(|_| hole::LABEL));
+    text.extend(holes.flat_map(|hole| [' ', hole]));
+    match data.opcode {
+        Opcode::Phi | Opcode::Switch | Opcode::LoopMerge => text.push(hole::LIST),
+        Opcode::SelectionMerge => text += " None",
+        _ => {}
+    }
+    text
+}
+
+/// An extended instruction goes by its name in its set.
+pub fn mnemonic(function: &Function, inst: Inst) -> String {
+    let mut words = template(function, inst).1.split([' ', hole::LIST]);
+    match words.next() {
+        Some("OpExtInst") => words.nth(2).unwrap_or_default().into(),
+        Some("") | None => made_name(function, inst),
+        Some(name) => name.into(),
+    }
+}

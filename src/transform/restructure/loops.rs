@@ -1,0 +1,84 @@
+//! Mending loop constructs.
+
+use super::{Mend, insert_unreachable};
+use crate::analysis::structure::Structure;
+use crate::ir::{Block, Edge, Function, InstData, Opcode};
+use crate::trace::Mention;
+use crate::transform::context::Context;
+use crate::transform::split_edges::split_edges;
+
+/// The merge block is where the latch leaves to, or else the first exit.
+pub fn plan_marking(context: &Context, structure: &Structure, header: Block) -> Mend {
+    let (function, loops) = (&*context.function, &context.analyses.loops);
+    let latch = function[structure.edges_into(header).1[0]].from;
+    let exit = loops.headed_by(header).and_then(|id| {
+        let blocks = [latch].into_iter().chain(loops.blocks(function, id));
+        let mut exits = blocks.flat_map(|block| function.successors(block));
+        exits.find(|&it| !loops.contains(id, it) && !structure.dominates(it, header))
+    });
+    Mend::MarkLoop { header, latch, exit }
+}
+
+pub fn mark(
+    function: &mut Function,
+    header: Block,
+    latch: Block,
+    exit: Option<Block>,
+) -> (String, Block) {
+    if function.ends_in(header, Opcode::Switch) {
+        function.split_block(header, function.end_of(header), "choice");
+    }
+    let merge = exit.unwrap_or_else(|| insert_unreachable(function, header));
+    function.insert_merge(header, merge, Some(latch));
+    let [name, merge, latch] = [header, merge, latch].map(|it| it.mention(function));
+    let text = format!(
+        "{name} now heads a loop, with the merge block {merge} and the continue target {latch}."
+    );
+    (text, header)
+}
+
+pub fn plan_continue(function: &Function, structure: &Structure, header: Block) -> Option<Mend> {
+    let back = structure.edges_into(header).1;
+    let latch = function[*back.first()?].from;
+    let can_serve = structure.can_continue_alone(header, latch)
+        && (latch == header || function[latch].claims.is_empty());
+    Some(Mend::MoveContinue { header, back, needs_block: !can_serve })
+}
+
+pub fn move_continue(
+    context: &mut Context,
+    header: Block,
+    back: &[Edge],
+    needs_block: bool,
+) -> (String, Block) {
+    let latch = context.function[back[0]].from;
+    let target = if needs_block { split_edges(context, back, "continue") } else { latch };
+    let function = &mut *context.function;
+    function.retarget(function.claims_of(header)[1], target);
+    let text = format!(
+        "A continue target must lead straight to the back edge, so that of {} is now {}.",
+        header.mention(function),
+        target.mention(function)
+    );
+    (text, target)
+}
+
+/// Turns a switch with no cases into a loop that never repeats, which inner switches can break from.
+pub fn from_wrapper(context: &mut Context, entry: Block, wrapper: Block) -> (String, Block) {
+    let function = &mut *context.function;
+    let (onward, merge) = (function.outgoing(wrapper)[0], function.claims_of(wrapper)[0]);
+    function.replace_terminator(wrapper, InstData::new(Opcode::Jump).with_edges(&[onward]));
+    let can_head = wrapper != entry && function.phis(wrapper).next().is_none();
+    let header = if can_head { wrapper } else { split_edges(context, &[onward], "once") };
+    let function = &mut *context.function;
+    let merge = function[merge].to;
+    let never = function.insert_block_like(header, "never", function.block_before(merge));
+    function.append_jump(never, header);
+    function.insert_merge(header, merge, Some(never));
+    let [name, merge, never] = [header, merge, never].map(|it| it.mention(function));
+    let text = format!(
+        "A break to {merge} must get past another switch, which only a loop’s break may do. So \
+         {name} becomes a loop that runs once: nothing reaches its continue target, {never}."
+    );
+    (text, header)
+}

@@ -1,0 +1,119 @@
+//! Mending selections and switches, and opening constructs to break out of.
+
+use super::{Mend, insert_unreachable};
+use crate::analysis::structure::{Flaw, Kind, Structure};
+use crate::ir::{Block, Edge, Function, InstData, Map, Opcode};
+use crate::trace::Mention;
+use crate::transform::context::Context;
+use crate::transform::site::Site;
+use crate::transform::split_edges::{split_edges, split_entry};
+
+/// The nearest join below a branch is its merge block. Each later one needs a construct around that.
+pub fn plan_joins(
+    function: &Function,
+    structure: &Structure,
+    site: &Site,
+    flaws: &[Flaw],
+) -> Vec<Mend> {
+    let mut joins: Map<Block, Vec<Block>> = Map::default();
+    for join in flaws.iter().map(|flaw| flaw.block(function)) {
+        if Some(join) == site.merge && structure.home(join).is_some() {
+            let is_outermost = |&it: &Block| structure.home(it).is_none();
+            let mut above = std::iter::successors(Some(join), |&it| Some(structure.idom(it)));
+            let below = above.find(is_outermost).unwrap_or(site.area.entry());
+            return vec![plan_wrapper(structure, below, join)];
+        }
+        joins.entry(structure.idom(join)).or_default().push(join);
+    }
+    let mut mends = Vec::new();
+    for &branch in &structure.order {
+        let Some(joins) = joins.get(&branch) else { continue };
+        let takes_nearest = structure
+            .construct(branch)
+            .is_none_or(|it| it.kind != Kind::Loop && structure.comes_before(joins[0], it.merge));
+        mends.push(match joins[..] {
+            [nearest, ..] if takes_nearest => Mend::MarkSelection(branch, Some(nearest)),
+            _ => plan_wrapper(structure, branch, joins[0]),
+        });
+    }
+    mends
+}
+
+pub fn plan_wrapper(structure: &Structure, below: Block, merge: Block) -> Mend {
+    Mend::Wrap { below, entering: structure.edges_into(below).0, merge }
+}
+
+/// The arms of this branch never meet, so one of them can serve as the merge block.
+pub fn plan_marking(function: &Function, structure: &Structure, site: &Site, it: Block) -> Mend {
+    let leads_out = |&arm: &Block| site.merge.is_some_and(|last| structure.dominates(arm, last));
+    let arms = || function.successors(it).filter(|&arm| structure.idom(arm) == it);
+    let merge = arms().find(leads_out).or_else(|| arms().next_back());
+    Mend::MarkSelection(it, merge)
+}
+
+pub fn mark(function: &mut Function, header: Block, merge: Option<Block>) -> (String, Block) {
+    let merge = merge.unwrap_or_else(|| insert_unreachable(function, header));
+    match function.claims_of(header) {
+        &[claim] => function.retarget(claim, merge),
+        _ => function.insert_merge(header, merge, None),
+    }
+    let text = format!(
+        "The branch in {} now heads a selection, which ends at {}.",
+        header.mention(function),
+        merge.mention(function)
+    );
+    (text, header)
+}
+
+/// Opens a switch with no cases above `below`, so that a branch to `merge` is a break.
+pub fn wrap(
+    context: &mut Context,
+    entry: Block,
+    below: Block,
+    entering: &[Edge],
+    merge: Block,
+) -> (String, Block) {
+    let function = &mut *context.function;
+    let claims_it = function.merge_block(below) == Some(merge);
+    if let Some(selection) = function.merge_inst(below).filter(|_| claims_it) {
+        function.remove_inst(selection);
+    }
+    let is_plain = |function: &Function, it| {
+        function.ends_in(it, Opcode::Jump) && function.merge_inst(it).is_none()
+    };
+    // Starting as high as straight-line code allows puts a whole copy inside.
+    let mut header = below;
+    while header != entry
+        && function[header].claims.is_empty()
+        && let &[edge] = if header == below { entering } else { &function[header].incoming[..] }
+        && is_plain(function, function[edge].from)
+    {
+        header = function[edge].from;
+    }
+    if function.continue_target(header).is_some() {
+        header = split_entry(context, entering, "wrapper");
+    } else if !is_plain(function, header) {
+        function.split_block(header, function.end_of(header), "inner");
+    }
+    let function = &mut *context.function;
+    let zero = function.create_int(&context.language.int_type(32), 0);
+    let switch = InstData::new(Opcode::Switch).with_arguments(&[zero]);
+    function.replace_terminator(header, switch.with_edges(function.outgoing(header)));
+    function.insert_merge(header, merge, None);
+    let [name, merge] = [header, merge].map(|it| it.mention(function));
+    let text = format!(
+        "Only a break may jump to {merge} from inside another construct. So {name} opens a switch \
+         with no cases, just to be broken out of."
+    );
+    (text, header)
+}
+
+pub fn own_case(context: &mut Context, edge: Edge) -> (String, Block) {
+    let function = &*context.function;
+    let (switch, target) = (function[edge].from, function[edge].to);
+    let mut edges = function.outgoing(switch).to_vec();
+    edges.retain(|&other| function[other].to == target);
+    let case = split_edges(context, &edges, "case");
+    let [switch, target, name] = [switch, target, case].map(|it| it.mention(context.function));
+    (format!("{target} cannot be a case of {switch} itself, so {name} leads there."), case)
+}
