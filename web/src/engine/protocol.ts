@@ -1,5 +1,7 @@
 // Generated from the Rust types by src/api/typescript.rs.
 
+export type AssembleReply = { binary: string, };
+
 export type BreachInfo = { message: string, place: PlaceInfo | null, };
 
 export type CheckInfo = { condition: string, holds: boolean, reason: Reason | null, };
@@ -21,7 +23,7 @@ export type Counterexample = {
 arguments: Array<string>, difference: string, };
 
 /**
- * Instructions executed, in all calls. Phis and debug records cost nothing, and are left out.
+ * Instructions executed, in all calls. Phis, merges and debug records cost nothing, and are left out.
  */
 export type Counts = { instructions: number, 
 /**
@@ -43,7 +45,11 @@ export type CycleInfo = { blocks: Array<string>, entries: Array<string>, };
  */
 export type Detail = "auto" | "full" | "compact" | "names";
 
+export type Dialect = "llvm" | "spirv";
+
 export type DiffLine = { change: LineChange, spans: Array<Span>, };
+
+export type DisassembleReply = { source: string, };
 
 export type EditInfo = { kind: string, 
 /**
@@ -107,7 +113,7 @@ export type FunctionSurvey = { name: string,
  */
 loops: Array<LoopSurvey>, irreducible: Array<CycleInfo>, };
 
-export type FunctionsReply = { functions: Array<FunctionInfo>, };
+export type FunctionsReply = { language: Dialect, functions: Array<FunctionInfo>, };
 
 export type InvariantInfo = { id: string, statement: string, holds: boolean, breaches: Array<BreachInfo>, };
 
@@ -215,7 +221,7 @@ export type Reason = { code: string, message: string, class: string,
  */
 places: Array<PlaceInfo>, };
 
-export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest;
+export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -239,7 +245,7 @@ formulas: Array<string>,
  */
 parameters: Array<string>, arguments: Array<string>, counts: Counts, 
 /**
- * The function's instructions, phis and debug records aside.
+ * The function's instructions, phis, merges and debug records aside.
  */
 size: number, 
 /**
