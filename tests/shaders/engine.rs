@@ -1,0 +1,92 @@
+//! Loopscope on SPIR-V, as a user drives it.
+
+use serde_json::{Value, json};
+
+use crate::khronos::{self, Scratch};
+use crate::support::{LOOPSCOPE, Report, Verdict, api, ensure, run};
+
+const MAGIC: u32 = 0x0723_0203;
+
+/// The three ways in which a module is stored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Encoding {
+    Binary,
+    FriendlyText,
+    RawText,
+}
+
+impl Encoding {
+    pub const ALL: [Self; 3] = [Self::Binary, Self::FriendlyText, Self::RawText];
+
+    pub fn encode(self, binary: &[u8]) -> Verdict<Vec<u8>> {
+        match self {
+            Self::Binary => Ok(binary.into()),
+            Self::FriendlyText => khronos::disassemble(binary, &[]).map(Vec::from),
+            Self::RawText => khronos::disassemble(binary, &["--raw-id"]).map(Vec::from),
+        }
+    }
+}
+
+pub fn is_binary(module: &[u8]) -> bool {
+    module.starts_with(&MAGIC.to_le_bytes()) || module.starts_with(&MAGIC.to_be_bytes())
+}
+
+/// A module that `spirv-val` accepts.
+pub struct Transformed {
+    /// As Loopscope wrote it.
+    pub written: Vec<u8>,
+    pub binary: Vec<u8>,
+    pub report: Report,
+}
+
+impl Transformed {
+    pub fn text(&self) -> Verdict<String> {
+        if is_binary(&self.written) {
+            return khronos::disassemble(&self.binary, &[]);
+        }
+        Ok(String::from_utf8_lossy(&self.written).into())
+    }
+}
+
+/// Runs `loopscope opt --verify-each`. An empty pipeline only reads and writes.
+pub fn transform(module: &[u8], pipeline: &str, target: &str) -> Verdict<Transformed> {
+    let [input, output, report] = [module, b"", b""].map(Scratch::new);
+    let mut arguments = vec!["opt", input.path(), "--verify-each", "-o", output.path()];
+    arguments.extend(["--report", report.path()]);
+    if !pipeline.is_empty() {
+        arguments.extend(["-p", pipeline]);
+    }
+    run(LOOPSCOPE, &arguments, "").output()?;
+    let written = output.read();
+    ensure(is_binary(&written) == is_binary(module), "the output is not in the input's form")?;
+    let binary = match is_binary(&written) {
+        true => written.clone(),
+        false => khronos::assemble(&String::from_utf8_lossy(&written), target)?,
+    };
+    khronos::validate(&binary, target)?;
+    Ok(Transformed { written, binary, report: serde_json::from_slice(&report.read()).unwrap() })
+}
+
+/// The reply of `check`.
+pub fn check(before: &str, after: &str, inputs: u64) -> Verdict<Value> {
+    let request = json!({"op": "check", "before": before, "after": after, "inputs": inputs});
+    std::panic::catch_unwind(|| api::ask(request)).unwrap_or_else(|_| Err("check panics".into()))
+}
+
+/// An argument of `run` that fills a variable or a buffer's member.
+pub fn argument(name: &str, values: &[impl std::fmt::Debug]) -> String {
+    format!("@{name}={values:?}").replace(' ', "")
+}
+
+/// The words that `loopscope run` leaves in one buffer member.
+pub fn interpret(binary: &[u8], arguments: &[String], member: &str) -> Verdict<Vec<u32>> {
+    let file = Scratch::new(binary);
+    let mut words = vec!["run", file.path()];
+    words.extend(arguments.iter().map(String::as_str));
+    let printed = run(LOOPSCOPE, &words, "").output()?;
+    let list = printed.lines().find_map(|line| line.strip_prefix(&format!("{member} = [")));
+    let list = list.ok_or_else(|| format!("`run` prints no `{member}`: {printed}"))?;
+    let word = |it: &str| it.trim().parse::<i64>().map(|it| it as u32);
+    let words = list.trim_end_matches(']').split(',');
+    words.map(|it| word(it).map_err(|_| format!("`run` prints `{it}` in {printed}"))).collect()
+}

@@ -1,0 +1,120 @@
+//! Generated shaders stay valid under `spirv-val`, and keep their meaning under `check`.
+
+use std::time::Instant;
+
+use crate::corpus::{self, Sample};
+use crate::engine::{self, Encoding};
+use crate::glsl::FEATURES;
+use crate::khronos;
+use crate::pipelines::PIPELINES;
+use crate::support::api::{ask, list, text};
+use crate::support::{Verdict, ensure, ensure_same};
+use crate::totals::Totals;
+
+const INPUTS: u64 = 6;
+
+fn ensure_round_trip(input: &[u8], target: &str) -> Verdict {
+    let output = engine::transform(input, "", target)?;
+    if engine::is_binary(input) {
+        return ensure(output.written == input, "reading and writing changed the binary");
+    }
+    // spirv-as numbers ids as it meets them, so this ignores only their spelling.
+    let before = khronos::assemble(&String::from_utf8_lossy(input), target)?;
+    let [before, after] = [&before, &output.binary].map(|it| khronos::disassemble(it, &[]));
+    ensure_same(&before?, &after?, "reading and printing changed the module")
+}
+
+fn try_pipeline(
+    input: &[u8],
+    before: &str,
+    pipeline: &str,
+    target: &str,
+    totals: &Totals,
+) -> Verdict {
+    let output = engine::transform(input, pipeline, target)?;
+    let (results, applied) = (&output.report.results, output.report.count("applied"));
+    totals.add("modules validated", 1);
+    totals.add(&format!("{pipeline}: results"), results.len() as u64);
+    totals.add(&format!("{pipeline}: applied"), applied as u64);
+    for reason in results.iter().filter_map(|it| it.reason.as_ref()) {
+        totals.add(&format!("{pipeline}: refused as {}", reason.code), 1);
+    }
+    let after = output.text()?;
+    if applied == 0 {
+        let [before, after] = [before, &after].map(|it| it.matches(" Op").count());
+        return ensure(before == after, "nothing was applied, but the module changed");
+    }
+    let reply = engine::check(before, &after, INPUTS)?;
+    totals.add("modules checked", 1);
+    totals.add(&format!("modules with the verdict {}", text(&reply["verdict"])), 1);
+    for function in list(&reply["functions"]) {
+        totals.add("inputs tried", function["tried"].as_u64().unwrap());
+        totals.add("inputs compared", function["compared"].as_u64().unwrap());
+    }
+    ensure(reply["verdict"] == "no-difference", reply["functions"].to_string())
+}
+
+fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
+    sample.shader.features.iter().for_each(|it| totals.add(&format!("shaders with {it}"), 1));
+    for (index, form) in sample.forms.iter().enumerate() {
+        let encoding = Encoding::ALL[(sample.seed as usize / 3 + index) % 3];
+        let input = encoding.encode(&form.binary)?;
+        let before = khronos::disassemble(&form.binary, &[])?;
+        totals.add("loop merges in the input", before.matches("OpLoopMerge").count() as u64);
+        let blame = |pipeline, fault: String| sample.blame(form, &input, pipeline, &fault);
+        ensure_round_trip(&input, sample.target).map_err(|fault| blame("", fault))?;
+        for &(pipeline, _) in PIPELINES {
+            try_pipeline(&input, &before, pipeline, sample.target, totals)
+                .map_err(|fault| blame(pipeline, fault))?;
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn every_pipeline_keeps_every_form_valid_and_equivalent() {
+    let (totals, seeds, start) = (Totals::default(), corpus::seeds(), Instant::now());
+    corpus::check_samples(&seeds, |sample| try_sample(sample, &totals));
+    if corpus::is_long_mode() {
+        totals.print(&format!("{} shaders in {:.0?}", seeds.len(), start.elapsed()));
+    }
+    if !corpus::is_whole() {
+        return;
+    }
+    for feature in FEATURES {
+        assert!(totals.get(&format!("shaders with {feature}")) > 0, "no shader has: {feature}");
+    }
+    for &(pipeline, percent) in PIPELINES {
+        let [applied, results] = ["applied", "results"].map(|it| format!("{pipeline}: {it}"));
+        totals.assert_share(&applied, percent, &results);
+    }
+    // A report that left loops out would flatter those shares.
+    totals.assert_share("peel<count=1>: applied", 90, "loop merges in the input");
+    totals.assert_share("inputs compared", 90, "inputs tried");
+}
+
+#[test]
+fn every_pass_is_in_the_table_of_pipelines() -> Verdict {
+    let stages = PIPELINES.iter().flat_map(|(pipeline, _)| pipeline.split(','));
+    let tested: Vec<_> = stages.map(|stage| stage.split('<').next().unwrap()).collect();
+    let reply = ask(serde_json::json!({"op": "passes"}))?;
+    let mut names = list(&reply["passes"]).iter().map(|pass| text(&pass["name"]));
+    names.try_for_each(|name| ensure(tested.contains(&name), format!("no pipeline has `{name}`")))
+}
+
+/// So few inputs would be worthless if a fault in such a shader seldom showed.
+#[test]
+fn check_mostly_notices_a_negated_loop_test() {
+    let totals = Totals::default();
+    corpus::check_samples(&Vec::from_iter(0..12), |sample| {
+        let source = khronos::disassemble(&sample.forms[1].binary, &[])?;
+        let faulty = source.replacen("OpSLessThan ", "OpSGreaterThanEqual ", 1);
+        if faulty != source {
+            let reply = engine::check(&source, &faulty, INPUTS)?;
+            totals.add("planted", 1);
+            totals.add("noticed", (reply["verdict"] != "no-difference").into());
+        }
+        Ok(())
+    });
+    totals.assert_share("noticed", 70, "planted");
+}

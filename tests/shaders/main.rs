@@ -1,0 +1,21 @@
+//! SPIR-V, with glslang, SPIRV-Tools and Mesa's CPU driver as the judges.
+//!
+//! `LOOPSCOPE_SHADERS=1000 cargo test --test shaders` is the long mode, and `LOOPSCOPE_SEED=N`
+//! repeats one shader.
+#![cfg(feature = "cli")]
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod bad_input;
+mod cases;
+mod corpus;
+mod engine;
+mod generated;
+mod glsl;
+mod khronos;
+mod on_mesa;
+mod operations;
+mod pipelines;
+mod totals;
+mod vulkan;

@@ -1,0 +1,134 @@
+//! Generated compute shaders fill the same buffers on Mesa, before and after each pipeline.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use crate::corpus::{self, Sample};
+use crate::engine::{self, argument};
+use crate::glsl::{INVOCATIONS, Stage};
+use crate::khronos;
+use crate::pipelines::PIPELINES;
+use crate::support::{Verdict, ensure};
+use crate::totals::Totals;
+use crate::vulkan::{self, Round};
+
+/// Enough for `limits` and 64 words of `data`.
+const WORDS: usize = 80;
+const ROUNDS: usize = 6;
+/// Mesa compiles slowly, so by default it gets only the first shaders.
+const SEEDS: usize = 10;
+
+fn rounds(seed: u64) -> Vec<Round> {
+    let mut rng = Rng::with_seed(seed);
+    let round = |_| Round {
+        uniforms: (0..8).map(|_| rng.i32(0..16)).collect(),
+        inputs: (0..WORDS).map(|_| rng.i32(..)).collect(),
+    };
+    (0..ROUNDS).map(round).collect()
+}
+
+fn ensure_same_buffers(before: &[u32], after: &[u32]) -> Verdict {
+    let Some(at) = (0..before.len()).find(|&at| before[at] != after[at]) else { return Ok(()) };
+    let (round, word, before, after) = (at / WORDS, at % WORDS, before[at], after[at]);
+    Err(format!("on Mesa, in round {round}, results[{word}] goes from {before} to {after}"))
+}
+
+/// Compares one invocation in the interpreter with what it did among the others.
+fn ensure_interpreter_agrees(
+    binary: &[u8],
+    round: &Round,
+    lane: usize,
+    on_mesa: &[u32],
+) -> Verdict {
+    let scalars = ["n", "m", "count", "mode"].iter().zip(&round.uniforms);
+    let mut arguments = Vec::from_iter(scalars.map(|(name, value)| format!("@{name}={value}")));
+    arguments.extend([
+        argument("bias", &round.uniforms[4..]),
+        argument("inputs.limits", &round.inputs[..16]),
+        argument("inputs.data", &round.inputs[16..]),
+        argument("results", &[0]),
+        argument("gl_GlobalInvocationID", &[lane, 0, 0]),
+    ]);
+    let results = engine::interpret(binary, &arguments, "results")?;
+    let own = lane * 4..lane * 4 + 4;
+    let (ours, theirs) = (results.get(own.clone()), &on_mesa[own]);
+    let fault = format!("`run` gives {ours:?} and Mesa {theirs:?}, on {}", arguments.join(" "));
+    ensure(ours == Some(theirs), fault)
+}
+
+fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
+    let form = &sample.forms[(sample.seed / 3 + sample.seed) as usize % 3];
+    let blame = |pipeline, fault: String| sample.blame(form, &form.binary, pipeline, &fault);
+    let mut modules = vec![("", form.binary.clone())];
+    for &(pipeline, _) in PIPELINES {
+        let output = engine::transform(&form.binary, pipeline, sample.target);
+        let binary = output.map_err(|fault| blame(pipeline, fault))?.binary;
+        if modules.iter().all(|(_, known)| *known != binary) {
+            modules.push((pipeline, binary));
+        }
+    }
+    let (binaries, rounds) =
+        (Vec::from_iter(modules.iter().map(|it| &it.1[..])), rounds(sample.seed));
+    let buffers = vulkan::dispatch(&binaries, &rounds, WORDS).map_err(|fault| blame("", fault))?;
+    ensure(buffers[0].iter().any(|&word| word != 0), "the shader writes nothing")?;
+    for ((pipeline, _), after) in modules.iter().zip(&buffers).skip(1) {
+        ensure_same_buffers(&buffers[0], after).map_err(|fault| blame(pipeline, fault))?;
+        totals.add("transformed modules compared", 1);
+    }
+    totals.add("shaders", 1);
+    for feature in ["barrier", "subgroup operation", "divergent trip count"] {
+        totals.add(
+            &format!("shaders with {feature}"),
+            sample.shader.features.contains(feature).into(),
+        );
+    }
+    if !sample.options.is_convergent {
+        for (index, (round, on_mesa)) in rounds.iter().zip(buffers[0].chunks(WORDS)).enumerate() {
+            ensure_interpreter_agrees(&form.binary, round, index * 3 % INVOCATIONS, on_mesa)
+                .map_err(|fault| blame("", fault))?;
+            totals.add("invocations compared with `run`", 1);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn every_pipeline_fills_the_same_buffers() {
+    let (totals, mut seeds, start) = (Totals::default(), corpus::seeds(), Instant::now());
+    if !corpus::is_long_mode() {
+        seeds.truncate(SEEDS);
+    }
+    corpus::check_samples(&seeds, |sample| match sample.options.stage {
+        Stage::Compute => try_sample(sample, &totals),
+        Stage::Fragment => Ok(()),
+    });
+    if corpus::is_long_mode() {
+        totals.print(&format!("On Mesa, in {:.0?}", start.elapsed()));
+    }
+    if corpus::is_whole() {
+        totals.assert_share("transformed modules compared", 300, "shaders");
+        totals.assert_share("invocations compared with `run`", 100, "shaders");
+        for feature in ["barrier", "subgroup operation", "divergent trip count"] {
+            totals.assert_share(&format!("shaders with {feature}"), 10, "shaders");
+        }
+    }
+}
+
+#[test]
+fn a_fault_in_one_peeled_copy_shows() {
+    corpus::check_samples(&[0], |sample| {
+        let original = &sample.forms[1].binary;
+        let text = khronos::disassemble(original, &[])?;
+        let peeled = engine::transform(text.as_bytes(), "peel<count=1>", sample.target)?.text()?;
+        let plant = |line: &str| match line.split_once(" = ") {
+            Some((id, _)) if id.contains("_peel1") => line.replace("OpIMul", "OpIAdd") + "\n",
+            _ => format!("{line}\n"),
+        };
+        let faulty =
+            khronos::assemble(&String::from_iter(peeled.lines().map(plant)), sample.target)?;
+        khronos::validate(&faulty, sample.target)?;
+        let buffers = vulkan::dispatch(&[original, &faulty], &rounds(0), WORDS)?;
+        ensure(ensure_same_buffers(&buffers[0], &buffers[1]).is_err(), "the fault does not show")
+    });
+}
