@@ -41,16 +41,17 @@ fn a_fault_in_the_text_is_placed_on_its_line() {
 #[test]
 fn a_shader_loop_with_no_merge_is_rejected() -> Verdict {
     let source = Case::read("body-phis").source.replace("OpLoopMerge %done %latch None\n", "");
-    ensure_rejected(source.as_bytes(), &["OpLoopMerge", "-->"])
+    let line = source.lines().position(|line| line == "%head = OpLabel").unwrap() + 1;
+    ensure_rejected(source.as_bytes(), &["OpLoopMerge", &format!(":{line}:")])
 }
 
 #[test]
 fn a_truncated_binary_is_rejected() {
     let binary = Case::read("body-phis").binary;
     let end = binary.len();
-    // In the header, in an instruction, before `OpFunctionEnd`, and within a word.
-    check_all(&[4, 12, end - 12, end - 4, end - 1], |&length| {
-        ensure_rejected(&binary[..length], &["error"]).map_err(|it| format!("{length} bytes: {it}"))
+    let in_words = [4, 12, end - 12, end - 1].map(|length| (length, "at byte"));
+    check_all(&[&in_words[..], &[(end - 4, "OpFunctionEnd")]].concat(), |&(length, hint)| {
+        ensure_rejected(&binary[..length], &[hint]).map_err(|it| format!("{length} bytes: {it}"))
     });
 }
 

@@ -35,7 +35,8 @@ impl Sample {
         let stage = if seed % 3 == 2 { Stage::Fragment } else { Stage::Compute };
         let target = TARGETS[(seed / 2 % 4) as usize];
         let has_subgroups = stage == Stage::Compute && target != TARGETS[0];
-        let options = Options { stage, is_convergent: seed % 2 == 1, has_subgroups };
+        let options =
+            Options { stage, is_convergent: seed % 2 == 1, has_subgroups, is_small: seed % 7 < 4 };
         // Not `-gVS`: given the source, spirv-val finds that glslang 12's columns are wrong.
         let debug: &[&str] = match seed % 5 {
             1 => &["-g"],

@@ -78,15 +78,22 @@ pub fn argument(name: &str, values: &[impl std::fmt::Debug]) -> String {
     format!("@{name}={values:?}").replace(' ', "")
 }
 
-/// The words that `loopscope run` leaves in one buffer member.
-pub fn interpret(binary: &[u8], arguments: &[String], member: &str) -> Verdict<Vec<u32>> {
+/// What `loopscope run` leaves in `results`, which starts as `length` zeros.
+pub fn interpret(binary: &[u8], arguments: &[String], length: usize) -> Verdict<Vec<u32>> {
     let file = Scratch::new(binary);
-    let mut words = vec!["run", file.path()];
+    let zeros = argument("results", &vec![0; length]);
+    let mut words = vec!["run", file.path(), &zeros];
     words.extend(arguments.iter().map(String::as_str));
-    let printed = run(LOOPSCOPE, &words, "").output()?;
-    let list = printed.lines().find_map(|line| line.strip_prefix(&format!("{member} = [")));
-    let list = list.ok_or_else(|| format!("`run` prints no `{member}`: {printed}"))?;
-    let word = |it: &str| it.trim().parse::<i64>().map(|it| it as u32);
-    let words = list.trim_end_matches(']').split(',');
-    words.map(|it| word(it).map_err(|_| format!("`run` prints `{it}` in {printed}"))).collect()
+    let finished = run(LOOPSCOPE, &words, "");
+    let is_faithful = finished.code == Some(0) && finished.stderr.is_empty();
+    ensure(is_faithful, format!("`run` says: {}", finished.stderr))?;
+    let printed = finished.stdout;
+    let list = printed.lines().find_map(|line| line.strip_prefix("results = ["));
+    let list = list.ok_or_else(|| format!("`run` prints no results: {printed}"))?;
+    let words =
+        list.trim_end_matches(']').split(", ").map(str::parse).collect::<Result<Vec<_>, _>>();
+    let mut words = words.map_err(|_| format!("`run` prints more than numbers: {printed}"))?;
+    // The list ends at the last word that changed.
+    words.resize(length, 0);
+    Ok(words)
 }

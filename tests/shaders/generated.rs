@@ -6,7 +6,7 @@ use crate::corpus::{self, Sample};
 use crate::engine::{self, Encoding};
 use crate::glsl::FEATURES;
 use crate::khronos;
-use crate::pipelines::PIPELINES;
+use crate::pipelines::{self, PIPELINES};
 use crate::support::api::{ask, list, text};
 use crate::support::{Verdict, ensure, ensure_same};
 use crate::totals::Totals;
@@ -63,7 +63,7 @@ fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
         totals.add("loop merges in the input", before.matches("OpLoopMerge").count() as u64);
         let blame = |pipeline, fault: String| sample.blame(form, &input, pipeline, &fault);
         ensure_round_trip(&input, sample.target).map_err(|fault| blame("", fault))?;
-        for &(pipeline, _) in PIPELINES {
+        for pipeline in pipelines::for_turn(sample.seed / 2 + index as u64) {
             try_pipeline(&input, &before, pipeline, sample.target, totals)
                 .map_err(|fault| blame(pipeline, fault))?;
         }

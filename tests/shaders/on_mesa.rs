@@ -8,7 +8,7 @@ use crate::corpus::{self, Sample};
 use crate::engine::{self, argument};
 use crate::glsl::{INVOCATIONS, Stage};
 use crate::khronos;
-use crate::pipelines::PIPELINES;
+use crate::pipelines::{self, PIPELINES};
 use crate::support::{Verdict, ensure};
 use crate::totals::Totals;
 use crate::vulkan::{self, Round};
@@ -16,8 +16,8 @@ use crate::vulkan::{self, Round};
 /// Enough for `limits` and 64 words of `data`.
 const WORDS: usize = 80;
 const ROUNDS: usize = 6;
-/// Mesa compiles slowly, so by default it gets only the first shaders.
-const SEEDS: usize = 10;
+/// Mesa takes minutes over a deep nest that was copied twice, and a second over this many blocks.
+const MOST_BLOCKS: usize = 450;
 
 fn rounds(seed: u64) -> Vec<Round> {
     let mut rng = Rng::with_seed(seed);
@@ -47,24 +47,25 @@ fn ensure_interpreter_agrees(
         argument("bias", &round.uniforms[4..]),
         argument("inputs.limits", &round.inputs[..16]),
         argument("inputs.data", &round.inputs[16..]),
-        argument("results", &[0]),
         argument("gl_GlobalInvocationID", &[lane, 0, 0]),
     ]);
-    let results = engine::interpret(binary, &arguments, "results")?;
+    let results = engine::interpret(binary, &arguments, WORDS)?;
     let own = lane * 4..lane * 4 + 4;
-    let (ours, theirs) = (results.get(own.clone()), &on_mesa[own]);
+    let (ours, theirs) = (&results[own.clone()], &on_mesa[own]);
     let fault = format!("`run` gives {ours:?} and Mesa {theirs:?}, on {}", arguments.join(" "));
-    ensure(ours == Some(theirs), fault)
+    ensure(ours == theirs, fault)
 }
 
 fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
     let form = &sample.forms[(sample.seed / 3 + sample.seed) as usize % 3];
     let blame = |pipeline, fault: String| sample.blame(form, &form.binary, pipeline, &fault);
     let mut modules = vec![("", form.binary.clone())];
-    for &(pipeline, _) in PIPELINES {
+    for pipeline in pipelines::for_turn(sample.seed / 3) {
         let output = engine::transform(&form.binary, pipeline, sample.target);
         let binary = output.map_err(|fault| blame(pipeline, fault))?.binary;
-        if modules.iter().all(|(_, known)| *known != binary) {
+        if khronos::disassemble(&binary, &[])?.matches("OpLabel").count() > MOST_BLOCKS {
+            totals.add("modules too large for Mesa", 1);
+        } else if modules.iter().all(|(_, known)| *known != binary) {
             modules.push((pipeline, binary));
         }
     }
@@ -75,6 +76,7 @@ fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
     for ((pipeline, _), after) in modules.iter().zip(&buffers).skip(1) {
         ensure_same_buffers(&buffers[0], after).map_err(|fault| blame(pipeline, fault))?;
         totals.add("transformed modules compared", 1);
+        totals.add(&format!("modules compared after {pipeline}"), 1);
     }
     totals.add("shaders", 1);
     for feature in ["barrier", "subgroup operation", "divergent trip count"] {
@@ -95,19 +97,19 @@ fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
 
 #[test]
 fn every_pipeline_fills_the_same_buffers() {
-    let (totals, mut seeds, start) = (Totals::default(), corpus::seeds(), Instant::now());
-    if !corpus::is_long_mode() {
-        seeds.truncate(SEEDS);
-    }
+    let (totals, seeds, start) = (Totals::default(), corpus::seeds(), Instant::now());
+    let has_time = corpus::is_long_mode() || !corpus::is_whole();
     corpus::check_samples(&seeds, |sample| match sample.options.stage {
-        Stage::Compute => try_sample(sample, &totals),
-        Stage::Fragment => Ok(()),
+        Stage::Compute if has_time || sample.options.is_small => try_sample(sample, &totals),
+        _ => Ok(()),
     });
     if corpus::is_long_mode() {
         totals.print(&format!("On Mesa, in {:.0?}", start.elapsed()));
     }
     if corpus::is_whole() {
-        totals.assert_share("transformed modules compared", 300, "shaders");
+        for (pipeline, _) in PIPELINES.iter().filter(|(_, percent)| *percent >= 50) {
+            totals.assert_share(&format!("modules compared after {pipeline}"), 10, "shaders");
+        }
         totals.assert_share("invocations compared with `run`", 100, "shaders");
         for feature in ["barrier", "subgroup operation", "divergent trip count"] {
             totals.assert_share(&format!("shaders with {feature}"), 10, "shaders");

@@ -104,16 +104,11 @@ fn run_agrees_with_mesa() -> Verdict {
     check_all(&Vec::from_iter(0..INVOCATIONS), |&id| {
         let arguments = [
             argument("operands", OPERANDS.as_flattened()),
-            argument("results", &[0; RESULTS * INVOCATIONS]),
             argument("gl_GlobalInvocationID", &[id, 0, 0]),
         ];
         let mut faults = Vec::new();
         for module in [&binary, &optimized] {
-            let results = engine::interpret(module, &arguments, "results")?;
-            ensure(
-                results.len() == on_mesa.len(),
-                format!("`run` prints {} words", results.len()),
-            )?;
+            let results = engine::interpret(module, &arguments, on_mesa.len())?;
             for (index, expression) in INTEGERS.iter().chain(FLOATS).enumerate() {
                 let [ours, theirs] = [&results, &on_mesa].map(|it| it[id * RESULTS + index]);
                 if ours != theirs && (index < INTEGERS.len() || !is_close(ours, theirs)) {

@@ -108,6 +108,8 @@ pub struct Options {
     pub is_convergent: bool,
     /// Subgroup operations need Vulkan 1.1.
     pub has_subgroups: bool,
+    /// Two loops and no helper, so that a driver can compile copies of copies in good time.
+    pub is_small: bool,
 }
 
 pub struct Shader {
@@ -171,7 +173,7 @@ impl Shader {
         }
         writer.line(DECLARATIONS);
         writer.line(if options.stage == Stage::Compute { COMPUTE } else { FRAGMENT });
-        if writer.rng.bool() {
+        if !options.is_small && !writer.one_in(4) {
             writer.helper();
         }
         writer.main();
@@ -191,7 +193,8 @@ impl Writer<'_> {
     }
 
     fn main(&mut self) {
-        (self.loops_left, self.branches_left) = (self.rng.usize(2..=4), 7);
+        (self.loops_left, self.branches_left) =
+            if self.options.is_small { (2, 3) } else { (self.rng.usize(3..=4), 7) };
         self.open("void main() {");
         self.line(match self.options.stage {
             Stage::Compute => "lane = int(gl_GlobalInvocationID.x & 15u);",

@@ -32,7 +32,7 @@ impl Writer<'_> {
 
     /// What other invocations contribute never decides a branch, so one can be interpreted alone.
     pub(super) fn convergent_statement(&mut self) {
-        let (feature, text) = match (self.options.stage, self.rng.bool()) {
+        let (feature, text) = match (self.options.stage, !self.one_in(3)) {
             (Stage::Compute, true) if self.options.has_subgroups => {
                 let operation = self.pick(["Add", "InclusiveAdd", "Max", "BroadcastFirst"]);
                 (
