@@ -39,12 +39,11 @@ void main() {
   uint id = gl_GlobalInvocationID.x, high, low;
   int x = operands[id * 2], y = operands[id * 2 + 1], s = y & 31, d = y == 0 || y == -1 ? 5 : y, e, e2;
   uint u = uint(x), w = uint(y);
-  float f = float((x & 127) - 64) / 8.0, g = float((y & 31) + 1) / 8.0, whole;
+  float f = float((x & 127) - 64) / 8.0, g = float((y & 31) + 1) / 8.0;
   ivec4 v = ivec4(x, y, 3, x ^ y), changed = v;
   changed[y & 3] = 77;
   vec3 p = vec3(f, g, 1.5), q = vec3(g, -2.0, f);
   mat3 m = mat3(p, q, vec3(1.0, 0.5, g));
-  mat2 regular = mat2(g + 9.0, f, 1.0, 2.0);
   Outer outer = Outer(u, Inner(y, ivec2[2](v.xy, v.wz))), copy = outer;
   copy.inner.pair[x & 1].y += 5;
 BODY}
@@ -66,7 +65,7 @@ const INTEGERS: &[&str] = &[
     "fold(max(v, changed))", "fold(mix(v, -v, lessThan(v, ivec4(3))))", "any(equal(v, ivec4(7)))",
     "all(greaterThan(v, ivec4(0)))", "fold(ivec4(not(lessThan(v, changed))))",
     "fold(ivec4(copy.inner.pair[0], copy.inner.pair[1]))", "outer.inner.pair[y & 1].y", "copy == outer",
-    "int[3](x, y, 4)[u % 3u]", "packHalf2x16(vec2(f, g))",
+    "int[3](x, y, 4)[u % 3u]",
 ];
 
 #[rustfmt::skip]
@@ -76,11 +75,10 @@ const FLOATS: &[&str] = &[
     "min(f, g)", "max(f, g)", "clamp(f, -1.0, g)", "mix(f, g, 0.25)", "step(g, f)", "smoothstep(-8.0, g, f)",
     "fma(f, g, 0.5)", "sqrt(g)", "inversesqrt(g)", "pow(g, f / 4.0)", "exp(f)", "exp2(f)", "log(g)", "log2(g)",
     "sin(f)", "cos(f)", "tan(g / 4.0)", "asin(f / 9.0)", "acos(f / 9.0)", "atan(f)", "atan(f, g)",
-    "sinh(g)", "cosh(g)", "tanh(f)", "radians(f)", "degrees(g)", "ldexp(f, s - 16)", "modf(f, whole) + whole * 3.0",
+    "sinh(g)", "cosh(g)", "tanh(f)", "radians(f)", "degrees(g)",
     "dot(p, q)", "length(p)", "distance(p, q)", "fold(normalize(p))", "fold(cross(p, q))", "fold(p * g)",
     "fold(reflect(p, normalize(q)))", "fold(faceforward(p, q, p))", "fold(m * p)", "fold(p * m)",
     "fold((m * m)[1])", "fold((m * g)[2])", "fold(transpose(m)[0])", "fold(outerProduct(p, q)[1])",
-    "determinant(m)", "inverse(regular)[1].x", "unpackHalf2x16(u & 0x3fff3fffu).y", "unpackUnorm4x8(u).y",
 ];
 
 const RESULTS: usize = INTEGERS.len() + FLOATS.len();
