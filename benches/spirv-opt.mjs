@@ -1,0 +1,98 @@
+// Prints which kinds of loop Loopscope and spirv-opt each transform: node benches/spirv-opt.mjs
+// Each tool's output is validated, and counts only if it holds more copies of the loop's marker.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+const folder = join(root, "target/bench/spirv-opt");
+const loopscope = join(root, "target/debug/loopscope");
+const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "loopscope");
+const env = { ...process.env, PATH: join(cache, "spirv/bin") + delimiter + process.env.PATH };
+const run = (program, ...words) =>
+  execFileSync(program, words, { cwd: folder, env, encoding: "utf8", stdio: "pipe" });
+
+// WORK holds the shader's only `OpBitwiseXor`, and the branch on the counter that spirv-opt's
+// peeling looks for. In a nest, the row is about the loop with the hint.
+const WORK = "if (i < 2) sum += 5; data[i] ^= 3;";
+const COUNTED = "[[unroll]] for (int i = 0; i < 8; i++)";
+const KINDS = {
+  "Constant trip count": `${COUNTED} { WORK }`,
+  "With a sum of `data[i]`": `${COUNTED} { sum += data[i]; WORK }`,
+  "Counting down": "[[unroll]] for (int i = 7; i >= 0; i--) { WORK }",
+  "Stride of 3": "[[unroll]] for (int i = 0; i < 24; i += 3) { WORK }",
+  "Tested with `!=`": "[[unroll]] for (int i = 0; i != 8; i++) { WORK }",
+  "Doubling counter": "[[unroll]] for (int i = 1; i < 64; i *= 2) { WORK }",
+  "`do`-`while`": "int i = 0; [[unroll]] do { WORK } while (++i < 8);",
+  "Trip count from a uniform": "[[unroll]] for (int i = 0; i < n; i++) { WORK }",
+  "Ended by the data": "[[unroll]] for (int i = 0; data[i] != 0; i++) { WORK }",
+  "With `break`": `${COUNTED} { if (data[i] < 0) break; WORK }`,
+  "With `continue`": `${COUNTED} { if (data[i] < 0) continue; WORK }`,
+  "With `return`": `${COUNTED} { if (data[i] < 0) return; WORK }`,
+  "With a `switch`": `${COUNTED} { switch (data[i]) { case 1: sum++; break; default: sum--; } WORK }`,
+  "With a barrier": `${COUNTED} { WORK barrier(); }`,
+  "Inner loop of a nest": `for (int j = 0; j < n; j++) { ${COUNTED} { WORK } }`,
+  "Outer loop of a nest": `${COUNTED} { WORK for (int j = 0; j < n; j++) sum += j; }`,
+};
+
+const shader = (loop) => `#version 450
+#extension GL_EXT_control_flow_attributes : require
+layout(binding = 0) uniform Uniforms { int n; };
+layout(binding = 1) buffer Data { int result; int data[]; };
+void main() {
+  int sum = 0;
+  ${loop.replace("WORK", WORK)}
+  result = sum;
+}
+`;
+
+const spirvOpt = (option) => () => run("spirv-opt", option, "ssa.spv", "-o", "out.spv");
+const ours = (pass) => (header) =>
+  run(loopscope, "opt", "ssa.spvasm", "-p", pass, "--loop", header, "-o", "out.spv");
+const TOOLS = {
+  "`--loop-unroll`": spirvOpt("--loop-unroll"),
+  "`--loop-unroll-partial=2`": spirvOpt("--loop-unroll-partial=2"),
+  "`--loop-peeling`": spirvOpt("--loop-peeling"),
+  "`unroll<count=2>`": ours("unroll<count=2>"),
+  "`peel<count=2>`": ours("peel<count=2>"),
+};
+
+/** Compiles the shader, and returns the header of the loop with the hint. */
+function prepare(loop) {
+  writeFileSync(join(folder, "in.comp"), shader(loop));
+  run("glslangValidator", "-V", "in.comp", "-o", "in.spv");
+  run("spirv-opt", "--ssa-rewrite", "in.spv", "-o", "ssa.spv");
+  const text = run("spirv-dis", "--raw-id", "ssa.spv");
+  writeFileSync(join(folder, "ssa.spvasm"), text);
+  const above = text.slice(0, text.search(/OpLoopMerge .* Unroll/));
+  return Array.from(above.matchAll(/(%\d+) = OpLabel/g)).at(-1)[1];
+}
+
+function succeeds(action) {
+  try {
+    action();
+    return true;
+  } catch (error) {
+    if (error.code === "ENOENT") throw error;
+    return false;
+  }
+}
+
+function measure(tool, header) {
+  if (!succeeds(() => tool(header))) return "fails";
+  if (!succeeds(() => run("spirv-val", "--target-env", "vulkan1.0", "out.spv"))) return "invalid";
+  return run("spirv-dis", "out.spv").split("OpBitwiseXor").length > 2 ? "yes" : "no";
+}
+
+const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+
+mkdirSync(folder, { recursive: true });
+execFileSync("cargo", ["build", "--quiet"], { cwd: root, stdio: "inherit" });
+execFileSync("spirv-opt", ["--version"], { env, stdio: "inherit" });
+printRow(["Loop", ...Object.keys(TOOLS)]);
+console.log(`|${"---|".repeat(Object.keys(TOOLS).length + 1)}`);
+for (const [kind, loop] of Object.entries(KINDS)) {
+  const header = prepare(loop);
+  printRow([kind, ...Object.values(TOOLS).map((tool) => measure(tool, header))]);
+}
