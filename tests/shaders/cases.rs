@@ -1,11 +1,10 @@
 //! Small modules that a careless reader, writer or transform gets wrong.
 //!
 //! A file in `cases/` is a whole module, or the rest of `main` after `prelude.spvasm`. The
-//! expectations are model-labelled. Every loop must be peeled and unrolled, except as comments say:
+//! expectations are model-labelled. Every loop must be peeled and unrolled. Comments may say more:
 //!
 //! | Comment | Meaning |
 //! |---|---|
-//! | `; may refuse` | a refusal with a reason will do |
 //! | `; run: no` | it is only validated |
 //! | `; target: ENV` | what it is validated for, if not Vulkan 1.1 |
 
@@ -54,7 +53,7 @@ impl Case {
     fn attempt(&self, pipeline: &str, as_text: bool) -> Verdict<Vec<u8>> {
         let input = if as_text { self.source.as_bytes() } else { &self.binary };
         let output = transform(input, pipeline, &self.target)?;
-        if COPYING.contains(&pipeline) && !self.says("; may refuse") {
+        if COPYING.contains(&pipeline) {
             let is_applied = output.report.count("applied") > 0;
             ensure(is_applied, format!("{:?}", output.report))?;
             output.report.ensure_refusals_among(&[])?;
