@@ -1,20 +1,12 @@
 // Takes the stepper's place during a run: each side's live values, and the ways to move.
-import { useSignalEffect } from "@preact/signals";
 import type { RunReply } from "../engine/protocol";
 import { Name, Prose } from "../ui/Prose";
+import { Transport } from "../ui/Transport";
 import type { Runner } from "./runner";
 
 const PLAY_INTERVAL_MS = 900;
 
 export function RunBar({ runner }: { runner: Runner }) {
-  useSignalEffect(() => {
-    if (!runner.isPlaying.value) return;
-    const timer = setInterval(() => {
-      runner.next();
-      runner.isPlaying.value = runner.hasNext.value;
-    }, PLAY_INTERVAL_MS);
-    return () => clearInterval(timer);
-  });
   const [execution, tick, index] = [runner.execution.value, runner.tick.value, runner.index.value];
   return (
     <section class="stepper" aria-label="Run">
@@ -27,27 +19,13 @@ export function RunBar({ runner }: { runner: Runner }) {
           </>
         )}
       </div>
-      <div class="transport">
-        <button
-          type="button"
-          aria-label="Previous block"
-          aria-disabled={index === 0}
-          onClick={runner.previous}
-        >
-          ←
-        </button>
-        <button type="button" class="play" onClick={runner.togglePlay}>
-          {runner.isPlaying.value ? "Pause" : "Play"}
-        </button>
-        <button
-          type="button"
-          class="primary"
-          aria-label="Next block"
-          aria-disabled={!runner.hasNext.value}
-          onClick={runner.next}
-        >
-          Next →
-        </button>
+      <Transport
+        sequence={runner}
+        unit="block"
+        intervalMs={PLAY_INTERVAL_MS}
+        isAtStart={index === 0}
+        isAtEnd={!runner.hasNext.value}
+      >
         <div class="timeline">
           <input
             type="range"
@@ -61,7 +39,7 @@ export function RunBar({ runner }: { runner: Runner }) {
         <button type="button" onClick={() => runner.change({ isOpen: false })}>
           Back to steps
         </button>
-      </div>
+      </Transport>
     </section>
   );
 }

@@ -149,6 +149,11 @@ export class Store {
 
   next = () => this.go(this.#following.value);
   previous = () => this.go(preceding(clamped(this.position.value, this.steps.value)));
+  togglePlay = () => {
+    // Something moves at once, or the button would seem not to have worked.
+    if (!this.isPlaying.value && !this.next()) this.go({ step: 0 });
+    this.isPlaying.value = !this.isPlaying.value && this.hasNext.value;
+  };
 
   #remember(work: Partial<Work>): void {
     this.undoable.value = [...this.undoable.value.slice(1 - LONGEST_UNDO), work];

@@ -1,29 +1,21 @@
 // The step, its explanation, and the ways to move between steps.
-import { useSignalEffect } from "@preact/signals";
 import type { StepInfo } from "../engine/protocol";
 import type { Runner } from "../run/runner";
 import { FinishedVerdict } from "../run/Verdict";
 import type { Frame } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
-import { toggleParts, togglePlay } from "./input";
+import { toggleParts } from "./input";
 import { Prose } from "./Prose";
 import { Timeline } from "./Timeline";
+import { Transport } from "./Transport";
 
 const PLAY_INTERVAL_MS = 3000;
 
 export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
-  useSignalEffect(() => {
-    if (!store.isPlaying.value) return;
-    const timer = setInterval(() => {
-      store.isPlaying.value = store.next() && store.hasNext.value;
-    }, PLAY_INTERVAL_MS);
-    return () => clearInterval(timer);
-  });
   const frame = store.frame.value;
   const steps = frame?.analysis.trace.steps ?? [];
   const position = frame?.position ?? { step: 0 };
-  // These buttons are never disabled outright, which would take the keyboard's focus away.
   return (
     <section class="stepper" aria-label="Step">
       <div class="told">
@@ -41,34 +33,15 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
           {frame?.step && <Asides store={store} frame={frame} step={frame.step} />}
         </div>
       </div>
-      <div class="transport">
-        <button
-          type="button"
-          aria-label="Previous step"
-          aria-disabled={!preceding(position)}
-          onClick={store.previous}
-        >
-          ←
-        </button>
-        <button
-          type="button"
-          class="play"
-          disabled={steps.length < 2 && !following(position, steps)}
-          onClick={() => togglePlay(store)}
-        >
-          {store.isPlaying.value ? "Pause" : "Play"}
-        </button>
-        <button
-          type="button"
-          class="primary"
-          aria-label="Next step"
-          aria-disabled={!following(position, steps)}
-          onClick={store.next}
-        >
-          Next →
-        </button>
+      <Transport
+        sequence={store}
+        unit="step"
+        intervalMs={PLAY_INTERVAL_MS}
+        isAtStart={!preceding(position)}
+        isAtEnd={!following(position, steps)}
+      >
         {frame && steps.length > 0 && <Timeline store={store} frame={frame} />}
-      </div>
+      </Transport>
     </section>
   );
 }

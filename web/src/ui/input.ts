@@ -16,12 +16,6 @@ export const KEYS: [keys: string, meaning: string][] = [
   ["F, A", "Follow the steps; show all"],
 ];
 
-export function togglePlay(store: Store): void {
-  // Something moves at once, or the button would seem not to have worked.
-  if (!store.isPlaying.value && !store.next()) store.go({ step: 0 });
-  store.isPlaying.value = !store.isPlaying.value && store.hasNext.value;
-}
-
 export function toggleParts(store: Store): void {
   const { step, part } = store.position.value;
   store.go(part === undefined ? { step, part: 0 } : { step });
@@ -51,7 +45,7 @@ function actionFor(
   if (/^Arrow(Up|Down)$/.test(event.key) && isWithin(event, ".panel, .explanation"))
     return undefined;
   const isRunning = runner.isOpen.value;
-  const { previous, next } = isRunning ? runner : store;
+  const { previous, next, togglePlay } = isRunning ? runner : store;
   const actions: Record<string, () => unknown> = {
     ArrowLeft: event.shiftKey ? () => camera.panBy(-PAN_DISTANCE, 0) : previous,
     ArrowRight: event.shiftKey ? () => camera.panBy(PAN_DISTANCE, 0) : next,
@@ -63,7 +57,7 @@ function actionFor(
     Home: () => (isRunning ? runner.go(0) : store.go({ step: 0 })),
     End: () =>
       isRunning ? runner.go(runner.length.value) : store.go({ step: store.steps.value.length - 1 }),
-    " ": () => (isRunning ? runner.togglePlay() : togglePlay(store)),
+    " ": togglePlay,
     o: () => toggleParts(store),
     "+": () => camera.zoomBy(1.25),
     "=": () => camera.zoomBy(1.25),
