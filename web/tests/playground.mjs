@@ -25,7 +25,7 @@ class Playground {
     this.after = page.locator(".after svg");
     this.explanation = page.locator(".explanation");
     this.heading = this.explanation.getByRole("heading");
-    this.editor = page.getByRole("textbox", { name: "LLVM IR source" });
+    this.editor = page.getByRole("textbox", { name: "IR source" });
     this.panel = page.getByRole("tabpanel");
     this.dialog = page.getByRole("dialog");
     this.alert = page.getByRole("alert");

@@ -61,7 +61,7 @@ test("an edited result is verified, checked, and survives a reload", async ({ ap
   const output = (await app.exported("LLVM IR")).toString();
   await app.button("Run").click();
   await app.button("Edit the result by hand").click();
-  const editor = page.getByRole("textbox", { name: "LLVM IR result" });
+  const editor = page.getByRole("textbox", { name: "IR result" });
   const replaceWith = async (text) => {
     await editor.click();
     await page.keyboard.press("ControlOrMeta+A");

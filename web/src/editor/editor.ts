@@ -3,7 +3,8 @@ import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { ErrorDetails } from "../engine/protocol";
 import type { Pointed } from "../state/store";
-import { llvm } from "./llvm";
+import { dialectOf, SYNTAXES } from "./dialects";
+import { highlighting } from "./highlighting";
 import { names, setPointed } from "./names";
 
 /** Past this many characters, the engine waits for a pause in the typing. */
@@ -34,9 +35,9 @@ export class Editor {
         lintGutter(),
         history(),
         keymap.of([...defaultKeymap, ...historyKeymap]),
-        placeholder("Paste LLVM IR here."),
+        placeholder("Paste LLVM IR or SPIR-V assembly here."),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        llvm,
+        highlighting,
         names,
         listener,
       ],
@@ -71,19 +72,10 @@ export class Editor {
   /** Scrolls to a function's definition, unless the user is at work in the text. */
   reveal(name: string): void {
     if (this.#view.hasFocus) return;
-    let from = 0;
-    for (const line of this.#view.state.doc.iterLines()) {
-      if (
-        line.startsWith("define") &&
-        (line.includes(`@${name}(`) || line.includes(`@"${name}"(`))
-      ) {
-        this.#view.dispatch({
-          effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 120 }),
-        });
-        return;
-      }
-      from += line.length + 1;
-    }
+    const { doc } = this.#view.state;
+    const from = SYNTAXES[dialectOf(doc)].findFunction(doc.toString(), name);
+    if (from === undefined) return;
+    this.#view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 120 }) });
   }
 
   point(pointed: Pointed | undefined): void {

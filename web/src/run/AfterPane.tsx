@@ -9,9 +9,7 @@ export function AfterPane({ store, runner }: { store: Store; runner: Runner }) {
   const holder = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     if (!holder.current) return;
-    const editor = new Editor(holder.current, "LLVM IR result", (after) =>
-      runner.change({ after }),
-    );
+    const editor = new Editor(holder.current, "IR result", (after) => runner.change({ after }));
     const stops = [
       effect(() => editor.setText(store.run.value.after ?? "")),
       effect(() => editor.showError(runner.error.value)),

@@ -15,7 +15,7 @@ export function SourcePane({ store, isOpen, errorVisits }: Props) {
   const mounted = useRef<Editor | undefined>(undefined);
   useLayoutEffect(() => {
     if (!holder.current) return;
-    const editor = new Editor(holder.current, "LLVM IR source", (text) => store.edit(text));
+    const editor = new Editor(holder.current, "IR source", (text) => store.edit(text));
     mounted.current = editor;
     const stops = [
       effect(() => editor.setText(store.work.value?.source ?? "")),
@@ -32,9 +32,10 @@ export function SourcePane({ store, isOpen, errorVisits }: Props) {
       for (const stop of stops) stop();
     };
   }, [store, errorVisits]);
-  const name = store.analysis.value?.function;
+  // Most shaders call their function `main`, so the name alone does not tell that it is another.
+  const { function: name, source } = store.analysis.value ?? {};
   useLayoutEffect(() => {
     if (isOpen && name !== undefined) mounted.current?.reveal(name);
-  }, [isOpen, name]);
+  }, [isOpen, name, source]);
   return <section ref={holder} class="source" aria-label="Source" hidden={!isOpen} />;
 }
