@@ -14,6 +14,8 @@ interface Replies {
   step: Api.StepReply;
   picture: Api.Picture;
   export: Api.ExportReply;
+  assemble: Api.AssembleReply;
+  disassemble: Api.DisassembleReply;
 }
 
 export class EngineError extends Error {

@@ -1,11 +1,12 @@
 // Turns the user's work into a trace.
 import { type Engine, EngineError } from "../engine/client";
-import type { FunctionInfo, JobRequest, TraceReply, TreeNode } from "../engine/protocol";
+import type { Dialect, FunctionInfo, JobRequest, TraceReply, TreeNode } from "../engine/protocol";
 import { type Pass, spellPipeline } from "./pipeline";
 import type { Work } from "./work";
 
 export interface Analysis {
   source: string;
+  language: Dialect;
   functions: FunctionInfo[];
   function: string;
   /** The work's passes, fitted to the loops that the source has now. */
@@ -18,7 +19,7 @@ export interface Analysis {
 
 export async function analyse(engine: Engine, work: Work, previous?: Analysis): Promise<Analysis> {
   const { source } = work;
-  const { functions } =
+  const { language, functions } =
     previous?.source === source ? previous : await engine.call({ op: "functions", source });
   const chosen =
     functions.find(({ name }) => name === work.function) ??
@@ -26,7 +27,7 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
     functions[0];
   if (!chosen) {
     const message =
-      "There is no function here. Paste LLVM IR, such as the output of `clang -S -emit-llvm -O1`.";
+      "There is no function here. Paste LLVM IR, such as the output of `clang -S -emit-llvm -O1`, or SPIR-V assembly.";
     throw new EngineError({ code: "no-function", message });
   }
 
@@ -45,7 +46,7 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
 
   const job = { source, function: chosen.name, pipeline: spellPipeline(passes) };
   const trace = await engine.call({ op: "trace", ...job });
-  return { source, functions, function: chosen.name, passes, loops, job, trace };
+  return { source, language, functions, function: chosen.name, passes, loops, job, trace };
 }
 
 function fitted(pass: Pass, loops: TreeNode[]): Pass {

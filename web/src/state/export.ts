@@ -4,7 +4,14 @@ import { afterRequest, withTrace } from "./frame";
 import type { Store } from "./store";
 import { theme } from "./theme";
 
-export type ExportKind = "ll" | "png" | Format;
+export type ExportKind = "ll" | "spvasm" | "spv" | "png" | Format;
+
+/** What can be saved. The form that the program came in is first. */
+export function exportKinds(store: Store): ExportKind[] {
+  const shader: ExportKind[] = store.work.value?.isBinary ? ["spv", "spvasm"] : ["spvasm", "spv"];
+  const modules: ExportKind[] = store.frame.value?.analysis.language === "spirv" ? shader : ["ll"];
+  return [...modules, "svg", "png", "dot"];
+}
 
 /** Browsers cannot make a canvas much larger than this on a side. */
 const LONGEST_PNG_SIDE = 8000;
@@ -14,8 +21,14 @@ export async function exportFile(store: Store, kind: ExportKind): Promise<void> 
   if (!frame) return;
   const { analysis, position } = frame;
   const stem = analysis.function.replace(/[^\w.-]/g, "_").slice(0, 80);
-  if (kind === "ll")
-    return download(`${stem}.ll`, new Blob([analysis.trace.output], { type: "text/plain" }));
+  const source = analysis.trace.output;
+  if (kind === "ll" || kind === "spvasm")
+    return download(`${stem}.${kind}`, new Blob([source], { type: "text/plain" }));
+  if (kind === "spv") {
+    const { binary } = await store.engine.call({ op: "assemble", source });
+    const bytes = Uint8Array.from(atob(binary), (letter) => letter.charCodeAt(0));
+    return download(`${stem}.spv`, new Blob([bytes], { type: "application/octet-stream" }));
+  }
 
   const request = { ...afterRequest(analysis, position, store.view.value), theme: theme.value };
   const format = kind === "dot" ? "dot" : "svg";

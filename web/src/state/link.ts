@@ -34,6 +34,7 @@ export interface Packed {
 export function writeLink({ work, position, view, run }: Saved, packed: Packed): string {
   const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
   if (work.function !== undefined) fields.set("function", work.function);
+  if (work.isBinary) fields.set("binary", "1");
   fields.set("step", String(position.step + 1));
   if (position.part !== undefined) fields.set("part", String(position.part + 1));
   if (view.detail !== DEFAULT_VIEW.detail) fields.set("detail", view.detail);
@@ -68,6 +69,7 @@ export function readLink(hash: string, kept?: Packed): Saved {
   return {
     work: {
       source,
+      isBinary: fields.has("binary"),
       function: fields.get("function") ?? undefined,
       passes: readPipeline(fields.get("pipeline") ?? ""),
     },

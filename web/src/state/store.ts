@@ -88,7 +88,7 @@ export class Store {
     const current = this.work.value;
     this.#showsLastPassNext = false;
     batch(() => {
-      if (current) this.#remember({ function: undefined, ...current });
+      if (current) this.#remember({ function: undefined, isBinary: undefined, ...current });
       this.work.value = work;
       this.position.value = position;
       this.view.value = view;
@@ -99,9 +99,9 @@ export class Store {
   }
 
   /** Opens other text under the last pass that was chosen. */
-  openSource(source: string): void {
+  openSource(source: string, isBinary = false): void {
     const last = this.work.value?.passes.at(-1) ?? FIRST_PASS;
-    this.open({ source, passes: [{ ...last, loop: last.loop ?? "" }] });
+    this.open({ source, isBinary, passes: [{ ...last, loop: last.loop ?? "" }] });
   }
 
   /** Typing has its own undo, in the editor. */

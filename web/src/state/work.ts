@@ -4,6 +4,8 @@ import type { Pass } from "./pipeline";
 /** What the user asked the engine to do. */
 export interface Work {
   source: string;
+  /** The source is the disassembly of a binary file. */
+  isBinary?: boolean;
   /** Left out, the first function that has a loop. */
   function?: string;
   passes: Pass[];

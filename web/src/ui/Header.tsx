@@ -1,10 +1,10 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Runner } from "../run/runner";
+import { openFile } from "../state/import";
 import type { Store } from "../state/store";
 import { switchTheme, theme } from "../state/theme";
 import { GalleryDialog, HelpDialog, ShareDialog } from "./dialogs";
-import { openFile } from "./input";
 
 const DIALOGS = { gallery: GalleryDialog, share: ShareDialog, help: HelpDialog };
 

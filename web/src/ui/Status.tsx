@@ -1,6 +1,7 @@
 // Errors, notices and progress. They float over the graphs, so that nothing moves when they come.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { Store } from "../state/store";
+import { Advice } from "./Advice";
 import { Prose } from "./Prose";
 
 /** Quicker work than this shows no progress, which would only flicker. */
@@ -20,6 +21,7 @@ export function Status({ store, onVisitError }: { store: Store; onVisitError(): 
     );
     return () => clearTimeout(timer);
   });
+  const isForeign = error.value?.code === "other-language";
   const dismiss = () => {
     notice.value = undefined;
   };
@@ -37,7 +39,8 @@ export function Status({ store, onVisitError }: { store: Store; onVisitError(): 
           </button>
         </div>
       )}
-      {error.value && !isSlow.value && (
+      {isForeign && error.value && <Advice message={error.value.message} />}
+      {error.value && !isForeign && !isSlow.value && (
         <div class="message error" role="alert">
           {error.value.line !== undefined && (
             <button type="button" onClick={onVisitError}>

@@ -95,6 +95,7 @@ const PART_NAMES: Record<string, string> = {
   "remap-edges": "edge",
   "close-ssa": "value",
   canonicalize: "block",
+  restructure: "change",
 };
 
 function Asides({ store, frame, step }: { store: Store; frame: Frame; step: StepInfo }) {

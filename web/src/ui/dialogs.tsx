@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
 import { EXAMPLES, type Example } from "../examples";
 import { addressHoldsSource } from "../state/address";
-import { type ExportKind, exportFile } from "../state/export";
+import { type ExportKind, exportFile, exportKinds } from "../state/export";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
 import { KEYS } from "./input";
@@ -31,12 +31,14 @@ export function GalleryDialog({ store, onClose }: Props) {
   );
 }
 
-const EXPORTS: [ExportKind, string, string][] = [
-  ["ll", "LLVM IR", "The whole module, after all passes"],
-  ["svg", "SVG", "This step’s picture, for slides and the web"],
-  ["png", "PNG", "This step’s picture, as an image"],
-  ["dot", "DOT", "This step’s graph, for Graphviz"],
-];
+const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
+  ll: ["LLVM IR", "The whole module, after all passes"],
+  spv: ["SPIR-V binary", "The shader after all passes, as a .spv file"],
+  spvasm: ["SPIR-V assembly", "The shader after all passes, as a .spvasm file"],
+  svg: ["SVG", "This step’s picture, for slides and the web"],
+  png: ["PNG", "This step’s picture, as an image"],
+  dot: ["DOT", "This step’s graph, for Graphviz"],
+};
 
 export function ShareDialog({ store, onClose }: Props) {
   const outcome = useSignal("");
@@ -65,16 +67,19 @@ export function ShareDialog({ store, onClose }: Props) {
               : "This program is too large for a link"}
           </span>
         </button>
-        {EXPORTS.map(([kind, title, meaning]) => (
-          <button
-            type="button"
-            key={kind}
-            disabled={!store.frame.value}
-            onClick={() => report(exportFile(store, kind), `${title} saved.`)}
-          >
-            <strong>{title}</strong> <span>{meaning}</span>
-          </button>
-        ))}
+        {exportKinds(store).map((kind) => {
+          const [title, meaning] = EXPORTS[kind];
+          return (
+            <button
+              type="button"
+              key={kind}
+              disabled={!store.frame.value}
+              onClick={() => report(exportFile(store, kind), `${title} saved.`)}
+            >
+              <strong>{title}</strong> <span>{meaning}</span>
+            </button>
+          );
+        })}
       </div>
       <p role="status">
         {outcome.value || "Nothing leaves this browser: a link carries the program in itself."}
@@ -89,7 +94,8 @@ export function HelpDialog({ onClose }: Props) {
       <ul>
         <li>Control flows down. A loop is a shaded outline, and its back edge is dashed.</li>
         <li>
-          A copy has its own colour, and a suffix such as <code>.peel1</code> on its names.
+          A copy has its own colour, and a suffix such as <code>.peel1</code> or <code>_peel1</code>{" "}
+          on its names.
         </li>
         <li>
           What a step changed is bold on yellow, or a thick orange edge. What it removed is struck
@@ -98,10 +104,15 @@ export function HelpDialog({ onClose }: Props) {
         <li>
           Point at a name to light its definition and uses. Its original and copies are underlined.
         </li>
+        <li>
+          In a shader, a badge marks each merge block, where a loop or a branch ends, and each
+          loop’s continue target.
+        </li>
         <li>Click a loop’s outline to see what applies to it, or to collapse it.</li>
         <li>
           To try your own loop, paste or drop what{" "}
-          <code>clang -S -emit-llvm -O1 -fno-discard-value-names</code> writes.
+          <code>clang -S -emit-llvm -O1 -fno-discard-value-names</code> writes, or drop the{" "}
+          <code>.spv</code> file from <code>glslangValidator -V</code>.
         </li>
       </ul>
       <table>

@@ -2,6 +2,7 @@
 import type { Camera } from "../graph/camera";
 import { pointedAt } from "../graph/pointing";
 import type { Runner } from "../run/runner";
+import { openFile } from "../state/import";
 import type { Store } from "../state/store";
 
 const PAN_DISTANCE = 90;
@@ -19,14 +20,6 @@ export const KEYS: [keys: string, meaning: string][] = [
 export function toggleParts(store: Store): void {
   const { step, part } = store.position.value;
   store.go(part === undefined ? { step, part: 0 } : { step });
-}
-
-export async function openFile(store: Store, file: File | undefined): Promise<void> {
-  try {
-    if (file) store.openSource(await file.text());
-  } catch {
-    store.notice.value = `${file?.name} could not be read.`;
-  }
 }
 
 const isWithin = ({ target }: Event, selector: string) =>

@@ -1,0 +1,34 @@
+// What to run on a shader's source, with the command set apart for copying.
+import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { Prose } from "./Prose";
+
+/** The command is the first piece of code in the engine's message. */
+export function Advice({ message }: { message: string }) {
+  const [lead = "", command = "", ...rest] = message.split("`");
+  const code = useRef<HTMLElement>(null);
+  const copied = useSignal("");
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(command);
+      copied.value = command;
+    } catch {
+      // Without the clipboard, the user can still copy a selection.
+      if (code.current) getSelection()?.selectAllChildren(code.current);
+    }
+  };
+  return (
+    <div class="message advice" role="alert">
+      <span>{lead}</span>
+      <div class="command">
+        <code ref={code}>{command}</code>
+        <button type="button" onClick={copy}>
+          {copied.value === command ? "Copied" : "Copy"}
+        </button>
+      </div>
+      <span>
+        <Prose text={rest.join("`").replace(/^, /, "")} />
+      </span>
+    </div>
+  );
+}
