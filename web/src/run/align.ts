@@ -7,9 +7,9 @@ export interface Tick {
   after: number;
 }
 
-/** In text that was edited by hand, only a suffix such as `.peel1` still says what is a copy. */
+/** In text that was edited by hand, only a suffix such as `.peel1` or `_peel1` still says what is a copy. */
 const familyOf = ({ family }: PathStep) =>
-  family.replace(/(\.[a-z]+\d+)+$/, "").replace(/^bb(?=\d+$)/, "");
+  family.replace(/([._][a-z]+\d+)+$/, "").replace(/^bb(?=\d+$)/, "");
 
 /** A block and its copies count as one. A block that the other side lacks, such as a new preheader, takes a tick alone. */
 export function align(before: PathStep[], after: PathStep[]): Tick[] {

@@ -1,6 +1,13 @@
 // Runs the input and the result on the same arguments, and checks one against the other.
 import type { Engine } from "../engine/client";
-import type { CheckReply, CheckRequest, JobRequest, Picture, RunReply } from "../engine/protocol";
+import type {
+  CheckReply,
+  CheckRequest,
+  Dialect,
+  JobRequest,
+  Picture,
+  RunReply,
+} from "../engine/protocol";
 import type { Analysis } from "../state/analysis";
 import { spellPipeline } from "../state/pipeline";
 import type { RunOptions, ViewOptions } from "../state/work";
@@ -9,6 +16,7 @@ import { align, type Tick } from "./align";
 export type Side = "before" | "after";
 
 export interface Execution extends Record<Side, { picture: Picture; run: RunReply }> {
+  language: Dialect;
   ticks: Tick[];
   check: CheckReply;
   /** What was checked. Other arguments do not call for another check. */
@@ -22,7 +30,7 @@ export async function execute(
   view: ViewOptions,
   previous?: Execution,
 ): Promise<Execution> {
-  const { source, function: name } = analysis;
+  const { source, language, function: name } = analysis;
   const side = async (job: JobRequest, words: string[] | undefined) => {
     const run = await engine.call({ op: "run", ...job, arguments: words, path: true });
     const { trace, steps } = await engine.call({ op: "trace", ...job });
@@ -40,7 +48,7 @@ export async function execute(
     previous.checked.after === checked.after &&
     previous.checked.function === name;
   const check = isSame ? previous.check : await engine.call({ op: "check", ...checked });
-  return { before, after, check, checked, ticks: align(before.run.path, after.run.path) };
+  return { language, before, after, check, checked, ticks: align(before.run.path, after.run.path) };
 }
 
 /** Checks the input against what the passes up to and including `pass` make of it. */
