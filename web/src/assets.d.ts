@@ -1,6 +1,6 @@
-declare module "*.ll" {
-  const text: string;
-  export default text;
+declare module "example-sources" {
+  const textsByFile: Record<string, string>;
+  export default textsByFile;
 }
 
 declare module "*.css";

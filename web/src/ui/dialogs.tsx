@@ -1,6 +1,7 @@
 // The dialogs that the header opens.
 import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
+import type { Dialect } from "../engine/protocol";
 import { EXAMPLES, type Example } from "../examples";
 import { addressHoldsSource } from "../state/address";
 import { type ExportKind, exportFile, exportKinds } from "../state/export";
@@ -13,6 +14,11 @@ interface Props {
   onClose(): void;
 }
 
+const GROUPS: [Dialect, heading: string, note: string][] = [
+  ["llvm", "LLVM IR", ""],
+  ["spirv", "SPIR-V shaders", "Each one’s GLSL is at the top of its text, under Edit IR."],
+];
+
 export function GalleryDialog({ store, onClose }: Props) {
   const open = ({ work, start }: Example) => {
     store.open(work, start);
@@ -20,21 +26,28 @@ export function GalleryDialog({ store, onClose }: Props) {
   };
   return (
     <Dialog title="Examples" onClose={onClose}>
-      <div class="cards">
-        {EXAMPLES.map((example) => (
-          <button type="button" key={example.title} onClick={() => open(example)}>
-            <strong>{example.title}</strong> <span>{example.question}</span>
-          </button>
-        ))}
-      </div>
+      {GROUPS.map(([language, heading, note]) => (
+        <section key={language} class="examples" aria-label={heading}>
+          <h3>
+            {heading} <small>{note}</small>
+          </h3>
+          <div class="cards">
+            {EXAMPLES.filter((it) => it.language === language).map((example) => (
+              <button type="button" key={example.title} onClick={() => open(example)}>
+                <strong>{example.title}</strong> <span>{example.question}</span>
+              </button>
+            ))}
+          </div>
+        </section>
+      ))}
     </Dialog>
   );
 }
 
 const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
   ll: ["LLVM IR", "The whole module, after all passes"],
-  spv: ["SPIR-V binary", "The shader after all passes, as a .spv file"],
-  spvasm: ["SPIR-V assembly", "The shader after all passes, as a .spvasm file"],
+  spv: ["SPIR-V binary", "A .spv file, after all passes"],
+  spvasm: ["SPIR-V assembly", "A .spvasm file, after all passes"],
   svg: ["SVG", "This step’s picture, for slides and the web"],
   png: ["PNG", "This step’s picture, as an image"],
   dot: ["DOT", "This step’s graph, for Graphviz"],
