@@ -154,8 +154,13 @@ impl Speller<'_> {
         let name_of = |value: Value| {
             Some(&self.function[value].name).filter(|&it| *it != Name::None).map(Name::to_string)
         };
-        let (name, family) = (name_of(value), name_of(self.function.root_value(value)));
-        Span { name, family, ..Span::plain(self.language.spell_value(self.function, value)) }
+        let text = self.language.spell_value(self.function, value);
+        // A shader's global variables have ids like its values, so they can be pointed at too.
+        let is_global = matches!(self.function.constant(value), Some(Constant::Global(_)));
+        let id = text.strip_prefix('%').filter(|_| is_global).map(String::from);
+        let name = name_of(value).or(id.clone());
+        let family = name_of(self.function.root_value(value)).or(id);
+        Span { name, family, ..Span::plain(text) }
     }
 
     pub fn block(&self, block: Block) -> Span {

@@ -192,10 +192,17 @@ impl Stage {
         let drawn_around = |region: usize| {
             self.regions.around(region).find_map(|it| self.drawn_regions[it]).unwrap_or(0)
         };
+        let linked: Set<usize> = links.iter().flat_map(|link| [link.from, link.to]).collect();
+        // No edge places an unreachable merge block, so its header does.
         let node = |it: &StageBox| Node {
             width: it.size[0],
             height: it.size[1],
             region: drawn_around(self.regions.home(it.block)),
+            follows: function[it.block]
+                .claims
+                .first()
+                .and_then(|&claim| self.box_of(function[claim].from))
+                .filter(|_| !linked.contains(&self.box_of[&it.block])),
         };
         let drawn =
             self.regions.list.iter().zip(&self.drawn_regions).filter(|(_, place)| place.is_some());

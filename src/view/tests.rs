@@ -226,3 +226,31 @@ fn the_arms_of_branches_and_switches_stand_in_their_order() {
             .all(|label| document.contains(label))
     );
 }
+
+fn box_named(picture: &Picture, name: &str) -> [Point; 2] {
+    let mark = format!("data-block=\"{name}\"");
+    let shape = picture.shapes.iter().find(|it| it.svg.contains(&mark)).unwrap();
+    [shape.points[0], shape.points[1]]
+}
+
+#[test]
+fn a_shaders_loop_keeps_its_copys_shape_when_its_breaks_get_a_new_target() {
+    let mut recording = record(include_str!("../../web/src/examples/skip.spvasm"), "peel", None);
+    let moment = Moment { step: Some(4), ..Moment::default() };
+    let picture = recording.picture(moment, &Style::default()).unwrap();
+    let offsets = ["header", "skip", "stop", "add", "latch"].map(|name| {
+        let [original, copy] =
+            [name, &format!("{name}_peel1")].map(|it| box_named(&picture, it)[0]);
+        [0, 1].map(|axis| original[axis] - copy[axis])
+    });
+    assert_eq!(offsets, [offsets[0]; 5]);
+}
+
+#[test]
+fn an_unreachable_merge_block_stands_below_its_loop() {
+    let source = include_str!("../../web/src/examples/power.spvasm")
+        .replace("OpBranchConditional %22 %15 %16", "OpBranch %15");
+    let picture = record(&source, "", None).picture(Moment::default(), &Style::default()).unwrap();
+    assert_nothing_collides(&picture);
+    assert!(box_named(&picture, "16")[0][1] > box_named(&picture, "17")[1][1]);
+}

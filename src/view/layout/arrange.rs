@@ -76,14 +76,23 @@ pub struct Arranger {
 }
 
 impl Arranger {
-    pub fn arrange(&mut self, count: usize, entry: usize, wires: &[Wire]) -> Rows {
+    pub fn arrange(
+        &mut self,
+        count: usize,
+        entry: usize,
+        wires: &[Wire],
+        followers: &[(usize, usize)],
+    ) -> Rows {
         let mut leaving: Vec<Vec<&Wire>> = vec![Vec::new(); count];
         wires
             .iter()
             .for_each(|wire| wire.from.into_iter().for_each(|from| leaving[from].push(wire)));
         leaving.iter_mut().for_each(|wires| wires.sort_by_key(|wire| wire.port));
 
-        let ranks = self.rank(entry, &leaving);
+        let mut ranks = self.rank(entry, &leaving);
+        for &(follower, leader) in followers {
+            ranks[follower] = ranks[leader] + 1;
+        }
         let rows = vec![Row::default(); ranks.iter().max().map_or(0, |last| last + 1)];
         let mut rows = Rows { rows, ranks };
         for (item, &rank) in rows.ranks.iter().enumerate() {

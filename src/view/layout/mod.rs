@@ -33,6 +33,8 @@ pub struct Node {
     pub width: i32,
     pub height: i32,
     pub region: usize,
+    /// For a node without links, one that it should stand just below.
+    pub follows: Option<usize>,
 }
 
 pub struct Region {
@@ -123,6 +125,8 @@ struct Wire {
 struct Contents {
     items: Vec<Item>,
     wires: Vec<Wire>,
+    /// Each item without links, and the item that it stands just below.
+    followers: Vec<(usize, usize)>,
 }
 
 pub fn layout(graph: &Graph) -> Layout {
@@ -132,7 +136,7 @@ pub fn layout(graph: &Graph) -> Layout {
     // Where each link leaves the outermost item finished so far.
     let mut ports: Vec<i32> = graph.links.iter().map(|link| link.port).collect();
     for (index, region) in graph.regions.iter().enumerate().rev() {
-        let Contents { items, wires } = &mut contents[index];
+        let Contents { items, wires, followers } = &mut contents[index];
         wires.iter_mut().for_each(|wire| wire.port = ports[wire.link]);
         let extents: Vec<Extent> =
             items.iter().map(|&item| extent_of(graph, &drawings, item)).collect();
@@ -143,7 +147,7 @@ pub fn layout(graph: &Graph) -> Layout {
             .map(|it| it.bundle)
             .collect();
         wires.iter_mut().for_each(|wire| wire.was_back_edge = back.contains(&wire.bundle));
-        let rows = arranger.arrange(items.len(), entry, wires);
+        let rows = arranger.arrange(items.len(), entry, wires, followers);
         let xs = place::place(&rows, &extents);
         drawings[index] = route::route(&rows, &xs, &extents, wires, region);
         let courses = wires.iter().zip(&drawings[index].courses);
@@ -183,17 +187,28 @@ fn sort_into_regions(graph: &Graph) -> (Vec<Contents>, Paths) {
         contents[region].items.push(item);
     }
 
-    let mut at_port: Map<(usize, i32), Vec<usize>> = Map::default();
-    for (index, link) in graph.links.iter().enumerate() {
-        at_port.entry((link.from, link.port)).or_default().push(index);
+    for (index, node) in graph.nodes.iter().enumerate() {
+        let (region, follower) = places[&Item::Node(index)];
+        let leader = node.follows.map(|leader| places[&Item::Node(leader)]);
+        let mut outwards =
+            std::iter::successors(leader, |&(inner, _)| places.get(&Item::Region(inner)).copied());
+        if let Some((_, leader)) = outwards.find(|place| place.0 == region) {
+            contents[region].followers.push((follower, leader));
+        }
     }
+
+    // The links from one port are one edge at different times. Edges that go through the same
+    // targets need one lane, as they do in a copy that is not remapped.
+    let mut targets: Map<(usize, i32), Vec<usize>> = Map::default();
+    for link in &graph.links {
+        targets.entry((link.from, link.port)).or_default().push(link.to);
+    }
+    let mut bundles: Map<&[usize], usize> = Map::default();
     let mut paths = Vec::new();
     for (index, link) in graph.links.iter().enumerate() {
-        // Links bundle by target. But those from one port are one edge at different times, and
-        // need one lane, as the same edge does in a copy that is not remapped.
-        let bundle = match at_port[&(link.from, link.port)][..] {
-            [first, _, ..] => graph.nodes.len() + first,
-            _ => link.to,
+        let bundle = match &targets[&(link.from, link.port)][..] {
+            &[only] => only,
+            several => *bundles.entry(several).or_insert(graph.nodes.len() + index),
         };
         let mut add = |region: usize, from, to| {
             contents[region].wires.push(Wire {

@@ -54,8 +54,8 @@ export function RunOverlay({ runner, side }: { runner: Runner; side: Side }) {
         const count = counts.get(shape.key);
         return blockKeys.has(shape.key) ? (
           <g key={shape.key} class="block-count" transform={`translate(${x + width} ${y})`}>
-            <rect x={-17} y={-8} width={30} height={17} rx={8} />
-            <text x={-2} y={5}>
+            <rect x={-17} y={-13} width={30} height={17} rx={8} />
+            <text x={-2} y={0}>
               {count}×
             </text>
           </g>
