@@ -7,8 +7,8 @@ import { startServer } from "./server.mjs";
 
 export { expect };
 
-export const exampleSource = (name) =>
-  readFileSync(join(import.meta.dirname, `../src/examples/${name}.ll`), "utf8");
+export const exampleSource = (name, extension = "ll") =>
+  readFileSync(join(import.meta.dirname, `../src/examples/${name}.${extension}`), "utf8");
 
 /** Runs the native command line, and returns what it prints. */
 export const native = (args, input) =>
@@ -47,9 +47,21 @@ class Playground {
     await this.dialog.getByRole("button", { name: title }).click();
   }
 
-  pickFile(source) {
-    const file = { name: "input.ll", mimeType: "text/plain", buffer: Buffer.from(source) };
+  pickFile(source, name = "input.ll") {
+    const file = { name, mimeType: "text/plain", buffer: Buffer.from(source) };
     return this.page.locator("input[type=file]").setInputFiles(file);
+  }
+
+  async drop(source, name) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([bytes, name]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.from(bytes)], name));
+        return transfer;
+      },
+      [[...Buffer.from(source)], name],
+    );
+    await this.after.dispatchEvent("drop", { dataTransfer });
   }
 
   async openSource(source, firstFunction) {

@@ -66,14 +66,9 @@ test("typing redraws the graphs and keeps the step", async ({ app, page }) => {
   await app.expectStep(7);
 });
 
-test("a program can be opened, dropped or pasted onto the page", async ({ app, page }) => {
+test("a program can be opened, dropped or pasted onto the page", async ({ app }) => {
   await app.openSource(exampleSource("search"), "find");
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "nest.ll"));
-    return transfer;
-  }, exampleSource("nest"));
-  await app.after.dispatchEvent("drop", { dataTransfer });
+  await app.drop(exampleSource("nest"), "nest.ll");
   await expect(app.block("cell")).toBeVisible();
   await app.paste(exampleSource("collatz"));
   await expect(app.block("odd")).toBeVisible();
