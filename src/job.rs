@@ -47,17 +47,23 @@ impl Job<'_> {
         let indices = self.select_functions(&program.module)?;
         let (mut functions, mut growth_left) = (Vec::new(), GROWTH_LIMIT);
         for (done, &index) in indices.iter().enumerate() {
-            let mut driver =
-                Driver::new(&mut program.module.functions[index], &*program.syntax, options);
+            let mut driver = Driver::new(program.module.open(index), &*program.syntax, options);
             driver.growth_left = growth_left;
-            let id =
-                self.header.and_then(|header| driver.analyses.loops.find(driver.function, header));
+            let loops = &driver.analyses.loops;
+            let chosen = self
+                .header
+                .and_then(|name| loops.find(driver.function, name))
+                .map(|id| loops.header(id));
             let mut report = |share| progress((done as f64 + share) / indices.len() as f64);
-            functions.push(FunctionRuns { index, runs: driver.run(&pipeline, id, &mut report)? });
+            functions
+                .push(FunctionRuns { index, runs: driver.run(&pipeline, chosen, &mut report)? });
             growth_left = driver.growth_left;
         }
         for (pass, invocation) in pipeline.iter().enumerate() {
             let has_run = || functions.iter().flat_map(|it| &it.runs).any(|run| run.pass == pass);
+            if let Some(block) = invocation.list("blocks").next().filter(|_| !has_run()) {
+                return Err(Error::new("unknown-block", format!("there is no block `{block}`")));
+            }
             if let Some(header) = invocation.header.as_ref().filter(|_| !has_run()) {
                 return Err(unknown_loop(
                     header,

@@ -66,12 +66,13 @@ impl DomTree {
         }
     }
 
-    fn ancestors(&self, block: Block) -> impl Iterator<Item = Block> {
+    /// `block`, its immediate dominator, and so on up to the entry.
+    pub fn ancestors(&self, block: Block) -> impl Iterator<Item = Block> {
         std::iter::successors(Some(block), |&block| self.idom(block))
     }
 
     /// Climbs from both blocks in turn, so the cost is the distance to the answer, not to the root.
-    fn common_dominator(&self, a: Block, b: Block) -> Block {
+    pub fn common_dominator(&self, a: Block, b: Block) -> Block {
         let mut seen = Set::default();
         let (mut climbing, mut waiting) = (Some(a), Some(b));
         loop {

@@ -7,7 +7,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 
 use super::undoable::Undoable;
 use super::{Area, FlowGraph, depth_first};
-use crate::ir::{Block, Edge, Function};
+use crate::ir::{Block, Edge, Function, Value};
 
 /// A loop keeps its id for as long as it keeps its header.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -64,6 +64,11 @@ impl LoopForest {
     pub fn contains(&self, id: Loop, block: Block) -> bool {
         let mut around = self.ancestors(self.innermost(block));
         around.find(|&other| self.depth(other) <= self.depth(id)) == Some(id)
+    }
+
+    /// Whether `value` is computed in the loop.
+    pub fn defines(&self, function: &Function, id: Loop, value: Value) -> bool {
+        function.defining_block(value).is_some_and(|block| self.contains(id, block))
     }
 
     /// The loop's blocks, those of inner loops included, in reverse postorder from the header.

@@ -1,14 +1,19 @@
 //! Facts about a function's control flow. Nothing here edits the function.
 
+pub mod alias;
 mod area;
 mod cycles;
 mod dominators;
 mod graph;
+pub mod induction;
 mod loops;
+pub mod ranges;
+pub mod safety;
 pub mod structure;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod tests;
 mod undoable;
+pub mod uniformity;
 
 pub use area::Area;
 pub use cycles::irreducible_cycles;

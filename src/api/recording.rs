@@ -2,7 +2,7 @@
 
 use super::request::Format;
 use crate::error::{Error, Result};
-use crate::ir::{Function, Language, Map, Mark};
+use crate::ir::{DataLayout, Environment, Function, Language, Map, Mark};
 use crate::job::{Finished, Job};
 use crate::transform::Options;
 use crate::view::{self, Frame, Picture, Style, Theme, Viewer};
@@ -30,6 +30,7 @@ pub struct Visit<'a> {
     pub function: &'a mut Function,
     pub language: &'a dyn Language,
     pub frame: Frame<'a>,
+    layout: &'a DataLayout,
     viewer: &'a mut Viewer,
 }
 
@@ -86,12 +87,13 @@ impl Recording {
             true => Frame { edits: edits.end..edits.end, narration: None, step },
             false => Frame { edits, narration, step },
         };
-        let function = &mut program.module.functions[functions[chosen].index];
+        let (function, Environment { layout, .. }) = program.module.open(functions[chosen].index);
         function.seek(frame.edits.end);
         Ok(Visit {
             function,
             language: &*program.syntax,
             frame,
+            layout,
             viewer: self.viewers.entry(chosen).or_default(),
         })
     }
@@ -110,8 +112,8 @@ impl Recording {
     }
 
     pub fn picture(&mut self, moment: Moment, style: &Style) -> Result<Picture> {
-        let Visit { function, language, frame, viewer } = self.visit(moment)?;
-        Ok(viewer.draw(function, language, &frame, style))
+        let Visit { function, language, frame, layout, viewer } = self.visit(moment)?;
+        Ok(viewer.draw(function, (language, layout), &frame, style))
     }
 
     pub fn export(
@@ -121,7 +123,7 @@ impl Recording {
         format: Format,
         theme: Theme,
     ) -> Result<String> {
-        let Visit { function, language, frame, viewer } = self.visit(moment)?;
+        let Visit { function, language, frame, layout, viewer } = self.visit(moment)?;
         let title = match frame.step.filter(|_| moment.step.is_some()) {
             Some((run, index)) => {
                 format!("@{}, {}: {}", function.name, run.transform, run.steps[index].title)
@@ -130,7 +132,7 @@ impl Recording {
         };
         Ok(match format {
             Format::Svg => {
-                viewer.draw(function, language, &frame, style).to_document(&title, theme)
+                viewer.draw(function, (language, layout), &frame, style).to_document(&title, theme)
             }
             Format::Dot => view::dot(function, language, style.detail),
         })

@@ -66,14 +66,34 @@ pub struct PassInfo {
     name: &'static str,
     summary: &'static str,
     default_count: Option<u32>,
+    /// It visits a whole function, and takes no `loop`.
+    acts_on_function: bool,
+    forms: Vec<FormInfo>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct FormInfo {
+    /// With capitals for what is to be filled in: `peel<count=N;last>`.
+    spelling: String,
+    summary: &'static str,
+    /// It must be told which blocks or which value.
+    needs_names: bool,
 }
 
 impl PassesReply {
     pub fn new() -> Self {
         let passes = PASSES.iter().map(|it| PassInfo {
             name: it.name,
-            summary: it.summary,
+            summary: it.forms[0].summary,
             default_count: it.default_count,
+            acts_on_function: it.acts_on_function(),
+            forms: Vec::from_iter(it.forms.iter().map(|form| FormInfo {
+                spelling: it.spell(form),
+                summary: form.summary,
+                needs_names: form.needs_names(),
+            })),
         });
         Self { passes: passes.collect() }
     }
@@ -147,12 +167,16 @@ pub struct ExportReply {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RunResult {
     pub function: String,
+    /// Null for a pass that acts on the whole function.
     #[serde(rename = "loop")]
-    pub header: String,
+    pub header: Option<String>,
     pub transform: String,
     pub status: Status,
     pub reason: Option<Reason>,
     pub notes: Vec<String>,
+    /// How many instructions its copies add, as estimated before copying.
+    #[cfg_attr(test, ts(type = "number"))]
+    pub growth: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -204,7 +228,9 @@ impl Reason {
         let class = match refusal.class {
             RefusalClass::Illegal => "illegal",
             RefusalClass::Unsupported => "unsupported",
+            RefusalClass::Unproven => "unproven",
             RefusalClass::TooCostly => "too-costly",
+            RefusalClass::NoCandidate => "no-candidate",
         };
         let places =
             refusal.evidence.iter().map(|&place| PlaceInfo::new(function, place)).collect();
@@ -219,7 +245,8 @@ impl RunResult {
             Outcome::Unchanged => (Status::Unchanged, None),
             Outcome::Refused(refusal) => (Status::Refused, Some(Reason::new(function, refusal))),
         };
-        let (name, header) = (function.name.to_string(), function[run.header].name.to_string());
+        let (name, header) =
+            (function.name.to_string(), run.header.map(|it| function[it].name.to_string()));
         Self {
             function: name,
             header,
@@ -227,6 +254,7 @@ impl RunResult {
             status,
             reason,
             notes: run.notes.clone(),
+            growth: run.growth,
         }
     }
 }

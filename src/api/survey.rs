@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use super::reply::RunResult;
+use crate::analysis::induction::{Induction, Summary};
+use crate::analysis::structure::loop_region;
 use crate::analysis::{Loop, irreducible_cycles};
 use crate::error::Result;
-use crate::ir::{Block, Function};
+use crate::ir::{Block, Edge, Function};
 use crate::job::{Finished, Job};
-use crate::transform::{Driver, Invocation, Options, PASSES};
+use crate::transform::{Driver, Invocation, Options, PASSES, Pattern};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -27,8 +29,22 @@ pub struct LoopSurvey {
     pub blocks: Vec<String>,
     pub latches: Vec<String>,
     pub exits: Vec<String>,
-    /// Each pass, tried with its default parameters.
+    pub induction: Summary,
+    /// Each form of each loop pass that needs no names, tried with its default count.
     pub passes: Vec<RunResult>,
+    /// The sets that make `clone` peel, unroll or version this loop.
+    pub presets: Vec<Preset>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Preset {
+    name: &'static str,
+    blocks: Vec<String>,
+    /// Each edge is its two ends.
+    incoming: Vec<[String; 2]>,
+    original: Vec<[String; 2]>,
+    copy: Vec<[String; 2]>,
 }
 
 #[derive(Serialize)]
@@ -43,11 +59,8 @@ pub fn survey(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Vec<FunctionSu
     let Finished { mut program, functions } = job.run(Options::default(), &mut |_| {})?;
     let mut surveys = Vec::new();
     for it in &functions {
-        let mut driver = Driver::new(
-            &mut program.module.functions[it.index],
-            &*program.syntax,
-            Options::default(),
-        );
+        let mut driver =
+            Driver::new(program.module.open(it.index), &*program.syntax, Options::default());
         let ids = driver.analyses.loops.outer_first(driver.function.blocks());
         let loops =
             ids.into_iter().map(|id| survey_loop(&mut driver, id)).collect::<Result<_>>()?;
@@ -69,9 +82,14 @@ pub fn survey(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Vec<FunctionSu
 
 fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
     let mut passes = Vec::new();
-    for pass in PASSES {
-        let run = driver.dry_run(&Invocation::with_defaults(pass), id)?;
-        passes.push(RunResult::new(driver.function, &run));
+    for pass in PASSES.iter().filter(|pass| !pass.acts_on_function()) {
+        for form in pass.forms.iter().filter(|form| !form.needs_names()) {
+            let run = driver.dry_run(
+                &Invocation::with_defaults(pass, form),
+                driver.analyses.loops.header(id),
+            )?;
+            passes.push(RunResult::new(driver.function, &run));
+        }
     }
     let (function, loops) = (&*driver.function, &driver.analyses.loops);
     let name_of = |id| function[loops.header(id)].name.to_string();
@@ -90,8 +108,41 @@ fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
         ),
         exits: names(function, exits),
         blocks: names(function, blocks),
+        induction: Induction::new(function, &driver.analyses, driver.environment.layout, id)
+            .summarize(id),
         passes,
+        presets: presets(driver, id),
     })
+}
+
+fn presets(driver: &Driver, id: Loop) -> Vec<Preset> {
+    let (function, loops) = (&*driver.function, &driver.analyses.loops);
+    let blocks = names(function, loop_region(function, loops, id, driver.language.is_structured()));
+    let (entering, back) = loops.header_edges(function, id);
+    let ends = |edges: Vec<Edge>| {
+        let mut ends: Vec<_> = edges
+            .iter()
+            .map(|&it| [function[it].from, function[it].to].map(|it| function[it].name.to_string()))
+            .collect();
+        ends.dedup();
+        ends
+    };
+    let preset = |name, pattern: Pattern, entering: &[Edge]| {
+        let sets = pattern.remapping(entering.to_vec(), back.clone());
+        Preset {
+            name,
+            blocks: blocks.clone(),
+            incoming: ends(sets.incoming),
+            original: ends(sets.original),
+            copy: ends(sets.copy),
+        }
+    };
+    // Versioning moves none of the edges that there are. It adds one.
+    vec![
+        preset("peel", Pattern::Peel, &entering),
+        preset("unroll", Pattern::Unroll, &entering),
+        preset("version", Pattern::Version, &[]),
+    ]
 }
 
 /// Each block's name, once.

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::transform::PASSES;
 use crate::view::{Detail, Theme};
 
-/// Performs loop transforms on LLVM IR, and shows every phase.
+/// Performs loop transforms on LLVM IR and SPIR-V, and shows every phase.
 #[derive(Parser)]
 #[command(name = "loopscope", version, after_help = pass_help())]
 pub struct Arguments {
@@ -50,7 +50,7 @@ pub struct Serve {
 
 #[derive(Args)]
 pub struct Target {
-    /// LLVM IR, or - for standard input
+    /// LLVM IR or SPIR-V, or - for standard input
     pub file: PathBuf,
     /// Passes, separated by commas: 'lcssa,unroll<count=4>'
     #[arg(short, long, alias = "passes", default_value = "", hide_default_value = true)]
@@ -94,7 +94,7 @@ pub struct Opt {
 
 #[derive(Args)]
 pub struct Loops {
-    /// LLVM IR, or - for standard input
+    /// LLVM IR or SPIR-V, or - for standard input
     pub file: PathBuf,
     /// Only this function
     #[arg(long, value_name = "F")]
@@ -124,7 +124,7 @@ pub struct Render {
 
 #[derive(Args)]
 pub struct Run {
-    /// LLVM IR, or - for standard input
+    /// LLVM IR or SPIR-V, or - for standard input
     pub file: PathBuf,
     /// By default, main
     #[arg(long, value_name = "F")]
@@ -152,10 +152,12 @@ pub struct Check {
 }
 
 fn pass_help() -> String {
-    let line = |pass: &crate::transform::Pass| {
-        let spelling =
-            format!("{}{}", pass.name, if pass.default_count.is_some() { "<count=N>" } else { "" });
-        format!("\n  {spelling:<17}{}", pass.summary)
+    let forms = PASSES
+        .iter()
+        .flat_map(|pass| pass.forms.iter().map(|form| (pass.spell(form), form.summary)));
+    let line = |(spelling, summary): (String, &str)| match spelling.len() {
+        ..25 => format!("\n  {spelling:<25}{summary}"),
+        _ => format!("\n  {spelling}\n  {:25}{summary}", ""),
     };
-    format!("Passes:{}", PASSES.iter().map(line).collect::<String>())
+    format!("Passes:{}", forms.map(line).collect::<String>())
 }

@@ -35,13 +35,24 @@ fn table(function: &FunctionSurvey) -> String {
         let (size, latches, exits) =
             (counted(it.blocks.len(), "block"), names(&it.latches), names(&it.exits));
         _ = writeln!(text, "{indent}loop %{}: {size}; latches {latches}; exits {exits}", it.header);
+        let facts = it
+            .induction
+            .trip_count
+            .iter()
+            .map(ToString::to_string)
+            .chain(it.induction.recurrences.iter().map(ToString::to_string));
+        facts.for_each(|fact| _ = writeln!(text, "{indent}  {fact}"));
         for pass in &it.passes {
             let verdict = match (&pass.reason, pass.status) {
                 (Some(reason), _) => format!("refused: {}", reason.message),
+                (None, Status::Applied) if pass.growth > 0 => format!(
+                    "applies, and adds about {}",
+                    counted(pass.growth as usize, "instruction")
+                ),
                 (None, Status::Applied) => "applies".into(),
                 (None, _) => "nothing to do".into(),
             };
-            _ = writeln!(text, "{indent}  - {:<16} {verdict}", pass.transform);
+            _ = writeln!(text, "{indent}  - {:<23} {verdict}", pass.transform);
         }
     }
     for cycle in &function.irreducible {

@@ -6,7 +6,7 @@ use super::memory::Owner;
 use super::value::{
     Certainty, Flow, Leaf, Scalar, Scalars, signed, truncated, undefined, unsupported,
 };
-use super::{Machine, arithmetic, floats};
+use super::{Machine, floats};
 use crate::ir::*;
 
 pub(super) struct Operand<'m> {
@@ -237,7 +237,13 @@ impl<'m> Machine<'m> {
             Opcode::Binary(op) => {
                 if arithmetic::divides(op) {
                     self.decide(b, "a division by")?;
-                    arithmetic::check_division(op, a, b.bits, width).or_else(undefined)?;
+                    arithmetic::check_division(
+                        op,
+                        (!a.is_poison()).then_some(a.bits),
+                        b.bits,
+                        width,
+                    )
+                    .or_else(undefined)?;
                 }
                 Scalar::derived(arithmetic::binary(op, flags, a.bits, b.bits, width), &inputs)
             }
@@ -394,7 +400,7 @@ impl<'m> Machine<'m> {
 
 fn can_make_poison(opcode: &Opcode, flags: Flags) -> bool {
     use {BinaryOp::*, CastOp::*};
-    !flags.is_empty()
+    flags.intersects(Flags::PROMISES)
         || matches!(opcode, Opcode::Binary(ShiftLeft | LogicalShiftRight | ArithmeticShiftRight))
         || matches!(opcode, Opcode::Cast(FloatToSigned | FloatToUnsigned))
         || matches!(opcode, Opcode::ExtractElement | Opcode::InsertElement)

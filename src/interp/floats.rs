@@ -3,8 +3,8 @@
 //! A `float` operation is done in `double` and rounded. That is exact for the basic operations,
 //! because a `double` has more than twice the precision.
 
-use super::arithmetic::outcome;
 use super::value::{Flow, Leaf, Scalar, signed, truncated, unsupported};
+use crate::ir::arithmetic::outcome;
 use crate::ir::{CastOp, Flags, FloatOp, Opcode};
 
 /// A float computed from `inputs`, which are of type `from`.

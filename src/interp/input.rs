@@ -4,9 +4,9 @@
 
 use super::Machine;
 use super::memory::{Cell, Owner};
-use super::shapes::{DEEPEST_TYPE, Shapes};
+use super::shapes::Shapes;
 use super::value::{Flow, Leaf, Scalar, Scalars, truncated, undefined};
-use crate::ir::{Function, Module, Name, Type, TypeKind};
+use crate::ir::{DEEPEST_TYPE, Function, Module, Name, Type, TypeKind};
 
 /// The bytes before and after the place that a pointer argument points to.
 const BUFFER_BEFORE: u64 = 256;

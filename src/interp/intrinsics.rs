@@ -1,10 +1,10 @@
 //! LLVM's intrinsics.
 
-use super::arithmetic::{binary, overflowing};
 use super::execute::{Operand, lanewise};
 use super::memory::Cell;
 use super::value::{Flow, Halt, Scalar, Scalars, signed, truncated, undefined};
 use super::{Machine, floats};
+use crate::ir::arithmetic::{binary, overflowing};
 use crate::ir::{BinaryOp, Flags, Type};
 
 impl Machine<'_> {

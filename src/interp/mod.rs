@@ -4,7 +4,6 @@
 //! behaviour where it happens, and knows which values came from a choice that the language leaves
 //! open, so that a comparison can make allowance for them.
 
-mod arithmetic;
 mod calls;
 pub mod check;
 mod constants;

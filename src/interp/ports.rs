@@ -102,7 +102,12 @@ impl Machine<'_> {
             };
             let texts: Vec<&str> = after[..shown].iter().map(|it| it.1.as_str()).collect();
             lines += &match port.ty.member_count() {
-                Some(_) => format!("{} = [{}]\n", port.name, texts.join(", ")),
+                Some(_) => format!(
+                    "{} = [{}{}]\n",
+                    port.name,
+                    texts.join(", "),
+                    if shown < after.len() { ", …" } else { "" }
+                ),
                 None => format!("{} = {}\n", port.name, texts.concat()),
             };
         }

@@ -2,8 +2,10 @@
 
 use super::execute::Operand;
 use super::value::{Certainty, Flow, Halt, Leaf, Scalar, Scalars, signed, truncated, unsupported};
-use super::{Machine, arithmetic, floats, glsl};
-use crate::ir::{BinaryOp, Effects, Flags, Function, Inst, Name, Opcode, Type, TypeKind};
+use super::{Machine, floats, glsl};
+use crate::ir::{
+    BinaryOp, Effects, Flags, Function, Inst, Name, Opcode, Type, TypeKind, arithmetic,
+};
 
 impl<'m> Machine<'m> {
     /// An instruction that needs other invocations or an image is treated like an unknown function.
@@ -147,6 +149,15 @@ fn computed(
         (_, inputs) if !from.is_float() => integer(name, inputs, from.bits()),
         _ => None,
     };
+    if let ("OpIAddCarry" | "OpISubBorrow" | "OpUMulExtended" | "OpSMulExtended", [a, b]) =
+        (name, operands)
+    {
+        let half = |shift| {
+            (0..a.scalars.len())
+                .map(move |it| double_width(name, [a.lane(it), b.lane(it)], from.bits(), shift))
+        };
+        return Some(half(0).chain(half(from.bits())).collect());
+    }
     let whole = || {
         let decoded = |it: &Operand| it.scalars.iter().map(|it| from.decode(it.bits)).collect();
         let numbers =
@@ -162,6 +173,17 @@ fn computed(
         .map(lanewise)
         .collect::<Option<_>>()
         .or_else(|| (from.is_float() && to.is_float()).then(whole)?)
+}
+
+/// The part of a result twice as wide as its operands that begins at the bit `shift`.
+fn double_width(name: &str, inputs @ [a, b]: [Scalar; 2], width: u32, shift: u32) -> Scalar {
+    let bits = match name {
+        "OpIAddCarry" => a.bits.wrapping_add(b.bits),
+        "OpISubBorrow" => truncated(a.bits.wrapping_sub(b.bits), width + 1),
+        "OpUMulExtended" => a.bits.wrapping_mul(b.bits),
+        _ => signed(a.bits, width).wrapping_mul(signed(b.bits, width)) as u128,
+    };
+    Scalar::derived(Some(bits >> shift), &inputs)
 }
 
 fn integer(name: &str, inputs: &[Scalar], width: u32) -> Option<Scalar> {

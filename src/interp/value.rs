@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+pub use crate::ir::arithmetic::{signed, truncated};
 use crate::ir::{FloatKind, Type, TypeKind};
 
 /// The scalars of a value in order: one, or each lane of a vector, or each leaf of an aggregate.
@@ -124,14 +125,6 @@ impl Leaf {
             Self::Pointer(_) => format!("{bits:#x}"),
         }
     }
-}
-
-pub fn truncated(bits: u128, width: u32) -> u128 {
-    bits & u128::MAX >> (128 - width)
-}
-
-pub fn signed(bits: u128, width: u32) -> i128 {
-    (bits << (128 - width)) as i128 >> (128 - width)
 }
 
 /// A well-mixed number that depends on both arguments (SplitMix64).

@@ -59,8 +59,13 @@ impl Function {
         self.create_constant(ty.clone(), constant, Text::default())
     }
 
-    pub fn create_scope(&mut self, text: Text, origin: Option<Origin<Scope>>) -> Scope {
-        self.scopes.push(ScopeData { text, origin, lists: Vec::new() })
+    pub fn create_scope(
+        &mut self,
+        text: Text,
+        domain: Domain,
+        origin: Option<Origin<Scope>>,
+    ) -> Scope {
+        self.scopes.push(ScopeData { text, domain, origin, lists: Vec::new() })
     }
 
     pub fn create_scope_list(&mut self, ty: Type, list: ScopeList) -> Value {

@@ -15,7 +15,8 @@ impl Function {
         block
     }
 
-    /// Removes blocks that only each other reach, with every mention of them and their values.
+    /// Removes blocks that only each other reach, with every mention of them and their values. One
+    /// whose address is taken stays, empty.
     pub fn remove_blocks(&mut self, blocks: &[Block]) {
         let mut results = Vec::new();
         for &block in blocks {
@@ -31,7 +32,11 @@ impl Function {
             {
                 self.remove_inst(merge);
             }
-            self.edit(Edit::RemoveBlock { block, after: self.block_before(block) });
+            if self[block].is_address_taken {
+                self.append_inst(block, InstData::new(Opcode::Unreachable));
+            } else {
+                self.edit(Edit::RemoveBlock { block, after: self.block_before(block) });
+            }
         }
         results.into_iter().for_each(|value| self.poison_uses(value));
     }
@@ -77,6 +82,22 @@ impl Function {
         self.remove_inst(old);
         let new = self.append_inst(block, data);
         hints.into_iter().for_each(|hints| self.append_operand(new, Role::LoopHints, hints));
+    }
+
+    /// Makes the source of `edge` jump that way, whatever its terminator asked.
+    pub fn always_take(&mut self, edge: Edge) {
+        self.replace_terminator(self[edge].from, InstData::new(Opcode::Jump).with_edges(&[edge]));
+    }
+
+    /// Ends `block`, which jumps, in a branch that takes the old edge if `condition` is true.
+    /// Returns the other edge.
+    pub fn branch_unless(&mut self, block: Block, condition: Value, otherwise: Block) -> Edge {
+        let edges = [self.outgoing(block)[0], self.create_edge(block, otherwise)];
+        self.replace_terminator(
+            block,
+            InstData::new(Opcode::Branch).with_arguments(&[condition]).with_edges(&edges),
+        );
+        edges[1]
     }
 
     /// Makes `header` claim a merge block and, if it heads a loop, a continue target.
@@ -127,7 +148,7 @@ impl Function {
 
     /// Removes the operand that has `role`, if there is one, and returns its value.
     pub fn take_operand(&mut self, inst: Inst, role: Role) -> Option<Value> {
-        let slot = self[inst].slot_with(role)?;
+        let slot = self[inst].operands.iter().rposition(|operand| operand.role == role)?;
         let operand = self[inst].operands[slot];
         self.edit(Edit::RemoveOperand { inst, slot: slot as u32, operand });
         Some(operand.value)
@@ -137,6 +158,12 @@ impl Function {
         for (inst, slot) in self.uses(old).collect::<Vec<_>>() {
             self.set_operand(inst, slot, new);
         }
+    }
+
+    /// Removes an instruction, and puts `value` in the place of its result.
+    pub fn replace_inst(&mut self, inst: Inst, value: Value) {
+        self.remove_inst(inst);
+        self.replace_uses(self.result(inst), value);
     }
 
     /// For a value that is going away, and that only debug records and dead code still name.

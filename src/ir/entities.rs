@@ -79,6 +79,8 @@ pub struct InstData {
     pub opcode: Opcode,
     pub flags: Flags,
     pub effects: Effects,
+    /// Of a load or a variable, as a power of two, if the source states it.
+    pub alignment: Option<u8>,
     pub operands: SmallVec<[Operand; 2]>,
     pub edges: SmallVec<[Edge; 2]>,
     pub result: PackedOption<Value>,
@@ -96,6 +98,7 @@ impl InstData {
             opcode,
             flags: Flags::empty(),
             effects: Effects::empty(),
+            alignment: None,
             operands: SmallVec::new(),
             edges: SmallVec::new(),
             result: None.into(),
@@ -208,9 +211,19 @@ pub struct ScopeList {
 pub struct ScopeData {
     /// How the source names this scope, or the one that it is a copy of.
     pub text: Text,
+    pub domain: Domain,
     pub origin: Option<Origin<Scope>>,
     /// The scope lists that hold it.
     pub lists: Vec<Value>,
+}
+
+/// Only the scopes of one domain say anything about each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Domain {
+    /// How the source names it.
+    Read(Text),
+    /// A run-time check for overlap guards this copy.
+    Checked(Replica),
 }
 
 #[derive(Clone, Debug)]

@@ -245,6 +245,29 @@ impl Function {
         }
     }
 
+    /// The bits of an integer constant.
+    pub fn int(&self, value: Value) -> Option<u128> {
+        match (self.constant(value)?, self[value].ty.int_bits()?) {
+            (&Constant::Int(bits), ..=128) => Some(bits),
+            (Constant::Zero, ..=128) => Some(0),
+            _ => None,
+        }
+    }
+
+    /// Whether they are one value, or two spellings of one number.
+    pub fn are_same(&self, a: Value, b: Value) -> bool {
+        a == b || self.int(a).is_some() && self.int(a) == self.int(b)
+    }
+
+    /// The argument operand at `index`, of an instruction that is known to have it.
+    pub fn argument(&self, inst: Inst, index: usize) -> Value {
+        self[inst].operands[index].value
+    }
+
+    pub fn promises(&self, value: Value) -> Option<&Promises> {
+        self.params.iter().find(|param| param.value == value).map(|param| &param.promises)
+    }
+
     /// The function that a call names.
     pub fn callee(&self, inst: Inst) -> Option<&Name> {
         let is_call = matches!(self[inst].opcode, Opcode::Call | Opcode::Invoke);
@@ -282,7 +305,7 @@ impl Function {
         let itself = self.result(phi);
         let mut inputs = self[phi].inputs().map(|(_, value)| value).filter(|&it| it != itself);
         let first = inputs.next()?;
-        inputs.all(|value| value == first).then_some(first)
+        inputs.all(|value| self.are_same(value, first)).then_some(first)
     }
 
     /// Follows copies of copies back to the block that the first was made from.

@@ -29,6 +29,12 @@ pub trait Language: Sync {
     /// Whether merge instructions must arrange all control flow into nested constructs.
     fn is_structured(&self) -> bool;
 
+    /// The type of a list of alias scopes, if the language has them and can compare pointers.
+    fn scope_type(&self) -> Option<Type>;
+
+    /// Whether a branch can be undefined for its condition alone, and `freeze` exists to prevent it.
+    fn has_poison(&self) -> bool;
+
     /// The type for integers of this width that a transform makes. One bit is a truth value.
     fn int_type(&self, bits: u32) -> Type;
 

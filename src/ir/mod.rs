@@ -3,6 +3,7 @@
 //! It knows no syntax, no loops and no pictures. Every change is an [`Edit`] in the function's
 //! journal, so any change can be undone, replayed and shown.
 
+pub mod arithmetic;
 mod build;
 mod change;
 mod constant;
@@ -14,6 +15,7 @@ mod language;
 mod module;
 mod name;
 mod opcode;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -25,9 +27,10 @@ pub use edit::{Edit, Mark};
 pub use entities::*;
 pub use function::{Function, Param, Promises, ValueRange};
 pub use language::{Language, Obstacle, Piece};
-pub use module::{Global, Module, Port};
+pub use module::{Environment, Global, Module, Port};
 pub use name::Name;
 pub use opcode::*;
+pub use shapes::{DEEPEST_TYPE, Shape, Shapes};
 pub use types::{FloatKind, Type, TypeKind};
 pub use verify::{Dominance, Invariant, Violation, verify_blocks};
 

@@ -26,6 +26,21 @@ pub struct Global {
     pub initializer: Option<Constant>,
     pub is_constant: bool,
     pub is_alias: bool,
+    /// No other global names the same memory.
+    pub is_distinct: bool,
+    /// Its address may be null.
+    pub may_be_missing: bool,
+    /// All invocations of a shader that run together read the same from it.
+    pub is_uniform: bool,
+    /// As a power of two, if the source states it.
+    pub alignment: Option<u8>,
+}
+
+/// What a function can know about the module around it.
+#[derive(Clone, Copy)]
+pub struct Environment<'m> {
+    pub globals: &'m Map<Name, Global>,
+    pub layout: &'m DataLayout,
 }
 
 /// A shader's input, output, uniform or buffer, or one member of a block of them.
@@ -46,6 +61,11 @@ impl Module {
     pub fn add_function(&mut self, function: Function) {
         self.places.insert(function.name.clone(), self.functions.len());
         self.functions.push(function);
+    }
+
+    /// One function, to be edited.
+    pub fn open(&mut self, index: usize) -> (&mut Function, Environment<'_>) {
+        (&mut self.functions[index], Environment { globals: &self.globals, layout: &self.layout })
     }
 
     pub fn port(&self, name: &Name) -> Option<&Port> {

@@ -121,6 +121,29 @@ pub struct Predicate {
 }
 
 impl Predicate {
+    pub const EQUAL: Self = Self::unsigned(Orderings::EQUAL);
+    pub const NOT_EQUAL: Self = Self::unsigned(Orderings::LESS.union(Orderings::GREATER));
+    pub const BELOW: Self = Self::unsigned(Orderings::LESS);
+    pub const AT_LEAST: Self = Self::unsigned(Orderings::GREATER.union(Orderings::EQUAL));
+
+    const fn unsigned(accepts: Orderings) -> Self {
+        Self { accepts, signed: false }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { accepts: !(self.accepts | Orderings::UNORDERED), ..self }
+    }
+
+    /// The same comparison with its operands exchanged.
+    pub fn swapped(self) -> Self {
+        let flip = if self.is_equality() { Orderings::empty() } else { Self::NOT_EQUAL.accepts };
+        Self { accepts: self.accepts ^ flip, ..self }
+    }
+
+    pub fn is_strict(self) -> bool {
+        !self.accepts.contains(Orderings::EQUAL)
+    }
+
     /// Whether it is `==` or `!=`.
     pub fn is_equality(self) -> bool {
         self.accepts.contains(Orderings::LESS) == self.accepts.contains(Orderings::GREATER)
@@ -154,7 +177,7 @@ bitflags! {
         const UNORDERED = 1 << 3;
     }
 
-    /// Promises about an instruction's operands. A broken promise makes its result poison.
+    /// Promises about an instruction's operands, and other facts. A broken promise gives poison.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Flags: u16 {
         const NO_SIGNED_WRAP = 1;
@@ -168,6 +191,19 @@ bitflags! {
         const NO_INFINITY = 1 << 8;
         /// Not a promise but a licence: the result need not be the exactly rounded one.
         const APPROXIMATE = 1 << 9;
+        const PROMISES = (1 << 10) - 1;
+        /// A call that begins or ends a variable's lifetime.
+        const MARKS_LIFETIME = 1 << 10;
+        /// A call that writes nothing through its arguments.
+        const SPARES_ARGUMENTS = 1 << 11;
+        /// A call that writes nothing that the program can see, other than through its arguments.
+        const SPARES_OTHER_MEMORY = 1 << 12;
+        /// A call, or an instruction that the core does not model, that is harmless on any operands.
+        const SPECULATABLE = 1 << 13;
+        /// Its result is never poison or `undef`: that would be undefined behaviour.
+        const WELL_DEFINED = 1 << 14;
+        /// A load that says more about its result, which holds only where it stands.
+        const KNOWS_ITS_PLACE = 1 << 15;
     }
 
     /// What an instruction may do besides computing its result.

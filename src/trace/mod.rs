@@ -98,8 +98,22 @@ pub struct Refusal {
 pub enum RefusalClass {
     /// Shown to be wrong.
     Illegal,
+    /// Not shown to be right.
+    Unproven,
     Unsupported,
     TooCostly,
+    /// There is nothing for it to work on.
+    NoCandidate,
+}
+
+impl Refusal {
+    pub fn new(class: RefusalClass, code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, class, message: message.into(), evidence: Vec::new() }
+    }
+
+    pub fn at<T: Mention>(self, places: impl IntoIterator<Item = T>) -> Self {
+        Self { evidence: places.into_iter().filter_map(T::place).collect(), ..self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -109,18 +123,21 @@ pub enum Outcome {
     Refused(Refusal),
 }
 
-/// One pass's visit to one loop.
+/// One pass's visit to one loop, or to one function.
 #[derive(Clone, Debug)]
 pub struct Run {
     /// The pass as a pipeline spells it.
     pub transform: String,
     /// Its place in the pipeline.
     pub pass: usize,
-    pub header: Block,
+    /// None for a pass that acts on the whole function.
+    pub header: Option<Block>,
     /// The user asked for this very loop, so a refusal is a failure.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub was_named: bool,
     pub outcome: Outcome,
+    /// How many instructions its copies were expected to add.
+    pub growth: u64,
     pub checklist: Vec<Check>,
     pub notes: Vec<String>,
     /// Empty unless recorded.
@@ -138,6 +155,10 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(function: &Function, is_on: bool) -> Self {
         Self { is_on, step_start: function.mark(), parts: Vec::new(), steps: Vec::new() }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.is_on
     }
 
     /// Ends a part of the current step.

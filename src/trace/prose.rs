@@ -1,7 +1,8 @@
 //! Helpers for sentences about a program.
 
 use super::Place;
-use crate::ir::{Block, Edge, Function, Inst, Value};
+use crate::ir::arithmetic::signed;
+use crate::ir::{Block, Constant, Edge, Function, Inst, Value};
 
 /// A list in a sentence names this many items, and counts the rest.
 const MOST_LISTED: usize = 5;
@@ -55,7 +56,12 @@ impl Mention for Value {
         match &function[self].def {
             crate::ir::Def::Constant(literal) => match &function[literal.text] {
                 text if (1..=24).contains(&text.len()) => format!("`{text}`"),
-                _ => "a constant".into(),
+                _ => match (function.int(self), function[self].ty.int_bits(), &literal.constant) {
+                    (Some(bits), Some(1), _) => format!("`{}`", bits == 1),
+                    (Some(bits), Some(width), _) => format!("`{}`", signed(bits, width)),
+                    (.., Constant::Undef | Constant::Poison) => "an undefined value".into(),
+                    _ => "a constant".into(),
+                },
             },
             _ => format!("`%{}`", function[self].name),
         }

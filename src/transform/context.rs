@@ -1,16 +1,27 @@
-//! What a pass works with while it visits one loop.
+//! What a pass works with while it visits one loop, or one function.
 
+use crate::analysis::alias::Aliasing;
+use crate::analysis::induction::Induction;
 use crate::analysis::structure::loop_region;
 use crate::analysis::{Analyses, Area, Loop};
-use crate::ir::{Block, Function, Language};
-use crate::trace::{Check, Narration, Phase, Recorder, Refusal};
+use crate::ir::{Block, Environment, Function, Language};
+use crate::trace::{Check, Narration, Phase, Recorder, Refusal, Tone};
+
+const REFUSE: Phase = Phase { id: "check", upstream: "", analyses_are_current: true };
 
 pub struct Context<'a> {
     pub function: &'a mut Function,
     pub analyses: &'a mut Analyses,
     pub language: &'a dyn Language,
+    pub environment: Environment<'a>,
     /// How many instructions may still be added.
     pub growth_left: usize,
+    /// How many the pass expects to add.
+    pub growth: u64,
+    /// Only the outcome and the growth are wanted, so large copies need not be made.
+    pub is_estimating: bool,
+    /// The header of the loop that later passes take this one to have become.
+    pub successor: Option<Block>,
     pub checklist: Vec<Check>,
     pub notes: Vec<String>,
     pub recorder: Recorder,
@@ -19,11 +30,13 @@ pub struct Context<'a> {
 /// Why a pass ended early.
 pub enum Stop {
     Refused(Refusal),
+    /// It would apply, and that is all that was asked.
+    Estimated,
     /// Loopscope itself went wrong. No result is given, rather than a wrong one.
     Fault(String),
 }
 
-pub type PassResult = Result<(), Stop>;
+pub type PassResult<T = ()> = Result<T, Stop>;
 
 impl Context<'_> {
     /// The blocks that go with a loop, header first.
@@ -33,6 +46,43 @@ impl Context<'_> {
 
     pub fn area_of(&self, id: Loop) -> Area {
         Area::new(self.function, &self.analyses.dominators, self.region(id))
+    }
+
+    pub fn header(&self, id: Loop) -> Block {
+        self.analyses.loops.header(id)
+    }
+
+    pub fn induction(&self, id: Loop) -> Induction<'_> {
+        Induction::new(self.function, self.analyses, self.environment.layout, id)
+    }
+
+    pub fn aliasing(&self, id: Loop) -> Aliasing<'_> {
+        Aliasing::new(self.function, self.analyses, self.environment, id)
+    }
+
+    /// Puts `condition` on the checklist. If it fails, the pass ends with a step that says why.
+    pub fn require<T>(
+        &mut self,
+        condition: &'static str,
+        outcome: Result<T, Refusal>,
+    ) -> PassResult<T> {
+        self.checklist.push(Check { condition, refusal: outcome.as_ref().err().cloned() });
+        outcome.map_err(|refusal| {
+            self.step(&REFUSE, |_| {
+                let text = format!("This must hold: {condition} But {}.", refusal.message);
+                let evidence = refusal.evidence.iter().copied();
+                (
+                    "The transform is refused".into(),
+                    Narration::from(text).showing(evidence, Tone::Problem),
+                )
+            });
+            Stop::Refused(refusal)
+        })
+    }
+
+    /// Like `require`, for a condition that holds unless there is a refusal.
+    pub fn forbid(&mut self, condition: &'static str, refusal: Option<Refusal>) -> PassResult {
+        self.require(condition, refusal.map_or(Ok(()), Err))
     }
 
     /// Ends a step. The closure gives its title and explanation, and runs only when recording.

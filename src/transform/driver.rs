@@ -2,9 +2,10 @@
 
 use super::Invocation;
 use super::context::{Context, Stop};
-use crate::analysis::{Analyses, Loop, verify};
+use super::passes::Work;
+use crate::analysis::{Analyses, verify};
 use crate::error::{Error, Result};
-use crate::ir::{Function, Language};
+use crate::ir::{Block, Environment, Function, Language};
 use crate::trace::{Outcome, Phase, Recorder, Run};
 
 /// How many instructions one pipeline may add to a module. Copying a nest doubles it per level.
@@ -24,46 +25,43 @@ pub struct Driver<'a> {
     pub function: &'a mut Function,
     pub analyses: Analyses,
     pub growth_left: usize,
-    language: &'a dyn Language,
+    pub environment: Environment<'a>,
+    pub language: &'a dyn Language,
     options: Options,
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(function: &'a mut Function, language: &'a dyn Language, options: Options) -> Self {
+    pub fn new(
+        (function, environment): (&'a mut Function, Environment<'a>),
+        language: &'a dyn Language,
+        options: Options,
+    ) -> Self {
         let analyses = Analyses::compute(function);
-        Self { function, analyses, growth_left: GROWTH_LIMIT, language, options }
+        Self { function, analyses, growth_left: GROWTH_LIMIT, environment, language, options }
     }
 
-    /// Runs each pass on the `chosen` loop, or on every loop that there is when the pass begins.
-    /// `progress` is told the share of the work that is done.
+    /// Runs each pass on the loop with the `chosen` header, or on every loop that there is when the
+    /// pass begins. `progress` is told the share of the work that is done.
     pub fn run(
         &mut self,
         pipeline: &[Invocation],
-        chosen: Option<Loop>,
+        mut chosen: Option<Block>,
         progress: &mut dyn FnMut(f64),
     ) -> Result<Vec<Run>> {
         let mut runs = Vec::new();
         for (passes_done, invocation) in pipeline.iter().enumerate() {
-            let forest = &self.analyses.loops;
-            let named = match &invocation.header {
-                Some(header) => forest.find(self.function, header),
-                None => chosen,
-            };
-            let loops = match named {
-                None if invocation.header.is_some() => Vec::new(),
-                None => forest.inner_first(self.function.blocks()),
-                Some(id) if invocation.pass.covers_nest => {
-                    forest.inner_first(forest.blocks(self.function, id).into_iter())
-                }
-                Some(id) => vec![id],
-            };
-            for (loops_done, &id) in loops.iter().enumerate() {
+            let (named, places) = self.places(invocation, chosen);
+            for (places_done, &header) in places.iter().enumerate() {
+                let (run, successor) = self.apply(invocation, header)?;
                 runs.push(Run {
                     pass: passes_done,
-                    was_named: named == Some(id),
-                    ..self.apply(invocation, id)?
+                    was_named: named == header && (named.is_some() || invocation.has("blocks")),
+                    ..run
                 });
-                let share = (loops_done + 1) as f64 / loops.len() as f64;
+                if header.is_some() && header == chosen {
+                    chosen = successor;
+                }
+                let share = (places_done + 1) as f64 / places.len() as f64;
                 progress((passes_done as f64 + share) / pipeline.len() as f64);
             }
         }
@@ -73,18 +71,51 @@ impl<'a> Driver<'a> {
         Ok(runs)
     }
 
-    /// Finds out what a pass would do to a loop, by doing it and taking it back.
-    pub fn dry_run(&mut self, invocation: &Invocation, id: Loop) -> Result<Run> {
-        let start = self.function.mark();
-        let run = self.visit(invocation, id);
-        self.function.seek(start);
-        self.analyses.rollback();
-        run
+    /// The header that the user asked for, and those to visit. No header is the whole function.
+    fn places(
+        &self,
+        invocation: &Invocation,
+        chosen: Option<Block>,
+    ) -> (Option<Block>, Vec<Option<Block>>) {
+        let (function, forest) = (&*self.function, &self.analyses.loops);
+        let named = match &invocation.header {
+            Some(header) => forest.find(function, header).map(|id| forest.header(id)),
+            None => chosen,
+        };
+        let loops = match (invocation.pass.work, named.map(|it| forest.headed_by(it))) {
+            (Work::OnFunction(_), _) => {
+                let has_block =
+                    |name| function.blocks().any(|it| function[it].name.is_spelled(name));
+                let is_elsewhere =
+                    invocation.has("blocks") && !invocation.list("blocks").any(has_block);
+                return (None, if is_elsewhere { Vec::new() } else { vec![None] });
+            }
+            (_, None) if invocation.header.is_some() => Vec::new(),
+            (_, None) => forest.inner_first(function.blocks()),
+            (Work::OnNest(_), Some(Some(id))) => {
+                forest.inner_first(forest.blocks(function, id).into_iter())
+            }
+            _ => return (named, vec![named]),
+        };
+        (named, loops.into_iter().map(|id| Some(forest.header(id))).collect())
     }
 
-    fn apply(&mut self, invocation: &Invocation, id: Loop) -> Result<Run> {
+    /// Finds out what a pass would do to a loop, by doing it and taking it back.
+    pub fn dry_run(&mut self, invocation: &Invocation, header: Block) -> Result<Run> {
+        let start = self.function.mark();
+        let visit = self.visit(invocation, Some(header), true);
+        self.function.seek(start);
+        self.analyses.rollback();
+        Ok(visit?.0)
+    }
+
+    fn apply(
+        &mut self,
+        invocation: &Invocation,
+        header: Option<Block>,
+    ) -> Result<(Run, Option<Block>)> {
         let size = self.function.inst_count();
-        let run = self.visit(invocation, id)?;
+        let visit = self.visit(invocation, header, false)?;
         self.growth_left = (self.growth_left + size).saturating_sub(self.function.inst_count());
         self.analyses.commit();
         if !self.options.record {
@@ -94,37 +125,68 @@ impl<'a> Driver<'a> {
             self.verify()?;
             self.analyses.audit(self.function).map_err(|fault| self.internal(&fault))?;
         }
-        Ok(run)
+        Ok(visit)
     }
 
-    fn visit(&mut self, invocation: &Invocation, id: Loop) -> Result<Run> {
-        let (start, header) = (self.function.mark(), self.analyses.loops.header(id));
+    /// Also returns the header of the loop that this one has become.
+    fn visit(
+        &mut self,
+        invocation: &Invocation,
+        header: Option<Block>,
+        is_estimating: bool,
+    ) -> Result<(Run, Option<Block>)> {
+        let (start, id) =
+            (self.function.mark(), header.and_then(|it| self.analyses.loops.headed_by(it)));
         let mut context = Context {
             recorder: Recorder::new(self.function, self.options.record),
             function: self.function,
             analyses: &mut self.analyses,
             language: self.language,
+            environment: self.environment,
             growth_left: self.growth_left,
+            growth: 0,
+            is_estimating,
+            successor: header,
             checklist: Vec::new(),
             notes: Vec::new(),
         };
-        let result = (invocation.pass.run)(&mut context, id, invocation);
+        let result = match (invocation.pass.work, id) {
+            (Work::OnFunction(run), _) => run(&mut context, invocation),
+            (Work::OnLoop(run), Some(id)) => run(&mut context, id, invocation),
+            (Work::OnNest(run), Some(id)) => run(&mut context, id),
+            (_, None) => {
+                context.notes.push("The loop is gone: an earlier pass left none.".into());
+                Ok(())
+            }
+        };
         let has_edited = context.function.mark() != start;
         let outcome = match result {
-            Ok(()) if has_edited => Outcome::Applied,
-            Ok(()) => Outcome::Unchanged,
+            Ok(()) if !has_edited => Outcome::Unchanged,
+            Ok(()) | Err(Stop::Estimated) => Outcome::Applied,
             Err(Stop::Fault(fault)) => return Err(self.internal(&fault)),
             Err(Stop::Refused(refusal)) => Outcome::Refused(refusal),
         };
         if has_edited && matches!(outcome, Outcome::Refused(_)) {
+            context.successor = header;
             context.function.revert_to(start);
             context.analyses.rollback();
             let text = "A refused transform leaves the function exactly as it was.";
             context.step(&UNDO, |_| ("Undo the preparation".into(), text.to_string().into()));
         }
-        let Context { checklist, notes, recorder, .. } = context;
+        let Context { checklist, notes, recorder, growth, successor, .. } = context;
         let (transform, steps) = (invocation.to_string(), recorder.into_steps());
-        Ok(Run { transform, pass: 0, header, was_named: false, outcome, checklist, notes, steps })
+        let run = Run {
+            transform,
+            pass: 0,
+            header,
+            was_named: false,
+            outcome,
+            growth,
+            checklist,
+            notes,
+            steps,
+        };
+        Ok((run, successor))
     }
 
     fn verify(&self) -> Result<()> {

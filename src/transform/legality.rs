@@ -2,8 +2,10 @@
 
 use super::context::{Context, PassResult, Stop};
 use super::lcssa::live_outs;
-use crate::analysis::Area;
-use crate::ir::{Edge, Function, Inst, Obstacle, Value};
+use crate::analysis::induction::Comparison;
+use crate::analysis::uniformity::source_of_divergence;
+use crate::analysis::{Area, Loop};
+use crate::ir::{Block, Edge, Effects, Function, Inst, Obstacle, Value};
 use crate::trace::{
     Check, Mention, Narration, Phase, Place, Refusal, RefusalClass, Tone, counted, listed,
 };
@@ -13,19 +15,20 @@ const CHECK: Phase =
 
 pub const LIVE_OUTS_TAKE_PHIS: &str = "Every value that leaves the loop may pass through a phi.";
 
-/// Fills in the checklist for making `copies` of `area` and moving the edges `to_move`, as one step.
+/// To say what a pass would do, copies larger than this are not made.
+const LARGEST_TRIAL: u64 = 2000;
+
+/// Fills in the checklist for copying `area` and moving the edges `to_move`, as one step.
 pub fn check_copyable(
     context: &mut Context,
     area: &Area,
     to_move: &[Edge],
-    copies: u32,
     goal: &str,
 ) -> PassResult {
     let checks = [
-        ("Every instruction may be duplicated.", instruction_refusal(context, area)),
+        ("Every instruction may be duplicated.", instruction_refusal(context, area.blocks())),
         (LIVE_OUTS_TAKE_PHIS, live_out_refusal(context, area)),
         ("The edges into the header may be sent elsewhere.", edge_refusal(context, to_move)),
-        ("The copies fit within the limit on code growth.", growth_refusal(context, area, copies)),
     ];
     let refusal = checks.iter().find_map(|(_, refusal)| refusal.clone());
     context.checklist.extend(checks.map(|(condition, refusal)| Check { condition, refusal }));
@@ -34,6 +37,55 @@ pub fn check_copyable(
     }
     context.step(&CHECK, |function| narrate(function, area, goal, refusal.as_ref()));
     refusal.map_or(Ok(()), |refusal| Err(Stop::Refused(refusal)))
+}
+
+/// Must come before the copying.
+pub fn check_growth(context: &mut Context, blocks: &[Block], copies: u64) -> PassResult {
+    let (growth, left) = (
+        (context.function.insts_in(blocks).count() as u64).saturating_mul(copies),
+        context.growth_left,
+    );
+    context.growth = growth;
+    let refusal = (growth > left as u64).then(|| {
+        let message = format!(
+            "the copies would add {growth} instructions, and this pipeline may add only {left} more"
+        );
+        Refusal::new(RefusalClass::TooCostly, "growth-limit", message).at([blocks[0]])
+    });
+    context.forbid("The copies fit within the limit on code growth.", refusal)?;
+    if context.is_estimating && growth > LARGEST_TRIAL { Err(Stop::Estimated) } else { Ok(()) }
+}
+
+/// For a transform after which threads could be in different versions of `blocks` at once.
+pub fn convergence_refusal(context: &Context, blocks: &[Block]) -> Option<Refusal> {
+    let function = &*context.function;
+    let inst =
+        function.insts_in(blocks).find(|&it| function[it].effects.contains(Effects::CONVERGENT))?;
+    let (word, block) =
+        (context.language.mnemonic(function, inst), function.block_of(inst).mention(function));
+    let message = format!(
+        "the `{word}` in {block} is convergent: threads that met there could now wait in different copies of it"
+    );
+    Some(Refusal::new(RefusalClass::Illegal, "convergent", message).at([inst]))
+}
+
+/// For a loop that hands over to another when `comparison` fails. A constant point is the same for all threads.
+pub fn check_no_convergence(
+    context: &mut Context,
+    id: Loop,
+    comparison: &Comparison,
+) -> PassResult {
+    let refusal =
+        convergence_refusal(context, &context.region(id)).filter(|_| comparison.run().is_none());
+    context.forbid("The hand-over would part no threads that must run together.", refusal)
+}
+
+/// For versions of `blocks` that `condition` chooses between.
+pub fn check_uniform(context: &mut Context, blocks: &[Block], condition: Value) -> PassResult {
+    let may_differ =
+        source_of_divergence(context.function, context.environment.globals, condition).is_some();
+    let refusal = convergence_refusal(context, blocks).filter(|_| may_differ);
+    context.forbid("The choice would part no threads that must run together.", refusal)
 }
 
 fn refuse(class: RefusalClass, obstacle: Obstacle, what: String, evidence: Vec<Place>) -> Refusal {
@@ -45,9 +97,9 @@ fn refuse(class: RefusalClass, obstacle: Obstacle, what: String, evidence: Vec<P
     }
 }
 
-fn instruction_refusal(context: &Context, area: &Area) -> Option<Refusal> {
+pub fn instruction_refusal(context: &Context, blocks: &[Block]) -> Option<Refusal> {
     let function = &*context.function;
-    function.insts_in(area.blocks()).find_map(|inst| {
+    function.insts_in(blocks).find_map(|inst| {
         let obstacle = context.language.copy_obstacle(function, inst)?;
         let (word, block) = (context.language.mnemonic(function, inst), function.block_of(inst));
         let what = format!("the `{word}` in {} cannot be copied", block.mention(function));
@@ -89,19 +141,6 @@ pub fn edge_refusal(context: &Context, edges: &[Edge]) -> Option<Refusal> {
     })
 }
 
-fn growth_refusal(context: &Context, area: &Area, copies: u32) -> Option<Refusal> {
-    let growth = context.function.insts_in(area.blocks()).count() as u64 * u64::from(copies);
-    (growth > context.growth_left as u64).then(|| Refusal {
-        code: "growth-limit",
-        class: RefusalClass::TooCostly,
-        message: format!(
-            "the copies would add {growth} instructions, and this pipeline may add only {} more",
-            context.growth_left
-        ),
-        evidence: vec![Place::Block(area.entry())],
-    })
-}
-
 fn note_hints(context: &mut Context, area: &Area) {
     let function = &*context.function;
     let back = function[area.entry()].incoming.iter().find(|&&it| area.contains(function[it].from));
@@ -121,10 +160,14 @@ fn narrate(
     let blocks = || area.blocks().iter().copied();
     let Some(refusal) = refusal else {
         let text = format!(
-            "{goal} This loop has {} ({}) and {}, and nothing in it forbids a copy.",
+            "{goal} This loop has {} ({}) and {}, and nothing in it forbids a copy.{}",
             counted(area.blocks().len(), "block"),
             listed(function, blocks()),
             counted(function.insts_in(area.blocks()).count(), "instruction"),
+            function.merge_block(area.entry()).map_or(
+                "",
+                |_| " A shader’s loop is all before its merge block, breaks and returns too."
+            ),
         );
         return (
             "Check that the loop can be copied".into(),

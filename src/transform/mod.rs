@@ -1,22 +1,34 @@
 //! The cloner, the canonical forms, one module per transform, and the table of passes.
 
+mod builder;
+mod cleanup;
+mod clone;
 mod cloner;
 mod context;
 mod copy_loop;
+mod counting;
 mod driver;
+mod fold;
 mod lcssa;
 mod legality;
+mod licm;
+mod mem2reg;
 mod passes;
 mod peel;
 mod pipeline;
 mod reconnect;
 mod restructure;
+mod rotate;
 mod simplify;
 mod site;
+mod split;
 mod split_edges;
 mod ssa;
+mod twins;
 mod unroll;
+mod version;
 
+pub use cloner::Pattern;
 pub use driver::{Driver, GROWTH_LIMIT, Options};
 pub use passes::{PASSES, Pass};
 pub use pipeline::{Invocation, parse_pipeline};

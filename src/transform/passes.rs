@@ -1,46 +1,151 @@
 //! The table of passes. It feeds the pipeline parser, the help text and the page's menus.
 
 use super::context::{Context, PassResult};
-use super::{Invocation, lcssa, peel, simplify, unroll};
+use super::{
+    Invocation, cleanup, clone, lcssa, licm, mem2reg, peel, rotate, simplify, split, unroll,
+    version,
+};
 use crate::analysis::Loop;
 
 pub struct Pass {
     pub name: &'static str,
-    pub summary: &'static str,
-    /// The default for `count`, if the pass takes one.
+    /// The default for `count`, if it has one.
     pub default_count: Option<u32>,
+    /// The ways to spell it. The first is the plain one.
+    pub forms: &'static [Form],
+    pub(super) work: Work,
+}
+
+pub struct Form {
+    /// Its parameters, such as `count=N;last`.
+    pub parameters: &'static str,
+    pub summary: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Work {
+    OnLoop(fn(&mut Context, Loop, &Invocation) -> PassResult),
     /// When it is given one loop, it visits the loops inside that one too.
-    pub(super) covers_nest: bool,
-    pub(super) run: fn(&mut Context, Loop, &Invocation) -> PassResult,
+    OnNest(fn(&mut Context, Loop) -> PassResult),
+    OnFunction(fn(&mut Context, &Invocation) -> PassResult),
+}
+
+const fn form(parameters: &'static str, summary: &'static str) -> Form {
+    Form { parameters, summary }
 }
 
 pub static PASSES: &[Pass] = &[
     Pass {
         name: "peel",
-        summary: "Run the first N iterations as straight copies ahead of the loop",
         default_count: Some(1),
-        covers_nest: false,
-        run: |context, id, invocation| peel::peel(context, id, invocation.count),
+        forms: &[
+            form("count=N", "Run the first N iterations as straight copies ahead of the loop"),
+            form("count=N;last", "Run the last N iterations as straight copies after the loop"),
+        ],
+        work: Work::OnLoop(peel::run),
     },
     Pass {
         name: "unroll",
-        summary: "Put N copies of the body in the loop, each with its own exit test",
         default_count: Some(2),
-        covers_nest: false,
-        run: |context, id, invocation| unroll::unroll(context, id, invocation.count),
+        forms: &[
+            form("count=N", "Put N copies of the body in the loop, each with its own exit test"),
+            form(
+                "count=N;runtime",
+                "Test once per N copies, and leave the rest to a remainder loop",
+            ),
+            form("full", "Replace the loop by a copy for each iteration"),
+        ],
+        work: Work::OnLoop(unroll::run),
+    },
+    Pass {
+        name: "split",
+        default_count: None,
+        forms: &[
+            form("", "Make two loops of one, at the point where a branch on the counter flips"),
+            form("count=N", "Run the first N iterations in a copy of the loop"),
+            form("count=N;last", "Run all but the last N iterations in a copy of the loop"),
+        ],
+        work: Work::OnLoop(split::run),
+    },
+    Pass {
+        name: "version",
+        default_count: None,
+        forms: &[
+            form(
+                "alias",
+                "Check at run time that arrays do not overlap, and keep a loop for each answer",
+            ),
+            form("on=VALUE", "Keep two loops, and let an invariant value choose"),
+        ],
+        work: Work::OnLoop(version::run),
+    },
+    Pass {
+        name: "clone",
+        default_count: None,
+        forms: &[form(
+            "blocks=A+B;incoming=X:A;original=B:A;copy=B:A;on=VALUE",
+            "Copy any blocks, and move three sets of edges",
+        )],
+        work: Work::OnFunction(clone::run),
     },
     Pass {
         name: "loop-simplify",
-        summary: "Give the loop a preheader, one latch and dedicated exits",
         default_count: None,
-        covers_nest: true,
-        run: |context, id, _| simplify::run(context, id),
+        forms: &[form("", "Give the loop a preheader, one latch and dedicated exits")],
+        work: Work::OnNest(simplify::run),
     },
     Pass {
         name: "lcssa",
-        summary: "Let values leave the loop only through phis in its exits",
         default_count: None,
-        covers_nest: true,
-        run: |context, id, _| lcssa::run(context, id),
+        forms: &[form("", "Let values leave the loop only through phis in its exits")],
+        work: Work::OnNest(lcssa::run),
+    },
+    Pass {
+        name: "mem2reg",
+        default_count: None,
+        forms: &[form("", "Turn local variables into SSA values")],
+        work: Work::OnFunction(|context, _| mem2reg::run(context)),
+    },
+    Pass {
+        name: "licm",
+        default_count: None,
+        forms: &[form("", "Move what is the same in every iteration out of the loop")],
+        work: Work::OnNest(licm::run),
+    },
+    Pass {
+        name: "rotate",
+        default_count: None,
+        forms: &[form("", "Move the exit test to the bottom of the loop, and guard the entry")],
+        work: Work::OnLoop(|context, id, _| rotate::run(context, id)),
+    },
+    Pass {
+        name: "cleanup",
+        default_count: None,
+        forms: &[form("", "Fold constants and trivial phis, remove dead code, and merge blocks")],
+        work: Work::OnFunction(|context, _| cleanup::run(context)),
     },
 ];
+
+impl Pass {
+    pub fn acts_on_function(&self) -> bool {
+        matches!(self.work, Work::OnFunction(_))
+    }
+
+    pub fn spell(&self, form: &Form) -> String {
+        match form.parameters {
+            "" => self.name.into(),
+            parameters => format!("{}<{parameters}>", self.name),
+        }
+    }
+}
+
+impl Form {
+    pub fn keys(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.parameters.split_terminator(';').map(|it| it.split('=').next().unwrap_or(it))
+    }
+
+    /// It must be told which blocks or which value.
+    pub fn needs_names(&self) -> bool {
+        self.keys().any(|key| matches!(key, "on" | "blocks"))
+    }
+}

@@ -1,17 +1,126 @@
-//! `peel`: the first iterations as straight copies ahead of the loop.
+//! `peel`: the first or the last iterations as straight copies.
 
-use super::cloner::Remapping;
+use super::cloner::{Cloner, Pattern, Remapping};
 use super::context::{Context, PassResult};
-use super::copy_loop::{LoopCopy, copy_loop};
+use super::copy_loop::{check, close};
+use super::counting::{compute_quota, count_trips};
+use super::fold::{fold_branches, outcome};
+use super::legality::{check_growth, check_no_convergence};
+use super::simplify::canonicalize;
+use super::twins::{HandOver, fork};
+use super::{Invocation, unroll};
 use crate::analysis::Loop;
+use crate::ir::{Edge, Inst};
+use crate::trace::{Mention, counted};
 
-pub fn peel(context: &mut Context, id: Loop, count: u32) -> PassResult {
-    let plan = LoopCopy {
-        tag: "peel",
-        copies: count,
-        goal: "Peeling runs a loop’s first iterations as straight copies of its body, ahead of the loop.",
-        // Control enters the first copy, and each copy goes on to the next instead of repeating.
-        remapping: |entering, back| Remapping { incoming: entering, original: vec![], copy: back },
-    };
-    copy_loop(context, id, &plan)
+pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
+    let peel = if invocation.has("last") { peel_last } else { peel_first };
+    peel(context, id, invocation.count)
+}
+
+fn peel_first(context: &mut Context, id: Loop, count: u32) -> PassResult {
+    check(
+        context,
+        id,
+        "Peeling runs a loop’s first iterations as straight copies of its body, ahead of the loop.",
+    )?;
+    check_growth(context, &context.region(id), count.into())?;
+    canonicalize(context, id);
+    let (header, tests) = (context.header(id), context.induction(id).exit_tests(id));
+
+    // Control enters the first copy, and each copy goes on to the next instead of repeating.
+    let mut cloner = Cloner::of_loop(context, id, Pattern::Peel);
+    cloner.classify_edges(context);
+    let mut site = close(context, id);
+    cloner.run(context, &mut site, "peel", count)?;
+    cloner.clean_up(context, &mut site);
+
+    let decided = cloner.copies().iter().zip(0..).flat_map(|(copy, iteration)| {
+        tests.iter().filter_map(move |test| Some(copy.edge(outcome(test, iteration)?)))
+    });
+    fold_branches(context, &mut site, &decided.collect::<Vec<_>>(), |_| {
+        "The counter’s start, step and bound are known, so each copy knows which way its exit test goes.".into()
+    });
+    site.finish(context, |function| match (function[header].is_attached, count) {
+        (false, _) => {
+            "The copies do all the iterations that there are, so the loop is gone.".into()
+        }
+        (_, 1) => format!(
+            "The first iteration now runs in the copy, and the loop at {} does the rest.",
+            header.mention(function)
+        ),
+        _ => format!(
+            "The first {count} iterations now run in the copies, and the loop at {} does the rest.",
+            header.mention(function)
+        ),
+    })
+}
+
+fn peel_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
+    check(
+        context,
+        id,
+        "Peeling from the end stops a loop early, and runs its last iterations as straight copies.",
+    )?;
+    let test = count_trips(context, id)?;
+    if test.trip_count().is_some_and(|trips| trips <= count.into()) {
+        context
+            .notes
+            .push("The loop has no more iterations than that, so all become copies.".into());
+        return unroll::unroll_fully(context, id, &test);
+    }
+    check_no_convergence(context, id, &test.comparison)?;
+    // One more copy makes the test that fails, or stays a loop in case the counter wraps.
+    let is_exact = test.trip_count().is_some() || test.comparison.is_exact();
+    let copies = u64::from(count) + u64::from(!(test.is_at_bottom && is_exact));
+    let (header, blocks) = (context.header(id), context.region(id));
+    check_growth(context, &blocks, copies)?;
+
+    let mut site = close(context, id);
+    let least = u128::from(count) + u128::from(!test.is_at_bottom);
+    let purpose = format!("The loop is to stop {} early.", counted(count as usize, "iteration"));
+    let quota =
+        compute_quota(context, id, &test.comparison, [least, 1], test.is_only_way_out, &purpose)?;
+    let phis: Vec<Inst> = context.function.phis(header).collect();
+    let (entering, back) = context.analyses.loops.header_edges(context.function, id);
+    let fork = fork(
+        context,
+        &mut site,
+        entering[0],
+        quota.guard,
+        ["main", "tail"],
+        Some(context.function[back[0]].from),
+    );
+    let mut cloner = Cloner::new(
+        &blocks,
+        Pattern::Tail,
+        Remapping { incoming: vec![fork.second], original: vec![], copy: back },
+    );
+    cloner.run(context, &mut site, "last", copies as u32)?;
+    let versions = [cloner.version(0), cloner.version(1)];
+    HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test: false }
+        .attach(context, &mut site);
+    cloner.clean_up(context, &mut site);
+
+    let mut decided: Vec<Edge> = vec![test.stay];
+    let (last, earlier) = cloner.copies().split_last().unwrap_or((cloner.version(0), &[]));
+    decided.extend(is_exact.then(|| last.edge(test.leave)));
+    decided.extend(
+        earlier.iter().filter(|_| test.trip_count().is_some()).map(|copy| copy.edge(test.stay)),
+    );
+    fold_branches(context, &mut site, &decided, |_| {
+        let end = if is_exact {
+            "and in the last copy it must fail"
+        } else {
+            "but the counter may wrap around, so the last copy stays a loop"
+        };
+        format!("The loop now stops before its old test can fail, {end}.")
+    });
+    site.finish(context, |function| {
+        format!(
+            "The loop at {} leaves its last {} to the copies after it.",
+            header.mention(function),
+            counted(count as usize, "iteration")
+        )
+    })
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::passes::Form;
 use super::{PASSES, Pass};
 use crate::error::{Error, Result, suggestion};
 
@@ -9,22 +10,49 @@ use crate::error::{Error, Result, suggestion};
 #[derive(Clone)]
 pub struct Invocation {
     pub pass: &'static Pass,
+    form: &'static Form,
+    /// 0 if the form takes none.
     pub count: u32,
     /// The loop that this pass alone is to visit.
     pub header: Option<String>,
+    /// The parameters that name blocks, edges or a value.
+    names: Vec<(&'static str, String)>,
 }
 
 impl Invocation {
-    pub fn with_defaults(pass: &'static Pass) -> Self {
-        Self { pass, count: pass.default_count.unwrap_or(0), header: None }
+    pub fn with_defaults(pass: &'static Pass, form: &'static Form) -> Self {
+        let count =
+            if form.keys().any(|key| key == "count") { pass.default_count.unwrap_or(1) } else { 0 };
+        Self { pass, form, count, header: None, names: Vec::new() }
+    }
+
+    /// Whether it has a parameter such as `last`.
+    pub fn has(&self, key: &str) -> bool {
+        self.form.keys().any(|other| other == key)
+    }
+
+    pub fn named(&self, key: &str) -> Option<&str> {
+        self.names.iter().find(|it| it.0 == key).map(|it| it.1.as_str())
+    }
+
+    /// The items of a parameter such as `blocks=A+B`.
+    pub fn list(&self, key: &str) -> impl Iterator<Item = &str> {
+        split_outside_quotes(self.named(key).unwrap_or_default(), '+')
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
     }
 }
 
 impl fmt::Display for Invocation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.pass.default_count {
-            Some(_) => write!(out, "{}<count={}>", self.pass.name, self.count),
-            None => out.write_str(self.pass.name),
+        let spelled = |key: &str| match self.named(key) {
+            _ if key == "count" => Some(format!("count={}", self.count)),
+            Some(names) => Some(format!("{key}={names}")),
+            None => (!takes_value(self.form, key)).then(|| key.into()),
+        };
+        match self.form.keys().filter_map(spelled).collect::<Vec<_>>().join(";").as_str() {
+            "" => out.write_str(self.pass.name),
+            parameters => write!(out, "{}<{parameters}>", self.pass.name),
         }
     }
 }
@@ -44,12 +72,16 @@ pub fn parse_pipeline(pipeline: &str) -> Result<Vec<Invocation>> {
     split_outside_quotes(pipeline, ',').map(parse).collect()
 }
 
-fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
+pub fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
     let mut is_quoted = false;
     text.split(move |letter| {
         is_quoted ^= letter == '"';
         letter == separator && !is_quoted
     })
+}
+
+fn takes_value(form: &Form, key: &str) -> bool {
+    form.parameters.split(';').any(|it| it.split_once('=').is_some_and(|it| it.0 == key))
 }
 
 fn parse_pass(text: &str) -> std::result::Result<Invocation, String> {
@@ -62,30 +94,50 @@ fn parse_pass(text: &str) -> std::result::Result<Invocation, String> {
         None => (text, ""),
     };
     let pass = PASSES.iter().find(|pass| pass.name == name).ok_or_else(|| unknown_pass(name))?;
-    let mut invocation = Invocation::with_defaults(pass);
-    for parameter in
-        split_outside_quotes(parameters, ';').map(str::trim).filter(|it| !it.is_empty())
-    {
-        match (parameter.split_once('='), pass.default_count) {
-            (Some((key, value)), Some(_)) if key.trim() == "count" => {
-                let count = value.trim().parse().ok().filter(|&count| count > 0);
+    let parameters =
+        split_outside_quotes(parameters, ';').map(str::trim).filter(|it| !it.is_empty());
+    let split = |it| {
+        str::split_once(it, '=').map_or((it, None), |(key, value)| (key.trim(), Some(value.trim())))
+    };
+    let (headers, given): (Vec<_>, Vec<_>) = parameters
+        .map(split)
+        .partition(|it| matches!(it, ("loop", Some(_))) && !pass.acts_on_function());
+
+    let fits = |form: &&Form| {
+        let is_known = |&(key, value): &(&str, Option<&str>)| {
+            form.keys().any(|it| it == key) && takes_value(form, key) == value.is_some()
+        };
+        // A word must be given, and so must the first name. All else may be left out.
+        let is_needed = |&(index, key): &(usize, &str)| {
+            !takes_value(form, key) || index == 0 && form.needs_names()
+        };
+        let is_given =
+            |(_, key): (usize, &str)| given.iter().any(|it| it.0 == key && it.1 != Some(""));
+        given.iter().all(is_known) && form.keys().enumerate().filter(is_needed).all(is_given)
+    };
+    let form = pass.forms.iter().find(fits).ok_or_else(|| {
+        let forms: Vec<String> =
+            pass.forms.iter().map(|form| format!("`{}`", pass.spell(form))).collect();
+        let header = if pass.acts_on_function() { "" } else { ", and may be given `loop=HEADER`" };
+        format!("`{text}` is not understood; `{name}` is spelled {}{header}", forms.join(" or "))
+    })?;
+    let mut invocation = Invocation::with_defaults(pass, form);
+    invocation.header = headers.last().and_then(|it| it.1).map(String::from);
+    for key in form.keys() {
+        match given.iter().rfind(|it| it.0 == key).and_then(|it| it.1) {
+            Some(value) if key == "count" => {
                 let bad = || {
                     format!("`count` must be a whole number from 1 to {}, not `{value}`", u32::MAX)
                 };
-                invocation.count = count.ok_or_else(bad)?;
+                invocation.count = value.parse().ok().filter(|&count| count > 0).ok_or_else(bad)?;
             }
-            (Some((key, value)), _) if key.trim() == "loop" => {
-                invocation.header = Some(value.trim().into())
-            }
-            (_, Some(_)) => {
-                return Err(format!(
-                    "`{name}` takes `count=N` and `loop=HEADER`, not `{parameter}`"
-                ));
-            }
-            (_, None) => {
-                return Err(format!("`{name}` takes only `loop=HEADER`, not `{parameter}`"));
-            }
+            value => invocation.names.extend(value.map(|value| (key, value.into()))),
         }
+    }
+    let edges = ["incoming", "original", "copy"].into_iter().flat_map(|key| invocation.list(key));
+    if let Some(edge) = edges.into_iter().find(|edge| split_outside_quotes(edge, ':').count() != 2)
+    {
+        return Err(format!("an edge is spelled `FROM:TO`, not `{edge}`"));
     }
     Ok(invocation)
 }

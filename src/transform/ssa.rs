@@ -6,6 +6,9 @@
 use crate::analysis::{Area, DomTree};
 use crate::ir::{Block, Function, Inst, Map, Name, Role, Type, Value};
 
+/// A phi is named after its block, whose name may be long.
+const LONGEST_SUFFIX: usize = 40;
+
 /// One quantity, and where it gets its values.
 pub enum Variable<'a> {
     /// A value of the area, which may leave it only through a phi in an exit.
@@ -156,10 +159,14 @@ impl SsaRepair<'_> {
             if reaching[&block] == Reaching::SameAs(block) {
                 let is_exit = self.function.predecessors(block).any(|it| self.area.contains(it));
                 let suffix = match variable {
-                    Variable::Closed(_) if is_exit => "lcssa",
-                    _ => "joined",
+                    Variable::Closed(_) => if is_exit { "lcssa" } else { "joined" }.into(),
+                    Variable::Defined { .. } => self.function[block].name.to_string(),
                 };
-                let result = self.function.create_value_after(&name, suffix, ty.clone());
+                let result = self.function.create_value_after(
+                    &name,
+                    &suffix[..suffix.floor_char_boundary(LONGEST_SUFFIX)],
+                    ty.clone(),
+                );
                 self.phis.push(self.function.insert_phi(block, result, &[]));
                 reaching.insert(block, Reaching::Value(result));
             }

@@ -1,21 +1,170 @@
-//! `unroll`: several copies of the body in one loop, each with its own exit test.
+//! `unroll`: several copies of the body in one loop, or one for each iteration and no loop.
 
-use super::cloner::Remapping;
+use super::Invocation;
+use super::cloner::{Cloner, Pattern};
 use super::context::{Context, PassResult};
-use super::copy_loop::{LoopCopy, copy_loop};
+use super::copy_loop::{check, close};
+use super::counting::{compute_quota, count_trips};
+use super::fold::{fold_branches, outcome};
+use super::legality::{check_copyable, check_growth, convergence_refusal};
+use super::simplify::canonicalize;
+use super::twins::{HandOver, copy_behind, fork};
 use crate::analysis::Loop;
+use crate::analysis::induction::{ExitTest, Run};
+use crate::ir::{Edge, Inst};
+use crate::trace::{Mention, Refusal, RefusalClass, counted};
 
-pub fn unroll(context: &mut Context, id: Loop, count: u32) -> PassResult {
-    if count == 1 {
-        context.notes.push("A loop holds one copy of its body already.".into());
-        return Ok(());
+pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
+    match invocation.count {
+        0 => {
+            check(
+                context,
+                id,
+                "Full unrolling replaces a loop by one straight copy for each iteration.",
+            )?;
+            let test = count_trips(context, id)?;
+            unroll_fully(context, id, &test)
+        }
+        1 => {
+            context.notes.push("A loop holds one copy of its body already.".into());
+            Ok(())
+        }
+        count if invocation.has("runtime") => unroll_with_remainder(context, id, count),
+        count => {
+            let goal = "Unrolling chains copies of a loop’s body, so that one trip around it does several iterations.";
+            let back = context.analyses.loops.header_edges(context.function, id).1;
+            check_copyable(context, &context.area_of(id), &back, goal)?;
+            check_growth(context, &context.region(id), u64::from(count) - 1)?;
+            canonicalize(context, id);
+            unroll_in_place(context, id, count)
+        }
     }
-    let plan = LoopCopy {
-        tag: "unroll",
-        copies: count - 1,
-        goal: "Unrolling chains copies of a loop’s body, so that one trip around it does several iterations.",
-        // The original goes on to the first copy, and the last copy comes back to the original.
-        remapping: |_, back| Remapping { incoming: vec![], original: back.clone(), copy: back },
+}
+
+fn unroll_in_place(context: &mut Context, id: Loop, count: u32) -> PassResult {
+    let (header, tests) = (context.header(id), context.induction(id).exit_tests(id));
+    // The original goes on to the first copy, and the last copy comes back to the original.
+    let mut cloner = Cloner::of_loop(context, id, Pattern::Unroll);
+    cloner.classify_edges(context);
+    let mut site = close(context, id);
+    cloner.run(context, &mut site, "unroll", count - 1)?;
+    cloner.clean_up(context, &mut site);
+
+    // Version v does iterations v, v + N, v + 2N and so on, so only one version sees a test fail.
+    let decide = |test: &ExitTest, version: u32| match test.comparison.run()? {
+        Run::Exactly(passes) if passes == version.into() => Some(test.leave),
+        Run::Exactly(passes) if passes % u128::from(count) != version.into() => Some(test.stay),
+        _ => None,
     };
-    copy_loop(context, id, &plan)
+    let pairs = (0..count).flat_map(|version| tests.iter().map(move |test| (test, version)));
+    let decided: Vec<Edge> = pairs
+        .filter_map(|(test, it)| Some(cloner.version(it as usize).edge(decide(test, it)?)))
+        .collect();
+    fold_branches(context, &mut site, &decided, |_| {
+        "The trip count is known, and so is the one copy in which the loop ends. In the others, the test always passes.".into()
+    });
+    let is_loop = context.analyses.loops.headed_by(header).is_some();
+    site.finish(context, |function| match (is_loop, decided.is_empty()) {
+        (false, _) => "The copies do all the iterations that there are, so the loop is gone.".into(),
+        (_, true) => format!("One trip around {} now does up to {count} iterations. Every copy kept its exit test, so any trip count works.", header.mention(function)),
+        (_, false) => format!("One trip around {} now does up to {count} iterations.", header.mention(function)),
+    })
+}
+
+/// Peels every iteration in which `test` passes. The original is left with the one in which it fails.
+pub fn unroll_fully(context: &mut Context, id: Loop, test: &ExitTest) -> PassResult {
+    let passes = match test.comparison.run() {
+        Some(Run::Exactly(passes)) => Ok(passes),
+        _ => {
+            let count = context
+                .induction(id)
+                .summarize(id)
+                .trip_count
+                .map_or(String::new(), |it| format!(": {it}"));
+            let message = format!("it depends on values that are known only at run time{count}");
+            Err(Refusal::new(RefusalClass::Unproven, "variable-trip-count", message)
+                .at([test.leave]))
+        }
+    };
+    let passes = context.require("The trip count is a constant.", passes)?;
+    check_growth(context, &context.region(id), passes as u64)?;
+    let tests = context.induction(id).exit_tests(id);
+    let mut cloner = Cloner::of_loop(context, id, Pattern::Peel);
+    let mut site = close(context, id);
+    if passes > 0 {
+        cloner.run(context, &mut site, "iter", passes as u32)?;
+        cloner.clean_up(context, &mut site);
+    }
+    let versions = cloner.copies().iter().chain([cloner.version(0)]).zip(0..);
+    let decided = versions.flat_map(|(version, iteration)| {
+        tests.iter().filter_map(move |test| Some(version.edge(outcome(test, iteration)?)))
+    });
+    fold_branches(context, &mut site, &decided.collect::<Vec<_>>(), |_| {
+        "Each copy is one known iteration, in which the exit test passes. The original is left with the one in which it fails, so its back edge goes.".into()
+    });
+    site.finish(context, |_| {
+        "No loop is left. `cleanup` can now work out the counter’s value in each copy.".into()
+    })
+}
+
+fn unroll_with_remainder(context: &mut Context, id: Loop, count: u32) -> PassResult {
+    check(
+        context,
+        id,
+        "Runtime unrolling counts the iterations first, so that a group of copies needs only one test.",
+    )?;
+    let test = count_trips(context, id)?;
+    let (header, blocks, factor) = (context.header(id), context.region(id), u128::from(count));
+    if test.trip_count().is_some_and(|trips| trips % factor == 0 || trips < factor) {
+        context.notes.push("The trip count is known, and needs no remainder loop.".into());
+        check_growth(context, &blocks, u64::from(count) - 1)?;
+        return unroll_in_place(context, id, count);
+    }
+    context.forbid(
+        "A remainder loop would part no threads that must run together.",
+        convergence_refusal(context, &blocks),
+    )?;
+    check_growth(context, &blocks, count.into())?;
+
+    let mut site = close(context, id);
+    let (entering, back) = context.analyses.loops.header_edges(context.function, id);
+    // An iteration that is tested at its very end runs even if that test fails.
+    let defers_test = test.stay == back[0];
+    let purpose =
+        format!("A round of the main loop will do {}.", counted(count as usize, "iteration"));
+    let quota = compute_quota(
+        context,
+        id,
+        &test.comparison,
+        [factor - u128::from(defers_test), factor],
+        test.is_only_way_out,
+        &purpose,
+    )?;
+    let phis: Vec<Inst> = context.function.phis(header).collect();
+    let fork = fork(
+        context,
+        &mut site,
+        entering[0],
+        quota.guard,
+        ["main", "remainder"],
+        Some(context.function[back[0]].from),
+    );
+    let rest = copy_behind(context, &mut site, &blocks, fork.second, "rest")?;
+
+    let mut main = Cloner::new(&blocks, Pattern::Unroll, Pattern::Unroll.remapping(vec![], back));
+    main.run(context, &mut site, "unroll", count - 1)?;
+    main.clean_up(context, &mut site);
+    let versions = [rest.version(0), rest.version(1)];
+    HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test }
+        .attach(context, &mut site);
+    let decided: Vec<Edge> = (0..count as usize - usize::from(defers_test))
+        .map(|it| main.version(it).edge(test.stay))
+        .collect();
+    fold_branches(context, &mut site, &decided, |_| {
+        "A round begins only if all its iterations are sure to, so the old exit test always passes in the main loop.".into()
+    });
+    site.finish(context, |function| {
+        let [main, rest] = versions.map(|it| it.block(header).mention(function));
+        format!("The main loop at {main} does {count} iterations for each test. The remainder loop at {rest} does what is left.")
+    })
 }

@@ -184,6 +184,15 @@ fn phi_lines(speller: &Speller, phi: Inst, operation: String) -> Vec<Vec<Span>> 
 }
 
 impl Line {
+    /// Something that is known about a loop, and is not part of the program.
+    pub fn fact(text: &str) -> Self {
+        Self::shortened(None, vec![Span::plain(format!("↻ {text}"))], State::Fact)
+    }
+
+    pub fn width(&self) -> i32 {
+        text_width(width(&self.spans)) + 2 * MARGIN
+    }
+
     fn shortened(inst: Option<Inst>, mut spans: Vec<Span>, state: State) -> Self {
         if width(&spans) <= LONGEST_LINE {
             return Self { inst, spans, state, tooltip: None };

@@ -15,6 +15,7 @@ pub struct Changes {
     pub removed_inputs: Map<Inst, Vec<(Edge, Value)>>,
     /// Where each moved edge went before.
     pub old_targets: Map<Edge, Block>,
+    pub removed_edges: Vec<Edge>,
     /// The blocks whose text differs.
     pub touched: Set<Block>,
 }
@@ -26,6 +27,11 @@ impl Changes {
         for &edit in function.edits(span) {
             changes.note(function, edit);
         }
+        changes
+            .removed_edges
+            .retain(|edge| !function.outgoing(function[*edge].from).contains(edge));
+        changes.removed_edges.sort_unstable();
+        changes.removed_edges.dedup();
         changes
     }
 
@@ -48,6 +54,7 @@ impl Changes {
                 Some(block)
             }
             Edit::RemoveInst { inst, block, index } => {
+                self.removed_edges.extend(&function[inst].edges);
                 self.note_claims(function, inst);
                 if !self.new_insts.remove(&inst) {
                     self.removed_insts.entry(block).or_default().push((index as usize, inst));

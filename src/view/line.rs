@@ -27,6 +27,7 @@ pub enum State {
     Same,
     New,
     Removed,
+    Fact,
 }
 
 impl Span {

@@ -5,6 +5,7 @@ mod card;
 mod changes;
 mod diff;
 mod dot;
+mod facts;
 mod framing;
 mod layout;
 mod line;
@@ -24,7 +25,7 @@ pub use dot::dot;
 pub use line::plain_text;
 pub use picture::{Picture, Theme};
 
-use crate::ir::{Edit, Function, Language, Mark};
+use crate::ir::{DataLayout, Edit, Function, Language, Mark};
 use crate::trace::{Narration, Run, Step};
 use stage::Stage;
 
@@ -81,7 +82,7 @@ impl Viewer {
     pub fn draw(
         &mut self,
         function: &mut Function,
-        language: &dyn Language,
+        (language, layout): (&dyn Language, &DataLayout),
         frame: &Frame,
         style: &Style,
     ) -> Picture {
@@ -99,12 +100,12 @@ impl Viewer {
         let run = frame.step.map(|(run, _)| run);
         let key = StageKey {
             span: span.clone(),
-            header: run.map(|run| run.header),
+            header: run.and_then(|run| run.header),
             style: style.clone(),
         };
         let stage = match self.stages.iter().position(|(other, _)| *other == key) {
             Some(index) => self.stages.remove(index).1,
-            None => Stage::new(function, language, span, steps, run, style),
+            None => Stage::new(function, (language, layout), span, steps, run, style),
         };
         function.seek(frame.edits.end);
         let picture = svg::draw(function, language, &stage, frame);

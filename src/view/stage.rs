@@ -7,15 +7,16 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::card::{Card, text_width};
+use super::card::{Card, LINE_HEIGHT, Line, text_width};
 use super::changes::Changes;
+use super::facts::{Facts, facts};
 use super::layout::{self, Graph, Layout, Link, Node, Route};
 use super::line::Speller;
 use super::picture::Shape;
 use super::regions::{Regions, Version};
 use super::{Detail, Style};
-use crate::ir::{Block, Edge, Edit, Function, Language, Map, Mark, Set};
-use crate::trace::{Run, Step};
+use crate::ir::{Block, DataLayout, Edge, Edit, Function, Language, Map, Mark, Set};
+use crate::trace::{Place, Run, Step};
 
 /// With more blocks than this away from the transformed loop, automatic detail shows only their names.
 const FEW_BLOCKS: usize = 20;
@@ -29,6 +30,8 @@ pub struct Stage {
     pub drawn_regions: Vec<Option<usize>>,
     /// The transformed loop, its copies and their neighbours.
     pub subject: Set<Block>,
+    /// At the start, and after each step.
+    facts: Vec<(Mark, Facts)>,
     box_of: Map<Block, usize>,
     links: Map<(Edge, Block), usize>,
 }
@@ -41,12 +44,13 @@ pub struct StageBox {
     /// Its drawing, kept for the next step. None if a step of this stage changes it.
     pub still: Option<OnceCell<Option<Shape>>>,
     size: [i32; 2],
+    room_for_facts: [i32; 2],
 }
 
 impl Stage {
     pub fn new(
         function: &mut Function,
-        language: &dyn Language,
+        (language, data_layout): (&dyn Language, &DataLayout),
         span: Range<Mark>,
         steps: &[Step],
         run: Option<&Run>,
@@ -56,9 +60,11 @@ impl Stage {
         let regions = Regions::new(function);
         let subject = run.map(|run| subject(function, &regions, run, span.end)).unwrap_or_default();
         let layout = Layout { nodes: Vec::new(), regions: Vec::new(), routes: Vec::new() };
-        let (boxes, drawn_regions, box_of, links) = Default::default();
-        let mut stage = Self { regions, layout, boxes, drawn_regions, subject, box_of, links };
+        let (boxes, drawn_regions, facts, box_of, links) = Default::default();
+        let mut stage =
+            Self { regions, layout, boxes, drawn_regions, subject, facts, box_of, links };
         stage.make_boxes(function, style);
+        stage.find_facts(function, data_layout, span.start, steps);
         let links = stage.measure(function, language, span, steps);
         stage.layout = layout::layout(&stage.graph(function, links));
         stage
@@ -74,6 +80,43 @@ impl Stage {
 
     pub fn route(&self, edge: Edge, target: Block) -> Option<&Route> {
         self.links.get(&(edge, target)).map(|&link| &self.layout.routes[link])
+    }
+
+    /// The lines about the loop that `header` heads, as of the last step that `function` is past.
+    pub fn facts_about(&self, function: &Function, header: Block) -> &[String] {
+        let current = self.facts.iter().rfind(|(mark, _)| *mark <= function.mark());
+        current.and_then(|(_, facts)| facts.get(&header)).map_or(&[], |lines| lines)
+    }
+
+    fn find_facts(
+        &mut self,
+        function: &mut Function,
+        layout: &DataLayout,
+        start: Mark,
+        steps: &[Step],
+    ) {
+        let mut marks: Vec<Mark> =
+            [start].into_iter().chain(steps.iter().map(|it| it.edits.end)).collect();
+        marks.dedup();
+        for mark in marks {
+            function.seek(mark);
+            let is_shown = |block| {
+                self.box_of(block).is_some_and(|it| {
+                    self.boxes[it].detail != Detail::Names && self.boxes[it].collapsed.is_none()
+                })
+            };
+            let facts = facts(function, layout, is_shown);
+            for (header, lines) in &facts {
+                let it = &mut self.boxes[self.box_of[header]];
+                it.still = None;
+                let widths = lines.iter().map(|line| Line::fact(line).width());
+                it.room_for_facts = [
+                    widths.fold(it.room_for_facts[0], i32::max),
+                    it.room_for_facts[1].max(lines.len() as i32 * LINE_HEIGHT),
+                ];
+            }
+            self.facts.push((mark, facts));
+        }
     }
 
     fn make_boxes(&mut self, function: &Function, style: &Style) {
@@ -103,6 +146,7 @@ impl Stage {
                     collapsed: None,
                     still: Some(OnceCell::new()),
                     size: [0, 0],
+                    room_for_facts: [0, 0],
                 });
                 self.boxes.len() - 1
             });
@@ -160,11 +204,12 @@ impl Stage {
 
     fn fit(&mut self, speller: &Speller, block: Block, links: &mut Vec<Link>) {
         let Some(from) = self.box_of(block) else { return };
-        let StageBox { detail, collapsed, size, .. } = &mut self.boxes[from];
+        let StageBox { detail, collapsed, size, room_for_facts, .. } = &mut self.boxes[from];
         let own = collapsed.is_none().then(|| Card::of_block(speller, block, *detail));
         let Some(card) = own.as_ref().or(collapsed.as_ref()) else { return };
         let [width, height] = card.size();
-        *size = [size[0].max(width), size[1].max(height)];
+        *size =
+            [size[0].max(width).max(room_for_facts[0]), size[1].max(height + room_for_facts[1])];
         for port in card.ports.iter().filter(|port| speller.function[port.edge].from == block) {
             let target = speller.function[port.edge].to;
             let Some(&to) = self.box_of.get(&target) else { continue };
@@ -223,21 +268,33 @@ impl Stage {
 }
 
 fn subject(function: &Function, regions: &Regions, run: &Run, now: Mark) -> Set<Block> {
-    let header =
-        if function[run.header].is_attached { run.header } else { function.root_block(run.header) };
-    let is_its_loop =
-        |&index: &usize| regions.list[index].is_loop && regions.list[index].entry == header;
-    let region = regions.around(regions.home(header)).find(is_its_loop);
-    let mut blocks: Set<Block> = function
-        .blocks()
-        .filter(|&block| regions.around(regions.home(block)).any(|it| Some(it) == region))
-        .collect();
     let start = run.steps.first().map_or(now, |step| step.edits.start).min(now);
-    let copies = function.edits(start..now).iter().filter_map(|edit| match *edit {
-        Edit::InsertBlock { block, .. } => Some(block),
+    let edits = function.edits(start..now);
+    let copies = edits.iter().filter_map(|edit| match *edit {
+        Edit::InsertBlock { block, .. } => Some([block, function[block].origin?.original]),
         _ => None,
     });
-    blocks.extend(copies.filter(|&block| function[block].origin.is_some()));
+    let mut blocks: Set<Block> = copies.flatten().collect();
+    match run.header.map(|it| if function[it].is_attached { it } else { function.root_block(it) }) {
+        Some(header) => {
+            let is_its_loop =
+                |&index: &usize| regions.list[index].is_loop && regions.list[index].entry == header;
+            let region = regions.around(regions.home(header)).find(is_its_loop);
+            let is_inside =
+                |&block: &Block| regions.around(regions.home(block)).any(|it| Some(it) == region);
+            blocks.extend(function.blocks().filter(is_inside).chain([header]));
+        }
+        None => {
+            let pointed_at = run.steps.iter().flat_map(|step| &step.narration.highlights);
+            blocks.extend(
+                pointed_at.filter_map(|it| {
+                    if let Place::Block(block) = it.0 { Some(block) } else { None }
+                }),
+            );
+            blocks.extend(Changes::new(function, start..now).touched);
+        }
+    }
+    blocks.retain(|&block| function[block].is_attached);
     let neighbours =
         |&block: &Block| function.predecessors(block).chain(function.successors(block));
     let around: Vec<Block> = blocks.iter().flat_map(neighbours).collect();

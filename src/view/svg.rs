@@ -44,6 +44,13 @@ pub fn draw(function: &Function, language: &dyn Language, stage: &Stage, frame: 
     shapes.extend(
         ghosts.map(|(edge, route)| edge_shape(format!("ghost-{edge}"), "edge ghost", "", route)),
     );
+    let cut = changes
+        .removed_edges
+        .iter()
+        .filter_map(|&edge| Some((edge, stage.route(edge, function[edge].to)?)));
+    shapes.extend(
+        cut.map(|(edge, route)| edge_shape(format!("ghost-{edge}"), "edge ghost", "", route)),
+    );
     // What stands out goes on top of the edges that it merges with.
     let (plain, marked): (Vec<_>, Vec<_>) =
         routed.iter().partition(|(edge, _)| painter.edge_accent(*edge).is_empty());
@@ -206,7 +213,10 @@ impl Painter<'_> {
             );
             right -= BADGE_GAP;
         }
-        for (line, top) in card.lines.iter().zip((TITLE_HEIGHT + 2..).step_by(LINE_HEIGHT as usize))
+        let facts: Vec<Line> =
+            self.stage.facts_about(function, it.block).iter().map(|it| Line::fact(it)).collect();
+        for (line, top) in
+            card.lines.iter().chain(&facts).zip((TITLE_HEIGHT + 2..).step_by(LINE_HEIGHT as usize))
         {
             self.line(&mut svg, line, top, width);
         }
@@ -245,7 +255,11 @@ impl Painter<'_> {
             }
             column += width(run);
         }
-        let class = if line.state == State::Removed { " class=\"ghost\"" } else { "" };
+        let class = match line.state {
+            State::Removed => " class=\"ghost\"",
+            State::Fact => " class=\"fact\"",
+            _ => "",
+        };
         let data = line.inst.map_or(String::new(), |inst| format!(" data-inst=\"{inst}\""));
         _ = write!(svg, "<text{class}{data} x=\"{MARGIN}\" y=\"{}\">", top + 12);
         if let Some(tooltip) = &line.tooltip {
@@ -262,7 +276,9 @@ fn write_span(svg: &mut String, span: &Span) {
         State::New => "changed",
         State::Same if span.is_definition => "def",
         State::Same if span.name.is_some() => "use",
-        State::Same => return write!(svg, "{}", Escaped(&span.text)).unwrap_or_default(),
+        State::Same | State::Fact => {
+            return write!(svg, "{}", Escaped(&span.text)).unwrap_or_default();
+        }
     };
     _ = write!(svg, "<tspan class=\"{class}\"");
     if let Some((name, family)) = span.name.as_ref().zip(span.family.as_ref()) {

@@ -89,7 +89,8 @@ fn without_noise(text: &str) -> String {
 }
 
 pub fn mnemonic(function: &Function, inst: Inst) -> String {
-    let mut words = function[function[inst].text].split(' ');
+    let template = spell::template(function, inst);
+    let mut words = template.split(' ');
     match function[inst].opcode {
         Opcode::Phi => "phi".into(),
         Opcode::Jump => "br".into(),
@@ -100,6 +101,6 @@ pub fn mnemonic(function: &Function, inst: Inst) -> String {
             .filter(|&it| it != "samesign")
             .or(words.next())
             .map_or("icmp".into(), |it| format!("icmp {it}")),
-        _ => spell::keyword(function, inst).into(),
+        _ => template.split([' ', '(', '\u{1}']).next().unwrap_or_default().into(),
     }
 }

@@ -5,6 +5,7 @@
 
 mod brief;
 mod lexer;
+mod made;
 mod read;
 mod rules;
 mod spell;
@@ -24,8 +25,12 @@ mod hole {
     pub const LIST: u8 = 3;
 }
 
+const DECLARE_SCOPES: &str = "@llvm.experimental.noalias.scope.decl";
+
 #[derive(Default)]
 pub struct Llvm {
+    /// The module has a declaration of `DECLARE_SCOPES`.
+    declares_scopes: bool,
     /// The source, without the parts that are regenerated or dropped.
     kept: String,
     /// Where in `kept` each function's body goes, just after its opening brace.

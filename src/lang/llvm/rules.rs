@@ -33,6 +33,14 @@ impl Language for Llvm {
         false
     }
 
+    fn scope_type(&self) -> Option<Type> {
+        Some(Type::new("metadata", TypeKind::Opaque))
+    }
+
+    fn has_poison(&self) -> bool {
+        true
+    }
+
     fn int_type(&self, bits: u32) -> Type {
         Type::new(&format!("i{bits}"), TypeKind::Int { bits })
     }
@@ -65,8 +73,7 @@ impl Language for Llvm {
     }
 
     fn phi_obstacle(&self, function: &Function, value: Value, user: Inst) -> Option<Obstacle> {
-        let callee = function[user].arguments().next().and_then(|it| function.constant(it));
-        let marks_lifetime = matches!(callee, Some(Constant::Global(Name::Text(name))) if name.starts_with("llvm.lifetime."));
+        let marks_lifetime = function[user].flags.contains(Flags::MARKS_LIFETIME);
         let is_alloca = |inst: Inst| matches!(function[inst].opcode, Opcode::Alloca(_));
         let is_swift_error =
             |inst: Inst| function[function[inst].text].starts_with("alloca swifterror");

@@ -1,9 +1,10 @@
 //! The text of names, values and instructions.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::hole;
 use super::lexer::is_name_byte;
+use super::{hole, made};
 use crate::ir::*;
 
 /// Appends a name as it must be written after its sigil.
@@ -26,20 +27,30 @@ pub fn spelled(sigil: char, name: &Name) -> String {
     text
 }
 
-pub fn literal<'f>(function: &'f Function, literal: &Literal) -> &'f str {
-    match &function[literal.text] {
-        "" if literal.constant == Constant::Poison => "poison",
-        "" => unreachable!("transforms make no other constant"),
-        text => text,
+pub fn literal<'f>(function: &'f Function, literal: &Literal, ty: &Type) -> Cow<'f, str> {
+    match (&function[literal.text], &literal.constant, ty.int_bits()) {
+        ("", &Constant::Int(bits), Some(1)) => (bits == 1).to_string().into(),
+        ("", &Constant::Int(bits), Some(width)) => {
+            arithmetic::signed(bits, width).to_string().into()
+        }
+        ("", Constant::Poison, _) => "poison".into(),
+        ("", Constant::Undef, _) => "undef".into(),
+        ("", ..) => unreachable!("transforms make no other constant"),
+        (text, ..) => text.into(),
     }
 }
 
 /// A value as steps show it: with the input's numbers, and copied scopes named like other copies.
 pub fn value(function: &Function, id: Value) -> String {
     match (&function[id].def, function[id].origin) {
-        (Def::Constant(constant), _) => literal(function, constant).into(),
+        (Def::Constant(constant), _) => literal(function, constant, &function[id].ty).into(),
         (Def::Scopes(_), Some(Origin { original, replica })) => {
             format!("{}.{}", value(function, original), function[replica].tag)
+        }
+        (Def::Scopes(list), None) if function[list.text].is_empty() => {
+            let names: Vec<&str> =
+                list.scopes.iter().map(|&it| &function[function[it].text]).collect();
+            format!("!{{{}}}", names.join(", "))
         }
         (Def::Scopes(list), None) => function[list.text].into(),
         _ => spelled('%', &function[id].name),
@@ -52,23 +63,22 @@ pub fn keyword(function: &Function, inst: Inst) -> &str {
     template.split(|letter: char| letter <= ' ' || letter == '(').next().unwrap_or_default()
 }
 
-/// Fills the holes of an instruction's template, or spells one that a transform made.
+pub fn template(function: &Function, inst: Inst) -> Cow<'_, str> {
+    match &function[function[inst].text] {
+        "" => made::template(function, inst).into(),
+        kept => kept.into(),
+    }
+}
+
+/// Fills the holes of an instruction's template.
 pub fn instruction(function: &Function, inst: Inst, emit: &mut impl FnMut(Piece)) {
     let data = &function[inst];
     if let Some(result) = data.result.expand() {
         emit(Piece::Result(result));
         emit(Piece::Text(" = "));
     }
-    let mut rest = match (&function[data.text], &data.opcode) {
-        ("", Opcode::Phi) => {
-            emit(Piece::Text("phi "));
-            emit(Piece::Text(function[function.result(inst)].ty.spelling()));
-            "\u{3}"
-        }
-        ("", Opcode::Jump) => "br label \u{2}",
-        ("", opcode) => unreachable!("transforms make no {opcode:?}"),
-        (template, _) => template,
-    };
+    let template = template(function, inst);
+    let mut rest = &*template;
     let (mut slot, mut edge) = (0, 0);
     while let Some(at) = rest.bytes().position(|byte| byte <= hole::LIST) {
         emit(Piece::Text(&rest[..at]));

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::Llvm;
 use super::lexer::{Kind, Lexer, tuple_operands};
 use super::spell::{self, push_name};
+use super::{DECLARE_SCOPES, Llvm};
 use crate::ir::*;
 
 pub fn write(llvm: &Llvm, module: &Module) -> String {
@@ -16,6 +16,8 @@ pub fn write(llvm: &Llvm, module: &Module) -> String {
         text: String::new(),
         scopes: Map::default(),
         lists: Map::default(),
+        domains: Map::default(),
+        has_checked_scopes: false,
     };
     let mut moved_addresses = Map::default();
     let mut copied = 0;
@@ -31,11 +33,15 @@ pub fn write(llvm: &Llvm, module: &Module) -> String {
         }
         metadata.scopes.clear();
         metadata.lists.clear();
+        metadata.domains.clear();
         BodyWriter { function, numbers, metadata: &mut metadata, out: &mut out }.write();
     }
     out.push_str(&llvm.kept[copied..]);
     if !out.is_empty() && !out.ends_with('\n') {
         out.push('\n');
+    }
+    if metadata.has_checked_scopes && !llvm.declares_scopes {
+        _ = writeln!(out, "declare void {DECLARE_SCOPES}(metadata)");
     }
     out.push_str(&metadata.text);
     if moved_addresses.is_empty() { out } else { with_moved_addresses(&out, &moved_addresses) }
@@ -112,8 +118,10 @@ impl BodyWriter<'_, '_> {
     fn value(&mut self, value: Value) {
         let function = self.function;
         match &function[value].def {
-            Def::Constant(literal) => self.out.push_str(spell::literal(function, literal)),
-            Def::Scopes(list) if function[value].origin.is_none() => {
+            Def::Constant(literal) => {
+                self.out.push_str(&spell::literal(function, literal, &function[value].ty))
+            }
+            Def::Scopes(list) if !function[list.text].is_empty() => {
                 self.out.push_str(&function[list.text])
             }
             Def::Scopes(_) => _ = write!(self.out, "!{}", self.metadata.list(function, value)),
@@ -139,6 +147,8 @@ struct NewMetadata<'l> {
     /// The numbers given within the current function.
     scopes: Map<Scope, u64>,
     lists: Map<Value, u64>,
+    domains: Map<Replica, u64>,
+    has_checked_scopes: bool,
 }
 
 impl NewMetadata<'_> {
@@ -154,17 +164,36 @@ impl NewMetadata<'_> {
 
     /// A copied scope is a new one in its original's domain.
     fn scope(&mut self, function: &Function, scope: Scope) -> String {
-        let source = &function[function[scope].text];
-        let Some(Origin { replica, .. }) = function[scope].origin else { return source.into() };
+        let ScopeData { text, domain, origin, .. } = function[scope];
+        let source = &function[text];
+        if let (Domain::Read(_), None) = (domain, origin) {
+            return source.into();
+        }
         if !self.scopes.contains_key(&scope) {
-            let operands = tuple_operands(self.llvm.node(source));
-            let domain = operands.get(1).copied().unwrap_or("!{}");
-            let name = operands.get(2).and_then(|it| it.strip_prefix("!\"")?.strip_suffix('"'));
-            let (name, tag) = (name.unwrap_or("scope"), &function[replica].tag);
-            let id = self.define(|id| format!("distinct !{{!{id}, {domain}, !\"{name}.{tag}\"}}"));
+            let (domain, name) = match domain {
+                Domain::Read(domain) => {
+                    let name = tuple_operands(self.llvm.node(source)).get(2).copied();
+                    let name = name.and_then(|it| it.strip_prefix("!\"")?.strip_suffix('"'));
+                    (function[domain].to_string(), name.unwrap_or("scope").to_string())
+                }
+                Domain::Checked(replica) => {
+                    (self.domain(replica), source.replace(['"', '\\'], "_"))
+                }
+            };
+            let tag = origin.map_or(String::new(), |it| format!(".{}", function[it.replica].tag));
+            let id = self.define(|id| format!("distinct !{{!{id}, {domain}, !\"{name}{tag}\"}}"));
             self.scopes.insert(scope, id);
         }
         format!("!{}", self.scopes[&scope])
+    }
+
+    fn domain(&mut self, checked: Replica) -> String {
+        self.has_checked_scopes = true;
+        if !self.domains.contains_key(&checked) {
+            let id = self.define(|id| format!("distinct !{{!{id}, !\"overlap check\"}}"));
+            self.domains.insert(checked, id);
+        }
+        format!("!{}", self.domains[&checked])
     }
 
     fn define(&mut self, contents: impl FnOnce(u64) -> String) -> u64 {

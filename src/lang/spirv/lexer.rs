@@ -99,7 +99,10 @@ pub fn is_assembly(source: &str) -> bool {
     match tokens(source).take(3).map_while(Result::ok).collect::<Vec<_>>()[..] {
         [first, ..] if first.is_opcode() => true,
         [id, equals, op] => id.is_id() && equals.text == "=" && op.is_opcode(),
-        _ => false,
+        // A slip in the first line should not make it another language.
+        _ => source.lines().take(200).any(|line| {
+            matches!(line.split_whitespace().next(), Some("OpMemoryModel" | "OpEntryPoint"))
+        }),
     }
 }
 
@@ -120,8 +123,9 @@ pub fn statements(source: &str) -> Result<Vec<Statement<'_>>> {
         } else if token.is_opcode() {
             statements.push(Statement { result: None, op: token, operands: Vec::new() });
         } else {
-            let last =
-                statements.last_mut().ok_or_else(|| token.error("expected an instruction"))?;
+            let last = statements
+                .last_mut()
+                .ok_or_else(|| token.error("expected an instruction, such as `OpCapability`"))?;
             last.operands.push(token);
         }
     }

@@ -44,8 +44,8 @@ pub struct Spirv {
     formats: Map<Box<str>, Number>,
     /// The ids of integers and truth values, by their type's id and their bits. None is `OpUndef`.
     constants: Map<(Box<str>, Option<u128>), Box<str>>,
-    /// A type for each width of integer, with its declaration if the source has none.
-    int_types: Map<u32, (Type, Option<&'static str>)>,
+    /// An unsigned type for each width of integer, with its declaration if the source has none.
+    int_types: Map<u32, (Type, Option<String>)>,
     /// It is an OpenCL kernel, whose control flow need not be structured.
     is_kernel: bool,
     /// The storage classes whose pointers may pass through a phi.

@@ -26,8 +26,16 @@ impl Language for Spirv {
         !self.is_kernel
     }
 
+    fn scope_type(&self) -> Option<Type> {
+        None
+    }
+
+    fn has_poison(&self) -> bool {
+        false
+    }
+
     fn int_type(&self, bits: u32) -> Type {
-        self.int_types.get(&bits).unwrap_or(&self.int_types[&32]).0.clone()
+        self.int_types[&bits].0.clone()
     }
 
     fn copy_obstacle(&self, _: &Function, _: Inst) -> Option<Obstacle> {

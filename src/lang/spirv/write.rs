@@ -115,7 +115,7 @@ impl Writer<'_> {
 
     fn declare_type(&mut self, ty: &Type) {
         let known = ty.int_bits().and_then(|bits| self.spirv.int_types.get(&bits));
-        if let Some((_, Some(declaration))) = known {
+        if let Some((_, Some(declaration))) = known.filter(|it| it.0.spelling() == ty.spelling()) {
             self.declare(declaration.to_string(), |writer| writer.fresh_id(ty.spelling()));
         }
     }

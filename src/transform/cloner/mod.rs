@@ -1,35 +1,23 @@
 //! The superblock cloner: copies a set of blocks, and moves three sets of edges.
 //!
 //! Version 0 is the original, and versions 1 to N are the copies. Each method is one phase, and
-//! they are called in the order in which they stand here. The region must have closed SSA before it
-//! is cloned, and every remapped edge must end at its entry.
+//! they are called in the order in which they stand here.
 
 mod narrate;
+mod pattern;
 mod scopes;
 mod version;
 
-use version::Version;
+pub use pattern::{Pattern, Remapping};
+pub use version::Version;
 
 use super::context::{Context, PassResult};
+use super::reconnect::reconnect;
 use super::site::Site;
 use super::split_edges::is_latch;
+use crate::analysis::Loop;
+use crate::analysis::alias::declared_scopes;
 use crate::ir::{Block, Edge, Function, Inst, Role, Set, Value};
-
-/// The edges to move. Each is named by the original edge.
-pub struct Remapping {
-    /// Edges from outside the region that will enter the first copy.
-    pub incoming: Vec<Edge>,
-    /// Internal edges that will lead from the original to the first copy.
-    pub original: Vec<Edge>,
-    /// Internal edges that will lead from each copy to the next, and from the last to the original.
-    pub copy: Vec<Edge>,
-}
-
-impl Remapping {
-    pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.incoming.iter().chain(&self.original).chain(&self.copy).copied()
-    }
-}
 
 /// An edge that was sent from one version of a block to another.
 struct Move {
@@ -44,47 +32,89 @@ pub struct Cloner {
     /// The original blocks, in reverse postorder.
     blocks: Vec<Block>,
     members: Set<Block>,
+    pattern: Pattern,
     remapping: Remapping,
-    outgoing: Vec<Edge>,
     versions: Vec<Version>,
     moves: Vec<Move>,
+    /// The edges that left the original when it was copied.
+    outgoing: Vec<Edge>,
 }
 
 impl Cloner {
-    pub fn new(blocks: &[Block], remapping: Remapping) -> Self {
+    pub fn new(blocks: &[Block], pattern: Pattern, remapping: Remapping) -> Self {
         let (blocks, versions) = (blocks.to_vec(), vec![Version::original()]);
         let members = blocks.iter().copied().collect();
-        Self { blocks, members, remapping, outgoing: Vec::new(), versions, moves: Vec::new() }
+        Self {
+            blocks,
+            members,
+            pattern,
+            remapping,
+            versions,
+            moves: Vec::new(),
+            outgoing: Vec::new(),
+        }
     }
 
-    fn copies(&self) -> &[Version] {
+    pub fn of_loop(context: &Context, id: Loop, pattern: Pattern) -> Self {
+        let (entering, back) = context.analyses.loops.header_edges(context.function, id);
+        Self::new(&context.region(id), pattern, pattern.remapping(entering, back))
+    }
+
+    pub fn version(&self, index: usize) -> &Version {
+        &self.versions[index]
+    }
+
+    pub fn copies(&self) -> &[Version] {
         &self.versions[1..]
     }
 
-    pub fn classify_edges(&mut self, context: &mut Context) {
-        let function = &*context.function;
-        let leaving = self.blocks.iter().flat_map(|&block| function.outgoing(block)).copied();
-        self.outgoing =
-            leaving.filter(|&edge| !self.members.contains(&function[edge].to)).collect();
+    fn leaving_edges(&self, function: &Function) -> Vec<Edge> {
+        let edges = self.blocks.iter().flat_map(|&block| function.outgoing(block)).copied();
+        edges.filter(|&edge| !self.members.contains(&function[edge].to)).collect()
+    }
+
+    /// Only shows the sets.
+    pub fn classify_edges(&self, context: &mut Context) {
         context.step(&narrate::CLASSIFY_EDGES, |function| self.narrate_classes(function));
     }
 
+    /// All the phases up to `clean_up`.
+    pub fn run(
+        &mut self,
+        context: &mut Context,
+        site: &mut Site,
+        tag: &str,
+        copies: u32,
+    ) -> PassResult {
+        self.clone_blocks(context, tag, copies);
+        self.remap_operands(context);
+        self.remap_edges(context);
+        self.repair_analyses(context, site);
+        self.resolve_phis(context);
+        if self.pattern.keeps_loops_whole() { Ok(()) } else { self.repair_ssa(context, site) }
+    }
+
     /// Each copy gets the original's shape and, for now, its operands.
-    pub fn clone_blocks(&mut self, context: &mut Context, tag: &str, copies: u32) {
+    fn clone_blocks(&mut self, context: &mut Context, tag: &str, copies: u32) {
         let function = &mut *context.function;
-        if !self.remapping.original.is_empty() {
-            scopes::forget_outside(
-                function,
-                &scopes::declared_in(function, &self.blocks),
-                &self.members,
-            );
+        self.outgoing = self.leaving_edges(function);
+        if self.pattern != Pattern::Peel {
+            let kept =
+                if self.pattern.keeps_loops_whole() { &self.members } else { &Set::default() };
+            scopes::forget_outside(function, &declared_scopes(function, &self.blocks), kept);
         }
-        // Copies that run first are printed first.
-        let mut after = if self.remapping.incoming.is_empty() {
-            self.remapping.original.last().map(|&edge| function[edge].from)
-        } else {
-            function.block_before(self.blocks[0])
-        };
+        if let Some(merge) = function.merge_inst(self.blocks[0]) {
+            function.take_operand(merge, Role::TripPromise);
+        }
+        // A copy is printed where control comes to it from.
+        let mut after =
+            match (self.pattern, self.remapping.original.last().or(self.remapping.incoming.last()))
+            {
+                (Pattern::Peel | Pattern::Rotate, _) | (_, None) => {
+                    function.block_before(self.blocks[0])
+                }
+                (_, Some(&edge)) => Some(function[edge].from),
+            };
         let mut number = 0;
         for _ in 0..copies {
             let replica = version::create_replica(function, &self.blocks, tag, &mut number);
@@ -94,8 +124,8 @@ impl Cloner {
         context.step(&narrate::CLONE_BLOCKS, |function| self.narrate_copies(function));
     }
 
-    pub fn remap_operands(&mut self, context: &mut Context) {
-        let declared = scopes::declared_in(context.function, &self.blocks);
+    fn remap_operands(&mut self, context: &mut Context) {
+        let declared = declared_scopes(context.function, &self.blocks);
         for version in &mut self.versions[1..] {
             scopes::copy_into(context.function, &declared, version);
             version.remap_operands(context.function, &self.blocks);
@@ -105,12 +135,11 @@ impl Cloner {
         });
     }
 
-    pub fn remap_edges(&mut self, context: &mut Context) {
+    fn remap_edges(&mut self, context: &mut Context) {
         let Remapping { incoming, original, copy } = &self.remapping;
         let mut planned: Vec<_> = incoming.iter().chain(original).map(|&edge| (edge, 0)).collect();
-        planned.extend(
-            (1..self.versions.len()).flat_map(|old| copy.iter().map(move |&edge| (edge, old))),
-        );
+        let chained = self.versions.len() - usize::from(self.pattern == Pattern::Tail);
+        planned.extend((1..chained).flat_map(|old| copy.iter().map(move |&edge| (edge, old))));
         let plan = |(edge, old): (Edge, usize)| Move {
             edge: self.versions[old].edge(edge),
             target: context.function[edge].to,
@@ -123,7 +152,7 @@ impl Cloner {
             context.part(|function| self.narrate_move(function, it));
         }
         if let &[_, claim] = context.function.claims_of(self.blocks[0])
-            && let Some(last) = self.copies().last().filter(|_| !original.is_empty())
+            && let Some(last) = self.copies().last().filter(|_| self.pattern == Pattern::Unroll)
         {
             // The last copy has the back edge now, and the continue target goes with it.
             context.function.retarget(claim, last.block(context.function[claim].to));
@@ -131,7 +160,7 @@ impl Cloner {
         context.step(&narrate::REMAP_EDGES, |function| self.narrate_moves(function));
     }
 
-    pub fn repair_analyses(&self, context: &mut Context, site: &mut Site) {
+    fn repair_analyses(&self, context: &mut Context, site: &mut Site) {
         site.repair(context);
         let analyses = &*context.analyses;
         context.recorder.step(context.function, &narrate::REPAIR, |function| {
@@ -139,7 +168,7 @@ impl Cloner {
         });
     }
 
-    pub fn resolve_phis(&self, context: &mut Context) {
+    fn resolve_phis(&self, context: &mut Context) {
         // A copied exit edge brings the copy of what the original edge brings.
         for exit in self.exits(context.function) {
             for phi in context.function.phis(exit).collect::<Vec<_>>() {
@@ -150,16 +179,27 @@ impl Cloner {
 
         // An input travels with its edge, from one version of a phi to the next. Values are only
         // moved, never substituted, so phis that feed each other come out right.
-        for phi in context.function.phis(self.blocks[0]).collect::<Vec<_>>() {
-            for it in &self.moves {
-                let (old, new) = (self.versions[it.old].inst(phi), self.versions[it.new].inst(phi));
-                if let Some(value) = context.function.take_operand(old, Role::Input(it.edge)) {
-                    context.function.append_operand(new, Role::Input(it.edge), value);
+        for target in self.targets() {
+            for phi in context.function.phis(target).collect::<Vec<_>>() {
+                for it in self.moves.iter().filter(|it| it.target == target) {
+                    let (old, new) =
+                        (self.versions[it.old].inst(phi), self.versions[it.new].inst(phi));
+                    if let Some(value) = context.function.take_operand(old, Role::Input(it.edge)) {
+                        context.function.append_operand(new, Role::Input(it.edge), value);
+                    }
                 }
+                context.part(|function| self.narrate_entry_phi(function, phi));
             }
-            context.part(|function| self.narrate_entry_phi(function, phi));
         }
         context.step(&narrate::RESOLVE_PHIS, |function| self.narrate_phis(function));
+    }
+
+    /// The original blocks that moved edges ended at.
+    fn targets(&self) -> Vec<Block> {
+        let mut targets: Vec<Block> = self.moves.iter().map(|it| it.target).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        targets
     }
 
     fn exits(&self, function: &Function) -> Vec<Block> {
@@ -185,15 +225,33 @@ impl Cloner {
         added
     }
 
-    /// Removes only what cloning made pointless: phis with one input, and hints on former latches.
-    pub fn clean_up(&self, context: &mut Context) {
-        let mut folded = Vec::new();
-        for copy in self.copies() {
-            for phi in context.function.phis(copy.block(self.blocks[0])).collect::<Vec<_>>() {
+    /// Control may pass from one version to another anywhere, so a use may see any version of its value.
+    fn repair_ssa(&self, context: &mut Context, site: &Site) -> PassResult {
+        let originals = context.function.insts_in(&self.blocks).collect();
+        let versions = |value| self.versions.iter().map(|version| version.value(value)).collect();
+        let tell = |context: &mut Context, value, phis: &[Inst]| {
+            context.part(|function| narrate::joined(function, value, phis).into())
+        };
+        let joined = reconnect(context, &site.area, originals, versions, tell)?;
+        context.step(&narrate::REPAIR_SSA, |function| narrate::repaired_ssa(function, &joined));
+        Ok(())
+    }
+
+    /// Removes only what cloning made pointless: blocks that lost their edges, phis with one input,
+    /// and hints on former latches.
+    pub fn clean_up(&self, context: &mut Context, site: &mut Site) {
+        let is_general = !self.pattern.keeps_loops_whole();
+        let dead = if is_general { site.prune(context) } else { Vec::new() };
+        let (mut folded, targets) = (Vec::new(), self.targets());
+        for version in &self.versions[usize::from(!is_general)..] {
+            for phi in targets
+                .iter()
+                .flat_map(|&it| context.function.phis(version.block(it)))
+                .collect::<Vec<_>>()
+            {
                 let Some(value) = context.function.sole_input(phi) else { continue };
                 let result = context.function.result(phi);
-                context.function.remove_inst(phi);
-                context.function.replace_uses(result, value);
+                context.function.replace_inst(phi, value);
                 context.part(|function| narrate::folded_phi(function, result, value));
                 folded.push((result, value));
             }
@@ -208,15 +266,6 @@ impl Cloner {
                 context.function.take_operand(terminator, Role::LoopHints);
             }
         }
-        if let Some(merge) = context.function.merge_inst(self.blocks[0]) {
-            context.function.take_operand(merge, Role::TripPromise);
-        }
-        context.step(&narrate::CLEAN_UP, |function| narrate::clean_up(function, &folded));
-    }
-
-    pub fn finish(&self, context: &mut Context, site: &mut Site) -> PassResult {
-        site.finish(context)?;
-        context.step(&narrate::VERIFY, |function| self.narrate_result(function));
-        Ok(())
+        context.step(&narrate::CLEAN_UP, |function| narrate::clean_up(function, &folded, &dead));
     }
 }

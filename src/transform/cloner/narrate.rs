@@ -1,6 +1,6 @@
 //! What each phase of the cloner tells the reader.
 
-use super::{Cloner, Move};
+use super::{Cloner, Move, Pattern, Remapping};
 use crate::analysis::{Analyses, Area};
 use crate::ir::{Block, Edge, Function, Inst, Role, Value};
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
@@ -18,7 +18,7 @@ pub const REPAIR: Phase = phase("repair-analyses", "ART: AdjustControlFlowInfo",
 pub const RESOLVE_PHIS: Phase =
     phase("resolve-phis", "ART: ResolvePhi, FixSubgraphClosedSSAAfterCloning", true);
 pub const CLEAN_UP: Phase = phase("clean-up", "ART: ArePhiInputsTheSame", true);
-pub const VERIFY: Phase = phase("verify", "ART: VerifyGraph", true);
+pub const REPAIR_SSA: Phase = phase("repair-ssa", "LLVM: SSAUpdater", true);
 
 type Told = (String, Narration);
 
@@ -37,43 +37,53 @@ impl Cloner {
         let (internal, incoming): (Vec<Edge>, Vec<Edge>) =
             arriving.partition(|&it| self.members.contains(&function[it].from));
         let back = listed(function, self.remapping.copy.iter().copied());
-        let plan = if self.remapping.incoming.is_empty() {
-            format!(
+        let outgoing = self.leaving_edges(function);
+        let plan = match self.pattern {
+            Pattern::Unroll => format!(
                 "The back edge {back} will lead on into a copy, and the last copy’s back edge will close the loop."
-            )
-        } else {
-            format!(
+            ),
+            Pattern::Peel => format!(
                 "The incoming edge will enter a copy, and that copy’s back edge (here {back}) will lead on instead of back."
-            )
+            ),
+            _ => {
+                let Remapping { incoming, original, .. } = &self.remapping;
+                let to_copy = listed(function, incoming.iter().chain(original).copied());
+                format!(
+                    "To the copy will go {to_copy}, and from the copy back to the original, {back}."
+                )
+            }
         };
         let text = format!(
-            "An edge that touches the loop is incoming ({}), outgoing ({}) or internal ({}). Which of \
-             them get a new target is all that tells peeling from unrolling. {plan}",
+            "An edge that touches the {} is incoming ({}), outgoing ({}) or internal ({}). Which of \
+             them get a new target is all that tells one transform from another. {plan}",
+            if self.pattern == Pattern::Custom { "blocks" } else { "loop" },
             listed(function, incoming.iter().copied()),
-            listed(function, self.outgoing.iter().copied()),
-            if internal.len() == 1 {
-                "the other one".into()
-            } else {
-                format!("the other {}", internal.len())
+            listed(function, outgoing.iter().copied()),
+            match internal.len() {
+                0 => "none".into(),
+                1 => "the other one".into(),
+                count => format!("the other {count}"),
             },
         );
         let narration = Narration::from(text)
             .showing(incoming, Tone::Incoming)
             .showing(internal, Tone::Internal);
-        (
-            "Classify the edges".into(),
-            narration.showing(self.outgoing.iter().copied(), Tone::Outgoing),
-        )
+        ("Classify the edges".into(), narration.showing(outgoing, Tone::Outgoing))
     }
 
     pub(super) fn narrate_copies(&self, function: &Function) -> Told {
         let text = format!(
             "Every block is copied with its instructions: {} becomes {}. Internal edges are copied \
-             inside {}, and outgoing edges keep their targets. Nothing leads into a copy yet, so its \
-             header’s phis have no input from outside, and its operands still name the original’s values.",
+             inside {}, and outgoing edges keep their targets. Nothing leads into a copy yet, {}and \
+             its operands still name the original’s values.",
             self.entry_of(0).mention(function),
             listed(function, (1..self.versions.len()).map(|version| self.entry_of(version))),
             self.each_copy(),
+            if function.phis(self.entry_of(0)).next().is_some() {
+                "so its phis have no input from outside, "
+            } else {
+                ""
+            },
         );
         let times = match self.copies().len() {
             1 => String::new(),
@@ -122,7 +132,8 @@ impl Cloner {
     }
 
     fn describe_move(&self, function: &Function, it: &Move) -> String {
-        let kind = if self.remapping.incoming.contains(&it.edge) { "incoming" } else { "back" };
+        let internal = if self.pattern == Pattern::Custom { "internal" } else { "back" };
+        let kind = if self.remapping.incoming.contains(&it.edge) { "incoming" } else { internal };
         format!(
             "The {kind} edge from {} now goes to {} instead of {}.",
             function[it.edge].from.mention(function),
@@ -141,13 +152,8 @@ impl Cloner {
         if self.moves.len() > 3 {
             sentences.push("The other copies are chained in the same way.".into());
         }
-        sentences.push(match function.phis(self.entry_of(0)).next() {
-            Some(_) => {
-                "The graph now has its final shape, but the phis still describe the old edges."
-                    .into()
-            }
-            None => "The graph now has its final shape.".into(),
-        });
+        let has_phis = self.moves.iter().any(|it| function.phis(it.target).next().is_some());
+        sentences.extend(has_phis.then(|| "The phis still describe the old edges.".into()));
         (format!("Remap {}", counted(self.moves.len(), "edge")), sentences.join(" ").into())
     }
 
@@ -158,18 +164,29 @@ impl Cloner {
         area: &Area,
     ) -> Told {
         let header = self.entry_of(0);
-        let back =
-            analyses.loops.headed_by(header).map(|id| analyses.loops.header_edges(function, id).1);
-        let back = back.unwrap_or_default();
+        let entries = (0..self.versions.len()).map(|version| self.entry_of(version));
+        let candidates: Vec<Block> = if self.pattern.keeps_loops_whole() {
+            entries.collect()
+        } else {
+            area.blocks().to_vec()
+        };
+        let loops = candidates.into_iter().filter_map(|block| analyses.loops.headed_by(block));
+        let back: Vec<Edge> =
+            loops.flat_map(|id| analyses.loops.header_edges(function, id).1).collect();
         let mut text = format!(
-            "Back edges, loops and dominators are worked out again, but only in the marked area: the \
-             preheader, the original, {}, and the blocks that they immediately dominate. The back edge is {}, so {}.",
-            if self.copies().len() == 1 { "its copy" } else { "its copies" },
-            listed(function, back.iter().copied()),
-            match (self.remapping.original.is_empty(), self.copies().len()) {
-                (true, 1) => "the copy is no loop: it runs at most once",
-                (true, _) => "the copies are no loops: each runs at most once",
-                (false, _) => "the original and what was copied form one loop",
+            "Back edges, loops and dominators are worked out again, but only in the marked area. {}{}.",
+            match back.len() {
+                0 => "There is no back edge".into(),
+                1 => format!("The back edge is {}", back[0].mention(function)),
+                _ => format!("The back edges are {}", listed(function, back.iter().copied())),
+            },
+            match (self.pattern, self.copies().len()) {
+                (Pattern::Peel, 1) => ", so the copy is no loop: it runs at most once",
+                (Pattern::Peel, _) => ", so the copies are no loops: each runs at most once",
+                (Pattern::Unroll, _) => ", so the original and what was copied form one loop",
+                (Pattern::Version, _) if back.len() > 1 => ", so there are two loops now",
+                (Pattern::Rotate, _) => ", so the loop has a new header",
+                _ => "",
             },
         );
         let example = area.fringe().first().copied().unwrap_or(header);
@@ -198,7 +215,7 @@ impl Cloner {
                 value.mention(function)
             ))
         };
-        let arrivals: Vec<_> = self.moves.iter().take(3).filter_map(arrival).collect();
+        let arrivals: Vec<_> = self.moves.iter().filter_map(arrival).take(3).collect();
         let rest = if self.moves.len() > 3 { ", and so on" } else { "" };
         let text = format!(
             "The inputs of {} travel with their edges: {}{rest}.",
@@ -211,9 +228,9 @@ impl Cloner {
     pub(super) fn narrate_phis(&self, function: &Function) -> Told {
         let mut sentences = vec!["A phi needs exactly one input per incoming edge.".to_string()];
         sentences.extend(
-            function
-                .phis(self.entry_of(0))
-                .next()
+            self.moves
+                .iter()
+                .find_map(|it| function.phis(it.target).next())
                 .map(|phi| self.narrate_entry_phi(function, phi).text),
         );
         if let Some(phi) =
@@ -226,29 +243,9 @@ impl Cloner {
         }
         if sentences.len() == 1 {
             sentences
-                .push("This loop’s header and exits have no phis, so none needs repair.".into());
+                .push("The blocks whose edges changed have no phis, so none needs repair.".into());
         }
         ("Resolve the phis".into(), sentences.join(" ").into())
-    }
-
-    pub(super) fn narrate_result(&self, function: &Function) -> Told {
-        let (header, copies) = (self.entry_of(0).mention(function), self.copies().len());
-        let result = match (self.remapping.original.is_empty(), copies) {
-            (true, 1) => format!(
-                "The first iteration now runs in the copy, and the loop at {header} does the rest."
-            ),
-            (true, _) => format!(
-                "The first {copies} iterations now run in the copies, and the loop at {header} does the rest."
-            ),
-            (false, _) => format!(
-                "One trip around {header} now does up to {} iterations. Every copy kept its exit test, so any trip count works.",
-                copies + 1
-            ),
-        };
-        let text = format!(
-            "In all the blocks that changed, every phi matches its edges and every definition dominates its uses. {result}"
-        );
-        ("Verify the result".into(), text.into())
     }
 }
 
@@ -273,19 +270,42 @@ pub fn folded_phi(function: &Function, phi: Value, value: Value) -> Narration {
     .into()
 }
 
-pub fn clean_up(function: &Function, folded: &[(Value, Value)]) -> Told {
-    let Some(&(phi, value)) = folded.first() else {
-        return (
-            "Clean up".into(),
-            "Cloning left no phi with a single input, so there is nothing to fold."
-                .to_string()
-                .into(),
-        );
+pub fn joined(function: &Function, value: Value, phis: &[Inst]) -> String {
+    let blocks = listed(function, phis.iter().map(|&phi| function.block_of(phi)));
+    format!("The versions of {} meet in {blocks}, where a phi joins them.", value.mention(function))
+}
+
+pub fn repaired_ssa(function: &Function, joined: &[Value]) -> Told {
+    let phis = match joined {
+        [] => "Here each use is reached by just one, so no phi is needed.".into(),
+        _ => format!(
+            "Where both can arrive, a new phi joins them: that is so for {}.",
+            listed(function, joined.iter().copied())
+        ),
     };
     let text = format!(
-        "A copied header has only one way in, so its phis choose nothing. {} Nothing else is \
-         simplified, so that the copies stay there to be seen.",
-        folded_phi(function, phi, value).text
+        "Each copied value now has two definitions. From every use, a search goes backwards to find the one that reaches it. {phis}"
     );
-    (format!("Clean up {}", counted(folded.len(), "phi")), text.into())
+    ("Repair SSA".into(), text.into())
+}
+
+pub fn clean_up(function: &Function, folded: &[(Value, Value)], dead: &[Block]) -> Told {
+    let mut text = match folded.first() {
+        None => "Cloning left no phi with a single input, so there is nothing to fold.".into(),
+        Some(&(phi, value)) => format!(
+            "A block with only one way in has phis that choose nothing. {} Nothing else is \
+             simplified, so that the copies stay there to be seen.",
+            folded_phi(function, phi, value).text
+        ),
+    };
+    if !dead.is_empty() {
+        text +=
+            &format!(" No path reaches {}, which can go.", listed(function, dead.iter().copied()));
+    }
+    let title = if folded.is_empty() {
+        "Clean up".into()
+    } else {
+        format!("Clean up {}", counted(folded.len(), "phi"))
+    };
+    (title, text.into())
 }

@@ -4,17 +4,7 @@
 //! promise across iterations, so each copy gets scopes of its own.
 
 use super::version::Version;
-use crate::ir::{Block, Function, Map, Opcode, Origin, Role, Scope, Set, Value};
-
-pub fn declared_in(function: &Function, blocks: &[Block]) -> Vec<Scope> {
-    let declarations =
-        function.insts_in(blocks).filter(|&it| function[it].opcode == Opcode::DeclareScopes);
-    let lists = declarations.flat_map(|inst| function[inst].arguments());
-    let mut scopes: Vec<Scope> = lists.flat_map(|list| function.scopes_in(list)).copied().collect();
-    scopes.sort_unstable();
-    scopes.dedup();
-    scopes
-}
+use crate::ir::{Block, Function, Map, Origin, Role, Scope, Set, Value};
 
 /// The lists in use that hold one of `scopes`.
 fn lists_with(function: &Function, scopes: &[Scope]) -> Vec<Value> {
@@ -32,7 +22,11 @@ pub fn copy_into(function: &mut Function, declared: &[Scope], version: &mut Vers
     let copy = |&original: &Scope| {
         (
             original,
-            function.create_scope(function[original].text, Some(Origin { original, replica })),
+            function.create_scope(
+                function[original].text,
+                function[original].domain,
+                Some(Origin { original, replica }),
+            ),
         )
     };
     let copies: Map<Scope, Scope> = declared.iter().map(copy).collect();

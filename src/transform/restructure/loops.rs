@@ -75,10 +75,9 @@ pub fn from_wrapper(context: &mut Context, entry: Block, wrapper: Block) -> (Str
     let never = function.insert_block_like(header, "never", function.block_before(merge));
     function.append_jump(never, header);
     function.insert_merge(header, merge, Some(never));
-    let [name, merge, never] = [header, merge, never].map(|it| it.mention(function));
+    let [name, merge] = [header, merge].map(|it| it.mention(function));
     let text = format!(
-        "A break to {merge} must get past another switch, which only a loop’s break may do. So \
-         {name} becomes a loop that runs once: nothing reaches its continue target, {never}."
+        "Only a loop’s `break` gets past a switch, so for the one to {merge}, {name} heads a loop that runs once."
     );
     (text, header)
 }

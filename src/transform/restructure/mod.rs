@@ -8,12 +8,12 @@ mod loops;
 mod selections;
 
 use super::context::{Context, PassResult, Stop};
-use super::reconnect::reconnect;
+use super::reconnect::reconnect_bypassed;
 use super::site::Site;
 use super::split_edges::split_edges;
 use crate::analysis::structure::{Flaw, Kind, Structure};
 use crate::ir::{Block, Edge, Function, InstData, Opcode, Set};
-use crate::trace::{Mention, Narration, Phase, Place, Refusal, RefusalClass, Tone, counted};
+use crate::trace::{Mention, Narration, Phase, Place, Refusal, RefusalClass, Tone};
 
 const RESTRUCTURE: Phase = Phase {
     id: "restructure",
@@ -23,6 +23,9 @@ const RESTRUCTURE: Phase = Phase {
 
 /// A break gets past one construct per round, and SPIR-V nests at most 1,023.
 const MOST_ROUNDS: usize = 8 * 1023;
+
+/// The parts tell every change. The step tells as many as fit in this many bytes.
+const LONGEST_SUMMARY: usize = 360;
 
 /// One change, decided on the structure as it was when its round began.
 enum Mend {
@@ -56,7 +59,25 @@ enum Mend {
     Forward(Block, Vec<Edge>),
 }
 
+impl Mend {
+    /// How much there is to learn from it.
+    fn interest(&self) -> u8 {
+        match self {
+            Self::Forward(..) => 5,
+            Self::WrapperToLoop(_) => 4,
+            Self::Wrap { .. } => 3,
+            Self::MarkSelection(..) | Self::MarkLoop { .. } => 2,
+            Self::OwnMerge(..) | Self::MoveContinue { .. } => 1,
+            _ => 0,
+        }
+    }
+}
+
+/// A step, if anything needs mending.
 pub fn restructure(context: &mut Context, site: &mut Site) -> PassResult {
+    if !context.language.is_structured() {
+        return Ok(());
+    }
     let mut told = Vec::new();
     for round in 0.. {
         let structure = Structure::new(context.function, site.area.entry(), site.merge);
@@ -75,16 +96,19 @@ pub fn restructure(context: &mut Context, site: &mut Site) -> PassResult {
         }
         let bypasses_definitions = matches!(mends[0], Mend::Forward(..));
         for mend in mends {
+            let interest = mend.interest();
             let (sentence, block) = apply(context, site, mend);
             context.part(|_| Narration::from(sentence.clone()).showing([block], Tone::Subject));
-            told.push((sentence, block));
+            told.push((interest, sentence, block));
         }
         site.repair(context);
         if bypasses_definitions {
-            reconnect(context, &site.area)?;
+            reconnect_bypassed(context, &site.area)?;
         }
     }
-    context.step(&RESTRUCTURE, |_| narrate(&told));
+    if !told.is_empty() {
+        context.step(&RESTRUCTURE, |function| narrate(function, told));
+    }
     Ok(())
 }
 
@@ -138,12 +162,12 @@ fn apply(context: &mut Context, site: &Site, mend: Mend) -> (String, Block) {
         Mend::DropMerge(header) => (drop_merge(context, header), header),
         Mend::OwnMerge(header, edges) => {
             let (shared, own) =
-                (context.function[edges[0]].to, split_edges(context, &edges, "merge"));
+                (context.function[edges[0]].to, split_edges(context, &edges, "own"));
             let function = &mut *context.function;
             function.retarget(function.claims_of(header)[0], own);
             let [header, shared, name] = [header, shared, own].map(|it| it.mention(function));
             let text = format!(
-                "{shared} can now be reached without passing {header}, so that gets a merge block of its own, {name}."
+                "{header} no longer dominates {shared}, and so gets a merge block of its own, {name}."
             );
             (text, own)
         }
@@ -214,21 +238,25 @@ fn refuse(context: &mut Context, flaw: Flaw) -> PassResult {
     }))
 }
 
-fn narrate(told: &[(String, Block)]) -> (String, Narration) {
-    let mut text = "A shader’s control flow must nest: each loop and each branch names the merge \
-                    block where it ends."
-        .to_string();
-    if told.is_empty() {
-        return ("Check the structure".into(), (text + " All of them still fit.").into());
-    }
-    // Several copies need the same mending, so later sentences that begin alike are left out.
+fn narrate(function: &Function, mut told: Vec<(u8, String, Block)>) -> (String, Narration) {
+    let mut text = "A shader’s control flow must nest.".to_string();
+    let blocks: Vec<Block> = told.iter().map(|it| it.2).collect();
+    // A construct may have made way for a stronger one since, and copies repeat each other.
     let mut seen = Set::default();
-    let without_names = |it: &str| it.split('`').step_by(2).collect::<String>();
-    let distinct = told.iter().filter(|(sentence, _)| seen.insert(without_names(sentence)));
-    let shown = distinct.take(4).map(|(sentence, _)| text += &format!(" {sentence}")).count();
-    if shown < told.len() {
-        text += &format!(" In all, this takes {}.", counted(told.len(), "change"));
+    let is_superseded = |interest, block| match interest {
+        2 => {
+            function.merge_inst(block).is_none()
+                || function.outgoing(block).len() == 1 && function.continue_target(block).is_none()
+        }
+        3 => !function.ends_in(block, Opcode::Switch),
+        _ => false,
+    };
+    told.retain(|&(interest, _, block)| !is_superseded(interest, block) && seen.insert(interest));
+    told.sort_by_key(|it| std::cmp::Reverse(it.0));
+    for (_, sentence, _) in told {
+        if text.len() + sentence.len() < LONGEST_SUMMARY || !text.contains('`') {
+            text += &format!(" {sentence}");
+        }
     }
-    let narration = Narration::from(text).showing(told.iter().map(|it| it.1), Tone::Subject);
-    ("Restore structured control flow".into(), narration)
+    ("Restore structured control flow".into(), Narration::from(text).showing(blocks, Tone::Subject))
 }

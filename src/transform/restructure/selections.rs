@@ -102,8 +102,7 @@ pub fn wrap(
     function.insert_merge(header, merge, None);
     let [name, merge] = [header, merge].map(|it| it.mention(function));
     let text = format!(
-        "Only a break may jump to {merge} from inside another construct. So {name} opens a switch \
-         with no cases, just to be broken out of."
+        "A `continue` or `break` to {merge} has lost its loop, so {name} opens a switch with no cases to break out of."
     );
     (text, header)
 }

@@ -2,7 +2,7 @@
 
 use super::parser::Parser;
 use crate::error::Result;
-use crate::ir::{Constant, Effects, Map, Promises, ValueRange};
+use crate::ir::{Constant, Effects, Flags, Map, Promises, ValueRange};
 use crate::lang::llvm::lexer::{Kind, Lexer};
 
 /// What a function, a call or an attribute group says.
@@ -10,8 +10,59 @@ use crate::lang::llvm::lexer::{Kind, Lexer};
 pub struct Attributes {
     pub effects: Effects,
     pub is_optnone: bool,
-    pub touches_no_memory: bool,
+    pub limits: Limits,
     groups: Vec<u32>,
+}
+
+bitflags::bitflags! {
+    /// What a callee is known not to do.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Limits: u8 {
+        const READS_NOTHING = 1;
+        const WRITES_NOTHING = 1 << 1;
+        const SPARES_ARGUMENTS = 1 << 2;
+        const SPARES_OTHER_MEMORY = 1 << 3;
+        const NEVER_UNWINDS = 1 << 4;
+        const RETURNS = 1 << 5;
+        const SPECULATABLE = 1 << 6;
+    }
+}
+
+impl Limits {
+    /// Reads the inside of `memory(read, argmem: readwrite)`.
+    fn of_memory(list: &str) -> Self {
+        let entries = || list.split(',').map(|it| it.split_once(':').unwrap_or(("", it)));
+        let access = |place: &str| entries().find(|it| it.0.trim() == place).map(|it| it.1);
+        let writes = |access: &str| access.contains("write");
+        let mut others =
+            entries().filter(|it| !matches!(it.0.trim(), "argmem" | "inaccessiblemem"));
+        let mut limits = Self::empty();
+        limits.set(Self::READS_NOTHING, !entries().any(|it| it.1.contains("read")));
+        limits.set(Self::WRITES_NOTHING, !entries().any(|it| writes(it.1)));
+        limits.set(Self::SPARES_ARGUMENTS, !access("argmem").or(access("")).is_some_and(writes));
+        limits.set(Self::SPARES_OTHER_MEMORY, !others.any(|it| writes(it.1)));
+        limits
+    }
+
+    /// What a call within these limits may still do, and what is known about it.
+    pub fn apply(self, mut effects: Effects) -> (Effects, Flags) {
+        let (mut flags, has) = (Flags::empty(), |limits| self.contains(limits));
+        for (limit, effect) in [
+            (Self::READS_NOTHING, Effects::READS),
+            (Self::WRITES_NOTHING, Effects::WRITES),
+            (Self::NEVER_UNWINDS | Self::RETURNS, Effects::MAY_NOT_RETURN),
+        ] {
+            effects.remove(if has(limit) { effect } else { Effects::empty() });
+        }
+        flags.set(Flags::SPARES_ARGUMENTS, has(Self::SPARES_ARGUMENTS));
+        flags.set(Flags::SPARES_OTHER_MEMORY, has(Self::SPARES_OTHER_MEMORY));
+        flags.set(Flags::SPECULATABLE, has(Self::SPECULATABLE));
+        (effects, flags)
+    }
+}
+
+pub fn power_of_two(alignment: u64) -> Option<u8> {
+    alignment.checked_ilog2().map(|power| power as u8)
 }
 
 impl Attributes {
@@ -20,7 +71,7 @@ impl Attributes {
         for group in std::mem::take(&mut self.groups).iter().filter_map(|id| groups.get(id)) {
             self.effects |= group.effects;
             self.is_optnone |= group.is_optnone;
-            self.touches_no_memory |= group.touches_no_memory;
+            self.limits |= group.limits;
         }
     }
 }
@@ -90,10 +141,24 @@ impl Parser<'_> {
         match word {
             "convergent" => attributes.effects |= Effects::CONVERGENT,
             "noduplicate" => attributes.effects |= Effects::NO_DUPLICATE,
-            "readnone" => attributes.touches_no_memory = true,
-            "memory" => {
-                attributes.touches_no_memory =
-                    self.source[self.token.start..].starts_with("(none)");
+            "readnone" => attributes.limits |= Limits::READS_NOTHING | Limits::WRITES_NOTHING,
+            "readonly" => attributes.limits |= Limits::WRITES_NOTHING,
+            "writeonly" => attributes.limits |= Limits::READS_NOTHING,
+            "argmemonly" | "inaccessiblemem_or_argmemonly" => {
+                attributes.limits |= Limits::SPARES_OTHER_MEMORY
+            }
+            "inaccessiblememonly" => {
+                attributes.limits |= Limits::SPARES_OTHER_MEMORY | Limits::SPARES_ARGUMENTS
+            }
+            "nounwind" => attributes.limits |= Limits::NEVER_UNWINDS,
+            "willreturn" => attributes.limits |= Limits::RETURNS,
+            "speculatable" => attributes.limits |= Limits::SPECULATABLE,
+            "memory" if self.at("(") => {
+                let start = self.token.end();
+                self.skip_group()?;
+                attributes.limits |=
+                    Limits::of_memory(self.source[self.since(start)].trim_end_matches(')'));
+                return Ok(());
             }
             "optnone" => attributes.is_optnone = true,
             "personality" | "prefix" | "prologue" => return self.typed_constant().map(drop),

@@ -156,7 +156,17 @@ impl<'r, 's> BodyReader<'r, 's> {
                     self.result_range = value_range(self.around.llvm.node(node));
                     continue;
                 }
-                _ => continue,
+                "!noundef" => {
+                    self.inst.flags |= Flags::WELL_DEFINED | Flags::KNOWS_ITS_PLACE;
+                    continue;
+                }
+                other => {
+                    let promises =
+                        other.starts_with("!dereferenceable") || other.starts_with("!invariant");
+                    self.inst.flags |=
+                        if promises { Flags::KNOWS_ITS_PLACE } else { Flags::empty() };
+                    continue;
+                }
             };
             self.inst.operands.push(Operand { value, role });
             self.cut(comma.start, None);
@@ -355,7 +365,9 @@ impl<'r, 's> BodyReader<'r, 's> {
             let scope = |name: &str| {
                 *self.scopes.entry(name.into()).or_insert_with(|| {
                     let text = keep_on_one_line(function, name);
-                    function.create_scope(text, None)
+                    let domain = tuple_operands(self.around.llvm.node(name)).get(1).copied();
+                    let domain = Domain::Read(keep_on_one_line(function, domain.unwrap_or(name)));
+                    function.create_scope(text, domain, None)
                 })
             };
             let scopes =

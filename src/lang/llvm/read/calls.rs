@@ -1,11 +1,12 @@
 //! The grammar of calls, operand bundles and debug records.
 
+use super::attributes::Limits;
 use super::body::BodyReader;
 use super::parser::{Parser, invalid};
 use crate::error::Result;
-use crate::ir::{Constant, Effects, Name, Opcode, Operand, Role, Type, TypeKind};
-use crate::lang::llvm::hole;
+use crate::ir::{Constant, Effects, Flags, Name, Opcode, Operand, Role, Type, TypeKind};
 use crate::lang::llvm::lexer::{Kind, Token};
+use crate::lang::llvm::{DECLARE_SCOPES, hole};
 
 impl BodyReader<'_, '_> {
     /// Reads `call`, `invoke` or `callbr`, and returns the result's type.
@@ -23,7 +24,7 @@ impl BodyReader<'_, '_> {
             "invoke" => Opcode::Invoke,
             "callbr" => Opcode::OpaqueTerminator,
             _ if callee_text.starts_with("@llvm.dbg.") => Opcode::Debug,
-            _ if callee_text == "@llvm.experimental.noalias.scope.decl" => Opcode::DeclareScopes,
+            _ if callee_text == DECLARE_SCOPES => Opcode::DeclareScopes,
             _ => Opcode::Call,
         };
         let given = self.value_list(")", Role::Argument)?;
@@ -37,7 +38,7 @@ impl BodyReader<'_, '_> {
             }
             _ => signature,
         };
-        self.call_effects()?;
+        self.call_effects(keyword.start)?;
         self.bundles()?;
         if self.inst.opcode.is_terminator() {
             self.parser.expect("to")?;
@@ -59,7 +60,7 @@ impl BodyReader<'_, '_> {
         self.operand(&pointer, Role::Argument).map(drop)
     }
 
-    fn call_effects(&mut self) -> Result<()> {
+    fn call_effects(&mut self, start: usize) -> Result<()> {
         let is_end = |parser: &Parser| {
             parser.at("to") || parser.token.starts_line || parser.at_instruction()
         };
@@ -71,15 +72,25 @@ impl BodyReader<'_, '_> {
         if let Some(Constant::Global(name)) = self.function.constant(self.inst.operands[0].value) {
             if let Some(declared) = self.around.symbols.get(name) {
                 self.inst.effects |= declared.effects;
-                attributes.touches_no_memory |= declared.touches_no_memory;
+                attributes.limits |= declared.limits;
             }
             // It marks the header of its loop, and a loop has one header.
             if matches!(name, Name::Text(name) if name == "llvm.experimental.convergence.loop") {
                 self.inst.effects |= Effects::NO_DUPLICATE;
             }
+            if matches!(name, Name::Text(name) if name.starts_with("llvm.lifetime.")) {
+                self.inst.flags |= Flags::MARKS_LIFETIME;
+                attributes.limits |=
+                    Limits::SPARES_OTHER_MEMORY | Limits::NEVER_UNWINDS | Limits::RETURNS;
+            }
         }
-        if attributes.touches_no_memory {
-            self.inst.effects -= Effects::READS | Effects::WRITES;
+        // What a bundle does is not part of the callee's attributes.
+        let limits = if self.parser.at("[") { Limits::empty() } else { attributes.limits };
+        let (effects, flags) = limits.apply(self.inst.effects);
+        (self.inst.effects, self.inst.flags) = (effects, self.inst.flags | flags);
+        // An attribute can make an argument undefined behaviour where the call did not stand.
+        if self.parser.source[self.parser.since(start)].contains("noundef") {
+            self.inst.flags -= Flags::SPECULATABLE;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The grammar of instructions that compute and that touch memory.
 
+use super::attributes::power_of_two;
 use super::body::BodyReader;
 use super::keywords::{INSTRUCTIONS, operator};
 use super::parser::{Parser, invalid, syntax_error};
@@ -22,8 +23,8 @@ impl Parser<'_> {
         self.at(",") && self.peek().kind != Kind::Metadata && self.eat(",")
     }
 
-    /// Skips an atomic ordering, with its scope, and an alignment.
-    fn skip_access_details(&mut self) -> Result<()> {
+    /// Skips an atomic ordering, with its scope, and returns the alignment.
+    fn access_details(&mut self) -> Result<Option<u8>> {
         if self.eat("syncscope") {
             self.skip_group()?;
         }
@@ -31,9 +32,9 @@ impl Parser<'_> {
         while orderings.iter().any(|ordering| self.eat(ordering)) {}
         if self.eat_operand_comma() {
             self.expect("align")?;
-            self.number::<u64>("an alignment")?;
+            return self.number("an alignment").map(power_of_two);
         }
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -135,7 +136,7 @@ impl BodyReader<'_, '_> {
         let mut space = 0;
         while self.parser.eat_operand_comma() {
             if self.parser.eat("align") {
-                self.parser.number::<u64>("an alignment")?;
+                self.inst.alignment = power_of_two(self.parser.number("an alignment")?);
             } else if let Some(given) = self.parser.address_space()? {
                 space = given;
             } else {
@@ -185,7 +186,7 @@ impl BodyReader<'_, '_> {
             }
             _ => None,
         };
-        self.parser.skip_access_details()?;
+        self.inst.alignment = self.parser.access_details()?;
         Ok(result)
     }
 

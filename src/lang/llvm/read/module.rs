@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, power_of_two};
 use super::body::BodyReader;
 use super::parser::{Parser, invalid, syntax_error};
 use super::{data_layout, validate};
 use crate::error::{Result, suggestion};
 use crate::ir::{Global, Map, Module, Name, Promises, Type, TypeKind};
 use crate::lang::Program;
-use crate::lang::llvm::Llvm;
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
+use crate::lang::llvm::{DECLARE_SCOPES, Llvm};
 
 /// A `define`, before its body is read.
 pub struct Definition<'s> {
@@ -76,6 +76,8 @@ impl<'s> ModuleReader<'s> {
         }
         self.check_named_types()?;
         self.check_mentions()?;
+        self.around.llvm.declares_scopes =
+            self.around.symbols.contains_key(&Name::Text(DECLARE_SCOPES[1..].into()));
         validate::block_addresses(&mut self.around.module, &self.parser.block_addresses)?;
         Ok(Program { module: self.around.module, syntax: Box::new(self.around.llvm) })
     }
@@ -158,12 +160,13 @@ impl<'s> ModuleReader<'s> {
 
     fn global(&mut self, name: Token<'s>) -> Result<()> {
         let parser = &mut self.parser;
-        let mut is_external = false;
+        let (mut is_external, mut may_be_missing) = (false, false);
         while !matches!(parser.token.text, "global" | "constant" | "alias" | "ifunc") {
             if parser.token.kind != Kind::Word {
                 return Err(parser.expected("`global` or `constant`"));
             }
             is_external |= matches!(parser.token.text, "external" | "extern_weak");
+            may_be_missing |= parser.at("extern_weak");
             parser.attribute(&mut Attributes::default())?;
         }
         let keyword = parser.advance().text;
@@ -176,15 +179,29 @@ impl<'s> ModuleReader<'s> {
         } else {
             (!is_external).then(|| parser.constant(&ty)).transpose()?
         };
-        let global = Global { ty, initializer, is_constant: keyword == "constant", is_alias };
-        self.around.module.globals.insert(name.name(), global);
+        let mut alignment = None;
         while parser.eat(",") {
+            if parser.at("align") {
+                alignment = parser.peek().text.parse().ok().and_then(power_of_two);
+            }
             if !parser.eat_attachment()? {
                 parser.attribute(&mut Attributes::default())?;
             }
             parser.function_attributes(|parser| parser.token.starts_line)?;
         }
         parser.function_attributes(|parser| parser.token.starts_line)?;
+        let (is_constant, is_distinct) = (keyword == "constant", !is_alias);
+        let global = Global {
+            ty,
+            initializer,
+            is_constant,
+            is_alias,
+            is_distinct,
+            may_be_missing,
+            is_uniform: false,
+            alignment,
+        };
+        self.around.module.globals.insert(name.name(), global);
         self.declare(name, Attributes::default())
     }
 

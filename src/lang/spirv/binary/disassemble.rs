@@ -143,7 +143,10 @@ impl Decoder {
             "extended" => {
                 let entry = self.sets.get(words.get(2)?).and_then(|set| set.numbered(word));
                 expected.switch_to(entry);
-                entry.map_or(word.to_string(), |entry| entry.name.into())
+                // Older assemblers know this one only by its number.
+                entry
+                    .filter(|it| it.name != "DebugPrintf")
+                    .map_or(word.to_string(), |entry| entry.name.into())
             }
             "opcode" => {
                 let entry = grammar::opcodes().numbered(word)?;

@@ -157,6 +157,8 @@ impl<'s> Reader<'_, 's> {
         }
         self.complete(block, name, it, &mut data)?;
         data.effects = self.effects(it, &data);
+        // Division by zero is undefined, and the core knows all of SPIR-V's divisions but this one.
+        data.flags.set(Flags::SPECULATABLE, data.opcode == Opcode::Opaque && name != "OpSMod");
         data.text = self.function.keep_text(&template);
         self.check_types(it, &mut data)?;
 

@@ -9,7 +9,6 @@ use crate::lang::spirv::{Spirv, grammar, opcodes};
 
 /// The length that a runtime array has for the interpreter, unless it is given more.
 const RUNTIME_ARRAY_LENGTH: u64 = 64;
-const DEEPEST_TYPE: u32 = 200;
 /// A constant is spelled out in memory, so one that is built by doubling has to stop somewhere.
 const LARGEST_CONSTANT: usize = 1 << 14;
 
@@ -22,6 +21,8 @@ pub struct Declarations<'s> {
     pub values: Map<&'s str, Typed>,
     /// How deep each type is, and how many nodes each constant has.
     sizes: Map<&'s str, usize>,
+    /// How many variables each descriptor set and binding has.
+    bindings: Map<[&'s str; 2], usize>,
     /// Some memory may change at any time.
     pub has_volatile_memory: bool,
 }
@@ -34,6 +35,9 @@ impl<'s> Declarations<'s> {
     pub fn read(index: &Index<'s>, spirv: &mut Spirv, module: &mut Module) -> Result<Self> {
         let mut known = Self::default();
         spirv.variable_pointers.extend(storage_class("PhysicalStorageBuffer"));
+        for place in index.statements.iter().filter_map(|it| binding(index, it)) {
+            *known.bindings.entry(place).or_default() += 1;
+        }
         for (place, it) in index.statements.iter().enumerate() {
             spirv.ids.extend(it.result.map(|id| id.text.into()));
             match (it.op.text, it.word(0)) {
@@ -67,10 +71,12 @@ impl<'s> Declarations<'s> {
                 _ => {}
             }
         }
-        for (bits, name, declaration) in
-            [(1, "%bool", "OpTypeBool"), (32, "%uint", "OpTypeInt 32 0")]
-        {
-            let mut id = name.to_string();
+        for bits in known.types.values().filter_map(Type::int_bits).chain([1, 32]) {
+            let (mut id, declaration) = match bits {
+                1 => ("%bool".into(), "OpTypeBool".into()),
+                32 => ("%uint".into(), "OpTypeInt 32 0".into()),
+                _ => (format!("%uint{bits}"), format!("OpTypeInt {bits} 0")),
+            };
             while spirv.ids.contains(id.as_str()) {
                 id.push('_');
             }
@@ -146,7 +152,7 @@ impl<'s> Declarations<'s> {
         }
         let ty = Type::new(id, kind);
         spirv.formats.extend(format.map(|format| (id.into(), format)));
-        if let Some(bits) = ty.int_bits() {
+        if let Some(bits) = ty.int_bits().filter(|_| it.word(1) != "1") {
             spirv.int_types.entry(bits).or_insert((ty.clone(), None));
         }
         self.pointees.extend((it.op.text == "OpTypePointer").then_some((id, it.word(1))));
@@ -213,7 +219,12 @@ impl<'s> Declarations<'s> {
         Ok(())
     }
 
-    fn variable(&mut self, index: &Index, it: &Statement<'s>, module: &mut Module) -> Result<()> {
+    fn variable(
+        &mut self,
+        index: &Index<'s>,
+        it: &Statement<'s>,
+        module: &mut Module,
+    ) -> Result<()> {
         let (pointer, name) = (self.ty(it.operands[0])?, index.name_of(it.id()));
         let ty = self
             .pointee(&pointer)
@@ -230,12 +241,36 @@ impl<'s> Declarations<'s> {
             _ => Constant::Zero,
         });
         let is_constant = self.is_read_only(index, it);
+        let is_same_in_a_group = |name| {
+            matches!(
+                name,
+                "NumWorkgroups" | "WorkgroupId" | "WorkgroupSize" | "SubgroupSize" | "NumSubgroups"
+            )
+        };
+        let is_uniform = is_constant
+            && (it.word(1) != "Input"
+                || index.decoration(it.id(), "BuiltIn").is_some_and(is_same_in_a_group));
         module.globals.insert(
             name.clone(),
-            Global { ty, initializer: Some(initializer), is_constant, is_alias: false },
+            Global {
+                ty,
+                initializer: Some(initializer),
+                is_constant,
+                is_alias: false,
+                is_distinct: !self.may_share(index, it),
+                may_be_missing: false,
+                is_uniform,
+                alignment: None,
+            },
         );
         self.values.insert(it.id(), Typed { ty: pointer, constant: Constant::Global(name) });
         Ok(())
+    }
+
+    /// Buffers are distinct unless the source says otherwise, or binds two to one place.
+    fn may_share(&self, index: &Index<'s>, variable: &Statement) -> bool {
+        let has_company = binding(index, variable).is_some_and(|it| self.bindings[&it] > 1);
+        has_company || index.decoration(variable.id(), "Aliased").is_some()
     }
 
     /// Up to SPIR-V 1.2, writable buffers lie in `Uniform` storage too.
@@ -249,6 +284,11 @@ impl<'s> Declarations<'s> {
             class => matches!(class, "Input" | "UniformConstant" | "PushConstant"),
         }
     }
+}
+
+fn binding<'s>(index: &Index<'s>, it: &Statement) -> Option<[&'s str; 2]> {
+    let binding = (it.op.text == "OpVariable").then(|| index.decoration(it.id(), "Binding"))??;
+    Some([index.decoration(it.id(), "DescriptorSet").unwrap_or("0"), binding])
 }
 
 fn default_of(constant: &Constant) -> Option<u64> {

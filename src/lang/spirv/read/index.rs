@@ -162,6 +162,7 @@ fn check_form(it: &Statement) -> Result<()> {
             crate::trace::counted(wanted, "operand")
         )));
     }
+    check_first_enumerant(entry, it)?;
     // An enumerant may bring operands of its own, so only the ids before the first are sure.
     let leading =
         entry.required().take_while(|kind| matches!(*kind, "type" | "id")).zip(&it.operands);
@@ -169,4 +170,21 @@ fn check_form(it: &Statement) -> Result<()> {
         Some(token) => Err(token.error("expected an id, such as `%7`")),
         None => Ok(()),
     }
+}
+
+/// Later ones are left to the assembler: where they stand depends on the first.
+fn check_first_enumerant(entry: &grammar::Entry, it: &Statement) -> Result<()> {
+    let mut operands = entry.required().zip(&it.operands);
+    let Some((kind, table, token)) =
+        operands.find_map(|(kind, token)| Some((kind, grammar::table(kind)?, token)))
+    else {
+        return Ok(());
+    };
+    let is_known = |word: &&str| {
+        table.named(word).is_some() || word.trim_start_matches('!').parse::<u32>().is_ok()
+    };
+    token.text.split('|').find(|word| !is_known(word)).map_or(Ok(()), |word| {
+        let hint = suggestion(word, table.entries.iter().map(|it| it.name));
+        Err(token.error(format!("`{word}` is no `{kind}`{hint}")))
+    })
 }

@@ -2,24 +2,48 @@
 
 use std::cmp::Ordering;
 
-use super::value::{Scalar, signed, truncated};
-use crate::ir::{BinaryOp, CastOp, Flags, Orderings, Predicate};
+use super::{BinaryOp, CastOp, Flags, Orderings, Predicate};
+
+pub fn truncated(bits: u128, width: u32) -> u128 {
+    bits & u128::MAX >> (128 - width)
+}
+
+pub fn signed(bits: u128, width: u32) -> i128 {
+    (bits << (128 - width)) as i128 >> (128 - width)
+}
 
 pub fn divides(op: BinaryOp) -> bool {
     use BinaryOp::*;
     matches!(op, UnsignedDiv | SignedDiv | UnsignedRem | SignedRem)
 }
 
+pub fn commutes(op: BinaryOp) -> bool {
+    use BinaryOp::*;
+    matches!(op, Add | Mul | And | Or | Xor)
+}
+
+/// Whether `x op bits` is `x`.
+pub fn is_neutral(op: BinaryOp, bits: u128, width: u32) -> bool {
+    use BinaryOp::*;
+    match op {
+        Add | Sub | Or | Xor | ShiftLeft | LogicalShiftRight | ArithmeticShiftRight => bits == 0,
+        Mul | UnsignedDiv | SignedDiv => bits == 1,
+        And => bits == truncated(u128::MAX, width),
+        UnsignedRem | SignedRem => false,
+    }
+}
+
+/// `dividend` is None if it could be anything.
 pub fn check_division(
     op: BinaryOp,
-    dividend: Scalar,
+    dividend: Option<u128>,
     divisor: u128,
     width: u32,
 ) -> Result<(), &'static str> {
     let is_signed = matches!(op, BinaryOp::SignedDiv | BinaryOp::SignedRem);
     match signed(divisor, width) {
         0 => Err("a division by zero"),
-        -1 if is_signed && (dividend.is_poison() || dividend.bits == 1 << (width - 1)) => {
+        -1 if is_signed && dividend.is_none_or(|bits| bits == 1 << (width - 1)) => {
             Err("a signed division that overflows")
         }
         _ => Ok(()),

@@ -1,0 +1,293 @@
+//! Alias analysis: whether two instructions may touch the same memory.
+
+use smallvec::SmallVec;
+
+use super::induction::{Induction, View};
+use super::{Analyses, Loop};
+use crate::ir::*;
+
+/// A search through phis and selects gives up after this many values.
+const MOST_FOLLOWED: usize = 32;
+
+/// A load or a store.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub inst: Inst,
+    pub pointer: Value,
+    pub size: Option<u64>,
+    pub writes: bool,
+}
+
+/// What a pointer is derived from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Object<'f> {
+    Variable(Value),
+    Global(&'f Name),
+    Argument(Value),
+    Unknown,
+}
+
+/// Answers for any two executions within one run of a loop, in the same iteration or not.
+pub struct Aliasing<'a> {
+    pub induction: Induction<'a>,
+    globals: &'a Map<Name, Global>,
+    id: Loop,
+    /// They promise nothing from one iteration to the next.
+    declared_inside: Vec<Scope>,
+    escapes: Map<Value, bool>,
+}
+
+/// The pointer that `value` is computed from by adding an offset, or by a cast.
+pub fn derived_from(function: &Function, value: Value) -> Option<Value> {
+    let inst = function.defining_inst(value)?;
+    let is_derived = match function[inst].opcode {
+        Opcode::ElementAddress(_) | Opcode::MemberAddress(_) => true,
+        Opcode::Cast(op) => matches!(op, CastOp::Bitcast | CastOp::AddressSpace),
+        _ => false,
+    };
+    is_derived.then(|| function.argument(inst, 0))
+}
+
+fn global_within(mut constant: &Constant) -> Option<&Name> {
+    loop {
+        match constant {
+            Constant::Global(name) => return Some(name),
+            Constant::Expression(it)
+                if matches!(
+                    it.opcode,
+                    Opcode::ElementAddress(_) | Opcode::Cast(CastOp::Bitcast)
+                ) =>
+            {
+                constant = &it.operands.first()?.constant;
+            }
+            _ => return None,
+        }
+    }
+}
+
+pub fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 2]> {
+    let (mut objects, mut seen, mut pending) = (SmallVec::new(), Set::default(), vec![pointer]);
+    while let Some(value) = pending.pop() {
+        let inst = function.defining_inst(value).map(|inst| &function[inst]);
+        match (derived_from(function, value), inst.map(|it| (&it.opcode, it))) {
+            _ if !seen.insert(value) => {}
+            _ if seen.len() > MOST_FOLLOWED => return [Object::Unknown][..].into(),
+            (Some(base), _) => pending.push(base),
+            (_, Some((Opcode::Phi, phi))) => pending.extend(phi.inputs().map(|it| it.1)),
+            (_, Some((Opcode::Select, select))) => pending.extend(select.arguments().skip(1)),
+            (_, Some((Opcode::Alloca(_), _))) => objects.push(Object::Variable(value)),
+            _ if function[value].def == Def::Param => objects.push(Object::Argument(value)),
+            _ => objects.push(
+                function
+                    .constant(value)
+                    .and_then(global_within)
+                    .map_or(Object::Unknown, Object::Global),
+            ),
+        }
+    }
+    objects
+}
+
+impl<'a> Aliasing<'a> {
+    pub fn new(
+        function: &'a Function,
+        analyses: &'a Analyses,
+        environment: Environment<'a>,
+        id: Loop,
+    ) -> Self {
+        let declared_inside = declared_scopes(function, &analyses.loops.blocks(function, id));
+        let induction = Induction::new(function, analyses, environment.layout, id);
+        Self {
+            induction,
+            globals: environment.globals,
+            id,
+            declared_inside,
+            escapes: Map::default(),
+        }
+    }
+
+    /// None unless `inst` is a load or a store with no other effect.
+    pub fn access(&self, inst: Inst) -> Option<Access> {
+        let function = self.induction.function;
+        let (pointer, value) = match (&function[inst].opcode, function[inst].effects) {
+            (Opcode::Load, Effects::READS) => (function.argument(inst, 0), function.result(inst)),
+            (Opcode::Store, Effects::WRITES) => {
+                (function.argument(inst, 1), function.argument(inst, 0))
+            }
+            _ => return None,
+        };
+        let size = self.induction.shapes.shape(&function[value].ty).map(|it| it.size);
+        Some(Access { inst, pointer, size, writes: function[inst].opcode == Opcode::Store })
+    }
+
+    /// Whether `inst` may change what `read` sees.
+    pub fn may_clobber(&mut self, inst: Inst, read: Access) -> bool {
+        let function = self.induction.function;
+        let (data, objects) = (&function[inst], objects_of(function, read.pointer));
+        if !data.effects.contains(Effects::WRITES) || objects.iter().all(|&it| self.is_constant(it))
+        {
+            return false;
+        }
+        if let Some(write) = self.access(inst) {
+            return self.may_overlap(write, read);
+        }
+        let is_pointer =
+            |&it: &Value| matches!(function[it].ty.scalar().kind(), TypeKind::Pointer { .. });
+        let mut pointers =
+            data.arguments().skip(usize::from(function.callee(inst).is_some())).filter(is_pointer);
+        let through_arguments = !data.flags.contains(Flags::SPARES_ARGUMENTS)
+            && pointers.any(|it| self.may_share_object(it, read.pointer));
+        let otherwise = !data.flags.contains(Flags::SPARES_OTHER_MEMORY)
+            && objects.iter().any(|&it| !self.is_private(it));
+        (through_arguments || otherwise) && !self.scopes_forbid(inst, read.inst)
+    }
+
+    /// One of the two must write.
+    pub fn may_overlap(&mut self, a: Access, b: Access) -> bool {
+        self.may_share_memory(a, b) && !self.are_at_distinct_offsets(a, b)
+    }
+
+    /// Like `may_overlap`, without looking at offsets.
+    pub fn may_share_memory(&mut self, a: Access, b: Access) -> bool {
+        self.may_share_object(a.pointer, b.pointer)
+            && !self.scopes_forbid(a.inst, b.inst)
+            && !self.are_distinct_members(a.pointer, b.pointer)
+    }
+
+    fn may_share_object(&mut self, a: Value, b: Value) -> bool {
+        let [first, second] = [a, b].map(|it| objects_of(self.induction.function, it));
+        first.iter().any(|&a| second.iter().any(|&b| !self.is_apart(a, b) && !self.is_apart(b, a)))
+    }
+
+    fn is_apart(&mut self, a: Object, b: Object) -> bool {
+        let is_distinct = |name| self.globals.get(name).is_some_and(|it| it.is_distinct);
+        match (a, b) {
+            _ if self.is_constant(a) => true,
+            _ if a == b => false,
+            (_, Object::Unknown) => self.is_private(a),
+            (Object::Global(first), Object::Global(second)) => {
+                is_distinct(first) && is_distinct(second)
+            }
+            _ => self.is_owned(a).is_some(),
+        }
+    }
+
+    fn is_constant(&self, object: Object) -> bool {
+        matches!(object, Object::Global(name) if self.globals.get(name).is_some_and(|it| it.is_constant))
+    }
+
+    /// The pointer to an object that is reached only by way of that pointer.
+    fn is_owned(&self, object: Object) -> Option<Value> {
+        let promises = |value| self.induction.function.promises(value);
+        match object {
+            Object::Variable(value) => Some(value),
+            Object::Argument(value) => {
+                promises(value).filter(|it| it.is_unaliased || it.by_value.is_some()).map(|_| value)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the object is owned, and its address goes nowhere that cannot be followed.
+    fn is_private(&mut self, object: Object) -> bool {
+        let function = self.induction.function;
+        self.is_owned(object)
+            .is_some_and(|it| !*self.escapes.entry(it).or_insert_with(|| escapes(function, it)))
+    }
+
+    /// One access says that it is outside all the scopes that the other has in some domain.
+    fn scopes_forbid(&self, a: Inst, b: Inst) -> bool {
+        let function = self.induction.function;
+        let scopes = |inst: Inst, role| {
+            function[inst].operand_with(role).map_or(&[][..], |it| function.scopes_in(it))
+        };
+        let share_domain = |a: Scope, b: Scope| match (function[a].domain, function[b].domain) {
+            (Domain::Read(a), Domain::Read(b)) => function[a] == function[b],
+            (a, b) => a == b,
+        };
+        [(a, b), (b, a)].into_iter().any(|(a, b)| {
+            let (within, outside) = (scopes(a, Role::InScopes), scopes(b, Role::OutsideScopes));
+            let is_excluded =
+                |it: &Scope| outside.contains(it) && !self.declared_inside.contains(it);
+            within
+                .iter()
+                .any(|&one| within.iter().filter(|&&it| share_domain(one, it)).all(is_excluded))
+        })
+    }
+
+    /// A member's address stays within that member, so two paths that part never meet again.
+    fn are_distinct_members(&self, a: Value, b: Value) -> bool {
+        let function = self.induction.function;
+        let ((first, path), (second, other)) = (member_path(function, a), member_path(function, b));
+        let parts = |(&a, &b): (&Value, &Value)| {
+            function.int(a).zip(function.int(b)).is_some_and(|(a, b)| a != b)
+        };
+        first == second
+            && !self.induction.analyses.loops.defines(function, self.id, first)
+            && path.iter().zip(&other).any(parts)
+    }
+
+    fn are_at_distinct_offsets(&mut self, a: Access, b: Access) -> bool {
+        let function = self.induction.function;
+        let [first, second] = [a, b]
+            .map(|it| self.induction.at(it.pointer, View::Wrapping, function.block_of(it.inst)));
+        let gap = second
+            .minus(&first)
+            .zip(self.induction.width(a.pointer))
+            .and_then(|(gap, width)| gap.wrapped(width).as_constant());
+        match (gap, a.size, b.size) {
+            (Some(gap), Some(a), Some(b)) => {
+                self.induction.is_invariant(self.id, &first)
+                    && (gap >= a.into() || -gap >= b.into())
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The pointer that a chain of member addresses starts from, and all their indices.
+pub fn member_path(function: &Function, mut pointer: Value) -> (Value, Vec<Value>) {
+    let mut path = Vec::new();
+    let is_member = |&inst: &Inst| matches!(function[inst].opcode, Opcode::MemberAddress(_));
+    while let Some(inst) = function.defining_inst(pointer).filter(is_member) {
+        path.splice(..0, function[inst].arguments().skip(1));
+        pointer = function.argument(inst, 0);
+    }
+    (pointer, path)
+}
+
+fn escapes(function: &Function, pointer: Value) -> bool {
+    let (mut seen, mut pending) = (Set::from_iter([pointer]), vec![pointer]);
+    while let Some(value) = pending.pop() {
+        for (user, slot) in function.uses(value) {
+            let data = &function[user];
+            match (&data.opcode, slot) {
+                (Opcode::Load | Opcode::Debug | Opcode::Compare(_) | Opcode::ArrayLength(_), _)
+                | (Opcode::Store, 1) => {}
+                _ if data.flags.contains(Flags::MARKS_LIFETIME) => {}
+                // `objects_of` gives up on a long chain, which must then count as unknown here too.
+                (
+                    Opcode::ElementAddress(_)
+                    | Opcode::MemberAddress(_)
+                    | Opcode::Cast(CastOp::Bitcast),
+                    0,
+                ) if objects_of(function, function.result(user))[..] != [Object::Unknown] => {
+                    pending.extend(data.result.expand().filter(|&it| seen.insert(it)));
+                }
+                _ => return true,
+            }
+        }
+    }
+    false
+}
+
+/// The alias scopes that `blocks` begin anew.
+pub fn declared_scopes(function: &Function, blocks: &[Block]) -> Vec<Scope> {
+    let declarations =
+        function.insts_in(blocks).filter(|&it| function[it].opcode == Opcode::DeclareScopes);
+    let lists = declarations.flat_map(|inst| function[inst].arguments());
+    let mut scopes: Vec<Scope> = lists.flat_map(|list| function.scopes_in(list)).copied().collect();
+    scopes.sort_unstable();
+    scopes.dedup();
+    scopes
+}

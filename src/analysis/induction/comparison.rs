@@ -1,0 +1,241 @@
+//! Comparisons between a counter and a bound, and for how many iterations they hold.
+
+use super::{Atom, Induction, Polynomial, View};
+use crate::analysis::Loop;
+use crate::ir::arithmetic::truncated;
+use crate::ir::*;
+
+/// In iteration `k`, it says that `start + step·k` stands to `bound` as the predicate asks.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub predicate: Predicate,
+    pub start: Polynomial,
+    /// Never zero, if it is a constant.
+    pub step: Polynomial,
+    pub bound: Polynomial,
+    pub width: u32,
+    /// The counter would be poison, or the loop over, before it wrapped around.
+    pub never_wraps: bool,
+    /// It never wraps, and nothing else ends the loop. So it must meet its bound.
+    pub must_fail: bool,
+    /// `bound − start` as plain numbers, if that is constant and nothing wraps.
+    pub distance: Option<i128>,
+}
+
+/// For how many iterations in a row, from the first, something holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Run {
+    Exactly(u128),
+    Forever,
+}
+
+impl Induction<'_> {
+    /// The comparison that must hold for a branch to take `edge`.
+    pub(super) fn condition_on(&self, edge: Edge) -> Option<(Predicate, [Value; 2])> {
+        let function = self.function;
+        let branch = function
+            .terminator(function[edge].from)
+            .filter(|&it| function[it].opcode == Opcode::Branch)?;
+        let mut is_true = function[branch].edges[0] == edge;
+        let mut inst = function.defining_inst(function.argument(branch, 0))?;
+        if function[inst].opcode == Opcode::Binary(BinaryOp::Xor)
+            && function.int(function.argument(inst, 1)) == Some(1)
+        {
+            (inst, is_true) = (function.defining_inst(function.argument(inst, 0))?, !is_true);
+        }
+        let Opcode::Compare(predicate) = function[inst].opcode else { return None };
+        let operands = [0, 1].map(|index| function.argument(inst, index));
+        Some((if is_true { predicate } else { predicate.negated() }, operands))
+    }
+
+    /// What must hold for a branch in the loop to take `edge`, if it compares a counter.
+    pub fn comparison_on(&mut self, id: Loop, edge: Edge) -> Option<Comparison> {
+        let (predicate, [a, b]) = self.condition_on(edge)?;
+        let place = self.function[edge].from;
+        let mut ways = [(predicate, [a, b]), (predicate.swapped(), [b, a])].into_iter();
+        ways.find_map(|(predicate, sides)| {
+            self.compare(id, predicate, sides, place)
+                .or_else(|| self.compare_narrowly(id, predicate, sides, place))
+        })
+    }
+
+    fn compare(
+        &mut self,
+        id: Loop,
+        predicate: Predicate,
+        [counter, bound]: [Value; 2],
+        place: Block,
+    ) -> Option<Comparison> {
+        let width = self.width(counter)?;
+        let sides = [counter, bound].map(|it| self.at(it, View::Wrapping, place));
+        let ((start, step), (limit, drift)) =
+            (self.affine(id, &sides[0])?, self.affine(id, &sides[1])?);
+        // Two counters are equal when their difference is zero.
+        let drifts = drift != Polynomial::default();
+        let step =
+            step.minus(&drift).filter(|_| predicate.is_equality() || !drifts)?.wrapped(width);
+        let mut comparison = Comparison {
+            predicate,
+            start,
+            step,
+            bound: limit,
+            width,
+            never_wraps: false,
+            must_fail: false,
+            distance: None,
+        };
+        for is_signed in [true, false]
+            .into_iter()
+            .filter(|&it| !drifts && (predicate.is_equality() || it == predicate.signed))
+        {
+            let [counter, bound] =
+                [counter, bound].map(|it| self.at(it, View::exact(is_signed), place));
+            if let Some((start, _)) = self.affine(id, &counter).filter(|it| it.1 == comparison.step)
+            {
+                comparison.never_wraps = true;
+                comparison.distance =
+                    comparison.distance.or(bound.minus(&start).and_then(|it| it.as_constant()));
+            }
+        }
+        (comparison.step != Polynomial::default()).then_some(comparison)
+    }
+
+    /// C widens a `char` or a `short` to compare it. If the bound fits too, that changes nothing.
+    fn compare_narrowly(
+        &mut self,
+        id: Loop,
+        predicate: Predicate,
+        [wide, bound]: [Value; 2],
+        place: Block,
+    ) -> Option<Comparison> {
+        let function = self.function;
+        let widened = |value| {
+            let inst = function.defining_inst(value)?;
+            let Opcode::Cast(op @ (CastOp::SignExtend | CastOp::ZeroExtend)) =
+                function[inst].opcode
+            else {
+                return None;
+            };
+            Some((function.argument(inst, 0), op == CastOp::SignExtend))
+        };
+        let (counter, is_signed) =
+            widened(wide).filter(|it| !it.1 || predicate.signed || predicate.is_equality())?;
+        let (width, predicate) =
+            (self.width(counter)?, Predicate { signed: is_signed, ..predicate });
+        if let Some((bound, _)) =
+            widened(bound).filter(|it| it.1 == is_signed && self.width(it.0) == Some(width))
+        {
+            return self.compare(id, predicate, [counter, bound], place);
+        }
+        let least = if is_signed { -(1 << (width - 1)) } else { 0 };
+        let fits = |number: &i128| (least..least + (1 << width)).contains(number);
+        let bound =
+            Polynomial::from(self.at(bound, View::Signed, place).as_constant().filter(fits)?)
+                .wrapped(width);
+        let counter = self.at(counter, View::Wrapping, place);
+        let (start, step) = self.affine(id, &counter).filter(|it| it.1 != Polynomial::default())?;
+        Some(Comparison {
+            predicate,
+            start,
+            step,
+            bound,
+            width,
+            never_wraps: false,
+            must_fail: false,
+            distance: None,
+        })
+    }
+}
+
+impl Comparison {
+    pub fn negated(&self) -> Self {
+        Self { predicate: self.predicate.negated(), must_fail: false, ..self.clone() }
+    }
+
+    /// Such as `2·k + 1 < %n`.
+    pub fn show(&self, induction: &Induction) -> String {
+        let counter = self
+            .step
+            .times(&Atom::Counter(induction.scope).into())
+            .and_then(|it| it.plus(&self.start));
+        let signs = [(Orderings::LESS, ["<", "≤"]), (Orderings::GREATER, [">", "≥"])];
+        let sign = signs
+            .iter()
+            .find(|it| self.predicate.accepts.contains(it.0) && !self.predicate.is_equality());
+        let sign = sign.map_or(["≠", "="], |it| it.1)[usize::from(!self.predicate.is_strict())];
+        format!(
+            "{} {sign} {}",
+            induction.show(&counter.unwrap_or_default()),
+            induction.show(&self.bound)
+        )
+    }
+
+    /// The same comparison, with its iterations counted from a later one.
+    pub fn after(&self, iterations: u128) -> Option<Self> {
+        let moved = self.step.times(&(truncated(iterations, self.width) as i128).into())?;
+        let start = self.start.plus(&moved)?.wrapped(self.width);
+        Some(Self {
+            start,
+            distance: self.distance.zip(moved.as_constant()).map(|(a, b)| a - b),
+            ..self.clone()
+        })
+    }
+
+    /// None unless the numbers are known. It is exact however often the counter wraps around.
+    pub fn run(&self) -> Option<Run> {
+        let step = self.step.as_constant()?;
+        let (start, bound) = match (self.start.as_constant(), self.bound.as_constant()) {
+            (Some(start), Some(bound)) => (start, bound),
+            _ if self.predicate.is_equality() => (0, self.bound.minus(&self.start)?.as_constant()?),
+            _ => return self.run_without_wrapping(step),
+        };
+        // Shifted so that the type's least value is 0, the failing values are one range on a circle.
+        let modulus = 1_u128 << self.width;
+        let shift = if self.predicate.signed { modulus / 2 } else { 0 };
+        let [start, bound] =
+            [start, bound].map(|it| truncated((it as u128).wrapping_add(shift), self.width));
+        let fails = |ordering| !self.predicate.accepts.contains(ordering);
+        let sizes = [
+            (Orderings::LESS, bound),
+            (Orderings::EQUAL, 1),
+            (Orderings::GREATER, modulus - 1 - bound),
+        ];
+        let size: u128 = sizes.iter().filter(|it| fails(it.0)).map(|it| it.1).sum();
+        let first = match (fails(Orderings::LESS), fails(Orderings::GREATER)) {
+            (true, false) => 0,
+            _ => bound + u128::from(!fails(Orderings::EQUAL)),
+        };
+        let ahead = (first + modulus - start) % modulus;
+        let found = match size {
+            0 => None,
+            _ if ahead == 0 || ahead + size > modulus => Some(0),
+            _ => first_multiple_within(
+                truncated(step as u128, self.width),
+                modulus,
+                ahead,
+                ahead + size - 1,
+            ),
+        };
+        Some(found.map_or(Run::Forever, Run::Exactly))
+    }
+
+    fn run_without_wrapping(&self, step: i128) -> Option<Run> {
+        let approaches = self.predicate.accepts.contains(Orderings::LESS) == (step > 0);
+        let room = self.distance.filter(|_| approaches)? * step.signum()
+            + i128::from(!self.predicate.is_strict());
+        Some(Run::Exactly((room.max(0) as u128).div_ceil(step.unsigned_abs())))
+    }
+}
+
+/// The least `k` with `low <= k·step mod modulus <= high`, where `0 < low <= high < modulus`.
+///
+/// If no multiple lands in the range before wrapping, ask how many wraps it takes. That is the same
+/// question with `step` as the modulus, so this ends as fast as Euclid's algorithm.
+fn first_multiple_within(step: u128, modulus: u128, low: u128, high: u128) -> Option<u128> {
+    let direct = (step != 0).then(|| low.div_ceil(step))?;
+    if direct * step <= high {
+        return Some(direct);
+    }
+    let wraps = first_multiple_within(modulus % step, step, step - high % step, step - low % step)?;
+    Some((low + wraps * modulus).div_ceil(step))
+}

@@ -1,0 +1,234 @@
+//! From a value to its polynomial.
+
+use super::{Atom, Induction, Polynomial, View};
+use crate::analysis::Loop;
+use crate::ir::arithmetic::signed;
+use crate::ir::*;
+
+/// Past this many instructions from the value asked about, a value is taken as it is.
+const DEEPEST: usize = 100;
+
+impl Induction<'_> {
+    /// The width of an integer or a pointer, up to 64 bits.
+    pub fn width(&self, value: Value) -> Option<u32> {
+        let ty = &self.function[value].ty;
+        let is_number = matches!(
+            ty.kind(),
+            TypeKind::Int { bits: 2.. } | TypeKind::Pointer { address_space: 0 }
+        );
+        self.shapes.bits(ty).filter(|&bits| is_number && bits <= 64)
+    }
+
+    fn atom(&self, value: Value, view: View) -> Polynomial {
+        let is_signed =
+            view != View::Unsigned && self.function[value].ty.int_bits().is_some_and(|it| it > 1);
+        Atom::Value { value, is_signed }.into()
+    }
+
+    /// `value`, as an instruction in `place` sees it.
+    pub fn at(&mut self, value: Value, view: View, place: Block) -> Polynomial {
+        self.over(value, view, place, None).unwrap_or_else(|| self.atom(value, view))
+    }
+
+    /// Likewise, for a phi's input. None if it leaves a loop and is then not understood.
+    fn over(
+        &mut self,
+        value: Value,
+        view: View,
+        place: Block,
+        edge: Option<Edge>,
+    ) -> Option<Polynomial> {
+        let (mut polynomial, loops) = (self.of(value, view), &self.analyses.loops);
+        let home = self.function.defining_block(value).and_then(|block| loops.innermost(block));
+        for left in loops.ancestors(home).take_while(|&id| !loops.contains(id, place)) {
+            if !self.is_invariant(left, &polynomial) {
+                self.affine(left, &polynomial)?;
+                polynomial = polynomial.with(
+                    Atom::Counter(left),
+                    &self.counter_on_leaving(left, edge, view, value)?,
+                )?;
+            }
+        }
+        Some(if view == View::Wrapping {
+            polynomial.wrapped(self.width(value)?)
+        } else {
+            polynomial
+        })
+    }
+
+    fn of(&mut self, value: Value, view: View) -> Polynomial {
+        let function = self.function;
+        let Some(width) = self.width(value) else { return self.atom(value, view) };
+        if let Some(bits) = function
+            .int(value)
+            .or(function.constant(value).filter(|it| **it == Constant::Zero).map(|_| 0))
+        {
+            return if view == View::Unsigned { bits as i128 } else { signed(bits, width) }.into();
+        }
+        let held = self.held.filter(|&id| self.analyses.loops.defines(function, id, value));
+        let key = (value, view, held);
+        if let Some(known) = self.known.get(&key) {
+            return known.clone();
+        }
+        // This is the answer if the value turns out to depend on itself.
+        self.known.insert(key, self.atom(value, view));
+        let (outer, inst) =
+            (std::mem::replace(&mut self.held, held), function.defining_inst(value));
+        self.depth += 1;
+        let is_worth_it = |&inst: &Inst| self.depth < DEEPEST && function[inst].block.is_some();
+        let found = inst.filter(is_worth_it).and_then(|inst| self.of_inst(inst, view, width));
+        (self.depth, self.held) = (self.depth - 1, outer);
+        self.known.extend(
+            found.map(|it| (key, if view == View::Wrapping { it.wrapped(width) } else { it })),
+        );
+        self.known[&key].clone()
+    }
+
+    fn of_inst(&mut self, inst: Inst, view: View, width: u32) -> Option<Polynomial> {
+        let function = self.function;
+        let (data, place) = (&function[inst], function.block_of(inst));
+        let operand =
+            |this: &mut Self, index, view| this.at(function.argument(inst, index), view, place);
+        let cannot_wrap = match view {
+            View::Wrapping => true,
+            View::Signed => data.flags.contains(Flags::NO_SIGNED_WRAP),
+            View::Unsigned => data.flags.contains(Flags::NO_UNSIGNED_WRAP),
+        };
+        let from = || data.arguments().next().and_then(|it| self.width(it));
+        use {BinaryOp::*, CastOp::*};
+        match data.opcode {
+            Opcode::Phi => self.of_phi(inst, view),
+            Opcode::Binary(Or) if data.flags.contains(Flags::DISJOINT) => {
+                operand(self, 0, view).plus(&operand(self, 1, view))
+            }
+            Opcode::Binary(Add) if cannot_wrap => {
+                operand(self, 0, view).plus(&operand(self, 1, view))
+            }
+            Opcode::Binary(Sub) if cannot_wrap => {
+                operand(self, 0, view).minus(&operand(self, 1, view))
+            }
+            Opcode::Binary(Mul) if cannot_wrap => {
+                operand(self, 0, view).times(&operand(self, 1, view))
+            }
+            Opcode::Binary(ShiftLeft) if cannot_wrap => {
+                let shift =
+                    function.int(function.argument(inst, 1)).filter(|&it| it < width.into())?;
+                operand(self, 0, view).times(&(1 << shift).into())
+            }
+            Opcode::Cast(SignExtend) if view != View::Unsigned && from().is_some() => {
+                Some(operand(self, 0, View::Signed))
+            }
+            Opcode::Cast(ZeroExtend) if from()? < width => {
+                Some(operand(self, 0, View::exact(data.flags.contains(Flags::NON_NEGATIVE))))
+            }
+            Opcode::Cast(Truncate) if cannot_wrap && from().is_some() => {
+                Some(operand(self, 0, view))
+            }
+            Opcode::Cast(Bitcast) if from()? == width => Some(operand(self, 0, view)),
+            Opcode::Cast(PointerToInt) if from()? == width && view != View::Signed => {
+                Some(operand(self, 0, view))
+            }
+            Opcode::ElementAddress(ref ty)
+                if view == View::Wrapping
+                    || view == View::Unsigned && data.flags.contains(Flags::IN_BOUNDS) =>
+            {
+                operand(self, 0, view).plus(&self.offset(inst, ty, view, width)?)
+            }
+            _ => None,
+        }
+    }
+
+    /// The bytes that an element's address adds to its base.
+    fn offset(&mut self, inst: Inst, mut ty: &Type, view: View, width: u32) -> Option<Polynomial> {
+        let (function, mut offset) = (self.function, Polynomial::default());
+        for (position, index) in function[inst].arguments().skip(1).enumerate() {
+            let part = match (position, ty.kind()) {
+                (1.., TypeKind::Struct { .. }) => {
+                    let (container, field) = (ty, function.int(index)? as u64);
+                    ty = container.member(field)?;
+                    i128::from(self.shapes.member(container, field)?.0).into()
+                }
+                _ => {
+                    ty = if position == 0 { ty } else { ty.member(0)? };
+                    let is_full_width = self.width(index).filter(|&it| it <= width)? == width;
+                    let view =
+                        if is_full_width && view == View::Wrapping { view } else { View::Signed };
+                    self.at(index, view, function.block_of(inst))
+                        .times(&i128::from(self.shapes.shape(ty)?.size).into())?
+                }
+            };
+            offset = offset.plus(&part)?;
+        }
+        Some(offset)
+    }
+
+    fn of_phi(&mut self, phi: Inst, view: View) -> Option<Polynomial> {
+        let (function, loops) = (self.function, &self.analyses.loops);
+        let block = function.block_of(phi);
+        // In the middle of a transform, a phi may not match its edges.
+        let mut edges: Vec<Edge> = function[phi].inputs().map(|it| it.0).collect();
+        edges.sort_unstable();
+        if edges[..] != function[block].incoming[..] {
+            return None;
+        }
+        let Some(id) = loops.headed_by(block) else { return self.common_input(phi, &edges, view) };
+        if self.held.is_some() || id != self.scope && loops.contains(id, loops.header(self.scope)) {
+            return None;
+        }
+        let (entering, back) = loops.header_edges(function, id);
+        let start = self.common_input(phi, &entering, view)?;
+        let step =
+            self.step(phi, id, &back, view).or_else(|| self.guarded_step(phi, id, &back, view))?;
+        start.plus(&step.times(&Atom::Counter(id).into())?)
+    }
+
+    fn common_input(&mut self, phi: Inst, edges: &[Edge], view: View) -> Option<Polynomial> {
+        let function = self.function;
+        let mut inputs = edges.iter().map(|&edge| {
+            self.over(
+                function[phi].operand_with(Role::Input(edge))?,
+                view,
+                function[edge].to,
+                Some(edge),
+            )
+        });
+        let first = inputs.next()??;
+        inputs.all(|other| other.as_ref() == Some(&first)).then_some(first)
+    }
+
+    /// What each iteration adds to a header's phi.
+    fn step(&mut self, phi: Inst, id: Loop, back: &[Edge], view: View) -> Option<Polynomial> {
+        self.held = Some(id);
+        let next = self.common_input(phi, back, view);
+        self.held = None;
+        let step = next?.minus(&self.atom(self.function.result(phi), view));
+        step.filter(|step| self.is_invariant(id, step))
+    }
+
+    /// A counter that goes up by one, and only while it is less than something, cannot wrap.
+    fn guarded_step(
+        &mut self,
+        phi: Inst,
+        id: Loop,
+        back: &[Edge],
+        view: View,
+    ) -> Option<Polynomial> {
+        let step = self.step(phi, id, back, View::Wrapping).filter(|_| view != View::Wrapping)?;
+        let wanted = match step.as_constant()? {
+            1 => Orderings::LESS,
+            -1 => Orderings::GREATER,
+            _ => return None,
+        };
+        let (counter, guard) = (
+            self.function.result(phi),
+            Predicate { accepts: wanted, signed: view == View::Signed },
+        );
+        let mut tests =
+            self.exit_branches(id).into_iter().filter_map(|(stay, _)| self.condition_on(stay));
+        tests
+            .any(|(it, [a, b])| {
+                a == counter && it == guard || b == counter && it.swapped() == guard
+            })
+            .then_some(step)
+    }
+}

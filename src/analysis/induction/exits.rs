@@ -1,0 +1,147 @@
+//! The tests by which a loop ends.
+
+use super::{Comparison, Induction, Polynomial, Run, View};
+use crate::analysis::Loop;
+use crate::ir::{Block, Edge, Effects, Map, Opcode, Predicate, Value};
+
+/// A branch that every iteration meets, and that stays in the loop while a comparison holds.
+#[derive(Clone)]
+pub struct ExitTest {
+    pub stay: Edge,
+    pub leave: Edge,
+    pub comparison: Comparison,
+    /// It ends the iteration, so the iteration in which it fails is a whole one.
+    pub is_at_bottom: bool,
+    /// Every iteration that begins gets to it, and the loop ends in no other way.
+    pub is_only_way_out: bool,
+}
+
+impl ExitTest {
+    /// How many whole iterations there are, if this is the test that ends the loop.
+    pub fn trip_count(&self) -> Option<u128> {
+        match self.comparison.run()? {
+            Run::Exactly(passes) => Some(passes + u128::from(self.is_at_bottom)),
+            Run::Forever => None,
+        }
+    }
+}
+
+impl Induction<'_> {
+    /// The branches that no iteration can bypass, each as its edge that stays and its edge that
+    /// leaves. The first that control meets comes first.
+    pub fn exit_branches(&self, id: Loop) -> Vec<(Edge, Edge)> {
+        let (function, dominators, loops) =
+            (self.function, &self.analyses.dominators, &self.analyses.loops);
+        let latches =
+            loops.header_edges(function, id).1.into_iter().map(|edge| function[edge].from);
+        let last = latches.reduce(|a, b| dominators.common_dominator(a, b));
+        let spine = last
+            .into_iter()
+            .flat_map(|it| dominators.ancestors(it))
+            .take_while(|&it| loops.contains(id, it));
+        let own = spine
+            .filter(|&it| loops.innermost(it) == Some(id) && function.ends_in(it, Opcode::Branch));
+        let sort = |block| {
+            let (a, b) = (function.outgoing(block)[0], function.outgoing(block)[1]);
+            [(a, b), (b, a)].into_iter().find(|it| !loops.contains(id, function[it.1].to))
+        };
+        let mut branches: Vec<_> = own.filter_map(sort).collect();
+        branches.reverse();
+        branches
+    }
+
+    pub fn exit_tests(&mut self, id: Loop) -> Vec<ExitTest> {
+        let branches = self.exit_branches(id).into_iter();
+        let mut tests: Vec<_> =
+            branches.filter_map(|(stay, leave)| self.exit_test(id, stay, leave)).collect();
+        if let [test] = &mut tests[..]
+            && self.is_only_way_out(id, test.leave)
+        {
+            (test.is_only_way_out, test.comparison.must_fail) = (true, test.comparison.never_wraps);
+        }
+        tests
+    }
+
+    /// A cycle within the loop might never end, and a call might not return.
+    fn is_only_way_out(&self, id: Loop, exit: Edge) -> bool {
+        let function = self.function;
+        let blocks = self.analyses.loops.blocks(function, id);
+        let places: Map<Block, usize> = blocks.iter().copied().zip(0..).collect();
+        let goes_on = |edge: Edge| {
+            places
+                .get(&function[edge].to)
+                .is_some_and(|&to| to == 0 || to > places[&function[edge].from])
+        };
+        let mut edges = blocks.iter().flat_map(|&block| function.outgoing(block));
+        edges.all(|&edge| edge == exit || goes_on(edge))
+            && !function
+                .insts_in(&blocks)
+                .any(|it| function[it].effects.contains(Effects::MAY_NOT_RETURN))
+    }
+
+    /// Whether `block` runs only after `test` has passed in the same iteration.
+    pub fn is_behind(&self, id: Loop, test: &ExitTest, block: Block) -> bool {
+        let above = self.analyses.dominators.ancestors(block).skip(1);
+        above
+            .take_while(|&it| self.analyses.loops.contains(id, it))
+            .any(|it| it == self.function[test.stay].from)
+    }
+
+    fn exit_test(&mut self, id: Loop, stay: Edge, leave: Edge) -> Option<ExitTest> {
+        let (function, header) = (self.function, self.analyses.loops.header(id));
+        // A block on the back edge that only jumps does not make the test any less the last thing.
+        let next = function[stay].to;
+        let is_empty = function[next].insts.len() == 1 && function.successors(next).eq([header]);
+        let comparison = self.comparison_on(id, stay)?;
+        Some(ExitTest {
+            stay,
+            leave,
+            comparison,
+            is_at_bottom: next == header || is_empty,
+            is_only_way_out: false,
+        })
+    }
+
+    /// The test to count the loop by: the one known to end it first, or else the first with a formula.
+    pub fn main_test(&mut self, id: Loop) -> Option<ExitTest> {
+        let mut tests = self.exit_tests(id);
+        tests.retain(|it| it.comparison.has_formula() && it.comparison.run() != Some(Run::Forever));
+        let rank = |it: &ExitTest| match it.comparison.run() {
+            Some(Run::Exactly(passes)) => passes,
+            _ => u128::MAX - u128::from(it.comparison.is_exact()),
+        };
+        tests.into_iter().min_by_key(rank)
+    }
+
+    /// The loop's counter when `value` leaves it: over `edge`, if that is an exit, or else by the
+    /// loop's only exit.
+    pub(super) fn counter_on_leaving(
+        &mut self,
+        id: Loop,
+        edge: Option<Edge>,
+        view: View,
+        value: Value,
+    ) -> Option<Polynomial> {
+        let (function, loops) = (self.function, &self.analyses.loops);
+        let only_exit = || {
+            let blocks = loops.blocks(function, id);
+            let edges = blocks.iter().flat_map(|&block| function.outgoing(block)).copied();
+            let mut exits = edges.filter(|&it| !loops.contains(id, function[it].to));
+            exits.next().filter(|_| exits.next().is_none())
+        };
+        let edge = edge.filter(|&it| loops.contains(id, function[it].from)).or_else(only_exit)?;
+        let (stay, _) = self.exit_branches(id).into_iter().find(|it| it.1 == edge)?;
+        let it = self.comparison_on(id, stay)?;
+        match (it.run(), it.step.as_constant()) {
+            (Some(Run::Exactly(passes)), _) => Some((passes as i128).into()),
+            (None, Some(step @ (1 | -1)))
+                if it.predicate.accepts == Predicate::NOT_EQUAL.accepts
+                    && view == View::Wrapping
+                    && self.width(value)? <= it.width =>
+            {
+                it.bound.minus(&it.start)?.times(&step.into())
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Branches that go one way in a loop's first iterations, and then the other.
+
+use super::{Comparison, ExitTest, Induction, Run};
+use crate::analysis::Loop;
+use crate::ir::{Edge, Opcode};
+
+pub struct Flip {
+    pub before: Edge,
+    pub after: Edge,
+    /// It holds until the flip.
+    pub comparison: Comparison,
+    /// The branch never flips back.
+    pub is_final: bool,
+}
+
+impl Induction<'_> {
+    /// The first branch that flips for good, or else the first that flips.
+    pub fn best_flip(&mut self, id: Loop) -> Option<Flip> {
+        let (function, loops) = (self.function, &self.analyses.loops);
+        let test = self.main_test(id);
+        let mut blocks = loops.blocks(function, id);
+        blocks.retain(|&it| {
+            function.ends_in(it, Opcode::Branch)
+                && function.successors(it).all(|it| loops.contains(id, it))
+        });
+        let ways = blocks
+            .iter()
+            .map(|&it| function.outgoing(it))
+            .flat_map(|it| [[it[0], it[1]], [it[1], it[0]]]);
+        let flips: Vec<Flip> = ways.filter_map(|way| self.flip(id, way, test.as_ref())).collect();
+        flips.into_iter().min_by_key(|flip| !flip.is_final)
+    }
+
+    fn flip(
+        &mut self,
+        id: Loop,
+        [before, after]: [Edge; 2],
+        test: Option<&ExitTest>,
+    ) -> Option<Flip> {
+        let comparison = self
+            .comparison_on(id, before)
+            .filter(|it| it.approaches() && it.step.as_constant().is_some())?;
+        // The last iteration in which the branch can be met.
+        let is_behind_test =
+            test.is_some_and(|test| self.is_behind(id, test, self.function[before].from));
+        let last = test.and_then(|test| match test.comparison.run()? {
+            Run::Exactly(passes) => Some(passes.saturating_sub(is_behind_test.into())),
+            Run::Forever => None,
+        });
+        let stays_flipped = match comparison.run() {
+            Some(Run::Exactly(point @ 1..)) if last.is_none_or(|last| point <= last) => {
+                match (comparison.negated().after(point)?.run(), last) {
+                    (Some(Run::Exactly(more)), Some(last)) => point + more > last,
+                    (run, _) => run == Some(Run::Forever),
+                }
+            }
+            None if !comparison.predicate.is_equality() || comparison.predicate.is_strict() => {
+                false
+            }
+            _ => return None,
+        };
+        let is_unequal = comparison.predicate.is_equality() && comparison.predicate.is_strict();
+        let is_final = stays_flipped
+            || match is_unequal {
+                true => test.is_some_and(|test| {
+                    ends_on_meeting(&comparison, &test.comparison, is_behind_test) == Some(true)
+                }),
+                false => comparison.never_wraps,
+            };
+        Some(Flip { before, after, comparison, is_final })
+    }
+}
+
+/// Whether the iteration in which `unequal` fails is the last to meet it, as with `i == n - 1`.
+fn ends_on_meeting(unequal: &Comparison, test: &Comparison, is_behind_test: bool) -> Option<bool> {
+    let lead = if is_behind_test { test.start.plus(&test.step)? } else { test.start.clone() };
+    let tested = unequal.bound.plus(&lead.minus(&unequal.start)?)?.wrapped(test.width);
+    let is_alike = unequal.width == test.width && unequal.step == test.step;
+    Some(is_alike && unequal.is_exact() && test.predicate.is_strict() && tested == test.bound)
+}

@@ -1,0 +1,96 @@
+//! Induction analysis: how values change from one iteration to the next, and when loops end.
+//!
+//! A value is described by a polynomial over loop counters and values that are not understood.
+//! Nothing is stored between questions, so the facts follow values into copies by themselves.
+
+mod comparison;
+mod count;
+mod evaluate;
+mod exits;
+mod flips;
+mod polynomial;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+pub use comparison::{Comparison, Run};
+pub use count::{Calculator, Count};
+pub use exits::ExitTest;
+pub use flips::Flip;
+pub use polynomial::{Atom, Polynomial};
+pub use summary::Summary;
+
+use super::{Analyses, Loop};
+use crate::ir::{DataLayout, Def, Function, Map, Shapes, Value};
+
+/// How a value's bits are taken as a number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum View {
+    /// The polynomial is right modulo 2 to the value's width.
+    Wrapping,
+    /// The polynomial is the very number, unless the value is poison.
+    Signed,
+    Unsigned,
+}
+
+impl View {
+    pub fn exact(is_signed: bool) -> Self {
+        if is_signed { Self::Signed } else { Self::Unsigned }
+    }
+}
+
+/// Answers questions about one loop and the loops in it. The phis of loops around it are just values.
+pub struct Induction<'a> {
+    pub function: &'a Function,
+    pub analyses: &'a Analyses,
+    pub shapes: Shapes<'a>,
+    scope: Loop,
+    /// The loop whose step is being looked for. Meanwhile its phis are just values too.
+    held: Option<Loop>,
+    known: Map<(Value, View, Option<Loop>), Polynomial>,
+    depth: usize,
+}
+
+impl<'a> Induction<'a> {
+    pub fn new(
+        function: &'a Function,
+        analyses: &'a Analyses,
+        layout: &'a DataLayout,
+        scope: Loop,
+    ) -> Self {
+        let shapes = Shapes::new(layout);
+        Self { function, analyses, shapes, scope, held: None, known: Map::default(), depth: 0 }
+    }
+
+    pub fn varies_in(&self, id: Loop, atom: Atom) -> bool {
+        let loops = &self.analyses.loops;
+        match atom {
+            Atom::Value { value, .. } => loops.defines(self.function, id, value),
+            Atom::Counter(other) => loops.contains(id, loops.header(other)),
+        }
+    }
+
+    pub fn is_invariant(&self, id: Loop, polynomial: &Polynomial) -> bool {
+        !polynomial.atoms().any(|atom| self.varies_in(id, atom))
+    }
+
+    /// The start and the step of a polynomial that is affine in the loop. The step may be zero.
+    pub fn affine(&self, id: Loop, polynomial: &Polynomial) -> Option<(Polynomial, Polynomial)> {
+        let split = polynomial.split(Atom::Counter(id));
+        split.filter(|(start, step)| self.is_invariant(id, start) && self.is_invariant(id, step))
+    }
+
+    /// In the names of the source, with `k` for a counter.
+    pub fn show(&self, polynomial: &Polynomial) -> String {
+        polynomial.show(|atom| match atom {
+            Atom::Value { value, .. } => match &self.function[value].def {
+                Def::Constant(literal) => self.function[literal.text].chars().take(24).collect(),
+                _ => format!("%{}", self.function[value].name),
+            },
+            Atom::Counter(id) if id == self.scope => "k".into(),
+            Atom::Counter(id) => {
+                format!("k(%{})", self.function[self.analyses.loops.header(id)].name)
+            }
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Sums of products of values and loop counters: `4·%n·k + %base + 8`.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use crate::analysis::Loop;
+use crate::ir::Value;
+use crate::ir::arithmetic::signed;
+
+/// What is larger than this is of no use to any transform.
+const MOST_TERMS: usize = 16;
+const HIGHEST_DEGREE: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Atom {
+    /// The number that a value's bits stand for.
+    Value { value: Value, is_signed: bool },
+    /// How many times this loop has gone round since it was entered.
+    Counter(Loop),
+}
+
+pub type Product = SmallVec<[Atom; 2]>;
+
+/// Operations give None if the result would be too large.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Polynomial(BTreeMap<Product, i128>);
+
+impl From<i128> for Polynomial {
+    fn from(number: i128) -> Self {
+        Self((number != 0).then(|| (Product::new(), number)).into_iter().collect())
+    }
+}
+
+impl From<Atom> for Polynomial {
+    fn from(atom: Atom) -> Self {
+        Self([(Product::from_slice(&[atom]), 1)].into())
+    }
+}
+
+impl Polynomial {
+    fn of_terms(terms: impl Iterator<Item = Option<(Product, i128)>>) -> Option<Self> {
+        let mut sum: BTreeMap<Product, i128> = BTreeMap::new();
+        for term in terms {
+            let (mut product, factor) = term.filter(|it| it.0.len() <= HIGHEST_DEGREE)?;
+            product.sort_unstable();
+            let total = sum.entry(product).or_default();
+            *total = total.checked_add(factor)?;
+        }
+        sum.retain(|_, factor| *factor != 0);
+        (sum.len() <= MOST_TERMS).then_some(Self(sum))
+    }
+
+    pub fn terms(&self) -> impl DoubleEndedIterator<Item = (&Product, i128)> {
+        self.0.iter().map(|(product, &factor)| (product, factor))
+    }
+
+    pub fn atoms(&self) -> impl Iterator<Item = Atom> {
+        self.0.keys().flatten().copied()
+    }
+
+    pub fn constant_term(&self) -> i128 {
+        self.0.get(&Product::new()).copied().unwrap_or(0)
+    }
+
+    pub fn as_constant(&self) -> Option<i128> {
+        self.atoms().next().is_none().then(|| self.constant_term())
+    }
+
+    pub fn plus(&self, other: &Self) -> Option<Self> {
+        Self::of_terms(
+            self.terms().chain(other.terms()).map(|(it, factor)| Some((it.clone(), factor))),
+        )
+    }
+
+    pub fn minus(&self, other: &Self) -> Option<Self> {
+        self.plus(&other.times(&Self::from(-1))?)
+    }
+
+    pub fn times(&self, other: &Self) -> Option<Self> {
+        let pairs = self.terms().flat_map(|a| other.terms().map(move |b| (a, b)));
+        Self::of_terms(
+            pairs.map(|(a, b)| {
+                Some((a.0.iter().chain(b.0).copied().collect(), a.1.checked_mul(b.1)?))
+            }),
+        )
+    }
+
+    pub fn divided_by(&self, divisor: i128) -> Option<Self> {
+        Self::of_terms(
+            self.terms().map(|(it, factor)| {
+                (factor % divisor == 0).then(|| (it.clone(), factor / divisor))
+            }),
+        )
+    }
+
+    /// The same modulo 2^`width`, with factors as small as they can be.
+    pub fn wrapped(mut self, width: u32) -> Self {
+        self.0.values_mut().for_each(|factor| *factor = signed(*factor as u128, width));
+        self.0.retain(|_, factor| *factor != 0);
+        self
+    }
+
+    /// `(start, step)` such that this is `start + step·atom`, if it is linear in `atom`.
+    pub fn split(&self, atom: Atom) -> Option<(Self, Self)> {
+        let (mut start, mut step) = (Self::default(), Self::default());
+        for (product, factor) in self.terms() {
+            let others: Product = product.iter().copied().filter(|&it| it != atom).collect();
+            match product.len() - others.len() {
+                0 => start.0.insert(others, factor),
+                1 => step.0.insert(others, factor),
+                _ => return None,
+            };
+        }
+        Some((start, step))
+    }
+
+    pub fn with(&self, atom: Atom, replacement: &Self) -> Option<Self> {
+        let (start, step) = self.split(atom)?;
+        start.plus(&step.times(replacement)?)
+    }
+
+    /// `name` gives each atom's text.
+    pub fn show(&self, name: impl Fn(Atom) -> String) -> String {
+        let mut terms: Vec<_> = self.terms().collect();
+        terms.sort_by_key(|&(product, factor)| (factor < 0, product.is_empty()));
+        let mut text = String::new();
+        for (product, factor) in terms {
+            text += match (text.is_empty(), factor < 0) {
+                (true, true) => "−",
+                (true, false) => "",
+                (false, true) => " − ",
+                (false, false) => " + ",
+            };
+            let size = (factor.unsigned_abs() != 1 || product.is_empty())
+                .then(|| factor.unsigned_abs().to_string());
+            text += &size
+                .into_iter()
+                .chain(product.iter().map(|&it| name(it)))
+                .collect::<Vec<_>>()
+                .join("·");
+        }
+        if text.is_empty() { "0".into() } else { text }
+    }
+}

@@ -1,0 +1,88 @@
+//! What is known about a loop, in words.
+
+use serde::Serialize;
+
+use super::{Induction, Polynomial, View};
+use crate::analysis::Loop;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    /// The header's phis that change by the same amount in every iteration.
+    pub recurrences: Vec<Recurrence>,
+    pub trip_count: Option<TripCount>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Recurrence {
+    pub name: String,
+    pub start: String,
+    /// For a pointer, in bytes.
+    pub step: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct TripCount {
+    /// How many whole iterations there are: a number in decimal, or a formula.
+    pub value: String,
+    pub is_constant: bool,
+    /// If not, the counter may wrap around, and then the loop runs longer.
+    pub is_exact: bool,
+    /// If so, it may end sooner.
+    pub has_other_exits: bool,
+}
+
+impl Induction<'_> {
+    pub fn summarize(&mut self, id: Loop) -> Summary {
+        let (function, loops) = (self.function, &self.analyses.loops);
+        let header = loops.header(id);
+        let recurrence = |phi| {
+            let polynomial = self.at(function.result(phi), View::Wrapping, header);
+            let (start, step) =
+                self.affine(id, &polynomial).filter(|it| it.1 != Polynomial::default())?;
+            let name = function[function.result(phi)].name.to_string();
+            Some(Recurrence { name, start: self.show(&start), step: self.show(&step) })
+        };
+        let recurrences = function.phis(header).filter_map(recurrence).collect();
+        let trip_count = self.main_test(id).and_then(|test| {
+            let blocks = loops.blocks(function, id);
+            let exits = blocks
+                .iter()
+                .flat_map(|&it| function.successors(it))
+                .filter(|&it| !loops.contains(id, it));
+            let constant = test.trip_count().map(|count| count.to_string());
+            Some(TripCount {
+                is_constant: constant.is_some(),
+                is_exact: constant.is_some() || test.comparison.is_exact(),
+                value: constant
+                    .or_else(|| test.comparison.show_count(self, test.is_at_bottom.into()))?,
+                has_other_exits: exits.count() > 1,
+            })
+        });
+        Summary { recurrences, trip_count }
+    }
+}
+
+impl std::fmt::Display for TripCount {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let most = if self.has_other_exits { "at most " } else { "" };
+        let noun = if self.value == "1" { "trip" } else { "trips" };
+        write!(
+            out,
+            "{most}{} {noun}{}",
+            self.value,
+            if self.is_exact { "" } else { " unless it wraps" }
+        )
+    }
+}
+
+impl std::fmt::Display for Recurrence {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let sign = if self.step.starts_with('−') { "" } else { "+" };
+        write!(out, "%{} from {} by {sign}{}", self.name, self.start, self.step)
+    }
+}

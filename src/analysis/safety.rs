@@ -1,0 +1,138 @@
+//! Whether an instruction may run earlier, or more often, than the program asks.
+
+use super::alias::member_path;
+use super::induction::{Atom, Induction, View};
+use super::{Loop, LoopForest};
+use crate::ir::*;
+
+/// How far operands are followed to show that a value is well defined.
+const DEEPEST: u32 = 6;
+
+/// Whether computing `inst` is harmless whatever its operands are. Its result may be poison.
+pub fn is_speculatable(function: &Function, inst: Inst) -> bool {
+    let data = &function[inst];
+    use Opcode::*;
+    data.effects.is_empty()
+        && match data.opcode {
+            Binary(op) if arithmetic::divides(op) => {
+                let divisor = function.argument(inst, 1);
+                let known = function.int(divisor).zip(function[divisor].ty.int_bits());
+                known.is_some_and(|(bits, width)| {
+                    arithmetic::check_division(op, None, bits, width).is_ok()
+                })
+            }
+            Call | Opaque => data.flags.contains(Flags::SPECULATABLE),
+            Phi | Alloca(_) | Debug | DeclareScopes | SelectionMerge | LoopMerge => false,
+            ref other => !other.is_terminator(),
+        }
+}
+
+/// Whether the memory that `load` reads is there, and aligned, wherever its address is known.
+pub fn is_always_readable(
+    induction: &mut Induction,
+    globals: &Map<Name, Global>,
+    load: Inst,
+) -> bool {
+    let function = induction.function;
+    let (root, path) = member_path(function, function.argument(load, 0));
+    let mut found = || {
+        let address = induction.at(root, View::Wrapping, function.block_of(load));
+        let offset = u64::try_from(address.constant_term()).ok()?;
+        let base = match Vec::from_iter(address.terms().filter(|it| !it.0.is_empty()))[..] {
+            [(product, 1)] if let [Atom::Value { value, .. }] = product[..] => value,
+            _ => return None,
+        };
+        let natural = |ty| induction.shapes.shape(ty).map(|it| (it.size, it.align));
+        let stated = |power: Option<u8>, (size, align)| (size, power.map_or(align, |it| 1 << it));
+        let inst = function.defining_inst(base).map(|it| &function[it]);
+        let (ty, (size, align)) = match (inst, function.constant(base)) {
+            (Some(it @ InstData { opcode: Opcode::Alloca(ty), .. }), _)
+                if it.arguments().next().is_none() =>
+            {
+                (Some(ty), stated(it.alignment, natural(ty)?))
+            }
+            (_, Some(Constant::Global(name))) => {
+                let global = globals.get(name).filter(|it| !it.is_alias && !it.may_be_missing)?;
+                (Some(&global.ty), stated(global.alignment, natural(&global.ty)?))
+            }
+            _ => {
+                (None, function.promises(base).map(|it| (it.readable_bytes, it.alignment.max(1)))?)
+            }
+        };
+        // Only the first element of an array is sure to exist: it may be as long as its buffer.
+        let step = |ty: &Type, &index| match (ty.kind(), function.int(index)? as u64) {
+            (TypeKind::Array { .. }, 1..) => None,
+            (_, index) => ty.member(index).filter(|_| Some(index) < ty.member_count()).cloned(),
+        };
+        if !path.is_empty() {
+            return path.iter().try_fold(ty?.clone(), |ty, index| step(&ty, index)).map(|_| true);
+        }
+        let (needed, wanted) =
+            stated(function[load].alignment, natural(&function[function.result(load)].ty)?);
+        Some(
+            offset.checked_add(needed)? <= size && wanted <= align && offset.is_multiple_of(wanted),
+        )
+    };
+    !function[load].flags.contains(Flags::KNOWS_ITS_PLACE) && found() == Some(true)
+}
+
+/// The instructions that run in the first iteration whenever the loop is entered.
+pub fn sure_to_run(
+    function: &Function,
+    loops: &LoopForest,
+    id: Loop,
+    blocks: &[Block],
+) -> Set<Inst> {
+    let (mut sure, mut ahead, mut passed) =
+        (Set::default(), Set::from_iter([blocks[0]]), Set::default());
+    for &block in blocks {
+        ahead.remove(&block);
+        passed.insert(block);
+        for &inst in &function[block].insts {
+            // While some path has gone round this block, it may be skipped.
+            sure.extend(ahead.is_empty().then_some(inst));
+            if function[inst].effects.contains(Effects::MAY_NOT_RETURN) {
+                return sure;
+            }
+        }
+        if function
+            .successors(block)
+            .any(|next| passed.contains(&next) || !loops.contains(id, next))
+        {
+            break;
+        }
+        ahead.extend(function.successors(block));
+    }
+    sure
+}
+
+/// Whether `value` can be neither poison nor `undef`.
+pub fn is_well_defined(function: &Function, value: Value) -> bool {
+    is_well_defined_within(function, value, DEEPEST)
+}
+
+fn is_well_defined_within(function: &Function, value: Value, depth: u32) -> bool {
+    let Some(inst) = function.defining_inst(value) else {
+        return match function.constant(value) {
+            Some(it) => matches!(
+                it,
+                Constant::Int(_) | Constant::Float(_) | Constant::Zero | Constant::Global(_)
+            ),
+            None => function.promises(value).is_some_and(|it| it.is_never_poison),
+        };
+    };
+    let data = &function[inst];
+    use {BinaryOp::*, CastOp::*};
+    let passes_on = match data.opcode {
+        Opcode::Freeze | Opcode::Alloca(_) => return true,
+        _ if data.flags.contains(Flags::WELL_DEFINED) => return true,
+        Opcode::Binary(op) => !matches!(op, ShiftLeft | LogicalShiftRight | ArithmeticShiftRight),
+        Opcode::Cast(op) => matches!(op, Truncate | ZeroExtend | SignExtend | PointerToInt),
+        Opcode::Compare(_) | Opcode::FloatCompare(_) | Opcode::Select => true,
+        _ => false,
+    };
+    passes_on
+        && depth > 0
+        && !data.flags.intersects(Flags::PROMISES)
+        && data.arguments().all(|it| is_well_defined_within(function, it, depth - 1))
+}

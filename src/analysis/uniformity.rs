@@ -1,0 +1,54 @@
+//! Whether all the invocations of a shader that run together agree on a value.
+
+use super::alias::member_path;
+use crate::ir::*;
+
+/// The value that `value` is computed from on which invocations may disagree, and why. None if it is
+/// uniform.
+pub fn source_of_divergence(
+    function: &Function,
+    globals: &Map<Name, Global>,
+    value: Value,
+) -> Option<(Value, &'static str)> {
+    let (mut seen, mut pending) = (Set::from_iter([value]), vec![value]);
+    while let Some(value) = pending.pop() {
+        let Some(inst) = function.defining_inst(value) else {
+            match function.constant(value) {
+                Some(Constant::Undef | Constant::Poison) => return Some((value, "is undefined")),
+                Some(_) => continue,
+                None => return Some((value, "is a parameter, and each caller may pass its own")),
+            }
+        };
+        let data = &function[inst];
+        let inputs: Vec<Value> = match data.opcode {
+            Opcode::Load => {
+                let (root, path) = member_path(function, function.argument(inst, 0));
+                let global = function.constant(root).and_then(|it| {
+                    if let Constant::Global(name) = it { globals.get(name) } else { None }
+                });
+                match global {
+                    Some(Global { is_uniform: true, .. }) => path,
+                    Some(Global { is_constant: true, .. }) => {
+                        return Some((value, "is an input, of which each invocation has its own"));
+                    }
+                    _ => return Some((value, "is loaded from memory that invocations can write")),
+                }
+            }
+            Opcode::Phi => match function.sole_input(inst) {
+                Some(input) => vec![input],
+                None => return Some((value, "depends on the path that each invocation took")),
+            },
+            _ if data.effects.is_empty() && data.arguments().next().is_some() => {
+                data.arguments().collect()
+            }
+            _ => {
+                return Some((
+                    value,
+                    "is the result of an operation that each invocation does for itself",
+                ));
+            }
+        };
+        pending.extend(inputs.into_iter().filter(|&it| seen.insert(it)));
+    }
+    None
+}

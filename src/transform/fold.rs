@@ -1,0 +1,71 @@
+//! Folds the branches that a transform's own work has decided.
+
+use super::cleanup::is_removable;
+use super::context::Context;
+use super::site::Site;
+use crate::analysis::induction::{ExitTest, Run};
+use crate::ir::{Edge, Function};
+use crate::trace::{Mention, Narration, Phase, Tone, listed};
+
+const FOLD: Phase = Phase {
+    id: "fold-tests",
+    upstream: "ART: TryToEvaluateIfCondition; LLVM: UnrollLoop",
+    analyses_are_current: true,
+};
+
+/// The edge that `test` takes in an iteration, counted from 0, if that is known.
+pub fn outcome(test: &ExitTest, iteration: u128) -> Option<Edge> {
+    match test.comparison.run()? {
+        Run::Exactly(passes) if iteration >= passes => (iteration == passes).then_some(test.leave),
+        _ => Some(test.stay),
+    }
+}
+
+/// Turns the branch of each of `taken` into a jump that way, as one step. `why` gives the reason.
+pub fn fold_branches(
+    context: &mut Context,
+    site: &mut Site,
+    taken: &[Edge],
+    why: impl FnOnce(&Function) -> String,
+) {
+    if taken.is_empty() {
+        return;
+    }
+    // Backwards, since the last input is the cheapest to take from a phi.
+    for &edge in taken.iter().rev() {
+        let function = &mut *context.function;
+        let condition =
+            function.terminator(function[edge].from).and_then(|it| function[it].arguments().next());
+        function.always_take(edge);
+        let is_ours = |&it: &_| {
+            function
+                .defining_block(it)
+                .is_some_and(|it| it != site.area.entry() && site.area.contains(it))
+        };
+        let unused = condition.filter(is_ours).filter(|&it| function[it].users.is_empty());
+        if let Some(inst) = unused
+            .and_then(|it| function.defining_inst(it))
+            .filter(|&it| is_removable(function, it))
+        {
+            function.remove_inst(inst);
+        }
+    }
+    let dead = site.prune(context);
+    context.step(&FOLD, |function| {
+        let mut text = why(function);
+        if !dead.is_empty() {
+            text += &format!(
+                " Then no path reaches {}, which can go.",
+                listed(function, dead.iter().copied())
+            );
+        }
+        let title = match taken {
+            [edge] => format!(
+                "Fold the test in {}",
+                function[*edge].from.mention(function).replace('`', "")
+            ),
+            _ => format!("Fold {} tests", taken.len()),
+        };
+        (title, Narration::from(text).showing(taken.iter().copied(), Tone::Subject))
+    });
+}

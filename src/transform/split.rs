@@ -1,0 +1,150 @@
+//! `split`: a copy of the loop runs some iterations, and hands over to the original for the rest.
+
+use super::Invocation;
+use super::context::{Context, PassResult};
+use super::copy_loop::{check, close};
+use super::counting::{Quota, compute_quota, count_trips, prepare};
+use super::fold::{fold_branches, outcome};
+use super::legality::{check_growth, check_no_convergence};
+use super::simplify::canonicalize;
+use super::site::Site;
+use super::twins::{HandOver, copy_behind, fork};
+use crate::analysis::Loop;
+use crate::analysis::induction::Flip;
+use crate::ir::{Block, Edge, Inst, Opcode};
+use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted};
+
+const FIND: Phase =
+    Phase { id: "find-flip", upstream: "SPIRV-Tools: LoopPeelingInfo", analyses_are_current: true };
+
+const GOAL: &str =
+    "Splitting shares a loop’s iterations between a copy, which runs first, and the original.";
+
+/// The branches that go one way in all of the first loop, and in all of the second, and why.
+struct Decided {
+    edges: [Vec<Edge>; 2],
+    why: &'static str,
+}
+
+pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
+    check(context, id, GOAL)?;
+    check_growth(context, &context.region(id), 1)?;
+    match invocation.count {
+        0 => split_at_flip(context, id),
+        count if invocation.has("last") => split_off_last(context, id, count),
+        count => split_off_first(context, id, count),
+    }
+}
+
+fn split_off_first(context: &mut Context, id: Loop, count: u32) -> PassResult {
+    canonicalize(context, id);
+    let tests = context.induction(id).exit_tests(id);
+    let passing = tests
+        .iter()
+        .filter_map(|test| outcome(test, u128::from(count) - 1).filter(|&it| it == test.stay));
+    let decided = Decided {
+        edges: [passing.collect(), vec![]],
+        why: "The trip count is known, so the exit test always passes in the first loop.",
+    };
+    let site = close(context, id);
+    let rounds = context.function.create_int(&context.language.int_type(32), u128::from(count) - 1);
+    let result = format!("its first {}", counted(count as usize, "iteration"));
+    split(context, id, site, Quota { guard: None, rounds }, &decided, &result).map(drop)
+}
+
+fn split_off_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
+    let test = count_trips(context, id)?;
+    let too_few = test.trip_count().filter(|&trips| trips <= count.into()).map(|trips| {
+        let message = format!("it makes only {}", counted(trips as usize, "trip"));
+        Refusal::new(RefusalClass::NoCandidate, "too-few-trips", message).at([test.leave])
+    });
+    context.forbid("The loop has more iterations than are to be split off.", too_few)?;
+    check_no_convergence(context, id, &test.comparison)?;
+    let site = close(context, id);
+    let (least, last) =
+        (u128::from(count) + u128::from(!test.is_at_bottom), counted(count as usize, "iteration"));
+    let purpose = format!("The first loop is to stop {last} early.");
+    let quota =
+        compute_quota(context, id, &test.comparison, [least, 1], test.is_only_way_out, &purpose)?;
+    let decided = Decided {
+        edges: [vec![test.stay], vec![]],
+        why: "The first loop stops before its old test can fail.",
+    };
+    context.successor =
+        Some(split(context, id, site, quota, &decided, &format!("all but the last {last}"))?);
+    Ok(())
+}
+
+fn split_at_flip(context: &mut Context, id: Loop) -> PassResult {
+    let branches = |context: &Context| {
+        let mut blocks = context.analyses.loops.blocks(context.function, id);
+        blocks.retain(|&block| context.function.ends_in(block, Opcode::Branch));
+        blocks
+    };
+    prepare(context, id, branches);
+    let flip = context.induction(id).best_flip(id).ok_or_else(|| {
+        let message =
+            "no branch within the loop compares a counter with a value that it passes on the way";
+        Refusal::new(RefusalClass::NoCandidate, "no-flip", message).at([context.header(id)])
+    });
+    let Flip { before, after, comparison, is_final } =
+        context.require("A branch flips at a point that can be worked out.", flip)?;
+    check_no_convergence(context, id, &comparison)?;
+    let question = comparison.show(&context.induction(id));
+    context.step(&FIND, |function| {
+        let [branch, first, then] = [function[before].from, function[before].to, function[after].to].map(|it| it.mention(function));
+        let end = if is_final { "from then on" } else { "in the next iteration, though it may flip back" };
+        let text = format!("In iteration k, counted from 0, {branch} goes to {first} for as long as `{question}`. It goes to {then} {end}.");
+        ("Find where a branch flips".into(), Narration::from(text).showing([before, after], Tone::Subject))
+    });
+
+    let site = close(context, id);
+    let quota = compute_quota(
+        context,
+        id,
+        &comparison,
+        [1, 1],
+        false,
+        "The first loop is to run until the branch flips.",
+    )?;
+    let why = match is_final {
+        true => {
+            "The branch goes one way in all of the first loop, and the other way in all of the second."
+        }
+        false => {
+            "The branch goes one way in all of the first loop. In the second it may go either way, and stays."
+        }
+    };
+    let decided = Decided { edges: [vec![before], Vec::from_iter(is_final.then_some(after))], why };
+    split(context, id, site, quota, &decided, "the iterations before the flip").map(drop)
+}
+
+/// Returns the header of the first loop.
+fn split(
+    context: &mut Context,
+    id: Loop,
+    mut site: Site,
+    quota: Quota,
+    decided: &Decided,
+    share: &str,
+) -> PassResult<Block> {
+    let (header, blocks) = (context.header(id), context.region(id));
+    let phis: Vec<Inst> = context.function.phis(header).collect();
+    let entering = context.analyses.loops.header_edges(context.function, id).0;
+    let fork = fork(context, &mut site, entering[0], quota.guard, ["first", "second"], None);
+    let cloner = copy_behind(context, &mut site, &blocks, fork.first, "split")?;
+    let versions = [cloner.version(1), cloner.version(0)];
+    HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test: false }
+        .attach(context, &mut site);
+
+    let taken = versions
+        .iter()
+        .zip(&decided.edges)
+        .flat_map(|(version, edges)| edges.iter().map(|&it| version.edge(it)));
+    fold_branches(context, &mut site, &taken.collect::<Vec<_>>(), |_| decided.why.into());
+    site.finish(context, |function| {
+        let [first, second] = versions.map(|it| it.block(header).mention(function));
+        format!("The copy at {first} runs {share}, and the original at {second} runs the rest.")
+    })?;
+    Ok(versions[0].block(header))
+}
