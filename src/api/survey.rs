@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::reply::RunResult;
-use crate::analysis::induction::{Induction, Summary};
+use crate::analysis::induction::Summary;
 use crate::analysis::structure::loop_region;
 use crate::analysis::{Loop, irreducible_cycles};
 use crate::error::Result;
@@ -81,7 +81,7 @@ pub fn survey(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Vec<FunctionSu
 }
 
 fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
-    let mut passes = Vec::new();
+    let (induction, mut passes) = (driver.summarize(id), Vec::new());
     for pass in PASSES.iter().filter(|pass| !pass.acts_on_function()) {
         for form in pass.forms.iter().filter(|form| !form.needs_names()) {
             let run = driver.dry_run(
@@ -108,8 +108,7 @@ fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
         ),
         exits: names(function, exits),
         blocks: names(function, blocks),
-        induction: Induction::new(function, &driver.analyses, driver.environment.layout, id)
-            .summarize(id),
+        induction,
         passes,
         presets: presets(driver, id),
     })

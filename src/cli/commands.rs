@@ -11,6 +11,7 @@ use crate::Engine;
 use crate::api::recording::{Moment, Recording};
 use crate::api::reply::results;
 use crate::api::request::Format;
+use crate::ir::Set;
 use crate::job::Finished;
 use crate::lang::{Dialect, Encoding, Program, assemble};
 use crate::transform::Options;
@@ -60,8 +61,9 @@ fn encoded(program: &Program, input: &Input, path: &Path) -> Result<Vec<u8>, Fai
 
 /// Tells the user about the loop that they named.
 fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
-    for (_, run) in finished.runs().filter(|(_, run)| run.was_named) {
-        run.notes.iter().for_each(|note| say(&format!("note: {note}")));
+    let (named, mut said) = (finished.runs().filter(|(_, run)| run.was_named), Set::default());
+    for note in named.flat_map(|(_, run)| &run.notes).filter(|&note| said.insert(note)) {
+        say(&format!("note: {note}"));
     }
     let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
     let despite = if is_forced { ", even with --force" } else { "" };

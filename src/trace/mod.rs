@@ -161,6 +161,10 @@ impl Recorder {
         self.is_on
     }
 
+    pub fn has_untold_edits(&self, function: &Function) -> bool {
+        self.is_on && self.step_start != function.mark()
+    }
+
     /// Ends a part of the current step.
     pub fn part(&mut self, function: &Function, narrate: impl FnOnce(&Function) -> Narration) {
         if self.is_on {

@@ -16,6 +16,7 @@ pub struct Builder<'a> {
     /// The values that were frozen, and their frozen forms.
     pub frozen: Vec<(Value, Value)>,
     known: Map<(Polynomial, u32), Value>,
+    made: Vec<Inst>,
 }
 
 impl<'a> Builder<'a> {
@@ -33,10 +34,22 @@ impl<'a> Builder<'a> {
             must_freeze: true,
             frozen: Vec::new(),
             known: Map::default(),
+            made: Vec::new(),
         }
     }
 
     fn emit(&mut self, name: &str, opcode: Opcode, arguments: &[Value], ty: Type) -> Value {
+        let function = &*self.function;
+        let is_same = |&&it: &&Inst| {
+            let operands = function[it].arguments().zip(arguments);
+            function[it].opcode == opcode
+                && operands
+                    .into_iter()
+                    .all(|(a, &b)| function.are_same(a, b) && function[a].ty == function[b].ty)
+        };
+        if let Some(&earlier) = self.made.iter().find(is_same) {
+            return function.result(earlier);
+        }
         let result = self.function.create_value_after(&Name::None, name, ty);
         self.define(result, opcode, arguments)
     }
@@ -44,7 +57,11 @@ impl<'a> Builder<'a> {
     fn define(&mut self, result: Value, opcode: Opcode, arguments: &[Value]) -> Value {
         let data =
             InstData { result: result.into(), ..InstData::new(opcode).with_arguments(arguments) };
-        self.function.insert_inst(self.block, self.function.end_of(self.block), data);
+        self.made.push(self.function.insert_inst(
+            self.block,
+            self.function.end_of(self.block),
+            data,
+        ));
         result
     }
 

@@ -7,7 +7,7 @@ use super::mem2reg;
 use super::simplify::{canonicalize, preheader};
 use crate::analysis::Loop;
 use crate::analysis::induction::{Calculator, Comparison, Count, ExitTest, Run};
-use crate::ir::{BinaryOp, Block, Predicate, Value};
+use crate::ir::{BinaryOp, Block, Inst, Predicate, Value};
 use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone, listed};
 
 const COUNT: Phase = Phase {
@@ -26,36 +26,36 @@ pub struct Quota {
     pub rounds: Value,
 }
 
-/// Readies a loop for induction analysis: values in place of variables, canonical form, and what
-/// its branches compare with moved out of it.
-pub fn prepare(context: &mut Context, id: Loop, branches: impl FnOnce(&Context) -> Vec<Block>) {
+/// Readies a loop for induction analysis: values in place of variables, canonical form, and the
+/// invariant parts of the `wanted` values moved out of it.
+pub fn prepare(context: &mut Context, id: Loop, wanted: impl FnOnce(&Context) -> Vec<Value>) {
     mem2reg::promote(context);
     canonicalize(context, id);
-    let function = &*context.function;
-    let terminators = branches(context).into_iter().filter_map(|block| function.terminator(block));
-    let conditions: Vec<Value> =
-        terminators.filter_map(|it| function[it].arguments().next()).collect();
-    hoist_for(context, id, &conditions);
+    hoist_for(context, id, &wanted(context));
+}
+
+fn exit_branches(context: &Context, id: Loop) -> Vec<Inst> {
+    let (function, branches) = (&*context.function, context.induction(id).exit_branches(id));
+    branches.into_iter().filter_map(|(stay, _)| function.terminator(function[stay].from)).collect()
+}
+
+pub fn exit_conditions(context: &Context, id: Loop) -> Vec<Value> {
+    exit_branches(context, id).into_iter().map(|it| context.function.argument(it, 0)).collect()
 }
 
 /// Prepares the loop, and finds the test that counts it, as a step.
 pub fn count_trips(context: &mut Context, id: Loop) -> PassResult<ExitTest> {
-    let exits = |context: &Context| {
-        let branches = context.induction(id).exit_branches(id).into_iter();
-        branches.map(|(stay, _)| context.function[stay].from).collect::<Vec<_>>()
-    };
-    prepare(context, id, exits);
+    prepare(context, id, |context| exit_conditions(context, id));
     let test = context.induction(id).main_test(id).ok_or_else(|| {
-        let (function, exits) = (&*context.function, exits(context));
+        let (function, exits) = (&*context.function, exit_branches(context, id));
         let message = match exits[..] {
             [] => "no branch that leaves the loop lies on every way round it".into(),
             _ => format!(
                 "the exit test in {} does not end the loop by comparing a counter with a bound that stays the same",
-                listed(function, exits.iter().copied())
+                listed(function, exits.iter().map(|&it| function.block_of(it)))
             ),
         };
-        let tests = exits.iter().filter_map(|&block| function.terminator(block));
-        Refusal::new(RefusalClass::Unproven, "unknown-trip-count", message).at(tests)
+        Refusal::new(RefusalClass::Unproven, "unknown-trip-count", message).at(exits)
     });
     let test = context.require("The trip count can be worked out before the loop.", test)?;
     let told = context.recorder.is_on().then(|| describe(context, id, &test));

@@ -2,8 +2,10 @@
 
 use super::Invocation;
 use super::context::{Context, Stop};
+use super::counting::{exit_conditions, prepare};
 use super::passes::Work;
-use crate::analysis::{Analyses, verify};
+use crate::analysis::induction::Summary;
+use crate::analysis::{Analyses, Loop, verify};
 use crate::error::{Error, Result};
 use crate::ir::{Block, Environment, Function, Language};
 use crate::trace::{Outcome, Phase, Recorder, Run};
@@ -25,7 +27,7 @@ pub struct Driver<'a> {
     pub function: &'a mut Function,
     pub analyses: Analyses,
     pub growth_left: usize,
-    pub environment: Environment<'a>,
+    environment: Environment<'a>,
     pub language: &'a dyn Language,
     options: Options,
 }
@@ -109,6 +111,17 @@ impl<'a> Driver<'a> {
         Ok(visit?.0)
     }
 
+    /// What a pass would know about a loop once it had prepared it.
+    pub fn summarize(&mut self, id: Loop) -> Summary {
+        let mut context = self.context();
+        let start = context.function.mark();
+        prepare(&mut context, id, |context| exit_conditions(context, id));
+        let summary = context.induction(id).summarize(id);
+        self.function.seek(start);
+        self.analyses.rollback();
+        summary
+    }
+
     fn apply(
         &mut self,
         invocation: &Invocation,
@@ -137,19 +150,7 @@ impl<'a> Driver<'a> {
     ) -> Result<(Run, Option<Block>)> {
         let (start, id) =
             (self.function.mark(), header.and_then(|it| self.analyses.loops.headed_by(it)));
-        let mut context = Context {
-            recorder: Recorder::new(self.function, self.options.record),
-            function: self.function,
-            analyses: &mut self.analyses,
-            language: self.language,
-            environment: self.environment,
-            growth_left: self.growth_left,
-            growth: 0,
-            is_estimating,
-            successor: header,
-            checklist: Vec::new(),
-            notes: Vec::new(),
-        };
+        let mut context = Context { is_estimating, successor: header, ..self.context() };
         let result = match (invocation.pass.work, id) {
             (Work::OnFunction(run), _) => run(&mut context, invocation),
             (Work::OnLoop(run), Some(id)) => run(&mut context, id, invocation),
@@ -187,6 +188,22 @@ impl<'a> Driver<'a> {
             steps,
         };
         Ok((run, successor))
+    }
+
+    fn context(&mut self) -> Context<'_> {
+        Context {
+            recorder: Recorder::new(self.function, self.options.record),
+            function: self.function,
+            analyses: &mut self.analyses,
+            language: self.language,
+            environment: self.environment,
+            growth_left: self.growth_left,
+            growth: 0,
+            is_estimating: false,
+            successor: None,
+            checklist: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     fn verify(&self) -> Result<()> {

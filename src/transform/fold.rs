@@ -4,7 +4,7 @@ use super::cleanup::is_removable;
 use super::context::Context;
 use super::site::Site;
 use crate::analysis::induction::{ExitTest, Run};
-use crate::ir::{Edge, Function};
+use crate::ir::{Edge, Function, Inst, Opcode};
 use crate::trace::{Mention, Narration, Phase, Tone, listed};
 
 const FOLD: Phase = Phase {
@@ -21,6 +21,17 @@ pub fn outcome(test: &ExitTest, iteration: u128) -> Option<Edge> {
     }
 }
 
+/// Puts `result` in the place of `compare`. Returns the edges that branches on it now take.
+pub fn decide(function: &mut Function, compare: Inst, result: bool) -> Vec<Edge> {
+    let value = function.result(compare);
+    let branches =
+        function[value].users.iter().filter(|&&it| function[it].opcode == Opcode::Branch);
+    let taken = branches.map(|&it| function[it].edges[usize::from(!result)]).collect();
+    let constant = function.create_int(&function[value].ty.clone(), result.into());
+    function.replace_inst(compare, constant);
+    taken
+}
+
 /// Turns the branch of each of `taken` into a jump that way, as one step. `why` gives the reason.
 pub fn fold_branches(
     context: &mut Context,
@@ -28,7 +39,7 @@ pub fn fold_branches(
     taken: &[Edge],
     why: impl FnOnce(&Function) -> String,
 ) {
-    if taken.is_empty() {
+    if taken.is_empty() && !context.recorder.has_untold_edits(context.function) {
         return;
     }
     // Backwards, since the last input is the cheapest to take from a phi.
@@ -50,7 +61,7 @@ pub fn fold_branches(
             function.remove_inst(inst);
         }
     }
-    let dead = site.prune(context);
+    let dead = if taken.is_empty() { Vec::new() } else { site.prune(context) };
     context.step(&FOLD, |function| {
         let mut text = why(function);
         if !dead.is_empty() {
@@ -60,6 +71,7 @@ pub fn fold_branches(
             );
         }
         let title = match taken {
+            [] => "Fold the condition".into(),
             [edge] => format!(
                 "Fold the test in {}",
                 function[*edge].from.mention(function).replace('`', "")

@@ -4,7 +4,7 @@ use super::Invocation;
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
 use super::counting::{Quota, compute_quota, count_trips, prepare};
-use super::fold::{fold_branches, outcome};
+use super::fold::{decide, fold_branches, outcome};
 use super::legality::{check_growth, check_no_convergence};
 use super::simplify::canonicalize;
 use super::site::Site;
@@ -20,9 +20,13 @@ const FIND: Phase =
 const GOAL: &str =
     "Splitting shares a loop’s iterations between a copy, which runs first, and the original.";
 
-/// The branches that go one way in all of the first loop, and in all of the second, and why.
+/// What the split decides.
+#[derive(Default)]
 struct Decided {
-    edges: [Vec<Edge>; 2],
+    /// The exit tests that always pass in the first loop.
+    passing: Vec<Edge>,
+    /// A comparison, and its result in all of the first loop and all of the second.
+    flip: Option<(Inst, [Option<bool>; 2])>,
     why: &'static str,
 }
 
@@ -43,7 +47,8 @@ fn split_off_first(context: &mut Context, id: Loop, count: u32) -> PassResult {
         .iter()
         .filter_map(|test| outcome(test, u128::from(count) - 1).filter(|&it| it == test.stay));
     let decided = Decided {
-        edges: [passing.collect(), vec![]],
+        passing: passing.collect(),
+        flip: None,
         why: "The trip count is known, so the exit test always passes in the first loop.",
     };
     let site = close(context, id);
@@ -67,7 +72,8 @@ fn split_off_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
     let quota =
         compute_quota(context, id, &test.comparison, [least, 1], test.is_only_way_out, &purpose)?;
     let decided = Decided {
-        edges: [vec![test.stay], vec![]],
+        passing: vec![test.stay],
+        flip: None,
         why: "The first loop stops before its old test can fail.",
     };
     context.successor =
@@ -76,26 +82,26 @@ fn split_off_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
 }
 
 fn split_at_flip(context: &mut Context, id: Loop) -> PassResult {
-    let branches = |context: &Context| {
-        let mut blocks = context.analyses.loops.blocks(context.function, id);
-        blocks.retain(|&block| context.function.ends_in(block, Opcode::Branch));
-        blocks
-    };
-    prepare(context, id, branches);
+    prepare(context, id, |context| {
+        let (function, blocks) = (&*context.function, context.region(id));
+        let compares = function
+            .insts_in(&blocks)
+            .filter(|&it| matches!(function[it].opcode, Opcode::Compare(_)));
+        compares.map(|it| function.result(it)).collect()
+    });
     let flip = context.induction(id).best_flip(id).ok_or_else(|| {
         let message =
             "no branch within the loop compares a counter with a value that it passes on the way";
         Refusal::new(RefusalClass::NoCandidate, "no-flip", message).at([context.header(id)])
     });
-    let Flip { before, after, comparison, is_final } =
+    let Flip { compare, at_first, comparison, is_final } =
         context.require("A branch flips at a point that can be worked out.", flip)?;
     check_no_convergence(context, id, &comparison)?;
     let question = comparison.show(&context.induction(id));
     context.step(&FIND, |function| {
-        let [branch, first, then] = [function[before].from, function[before].to, function[after].to].map(|it| it.mention(function));
         let end = if is_final { "from then on" } else { "in the next iteration, though it may flip back" };
-        let text = format!("In iteration k, counted from 0, {branch} goes to {first} for as long as `{question}`. It goes to {then} {end}.");
-        ("Find where a branch flips".into(), Narration::from(text).showing([before, after], Tone::Subject))
+        let text = format!("In iteration k, counted from 0, {} is {at_first} for as long as `{question}`. It is {} {end}.", compare.mention(function), !at_first);
+        ("Find where a condition flips".into(), Narration::from(text).showing([compare], Tone::Subject))
     });
 
     let site = close(context, id);
@@ -105,18 +111,26 @@ fn split_at_flip(context: &mut Context, id: Loop) -> PassResult {
         &comparison,
         [1, 1],
         false,
-        "The first loop is to run until the branch flips.",
+        "The first loop is to run until the flip.",
     )?;
     let why = match is_final {
         true => {
-            "The branch goes one way in all of the first loop, and the other way in all of the second."
+            "The condition comes out one way in all of the first loop, and the other way in all of the second."
         }
         false => {
-            "The branch goes one way in all of the first loop. In the second it may go either way, and stays."
+            "The condition comes out one way in all of the first loop. In the second it may change, and stays."
         }
     };
-    let decided = Decided { edges: [vec![before], Vec::from_iter(is_final.then_some(after))], why };
-    split(context, id, site, quota, &decided, "the iterations before the flip").map(drop)
+    let flip = Some((compare, [Some(at_first), is_final.then_some(!at_first)]));
+    split(
+        context,
+        id,
+        site,
+        quota,
+        &Decided { flip, why, ..Decided::default() },
+        "the iterations before the flip",
+    )
+    .map(drop)
 }
 
 /// Returns the header of the first loop.
@@ -137,11 +151,15 @@ fn split(
     HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test: false }
         .attach(context, &mut site);
 
-    let taken = versions
-        .iter()
-        .zip(&decided.edges)
-        .flat_map(|(version, edges)| edges.iter().map(|&it| version.edge(it)));
-    fold_branches(context, &mut site, &taken.collect::<Vec<_>>(), |_| decided.why.into());
+    let mut taken: Vec<Edge> = decided.passing.iter().map(|&edge| versions[0].edge(edge)).collect();
+    for (index, version) in versions.iter().enumerate() {
+        if let Some((compare, Some(result))) =
+            decided.flip.map(|(compare, results)| (compare, results[index]))
+        {
+            taken.extend(decide(context.function, version.inst(compare), result));
+        }
+    }
+    fold_branches(context, &mut site, &taken, |_| decided.why.into());
     site.finish(context, |function| {
         let [first, second] = versions.map(|it| it.block(header).mention(function));
         format!("The copy at {first} runs {share}, and the original at {second} runs the rest.")

@@ -166,7 +166,7 @@ fn a_copy_appears_in_its_originals_shape_and_then_nothing_moves() {
         let source = random_function(seed, 4 + seed as usize % 16);
         let whole = record(&source, "lcssa", None);
         let Some((function, run)) = whole.finished.runs().last() else { continue };
-        let header = function[run.header].name.to_string();
+        let header = function[run.header.unwrap()].name.to_string();
         let mut recording =
             record(&source, ["peel<count=2>", "unroll<count=3>"][seed as usize % 2], Some(&header));
         let mut at = |step| {

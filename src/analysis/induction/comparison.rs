@@ -43,15 +43,30 @@ impl Induction<'_> {
         {
             (inst, is_true) = (function.defining_inst(function.argument(inst, 0))?, !is_true);
         }
-        let Opcode::Compare(predicate) = function[inst].opcode else { return None };
-        let operands = [0, 1].map(|index| function.argument(inst, index));
+        self.condition(inst, is_true)
+    }
+
+    pub(super) fn condition(
+        &self,
+        compare: Inst,
+        is_true: bool,
+    ) -> Option<(Predicate, [Value; 2])> {
+        let Opcode::Compare(predicate) = self.function[compare].opcode else { return None };
+        let operands = [0, 1].map(|index| self.function.argument(compare, index));
         Some((if is_true { predicate } else { predicate.negated() }, operands))
     }
 
     /// What must hold for a branch in the loop to take `edge`, if it compares a counter.
-    pub fn comparison_on(&mut self, id: Loop, edge: Edge) -> Option<Comparison> {
-        let (predicate, [a, b]) = self.condition_on(edge)?;
-        let place = self.function[edge].from;
+    pub(super) fn comparison_on(&mut self, id: Loop, edge: Edge) -> Option<Comparison> {
+        self.comparison(id, self.condition_on(edge)?, self.function[edge].from)
+    }
+
+    pub(super) fn comparison(
+        &mut self,
+        id: Loop,
+        (predicate, [a, b]): (Predicate, [Value; 2]),
+        place: Block,
+    ) -> Option<Comparison> {
         let mut ways = [(predicate, [a, b]), (predicate.swapped(), [b, a])].into_iter();
         ways.find_map(|(predicate, sides)| {
             self.compare(id, predicate, sides, place)

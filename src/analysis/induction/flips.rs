@@ -1,48 +1,54 @@
-//! Branches that go one way in a loop's first iterations, and then the other.
+//! Conditions that come out one way in a loop's first iterations, and then the other.
 
 use super::{Comparison, ExitTest, Induction, Run};
 use crate::analysis::Loop;
-use crate::ir::{Edge, Opcode};
+use crate::ir::{Inst, Opcode};
 
 pub struct Flip {
-    pub before: Edge,
-    pub after: Edge,
+    pub compare: Inst,
+    /// Its result until the flip.
+    pub at_first: bool,
     /// It holds until the flip.
     pub comparison: Comparison,
-    /// The branch never flips back.
+    /// It never flips back.
     pub is_final: bool,
 }
 
 impl Induction<'_> {
-    /// The first branch that flips for good, or else the first that flips.
+    /// The first comparison that flips for good, or else the first that flips. Exit tests aside.
     pub fn best_flip(&mut self, id: Loop) -> Option<Flip> {
         let (function, loops) = (self.function, &self.analyses.loops);
-        let test = self.main_test(id);
-        let mut blocks = loops.blocks(function, id);
-        blocks.retain(|&it| {
-            function.ends_in(it, Opcode::Branch)
-                && function.successors(it).all(|it| loops.contains(id, it))
-        });
-        let ways = blocks
-            .iter()
-            .map(|&it| function.outgoing(it))
-            .flat_map(|it| [[it[0], it[1]], [it[1], it[0]]]);
-        let flips: Vec<Flip> = ways.filter_map(|way| self.flip(id, way, test.as_ref())).collect();
+        let (test, blocks) = (self.main_test(id), loops.blocks(function, id));
+        let is_exit = |user: Inst| {
+            function[user].edges.iter().any(|&it| !loops.contains(id, function[it].to))
+        };
+        let is_inner = |&inst: &Inst| {
+            let users = || &function[function.result(inst)].users;
+            matches!(function[inst].opcode, Opcode::Compare(_))
+                && !users().is_empty()
+                && !users().iter().any(|&it| is_exit(it))
+        };
+        let ways =
+            function.insts_in(&blocks).filter(is_inner).flat_map(|it| [(it, true), (it, false)]);
+        let flips: Vec<Flip> = ways
+            .filter_map(|(compare, at_first)| self.flip(id, compare, at_first, test.as_ref()))
+            .collect();
         flips.into_iter().min_by_key(|flip| !flip.is_final)
     }
 
     fn flip(
         &mut self,
         id: Loop,
-        [before, after]: [Edge; 2],
+        compare: Inst,
+        at_first: bool,
         test: Option<&ExitTest>,
     ) -> Option<Flip> {
-        let comparison = self
-            .comparison_on(id, before)
-            .filter(|it| it.approaches() && it.step.as_constant().is_some())?;
-        // The last iteration in which the branch can be met.
-        let is_behind_test =
-            test.is_some_and(|test| self.is_behind(id, test, self.function[before].from));
+        let place = self.function.block_of(compare);
+        let comparison = self.comparison(id, self.condition(compare, at_first)?, place);
+        let comparison =
+            comparison.filter(|it| it.approaches() && it.step.as_constant().is_some())?;
+        // The last iteration in which it can be met.
+        let is_behind_test = test.is_some_and(|test| self.is_behind(id, test, place));
         let last = test.and_then(|test| match test.comparison.run()? {
             Run::Exactly(passes) => Some(passes.saturating_sub(is_behind_test.into())),
             Run::Forever => None,
@@ -67,7 +73,7 @@ impl Induction<'_> {
                 }),
                 false => comparison.never_wraps,
             };
-        Some(Flip { before, after, comparison, is_final })
+        Some(Flip { compare, at_first, comparison, is_final })
     }
 }
 

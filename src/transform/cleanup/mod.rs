@@ -100,7 +100,8 @@ fn merge_blocks(context: &mut Context, site: &mut Site) {
             let (jump, merge) = (function.terminator(upper), function.merge_inst(upper));
             jump.into_iter().for_each(|jump| function.remove_inst(jump));
             for inst in function[lower].insts.clone() {
-                match function.sole_input(inst).filter(|_| function[inst].is_phi()) {
+                let input = function[inst].inputs().next().map(|it| it.1);
+                match input {
                     Some(value) => function.replace_inst(inst, value),
                     None => function.move_inst(inst, upper, function[upper].insts.len()),
                 }

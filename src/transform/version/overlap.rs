@@ -9,9 +9,8 @@ use crate::transform::builder::Builder;
 use crate::transform::cloner::Version;
 use crate::transform::context::{Context, PassResult, Stop};
 use crate::transform::copy_loop::close;
-use crate::transform::counting::{preheader_of, prepare};
+use crate::transform::counting::{exit_conditions, preheader_of, prepare};
 use crate::transform::legality::convergence_refusal;
-use crate::transform::licm::hoist_for;
 use crate::transform::twins::{copy_behind, fork};
 
 const fn phase(id: &'static str, upstream: &'static str) -> Phase {
@@ -37,15 +36,16 @@ pub fn version(context: &mut Context, id: Loop) -> PassResult {
         "The check would part no threads that must run together.",
         convergence_refusal(context, &context.region(id)),
     )?;
-    prepare(context, id, |context| context.analyses.loops.blocks(context.function, id));
-    let (blocks, aliasing) = (context.region(id), context.aliasing(id));
-    let pointers: Vec<Value> = context
-        .function
-        .insts_in(&blocks)
-        .filter_map(|it| aliasing.access(it))
-        .map(|it| it.pointer)
-        .collect();
-    hoist_for(context, id, &pointers);
+    prepare(context, id, |context| {
+        let (blocks, aliasing) = (context.region(id), context.aliasing(id));
+        let nest = context.analyses.loops.outer_first(blocks.iter().copied()).into_iter();
+        let accesses = context.function.insts_in(&blocks).filter_map(|it| aliasing.access(it));
+        accesses
+            .map(|it| it.pointer)
+            .chain(nest.flat_map(|it| exit_conditions(context, it)))
+            .collect()
+    });
+    let blocks = context.region(id);
 
     let found = conflicts(&mut context.aliasing(id), id);
     context.forbid(

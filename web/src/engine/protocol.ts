@@ -93,6 +93,16 @@ input?: boolean, detail?: Detail,
  */
 collapsed?: Array<string>, };
 
+export type FormInfo = { 
+/**
+ * With capitals for what is to be filled in: `peel<count=N;last>`.
+ */
+spelling: string, summary: string, 
+/**
+ * It must be told which blocks or which value.
+ */
+needsNames: boolean, };
+
 export type Format = "svg" | "dot";
 
 export type FunctionCheck = { name: string, verdict: Verdict, summary: string, 
@@ -127,11 +137,15 @@ export type LiveValue = { name: string, value: string,
  */
 from: string | null, };
 
-export type LoopSurvey = { header: string, parent: string | null, depth: number, blocks: Array<string>, latches: Array<string>, exits: Array<string>, 
+export type LoopSurvey = { header: string, parent: string | null, depth: number, blocks: Array<string>, latches: Array<string>, exits: Array<string>, induction: Summary, 
 /**
- * Each pass, tried with its default parameters.
+ * Each form of each loop pass that needs no names, tried with its default count.
  */
-passes: Array<RunResult>, };
+passes: Array<RunResult>, 
+/**
+ * The sets that make `clone` peel, unroll or version this loop.
+ */
+presets: Array<Preset>, };
 
 export type LoopsReply = { functions: Array<FunctionSurvey>, };
 
@@ -149,7 +163,11 @@ export type OptRequest = {
  */
 verifyEach?: boolean, source: string, pipeline?: string, function?: string, loop?: string, };
 
-export type PassInfo = { name: string, summary: string, defaultCount: number | null, };
+export type PassInfo = { name: string, summary: string, defaultCount: number | null, 
+/**
+ * It visits a whole function, and takes no `loop`.
+ */
+actsOnFunction: boolean, forms: Array<FormInfo>, };
 
 export type PassesReply = { passes: Array<PassInfo>, };
 
@@ -215,11 +233,23 @@ export type PlaceInfo = { block: string | null,
  */
 inst: string | null, };
 
+export type Preset = { name: string, blocks: Array<string>, 
+/**
+ * Each edge is its two ends.
+ */
+incoming: Array<[string, string]>, original: Array<[string, string]>, copy: Array<[string, string]>, };
+
 export type Reason = { code: string, message: string, class: string, 
 /**
  * What decides it.
  */
 places: Array<PlaceInfo>, };
+
+export type Recurrence = { name: string, start: string, 
+/**
+ * For a pointer, in bytes.
+ */
+step: string, };
 
 export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
@@ -266,7 +296,15 @@ path?: boolean, source: string, pipeline?: string, function?: string, loop?: str
 /**
  * What one pass did to one loop.
  */
-export type RunResult = { function: string, loop: string, transform: string, status: Status, reason: Reason | null, notes: Array<string>, };
+export type RunResult = { function: string, 
+/**
+ * Null for a pass that acts on the whole function.
+ */
+loop: string | null, transform: string, status: Status, reason: Reason | null, notes: Array<string>, 
+/**
+ * How many instructions its copies add, as estimated before copying.
+ */
+growth: number, };
 
 export type RunStatus = "returned" | "stopped" | "undefined" | "unsupported" | "limit";
 
@@ -341,6 +379,12 @@ include?: Array<Section>,
  */
 diffFromInput?: boolean, };
 
+export type Summary = { 
+/**
+ * The header's phis that change by the same amount in every iteration.
+ */
+recurrences: Array<Recurrence>, tripCount: TripCount | null, };
+
 export type Theme = "light" | "dark";
 
 export type TraceReply = { 
@@ -353,7 +397,15 @@ export type TracedRun = {
 /**
  * Its pass's place in the pipeline.
  */
-pass: number, checklist: Array<CheckInfo>, function: string, loop: string, transform: string, status: Status, reason: Reason | null, notes: Array<string>, };
+pass: number, checklist: Array<CheckInfo>, function: string, 
+/**
+ * Null for a pass that acts on the whole function.
+ */
+loop: string | null, transform: string, status: Status, reason: Reason | null, notes: Array<string>, 
+/**
+ * How many instructions its copies add, as estimated before copying.
+ */
+growth: number, };
 
 /**
  * A node of a tree that is listed in preorder.
@@ -372,5 +424,19 @@ export type Trees = { dominators: Array<TreeNode>, loops: Array<TreeNode>,
  * The blocks of each irreducible cycle.
  */
 irreducible: Array<Array<string>>, };
+
+export type TripCount = { 
+/**
+ * How many whole iterations there are: a number in decimal, or a formula.
+ */
+value: string, isConstant: boolean, 
+/**
+ * If not, the counter may wrap around, and then the loop runs longer.
+ */
+isExact: boolean, 
+/**
+ * If so, it may end sooner.
+ */
+hasOtherExits: boolean, };
 
 export type Verdict = "no-difference" | "different" | "inconclusive";
