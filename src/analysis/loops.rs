@@ -42,6 +42,15 @@ impl LoopForest {
         self.loops[id].depth
     }
 
+    /// How many loops lie directly in `parent`, or at the top level. Counting stops at `most`.
+    pub fn child_count(&self, parent: Option<Loop>, most: usize) -> usize {
+        let is_child = |&id: &Loop| {
+            self.loops[id].header.is_some_and(|it| self.headed_by(it) == Some(id))
+                && self.parent(id) == parent
+        };
+        (0..self.ids_used).map(Loop::new).filter(is_child).take(most).count()
+    }
+
     pub fn innermost(&self, block: Block) -> Option<Loop> {
         self.innermost[block]
     }

@@ -3,20 +3,23 @@
 use super::alias::member_path;
 use crate::ir::*;
 
-/// The value that `value` is computed from on which invocations may disagree, and why. None if it is
-/// uniform.
-pub fn source_of_divergence(
+/// The uniform variables and specialization constants that `value` is computed from. If it is not
+/// uniform, the value on the way on which invocations may disagree, and why.
+pub fn uniform_sources(
     function: &Function,
     globals: &Map<Name, Global>,
     value: Value,
-) -> Option<(Value, &'static str)> {
-    let (mut seen, mut pending) = (Set::from_iter([value]), vec![value]);
+) -> Result<Vec<Value>, (Value, &'static str)> {
+    let (mut seen, mut pending, mut sources) = (Set::from_iter([value]), vec![value], Vec::new());
     while let Some(value) = pending.pop() {
         let Some(inst) = function.defining_inst(value) else {
             match function.constant(value) {
-                Some(Constant::Undef | Constant::Poison) => return Some((value, "is undefined")),
-                Some(_) => continue,
-                None => return Some((value, "is a parameter, and each caller may pass its own")),
+                Some(Constant::Undef | Constant::Poison) => return Err((value, "is undefined")),
+                Some(constant) => {
+                    sources.extend(constant.is_unknown().then_some(value));
+                    continue;
+                }
+                None => return Err((value, "is a parameter, and each caller may pass its own")),
             }
         };
         let data = &function[inst];
@@ -27,22 +30,22 @@ pub fn source_of_divergence(
                     if let Constant::Global(name) = it { globals.get(name) } else { None }
                 });
                 match global {
-                    Some(Global { is_uniform: true, .. }) => path,
+                    Some(Global { is_uniform: true, .. }) => [&path[..], &[root]].concat(),
                     Some(Global { is_constant: true, .. }) => {
-                        return Some((value, "is an input, of which each invocation has its own"));
+                        return Err((value, "is an input, of which each invocation has its own"));
                     }
-                    _ => return Some((value, "is loaded from memory that invocations can write")),
+                    _ => return Err((value, "is loaded from memory that invocations can write")),
                 }
             }
             Opcode::Phi => match function.sole_input(inst) {
                 Some(input) => vec![input],
-                None => return Some((value, "depends on the path that each invocation took")),
+                None => return Err((value, "depends on the path that each invocation took")),
             },
             _ if data.effects.is_empty() && data.arguments().next().is_some() => {
                 data.arguments().collect()
             }
             _ => {
-                return Some((
+                return Err((
                     value,
                     "is the result of an operation that each invocation does for itself",
                 ));
@@ -50,5 +53,5 @@ pub fn source_of_divergence(
         };
         pending.extend(inputs.into_iter().filter(|&it| seen.insert(it)));
     }
-    None
+    Ok(sources)
 }

@@ -96,7 +96,8 @@ impl Engine {
                 )
             }
             Request::Opt(it) => {
-                let options = Options { record: false, verify_each: it.verify_each == Some(true) };
+                let options =
+                    Options { verify_each: it.verify_each == Some(true), ..Options::default() };
                 let finished = it.job.as_job().run(options, progress)?;
                 to_json(
                     true,

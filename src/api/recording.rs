@@ -36,7 +36,7 @@ pub struct Visit<'a> {
 
 impl Recording {
     pub fn new(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Self> {
-        let finished = job.run(Options { record: true, verify_each: false }, progress)?;
+        let finished = job.run(Options { record: true, ..Options::default() }, progress)?;
         let mut steps = Vec::new();
         for (function, it) in finished.functions.iter().enumerate() {
             for (index, run) in it.runs.iter().enumerate() {

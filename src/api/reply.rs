@@ -7,7 +7,7 @@ use crate::error::{Error, Side, line_and_column};
 use crate::ir::Function;
 use crate::job::Finished;
 use crate::lang::Dialect;
-use crate::trace::{Outcome, Place, Refusal, RefusalClass, Run};
+use crate::trace::{Exhibit, Outcome, Place, Refusal, RefusalClass, Run, TreeNode};
 use crate::transform::PASSES;
 
 #[derive(Serialize)]
@@ -114,15 +114,6 @@ pub struct FunctionInfo {
     loops: Vec<TreeNode>,
 }
 
-/// A node of a tree that is listed in preorder.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct TreeNode {
-    pub name: String,
-    /// 1 at the top.
-    pub depth: u32,
-}
-
 pub fn loop_forest(function: &Function, analyses: &Analyses) -> Vec<TreeNode> {
     let loops = &analyses.loops;
     let node =
@@ -177,6 +168,9 @@ pub struct RunResult {
     /// How many instructions its copies add, as estimated before copying.
     #[cfg_attr(test, ts(type = "number"))]
     pub growth: u64,
+    /// The unsafe thing that the pass would do if it were given `force`.
+    #[serde(rename = "ifForced")]
+    pub if_forced: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -255,6 +249,7 @@ impl RunResult {
             reason,
             notes: run.notes.clone(),
             growth: run.growth,
+            if_forced: run.if_forced,
         }
     }
 }
@@ -288,6 +283,8 @@ pub struct TracedRun {
 pub struct CheckInfo {
     condition: &'static str,
     holds: bool,
+    /// Why it holds, where that is worth saying.
+    detail: Option<String>,
     reason: Option<Reason>,
 }
 
@@ -304,6 +301,7 @@ pub struct StepInfo {
     result: usize,
     /// An explanation for each edge or phi that the step can be opened into.
     parts: Vec<String>,
+    exhibit: Option<Exhibit>,
 }
 
 impl TraceReply {
@@ -316,11 +314,13 @@ impl TraceReply {
                 explanation: step.narration.text.clone(),
                 upstream: step.phase.upstream,
                 result: results.len(),
+                exhibit: step.narration.exhibit.clone(),
                 parts: step.parts.iter().map(|part| part.narration.text.clone()).collect(),
             }));
             let checklist = run.checklist.iter().map(|check| CheckInfo {
                 condition: check.condition,
                 holds: check.refusal.is_none(),
+                detail: check.detail.clone(),
                 reason: check.refusal.as_ref().map(|refusal| Reason::new(function, refusal)),
             });
             results.push(TracedRun {

@@ -87,7 +87,7 @@ pub struct Opt {
     /// After each loop, verify the whole function and audit the cached analyses
     #[arg(long)]
     pub verify_each: bool,
-    /// Go past refusals that can be overridden; those of peel and unroll cannot
+    /// Skip the safety rules that can be skipped, to see what goes wrong
     #[arg(long)]
     pub force: bool,
 }

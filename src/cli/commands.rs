@@ -19,7 +19,8 @@ use crate::view::Style;
 
 pub fn opt(arguments: &Opt) -> Result<(), Failure> {
     let input = files::read(&arguments.target.file)?;
-    let options = Options { record: false, verify_each: arguments.verify_each };
+    let options =
+        Options { record: false, verify_each: arguments.verify_each, force: arguments.force };
     let finished = arguments
         .target
         .job(&input.text)
@@ -61,12 +62,16 @@ fn encoded(program: &Program, input: &Input, path: &Path) -> Result<Vec<u8>, Fai
 
 /// Tells the user about the loop that they named.
 fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
-    let (named, mut said) = (finished.runs().filter(|(_, run)| run.was_named), Set::default());
+    let (named, mut said) =
+        (finished.runs().filter(|(_, run)| run.was_named || is_forced), Set::default());
     for note in named.flat_map(|(_, run)| &run.notes).filter(|&note| said.insert(note)) {
         say(&format!("note: {note}"));
     }
     let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
     let despite = if is_forced { ", even with --force" } else { "" };
+    run.if_forced
+        .into_iter()
+        .for_each(|to| say(&format!("note: --force would {to}, to show what goes wrong")));
     Err(Failure::Negative(format!(
         "refused: {}{despite}: {} [{}]",
         run.transform, refusal.message, refusal.code

@@ -50,6 +50,11 @@ impl Machine<'_> {
             {
                 return undefined("an `llvm.assume` whose condition is false");
             }
+            (["experimental", "guard"], [condition, ..]) => {
+                if self.decide(condition.scalars[0], "a guard on")? == 0 {
+                    return Err(Halt::Stopped("@llvm.experimental.guard(false)".into()));
+                }
+            }
             (["assume" | "donothing" | "sideeffect" | "prefetch", ..], _) => {}
             (["stacksave", ..], []) => {
                 return Ok(

@@ -84,6 +84,25 @@ impl Function {
         hints.into_iter().for_each(|hints| self.append_operand(new, Role::LoopHints, hints));
     }
 
+    /// An edge from `from` to where `model` goes, over which phis receive what they do over `model`.
+    pub fn create_edge_like(&mut self, model: Edge, from: Block) -> Edge {
+        let edge = self.create_edge(from, self[model].to);
+        for phi in self.phis(self[model].to).collect::<Vec<_>>() {
+            let input = self[phi].operand_with(Role::Input(model));
+            input.into_iter().for_each(|value| self.append_operand(phi, Role::Input(edge), value));
+        }
+        edge
+    }
+
+    /// A new block that nothing reaches yet, with a jump like `model`. Returns that jump's edge.
+    pub fn insert_way_like(&mut self, model: Edge, suffix: &str, after: Option<Block>) -> Edge {
+        let target = self[model].to;
+        let block = self.insert_block_like(target, suffix, after.or(self.block_before(target)));
+        let edge = self.create_edge_like(model, block);
+        self.append_inst(block, InstData::new(Opcode::Jump).with_edges(&[edge]));
+        edge
+    }
+
     /// Makes the source of `edge` jump that way, whatever its terminator asked.
     pub fn always_take(&mut self, edge: Edge) {
         self.replace_terminator(self[edge].from, InstData::new(Opcode::Jump).with_edges(&[edge]));

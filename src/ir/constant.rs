@@ -42,3 +42,10 @@ pub struct Expression {
     pub flags: Flags,
     pub operands: Vec<Typed>,
 }
+
+impl Constant {
+    /// Whether its value is settled only when the program is linked or loaded.
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::Global(_) | Self::Expression(_) | Self::Specializable(_))
+    }
+}

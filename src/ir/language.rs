@@ -75,6 +75,9 @@ pub trait Language: Sync {
     /// The line that begins `block`: its name as it stands there, and the rest.
     fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str);
 
+    /// How often a branch takes `edge`, from 0 to 1, if a profile says.
+    fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64>;
+
     /// The source's own requests that the loop with this back edge be left alone, each as it is spelled there.
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String>;
 }

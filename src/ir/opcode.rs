@@ -179,7 +179,7 @@ bitflags! {
 
     /// Promises about an instruction's operands, and other facts. A broken promise gives poison.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Flags: u16 {
+    pub struct Flags: u32 {
         const NO_SIGNED_WRAP = 1;
         const NO_UNSIGNED_WRAP = 1 << 1;
         const EXACT = 1 << 2;
@@ -204,6 +204,8 @@ bitflags! {
         const WELL_DEFINED = 1 << 14;
         /// A load that says more about its result, which holds only where it stands.
         const KNOWS_ITS_PLACE = 1 << 15;
+        /// A call that does nothing if its first argument is true, and otherwise never returns.
+        const GUARDS = 1 << 16;
     }
 
     /// What an instruction may do besides computing its result.

@@ -11,8 +11,10 @@ const SOURCE: &str = include_str!("../../web/src/examples/collatz.ll");
 #[test]
 fn every_moment_can_be_returned_to() {
     let job = Job { source: SOURCE, pipeline: "peel<count=2>,unroll<count=3>", ..Job::default() };
-    let mut program =
-        job.run(Options { record: true, verify_each: true }, &mut |_| {}).unwrap().program;
+    let mut program = job
+        .run(Options { record: true, verify_each: true, force: false }, &mut |_| {})
+        .unwrap()
+        .program;
     let (output, end) = (program.write(), program.module.functions[0].mark());
     let mut texts = Vec::new();
     let marks: Vec<Mark> =

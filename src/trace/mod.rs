@@ -2,11 +2,13 @@
 //!
 //! A step holds no copy of the function, only a span of its journal.
 
+mod exhibit;
 mod invariants;
 mod prose;
 
 use std::ops::Range;
 
+pub use exhibit::{CandidateRow, Exhibit, TreeNode};
 pub use invariants::invariants;
 pub use prose::{Mention, counted, listed};
 
@@ -43,6 +45,7 @@ pub struct Part {
 pub struct Narration {
     pub text: String,
     pub highlights: Vec<(Place, Tone)>,
+    pub exhibit: Option<Exhibit>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,7 +69,7 @@ pub enum Tone {
 
 impl From<String> for Narration {
     fn from(text: String) -> Self {
-        Self { text, highlights: Vec::new() }
+        Self { text, ..Self::default() }
     }
 }
 
@@ -83,6 +86,14 @@ pub struct Check {
     pub condition: &'static str,
     /// None when the condition holds.
     pub refusal: Option<Refusal>,
+    /// Why it holds, where that is worth saying.
+    pub detail: Option<String>,
+}
+
+impl Check {
+    pub fn new(condition: &'static str, refusal: Option<Refusal>) -> Self {
+        Self { condition, refusal, detail: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -138,6 +149,8 @@ pub struct Run {
     pub outcome: Outcome,
     /// How many instructions its copies were expected to add.
     pub growth: u64,
+    /// What forcing the pass would make it do.
+    pub if_forced: Option<&'static str>,
     pub checklist: Vec<Check>,
     pub notes: Vec<String>,
     /// Empty unless recorded.
@@ -159,6 +172,11 @@ impl Recorder {
 
     pub fn is_on(&self) -> bool {
         self.is_on
+    }
+
+    /// Returns whether it was on.
+    pub fn switch(&mut self, is_on: bool) -> bool {
+        std::mem::replace(&mut self.is_on, is_on)
     }
 
     pub fn has_untold_edits(&self, function: &Function) -> bool {

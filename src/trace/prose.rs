@@ -104,7 +104,7 @@ pub fn listed<T: Mention>(function: &Function, items: impl IntoIterator<Item = T
 
 /// "1 block", "3 blocks", "2 copies"
 pub fn counted(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
+    match (count, noun.strip_suffix('y').filter(|stem| !stem.ends_with('a'))) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{count} {stem}ies"),
         (_, None) => format!("{count} {noun}s"),

@@ -20,6 +20,11 @@ pub struct Context<'a> {
     pub growth: u64,
     /// Only the outcome and the growth are wanted, so large copies need not be made.
     pub is_estimating: bool,
+    /// The user asked for this very loop.
+    pub is_named: bool,
+    pub is_forced: bool,
+    /// What forcing the pass would make it do.
+    pub if_forced: Option<&'static str>,
     /// The header of the loop that later passes take this one to have become.
     pub successor: Option<Block>,
     pub checklist: Vec<Check>,
@@ -66,7 +71,7 @@ impl Context<'_> {
         condition: &'static str,
         outcome: Result<T, Refusal>,
     ) -> PassResult<T> {
-        self.checklist.push(Check { condition, refusal: outcome.as_ref().err().cloned() });
+        self.checklist.push(Check::new(condition, outcome.as_ref().err().cloned()));
         outcome.map_err(|refusal| {
             self.step(&REFUSE, |_| {
                 let text = format!("This must hold: {condition} But {}.", refusal.message);
@@ -83,6 +88,29 @@ impl Context<'_> {
     /// Like `require`, for a condition that holds unless there is a refusal.
     pub fn forbid(&mut self, condition: &'static str, refusal: Option<Refusal>) -> PassResult {
         self.require(condition, refusal.map_or(Ok(()), Err))
+    }
+
+    /// Says why the condition that was just put on the checklist holds.
+    pub fn explain_last_check(&mut self, detail: String) {
+        self.checklist.last_mut().into_iter().for_each(|check| check.detail = Some(detail.clone()));
+    }
+
+    pub fn offer_force(&mut self, to: &'static str) {
+        self.if_forced.get_or_insert(to);
+    }
+
+    pub fn note_forced(&mut self, what: String) {
+        self.notes.push(format!(
+            "Forced: {what}. The result may be wrong; `check` can find an input that shows it."
+        ));
+    }
+
+    /// Does `work` without steps of its own. Its edits become part of the next step.
+    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_on = self.recorder.switch(false);
+        let result = work(self);
+        self.recorder.switch(was_on);
+        result
     }
 
     /// Ends a step. The closure gives its title and explanation, and runs only when recording.

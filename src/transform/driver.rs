@@ -21,6 +21,17 @@ pub struct Options {
     pub record: bool,
     /// After each loop, verify the whole function and audit the cached analyses.
     pub verify_each: bool,
+    /// As if every pass had `force`.
+    pub force: bool,
+}
+
+/// Why a loop is visited.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Routine,
+    Named,
+    /// To see what would happen if it were named.
+    Trial,
 }
 
 pub struct Driver<'a> {
@@ -54,12 +65,13 @@ impl<'a> Driver<'a> {
         for (passes_done, invocation) in pipeline.iter().enumerate() {
             let (named, places) = self.places(invocation, chosen);
             for (places_done, &header) in places.iter().enumerate() {
-                let (run, successor) = self.apply(invocation, header)?;
-                runs.push(Run {
-                    pass: passes_done,
-                    was_named: named == header && (named.is_some() || invocation.has("blocks")),
-                    ..run
-                });
+                let is_named = named == header && (named.is_some() || invocation.has("blocks"));
+                let (run, successor) = self.apply(
+                    invocation,
+                    header,
+                    if is_named { Purpose::Named } else { Purpose::Routine },
+                )?;
+                runs.push(Run { pass: passes_done, ..run });
                 if header.is_some() && header == chosen {
                     chosen = successor;
                 }
@@ -105,7 +117,7 @@ impl<'a> Driver<'a> {
     /// Finds out what a pass would do to a loop, by doing it and taking it back.
     pub fn dry_run(&mut self, invocation: &Invocation, header: Block) -> Result<Run> {
         let start = self.function.mark();
-        let visit = self.visit(invocation, Some(header), true);
+        let visit = self.visit(invocation, Some(header), Purpose::Trial);
         self.function.seek(start);
         self.analyses.rollback();
         Ok(visit?.0)
@@ -126,9 +138,10 @@ impl<'a> Driver<'a> {
         &mut self,
         invocation: &Invocation,
         header: Option<Block>,
+        purpose: Purpose,
     ) -> Result<(Run, Option<Block>)> {
         let size = self.function.inst_count();
-        let visit = self.visit(invocation, header, false)?;
+        let visit = self.visit(invocation, header, purpose)?;
         self.growth_left = (self.growth_left + size).saturating_sub(self.function.inst_count());
         self.analyses.commit();
         if !self.options.record {
@@ -146,11 +159,14 @@ impl<'a> Driver<'a> {
         &mut self,
         invocation: &Invocation,
         header: Option<Block>,
-        is_estimating: bool,
+        purpose: Purpose,
     ) -> Result<(Run, Option<Block>)> {
         let (start, id) =
             (self.function.mark(), header.and_then(|it| self.analyses.loops.headed_by(it)));
-        let mut context = Context { is_estimating, successor: header, ..self.context() };
+        let (is_estimating, is_named) = (purpose == Purpose::Trial, purpose != Purpose::Routine);
+        let is_forced = self.options.force || invocation.is_forced;
+        let mut context =
+            Context { is_estimating, is_named, is_forced, successor: header, ..self.context() };
         let result = match (invocation.pass.work, id) {
             (Work::OnFunction(run), _) => run(&mut context, invocation),
             (Work::OnLoop(run), Some(id)) => run(&mut context, id, invocation),
@@ -174,13 +190,14 @@ impl<'a> Driver<'a> {
             let text = "A refused transform leaves the function exactly as it was.";
             context.step(&UNDO, |_| ("Undo the preparation".into(), text.to_string().into()));
         }
-        let Context { checklist, notes, recorder, growth, successor, .. } = context;
+        let Context { checklist, notes, recorder, growth, successor, if_forced, .. } = context;
         let (transform, steps) = (invocation.to_string(), recorder.into_steps());
         let run = Run {
             transform,
             pass: 0,
             header,
-            was_named: false,
+            was_named: is_named,
+            if_forced,
             outcome,
             growth,
             checklist,
@@ -200,6 +217,9 @@ impl<'a> Driver<'a> {
             growth_left: self.growth_left,
             growth: 0,
             is_estimating: false,
+            is_named: false,
+            is_forced: self.options.force,
+            if_forced: None,
             successor: None,
             checklist: Vec::new(),
             notes: Vec::new(),

@@ -35,9 +35,7 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
     let start = context.function.mark();
     let area = context.area_of(id);
     let refusal = live_out_refusal(context, &area);
-    context
-        .checklist
-        .push(Check { condition: super::legality::LIVE_OUTS_TAKE_PHIS, refusal: refusal.clone() });
+    context.checklist.push(Check::new(super::legality::LIVE_OUTS_TAKE_PHIS, refusal.clone()));
     close_ssa(context, id, &area, StrayDebugUses::Keep);
     match refusal {
         Some(refusal) if context.function.mark() == start => return Err(Stop::Refused(refusal)),

@@ -3,7 +3,7 @@
 use super::context::{Context, PassResult, Stop};
 use super::lcssa::live_outs;
 use crate::analysis::induction::Comparison;
-use crate::analysis::uniformity::source_of_divergence;
+use crate::analysis::uniformity::uniform_sources;
 use crate::analysis::{Area, Loop};
 use crate::ir::{Block, Edge, Effects, Function, Inst, Obstacle, Value};
 use crate::trace::{
@@ -25,18 +25,31 @@ pub fn check_copyable(
     to_move: &[Edge],
     goal: &str,
 ) -> PassResult {
-    let checks = [
-        ("Every instruction may be duplicated.", instruction_refusal(context, area.blocks())),
-        (LIVE_OUTS_TAKE_PHIS, live_out_refusal(context, area)),
-        ("The edges into the header may be sent elsewhere.", edge_refusal(context, to_move)),
-    ];
+    let checks = copy_checks(context, area, to_move);
     let refusal = checks.iter().find_map(|(_, refusal)| refusal.clone());
-    context.checklist.extend(checks.map(|(condition, refusal)| Check { condition, refusal }));
+    context.checklist.extend(checks.map(|(condition, refusal)| Check::new(condition, refusal)));
     if refusal.is_none() {
         note_hints(context, area);
     }
     context.step(&CHECK, |function| narrate(function, area, goal, refusal.as_ref()));
     refusal.map_or(Ok(()), |refusal| Err(Stop::Refused(refusal)))
+}
+
+fn copy_checks(
+    context: &Context,
+    area: &Area,
+    to_move: &[Edge],
+) -> [(&'static str, Option<Refusal>); 3] {
+    [
+        ("Every instruction may be duplicated.", instruction_refusal(context, area.blocks())),
+        (LIVE_OUTS_TAKE_PHIS, live_out_refusal(context, area)),
+        ("The edges into the header may be sent elsewhere.", edge_refusal(context, to_move)),
+    ]
+}
+
+/// Why a loop that has a preheader cannot be given a second version, if so.
+pub fn copy_refusal(context: &Context, id: Loop) -> Option<Refusal> {
+    copy_checks(context, &context.area_of(id), &[]).into_iter().find_map(|it| it.1)
 }
 
 /// Must come before the copying.
@@ -45,14 +58,18 @@ pub fn check_growth(context: &mut Context, blocks: &[Block], copies: u64) -> Pas
         (context.function.insts_in(blocks).count() as u64).saturating_mul(copies),
         context.growth_left,
     );
-    context.growth = growth;
+    context.growth = context.growth.saturating_add(growth);
+    context.growth_left = left.saturating_sub(growth as usize);
     let refusal = (growth > left as u64).then(|| {
         let message = format!(
             "the copies would add {growth} instructions, and this pipeline may add only {left} more"
         );
         Refusal::new(RefusalClass::TooCostly, "growth-limit", message).at([blocks[0]])
     });
-    context.forbid("The copies fit within the limit on code growth.", refusal)?;
+    // A pass that copies in several rounds lists this once.
+    if refusal.is_some() || context.growth == growth {
+        context.forbid("The copies fit within the limit on code growth.", refusal)?;
+    }
     if context.is_estimating && growth > LARGEST_TRIAL { Err(Stop::Estimated) } else { Ok(()) }
 }
 
@@ -83,7 +100,7 @@ pub fn check_no_convergence(
 /// For versions of `blocks` that `condition` chooses between.
 pub fn check_uniform(context: &mut Context, blocks: &[Block], condition: Value) -> PassResult {
     let may_differ =
-        source_of_divergence(context.function, context.environment.globals, condition).is_some();
+        uniform_sources(context.function, context.environment.globals, condition).is_err();
     let refusal = convergence_refusal(context, blocks).filter(|_| may_differ);
     context.forbid("The choice would part no threads that must run together.", refusal)
 }

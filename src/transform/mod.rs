@@ -26,6 +26,7 @@ mod split_edges;
 mod ssa;
 mod twins;
 mod unroll;
+mod unswitch;
 mod version;
 
 pub use cloner::Pattern;

@@ -3,7 +3,7 @@
 use super::context::{Context, PassResult};
 use super::{
     Invocation, cleanup, clone, lcssa, licm, mem2reg, peel, rotate, simplify, split, unroll,
-    version,
+    unswitch, version,
 };
 use crate::analysis::Loop;
 
@@ -78,6 +78,16 @@ pub static PASSES: &[Pass] = &[
             form("on=VALUE", "Keep two loops, and let an invariant value choose"),
         ],
         work: Work::OnLoop(version::run),
+    },
+    Pass {
+        name: "unswitch",
+        default_count: None,
+        forms: &[
+            form("", "Test invariant conditions before the loop, while the budget lasts"),
+            form("trivial", "Hoist only the invariant exits that need no copy"),
+            form("on=VALUE", "Unswitch this one condition, whatever it costs"),
+        ],
+        work: Work::OnLoop(unswitch::run),
     },
     Pass {
         name: "clone",

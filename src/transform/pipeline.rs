@@ -15,6 +15,8 @@ pub struct Invocation {
     pub count: u32,
     /// The loop that this pass alone is to visit.
     pub header: Option<String>,
+    /// It is to skip the safety rules that can be skipped, to show why they are there.
+    pub is_forced: bool,
     /// The parameters that name blocks, edges or a value.
     names: Vec<(&'static str, String)>,
 }
@@ -23,7 +25,7 @@ impl Invocation {
     pub fn with_defaults(pass: &'static Pass, form: &'static Form) -> Self {
         let count =
             if form.keys().any(|key| key == "count") { pass.default_count.unwrap_or(1) } else { 0 };
-        Self { pass, form, count, header: None, names: Vec::new() }
+        Self { pass, form, count, header: None, is_forced: false, names: Vec::new() }
     }
 
     /// Whether it has a parameter such as `last`.
@@ -50,7 +52,15 @@ impl fmt::Display for Invocation {
             Some(names) => Some(format!("{key}={names}")),
             None => (!takes_value(self.form, key)).then(|| key.into()),
         };
-        match self.form.keys().filter_map(spelled).collect::<Vec<_>>().join(";").as_str() {
+        match self
+            .form
+            .keys()
+            .filter_map(spelled)
+            .chain(self.is_forced.then(|| "force".into()))
+            .collect::<Vec<_>>()
+            .join(";")
+            .as_str()
+        {
             "" => out.write_str(self.pass.name),
             parameters => write!(out, "{}<{parameters}>", self.pass.name),
         }
@@ -99,9 +109,10 @@ fn parse_pass(text: &str) -> std::result::Result<Invocation, String> {
     let split = |it| {
         str::split_once(it, '=').map_or((it, None), |(key, value)| (key.trim(), Some(value.trim())))
     };
-    let (headers, given): (Vec<_>, Vec<_>) = parameters
-        .map(split)
-        .partition(|it| matches!(it, ("loop", Some(_))) && !pass.acts_on_function());
+    // Any pass on loops takes these.
+    let is_common =
+        |it: &_| matches!(it, ("loop", Some(_)) | ("force", None)) && !pass.acts_on_function();
+    let (common, given): (Vec<_>, Vec<_>) = parameters.map(split).partition(is_common);
 
     let fits = |form: &&Form| {
         let is_known = |&(key, value): &(&str, Option<&str>)| {
@@ -122,7 +133,8 @@ fn parse_pass(text: &str) -> std::result::Result<Invocation, String> {
         format!("`{text}` is not understood; `{name}` is spelled {}{header}", forms.join(" or "))
     })?;
     let mut invocation = Invocation::with_defaults(pass, form);
-    invocation.header = headers.last().and_then(|it| it.1).map(String::from);
+    invocation.header = common.iter().rev().find_map(|it| it.1).map(String::from);
+    invocation.is_forced = common.iter().any(|it| it.0 == "force");
     for key in form.keys() {
         match given.iter().rfind(|it| it.0 == key).and_then(|it| it.1) {
             Some(value) if key == "count" => {

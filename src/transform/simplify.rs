@@ -28,7 +28,7 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
     let start = context.function.mark();
     let refusal = canonicalize(context, id).into_iter().next();
     let condition = "A block can be put on every edge that needs one.";
-    context.checklist.push(Check { condition, refusal: refusal.clone() });
+    context.checklist.push(Check::new(condition, refusal.clone()));
     match refusal {
         Some(refusal) if context.function.mark() == start => return Err(Stop::Refused(refusal)),
         Some(refusal) => context.notes.push(format!("Only partly simplified: {}", refusal.message)),

@@ -101,21 +101,26 @@ impl Site {
     }
 
     /// Restores structured control flow where the language needs it, and verifies what was touched.
-    /// `result` says what the transform has achieved.
-    pub fn finish(
-        &mut self,
-        context: &mut Context,
-        result: impl FnOnce(&Function) -> String,
-    ) -> PassResult {
+    pub fn settle(&mut self, context: &mut Context) -> PassResult {
         restructure(context, self)?;
         let (function, area) = (&*context.function, &self.area);
         let exits = area.exits().iter().filter(|&&exit| exit != area.entry());
         let paths = area.paths(function, &context.analyses.dominators);
         let violations =
             verify_blocks(function, area.blocks().iter().chain(exits).copied(), &paths);
-        if let Some(violation) = violations.into_iter().next() {
-            return Err(Stop::Fault(violation.message));
-        }
+        violations
+            .into_iter()
+            .next()
+            .map_or(Ok(()), |violation| Err(Stop::Fault(violation.message)))
+    }
+
+    /// Settles the site, and ends with a step. `result` says what the transform has achieved.
+    pub fn finish(
+        &mut self,
+        context: &mut Context,
+        result: impl FnOnce(&Function) -> String,
+    ) -> PassResult {
+        self.settle(context)?;
         context.step(&VERIFY, |function| {
             let checked = "In all the blocks that changed, every phi matches its edges and every definition dominates its uses.";
             ("Verify the result".into(), format!("{checked} {}", result(function)).into())

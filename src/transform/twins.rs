@@ -38,19 +38,9 @@ pub fn fork(
     second_after: Option<Block>,
 ) -> Fork {
     let EdgeData { from, to: entry, .. } = context.function[entering];
-    let function = &mut *context.function;
-    let block = function.insert_block_like(
-        entry,
-        suffixes[1],
-        second_after.or(function.block_before(entry)),
-    );
-    let (mut first, second) = (entering, function.append_jump(block, entry));
-    for phi in function.phis(entry).collect::<Vec<_>>() {
-        function[phi]
-            .operand_with(Role::Input(first))
-            .into_iter()
-            .for_each(|it| function.append_operand(phi, Role::Input(second), it));
-    }
+    let (mut first, second) =
+        (entering, context.function.insert_way_like(entering, suffixes[1], second_after));
+    let block = context.function[second].from;
     if let Some(condition) = condition {
         let taken = split_edges(context, &[entering], suffixes[0]);
         first = context.function.outgoing(taken)[0];

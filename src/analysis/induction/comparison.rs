@@ -31,7 +31,7 @@ pub enum Run {
 
 impl Induction<'_> {
     /// The comparison that must hold for a branch to take `edge`.
-    pub(super) fn condition_on(&self, edge: Edge) -> Option<(Predicate, [Value; 2])> {
+    pub fn condition_on(&self, edge: Edge) -> Option<(Predicate, [Value; 2])> {
         let function = self.function;
         let branch = function
             .terminator(function[edge].from)

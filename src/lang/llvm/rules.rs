@@ -123,6 +123,15 @@ impl Language for Llvm {
         (self.spell_block(function, block)[1..].into(), ":")
     }
 
+    fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64> {
+        let branch = &function[function.terminator(function[edge].from)?];
+        let profile = function[branch.text].split_once("!prof ")?.1;
+        let node =
+            if profile.starts_with("!{") { profile } else { self.node(profile.split(',').next()?) };
+        let weights = tuple_operands(node).into_iter().filter_map(|it| it.strip_prefix("i32 "));
+        branch.share_of(edge, weights)
+    }
+
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {
         let latch = function[back_edge].from;
         let hints =

@@ -113,6 +113,11 @@ impl Language for Spirv {
         (self.spell_block(function, block), " = OpLabel")
     }
 
+    fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64> {
+        let branch = &function[function.terminator(function[edge].from)?];
+        branch.share_of(edge, function[branch.text].split(' ').skip(4))
+    }
+
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {
         let merge = function.merge_inst(function[back_edge].to);
         let controls = merge.iter().flat_map(|&merge| &function[merge].operands);

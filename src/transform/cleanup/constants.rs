@@ -33,13 +33,7 @@ pub fn fold(context: &mut Context, site: &mut Site) {
     let mut folded = Vec::new();
     for inst in context.function.insts_in(&facts.live).collect::<Vec<_>>() {
         let function = &mut *context.function;
-        let Some(result) = function[inst].result.expand().filter(|_| !function[inst].is_phi())
-        else {
-            continue;
-        };
-        let ty = function[result].ty.clone();
-        let number = facts.numbers.get(&result).map(|&bits| function.create_int(&ty, bits));
-        let Some(value) = number.or_else(|| unchanged_operand(function, inst)) else { continue };
+        let Some(value) = facts.simplified(function, inst) else { continue };
         function.replace_inst(inst, value);
         context.part(|function| describe(function, inst, value).into());
         folded.push((inst, value));
@@ -62,7 +56,20 @@ pub fn fold(context: &mut Context, site: &mut Site) {
     }
 }
 
+/// The constant or the operand that `inst` is sure to yield.
+pub fn simplified(function: &mut Function, inst: Inst) -> Option<Value> {
+    Facts::default().simplified(function, inst)
+}
+
 impl Facts {
+    fn simplified(&self, function: &mut Function, inst: Inst) -> Option<Value> {
+        let result = function[inst].result.expand().filter(|_| !function[inst].is_phi())?;
+        let ty = function[result].ty.clone();
+        self.evaluate(function, inst)
+            .map(|bits| function.create_int(&ty, bits))
+            .or_else(|| unchanged_operand(function, inst))
+    }
+
     fn find(function: &Function) -> Self {
         let (mut facts, mut open, mut passed) =
             (Self::default(), Set::<Edge>::default(), Set::default());

@@ -3,6 +3,7 @@
 mod constants;
 mod dead_code;
 
+pub use constants::simplified;
 pub use dead_code::is_removable;
 
 use super::context::{Context, PassResult};

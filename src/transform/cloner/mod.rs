@@ -17,7 +17,7 @@ use super::site::Site;
 use super::split_edges::is_latch;
 use crate::analysis::Loop;
 use crate::analysis::alias::declared_scopes;
-use crate::ir::{Block, Edge, Function, Inst, Role, Set, Value};
+use crate::ir::{Block, Edge, Function, Inst, Map, Role, Set, Value};
 
 /// An edge that was sent from one version of a block to another.
 struct Move {
@@ -38,6 +38,8 @@ pub struct Cloner {
     moves: Vec<Move>,
     /// The edges that left the original when it was copied.
     outgoing: Vec<Edge>,
+    /// The edges that the copy's branches always take, and how many blocks that leaves uncopied.
+    decided: (Vec<Edge>, usize),
 }
 
 impl Cloner {
@@ -52,12 +54,19 @@ impl Cloner {
             versions,
             moves: Vec::new(),
             outgoing: Vec::new(),
+            decided: Default::default(),
         }
     }
 
     pub fn of_loop(context: &Context, id: Loop, pattern: Pattern) -> Self {
         let (entering, back) = context.analyses.loops.header_edges(context.function, id);
         Self::new(&context.region(id), pattern, pattern.remapping(entering, back))
+    }
+
+    /// Makes the branches of `edges` jumps in the copy. The blocks are those of a loop of `size`
+    /// blocks that it can then reach.
+    pub fn decide(&mut self, edges: Vec<Edge>, size: usize) {
+        self.decided = (edges, size - self.blocks.len());
     }
 
     pub fn version(&self, index: usize) -> &Version {
@@ -69,8 +78,15 @@ impl Cloner {
     }
 
     fn leaving_edges(&self, function: &Function) -> Vec<Edge> {
-        let edges = self.blocks.iter().flat_map(|&block| function.outgoing(block)).copied();
-        edges.filter(|&edge| !self.members.contains(&function[edge].to)).collect()
+        let decided: Map<Block, Edge> =
+            self.decided.0.iter().map(|&edge| (function[edge].from, edge)).collect();
+        let edges = self.blocks.iter().flat_map(|block| {
+            decided.get(block).map_or(function.outgoing(*block), std::slice::from_ref)
+        });
+        let mut leaving: Vec<Edge> =
+            edges.copied().filter(|&edge| !self.members.contains(&function[edge].to)).collect();
+        leaving.sort_unstable();
+        leaving
     }
 
     /// Only shows the sets.
@@ -118,7 +134,9 @@ impl Cloner {
         let mut number = 0;
         for _ in 0..copies {
             let replica = version::create_replica(function, &self.blocks, tag, &mut number);
-            self.versions.push(Version::copy(function, &self.blocks, replica, after));
+            let copy = Version::copy(function, &self.blocks, replica, after);
+            self.decided.0.iter().for_each(|&edge| function.always_take(copy.edge(edge)));
+            self.versions.push(copy);
             after = function[replica].blocks.last().copied();
         }
         context.step(&narrate::CLONE_BLOCKS, |function| self.narrate_copies(function));
@@ -210,7 +228,7 @@ impl Cloner {
     }
 
     fn extend_exit_phi(&self, function: &mut Function, phi: Inst) -> Vec<(Edge, Value)> {
-        let is_outgoing = |&(edge, _): &(Edge, Value)| self.members.contains(&function[edge].from);
+        let is_outgoing = |(edge, _): &(Edge, Value)| self.outgoing.binary_search(edge).is_ok();
         let originals: Vec<_> = function[phi].inputs().filter(is_outgoing).collect();
         let in_copy =
             |copy: &Version, &(edge, value): &(Edge, Value)| (copy.edge(edge), copy.value(value));

@@ -72,6 +72,19 @@ impl Cloner {
     }
 
     pub(super) fn narrate_copies(&self, function: &Function) -> Told {
+        if let (Some(&edge), skipped) = (self.decided.0.first(), self.decided.1) {
+            let text = format!(
+                "This version knows that {} goes to {}, so its copy just jumps there. Only the blocks that it can then reach are copied{}.",
+                function[edge].from.mention(function),
+                function[edge].to.mention(function),
+                if skipped == 0 {
+                    ": here, all".into()
+                } else {
+                    format!(", which leaves out {}", counted(skipped, "block"))
+                },
+            );
+            return (format!("Clone {}", counted(self.blocks.len(), "block")), text.into());
+        }
         let text = format!(
             "Every block is copied with its instructions: {} becomes {}. Internal edges are copied \
              inside {}, and outgoing edges keep their targets. Nothing leads into a copy yet, {}and \

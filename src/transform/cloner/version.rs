@@ -85,7 +85,11 @@ impl Version {
     }
 
     pub fn remap_operands(&self, function: &mut Function, blocks: &[Block]) {
-        let copies: Vec<Inst> = function.insts_in(blocks).map(|inst| self.inst(inst)).collect();
+        let copies: Vec<Inst> = function
+            .insts_in(blocks)
+            .map(|inst| self.inst(inst))
+            .filter(|&it| function[it].block.is_some())
+            .collect();
         for inst in copies {
             for slot in 0..function[inst].operands.len() {
                 function.set_operand(inst, slot, self.value(function[inst].operands[slot].value));

@@ -15,7 +15,7 @@ use super::twins::{copy_behind, fork};
 use crate::analysis::Loop;
 use crate::analysis::induction::Calculator;
 use crate::error::suggestion;
-use crate::ir::{Block, Function, Predicate, Role, Set, Value};
+use crate::ir::{Block, Function, Inst, Predicate, Role, Set, Value};
 use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone};
 
 const CONDITION: Phase = Phase {
@@ -171,14 +171,35 @@ pub fn make_condition(context: &mut Context, block: Block, value: Value) -> Valu
     condition
 }
 
-/// Replaces the uses of `value` in `blocks` by a number.
-pub fn substitute(function: &mut Function, blocks: &[Block], value: Value, number: u128) {
+/// Replaces the uses of `value` in `blocks` by a number, and returns the users.
+pub fn substitute(
+    function: &mut Function,
+    blocks: &[Block],
+    value: Value,
+    number: u128,
+) -> Vec<Inst> {
     let blocks: Set<Block> = blocks.iter().copied().collect();
     let is_inside = |&(user, slot): &(_, usize)| {
         blocks.contains(&function.use_block(user, slot))
             && function[user].operands[slot].role != Role::Debug
     };
-    let uses: Vec<_> = function.uses(value).filter(is_inside).collect();
+    // A constant, such as a specialization constant, keeps no list of its users.
+    let slots = |&inst: &Inst| (0..function[inst].operands.len()).map(move |slot| (inst, slot));
+    let uses: Vec<_> = match function.constant(value) {
+        Some(_) => {
+            let mut insts: Vec<Inst> =
+                blocks.iter().flat_map(|&block| &function[block].insts).copied().collect();
+            insts.sort_unstable();
+            insts
+                .iter()
+                .flat_map(slots)
+                .filter(|it| function[it.0].operands[it.1].value == value)
+                .filter(is_inside)
+                .collect()
+        }
+        None => function.uses(value).filter(is_inside).collect(),
+    };
     let constant = function.create_int(&function[value].ty.clone(), number);
-    uses.into_iter().for_each(|(user, slot)| function.set_operand(user, slot, constant));
+    uses.iter().for_each(|&(user, slot)| function.set_operand(user, slot, constant));
+    uses.into_iter().map(|it| it.0).collect()
 }

@@ -74,6 +74,8 @@ impl BodyReader<'_, '_> {
                 self.inst.effects |= declared.effects;
                 attributes.limits |= declared.limits;
             }
+            let is_guard = matches!(name, Name::Text(name) if name == "llvm.experimental.guard");
+            self.inst.flags.set(Flags::GUARDS, is_guard && self.inst.opcode == Opcode::Call);
             // It marks the header of its loop, and a loop has one header.
             if matches!(name, Name::Text(name) if name == "llvm.experimental.convergence.loop") {
                 self.inst.effects |= Effects::NO_DUPLICATE;

@@ -1,0 +1,101 @@
+//! What unswitching a candidate costs: the code that every version needs, and a guard against
+//! doubling the loop again and again.
+
+use super::candidates::{Candidate, Kind};
+use crate::analysis::Loop;
+use crate::ir::{Block, Flags, Function, Inst, Map, Opcode, Set};
+use crate::transform::context::Context;
+
+/// A candidate must cost less than this.
+pub const BUDGET: u64 = 50;
+/// Up to this many doublings in prospect are not penalized.
+const FREE_DOUBLINGS: u32 = 8;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub growth: u64,
+    pub multiplier: u64,
+}
+
+impl Cost {
+    pub fn total(self) -> u64 {
+        self.growth * self.multiplier
+    }
+}
+
+/// What a machine would fold into a neighbour, or not emit at all, is free.
+fn size_of(function: &Function, inst: Inst) -> u64 {
+    use Opcode::*;
+    let data = &function[inst];
+    let is_free = matches!(
+        data.opcode,
+        Phi | Jump
+            | Debug
+            | DeclareScopes
+            | SelectionMerge
+            | LoopMerge
+            | Freeze
+            | Cast(_)
+            | ElementAddress(_)
+            | MemberAddress(_)
+    );
+    u64::from(!is_free && !data.flags.contains(Flags::MARKS_LIFETIME))
+}
+
+pub fn costs(context: &Context, id: Loop, candidates: &[Candidate]) -> Vec<Cost> {
+    let (function, dominators, loops) =
+        (&*context.function, &context.analyses.dominators, &context.analyses.loops);
+    let blocks = context.region(id);
+    // The size of all that each block dominates.
+    let mut below: Map<Block, u64> = Map::default();
+    for &block in blocks.iter().rev() {
+        let own: u64 = function[block].insts.iter().map(|&inst| size_of(function, inst)).sum();
+        let size = own + dominators.children(block).filter_map(|it| below.get(&it)).sum::<u64>();
+        below.insert(block, size);
+    }
+    let latches = loops.header_edges(function, id).1.into_iter().map(|edge| function[edge].from);
+    let last = latches.reduce(|a, b| dominators.common_dominator(a, b)).into_iter();
+    let spine: Set<Block> = last
+        .flat_map(|it| dominators.ancestors(it))
+        .take_while(|&it| loops.contains(id, it))
+        .collect();
+
+    // How many of its versions are still loops, if it cannot be bypassed.
+    let surviving = |it: &Candidate| {
+        let (data, is_unavoidable) =
+            (&function[it.inst], spine.contains(&function.block_of(it.inst)));
+        match data.opcode {
+            Opcode::Select => 2,
+            Opcode::Call => 2 - usize::from(is_unavoidable),
+            _ if matches!(it.kind, Kind::Memory { .. } | Kind::Implied { .. }) => 2,
+            _ => data
+                .edges
+                .iter()
+                .filter(|&&edge| !is_unavoidable || loops.contains(id, function[edge].to))
+                .count(),
+        }
+    };
+    let doublings: u32 = candidates.iter().map(|it| surviving(it).max(1).ilog2()).sum();
+    let siblings = match loops.parent(id) {
+        None => loops.child_count(None, 2 * BUDGET as usize) / 2,
+        parent => loops.child_count(parent, BUDGET as usize),
+    };
+    let multiplier =
+        ((siblings.max(1) as u64) << doublings.saturating_sub(FREE_DOUBLINGS).min(8)).min(BUDGET);
+
+    let cost = |it: &Candidate| {
+        let (block, edges) = (function.block_of(it.inst), &function[it.inst].edges);
+        let targets: Set<Block> = edges.iter().map(|&edge| function[edge].to).collect();
+        // The original keeps the side that the copy is sure to take, so that side is needed twice.
+        let shared = it.decided_edge(function).map(|edge| function[edge].to);
+        let is_private = |&&target: &&Block| {
+            Some(target) != shared && function.predecessors(target).all(|from| from == block)
+        };
+        let private: u64 =
+            targets.iter().filter(is_private).filter_map(|target| below.get(target)).sum();
+        let growth =
+            below[&blocks[0]].saturating_sub(private).max(1) * (targets.len().max(2) as u64 - 1);
+        Cost { growth, multiplier: if surviving(it) <= 1 { 1 } else { multiplier } }
+    };
+    candidates.iter().map(cost).collect()
+}
