@@ -3,6 +3,7 @@
 pub mod alias;
 mod area;
 mod cycles;
+pub mod dependence;
 mod dominators;
 mod graph;
 pub mod induction;

@@ -109,9 +109,7 @@ fn range_of(induction: &mut Induction, id: Loop, access: Access) -> Option<Range
         let bytes;
         (first, bytes) = first.split(Atom::Counter(around))?;
         if bytes != Polynomial::default() {
-            let exit = induction
-                .main_test(around)
-                .filter(|it| it.trip_count().is_some() || it.comparison.is_exact())?;
+            let exit = induction.main_test(around).filter(|it| it.is_exact())?;
             let (is_before_test, test) =
                 (!induction.is_behind(around, &exit, place), exit.comparison);
             let is_known =

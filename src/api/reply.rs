@@ -190,6 +190,8 @@ pub struct Reason {
     class: &'static str,
     /// What decides it.
     places: Vec<PlaceInfo>,
+    /// A pass that would remove the obstacle, if it ran first.
+    remedy: Option<&'static str>,
 }
 
 /// A place in a picture.
@@ -228,7 +230,13 @@ impl Reason {
         };
         let places =
             refusal.evidence.iter().map(|&place| PlaceInfo::new(function, place)).collect();
-        Self { code: refusal.code, message: refusal.message.clone(), class, places }
+        Self {
+            code: refusal.code,
+            message: refusal.message.clone(),
+            class,
+            places,
+            remedy: refusal.remedy,
+        }
     }
 }
 

@@ -88,6 +88,8 @@ pub struct InstData {
     pub text: Text,
     /// Where the instruction, or its original, starts in the source.
     pub source_offset: u32,
+    /// The copy that it was made for, which its block need not be part of any more.
+    pub replica: PackedOption<Replica>,
     /// None while the instruction is not part of the function.
     pub block: PackedOption<Block>,
 }
@@ -104,6 +106,7 @@ impl InstData {
             result: None.into(),
             text: Text::default(),
             source_offset: 0,
+            replica: None.into(),
             block: None.into(),
         }
     }

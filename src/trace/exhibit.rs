@@ -2,14 +2,23 @@
 
 use serde::Serialize;
 
+use crate::analysis::dependence::Space;
+
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Exhibit {
     /// The conditions that could be unswitched. One may be chosen if growth × multiplier is below the budget.
-    Candidates { budget: u32, rows: Vec<CandidateRow> },
+    Candidates {
+        budget: u32,
+        rows: Vec<CandidateRow>,
+    },
     /// The loops of one nest.
-    Forests { before: Vec<TreeNode>, after: Vec<TreeNode> },
+    Forests {
+        before: Vec<TreeNode>,
+        after: Vec<TreeNode>,
+    },
+    Iterations(Space),
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -65,6 +65,10 @@ pub enum Tone {
     Internal,
     Outgoing,
     Problem,
+    /// Before, in and after the inner loop of a nest.
+    Fore,
+    Sub,
+    Aft,
 }
 
 impl From<String> for Narration {
@@ -103,6 +107,8 @@ pub struct Refusal {
     pub message: String,
     /// What decides it.
     pub evidence: Vec<Place>,
+    /// A pass that would remove the obstacle, if it ran first.
+    pub remedy: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +125,7 @@ pub enum RefusalClass {
 
 impl Refusal {
     pub fn new(class: RefusalClass, code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, class, message: message.into(), evidence: Vec::new() }
+        Self { code, class, message: message.into(), evidence: Vec::new(), remedy: None }
     }
 
     pub fn at<T: Mention>(self, places: impl IntoIterator<Item = T>) -> Self {

@@ -2,7 +2,7 @@
 
 use super::Place;
 use crate::ir::arithmetic::signed;
-use crate::ir::{Block, Constant, Edge, Function, Inst, Value};
+use crate::ir::{Block, Constant, Edge, Function, Inst, Opcode, Value};
 
 /// A list in a sentence names this many items, and counts the rest.
 const MOST_LISTED: usize = 5;
@@ -41,7 +41,14 @@ impl Mention for Inst {
     fn mention(self, function: &Function) -> String {
         match (function[self].result.expand(), function[self].block.expand()) {
             (Some(result), _) => result.mention(function),
-            (None, Some(block)) => format!("an instruction in {}", block.mention(function)),
+            (None, Some(block)) => {
+                let what = match function[self].opcode {
+                    Opcode::Store => "the store",
+                    Opcode::Call => "the call",
+                    _ => "an instruction",
+                };
+                format!("{what} in {}", block.mention(function))
+            }
             (None, None) => "a removed instruction".into(),
         }
     }

@@ -13,7 +13,7 @@ use super::twins::fork;
 use super::version::{available_in, find_value, make_condition};
 use crate::analysis::structure::structured_order;
 use crate::ir::{Block, Edge, EdgeData, Function, Set};
-use crate::trace::{Mention, Refusal, RefusalClass, counted, listed};
+use crate::trace::{Mention, Refusal, RefusalClass, listed};
 
 pub fn run(context: &mut Context, invocation: &Invocation) -> PassResult {
     let blocks = context.require(
@@ -49,10 +49,8 @@ pub fn run(context: &mut Context, invocation: &Invocation) -> PassResult {
     cloner.run(context, &mut site, "copy", 1)?;
     cloner.clean_up(context, &mut site);
     site.finish(context, |_| {
-        format!(
-            "Whichever version of the {} control is in, it does what it did before.",
-            counted(blocks.len(), "block")
-        )
+        "The copy does what the original does, so it does not matter which of them control is in."
+            .into()
     })
 }
 

@@ -46,6 +46,11 @@ pub fn exit_conditions(context: &Context, id: Loop) -> Vec<Value> {
 /// Prepares the loop, and finds the test that counts it, as a step.
 pub fn count_trips(context: &mut Context, id: Loop) -> PassResult<ExitTest> {
     prepare(context, id, |context| exit_conditions(context, id));
+    find_test(context, id)
+}
+
+/// Likewise, for a loop that is prepared.
+pub fn find_test(context: &mut Context, id: Loop) -> PassResult<ExitTest> {
     let test = context.induction(id).main_test(id).ok_or_else(|| {
         let (function, exits) = (&*context.function, exit_branches(context, id));
         let message = match exits[..] {
@@ -75,7 +80,7 @@ fn describe(context: &Context, id: Loop, test: &ExitTest) -> String {
     let count = induction
         .summarize(id)
         .trip_count
-        .map_or(String::new(), |it| format!(" So the loop makes {it}."));
+        .map_or(String::new(), |it| format!(" So the loop makes {}.", it.phrase("`")));
     let place = context.function[test.stay].from.mention(context.function);
     format!(
         "In iteration k, counted from 0, the test in {place} asks whether `{}`.{count}",
@@ -133,10 +138,11 @@ pub fn compute_quota(
     let guard = Some(guard).filter(|&it| context.function.int(it) != Some(1));
     if context.function.mark() != start {
         context.step(&COMPUTE, |function| {
-            let mut text = format!("{purpose} {} is how many rounds follow the first: the whole count might not fit its type.", rounds.mention(function));
-            if let Some(guard) = guard {
-                text += &format!(" {} says whether there is a first.", guard.mention(function));
-            }
+            let rounds = rounds.mention(function);
+            let mut text = match guard.map(|it| it.mention(function)) {
+                Some(guard) => format!("{purpose} {guard} says whether it runs at all, and {rounds} how often it then repeats. (Their sum might not fit the type.)"),
+                None => format!("{purpose} After its first time round, it repeats {rounds} times."),
+            };
             if !frozen.is_empty() {
                 let values = listed(function, frozen.iter().map(|it| it.0));
                 text += &format!(" Branching on poison is undefined, and the original may never test {values}, hence the `freeze`.");

@@ -32,6 +32,23 @@ pub fn decide(function: &mut Function, compare: Inst, result: bool) -> Vec<Edge>
     taken
 }
 
+/// Turns the branch of `edge` into a jump that way. Its condition goes too, if nothing else needs it.
+pub fn take_only(function: &mut Function, site: &Site, edge: Edge) {
+    let condition =
+        function.terminator(function[edge].from).and_then(|it| function[it].arguments().next());
+    function.always_take(edge);
+    let is_ours = |block| block != site.area.entry() && site.area.contains(block);
+    let unused = condition.filter(|&it| {
+        function.defining_block(it).is_some_and(is_ours) && function[it].users.is_empty()
+    });
+    if let Some(inst) = unused
+        .and_then(|it| function.defining_inst(it))
+        .filter(|&it| is_removable(function, it) && !function[it].is_phi())
+    {
+        function.remove_inst(inst);
+    }
+}
+
 /// Turns the branch of each of `taken` into a jump that way, as one step. `why` gives the reason.
 pub fn fold_branches(
     context: &mut Context,
@@ -43,24 +60,7 @@ pub fn fold_branches(
         return;
     }
     // Backwards, since the last input is the cheapest to take from a phi.
-    for &edge in taken.iter().rev() {
-        let function = &mut *context.function;
-        let condition =
-            function.terminator(function[edge].from).and_then(|it| function[it].arguments().next());
-        function.always_take(edge);
-        let is_ours = |&it: &_| {
-            function
-                .defining_block(it)
-                .is_some_and(|it| it != site.area.entry() && site.area.contains(it))
-        };
-        let unused = condition.filter(is_ours).filter(|&it| function[it].users.is_empty());
-        if let Some(inst) = unused
-            .and_then(|it| function.defining_inst(it))
-            .filter(|&it| is_removable(function, it))
-        {
-            function.remove_inst(inst);
-        }
-    }
+    taken.iter().rev().for_each(|&edge| take_only(context.function, site, edge));
     let dead = if taken.is_empty() { Vec::new() } else { site.prune(context) };
     context.step(&FOLD, |function| {
         let mut text = why(function);

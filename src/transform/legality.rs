@@ -15,6 +15,8 @@ const CHECK: Phase =
 
 pub const LIVE_OUTS_TAKE_PHIS: &str = "Every value that leaves the loop may pass through a phi.";
 
+/// How many instructions the copies of one loop may have.
+const LARGEST_COPY: u64 = 250_000;
 /// To say what a pass would do, copies larger than this are not made.
 const LARGEST_TRIAL: u64 = 2000;
 
@@ -60,10 +62,12 @@ pub fn check_growth(context: &mut Context, blocks: &[Block], copies: u64) -> Pas
     );
     context.growth = context.growth.saturating_add(growth);
     context.growth_left = left.saturating_sub(growth as usize);
-    let refusal = (growth > left as u64).then(|| {
-        let message = format!(
-            "the copies would add {growth} instructions, and this pipeline may add only {left} more"
-        );
+    let refusal = (growth > LARGEST_COPY.min(left as u64)).then(|| {
+        let limit = match growth > LARGEST_COPY {
+            true => format!("one copying may add only {LARGEST_COPY}"),
+            false => format!("this pipeline may add only {left} more"),
+        };
+        let message = format!("the copies would add {growth} instructions, and {limit}");
         Refusal::new(RefusalClass::TooCostly, "growth-limit", message).at([blocks[0]])
     });
     // A pass that copies in several rounds lists this once.
@@ -106,12 +110,7 @@ pub fn check_uniform(context: &mut Context, blocks: &[Block], condition: Value) 
 }
 
 fn refuse(class: RefusalClass, obstacle: Obstacle, what: String, evidence: Vec<Place>) -> Refusal {
-    Refusal {
-        code: obstacle.code,
-        class,
-        message: format!("{what}, because {}", obstacle.because),
-        evidence,
-    }
+    Refusal::new(class, obstacle.code, format!("{what}, because {}", obstacle.because)).at(evidence)
 }
 
 pub fn instruction_refusal(context: &Context, blocks: &[Block]) -> Option<Refusal> {
@@ -181,10 +180,9 @@ fn narrate(
             counted(area.blocks().len(), "block"),
             listed(function, blocks()),
             counted(function.insts_in(area.blocks()).count(), "instruction"),
-            function.merge_block(area.entry()).map_or(
-                "",
-                |_| " A shader’s loop is all before its merge block, breaks and returns too."
-            ),
+            function
+                .merge_block(area.entry())
+                .map_or("", |_| " In a shader, the loop includes its `break` and `return` blocks."),
         );
         return (
             "Check that the loop can be copied".into(),

@@ -1,11 +1,13 @@
 //! `licm`: what is the same in every iteration moves to the preheader.
 
+use std::collections::hash_map::Entry;
+
 use super::context::{Context, PassResult};
 use super::legality::edge_refusal;
 use super::simplify::{canonicalize, preheader};
 use crate::analysis::Loop;
 use crate::analysis::safety::{is_always_readable, is_speculatable, sure_to_run};
-use crate::ir::{Effects, Function, Inst, Opcode, Role, Set, Value};
+use crate::ir::{Effects, Function, Inst, Map, Opcode, Role, Set, Value};
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 
 const HOIST: Phase =
@@ -103,13 +105,21 @@ fn plan(context: &Context, id: Loop, among: Option<&Set<Inst>>) -> Plan {
 }
 
 fn carry_out(context: &mut Context, id: Loop, Plan { moving, staying }: &Plan) {
-    let preheader = preheader(context, id);
+    let (preheader, mut hoisted) = (preheader(context, id), Map::default());
     for (&(inst, verdict), preheader) in moving.iter().zip(preheader.into_iter().cycle()) {
         let function = &mut *context.function;
         function.move_inst(inst, preheader, function.end_of(preheader));
         // A scope may speak of one iteration, and the load now stands for all.
         function.take_operand(inst, Role::InScopes);
         function.take_operand(inst, Role::OutsideScopes);
+        // Analyses must see that two loads of one size are the same number.
+        let is_access = matches!(function[inst].opcode, Opcode::Load | Opcode::MemberAddress(_));
+        let key =
+            (function[function[inst].text].to_string(), Vec::from_iter(function[inst].arguments()));
+        match hoisted.entry(key) {
+            Entry::Occupied(earlier) if is_access => function.replace_inst(inst, *earlier.get()),
+            slot => _ = slot.or_insert(function.result(inst)),
+        }
         context.part(|function| describe(function, inst, verdict).into());
     }
     context.step(&HOIST, |function| {

@@ -2,7 +2,7 @@
 
 use super::context::{Context, PassResult};
 use super::{
-    Invocation, cleanup, clone, lcssa, licm, mem2reg, peel, rotate, simplify, split, unroll,
+    Invocation, cleanup, clone, jam, lcssa, licm, mem2reg, peel, rotate, simplify, split, unroll,
     unswitch, version,
 };
 use crate::analysis::Loop;
@@ -56,6 +56,15 @@ pub static PASSES: &[Pass] = &[
             form("full", "Replace the loop by a copy for each iteration"),
         ],
         work: Work::OnLoop(unroll::run),
+    },
+    Pass {
+        name: "unroll-and-jam",
+        default_count: Some(2),
+        forms: &[form(
+            "count=N",
+            "Unroll an outer loop N times, and fuse the copies of the loops in it",
+        )],
+        work: Work::OnLoop(jam::run),
     },
     Pass {
         name: "split",

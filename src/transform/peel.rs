@@ -71,7 +71,7 @@ fn peel_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
     }
     check_no_convergence(context, id, &test.comparison)?;
     // One more copy makes the test that fails, or stays a loop in case the counter wraps.
-    let is_exact = test.trip_count().is_some() || test.comparison.is_exact();
+    let is_exact = test.is_exact();
     let copies = u64::from(count) + u64::from(!(test.is_at_bottom && is_exact));
     let (header, blocks) = (context.header(id), context.region(id));
     check_growth(context, &blocks, copies)?;
@@ -120,7 +120,7 @@ fn peel_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
         format!(
             "The loop at {} leaves its last {} to the copies after it.",
             header.mention(function),
-            counted(count as usize, "iteration")
+            if count == 1 { "iteration".into() } else { format!("{count} iterations") }
         )
     })
 }

@@ -90,13 +90,12 @@ pub struct HandOver<'a> {
 
 impl HandOver<'_> {
     /// Gives the first loop a counter, and when that runs out sends it to the second, as one step.
-    pub fn attach(&self, context: &mut Context, site: &mut Site) {
+    /// Returns the edge by which it leaves.
+    pub fn attach(&self, context: &mut Context, site: &mut Site) -> Edge {
         let Fork { first, second } = self.fork;
         let (header, middle) = (context.function[first].to, context.function[second].from);
-        let Some(back) = context.function[header].incoming.iter().copied().find(|&it| it != first)
-        else {
-            return;
-        };
+        let back = context.function[header].incoming.iter().copied().find(|&it| it != first);
+        let back = back.expect("the first version is a loop");
         let (back, leave, onward) = self.make_exit(context, back, middle);
         let latch = context.function[back].from;
 
@@ -124,15 +123,16 @@ impl HandOver<'_> {
             self.phis.iter().filter_map(|&phi| self.resume(function, phi, back, onward)).collect();
         site.repair(context);
         context.step(&HAND_OVER, |function| {
-            let mut text = format!("{} counts the first loop’s rounds down, and at zero it leaves for {}.", left.mention(function), middle.mention(function));
+            let mut text = format!("{} counts down, and at zero the loop leaves for {}.", left.mention(function), middle.mention(function));
             if self.defers_test {
                 text += " On the way the old test is made once, in case the last iteration is done already.";
             }
             if !resumed.is_empty() {
                 text += &format!(" What follows must go on where that loop stopped, so it starts from {}.", listed(function, resumed.iter().copied()));
             }
-            ("Hand over after a counted number of rounds".into(), Narration::from(text).showing([onward], Tone::Outgoing))
+            ("Hand over when the count runs out".into(), Narration::from(text).showing([onward], Tone::Outgoing))
         });
+        leave
     }
 
     /// Returns the back edge, a new edge by which its source is to leave, and the edge into `middle`.

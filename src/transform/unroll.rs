@@ -4,15 +4,15 @@ use super::Invocation;
 use super::cloner::{Cloner, Pattern};
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
-use super::counting::{compute_quota, count_trips};
+use super::counting::count_trips;
 use super::fold::{fold_branches, outcome};
 use super::legality::{check_copyable, check_growth, convergence_refusal};
+use super::remainder::Remainder;
 use super::simplify::canonicalize;
-use super::twins::{HandOver, copy_behind, fork};
 use crate::analysis::Loop;
 use crate::analysis::induction::{ExitTest, Run};
-use crate::ir::{Edge, Inst};
-use crate::trace::{Mention, Refusal, RefusalClass, counted};
+use crate::ir::Edge;
+use crate::trace::{Mention, Refusal, RefusalClass};
 
 pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
     match invocation.count {
@@ -76,12 +76,9 @@ pub fn unroll_fully(context: &mut Context, id: Loop, test: &ExitTest) -> PassRes
     let passes = match test.comparison.run() {
         Some(Run::Exactly(passes)) => Ok(passes),
         _ => {
-            let count = context
-                .induction(id)
-                .summarize(id)
-                .trip_count
-                .map_or(String::new(), |it| format!(": {it}"));
-            let message = format!("it depends on values that are known only at run time{count}");
+            let count = context.induction(id).summarize(id).trip_count;
+            let count = count.map_or(String::new(), |it| format!(", `{}`,", it.value));
+            let message = format!("the trip count{count} is known only at run time");
             Err(Refusal::new(RefusalClass::Unproven, "variable-trip-count", message)
                 .at([test.leave]))
         }
@@ -127,44 +124,13 @@ fn unroll_with_remainder(context: &mut Context, id: Loop, count: u32) -> PassRes
     check_growth(context, &blocks, count.into())?;
 
     let mut site = close(context, id);
-    let (entering, back) = context.analyses.loops.header_edges(context.function, id);
-    // An iteration that is tested at its very end runs even if that test fails.
-    let defers_test = test.stay == back[0];
-    let purpose =
-        format!("A round of the main loop will do {}.", counted(count as usize, "iteration"));
-    let quota = compute_quota(
-        context,
-        id,
-        &test.comparison,
-        [factor - u128::from(defers_test), factor],
-        test.is_only_way_out,
-        &purpose,
-    )?;
-    let phis: Vec<Inst> = context.function.phis(header).collect();
-    let fork = fork(
-        context,
-        &mut site,
-        entering[0],
-        quota.guard,
-        ["main", "remainder"],
-        Some(context.function[back[0]].from),
-    );
-    let rest = copy_behind(context, &mut site, &blocks, fork.second, "rest")?;
-
-    let mut main = Cloner::new(&blocks, Pattern::Unroll, Pattern::Unroll.remapping(vec![], back));
+    let mut main = Cloner::of_loop(context, id, Pattern::Unroll);
+    let remainder = Remainder::build(context, &mut site, id, &test, count)?;
     main.run(context, &mut site, "unroll", count - 1)?;
     main.clean_up(context, &mut site);
-    let versions = [rest.version(0), rest.version(1)];
-    HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test }
-        .attach(context, &mut site);
-    let decided: Vec<Edge> = (0..count as usize - usize::from(defers_test))
-        .map(|it| main.version(it).edge(test.stay))
-        .collect();
-    fold_branches(context, &mut site, &decided, |_| {
-        "A round begins only if all its iterations are sure to, so the old exit test always passes in the main loop.".into()
-    });
+    remainder.attach(context, &mut site, &main, &test);
     site.finish(context, |function| {
-        let [main, rest] = versions.map(|it| it.block(header).mention(function));
+        let [main, rest] = [header, remainder.cloner.version(1).block(header)].map(|it| it.mention(function));
         format!("The main loop at {main} does {count} iterations for each test. The remainder loop at {rest} does what is left.")
     })
 }

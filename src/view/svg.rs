@@ -69,6 +69,9 @@ fn tone_class(tone: Option<&Tone>) -> &'static str {
         Some(Tone::Internal) => " internal",
         Some(Tone::Outgoing) => " outgoing",
         Some(Tone::Problem) => " problem",
+        Some(Tone::Fore) => " fore",
+        Some(Tone::Sub) => " sub",
+        Some(Tone::Aft) => " aft",
     }
 }
 

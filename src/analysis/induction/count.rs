@@ -173,13 +173,7 @@ impl Comparison {
         };
         let gap =
             self.gap(&self.start, &end, -i128::from(past))?.plus(&size.times(&extra.into())?)?;
-        let grouped = |it: &Polynomial| {
-            if it.terms().count() > 1 {
-                format!("({})", induction.show(it))
-            } else {
-                induction.show(it)
-            }
-        };
+        let grouped = |it: &Polynomial| grouped_text(&induction.show(it));
         let quotient = match size.as_constant() {
             Some(1) => induction.show(&gap),
             Some(size) if is_equality || gap.terms().all(|it| it.1 % size == 0) => {
@@ -191,9 +185,16 @@ impl Comparison {
             _ => format!("⌈{}/{}⌉", grouped(&gap), grouped(&size)),
         };
         Some(match is_equality {
-            true => quotient,
+            true if self.must_fail => quotient,
+            // The counter may have to go all the way round to meet its bound.
+            true if extra == 0 => format!("{} mod 2^{}", grouped_text(&quotient), self.width),
+            true => format!("{} mod 2^{1} (0 means 2^{1})", grouped_text(&quotient), self.width),
             false if self.approaches() => format!("max({extra}, {quotient})"),
             false => format!("{extra} or {quotient}"),
         })
     }
+}
+
+fn grouped_text(text: &str) -> String {
+    if text.contains(' ') { format!("({text})") } else { text.into() }
 }

@@ -172,6 +172,9 @@ impl Induction<'_> {
             return None;
         }
         let Some(id) = loops.headed_by(block) else { return self.common_input(phi, &edges, view) };
+        if let Some(only) = function.sole_input(phi) {
+            return self.over(only, view, block, None);
+        }
         if self.held.is_some() || id != self.scope && loops.contains(id, loops.header(self.scope)) {
             return None;
         }

@@ -17,6 +17,11 @@ pub struct ExitTest {
 }
 
 impl ExitTest {
+    /// Whether it fails when its count says, and not perhaps after a wrap-around.
+    pub fn is_exact(&self) -> bool {
+        self.trip_count().is_some() || self.comparison.is_exact()
+    }
+
     /// How many whole iterations there are, if this is the test that ends the loop.
     pub fn trip_count(&self) -> Option<u128> {
         match self.comparison.run()? {
@@ -27,18 +32,22 @@ impl ExitTest {
 }
 
 impl Induction<'_> {
-    /// The branches that no iteration can bypass, each as its edge that stays and its edge that
-    /// leaves. The first that control meets comes first.
-    pub fn exit_branches(&self, id: Loop) -> Vec<(Edge, Edge)> {
+    /// The blocks that no iteration can bypass, from the latch up to the header.
+    pub fn spine(&self, id: Loop) -> impl Iterator<Item = Block> {
         let (function, dominators, loops) =
             (self.function, &self.analyses.dominators, &self.analyses.loops);
         let latches =
             loops.header_edges(function, id).1.into_iter().map(|edge| function[edge].from);
         let last = latches.reduce(|a, b| dominators.common_dominator(a, b));
-        let spine = last
-            .into_iter()
+        last.into_iter()
             .flat_map(|it| dominators.ancestors(it))
-            .take_while(|&it| loops.contains(id, it));
+            .take_while(move |&it| loops.contains(id, it))
+    }
+
+    /// The branches that no iteration can bypass, each as its edge that stays and its edge that
+    /// leaves. The first that control meets comes first.
+    pub fn exit_branches(&self, id: Loop) -> Vec<(Edge, Edge)> {
+        let (function, loops, spine) = (self.function, &self.analyses.loops, self.spine(id));
         let own = spine
             .filter(|&it| loops.innermost(it) == Some(id) && function.ends_in(it, Opcode::Branch));
         let sort = |block| {

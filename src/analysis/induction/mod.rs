@@ -66,6 +66,7 @@ impl<'a> Induction<'a> {
         let loops = &self.analyses.loops;
         match atom {
             Atom::Value { value, .. } => loops.defines(self.function, id, value),
+            Atom::Unknown(_) => true,
             Atom::Counter(other) => loops.contains(id, loops.header(other)),
         }
     }
@@ -87,6 +88,7 @@ impl<'a> Induction<'a> {
                 Def::Constant(literal) => self.function[literal.text].chars().take(24).collect(),
                 _ => format!("%{}", self.function[value].name),
             },
+            Atom::Unknown(number) => format!("x{number}"),
             Atom::Counter(id) if id == self.scope => "k".into(),
             Atom::Counter(id) => {
                 format!("k(%{})", self.function[self.analyses.loops.header(id)].name)

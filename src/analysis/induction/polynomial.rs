@@ -18,6 +18,8 @@ pub enum Atom {
     Value { value: Value, is_signed: bool },
     /// How many times this loop has gone round since it was entered.
     Counter(Loop),
+    /// An unknown of some equation.
+    Unknown(usize),
 }
 
 pub type Product = SmallVec<[Atom; 2]>;
@@ -118,6 +120,15 @@ impl Polynomial {
     pub fn with(&self, atom: Atom, replacement: &Self) -> Option<Self> {
         let (start, step) = self.split(atom)?;
         start.plus(&step.times(replacement)?)
+    }
+
+    /// With each atom that `replacement` has a polynomial for replaced by that.
+    pub fn replaced(&self, replacement: impl Fn(Atom) -> Option<Self>) -> Option<Self> {
+        self.terms().try_fold(Self::default(), |sum, (product, factor)| {
+            let mut factors =
+                product.iter().map(|&atom| replacement(atom).unwrap_or_else(|| atom.into()));
+            sum.plus(&factors.try_fold(Self::from(factor), |term, it| term.times(&it))?)
+        })
     }
 
     /// `name` gives each atom's text.

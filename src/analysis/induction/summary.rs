@@ -57,7 +57,7 @@ impl Induction<'_> {
             let constant = test.trip_count().map(|count| count.to_string());
             Some(TripCount {
                 is_constant: constant.is_some(),
-                is_exact: constant.is_some() || test.comparison.is_exact(),
+                is_exact: test.is_exact(),
                 value: constant
                     .or_else(|| test.comparison.show_count(self, test.is_at_bottom.into()))?,
                 has_other_exits: exits.count() > 1,
@@ -67,16 +67,19 @@ impl Induction<'_> {
     }
 }
 
-impl std::fmt::Display for TripCount {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl TripCount {
+    /// Such as "at most %n trips", with the count between `quotes`.
+    pub fn phrase(&self, quotes: &str) -> String {
         let most = if self.has_other_exits { "at most " } else { "" };
         let noun = if self.value == "1" { "trip" } else { "trips" };
-        write!(
-            out,
-            "{most}{} {noun}{}",
-            self.value,
-            if self.is_exact { "" } else { " unless it wraps" }
-        )
+        let caveat = if self.is_exact { "" } else { " unless it wraps" };
+        format!("{most}{quotes}{}{quotes} {noun}{caveat}", self.value)
+    }
+}
+
+impl std::fmt::Display for TripCount {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&self.phrase(""))
     }
 }
 

@@ -15,7 +15,7 @@ impl Calculator for Bytes {
     fn polynomial(&mut self, _: &str, polynomial: &Polynomial) -> u128 {
         let number = |atom: &Atom| match *atom {
             Atom::Value { value, .. } => self.0[value.index()] as i128,
-            Atom::Counter(_) => panic!("a count is invariant"),
+            _ => panic!("a count is invariant"),
         };
         let terms =
             polynomial.terms().map(|(it, factor)| factor * it.iter().map(number).product::<i128>());

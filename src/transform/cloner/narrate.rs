@@ -49,7 +49,7 @@ impl Cloner {
                 let Remapping { incoming, original, .. } = &self.remapping;
                 let to_copy = listed(function, incoming.iter().chain(original).copied());
                 format!(
-                    "To the copy will go {to_copy}, and from the copy back to the original, {back}."
+                    "{to_copy} will lead to the copy, and {back} from the copy back to the original."
                 )
             }
         };
@@ -86,7 +86,7 @@ impl Cloner {
             return (format!("Clone {}", counted(self.blocks.len(), "block")), text.into());
         }
         let text = format!(
-            "Every block is copied with its instructions: {} becomes {}. Internal edges are copied \
+            "Every block is copied with its instructions: {} becomes {}. Edges among them are copied \
              inside {}, and outgoing edges keep their targets. Nothing leads into a copy yet, {}and \
              its operands still name the original’s values.",
             self.entry_of(0).mention(function),
@@ -199,13 +199,15 @@ impl Cloner {
                 (Pattern::Unroll, _) => ", so the original and what was copied form one loop",
                 (Pattern::Version, _) if back.len() > 1 => ", so there are two loops now",
                 (Pattern::Rotate, _) => ", so the loop has a new header",
+                (Pattern::Custom, _) if !back.is_empty() =>
+                    ". A cycle with one way in is a natural loop",
                 _ => "",
             },
         );
         let example = area.fringe().first().copied().unwrap_or(header);
         if let Some(idom) = analyses.dominators.idom(example) {
             text += &format!(
-                " The immediate dominator of {} is {}.",
+                " The immediate dominator of {} is now {}.",
                 example.mention(function),
                 idom.mention(function)
             );

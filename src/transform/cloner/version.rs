@@ -69,7 +69,7 @@ impl Version {
     }
 
     fn copy_inst(&mut self, function: &mut Function, inst: Inst, replica: Replica) -> InstData {
-        let mut data = function[inst].clone();
+        let mut data = InstData { replica: replica.into(), ..function[inst].clone() };
         data.edges.iter_mut().for_each(|edge| *edge = self.edge(*edge));
         // No edge enters the copy from outside yet, so a phi keeps only its internal inputs.
         data.operands.retain(|operand| match &mut operand.role {

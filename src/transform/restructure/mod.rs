@@ -13,7 +13,7 @@ use super::site::Site;
 use super::split_edges::split_edges;
 use crate::analysis::structure::{Flaw, Kind, Structure};
 use crate::ir::{Block, Edge, Function, InstData, Opcode, Set};
-use crate::trace::{Mention, Narration, Phase, Place, Refusal, RefusalClass, Tone};
+use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone};
 
 const RESTRUCTURE: Phase = Phase {
     id: "restructure",
@@ -229,13 +229,7 @@ fn refuse(context: &mut Context, flaw: Flaw) -> PassResult {
         let narration = Narration::from(format!("This is refused: {message}."));
         ("The result cannot be structured".into(), narration.showing([block], Tone::Problem))
     });
-    let evidence = vec![Place::Block(block)];
-    Err(Stop::Refused(Refusal {
-        code: "unstructured",
-        class: RefusalClass::Illegal,
-        message,
-        evidence,
-    }))
+    Err(Stop::Refused(Refusal::new(RefusalClass::Illegal, "unstructured", message).at([block])))
 }
 
 fn narrate(function: &Function, mut told: Vec<(u8, String, Block)>) -> (String, Narration) {

@@ -64,7 +64,7 @@ impl Candidate {
         match self.kind {
             Kind::Whole => None,
             Kind::Leaves { forced: outcome, .. } | Kind::Memory { lasting: outcome, .. } => {
-                Some(function[self.inst].edges[usize::from(!outcome)])
+                function[self.inst].edges.get(usize::from(!outcome)).copied()
             }
             Kind::Implied { stay, .. } => Some(stay),
         }
@@ -141,6 +141,11 @@ pub fn find(context: &Context, id: Loop, is_named: bool) -> Vec<Candidate> {
                 Some(kind) => found.push(Candidate { inst, kind }),
                 None => variable.push(inst),
             }
+        } else if function[inst].opcode == Opcode::Select
+            && let Some(Kind::Leaves { leaves, forced }) = invariant_leaves(context, id, condition)
+        {
+            // A select has no edge to decide, so its copy must know which leaf did.
+            found.push(Candidate { inst, kind: Kind::Leaves { leaves: vec![leaves[0]], forced } });
         }
     }
     found.extend(derived::from_memory(context, id, &variable));

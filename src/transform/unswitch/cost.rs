@@ -53,12 +53,7 @@ pub fn costs(context: &Context, id: Loop, candidates: &[Candidate]) -> Vec<Cost>
         let size = own + dominators.children(block).filter_map(|it| below.get(&it)).sum::<u64>();
         below.insert(block, size);
     }
-    let latches = loops.header_edges(function, id).1.into_iter().map(|edge| function[edge].from);
-    let last = latches.reduce(|a, b| dominators.common_dominator(a, b)).into_iter();
-    let spine: Set<Block> = last
-        .flat_map(|it| dominators.ancestors(it))
-        .take_while(|&it| loops.contains(id, it))
-        .collect();
+    let spine: Set<Block> = context.induction(id).spine(id).collect();
 
     // How many of its versions are still loops, if it cannot be bypassed.
     let surviving = |it: &Candidate| {
@@ -83,13 +78,19 @@ pub fn costs(context: &Context, id: Loop, candidates: &[Candidate]) -> Vec<Cost>
     let multiplier =
         ((siblings.max(1) as u64) << doublings.saturating_sub(FREE_DOUBLINGS).min(8)).min(BUDGET);
 
+    let is_back_edge = |from, to| {
+        loops.headed_by(to).is_some_and(|inner| inner != id && loops.contains(inner, from))
+    };
     let cost = |it: &Candidate| {
         let (block, edges) = (function.block_of(it.inst), &function[it.inst].edges);
         let targets: Set<Block> = edges.iter().map(|&edge| function[edge].to).collect();
         // The original keeps the side that the copy is sure to take, so that side is needed twice.
         let shared = it.decided_edge(function).map(|edge| function[edge].to);
         let is_private = |&&target: &&Block| {
-            Some(target) != shared && function.predecessors(target).all(|from| from == block)
+            Some(target) != shared
+                && function
+                    .predecessors(target)
+                    .all(|from| from == block || is_back_edge(from, target))
         };
         let private: u64 =
             targets.iter().filter(is_private).filter_map(|target| below.get(target)).sum();

@@ -1,0 +1,178 @@
+//! Solves linear inequalities in whole numbers, exactly: Pugh's Omega test.
+
+use std::collections::BTreeMap;
+
+/// `row[0] + row[1]·x₁ + row[2]·x₂ + … ≥ 0`. A solution is such a row too, with 1 in front.
+pub type Row = Vec<i128>;
+
+/// The problem took too long, or its numbers grew too large.
+#[derive(Debug, PartialEq)]
+pub struct GaveUp;
+
+/// No product of two numbers below this overflows.
+const LARGEST: i128 = 1 << 60;
+const MOST_ROWS: usize = 400;
+
+pub fn solve(rows: &[Row], width: usize, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
+    *fuel = fuel.checked_sub(1).ok_or(GaveUp)?;
+    if rows.len() > MOST_ROWS || rows.iter().flatten().any(|it| it.abs() > LARGEST) {
+        return Err(GaveUp);
+    }
+    let Some(tightest) = tighten(rows) else { return Ok(None) };
+    let rows: Vec<Row> =
+        tightest.iter().map(|(factors, &constant)| [&[constant], &factors[..]].concat()).collect();
+    let opposite = |row: &Row| {
+        tightest
+            .get(&Vec::from_iter(row[1..].iter().map(|it| -it)))
+            .map(|constant| constant + row[0])
+    };
+    if rows.iter().any(|row| opposite(row).is_some_and(|room| room < 0)) {
+        return Ok(None);
+    }
+    // Always the one with the smallest factor, which then keeps shrinking.
+    let smallest = |row: &&Row| row[1..].iter().map(|it| it.abs()).filter(|&it| it > 0).min();
+    if let Some(equation) = rows.iter().filter(|row| opposite(row) == Some(0)).min_by_key(smallest)
+    {
+        return use_equation(&rows, equation, fuel);
+    }
+    let cost = |&x: &usize| {
+        let (lower, upper) = bounds(&rows, x);
+        (!is_exact(&lower, &upper, x), lower.len() * upper.len())
+    };
+    match (1..width).filter(|&x| rows.iter().any(|row| row[x] != 0)).min_by_key(cost) {
+        Some(x) => eliminate(&rows, x, fuel),
+        None => Ok(Some((0..width).map(|x| i128::from(x == 0)).collect())),
+    }
+}
+
+pub fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a.abs() } else { gcd(b, a % b) }
+}
+
+/// Divides each row by its common factor, and keeps the strictest of parallel rows. None if one is false.
+fn tighten(rows: &[Row]) -> Option<BTreeMap<Vec<i128>, i128>> {
+    let mut tightest = BTreeMap::new();
+    for row in rows {
+        match row[1..].iter().copied().fold(0, gcd) {
+            0 if row[0] < 0 => return None,
+            0 => {}
+            common => {
+                let constant = row[0].div_euclid(common);
+                let kept = tightest
+                    .entry(row[1..].iter().map(|it| it / common).collect())
+                    .or_insert(constant);
+                *kept = constant.min(*kept);
+            }
+        }
+    }
+    Some(tightest)
+}
+
+fn value_at(row: &Row, point: &Row) -> Result<i128, GaveUp> {
+    let mut products = row.iter().zip(point).map(|(a, b)| a.checked_mul(*b));
+    products.try_fold(0_i128, |sum, product| sum.checked_add(product?)).ok_or(GaveUp)
+}
+
+/// Substitutes for the unknown with the smallest factor. If that is not ±1, the substitution only
+/// shrinks the other factors, as a step of Euclid's algorithm does.
+fn use_equation(rows: &[Row], equation: &Row, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
+    let x = (1..equation.len())
+        .filter(|&x| equation[x] != 0)
+        .min_by_key(|&x| equation[x].abs())
+        .ok_or(GaveUp)?;
+    let mut replacement: Row = equation.iter().map(|it| -it.div_euclid(equation[x])).collect();
+    replacement[x] = i128::from(equation[x].abs() > 1);
+    let substituted = |row: &Row| {
+        Vec::from_iter(
+            (0..row.len()).map(|it| row[x] * replacement[it] + if it == x { 0 } else { row[it] }),
+        )
+    };
+    let Some(mut point) =
+        solve(&rows.iter().map(substituted).collect::<Vec<_>>(), equation.len(), fuel)?
+    else {
+        return Ok(None);
+    };
+    point[x] = value_at(&replacement, &point)?;
+    Ok(Some(point))
+}
+
+fn bounds(rows: &[Row], x: usize) -> (Vec<&Row>, Vec<&Row>) {
+    rows.iter().filter(|row| row[x] != 0).partition(|row| row[x] > 0)
+}
+
+fn is_exact(lower: &[&Row], upper: &[&Row], x: usize) -> bool {
+    lower.iter().all(|row| row[x] == 1) || upper.iter().all(|row| row[x] == -1)
+}
+
+/// Fourier–Motzkin: `x` exists if each lower bound is below each upper one. That is the real shadow.
+/// In the dark shadow they are so far apart that a whole number must lie between.
+fn eliminate(rows: &[Row], x: usize, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
+    let ((lower, upper), width) = (bounds(rows, x), rows[0].len());
+    let shadow = |is_dark: bool| {
+        let combined = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high))).map(
+            |(low, high)| {
+                let mut row: Row =
+                    low.iter().zip(high.iter()).map(|(a, b)| a * -high[x] + b * low[x]).collect();
+                row[0] -= if is_dark { (low[x] - 1) * (-high[x] - 1) } else { 0 };
+                row
+            },
+        );
+        Vec::from_iter(rows.iter().filter(|row| row[x] == 0).cloned().chain(combined))
+    };
+    if let Some(mut point) = solve(&shadow(true), width, fuel)? {
+        point[x] = 0;
+        let mut nearest_zero = 0;
+        for row in lower.iter().chain(&upper) {
+            let slack = value_at(row, &point)?.div_euclid(row[x].abs());
+            nearest_zero =
+                if row[x] > 0 { nearest_zero.max(-slack) } else { nearest_zero.min(slack) };
+        }
+        point[x] = nearest_zero;
+        return Ok(Some(point));
+    }
+    if is_exact(&lower, &upper, x) || solve(&shadow(false), width, fuel)?.is_none() {
+        return Ok(None);
+    }
+    // A solution between the shadows lies close to one of the lower bounds.
+    let steepest = upper.iter().map(|row| -row[x]).max().unwrap_or(1);
+    for low in &lower {
+        for slack in 0..=(steepest * low[x] - steepest - low[x]).div_euclid(steepest) {
+            let mut at_least: Row = low.to_vec();
+            at_least[0] -= slack;
+            let at_most = at_least.iter().map(|it| -it).collect();
+            if let Some(point) = solve(&[rows, &[at_least, at_most]].concat(), width, fuel)? {
+                return Ok(Some(point));
+            }
+        }
+    }
+    Ok(None)
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+#[test]
+fn agrees_with_trying_every_point() {
+    let (mut rng, mut solvable) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..3000 {
+        let mut rows: Vec<Row> =
+            (0..rng.usize(1..5)).map(|_| (0..4).map(|_| rng.i128(-12..=12)).collect()).collect();
+        // A thin slab, which is where real and whole solutions differ.
+        rows.push(
+            rows[0]
+                .iter()
+                .zip(0..)
+                .map(|(it, x)| if x == 0 { rng.i128(0..3) - it } else { -it })
+                .collect(),
+        );
+        for (x, sign) in (1..4).flat_map(|x| [(x, 1), (x, -1)]) {
+            rows.push(
+                (0..4).map(|it| if it == 0 { 4 } else { sign * i128::from(it == x) }).collect(),
+            );
+        }
+        let holds = |point: &Row| rows.iter().all(|row| value_at(row, point).unwrap() >= 0);
+        let exists = (0..729).any(|it| holds(&vec![1, it % 9 - 4, it / 9 % 9 - 4, it / 81 - 4]));
+        let found = solve(&rows, 4, &mut 100_000).unwrap();
+        assert_eq!(found.as_ref().map(holds), exists.then_some(true), "{rows:?}");
+        solvable += u32::from(exists);
+    }
+    assert!((500..2500).contains(&solvable), "{solvable}");
+}

@@ -1,0 +1,291 @@
+//! A corner of the iteration space, with its dependences, as something to draw.
+
+use serde::Serialize;
+
+use super::formula::{Point, value_at};
+use super::reference::{Reference, domain};
+use super::vectors::{Dependence, kind};
+use super::{HANDY_SIZE, Nest, Witness};
+use crate::analysis::Loop;
+use crate::analysis::induction::Atom;
+use crate::ir::{Set, TypeKind};
+
+const MOST_ROWS: i128 = 12;
+const USUAL_COLUMNS: i128 = 6;
+const MOST_COLUMNS: i128 = 16;
+/// How many iterations of a deeper loop go into one cell.
+const DEEPER: i128 = 4;
+const MOST_EXECUTIONS: usize = 2000;
+
+/// Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Space {
+    /// The two headers.
+    outer: String,
+    inner: String,
+    factor: u32,
+    /// The run-time values that were assumed, such as `%n = 6`.
+    assumed: Vec<String>,
+    /// In the original order of execution.
+    cells: Vec<Cell>,
+    arrows: Vec<Arrow>,
+    dependences: Vec<Dependence>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Cell {
+    row: i32,
+    stage: Stage,
+    /// 0 outside `sub`.
+    column: i32,
+    is_remainder: bool,
+    /// Its place in the order of execution after jamming.
+    turn: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Fore,
+    Sub,
+    Aft,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Arrow {
+    /// Places in `cells`.
+    from: usize,
+    to: usize,
+    kind: &'static str,
+    is_reversed: bool,
+}
+
+/// One access in one iteration.
+struct Execution<'r> {
+    reference: &'r Reference,
+    cell: usize,
+    /// Its place within the outer iteration: the rank of each part on the way in, and each counter.
+    time: Vec<i128>,
+    subscripts: Vec<i128>,
+}
+
+impl Nest<'_> {
+    /// The corner holds `witness`, if there is one.
+    pub fn space(&mut self, inner: Loop, witness: Option<&Witness>) -> Space {
+        let (function, forest, dependences, pairs) =
+            (self.function(), self.forest(), self.dependences(), self.pairs());
+        let point = self.assumptions(inner, witness);
+        let cells = self.cells(inner, witness, &point);
+        let executions = self.executions(inner, &cells, &point);
+        let is_paired = |a: &Execution, b: &Execution| {
+            let index = |it: &Execution| {
+                self.references
+                    .iter()
+                    .position(|other| other.access.inst == it.reference.access.inst)
+            };
+            index(a).zip(index(b)).is_some_and(|(a, b)| pairs.contains(&[a, b]))
+        };
+        let mut arrows = Vec::new();
+        for (place, later) in executions.iter().enumerate() {
+            for earlier in executions[..place].iter().rev().filter(|it| it.overlaps(later)) {
+                let [from, to] = [earlier, later].map(|it| &cells[it.cell]);
+                let is_in_step = !to.is_remainder
+                    && from.row / self.factor as i32 == to.row / self.factor as i32
+                    && from.row != to.row;
+                let is_reversed = is_in_step && later.time < earlier.time;
+                let arrow = Arrow {
+                    from: earlier.cell,
+                    to: later.cell,
+                    kind: kind(earlier.reference, later.reference),
+                    is_reversed,
+                };
+                if arrow.from != arrow.to && is_paired(earlier, later) && !arrows.contains(&arrow) {
+                    arrows.push(arrow);
+                }
+                // What came before the last write is ordered by way of that write.
+                if earlier.reference.access.writes {
+                    break;
+                }
+            }
+        }
+        let named = |(&atom, number): (&Atom, &i128)| {
+            Some(format!("{} = {number}", self.aliasing.induction.show(&atom.into())))
+                .filter(|_| !self.is_pointer(atom))
+        };
+        let [outer, inner] =
+            [self.id, inner].map(|it| function[forest.header(it)].name.to_string());
+        Space {
+            outer,
+            inner,
+            factor: self.factor as u32,
+            assumed: point.iter().filter_map(named).collect(),
+            cells,
+            arrows,
+            dependences,
+        }
+    }
+
+    fn is_pointer(&self, atom: Atom) -> bool {
+        matches!(atom, Atom::Value { value, .. } if matches!(self.function()[value].ty.kind(), TypeKind::Pointer { .. }))
+    }
+
+    /// A number for each run-time value. Different pointers lie far apart.
+    fn assumptions(&mut self, inner: Loop, witness: Option<&Witness>) -> Point {
+        let mut atoms: Set<Atom> = self.inner_domain(inner).atoms().into_iter().collect();
+        for it in &self.references {
+            atoms.extend(
+                it.domain
+                    .atoms()
+                    .into_iter()
+                    .chain(it.subscripts.iter().flatten().flat_map(|it| it.atoms())),
+            );
+        }
+        let mut atoms: Vec<Atom> =
+            atoms.into_iter().filter(|it| matches!(it, Atom::Value { .. })).collect();
+        atoms.sort_unstable();
+        let size = HANDY_SIZE.max((self.factor + 1).min(MOST_ROWS));
+        let mut point: Point = atoms
+            .into_iter()
+            .zip(1..)
+            .map(|(atom, index)| (atom, if self.is_pointer(atom) { index << 40 } else { size }))
+            .collect();
+        point.extend(
+            witness
+                .into_iter()
+                .flat_map(|it| &it.values)
+                .map(|&(value, number)| (Atom::Value { value, is_signed: true }, number)),
+        );
+        point
+    }
+
+    fn inner_domain(&mut self, inner: Loop) -> super::Formula {
+        let (function, forest) = (self.function(), self.forest());
+        let latch = function[forest.header_edges(function, inner).1[0]].from;
+        domain(&mut self.aliasing.induction, &[self.id, inner], latch).0
+    }
+
+    fn cells(&mut self, inner: Loop, witness: Option<&Witness>, point: &Point) -> Vec<Cell> {
+        let counters = |level| {
+            witness
+                .into_iter()
+                .flat_map(|it| &it.executions)
+                .filter_map(move |it| it.1.get(level).copied().filter(|it| *it < 1 << 30))
+        };
+        let top = counters(0).min().map_or(0, |row| row - row % self.factor);
+        let left =
+            counters(1).min().filter(|_| counters(1).any(|it| it >= USUAL_COLUMNS)).unwrap_or(0);
+        let right = counters(1)
+            .fold(left + USUAL_COLUMNS, |end, it| end.max(it + 1))
+            .min(left + MOST_COLUMNS);
+        let (runs, mut point, mut cells) = (self.inner_domain(inner), point.clone(), Vec::new());
+        let is_whole = |row: i128, point: &Point| {
+            row == 0 || self.is_whole_iteration(&row.into()).is_none_or(|it| it.holds_at(point))
+        };
+        for row in top..top + (2 * self.factor + 1).clamp(HANDY_SIZE, MOST_ROWS) {
+            if !is_whole(row, &point) {
+                break;
+            }
+            let is_remainder = !is_whole(row - row % self.factor + self.factor - 1, &point);
+            let cell = |stage, column: i128| Cell {
+                row: row as i32,
+                stage,
+                column: column as i32,
+                is_remainder,
+                turn: 0,
+            };
+            cells.push(cell(Stage::Fore, 0));
+            for column in left..right {
+                point.extend([(Atom::Counter(self.id), row), (Atom::Counter(inner), column)]);
+                cells.extend(runs.holds_at(&point).then(|| cell(Stage::Sub, column)));
+            }
+            cells.push(cell(Stage::Aft, 0));
+        }
+        let mut order: Vec<usize> = (0..cells.len()).collect();
+        order.sort_by_key(|&index| {
+            let Cell { row, stage, column, is_remainder, .. } = cells[index];
+            (
+                i128::from(row) - if is_remainder { 0 } else { i128::from(row) % self.factor },
+                stage,
+                column,
+                row,
+            )
+        });
+        order.into_iter().enumerate().for_each(|(turn, index)| cells[index].turn = turn);
+        cells
+    }
+
+    /// In the original order.
+    fn executions(&self, inner: Loop, cells: &[Cell], point: &Point) -> Vec<Execution<'_>> {
+        let (inner_rank, mut point, mut found) =
+            (self.ranks[&self.forest().header(inner)], point.clone(), Vec::new());
+        for (index, cell) in cells.iter().enumerate() {
+            for reference in &self.references {
+                let stage = [Stage::Fore, Stage::Sub, Stage::Aft]
+                    [(self.rank(reference, 0).cmp(&inner_rank) as i8 + 1) as usize];
+                let fixed = [cell.row, cell.column]
+                    .map(i128::from)
+                    .into_iter()
+                    .take(if stage == Stage::Sub { 2 } else { 1 });
+                let free =
+                    (reference.loops.len() - fixed.len().min(reference.loops.len())).min(3) as u32;
+                for choice in (0..DEEPER.pow(free)).filter(|_| stage == cell.stage) {
+                    let counters: Vec<i128> = fixed
+                        .clone()
+                        .chain((0..).map(|digit| choice / DEEPER.pow(digit) % DEEPER))
+                        .take(reference.loops.len())
+                        .collect();
+                    point.extend(
+                        reference
+                            .loops
+                            .iter()
+                            .map(|&it| Atom::Counter(it))
+                            .zip(counters.iter().copied()),
+                    );
+                    let subscripts = reference
+                        .subscripts
+                        .iter()
+                        .map(|it| value_at(it.as_ref().ok()?, &point))
+                        .collect::<Option<_>>();
+                    let time = (0..counters.len())
+                        .flat_map(|level| {
+                            [
+                                self.rank(reference, level) as i128,
+                                *counters.get(level + 1).unwrap_or(&0),
+                            ]
+                        })
+                        .collect();
+                    let runs = reference.domain.holds_at(&point) && found.len() < MOST_EXECUTIONS;
+                    found.extend(subscripts.filter(|_| runs).map(|subscripts| Execution {
+                        reference,
+                        cell: index,
+                        time,
+                        subscripts,
+                    }));
+                }
+            }
+        }
+        found.sort_by(|a, b| (cells[a.cell].row, &a.time).cmp(&(cells[b.cell].row, &b.time)));
+        found
+    }
+}
+
+impl Execution<'_> {
+    fn overlaps(&self, other: &Self) -> bool {
+        let size = |it: &Self| {
+            if it.reference.root.is_some() {
+                1
+            } else {
+                i128::from(it.reference.access.size.unwrap_or(1))
+            }
+        };
+        let mut pairs = self.subscripts.iter().zip(&other.subscripts);
+        self.reference.root == other.reference.root
+            && pairs.all(|(&a, &b)| a < b + size(other) && b < a + size(self))
+    }
+}

@@ -1,0 +1,255 @@
+//! `unroll-and-jam`: unrolls an outer loop, and fuses the copies of the loops in it.
+
+mod fuse;
+mod legality;
+mod partition;
+mod tones;
+
+use super::Invocation;
+use super::cloner::{Cloner, Pattern, Version};
+use super::context::{Context, PassResult};
+use super::copy_loop::{check, close};
+use super::counting::{exit_conditions, find_test, prepare};
+use super::fold::fold_branches;
+use super::legality::check_growth;
+use super::licm::hoist_for;
+use super::mem2reg;
+use super::remainder::Remainder;
+use super::simplify::{canonicalize, preheader};
+use crate::analysis::Loop;
+use crate::analysis::dependence::{Hazard, Nest};
+use crate::analysis::induction::{ExitTest, Run};
+use crate::ir::{Edge, Inst, Opcode};
+use crate::trace::{
+    Exhibit, Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted, listed,
+};
+use partition::{Part, partition};
+use tones::Tones;
+
+const fn phase(id: &'static str) -> Phase {
+    Phase { id, upstream: "LLVM: UnrollAndJamLoop", analyses_are_current: true }
+}
+
+const PARTITION: Phase = Phase { upstream: "LLVM: partitionLoopBlocks", ..phase("partition") };
+const DEPENDENCES: Phase =
+    Phase { upstream: "LLVM: isSafeToUnrollAndJam", ..phase("check-dependences") };
+const MOVE: Phase =
+    Phase { upstream: "LLVM: moveHeaderPhiOperandsToForeBlocks", ..phase("move-operands") };
+const DROP: Phase = phase("drop-outer-loop");
+
+/// What the checks have found out.
+struct Plan {
+    test: ExitTest,
+    factor: u32,
+    parts: Vec<Part>,
+    tones: Tones,
+    moving: Vec<Inst>,
+}
+
+pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
+    if invocation.count == 1 {
+        context.notes.push("One copy leaves nothing to jam.".into());
+        return Ok(());
+    }
+    let inner = context
+        .analyses
+        .loops
+        .outer_first(context.analyses.loops.blocks(context.function, id).into_iter())
+        .split_off(1);
+    let header = context.header(id);
+    let refusal = inner.is_empty().then(|| {
+        Refusal::new(RefusalClass::NoCandidate, "no-inner-loop", "there is no loop inside this one")
+            .at([header])
+    });
+    context.forbid("The loop holds another loop.", refusal)?;
+    check(
+        context,
+        id,
+        "Unroll-and-jam unrolls an outer loop and fuses the copies of its inner loop, so that one inner iteration serves several outer ones.",
+    )?;
+    prepare_nest(context, id, &inner);
+    let plan = plan(context, id, &inner, invocation.count)?;
+    jam(context, id, &plan)
+}
+
+fn prepare_nest(context: &mut Context, id: Loop, inner: &[Loop]) {
+    mem2reg::promote(context);
+    for &inner in inner.iter().rev() {
+        context.quietly(|context| canonicalize(context, inner));
+        if preheader(context, inner).is_some() {
+            context.quietly(|context| hoist_for(context, inner, &exit_conditions(context, inner)));
+        }
+    }
+    prepare(context, id, |context| {
+        let (function, blocks, aliasing) =
+            (&*context.function, context.region(id), context.aliasing(id));
+        let wanted = |inst: Inst| match function[inst].opcode {
+            Opcode::Branch => Some(function.argument(inst, 0)),
+            _ => aliasing.access(inst).map(|it| it.pointer),
+        };
+        function.insts_in(&blocks).filter_map(wanted).collect()
+    });
+}
+
+fn plan(context: &mut Context, id: Loop, inner: &[Loop], count: u32) -> PassResult<Plan> {
+    let test = find_test(context, id)?;
+    let factor = test.trip_count().map_or(count, |trips| trips.min(count.into()) as u32);
+    let too_few = (factor < 2).then(|| {
+        Refusal::new(RefusalClass::NoCandidate, "too-few-trips", "it makes fewer than 2 trips")
+            .at([test.leave])
+    });
+    context.forbid("The outer loop has iterations to jam.", too_few)?;
+    if factor < count {
+        context
+            .notes
+            .push(format!("The outer loop makes only {factor} trips, so that is the factor."));
+    }
+    let parts = partition(context, id, test.leave);
+    let parts = context.require("The outer loop's test is the nest's only way out.", parts)?;
+    let tones = Tones::new(context, id, inner[0]);
+    context.step(&PARTITION, |function| {
+        let [fore, sub, aft] = [Tone::Fore, Tone::Sub, Tone::Aft].map(|tone| listed(function, tones.with(tone)));
+        let text = format!("An outer iteration has three parts. Fore ({fore}) comes before the inner loop, Sub ({sub}) is that loop, and Aft ({aft}) comes after it.");
+        ("Partition into Fore, Sub and Aft".into(), tones.paint(text.into(), &[&Version::original()]))
+    });
+
+    let blocks = context.analyses.loops.blocks(context.function, id);
+    context.forbid(
+        "Nothing but loads and stores has an effect.",
+        legality::effect_refusal(context, id, &blocks),
+    )?;
+    context.forbid(
+        "Each inner loop makes the same trips in every outer iteration.",
+        legality::control_refusal(context, id, &parts, inner),
+    )?;
+    let moving = context.require(
+        "What the next outer iteration starts from can be computed in Fore.",
+        legality::operands_to_move(context, id, &parts),
+    )?;
+    let plan = Plan { test, factor, parts, tones, moving };
+    check_dependences(context, id, inner[0], &plan).map(|()| plan)
+}
+
+fn check_dependences(context: &mut Context, id: Loop, inner: Loop, plan: &Plan) -> PassResult {
+    let ranks = plan
+        .parts
+        .iter()
+        .enumerate()
+        .flat_map(|(rank, part)| part.blocks.iter().map(move |&block| (block, rank)));
+    let mut nest = Nest::new(context.aliasing(id), id, &plan.test, plan.factor, ranks.collect());
+    let hazard = nest.hazards().into_iter().next();
+    let witness = if let Some(Hazard::Reversed(witness)) = &hazard { Some(witness) } else { None };
+    let space = context.recorder.is_on().then(|| nest.space(inner, witness));
+    let refusal = hazard.map(|it| legality::dependence_refusal(context, id, &it));
+    context.step(&DEPENDENCES, |_| {
+        let rule = format!("Jamming runs {} outer iterations side by side. That is right if no two of their accesses to one cell change order.", plan.factor);
+        let verdict = refusal.as_ref().map_or(" None do.".into(), |it| format!(" But {}.", it.message));
+        let mut narration = Narration::from(rule + &verdict).showing(refusal.iter().flat_map(|it| it.evidence.clone()), Tone::Problem);
+        narration.exhibit = space.map(Exhibit::Iterations);
+        ("Check the dependences".into(), narration)
+    });
+    const CONDITION: &str = "No dependence is reversed.";
+    match refusal {
+        Some(refusal) if context.is_forced => {
+            context.note_forced(format!("the nest was jammed although {}", refusal.message));
+            context.checklist.push(crate::trace::Check::new(CONDITION, Some(refusal)));
+            Ok(())
+        }
+        refusal => {
+            refusal.iter().for_each(|_| context.offer_force("jam it anyway"));
+            context.quietly(|context| context.forbid(CONDITION, refusal))
+        }
+    }
+}
+
+/// The copy that keeps the outer test, if the trip count is a multiple of the factor and that
+/// copy's test comes first or last of all.
+fn copy_with_test(context: &Context, plan: &Plan) -> Option<usize> {
+    let Plan { test, parts, .. } = plan;
+    let (Run::Exactly(passes), factor) = (test.comparison.run()?, u128::from(plan.factor)) else {
+        return None;
+    };
+    match parts[parts.len() - 1].exits[0] == test.stay {
+        true => ((passes + 1) % factor == 0).then_some(plan.factor as usize - 1),
+        // With one group, the loop is to go. Then a copy must make its last, failing test.
+        false => (passes % factor == 0
+            && passes > factor
+            && parts[0].blocks.contains(&context.function[test.stay].from))
+        .then_some(0),
+    }
+}
+
+fn jam(context: &mut Context, id: Loop, plan: &Plan) -> PassResult {
+    let Plan { test, factor, parts, .. } = plan;
+    let (header, kept) = (context.header(id), copy_with_test(context, plan));
+    check_growth(context, &context.region(id), u64::from(*factor) - u64::from(kept.is_some()))?;
+    let mut site = close(context, id);
+    let mut cloner = Cloner::of_loop(context, id, Pattern::Unroll);
+    let remainder = kept
+        .is_none()
+        .then(|| Remainder::build(context, &mut site, id, test, *factor))
+        .transpose()?;
+    move_operands(context, plan);
+    cloner.run(context, &mut site, "jam", factor - 1)?;
+    cloner.clean_up(context, &mut site);
+
+    let mut last_edges: Vec<Edge> = Vec::new();
+    if let Some(remainder) = &remainder {
+        let leave = remainder.attach(context, &mut site, &cloner, test);
+        last_edges.extend(
+            (context.function.int(remainder.rounds) == Some(0) && test.trip_count().is_some())
+                .then_some(leave),
+        );
+        let is_idle = test.comparison.run() == Some(Run::Exactly((*factor).into()));
+        last_edges.extend(is_idle.then(|| remainder.cloner.version(1).edge(test.leave)));
+    } else {
+        let passing: Vec<Edge> = (0..*factor as usize)
+            .filter(|&it| Some(it) != kept)
+            .map(|it| cloner.version(it).edge(test.stay))
+            .collect();
+        fold_branches(context, &mut site, &passing, |_| {
+            "The trip count is a multiple of the factor, so one test for each group is enough, and no remainder loop is needed.".into()
+        });
+        last_edges.extend(
+            kept.filter(|_| test.trip_count() == Some((*factor).into()))
+                .map(|it| cloner.version(it).edge(test.leave)),
+        );
+    }
+    fuse::fuse(context, &mut site, &cloner, parts, &plan.tones);
+
+    if !last_edges.is_empty() {
+        context
+            .quietly(|context| fold_branches(context, &mut site, &last_edges, |_| String::new()));
+        context.step(&DROP, |_| {
+            let text = "There is only one group of outer iterations, so the jammed loop never goes round. Its back edge goes, and its phis are their first values.";
+            ("Drop the outer loop".into(), text.to_string().into())
+        });
+    }
+    site.finish(context, |function| {
+        let rest = remainder
+            .filter(|_| last_edges.len() < 2)
+            .map(|it| it.cloner.version(1).block(header).mention(function));
+        let rest = rest.map_or(String::new(), |name| {
+            format!(" The remainder loop at {name} does what is left over.")
+        });
+        format!(
+            "Each inner iteration now does the work of {}.{rest}",
+            counted(*factor as usize, "outer iteration")
+        )
+    })
+}
+
+fn move_operands(context: &mut Context, Plan { parts, moving, .. }: &Plan) {
+    let fore = parts[0].last(context.function);
+    moving
+        .iter()
+        .for_each(|&inst| context.function.move_inst(inst, fore, context.function.end_of(fore)));
+    context.step(&MOVE, |function| {
+        let rule = "The second copy’s Fore will run before the first copy’s Aft, so it cannot wait for Aft to compute its counter.";
+        let (title, done) = match moving[..] {
+            [] => ("Look for operands in Aft", "Here Fore computes all that it needs already.".into()),
+            _ => ("Move operands from Aft to Fore", format!("So {} moves to {}.", listed(function, moving.iter().copied()), fore.mention(function))),
+        };
+        (title.into(), format!("{rule} {done}").into())
+    });
+}
