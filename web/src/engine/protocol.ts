@@ -1,10 +1,44 @@
 // Generated from the Rust types by src/api/typescript.rs.
 
+export type Arrow = { 
+/**
+ * Places in `cells`.
+ */
+from: number, to: number, kind: string, isReversed: boolean, };
+
 export type AssembleReply = { binary: string, };
 
 export type BreachInfo = { message: string, place: PlaceInfo | null, };
 
-export type CheckInfo = { condition: string, holds: boolean, reason: Reason | null, };
+export type CandidateRow = { 
+/**
+ * Between backticks.
+ */
+condition: string, 
+/**
+ * The value for `unswitch<on=…>` that would choose it, if any would.
+ */
+on: string | null, block: string, form: string, isTrivial: boolean, growth: number, multiplier: number, isChosen: boolean, isBarred: boolean, 
+/**
+ * A clause on why it is barred, or else on why it is or is not trivial.
+ */
+why: string, };
+
+export type Cell = { row: number, stage: Stage, 
+/**
+ * 0 outside `sub`.
+ */
+column: number, isRemainder: boolean, 
+/**
+ * Its place in the order of execution after jamming.
+ */
+turn: number, };
+
+export type CheckInfo = { condition: string, holds: boolean, 
+/**
+ * Why it holds, where that is worth saying.
+ */
+detail: string | null, reason: Reason | null, };
 
 export type CheckReply = { verdict: Verdict, summary: string, functions: Array<FunctionCheck>, };
 
@@ -40,6 +74,20 @@ export type Coverages = { before: Coverage, after: Coverage, };
 
 export type CycleInfo = { blocks: Array<string>, entries: Array<string>, };
 
+export type Dependence = { 
+/**
+ * The access that comes first, and the one that comes second. Names stand between backticks.
+ */
+source: string, sink: string, kind: string, 
+/**
+ * For each loop around both: the distance if it is constant, or else `<`, `≤`, `>`, `≥` or `*`.
+ */
+vector: Array<string>, 
+/**
+ * It is only not ruled out.
+ */
+isAssumed: boolean, isHarmful: boolean, };
+
 /**
  * How much of each block is shown.
  */
@@ -72,6 +120,8 @@ length?: number,
 side?: Side, };
 
 export type ErrorReply = { error: ErrorDetails, };
+
+export type Exhibit = { "kind": "candidates", budget: number, rows: Array<CandidateRow>, } | { "kind": "forests", before: Array<TreeNode>, after: Array<TreeNode>, } | { "kind": "iterations" } & Space;
 
 export type ExportReply = { text: string, };
 
@@ -243,7 +293,11 @@ export type Reason = { code: string, message: string, class: string,
 /**
  * What decides it.
  */
-places: Array<PlaceInfo>, };
+places: Array<PlaceInfo>, 
+/**
+ * A pass that would remove the obstacle, if it ran first.
+ */
+remedy: string | null, };
 
 export type Recurrence = { name: string, start: string, 
 /**
@@ -304,7 +358,11 @@ loop: string | null, transform: string, status: Status, reason: Reason | null, n
 /**
  * How many instructions its copies add, as estimated before copying.
  */
-growth: number, };
+growth: number, 
+/**
+ * The unsafe thing that the pass would do if it were given `force`.
+ */
+ifForced: string | null, };
 
 export type RunStatus = "returned" | "stopped" | "undefined" | "unsupported" | "limit";
 
@@ -330,6 +388,23 @@ original?: string, };
 
 export type Side = "before" | "after";
 
+/**
+ * Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
+ */
+export type Space = { 
+/**
+ * The two headers.
+ */
+outer: string, inner: string, factor: number, 
+/**
+ * The run-time values that were assumed, such as `%n = 6`.
+ */
+assumed: Array<string>, 
+/**
+ * In the original order of execution.
+ */
+cells: Array<Cell>, arrows: Array<Arrow>, dependences: Array<Dependence>, };
+
 export type Span = { text: string, 
 /**
  * The bare name of the value or block that it mentions.
@@ -339,6 +414,8 @@ name?: string,
  * The name of the original, which all copies of that value or block share.
  */
 family?: string, };
+
+export type Stage = "fore" | "sub" | "aft";
 
 export type Status = "applied" | "unchanged" | "refused";
 
@@ -358,7 +435,7 @@ result: number,
 /**
  * An explanation for each edge or phi that the step can be opened into.
  */
-parts: Array<string>, };
+parts: Array<string>, exhibit: Exhibit | null, };
 
 /**
  * A section that was not asked for is null.
@@ -405,7 +482,11 @@ loop: string | null, transform: string, status: Status, reason: Reason | null, n
 /**
  * How many instructions its copies add, as estimated before copying.
  */
-growth: number, };
+growth: number, 
+/**
+ * The unsafe thing that the pass would do if it were given `force`.
+ */
+ifForced: string | null, };
 
 /**
  * A node of a tree that is listed in preorder.
