@@ -9,27 +9,45 @@ pub mod support;
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
 
 use fastrand::Rng;
-use generator::{Dialect, FEATURES, Program};
+use generator::pipelines::{Form, is_reducible, words};
+use generator::{Dialect, Program, Shape};
 use serde_json::{Value, json};
 use support::api::{self, ask, list, text};
 use support::{Verdict, check_all, ensure, ensure_same, llvm};
 
-const PROGRAMS: u64 = 1000;
+const PROGRAMS: u64 = 2000;
 const INPUTS: u64 = 12;
 /// How many times larger a pipeline may make a program, at worst.
 const GROWTH: u64 = 36;
-/// A common fault would otherwise print thousands of programs.
-const FAULTS_SHOWN: usize = 3;
+/// A common fault would otherwise be reported thousands of times.
+const FAULTS_SHOWN: usize = 20;
 
-static PASSES: LazyLock<Value> = LazyLock::new(|| ask(json!({"op": "passes"})).unwrap());
+const SHAPES: [Shape; 2] = [Shape::Tangled, Shape::Structured];
 
-fn passes() -> &'static [Value] {
-    list(&PASSES["passes"])
+/// From the engine's own table, so that a new form is tested unasked.
+static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
+    let (reply, mut forms) = (ask(json!({"op": "passes"})).unwrap(), Vec::new());
+    for pass in list(&reply["passes"]) {
+        forms.extend(list(&pass["forms"]).iter().map(|form| Form {
+            spelling: text(&form["spelling"]).into(),
+            acts_on_function: pass["actsOnFunction"] == true,
+            is_plain: list(&pass["forms"]).len() == 1 && form["spelling"] == pass["name"],
+        }));
+    }
+    forms
+});
+
+/// The shortest form that has all the parameters of a result's `transform`.
+fn form_of(transform: &str) -> &'static str {
+    let spellings = FORMS.iter().map(|it| it.spelling.as_str());
+    let fits = |form: &&str| words(transform).iter().all(|it| words(form).contains(it));
+    spellings.filter(fits).min_by_key(|it| it.len()).unwrap()
 }
 
 #[derive(Default)]
@@ -45,29 +63,38 @@ impl Totals {
     }
 }
 
-/// One to three passes from the engine's own table, so that a new pass is tested unasked.
-fn pipeline(rng: &mut Rng, program: &Program) -> String {
-    loop {
-        let (mut stages, mut growth) = (Vec::new(), 1);
-        for _ in 0..rng.usize(1..=3) {
-            let pass = rng.choice(passes()).unwrap();
-            let (mut parameters, mut depth) = (Vec::new(), program.depth);
-            // Only the first pass is sure to find a header under its old name.
-            if stages.is_empty() && rng.u8(..3) == 0 {
-                parameters.push(format!("loop={}", rng.choice(&program.headers).unwrap()));
-                depth = 1;
-            }
-            if let Some(default) = pass["defaultCount"].as_u64() {
-                let count = rng.u64(1..=default + 2);
-                parameters.push(format!("count={count}"));
-                growth *= (count + 1).pow(depth);
-            }
-            stages.push(format!("{}<{}>", text(&pass["name"]), parameters.join(";")));
-        }
-        if growth <= GROWTH {
-            return stages.join(",").replace("<>", "");
+fn opt(source: &str, stages: &[String]) -> Verdict<Value> {
+    ask(json!({"op": "opt", "source": source, "pipeline": stages.join(","), "verifyEach": true}))
+}
+
+/// Draws one to three stages. They are left in `stages` even if an early one fails.
+fn draw_pipeline(rng: &mut Rng, program: &Program, stages: &mut Vec<String>) -> Verdict {
+    let (length, mut growth) = (rng.usize(1..=3), 1);
+    while stages.len() < length {
+        let form = rng.choice(&*FORMS).unwrap();
+        // Only the first pass is sure to find a header under its old name.
+        let has_header = stages.is_empty() && !form.acts_on_function && rng.u8(..3) == 0;
+        let header = rng.choice(&program.headers).filter(|_| has_header).map(String::as_str);
+        let so_far = || Ok(text(&opt(&program.module(), stages)?["output"]).into());
+        let (stage, factor) = form.fill_in(rng, (header, program.depth), so_far)?;
+        if growth * factor <= GROWTH {
+            growth *= factor;
+            stages.push(stage);
         }
     }
+    Ok(())
+}
+
+fn count_results(results: &[Value], totals: &Totals) -> Verdict {
+    for result in results {
+        let form = form_of(text(&result["transform"]));
+        totals.add(&format!("{form} {}", text(&result["status"])), 1);
+        let code = result["reason"]["code"].as_str();
+        let is_valid_clone = form.starts_with("clone") && code != Some("bad-block");
+        ensure(!is_valid_clone || code.is_none(), format!("a valid set is refused: {result}"))?;
+    }
+    totals.add("programs changed", results.iter().any(|it| it["status"] == "applied").into());
+    Ok(())
 }
 
 fn check(before: &str, after: &str, seed: u64) -> Verdict<Value> {
@@ -77,18 +104,17 @@ fn check(before: &str, after: &str, seed: u64) -> Verdict<Value> {
 fn try_seed(seed: u64, totals: &Totals) -> Verdict {
     let mut rng = Rng::with_seed(seed);
     let dialect = if rng.u8(..8) == 0 { Dialect::Risky } else { Dialect::Defined };
-    let program = Program::new(&mut rng, "f", dialect);
-    let (source, pipeline) = (program.module(), pipeline(&mut rng, &program));
+    let shape = if rng.u8(..5) < 2 { Shape::Tangled } else { Shape::Structured };
+    let program = Program::new(&mut rng, "f", shape, dialect);
+    let (source, mut stages) = (program.module(), Vec::new());
     program.features.iter().for_each(|it| totals.add(&format!("with {it}"), 1));
     let attempt = || {
-        let job = json!({"op": "opt", "source": source, "pipeline": pipeline, "verifyEach": true});
-        let transformed = ask(job)?;
-        for result in list(&transformed["results"]) {
-            let pass = text(&result["transform"]).split('<').next().unwrap();
-            totals.add(&format!("{pass} {}", text(&result["status"])), 1);
+        draw_pipeline(&mut rng, &program, &mut stages)?;
+        let transformed = opt(&source, &stages)?;
+        count_results(list(&transformed["results"]), totals)?;
+        if stages.iter().any(|it| it.starts_with("clone")) && is_reducible(&source) {
+            totals.add("made irreducible", (!is_reducible(text(&transformed["output"]))).into());
         }
-        let is_changed = list(&transformed["results"]).iter().any(|it| it["status"] == "applied");
-        totals.add("programs changed", is_changed.into());
         let reply = check(&source, text(&transformed["output"]), seed)?;
         let (verdict, function) = (text(&reply["verdict"]), &reply["functions"][0]);
         totals.add(&format!("verdict {verdict}"), 1);
@@ -104,8 +130,14 @@ fn try_seed(seed: u64, totals: &Totals) -> Verdict {
         };
         ensure(is_right, function.to_string())
     };
-    let outcome = std::panic::catch_unwind(attempt).unwrap_or_else(|_| Err("it panics".into()));
-    outcome.map_err(|fault| format!("LOOPSCOPE_SEED={seed}, -p '{pipeline}': {fault}\n{source}"))
+    let outcome = std::panic::catch_unwind(AssertUnwindSafe(attempt));
+    let (outcome, pipeline) =
+        (outcome.unwrap_or_else(|_| Err("it panics".into())), stages.join(","));
+    outcome.map_err(|fault| {
+        let path = format!("{}/differential-{seed}.ll", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(&path, source).unwrap();
+        format!("LOOPSCOPE_SEED={seed}, {path} -p '{pipeline}': {fault}")
+    })
 }
 
 fn setting(name: &str) -> Option<u64> {
@@ -137,10 +169,9 @@ fn random_pipelines_keep_the_meaning() {
     at_least("programs changed", programs * 3 / 4);
     at_least("inputs compared", programs * INPUTS * 3 / 4);
     at_least("output blocks covered", totals.get("output blocks missed"));
-    FEATURES.iter().for_each(|it| at_least(&format!("with {it}"), programs / 50));
-    passes()
-        .iter()
-        .for_each(|it| at_least(&format!("{} applied", text(&it["name"])), programs / 50));
+    at_least("made irreducible", programs / 200);
+    generator::features().for_each(|it| at_least(&format!("with {it}"), programs / 50));
+    FORMS.iter().for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 100));
 }
 
 /// So few inputs would be worthless if a fault in such a program seldom showed.
@@ -148,7 +179,8 @@ fn random_pipelines_keep_the_meaning() {
 fn a_negated_branch_is_mostly_noticed() -> Verdict {
     let (mut planted, mut noticed) = (0, 0);
     for seed in 0..100 {
-        let source = Program::new(&mut Rng::with_seed(seed), "f", Dialect::Defined).module();
+        let source =
+            Program::new(&mut Rng::with_seed(seed), "f", Shape::Tangled, Dialect::Defined).module();
         let faulty = source.replacen("icmp sgt", "icmp sle", 1);
         if faulty != source {
             planted += 1;
@@ -161,9 +193,10 @@ fn a_negated_branch_is_mostly_noticed() -> Verdict {
 #[test]
 fn llvm_accepts_the_programs_and_lli_prints_the_same() {
     check_all(&Vec::from_iter(0..6), |&seed| {
-        let batch = generator::batch(seed, 40, &[Dialect::Defined]);
+        let shape = SHAPES[seed as usize % 2];
+        let batch = generator::batch(seed, 40, shape, &[Dialect::Defined]);
         llvm::verify(&batch)?;
-        llvm::verify(&generator::batch(seed, 10, &[Dialect::Risky]))?;
+        llvm::verify(&generator::batch(seed, 10, shape, &[Dialect::Risky]))?;
         let program = llvm::with_driver(&batch)?;
         let fault = format!("batch {seed} prints otherwise");
         ensure_same(&llvm::interpret(&program)?, &api::interpret(&program)?, &fault)

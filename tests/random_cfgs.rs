@@ -7,6 +7,7 @@ pub mod generator;
 pub mod support;
 
 use generator::Dialect::{Defined, Throwing};
+use generator::Shape;
 use support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
 
 const FUNCTIONS: usize = 40;
@@ -23,7 +24,8 @@ fn check(pipeline: &str, judge: fn(&str) -> Verdict) {
         judge(&output)
     };
     check_all(&Vec::from_iter(0..seeds), |&seed| {
-        let source = generator::batch(seed, FUNCTIONS, &[Defined, Defined, Throwing]);
+        let source =
+            generator::batch(seed, FUNCTIONS, Shape::Tangled, &[Defined, Defined, Throwing]);
         ensure(source.contains("invoke "), "no function has a landing pad")?;
         check(&source).map_err(|fault| {
             let path = format!("{}/random-{seed}.ll", env!("CARGO_TARGET_TMPDIR"));

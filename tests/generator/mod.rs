@@ -1,8 +1,10 @@
-//! Seeded programs in SSA form, written without the help of LLVM or of the engine under test.
+//! Seeded programs and pipelines, written without the help of LLVM or of the engine under test.
 
 mod body;
 mod graph;
 pub mod operations;
+pub mod pipelines;
+mod structured;
 
 use std::collections::BTreeSet;
 
@@ -29,8 +31,21 @@ pub enum Dialect {
     Throwing,
 }
 
+/// How a function's control flow comes about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// Any graph.
+    Tangled,
+    /// Nests of counted loops. They never throw.
+    Structured,
+}
+
 /// What a transform could trip over. Tests count these, so that none silently stops occurring.
-pub const FEATURES: [&str; 15] = [
+pub fn features() -> impl Iterator<Item = &'static str> {
+    FEATURES.iter().chain(&structured::PREDICATES).copied()
+}
+
+const FEATURES: &[&str] = &[
     "nest",
     "three-deep nest",
     "several exits",
@@ -46,11 +61,42 @@ pub const FEATURES: [&str; 15] = [
     "load from a global",
     "store to a global",
     "external call",
+    "i8",
+    "i32",
+    "i64",
+    "ptr",
+    "nsw",
+    "nuw",
+    "top test",
+    "bottom test",
+    "counting down",
+    "long stride",
+    "run-time stride",
+    "constant trip count",
+    "symbolic bound",
+    "counter that wraps",
+    "bound that may be poison",
+    "counter used after its loop",
+    "comparison on a counter",
+    "side exit",
+    "variable in memory",
+    "array indexed by a counter",
+    "invariant load",
+    "guarded division",
+    "guarded load",
+    "guarded branch on poison",
+    "invariant exit at the top",
+    "invariant switch",
+    "invariant select",
+    "invariant tree",
+    "partly invariant tree",
+    "select that hides poison",
+    "condition that one arm may clobber",
 ];
 
 type Features = BTreeSet<&'static str>;
 
-/// One function of the form `i32 (i32 %n, i32 %k, ptr %p, ptr %q)`, with at least one loop.
+/// One function with at least one loop. Its first parameters are `i32 %n, i32 %k, ptr %p, ptr %q`.
 pub struct Program {
     /// Its definition.
     pub function: String,
@@ -58,13 +104,16 @@ pub struct Program {
     pub headers: Vec<String>,
     /// The depth of its deepest nest.
     pub depth: u32,
-    /// Those of [`FEATURES`] that occur in one of its cycles.
+    /// Those of [`features`] that occur in one of its cycles.
     pub features: Features,
 }
 
 impl Program {
     /// Draws a function.
-    pub fn new(rng: &mut Rng, name: &str, dialect: Dialect) -> Self {
+    pub fn new(rng: &mut Rng, name: &str, shape: Shape, dialect: Dialect) -> Self {
+        if shape == Shape::Structured {
+            return structured::write(rng, name, dialect);
+        }
         let draw = || Graph::new(rng, dialect == Dialect::Throwing);
         let graph = std::iter::repeat_with(draw).find(|graph| graph.depth() > 0).unwrap();
         let (function, mut features) = body::write(rng, &graph, name, dialect);
@@ -81,19 +130,27 @@ impl Program {
 
 /// A module for `driver.ll`, whose `@f` calls `size` functions, drawn from the dialects in turn.
 /// After each it prints the result and sums of memory.
-pub fn batch(seed: u64, size: usize, dialects: &[Dialect]) -> String {
+pub fn batch(seed: u64, size: usize, shape: Shape, dialects: &[Dialect]) -> String {
     let mut rng = Rng::with_seed(seed);
     let (mut functions, mut calls) = (String::new(), String::new());
     for (index, &dialect) in dialects.iter().cycle().take(size).enumerate() {
-        functions += &Program::new(&mut rng, &format!("g{index}"), dialect).function;
-        // Below 8 elements apart, the two pointers overlap.
-        let q = format!("getelementptr (i32, ptr @buffer, i32 {})", rng.usize(..=8));
+        functions += &Program::new(&mut rng, &format!("g{index}"), shape, dialect).function;
+        let element = |array, index| format!("ptr getelementptr (i32, ptr @{array}, i32 {index})");
+        let pointers = match shape {
+            // Below 8 elements apart, the two pointers overlap.
+            Shape::Tangled => format!("ptr @buffer, {}", element("buffer", rng.usize(..=8))),
+            Shape::Structured => {
+                let [p, q] = [128, rng.usize(112..144)].map(|it| element("arena", it));
+                format!("{p}, {q}, ptr @buffer, i32 poison")
+            }
+        };
         calls += &format!(
-            "  %r{index} = call i32 @g{index}(i32 %n, i32 %k, ptr @buffer, ptr {q})
+            "  %r{index} = call i32 @g{index}(i32 %n, i32 %k, {pointers})
   call void @report(i32 {index}, i32 %r{index})\n"
         );
     }
     let harness = include_str!("harness.ll");
-    let f = format!("define i32 @f(i32 %n, i32 %k) {{\n{calls}  ret i32 0\n}}\n");
+    let end = "  %hash = call i32 @hash_arena()\n  ret i32 %hash\n";
+    let f = format!("define i32 @f(i32 %n, i32 %k) {{\n{calls}{end}}}\n");
     format!("{PRELUDE}{harness}{functions}{f}")
 }
