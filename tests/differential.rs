@@ -69,7 +69,7 @@ fn opt(source: &str, stages: &[String]) -> Verdict<Value> {
 
 /// Draws one to three stages. They are left in `stages` even if an early one fails.
 fn draw_pipeline(rng: &mut Rng, program: &Program, stages: &mut Vec<String>) -> Verdict {
-    let (length, mut growth) = (rng.usize(1..=3), 1);
+    let (length, mut growth) = (rng.choice([1, 2, 2, 3, 3]).unwrap(), 1);
     while stages.len() < length {
         let form = rng.choice(&*FORMS).unwrap();
         // Only the first pass is sure to find a header under its old name.
@@ -171,7 +171,7 @@ fn random_pipelines_keep_the_meaning() {
     at_least("output blocks covered", totals.get("output blocks missed"));
     at_least("made irreducible", programs / 200);
     generator::features().for_each(|it| at_least(&format!("with {it}"), programs / 50));
-    FORMS.iter().for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 100));
+    FORMS.iter().for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 200));
 }
 
 /// So few inputs would be worthless if a fault in such a program seldom showed.

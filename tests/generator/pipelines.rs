@@ -44,7 +44,7 @@ impl Form {
         }
         let versions = match words[..] {
             _ if self.is_plain => 1,
-            [_, "full"] => 5,
+            [_, "full"] | ["unswitch"] => 5,
             ["peel" | "unroll", ..] => count + 1,
             _ => 2,
         };

@@ -32,10 +32,8 @@ impl Writer<'_> {
         if is_shaky {
             self.has("bound that may be poison");
             self.go_on_if("%sound", exit);
-        } else if self.one_in(8) {
-            self.has("invariant exit at the top");
-            let condition = self.invariant_tree();
-            self.go_on_if(&condition, exit);
+        } else if self.one_in(4) {
+            self.invariant_exit(exit);
         }
         if test == Test::Top {
             let ([body], value) = (self.code.new_blocks(), self.code.get(variable));
@@ -63,6 +61,28 @@ impl Writer<'_> {
         }
         self.code.forget(variable);
         self.around.pop();
+    }
+
+    /// Mostly a `return` that needs no value from the loop, so that the test can simply move out.
+    fn invariant_exit(&mut self, exit: usize) {
+        self.has("invariant exit at the top");
+        let [onward, out] = self.code.new_blocks();
+        let way_out = if self.one_in(3) { exit } else { out };
+        if self.one_in(4) {
+            let mut targets = [onward, onward, way_out];
+            self.rng.shuffle(&mut targets);
+            let ([default, one, two], input) =
+                (targets.map(|it| self.code.edge(it)), self.code.get(B));
+            self.code.emit(format!("switch i32 {input}, {default} [ i32 1, {one} i32 2, {two} ]"));
+        } else {
+            let condition = if self.one_in(3) { self.condition() } else { self.invariant_tree() };
+            self.code.branch(&condition, [onward, way_out]);
+        }
+        if way_out == out {
+            self.code.begin(out, &[]);
+            self.code.emit("ret i32 %n".into());
+        }
+        self.code.begin(onward, &[]);
     }
 
     fn note_features(&mut self) {
