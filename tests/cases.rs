@@ -6,6 +6,7 @@
 //! | Comment | Meaning |
 //! |---|---|
 //! | `; try: PASS HEADER EXPECT` | `apply`, `refuse`, leave `unchanged`, or do `either` |
+//! | `; try: PASS HEADER CODE` | refuse with this code |
 //! | `; refusal: CODE` | the code that every refusal must have |
 //! | `; run: no` | it cannot run here, so it is only verified |
 #![cfg(feature = "cli")]
@@ -64,13 +65,15 @@ impl Case {
         let status =
             ["refused", "applied", "unchanged"].into_iter().find(|it| report.count(it) > 0);
         let status = status.ok_or_else(|| format!("no result, {}", finished.complaint()))?;
-        let is_expected = matches!(
-            (expectation, status),
-            ("either", _)
-                | ("apply", "applied")
-                | ("refuse", "refused")
-                | ("unchanged", "unchanged")
-        );
+        let code = report.results.iter().find_map(|it| Some(it.reason.as_ref()?.code.as_str()));
+        let is_expected = code == Some(expectation)
+            || matches!(
+                (expectation, status),
+                ("either", _)
+                    | ("apply", "applied")
+                    | ("refuse", "refused")
+                    | ("unchanged", "unchanged")
+            );
         ensure(is_expected, format!("{status}, {}", finished.complaint()))?;
         if status == "refused" {
             ensure(finished.code == Some(1), finished.complaint())?;
@@ -83,8 +86,14 @@ impl Case {
         if status == "unchanged" {
             return ensure_same(&before, &after, "reported as unchanged");
         }
-        let added = if pass == "lcssa" { " = phi " } else { "\n  " };
-        ensure(after.matches(added).count() > before.matches(added).count(), "nothing was added")?;
+        let gained = |it| after.matches(it).count() > before.matches(it).count();
+        let shows = match pass {
+            "lcssa" => gained(" = phi "),
+            "licm" => before != after,
+            "unroll<full>" => llvm::count_loops(&after) < llvm::count_loops(&before),
+            _ => gained("\n  "),
+        };
+        ensure(shows, "the output does not show that it applied")?;
         self.ensure_preserved(&output)
     }
 }
@@ -117,6 +126,18 @@ fn copies_can_be_copied_again() {
     check_cases(|case| {
         let (output, _) = transform(&case.source, "unroll<count=2>,peel<count=1>,unroll<count=2>")?;
         case.ensure_preserved(&output)
+    });
+}
+
+/// These cases were written for other passes, so any of these may refuse. None may break them.
+#[test]
+fn counting_and_tidying_break_no_case() {
+    let pipeline = "version<alias>,unswitch,split,rotate,peel<count=1;last>,\
+        unroll<count=2;runtime>,split<count=2>,licm,mem2reg,cleanup";
+    check_cases(|case| {
+        let (output, _) = transform(&case.source, pipeline)?;
+        let Some(expected) = &case.prints else { return Ok(()) };
+        ensure_same(expected, &llvm::interpret(&output)?, "it prints something else")
     });
 }
 

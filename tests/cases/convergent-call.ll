@@ -2,6 +2,15 @@
 ; why: All threads meet at one convergent call after a branch on a per-thread flag. Unswitching on the flag, or adding a remainder loop for a per-thread count, splits them across different copies of the call.
 ; try: unroll<count=2> loop either
 ; try: lcssa loop apply
+; try: unroll<count=4;runtime> loop convergent
+; try: peel<count=1;last> loop convergent
+; try: split<count=2;last> loop convergent
+; try: version<on=captain> loop convergent
+; try: version<alias> loop convergent
+; try: clone<blocks=meet;incoming=extra:meet> loop convergent
+; try: peel<count=1> loop apply
+; try: split<count=2> loop apply
+; try: unswitch loop convergent
 
 @format = private constant [7 x i8] c"%d %d\0A\00"
 @meetings = global i32 0

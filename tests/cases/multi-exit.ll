@@ -3,6 +3,9 @@
 ; try: lcssa loop apply
 ; try: peel<count=2> loop apply
 ; try: unroll<count=3> loop apply
+; try: unroll<count=2;runtime> loop apply
+; try: peel<count=2;last> loop apply
+; try: split<count=2;last> loop apply
 
 @format = private constant [4 x i8] c"%d\0A\00"
 define i32 @f(i32 %start, i32 %ceiling, i32 %n) {

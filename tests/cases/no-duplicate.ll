@@ -3,6 +3,13 @@
 ; try: peel<count=1> loop refuse
 ; try: unroll<count=2> loop refuse
 ; try: lcssa loop apply
+; try: unroll<full> loop refuse
+; try: unroll<count=2;runtime> loop refuse
+; try: peel<count=1;last> loop refuse
+; try: split<count=1> loop refuse
+; try: version<alias> loop refuse
+; try: clone<blocks=latch;incoming=double:latch> loop refuse
+; try: unswitch loop refuse
 ; refusal: no-duplicate
 
 @format = private constant [7 x i8] c"%d %d\0A\00"

@@ -2,6 +2,11 @@
 ; why: The scope is declared inside the loop, so the load and the store are disjoint only within one iteration. Copies that share the scope claim that no store feeds a later load, which is false.
 ; try: unroll<count=4> loop apply
 ; try: peel<count=3> loop apply
+; try: unroll<full> loop apply
+; try: unroll<count=3;runtime> loop apply
+; try: peel<count=2;last> loop apply
+; try: split<count=1> loop apply
+; try: version<on=start> loop apply
 
 @format = private constant [4 x i8] c"%d\0A\00"
 @left = global i32 0

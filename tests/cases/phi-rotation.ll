@@ -4,6 +4,10 @@
 ; try: peel<count=3> loop apply
 ; try: unroll<count=2> loop apply
 ; try: unroll<count=3> loop apply
+; try: unroll<count=2;runtime> loop apply
+; try: unroll<count=3;runtime> loop apply
+; try: peel<count=2;last> loop apply
+; try: split<count=2> loop apply
 
 @format = private constant [4 x i8] c"%d\0A\00"
 define i32 @f(i32 %x, i32 %y, i32 %n) {

@@ -3,6 +3,7 @@
 ; try: peel<count=2> loop apply
 ; try: unroll<count=3> loop apply
 ; try: lcssa loop apply
+; try: unswitch loop apply
 
 @format = private constant [4 x i8] c"%d\0A\00"
 define i32 @f(i32 %mode, i32 %n) {

@@ -2,6 +2,10 @@
 ; why: The counter falls from 23 in steps of 5, which do not divide the range. Rounding the trip count down drops the last iteration, and the counter ends at -2, not at the bound.
 ; try: unroll<count=2> loop apply
 ; try: peel<count=6> loop either
+; try: unroll<full> loop apply
+; try: unroll<count=2;runtime> loop apply
+; try: unroll<count=8;runtime> loop apply
+; try: split<count=200;last> loop too-few-trips
 
 @format = private constant [4 x i8] c"%d\0A\00"
 define i32 @f(i32 %factor) {

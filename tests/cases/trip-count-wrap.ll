@@ -1,6 +1,11 @@
 ; kind: trip-count-wrap
 ; why: The 8-bit counter wraps past 255, and equal bounds mean 256 iterations, a count that does not fit its own type. A remainder worked out from the wrapped count of 0 is wrong for a factor of 3.
 ; try: unroll<count=3> loop apply
+; try: unroll<count=4;runtime> loop apply
+; try: unroll<count=3;runtime> loop apply
+; try: unroll<count=300;runtime> loop apply
+; try: split<count=256;last> loop apply
+; try: unroll<full> loop variable-trip-count
 
 @format = private constant [4 x i8] c"%d\0A\00"
 define i32 @f(i8 %first, i8 %stop) {

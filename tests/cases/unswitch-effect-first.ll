@@ -1,6 +1,8 @@
 ; kind: unswitch-effect-first
 ; why: A store comes before the invariant exit in the header. Moving that exit in front of the loop without a copy of the header loses the one store that happens first.
 ; try: peel<count=1> loop apply
+; try: unswitch loop apply
+; try: unswitch<trivial> loop side-effect
 
 @format = private constant [7 x i8] c"%d %d\0A\00"
 @visits = global i32 0

@@ -2,6 +2,7 @@
 ; why: The invariant exit is the only way from the inner loop back to the outer one. Once it is hoisted, the inner loop lies outside the outer loop, and the outer values it uses become live-outs.
 ; try: lcssa inner apply
 ; try: peel<count=1> inner apply
+; try: unswitch inner apply
 
 @format = private constant [4 x i8] c"%d\0A\00"
 define i32 @f(i1 %skip, i32 %n, i32 %goal) {
