@@ -79,27 +79,78 @@ fn lua_sources() -> Verdict<String> {
     Ok(folder.unwrap().path().display().to_string())
 }
 
-fn check_lua(options: &[&str], excuses: &[&str]) -> Verdict {
-    let ir = compile("clang-22", "lua.c", &[&["-I", &lua_sources()?], options].concat())?;
-    ensure(llvm::count_loops(&ir) > 250, "too few loops for all of Lua")?;
-    let script = format!("{PROGRAMS}/workout.lua");
-    let expected = execute(&ir, &[&script])?;
-    ensure(expected.ends_with("done\n"), "the script stopped early")?;
-    llvm::ensure_round_trip(&ir)?;
-    let actual = execute(&peel_and_unroll(&ir, excuses)?, &[&script])?;
-    ensure_same(&expected, &actual, "Lua prints something else")
+/// Lua's IR, and what its script prints.
+struct Lua {
+    ir: String,
+    prints: String,
+}
+
+impl Lua {
+    fn new(options: &[&str]) -> Verdict<Self> {
+        let ir = compile("clang-22", "lua.c", &[&["-I", &lua_sources()?], options].concat())?;
+        ensure(llvm::count_loops(&ir) > 250, "too few loops for all of Lua")?;
+        let prints = Self::run_script(&ir)?;
+        ensure(prints.ends_with("done\n"), "the script stopped early")?;
+        llvm::ensure_round_trip(&ir)?;
+        Ok(Self { ir, prints })
+    }
+
+    fn run_script(ir: &str) -> Verdict<String> {
+        execute(ir, &[&format!("{PROGRAMS}/workout.lua")])
+    }
+
+    fn ensure_preserved(&self, output: &str) -> Verdict {
+        ensure_same(&self.prints, &Self::run_script(output)?, "Lua prints something else")
+    }
+
+    /// Each pass comes with how often it must apply, at least.
+    fn check(&self, passes: &[(&str, usize)]) -> Verdict {
+        let pipeline = Vec::from_iter(passes.iter().map(|it| it.0)).join(",");
+        let (output, report) = transform(&self.ir, &pipeline)?;
+        for (pass, least) in passes {
+            let results = report.results.iter().filter(|it| it.transform == *pass);
+            let applied = results.filter(|it| it.status == "applied").count();
+            println!("{applied:>5} {pass}");
+            ensure(applied >= *least, format!("{pass} applied only {applied} times"))?;
+        }
+        self.ensure_preserved(&output).map_err(|fault| format!("{pipeline}: {fault}"))
+    }
 }
 
 #[test]
 fn lua_unoptimized() -> Verdict {
+    let lua = Lua::new(&["-O0", "-fno-discard-value-names"])?;
     // The interpreter's own loop dispatches with a computed goto.
-    check_lua(&["-O0"], &["indirect-branch"])
+    let unrolled = peel_and_unroll(&lua.ir, &["indirect-branch"])?;
+    // Every string is hashed here.
+    let tangle = "mem2reg,clone<blocks=for.cond;incoming=for.inc.peel1:for.cond>";
+    let (finished, _) = support::opt(&unrolled, tangle, &["--function", "luaS_hash"]);
+    lua.ensure_preserved(&containing(finished.output()?, &["for.cond.copy1:"])?)?;
+    // Linking Lua takes seconds, so the passes share two pipelines.
+    lua.check(&[
+        ("version<alias>", 6),
+        ("split", 15),
+        ("unroll<full>", 15),
+        ("unroll<count=3;runtime>", 130),
+        ("licm", 240),
+        ("rotate", 240),
+    ])?;
+    lua.check(&[
+        ("mem2reg", 800),
+        ("unswitch", 7),
+        ("version<on=n>", 7),
+        ("peel<count=1;last>", 90),
+        ("split<count=2;last>", 90),
+        ("split<count=2>", 300),
+        ("cleanup", 250),
+    ])
 }
 
 #[test]
 fn lua_optimized() -> Verdict {
     // With a switch instead, that loop is copied too.
-    check_lua(&["-O1", "-DLUA_USE_JUMPTABLE=0"], &[])
+    let lua = Lua::new(&["-O1", "-DLUA_USE_JUMPTABLE=0"])?;
+    lua.ensure_preserved(&peel_and_unroll(&lua.ir, &[])?)
 }
 
 #[test]

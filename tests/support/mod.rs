@@ -116,6 +116,8 @@ pub struct Report {
 /// What one pass did to one loop.
 #[derive(Debug, Deserialize)]
 pub struct Outcome {
+    /// The pass, with its parameters.
+    pub transform: String,
     /// `applied`, `unchanged` or `refused`.
     pub status: String,
     /// Present on a refusal.
