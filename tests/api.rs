@@ -99,19 +99,19 @@ fn repair_stays_in_the_area_of_the_loop() {
         .iter()
         .map(|svg| svg.split('"').nth(3).unwrap())
         .collect();
-    assert_eq!(marked, ["l7.peel1", "l7", "x7"]);
+    assert_eq!(marked, ["x6", "l7.peel1", "l7", "x7"], "the preheader, the loops and the exit");
 }
 
 #[test]
 fn a_pass_can_name_its_own_loop() {
     let (source, pipeline) = (
         include_str!("../web/src/examples/nest.ll"),
-        "peel<loop=row>,unroll<count=3;loop=cell.peel1>",
+        "unroll<loop=row>,unroll<count=3;loop=cell.unroll1>",
     );
     let reply =
         ask(&mut Engine::new(), json!({"op": "opt", "source": source, "pipeline": pipeline}));
-    assert_eq!(column(&reply["results"], "loop"), ["row", "cell.peel1"]);
-    assert!(reply["output"].as_str().unwrap().contains("cell.peel1.unroll2:"));
+    assert_eq!(column(&reply["results"], "loop"), ["row", "cell.unroll1"]);
+    assert!(reply["output"].as_str().unwrap().contains("cell.unroll1.unroll2:"));
 }
 
 #[test]
