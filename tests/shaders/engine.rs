@@ -67,6 +67,20 @@ pub fn transform(module: &[u8], pipeline: &str, target: &str) -> Verdict<Transfo
     Ok(Transformed { written, binary, report: serde_json::from_slice(&report.read()).unwrap() })
 }
 
+/// The same through the API, where it is no error if a pass that was given names is refused.
+pub fn transform_in_process(source: &str, pipeline: &str, target: &str) -> Verdict<Transformed> {
+    let request = json!({"op": "opt", "source": source, "pipeline": pipeline, "verifyEach": true});
+    let reply = std::panic::catch_unwind(|| api::ask(request)).map_err(|_| "opt panics")??;
+    let output = api::text(&reply["output"]).to_owned();
+    let binary = khronos::assemble(&output, target)?;
+    khronos::validate(&binary, target)?;
+    Ok(Transformed {
+        written: output.into(),
+        binary,
+        report: serde_json::from_value(reply).unwrap(),
+    })
+}
+
 /// The reply of `check`.
 pub fn check(before: &str, after: &str, inputs: u64) -> Verdict<Value> {
     let request = json!({"op": "check", "before": before, "after": after, "inputs": inputs});
@@ -90,8 +104,8 @@ pub fn interpret(binary: &[u8], arguments: &[String], length: usize) -> Verdict<
     let printed = finished.stdout;
     let list = printed.lines().find_map(|line| line.strip_prefix("results = ["));
     let list = list.ok_or_else(|| format!("`run` prints no results: {printed}"))?;
-    let words =
-        list.trim_end_matches(']').split(", ").map(str::parse).collect::<Result<Vec<_>, _>>();
+    let list = list.trim_end_matches(']').trim_end_matches(", …");
+    let words = list.split(", ").map(str::parse).collect::<Result<Vec<_>, _>>();
     let mut words = words.map_err(|_| format!("`run` prints more than numbers: {printed}"))?;
     // The list ends at the last word that changed.
     words.resize(length, 0);
