@@ -117,13 +117,12 @@ impl Structure<'_> {
     fn is_stale(&self, header: Block, Analyses { dominators, loops }: &Analyses) -> bool {
         let Some(Construct { kind, merge, .. }) = self.construct(header) else { return false };
         let own = loops.headed_by(header);
-        let around_merge =
-            loops.headed_by(merge).map_or(loops.innermost(merge), |it| loops.parent(it));
+        let around = |it| loops.headed_by(it).map_or(loops.innermost(it), |id| loops.parent(id));
         let merges_within_a_loop =
-            around_merge.is_some_and(|id| Some(id) == own || !loops.contains(id, header));
+            around(merge).is_some_and(|id| Some(id) == own || !loops.contains(id, header));
         let has_lost_its_shape = match self.function.continue_target(header) {
             Some(target) if dominators.is_reachable(target) && own.is_some() => {
-                target == merge || !own.is_some_and(|id| loops.contains(id, target))
+                target == merge || target != header && around(target) != own
             }
             Some(target) => {
                 let latches = self.edges_into(header).1;

@@ -91,6 +91,15 @@ impl<'f> Structure<'f> {
         self.places[&a] < self.places[&b]
     }
 
+    /// Whether a path that takes no back edge goes from `from` to `to`.
+    pub fn leads_to(&self, from: Block, to: Block) -> bool {
+        let onward = |block| {
+            let successors = structural_successors(self.function, block, self.last);
+            successors.filter(move |&it| self.comes_before(block, it) && !self.comes_before(to, it))
+        };
+        depth_first(from, onward).postorder.contains(&to)
+    }
+
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
         self.contains(block) && self.graph.dominates(dominator, block)
     }

@@ -2,7 +2,7 @@
 
 use super::{Mend, insert_unreachable};
 use crate::analysis::structure::Structure;
-use crate::ir::{Block, Edge, Function, InstData, Opcode};
+use crate::ir::{Block, Edge, Function, InstData, Opcode, Role};
 use crate::trace::Mention;
 use crate::transform::context::Context;
 use crate::transform::split_edges::split_edges;
@@ -10,7 +10,12 @@ use crate::transform::split_edges::split_edges;
 /// The merge block is where the latch leaves to, or else the first exit.
 pub fn plan_marking(context: &Context, structure: &Structure, header: Block) -> Mend {
     let (function, loops) = (&*context.function, &context.analyses.loops);
-    let latch = function[structure.edges_into(header).1[0]].from;
+    let back = structure.edges_into(header).1;
+    let latch = function[back[0]].from;
+    // To name a block of an inner loop would be a second way into that loop.
+    if loops.headed_by(header).is_some_and(|id| loops.innermost(latch) != Some(id)) {
+        return Mend::OwnLatch(back);
+    }
     let exit = loops.headed_by(header).and_then(|id| {
         let blocks = [latch].into_iter().chain(loops.blocks(function, id));
         let mut exits = blocks.flat_map(|block| function.successors(block));
@@ -35,6 +40,17 @@ pub fn mark(
         "{name} now heads a loop, with the merge block {merge} and the continue target {latch}."
     );
     (text, header)
+}
+
+/// A cycle's second entry may come from a merge block that no path reaches any more. Such a block
+/// goes when its header stops naming it. A real second entry cannot be mended.
+pub fn plan_false_entries(context: &Context, structure: &Structure) -> Vec<Mend> {
+    let (function, dominators) = (&*context.function, &context.analyses.dominators);
+    let leads_on_from_nowhere =
+        |merge| !dominators.is_reachable(merge) && !function.outgoing(merge).is_empty();
+    let constructs = structure.order.iter().filter_map(|&it| structure.construct(it));
+    let misleading = constructs.filter(|it| leads_on_from_nowhere(it.merge));
+    misleading.map(|it| Mend::DropMerge(it.header)).collect()
 }
 
 pub fn plan_continue(function: &Function, structure: &Structure, header: Block) -> Option<Mend> {
@@ -73,7 +89,12 @@ pub fn from_wrapper(context: &mut Context, entry: Block, wrapper: Block) -> (Str
     let function = &mut *context.function;
     let merge = function[merge].to;
     let never = function.insert_block_like(header, "never", function.block_before(merge));
-    function.append_jump(never, header);
+    let back = function.append_jump(never, header);
+    // A header that a loop's exit leads to has the phis that close that loop's SSA.
+    for phi in function.phis(header).collect::<Vec<_>>() {
+        let unused = function.create_undef(function[function.result(phi)].ty.clone());
+        function.append_operand(phi, Role::Input(back), unused);
+    }
     function.insert_merge(header, merge, Some(never));
     let [name, merge] = [header, merge].map(|it| it.mention(function));
     let text = format!(

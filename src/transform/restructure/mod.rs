@@ -32,7 +32,8 @@ enum Mend {
     DropMerge(Block),
     /// Sends these edges through a new block, which becomes the header's merge block.
     OwnMerge(Block, Vec<Edge>),
-    JoinBackEdges(Vec<Edge>),
+    /// Sends these back edges through a new block.
+    OwnLatch(Vec<Edge>),
     MarkLoop {
         header: Block,
         latch: Block,
@@ -141,7 +142,7 @@ fn plan(context: &Context, structure: &Structure, site: &Site, flaws: &[Flaw]) -
                 _ => Mend::DropMerge(header),
             })
         }
-        Flaw::SeveralBackEdges(it) => Some(Mend::JoinBackEdges(structure.edges_into(it).1)),
+        Flaw::SeveralBackEdges(it) => Some(Mend::OwnLatch(structure.edges_into(it).1)),
         Flaw::UnmarkedLoop(header) => Some(loops::plan_marking(context, structure, header)),
         Flaw::BadContinue(header) => loops::plan_continue(function, structure, header),
         Flaw::ForkInHeader(header) => Some(Mend::SplitHeader(header)),
@@ -150,6 +151,7 @@ fn plan(context: &Context, structure: &Structure, site: &Site, flaws: &[Flaw]) -
         Flaw::Irreducible(_) | Flaw::UnclaimedJoin(_) | Flaw::BadExit(..) => None,
     };
     match flaws.first() {
+        Some(Flaw::Irreducible(_)) => loops::plan_false_entries(context, structure),
         Some(Flaw::UnclaimedJoin(_)) => selections::plan_joins(function, structure, site, flaws),
         Some(Flaw::BadExit(..)) => forward::plan_exits(function, structure, flaws),
         _ => flaws.iter().filter_map(mend).collect(),
@@ -171,9 +173,15 @@ fn apply(context: &mut Context, site: &Site, mend: Mend) -> (String, Block) {
             );
             (text, own)
         }
-        Mend::JoinBackEdges(edges) => {
+        Mend::OwnLatch(edges) => {
             let latch = split_edges(context, &edges, "backedge");
-            (format!("The back edges now meet in {}.", latch.mention(context.function)), latch)
+            (
+                format!(
+                    "A loop needs one latch of its own, which is now {}.",
+                    latch.mention(context.function)
+                ),
+                latch,
+            )
         }
         Mend::MarkLoop { header, latch, exit } => {
             loops::mark(context.function, header, latch, exit)

@@ -1,7 +1,7 @@
 //! Mending selections and switches, and opening constructs to break out of.
 
 use super::{Mend, insert_unreachable};
-use crate::analysis::structure::{Flaw, Kind, Structure};
+use crate::analysis::structure::{Construct, Flaw, Kind, Structure};
 use crate::ir::{Block, Edge, Function, InstData, Map, Opcode};
 use crate::trace::Mention;
 use crate::transform::context::Context;
@@ -28,15 +28,23 @@ pub fn plan_joins(
     let mut mends = Vec::new();
     for &branch in &structure.order {
         let Some(joins) = joins.get(&branch) else { continue };
-        let takes_nearest = structure
-            .construct(branch)
-            .is_none_or(|it| it.kind != Kind::Loop && structure.comes_before(joins[0], it.merge));
+        let takes_nearest =
+            structure.construct(branch).is_none_or(|it| should_end_at(structure, it, joins[0]));
         mends.push(match joins[..] {
             [nearest, ..] if takes_nearest => Mend::MarkSelection(branch, Some(nearest)),
             _ => plan_wrapper(structure, branch, joins[0]),
         });
     }
     mends
+}
+
+/// Whether `join` is a better merge block than the one that `construct` has. Of two joins that lie
+/// side by side neither is better, or they would take the place from each other for ever.
+fn should_end_at(structure: &Structure, construct: Construct, join: Block) -> bool {
+    let Construct { kind, merge, .. } = construct;
+    kind != Kind::Loop
+        && structure.comes_before(join, merge)
+        && (!structure.is_join(merge) || structure.leads_to(join, merge))
 }
 
 pub fn plan_wrapper(structure: &Structure, below: Block, merge: Block) -> Mend {
