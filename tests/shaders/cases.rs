@@ -6,6 +6,7 @@
 //! | Comment | Meaning |
 //! |---|---|
 //! | `; run: no` | it is only validated |
+//! | `; applies: PIPELINE` | no part of this pipeline may be refused |
 //! | `; target: ENV` | what it is validated for, if not Vulkan 1.1 |
 
 use std::collections::HashSet;
@@ -13,10 +14,11 @@ use std::fs;
 
 use serde_json::json;
 
+use crate::corpus;
 use crate::engine::{self, Encoding, transform};
 use crate::glsl::INVOCATIONS;
 use crate::khronos::{self, Scratch};
-use crate::pipelines::PIPELINES;
+use crate::pipelines::{self, PIPELINES};
 use crate::support::api::{ask, text};
 use crate::support::{LOOPSCOPE, Verdict, check_all, ensure, ensure_same, run};
 use crate::vulkan::{self, Round};
@@ -26,7 +28,7 @@ const COPYING: [&str; 2] = ["peel<count=1>", "unroll<count=2>"];
 
 pub struct Case {
     name: String,
-    target: String,
+    pub target: String,
     pub source: String,
     pub binary: Vec<u8>,
 }
@@ -45,19 +47,35 @@ impl Case {
         Self { name: name.into(), target, source, binary }
     }
 
-    fn says(&self, comment: &str) -> bool {
+    pub fn says(&self, comment: &str) -> bool {
         self.source.lines().any(|line| line == comment)
+    }
+
+    /// The pipelines that it is there for.
+    fn own_pipelines(&self) -> impl Iterator<Item = &str> {
+        self.source.lines().filter_map(|line| line.strip_prefix("; applies: "))
+    }
+
+    /// The rows of the table whose turn it is.
+    fn other_pipelines(&self) -> Vec<String> {
+        let rows = match corpus::is_long_mode() {
+            true => Vec::from_iter(PIPELINES.iter().map(|it| it.0)),
+            false => pipelines::for_turn(self.name.bytes().map(u64::from).sum()).collect(),
+        };
+        rows.iter().filter_map(|row| pipelines::fill_in(row, &self.source)).collect()
     }
 
     /// Text and binary take turns, as each has its own reader and writer.
     fn attempt(&self, pipeline: &str, as_text: bool) -> Verdict<Vec<u8>> {
         let input = if as_text { self.source.as_bytes() } else { &self.binary };
         let output = transform(input, pipeline, &self.target)?;
-        if COPYING.contains(&pipeline) {
+        if COPYING.contains(&pipeline) || self.own_pipelines().any(|it| it == pipeline) {
             let is_applied = output.report.count("applied") > 0;
             ensure(is_applied, format!("{:?}", output.report))?;
             output.report.ensure_refusals_among(&[])?;
         }
+        let mut reasons = output.report.results.iter().filter_map(|it| it.reason.as_ref());
+        ensure(reasons.all(|it| it.code != "unstructured"), format!("{:?}", output.report))?;
         if !self.says("; run: no") {
             let reply = engine::check(&self.source, &output.text()?, 16)?;
             ensure(reply["verdict"] == "no-difference", reply["functions"].to_string())?;
@@ -96,7 +114,7 @@ fn has(instruction: &[String], word: &str) -> bool {
     instruction.iter().any(|it| it == word)
 }
 
-fn check_cases(check: impl Fn(&Case) -> Verdict + Sync) {
+pub fn check_cases(check: impl Fn(&Case) -> Verdict + Sync) {
     let paths = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
     let names =
         Vec::from_iter(paths.map(|it| it.file_stem().unwrap().to_string_lossy().into_owned()));
@@ -110,15 +128,18 @@ fn check_cases(check: impl Fn(&Case) -> Verdict + Sync) {
 fn every_pipeline_keeps_every_case_valid_and_equivalent() {
     check_cases(|case| {
         let mut on_mesa = vec![case.binary.clone()];
-        for (index, &(pipeline, _)) in PIPELINES.iter().enumerate() {
-            let attempt = |as_text| {
-                case.attempt(pipeline, as_text).map_err(|fault| format!("{pipeline}: {fault}"))
-            };
-            let binary = attempt(index % 2 == 0)?;
-            if COPYING.contains(&pipeline) {
-                attempt(index % 2 == 1)?;
-                on_mesa.push(binary);
-            }
+        let attempt = |pipeline: &str, as_text| {
+            case.attempt(pipeline, as_text).map_err(|fault| format!("{pipeline}: {fault}"))
+        };
+        for pipeline in COPYING {
+            attempt(pipeline, true)?;
+            on_mesa.push(attempt(pipeline, false)?);
+        }
+        for pipeline in case.own_pipelines() {
+            on_mesa.push(attempt(pipeline, true)?);
+        }
+        for (index, pipeline) in case.other_pipelines().iter().enumerate() {
+            attempt(pipeline, index % 2 == 0)?;
         }
         if case.says("; run: no") {
             return Ok(());

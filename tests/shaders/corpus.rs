@@ -29,14 +29,21 @@ pub struct Sample {
     pub forms: [Form; 3],
 }
 
+fn target(seed: u64) -> &'static str {
+    TARGETS[(seed / 2 % 4) as usize]
+}
+
+/// The seed's digits pick the kind, so that a few shaders cover every kind.
+pub fn options(seed: u64) -> Options {
+    let stage = if seed % 3 == 2 { Stage::Fragment } else { Stage::Compute };
+    let has_subgroups = stage == Stage::Compute && target(seed) != TARGETS[0];
+    Options { stage, is_convergent: seed % 2 == 1, has_subgroups, is_small: seed % 7 < 4 }
+}
+
 impl Sample {
     fn new(seed: u64) -> Verdict<Self> {
-        // The seed's digits pick the kind, so that a few shaders cover every kind.
-        let stage = if seed % 3 == 2 { Stage::Fragment } else { Stage::Compute };
-        let target = TARGETS[(seed / 2 % 4) as usize];
-        let has_subgroups = stage == Stage::Compute && target != TARGETS[0];
-        let options =
-            Options { stage, is_convergent: seed % 2 == 1, has_subgroups, is_small: seed % 7 < 4 };
+        let (options, target) = (options(seed), target(seed));
+        let stage = options.stage;
         // Not `-gVS`: given the source, spirv-val finds that glslang 12's columns are wrong.
         let debug: &[&str] = match seed % 5 {
             1 => &["-g"],

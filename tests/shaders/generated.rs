@@ -13,6 +13,27 @@ use crate::totals::Totals;
 
 const INPUTS: u64 = 6;
 
+/// Not `unstructured`: whatever these pipelines break can be mended.
+const FAIR_REFUSALS: &[&str] = &[
+    "convergent",
+    "growth-limit",
+    "logical-pointers",
+    "no-flip",
+    "no-invariant",
+    "no-top-test",
+    "not-invariant",
+    "not-trivial",
+    "not-uniform",
+    "over-budget",
+    "side-effect",
+    "too-few-trips",
+    "unknown-trip-count",
+    "variable-trip-count",
+];
+
+/// The passes that may find nothing to do in a form.
+const IDLE: [(&str, &str); 3] = [("lcssa", "glslang"), ("cleanup", "glslang"), ("mem2reg", "ssa")];
+
 fn ensure_round_trip(input: &[u8], target: &str) -> Verdict {
     let output = engine::transform(input, "", target)?;
     if engine::is_binary(input) {
@@ -27,22 +48,24 @@ fn ensure_round_trip(input: &[u8], target: &str) -> Verdict {
 fn try_pipeline(
     input: &[u8],
     before: &str,
-    pipeline: &str,
+    [pipeline, filled_in]: [&str; 2],
     target: &str,
     totals: &Totals,
-) -> Verdict {
-    let output = engine::transform(input, pipeline, target)?;
+) -> Verdict<usize> {
+    let output = engine::transform(input, filled_in, target)?;
+    output.report.ensure_refusals_among(FAIR_REFUSALS)?;
     let (results, applied) = (&output.report.results, output.report.count("applied"));
     totals.add("modules validated", 1);
     totals.add(&format!("{pipeline}: results"), results.len() as u64);
     totals.add(&format!("{pipeline}: applied"), applied as u64);
+    totals.add(&format!("{pipeline}: loop merges"), before.matches("OpLoopMerge").count() as u64);
     for reason in results.iter().filter_map(|it| it.reason.as_ref()) {
         totals.add(&format!("{pipeline}: refused as {}", reason.code), 1);
     }
     let after = output.text()?;
     if applied == 0 {
         let [before, after] = [before, &after].map(|it| it.matches(" Op").count());
-        return ensure(before == after, "nothing was applied, but the module changed");
+        return ensure(before == after, "nothing was applied, but the module changed").map(|()| 0);
     }
     let reply = engine::check(before, &after, INPUTS)?;
     totals.add("modules checked", 1);
@@ -51,7 +74,8 @@ fn try_pipeline(
         totals.add("inputs tried", function["tried"].as_u64().unwrap());
         totals.add("inputs compared", function["compared"].as_u64().unwrap());
     }
-    ensure(reply["verdict"] == "no-difference", reply["functions"].to_string())
+    ensure(reply["verdict"] == "no-difference", reply["functions"].to_string())?;
+    Ok(applied)
 }
 
 fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
@@ -60,12 +84,14 @@ fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
         let encoding = Encoding::ALL[(sample.seed as usize / 3 + index) % 3];
         let input = encoding.encode(&form.binary)?;
         let before = khronos::disassemble(&form.binary, &[])?;
-        totals.add("loop merges in the input", before.matches("OpLoopMerge").count() as u64);
-        let blame = |pipeline, fault: String| sample.blame(form, &input, pipeline, &fault);
+        let blame = |pipeline: &str, fault: String| sample.blame(form, &input, pipeline, &fault);
         ensure_round_trip(&input, sample.target).map_err(|fault| blame("", fault))?;
-        for pipeline in pipelines::for_turn(sample.seed / 2 + index as u64) {
-            try_pipeline(&input, &before, pipeline, sample.target, totals)
-                .map_err(|fault| blame(pipeline, fault))?;
+        for pipeline in pipelines::for_turn(sample.seed + sample.seed / 7 * 3 + index as u64 * 2) {
+            let Some(filled_in) = pipelines::fill_in(pipeline, &before) else { continue };
+            let applied =
+                try_pipeline(&input, &before, [pipeline, &filled_in], sample.target, totals)
+                    .map_err(|fault| blame(&filled_in, fault))?;
+            totals.add(&format!("{pipeline}: applied to the {} form", form.name), applied as u64);
         }
     }
     Ok(())
@@ -87,19 +113,30 @@ fn every_pipeline_keeps_every_form_valid_and_equivalent() {
     for &(pipeline, percent) in PIPELINES {
         let [applied, results] = ["applied", "results"].map(|it| format!("{pipeline}: {it}"));
         totals.assert_share(&applied, percent, &results);
+        for form in ["glslang", "ssa"] {
+            let is_due = percent > 0 && !IDLE.contains(&(pipeline, form));
+            let what = format!("{pipeline}: applied to the {form} form");
+            assert!(!is_due || totals.get(&what) > 0, "never {what}");
+        }
     }
     // A report that left loops out would flatter those shares.
-    totals.assert_share("peel<count=1>: applied", 90, "loop merges in the input");
+    totals.assert_share("peel<count=1>: applied", 90, "peel<count=1>: loop merges");
     totals.assert_share("inputs compared", 90, "inputs tried");
 }
 
+/// The name of a pass and the keys of its parameters.
+fn form_of(stage: &str) -> Vec<&str> {
+    stage.split_terminator(['<', ';', '>']).map(|it| it.split('=').next().unwrap()).collect()
+}
+
 #[test]
-fn every_pass_is_in_the_table_of_pipelines() -> Verdict {
-    let stages = PIPELINES.iter().flat_map(|(pipeline, _)| pipeline.split(','));
-    let tested: Vec<_> = stages.map(|stage| stage.split('<').next().unwrap()).collect();
+fn every_form_of_every_pass_is_in_the_table_of_pipelines() -> Verdict {
+    let tested = Vec::from_iter(PIPELINES.iter().map(|(pipeline, _)| form_of(pipeline)));
     let reply = ask(serde_json::json!({"op": "passes"}))?;
-    let mut names = list(&reply["passes"]).iter().map(|pass| text(&pass["name"]));
-    names.try_for_each(|name| ensure(tested.contains(&name), format!("no pipeline has `{name}`")))
+    // It has a suite of its own.
+    let passes = list(&reply["passes"]).iter().filter(|pass| pass["name"] != "clone");
+    let mut forms = passes.flat_map(|pass| list(&pass["forms"])).map(|it| text(&it["spelling"]));
+    forms.try_for_each(|it| ensure(tested.contains(&form_of(it)), format!("no row is `{it}`")))
 }
 
 /// So few inputs would be worthless if a fault in such a shader seldom showed.

@@ -9,13 +9,18 @@ pub mod support;
 
 mod bad_input;
 mod cases;
+mod cloning;
 mod corpus;
 mod engine;
 mod generated;
 mod glsl;
 mod khronos;
+mod listing;
 mod on_mesa;
 mod operations;
 mod pipelines;
+mod random_clone;
+mod refusals;
+mod stepping;
 mod totals;
 mod vulkan;

@@ -8,7 +8,9 @@ use crate::corpus::{self, Sample};
 use crate::engine::{self, argument};
 use crate::glsl::{INVOCATIONS, Stage};
 use crate::khronos;
+use crate::listing::Listing;
 use crate::pipelines::{self, PIPELINES};
+use crate::random_clone::RandomClone;
 use crate::support::{Verdict, ensure};
 use crate::totals::Totals;
 use crate::vulkan::{self, Round};
@@ -56,27 +58,41 @@ fn ensure_interpreter_agrees(
     ensure(ours == theirs, fault)
 }
 
+/// The rows whose turn it is, those that few shaders have the names for, and a random `clone`.
+fn pipelines_for(sample: &Sample, assembly: &str) -> Vec<(&'static str, String)> {
+    // The small compute shaders of the default run have one turn each.
+    let is_like =
+        |&it: &u64| corpus::options(it).stage == Stage::Compute && corpus::options(it).is_small;
+    let rows = pipelines::for_turn((0..sample.seed).filter(is_like).count() as u64);
+    let rows = rows.chain(PIPELINES.iter().map(|it| it.0).filter(|it| pipelines::needs_names(it)));
+    let filled_in = rows.filter_map(|row| Some((row, pipelines::fill_in(row, assembly)?)));
+    let clone =
+        RandomClone::new(&Listing::new(assembly), &mut Rng::with_seed(sample.seed)).pipeline();
+    filled_in.chain([("clone", clone)]).collect()
+}
+
 fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
     let form = &sample.forms[(sample.seed / 3 + sample.seed) as usize % 3];
-    let blame = |pipeline, fault: String| sample.blame(form, &form.binary, pipeline, &fault);
-    let mut modules = vec![("", form.binary.clone())];
-    for pipeline in pipelines::for_turn(sample.seed / 3) {
-        let output = engine::transform(&form.binary, pipeline, sample.target);
-        let binary = output.map_err(|fault| blame(pipeline, fault))?.binary;
+    let assembly = khronos::disassemble(&form.binary, &[])?;
+    let blame = |pipeline: &str, fault: String| sample.blame(form, &form.binary, pipeline, &fault);
+    let mut modules = vec![("", String::new(), khronos::assemble(&assembly, sample.target)?)];
+    for (row, pipeline) in pipelines_for(sample, &assembly) {
+        let output = engine::transform_in_process(&assembly, &pipeline, sample.target);
+        let binary = output.map_err(|fault| blame(&pipeline, fault))?.binary;
         if khronos::disassemble(&binary, &[])?.matches("OpLabel").count() > MOST_BLOCKS {
             totals.add("modules too large for Mesa", 1);
-        } else if modules.iter().all(|(_, known)| *known != binary) {
-            modules.push((pipeline, binary));
+        } else if modules.iter().all(|(.., known)| *known != binary) {
+            modules.push((row, pipeline, binary));
         }
     }
     let (binaries, rounds) =
-        (Vec::from_iter(modules.iter().map(|it| &it.1[..])), rounds(sample.seed));
+        (Vec::from_iter(modules.iter().map(|it| &it.2[..])), rounds(sample.seed));
     let buffers = vulkan::dispatch(&binaries, &rounds, WORDS).map_err(|fault| blame("", fault))?;
     ensure(buffers[0].iter().any(|&word| word != 0), "the shader writes nothing")?;
-    for ((pipeline, _), after) in modules.iter().zip(&buffers).skip(1) {
+    for ((row, pipeline, _), after) in modules.iter().zip(&buffers).skip(1) {
         ensure_same_buffers(&buffers[0], after).map_err(|fault| blame(pipeline, fault))?;
         totals.add("transformed modules compared", 1);
-        totals.add(&format!("modules compared after {pipeline}"), 1);
+        totals.add(&format!("modules compared after {row}"), 1);
     }
     totals.add("shaders", 1);
     for feature in ["barrier", "subgroup operation", "divergent trip count"] {
@@ -107,9 +123,12 @@ fn every_pipeline_fills_the_same_buffers() {
         totals.print(&format!("On Mesa, in {:.0?}", start.elapsed()));
     }
     if corpus::is_whole() {
-        for (pipeline, _) in PIPELINES.iter().filter(|(_, percent)| *percent >= 50) {
-            totals.assert_share(&format!("modules compared after {pipeline}"), 10, "shaders");
+        let often = PIPELINES.iter().filter(|(_, percent)| *percent >= 50).map(|it| it.0);
+        for pipeline in often.chain(["clone"]) {
+            let what = format!("modules compared after {pipeline}");
+            assert!(totals.get(&what) > 0, "no {what}");
         }
+        totals.assert_share("transformed modules compared", 250, "shaders");
         totals.assert_share("invocations compared with `run`", 100, "shaders");
         for feature in ["barrier", "subgroup operation", "divergent trip count"] {
             totals.assert_share(&format!("shaders with {feature}"), 10, "shaders");
