@@ -19,6 +19,7 @@ const WORK = "if (i < 2) sum += 5; data[i] ^= 3;";
 const COUNTED = "[[unroll]] for (int i = 0; i < 8; i++)";
 const KINDS = {
   "Constant trip count": `${COUNTED} { WORK }`,
+  "Odd trip count": "[[unroll]] for (int i = 0; i < 7; i++) { WORK }",
   "With a sum of `data[i]`": `${COUNTED} { sum += data[i]; WORK }`,
   "Counting down": "[[unroll]] for (int i = 7; i >= 0; i--) { WORK }",
   "Stride of 3": "[[unroll]] for (int i = 0; i < 24; i += 3) { WORK }",
@@ -32,6 +33,8 @@ const KINDS = {
   "With `return`": `${COUNTED} { if (data[i] < 0) return; WORK }`,
   "With a `switch`": `${COUNTED} { switch (data[i]) { case 1: sum++; break; default: sum--; } WORK }`,
   "With a barrier": `${COUNTED} { WORK barrier(); }`,
+  "With a barrier, count from a uniform":
+    "[[unroll]] for (int i = 0; i < n; i++) { WORK barrier(); }",
   "Inner loop of a nest": `for (int j = 0; j < n; j++) { ${COUNTED} { WORK } }`,
   "Outer loop of a nest": `${COUNTED} { WORK for (int j = 0; j < n; j++) sum += j; }`,
 };
@@ -52,9 +55,12 @@ const ours = (pass) => (header) =>
   run(loopscope, "opt", "ssa.spvasm", "-p", pass, "--loop", header, "-o", "out.spv");
 const TOOLS = {
   "`--loop-unroll`": spirvOpt("--loop-unroll"),
+  "`unroll<full>`": ours("unroll<full>"),
   "`--loop-unroll-partial=2`": spirvOpt("--loop-unroll-partial=2"),
-  "`--loop-peeling`": spirvOpt("--loop-peeling"),
+  "`unroll<count=2;runtime>`": ours("unroll<count=2;runtime>"),
   "`unroll<count=2>`": ours("unroll<count=2>"),
+  "`--loop-peeling`": spirvOpt("--loop-peeling"),
+  "`split`": ours("split"),
   "`peel<count=2>`": ours("peel<count=2>"),
 };
 
@@ -69,19 +75,22 @@ function prepare(loop) {
   return Array.from(above.matchAll(/(%\d+) = OpLabel/g)).at(-1)[1];
 }
 
-function succeeds(action) {
+/** What the action's program complains of, if it fails. */
+function complaint(action) {
   try {
     action();
-    return true;
+    return null;
   } catch (error) {
     if (error.code === "ENOENT") throw error;
-    return false;
+    return error.stderr;
   }
 }
 
 function measure(tool, header) {
-  if (!succeeds(() => tool(header))) return "fails";
-  if (!succeeds(() => run("spirv-val", "--target-env", "vulkan1.0", "out.spv"))) return "invalid";
+  const failure = complaint(() => tool(header));
+  if (failure !== null) return failure.startsWith("refused:") ? "no" : "fails";
+  const flaw = complaint(() => run("spirv-val", "--target-env", "vulkan1.0", "out.spv"));
+  if (flaw !== null) return "invalid";
   return run("spirv-dis", "out.spv").split("OpBitwiseXor").length > 2 ? "yes" : "no";
 }
 
