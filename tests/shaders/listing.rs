@@ -57,16 +57,14 @@ impl<'a> Listing<'a> {
         })
     }
 
-    /// The blocks from each header up to its merge block, if control can come back to the header.
-    pub fn loops(&self) -> impl Iterator<Item = &[Block<'a>]> {
+    /// The blocks of each loop, the header first.
+    fn loops(&self) -> impl Iterator<Item = Vec<&Block<'a>>> {
         let tails = self.functions.iter().flat_map(|it| (0..it.len()).map(|start| &it[start..]));
         let constructs = tails.filter_map(|tail| {
             let merge = tail[0].loop_merge?;
             Some(&tail[..tail.iter().position(|it| it.label == merge)?])
         });
-        constructs.filter(|blocks| {
-            reachable(blocks).iter().any(|it| it.successors.contains(&blocks[0].label))
-        })
+        constructs.map(on_the_way_round).filter(|blocks| !blocks.is_empty())
     }
 
     fn is_constant(&self, id: &str) -> bool {
@@ -98,4 +96,18 @@ pub fn reachable<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<&'b Block<'a>> {
         }
     }
     reached
+}
+
+/// Those of `blocks` that the first leads to, and that lead back to it.
+fn on_the_way_round<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<&'b Block<'a>> {
+    let (mut round, mut returning) = (reachable(blocks), vec![blocks[0].label]);
+    let leads_to =
+        |block: &Block, labels: &[&str]| block.successors.iter().any(|it| labels.contains(it));
+    while let Some(block) =
+        round.iter().find(|it| !returning.contains(&it.label) && leads_to(it, &returning))
+    {
+        returning.push(block.label);
+    }
+    round.retain(|block| leads_to(block, &returning));
+    round
 }
