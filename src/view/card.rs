@@ -51,29 +51,42 @@ pub fn text_width(letters: usize) -> i32 {
 
 impl Card {
     pub fn of_block(speller: &Speller, block: Block, detail: Detail) -> Self {
-        let function = speller.function;
+        let (function, changes) = (speller.function, speller.changes);
+        let is_removed = changes.removed_blocks.contains(&block);
         let mut insts: Vec<(Inst, State)> =
             function[block].insts.iter().map(|&inst| (inst, State::Same)).collect();
-        for &(index, inst) in speller.changes.removed_insts.get(&block).into_iter().flatten().rev()
-        {
+        for &(index, inst) in changes.removed_insts.get(&block).into_iter().flatten().rev() {
             insts.insert(index.min(insts.len()), (inst, State::Removed));
         }
         let mut lines = Vec::new();
-        for (inst, mut state) in insts.into_iter().take_while(|_| detail != Detail::Names) {
-            if speller.changes.new_insts.contains(&inst)
-                && !speller.changes.new_blocks.contains(&block)
-            {
-                state = State::New;
-            }
+        for (inst, state) in insts.into_iter().take_while(|_| detail != Detail::Names) {
+            let state = match (state, changes.moved_insts.contains(&inst)) {
+                (State::Removed, true) => State::Left,
+                (State::Removed, false) => State::Removed,
+                (_, true) => State::Arrived,
+                _ if changes.new_insts.contains(&inst) && !changes.new_blocks.contains(&block) => {
+                    State::New
+                }
+                _ => state,
+            };
             let texts = instruction_lines(speller, inst, detail);
+            let first = lines.len();
             lines.extend(texts.into_iter().map(|spans| Line::shortened(Some(inst), spans, state)));
+            // A merged block says in its badge where all its lines went.
+            if let (State::Left, false, Some(line)) = (state, is_removed, lines.get_mut(first)) {
+                let home = title(function, function.block_of(inst));
+                line.spans.push(Span::plain(format!(" ⇒ {home}")));
+            }
         }
         let edges = function.outgoing(block);
         let labels =
             (0..edges.len()).map(|index| port_label(function, speller.language, block, index));
         Self {
             title: title(function, block),
-            badges: badges(function, block),
+            badges: match is_removed {
+                true => vec![fate(function, changes.heirs.get(&block).copied())],
+                false => badges(function, block),
+            },
             lines,
             ports: ports(edges.iter().copied().zip(labels)),
         }
@@ -121,6 +134,12 @@ impl Badge {
     pub fn width(&self) -> i32 {
         port_width(&self.text)
     }
+}
+
+/// What became of a block that is gone.
+fn fate(function: &Function, heir: Option<Block>) -> Badge {
+    let text = heir.map_or("removed".into(), |it| format!("merged into {}", title(function, it)));
+    Badge { role: "fate", text }
 }
 
 fn badges(function: &Function, block: Block) -> Vec<Badge> {

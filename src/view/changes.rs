@@ -7,7 +7,12 @@ use crate::ir::*;
 #[derive(Default)]
 pub struct Changes {
     pub new_blocks: Set<Block>,
+    pub removed_blocks: Set<Block>,
+    /// The block that took over another's terminator, as it does when the two are merged.
+    pub heirs: Map<Block, Block>,
+    /// Those that were moved count as new where they are, and as removed where they were.
     pub new_insts: Set<Inst>,
+    pub moved_insts: Set<Inst>,
     /// Per block: each instruction that is gone, and its place when it went.
     pub removed_insts: Map<Block, Vec<(usize, Inst)>>,
     /// The value that an operand replaced, if any.
@@ -15,9 +20,13 @@ pub struct Changes {
     pub removed_inputs: Map<Inst, Vec<(Edge, Value)>>,
     /// Where each moved edge went before.
     pub old_targets: Map<Edge, Block>,
-    pub removed_edges: Vec<Edge>,
+    /// Each with the block that it left from.
+    pub removed_edges: Vec<(Edge, Block)>,
+    /// Those that a block which was there already has gained.
+    pub new_edges: Set<(Edge, Block)>,
     /// The blocks whose text differs.
     pub touched: Set<Block>,
+    last_removal: Option<(Inst, Block)>,
 }
 
 impl Changes {
@@ -27,9 +36,16 @@ impl Changes {
         for &edit in function.edits(span) {
             changes.note(function, edit);
         }
-        changes
-            .removed_edges
-            .retain(|edge| !function.outgoing(function[*edge].from).contains(edge));
+        // An edge may outlive its terminator, and an instruction may return to its block.
+        for cut in &changes.removed_edges {
+            changes.new_edges.remove(cut);
+        }
+        changes.removed_edges.retain(|(edge, from)| !function.outgoing(*from).contains(edge));
+        for (&block, removed) in &mut changes.removed_insts {
+            removed.retain(|&(_, inst)| function[inst].block.expand() != Some(block));
+            let gone = removed.iter().map(|it| it.1);
+            changes.moved_insts.extend(gone.filter(|&inst| function[inst].block.is_some()));
+        }
         changes.removed_edges.sort_unstable();
         changes.removed_edges.dedup();
         changes
@@ -47,14 +63,26 @@ impl Changes {
                 self.new_blocks.insert(block);
                 Some(block)
             }
-            Edit::RemoveBlock { .. } => None,
+            Edit::RemoveBlock { block, .. } => {
+                self.removed_blocks.insert(block);
+                Some(block)
+            }
             Edit::InsertInst { inst, block, .. } => {
                 self.note_claims(function, inst);
                 self.new_insts.insert(inst);
+                if let Some((_, from)) = self.last_removal.filter(|it| it.0 == inst)
+                    && function[inst].opcode.is_terminator()
+                {
+                    self.heirs.insert(from, block);
+                }
+                if !self.new_blocks.contains(&block) {
+                    self.new_edges.extend(function[inst].edges.iter().map(|&it| (it, block)));
+                }
                 Some(block)
             }
             Edit::RemoveInst { inst, block, index } => {
-                self.removed_edges.extend(&function[inst].edges);
+                self.last_removal = Some((inst, block));
+                self.removed_edges.extend(function[inst].edges.iter().map(|&it| (it, block)));
                 self.note_claims(function, inst);
                 if !self.new_insts.remove(&inst) {
                     self.removed_insts.entry(block).or_default().push((index as usize, inst));

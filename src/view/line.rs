@@ -27,6 +27,10 @@ pub enum State {
     Same,
     New,
     Removed,
+    /// A line that has gone to another block.
+    Left,
+    /// The same line in that block.
+    Arrived,
     Fact,
 }
 

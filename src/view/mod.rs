@@ -90,7 +90,7 @@ impl Viewer {
         // The input gets a layout of its own, unless these steps begin with its very blocks.
         let follows = |first: &Step| {
             first.edits.start < frame.edits.end
-                || first.edits.start == frame.edits.end && !changes_blocks(function, first)
+                || first.edits.start == frame.edits.end && !needs_room(function, first)
         };
         let steps = if steps.first().is_some_and(follows) { steps } else { &[] };
         let span = steps
@@ -115,16 +115,33 @@ impl Viewer {
     }
 }
 
-/// Steps share a layout until one adds or removes a block.
+/// Steps share a layout until one adds a block. A block that is removed keeps its place, as a ghost,
+/// to the end of its step.
 fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
-    let first =
-        run.steps[..=index].iter().rposition(|step| changes_blocks(function, step)).unwrap_or(0);
-    let later =
-        run.steps[index + 1..].iter().take_while(|step| !changes_blocks(function, step)).count();
-    &run.steps[first..=index + later]
+    let is_first = |&it: &usize| {
+        needs_room(function, &run.steps[it]) || removes_blocks(function, &run.steps[it - 1])
+    };
+    let first = (1..=index).rfind(is_first).unwrap_or(0);
+    let end = (index + 1..run.steps.len()).find(is_first).unwrap_or(run.steps.len());
+    &run.steps[first..end]
 }
 
-fn changes_blocks(function: &Function, step: &Step) -> bool {
-    let mut edits = function.edits(step.edits.clone()).iter();
-    edits.any(|edit| matches!(edit, Edit::InsertBlock { .. } | Edit::RemoveBlock { .. }))
+/// Whether it adds a block, or merges some into one that grows by all their text.
+fn needs_room(function: &Function, step: &Step) -> bool {
+    adds_blocks(function, step)
+        || removes_blocks(function, step)
+            && {
+                let edits = function.edits(step.edits.clone());
+                edits.windows(2).any(|pair| {
+                matches!(pair, [Edit::RemoveInst { inst: a, .. }, Edit::InsertInst { inst: b, .. }] if a == b)
+            })
+            }
+}
+
+fn adds_blocks(function: &Function, step: &Step) -> bool {
+    function.edits(step.edits.clone()).iter().any(|it| matches!(it, Edit::InsertBlock { .. }))
+}
+
+fn removes_blocks(function: &Function, step: &Step) -> bool {
+    function.edits(step.edits.clone()).iter().any(|it| matches!(it, Edit::RemoveBlock { .. }))
 }

@@ -14,7 +14,7 @@ use super::layout::{self, Graph, Layout, Link, Node, Route};
 use super::line::Speller;
 use super::picture::Shape;
 use super::regions::{Regions, Version};
-use super::{Detail, Style};
+use super::{Detail, Style, adds_blocks, removes_blocks};
 use crate::ir::{Block, DataLayout, Edge, Edit, Function, Language, Map, Mark, Set};
 use crate::trace::{Place, Run, Step};
 
@@ -33,7 +33,8 @@ pub struct Stage {
     /// At the start, and after each step.
     facts: Vec<(Mark, Facts)>,
     box_of: Map<Block, usize>,
-    links: Map<(Edge, Block), usize>,
+    /// By edge, source and target.
+    links: Map<(Edge, Block, Block), usize>,
 }
 
 /// A block, or a collapsed loop under its header's name.
@@ -56,7 +57,12 @@ impl Stage {
         run: Option<&Run>,
         style: &Style,
     ) -> Self {
-        function.seek(span.end);
+        // The moment at which all its blocks are there.
+        let fullest = steps
+            .last()
+            .filter(|last| removes_blocks(function, last) && !adds_blocks(function, last))
+            .map_or(span.end, |last| last.edits.start);
+        function.seek(fullest);
         let regions = Regions::new(function);
         let subject = run.map(|run| subject(function, &regions, run, span.end)).unwrap_or_default();
         let layout = Layout { nodes: Vec::new(), regions: Vec::new(), routes: Vec::new() };
@@ -66,6 +72,8 @@ impl Stage {
         stage.make_boxes(function, style);
         stage.find_facts(function, data_layout, span.start, steps);
         let links = stage.measure(function, language, span, steps);
+        function.seek(fullest);
+        stage.equalize_copies(function);
         stage.layout = layout::layout(&stage.graph(function, links));
         stage
     }
@@ -78,8 +86,8 @@ impl Stage {
         self.box_of.get(&block).copied()
     }
 
-    pub fn route(&self, edge: Edge, target: Block) -> Option<&Route> {
-        self.links.get(&(edge, target)).map(|&link| &self.layout.routes[link])
+    pub fn route(&self, edge: Edge, source: Block, target: Block) -> Option<&Route> {
+        self.links.get(&(edge, source, target)).map(|&link| &self.layout.routes[link])
     }
 
     /// The lines about the loop that `header` heads, as of the last step that `function` is past.
@@ -197,8 +205,6 @@ impl Stage {
                 self.fit(&Speller { function, language, changes: &changes }, block, &mut links);
             }
         }
-        function.seek(span.end);
-        self.equalize_copies(function);
         links
     }
 
@@ -213,7 +219,7 @@ impl Stage {
         for port in card.ports.iter().filter(|port| speller.function[port.edge].from == block) {
             let target = speller.function[port.edge].to;
             let Some(&to) = self.box_of.get(&target) else { continue };
-            self.links.entry((port.edge, target)).or_insert_with(|| {
+            self.links.entry((port.edge, block, target)).or_insert_with(|| {
                 links.push(Link { from, to, port: port.offset });
                 links.len() - 1
             });

@@ -34,23 +34,19 @@ pub fn draw(function: &Function, language: &dyn Language, stage: &Stage, frame: 
     let painter =
         Painter { function, stage, speller: Speller { function, language, changes }, tones };
     let edges = function.blocks().flat_map(|block| function.outgoing(block));
-    let routed: Vec<(Edge, &Route)> =
-        edges.filter_map(|&it| Some((it, stage.route(it, function[it].to)?))).collect();
+    let routed: Vec<(Edge, &Route)> = edges
+        .filter_map(|&it| Some((it, stage.route(it, function[it].from, function[it].to)?)))
+        .collect();
 
     let mut shapes = painter.regions(&routed);
-    let ghosts = routed.iter().filter_map(|&(edge, _)| {
-        Some((edge, stage.route(edge, *changes.old_targets.get(&edge)?)?))
-    });
-    shapes.extend(
-        ghosts.map(|(edge, route)| edge_shape(format!("ghost-{edge}"), "edge ghost", "", route)),
-    );
-    let cut = changes
-        .removed_edges
-        .iter()
-        .filter_map(|&edge| Some((edge, stage.route(edge, function[edge].to)?)));
-    shapes.extend(
-        cut.map(|(edge, route)| edge_shape(format!("ghost-{edge}"), "edge ghost", "", route)),
-    );
+    let old_target = |edge| changes.old_targets.get(&edge).copied();
+    let moved = routed.iter().filter(|it| old_target(it.0).is_some());
+    let gone = moved.map(|it| (it.0, function[it.0].from)).chain(changes.removed_edges.clone());
+    let mut drawn = Set::default();
+    shapes.extend(gone.filter(|&it| drawn.insert(it)).filter_map(|(edge, from)| {
+        let route = stage.route(edge, from, old_target(edge).unwrap_or(function[edge].to))?;
+        Some(edge_shape(format!("ghost-{edge}-{from}"), "edge ghost", "", route))
+    }));
     // What stands out goes on top of the edges that it merges with.
     let (plain, marked): (Vec<_>, Vec<_>) =
         routed.iter().partition(|(edge, _)| painter.edge_accent(*edge).is_empty());
@@ -92,6 +88,9 @@ impl Painter<'_> {
         let drawn = self.stage.regions.list.iter().zip(&self.stage.drawn_regions).skip(1);
         let shape = |(region, place): (&super::regions::Region, &Option<usize>)| {
             let is_loop = closed.contains(&(*place)?);
+            if !is_loop && !self.is_drawn(region.entry) {
+                return None;
+            }
             let (replica, version) = match region.version {
                 Some(Version::Copy(replica)) => {
                     (Some(replica), self.function[replica].tag.as_str())
@@ -124,11 +123,19 @@ impl Painter<'_> {
         drawn.filter_map(shape).collect()
     }
 
+    /// A block that this step removed is drawn as a ghost.
+    fn is_drawn(&self, block: Block) -> bool {
+        self.function[block].is_attached || self.speller.changes.removed_blocks.contains(&block)
+    }
+
     fn edge_accent(&self, edge: Edge) -> &'static str {
         let changes = self.speller.changes;
         let from = self.function[edge].from;
         let is_new = changes.new_blocks.contains(&from) && self.function[from].origin.is_none();
-        if is_new || changes.old_targets.contains_key(&edge) {
+        if is_new
+            || changes.old_targets.contains_key(&edge)
+            || changes.new_edges.contains(&(edge, from))
+        {
             " changed"
         } else {
             tone_class(self.tones.get(&Place::Edge(edge)))
@@ -173,7 +180,7 @@ impl Painter<'_> {
 
     fn block(&self, index: usize) -> Option<Shape> {
         let (function, it) = (self.function, &self.stage.boxes[index]);
-        let data = Some(&function[it.block]).filter(|data| data.is_attached)?;
+        let data = Some(&function[it.block]).filter(|_| self.is_drawn(it.block))?;
         let own =
             it.collapsed.is_none().then(|| Card::of_block(&self.speller, it.block, it.detail));
         let card = own.as_ref().or(it.collapsed.as_ref())?;
@@ -187,6 +194,7 @@ impl Painter<'_> {
         svg += tone_class(self.tones.get(&Place::Block(it.block)));
         svg += if self.speller.changes.new_blocks.contains(&it.block) { " new" } else { "" };
         _ = match own {
+            _ if !data.is_attached => write!(svg, " gone\""),
             Some(_) => write!(svg, "\" data-block=\"{name}\""),
             None => write!(svg, " collapsed\" data-loop=\"{name}\""),
         };
@@ -248,8 +256,9 @@ impl Painter<'_> {
                 "<rect class=\"band{class}\" x=\"{x}\" y=\"{top}\" width=\"{width}\" height=\"{LINE_HEIGHT}\" rx=\"3\"/>"
             );
         };
-        if line.state == State::New || !tone.is_empty() {
-            band(if line.state == State::New { " new" } else { tone }, 3, block_width - 6);
+        let is_new = matches!(line.state, State::New | State::Arrived);
+        if is_new || !tone.is_empty() {
+            band(if is_new { " new" } else { tone }, 3, block_width - 6);
         }
         let mut column = 0;
         for run in line.spans.chunk_by(|a, b| a.state == b.state) {
@@ -260,6 +269,8 @@ impl Painter<'_> {
         }
         let class = match line.state {
             State::Removed => " class=\"ghost\"",
+            State::Left => " class=\"left\"",
+            State::Arrived => " class=\"arrived\"",
             State::Fact => " class=\"fact\"",
             _ => "",
         };
@@ -279,7 +290,7 @@ fn write_span(svg: &mut String, span: &Span) {
         State::New => "changed",
         State::Same if span.is_definition => "def",
         State::Same if span.name.is_some() => "use",
-        State::Same | State::Fact => {
+        _ => {
             return write!(svg, "{}", Escaped(&span.text)).unwrap_or_default();
         }
     };

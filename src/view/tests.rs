@@ -142,6 +142,39 @@ fn every_step_of_every_trace_draws_cleanly() {
 }
 
 #[test]
+fn steps_that_remove_and_merge_blocks_draw_cleanly() {
+    let mut ghosts = 0;
+    for seed in 0..60 {
+        let pipeline = ["cleanup", "rotate,cleanup", "split<count=1>,cleanup"][seed as usize % 3];
+        let mut recording = record(&random_function(seed, 2 + seed as usize % 11), pipeline, None);
+        let count = recording.finished.runs().map(|(_, run)| run.steps.len()).sum::<usize>();
+        for step in count.saturating_sub(20)..count {
+            let moment = Moment { step: Some(step), ..Moment::default() };
+            let picture = recording.picture(moment, &Style::default()).unwrap();
+            assert_nothing_collides(&picture);
+            assert_every_edge_joins_its_blocks(recording.visit(moment).unwrap().function, &picture);
+            ghosts += picture.shapes.iter().filter(|it| it.svg.contains(" gone\"")).count();
+        }
+    }
+    assert!(ghosts > 30, "only {ghosts} ghosts");
+}
+
+#[test]
+fn a_removed_block_keeps_its_place_for_one_step() {
+    let source = include_str!("../../web/src/examples/leftovers.ll");
+    let mut recording = record(source, "cleanup", None);
+    let [before, during, after, merged] = [0, 1, 2, 4].map(|step| {
+        let moment = Moment { step: Some(step), ..Moment::default() };
+        recording.picture(moment, &Style::default()).unwrap()
+    });
+    assert_eq!(boxes(&during), boxes(&before));
+    assert_eq!(boxes(&after).len(), boxes(&before).len() - 1);
+    let [during, merged] = [during, merged].map(|it| it.to_document("", Theme::Light));
+    assert!(during.contains(">removed<") && !during.contains("data-block=\"else\""));
+    assert_eq!(merged.matches(">merged into entry<").count(), 2);
+}
+
+#[test]
 fn large_flat_graphs_and_collapsed_loops_draw_cleanly() {
     for seed in 0..30 {
         let mut recording = record(&random_function(seed, 20 + 10 * seed as usize), "", None);
