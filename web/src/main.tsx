@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { Engine } from "./engine/client";
 import { openFromAddress, trackInAddress } from "./state/address";
+import { Scout } from "./state/scout";
 import { Store } from "./state/store";
 import { Playground } from "./ui/Playground";
 import "../../src/view/graph.css";
@@ -10,11 +11,11 @@ import "./style/graphs.css";
 import "./style/stepper.css";
 import "./style/panels.css";
 import "./style/run.css";
+import "./style/choosing.css";
+import "./style/cloner.css";
 
-const engine = new Engine(
-  () => new Worker(new URL("worker.js", import.meta.url), { type: "module" }),
-);
-const store = new Store(engine);
+const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+const store = new Store(new Engine(startWorker), new Scout(new Engine(startWorker)));
 await openFromAddress(store);
 trackInAddress(store);
 

@@ -9,6 +9,8 @@ import type { Sight } from "./sight";
 const MARGIN = 14;
 /** Smaller than this, the text cannot be read, so the camera pans instead. */
 const SMALLEST_READABLE = 0.7;
+/** At the end of a pass its shape matters more than its text, down to this scale. */
+const SMALLEST_OVERVIEW = 0.36;
 const LARGEST_FITTED = 1.45;
 /** The page's type size that those two scales go with. On a projector all three grow. */
 const BASE_FONT_PX = 14;
@@ -23,6 +25,7 @@ export class Camera {
   #transform = zoomIdentity;
   #pictures: Picture[] = [];
   #isManual = false;
+  #wantsOverview = false;
   /** Kept, because measuring after a change would force a layout. */
   #size: [number, number] = [1, 1];
   #magnification = 1;
@@ -51,9 +54,10 @@ export class Camera {
   }
 
   /** `isNewSubject` is true for another program or loop, where the user's framing means nothing. */
-  follow(pictures: Picture[], isNewSubject: boolean): void {
+  follow(pictures: Picture[], isNewSubject: boolean, wantsOverview = false): void {
     const isFirst = this.#pictures.length === 0;
     this.#pictures = pictures;
+    this.#wantsOverview = wantsOverview;
     if (isNewSubject) this.#isManual = false;
     this.#frame(!isFirst);
   }
@@ -126,6 +130,10 @@ export class Camera {
         : union(this.#pictures.map((it) => anchored(it, it.focus)));
     // Edges that pass just outside the loop belong in the picture too.
     if (whole[2] < 1.25 * focus[2]) [focus[0], focus[2]] = [whole[0], whole[2]];
+    if (this.#wantsOverview && this.#scaleFor(focus) >= SMALLEST_OVERVIEW * this.#magnification) {
+      this.#set(this.#fitted(focus, 0), glides);
+      return;
+    }
     let target = this.#fitted(
       focus,
       Math.min(readable, Math.max(0.5, (width - MARGIN) / focus[2])),

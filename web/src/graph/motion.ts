@@ -16,11 +16,11 @@ const MOST_MOTIONS = 300;
 
 const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** Starts the motions, and returns a function that ends them at once. */
-export function move(motions: Motion[]): () => void {
-  if (prefersStillness.matches || motions.length === 0 || motions.length > MOST_MOTIONS)
-    return () => {};
-  const tweens = motions.map(tween);
+/** Starts the motions and any `others`, and returns a function that ends them at once. */
+export function move(motions: Motion[], others: () => Tween[]): () => void {
+  if (prefersStillness.matches || motions.length > MOST_MOTIONS) return () => {};
+  const tweens = [...others(), ...motions.map(tween)];
+  if (tweens.length === 0) return () => {};
   const start = performance.now();
   let request = 0;
   const draw = (now: number) => {
@@ -36,7 +36,22 @@ export function move(motions: Motion[]): () => void {
   };
 }
 
-type Tween = (share: number) => void;
+/** Draws a motion at a share of its way, from 0 to 1. */
+export type Tween = (share: number) => void;
+
+/** Shapes that have left the picture linger under the others, where they were, and fade. */
+export function fadeOut(root: SVGGElement, elements: Element[], shift: Point): Tween {
+  const group = document.createElementNS("http://www.w3.org/2000/svg", "g");
+  group.setAttribute("class", "leaving");
+  group.setAttribute("transform", `translate(${shift})`);
+  for (const element of elements) element.removeAttribute("data-block");
+  group.append(...elements);
+  root.prepend(group);
+  return (share) => {
+    group.setAttribute("opacity", String(Math.max(0, 1 - 2 * share)));
+    if (share === 1) group.remove();
+  };
+}
 
 function tween({ element, from, to }: Motion): Tween {
   if (!from) return attribute(element, "opacity", String);
@@ -66,11 +81,14 @@ function together(...tweens: Tween[]): Tween {
 
 function slide(element: SVGGElement, from: Point[], to: Point[]): Tween {
   const corner = (index: number, share: number) => between(from[index], to[index], share);
-  const outline = element.classList.contains("region") ? element.firstElementChild : null;
+  const size = (axis: 0 | 1, inset: number) => (share: number) =>
+    String(corner(1, share)[axis] - corner(0, share)[axis] - inset);
+  const outline = element.firstElementChild;
   return together(
     attribute(element, "transform", (share) => `translate(${corner(0, share)})`),
-    attribute(outline, "width", (share) => String(corner(1, share)[0] - corner(0, share)[0])),
-    attribute(outline, "height", (share) => String(corner(1, share)[1] - corner(0, share)[1])),
+    attribute(outline, "width", size(0, 0)),
+    attribute(outline, "height", size(1, 0)),
+    attribute(element.querySelector(".title rect"), "width", size(0, 2)),
   );
 }
 

@@ -1,7 +1,9 @@
 // Keeps an SVG group showing a picture. Only the shapes that differ are replaced.
 import type { Picture, Shape } from "../engine/protocol";
 import type { Box } from "./box";
-import { type Motion, move, type Point } from "./motion";
+import { flights } from "./flights";
+import { fadeOut, type Motion, move, type Point } from "./motion";
+import { parseShapes } from "./parts";
 import { hidden, isBlock, isDrawnWhole, isInSight, outlineOf, type Sight } from "./sight";
 
 interface Drawn {
@@ -23,12 +25,14 @@ export class Scene {
     const before = this.#drawn;
     const drawn = chooseMarkup(picture, sight);
     const isKept = ({ shape, markup }: Drawn) => (before.get(shape.key)?.markup ?? "") === markup;
-    const fresh = parse(drawn.filter((it) => !isKept(it)));
+    const fresh = parseShapes(drawn.filter((it) => !isKept(it)).map((it) => it.markup)).values();
     for (const it of drawn) {
       if (it.markup)
         it.element = isKept(it) ? before.get(it.shape.key)?.element : fresh.next().value;
     }
-    const motions = isAnimated ? this.#motionsTo(drawn, picture.anchor) : [];
+    const { anchor } = picture;
+    const shift: Point = [anchor[0] - this.#anchor[0], anchor[1] - this.#anchor[1]];
+    const motions = isAnimated ? this.#motionsTo(drawn, shift) : [];
 
     this.#drawn = new Map(drawn.map((it) => [it.shape.key, it]));
     for (const [key, { element }] of before) {
@@ -42,11 +46,17 @@ export class Scene {
 
     this.#anchor = picture.anchor;
     this.root.setAttribute("transform", `translate(${-picture.anchor[0]} ${-picture.anchor[1]})`);
-    this.#finishMotion = move(motions);
+    if (!isAnimated) return;
+    const gone = [...before].flatMap(([key, it]) =>
+      this.#drawn.has(key) ? [] : (it.element ?? []),
+    );
+    this.#finishMotion = move(motions, () => [
+      ...flights(this.root),
+      ...(gone.length > 0 ? [fadeOut(this.root, gone, shift)] : []),
+    ]);
   }
 
-  #motionsTo(drawn: Drawn[], anchor: Point): Motion[] {
-    const shift: Point = [anchor[0] - this.#anchor[0], anchor[1] - this.#anchor[1]];
+  #motionsTo(drawn: Drawn[], shift: Point): Motion[] {
     return drawn.flatMap(({ shape, markup, element }) => {
       if (!element || markup !== shape.svg) return [];
       const old = this.#drawn.get(shape.key);
@@ -71,11 +81,4 @@ function chooseMarkup(picture: Picture, sight: Sight): Drawn[] {
     if (!isSeen) return { shape, markup: hidden(outlineOf(shape)) };
     return { shape, markup: sight.isLegible ? shape.svg : outlineOf(shape) };
   });
-}
-
-/** The engine escapes all that comes from the user's text. */
-function parse(drawn: Drawn[]): IterableIterator<SVGGElement, undefined> {
-  const holder = document.createElementNS("http://www.w3.org/2000/svg", "g");
-  holder.innerHTML = drawn.map(({ markup }) => markup).join("");
-  return Array.from(holder.children as HTMLCollectionOf<SVGGElement>).values();
 }

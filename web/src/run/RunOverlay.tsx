@@ -1,12 +1,8 @@
 // Drawn over a graph during a run: where control is, and how often it has been everywhere.
-import type { Shape } from "../engine/protocol";
 import type { Box } from "../graph/box";
+import { boxOf } from "../graph/parts";
 import type { Side } from "./execution";
 import type { Runner } from "./runner";
-
-function boxOf({ points: [[left, top] = [0, 0], [right, bottom] = [0, 0]] }: Shape): Box {
-  return [left, top, right - left, bottom - top];
-}
 
 /** The box of the block that the "after" side is in. */
 export function currentBox(runner: Runner): Box | undefined {

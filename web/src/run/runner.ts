@@ -81,7 +81,10 @@ export class Runner {
 
   change(options: Partial<RunOptions>): void {
     batch(() => {
-      if (options.isOpen) this.execution.value = undefined;
+      if (options.isOpen) {
+        this.execution.value = undefined;
+        this.store.cloneByHand(undefined);
+      }
       this.store.run.value = { ...this.store.run.value, ...options };
       this.index.value = 0;
       this.isPlaying.value = false;

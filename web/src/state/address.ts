@@ -1,6 +1,6 @@
 // Keeps the store and the address bar in step, so that a reload loses nothing.
 import { computed, effect } from "@preact/signals";
-import { EXAMPLES } from "../examples";
+import { FIRST_EXAMPLE } from "../examples";
 import { packSource, readLink, writeLink } from "./link";
 import { withStorage } from "./storage";
 import type { Store } from "./store";
@@ -28,8 +28,12 @@ export async function openFromAddress(store: Store): Promise<void> {
   restoreAfterReload();
   try {
     if (location.hash.length > 1) {
-      const { work, position, view, run } = readLink(location.hash, history.state ?? undefined);
-      return store.open(work, position, view, run);
+      const { work, position, view, run, cloning } = readLink(
+        location.hash,
+        history.state ?? undefined,
+      );
+      store.open(work, position, view, run);
+      return store.cloneByHand(cloning);
     }
     // `loopscope serve FILE` offers the file here.
     if (location.search === "?open") {
@@ -39,7 +43,7 @@ export async function openFromAddress(store: Store): Promise<void> {
   } catch (error) {
     notice = error instanceof Error ? error.message : String(error);
   }
-  if (!store.work.value) store.open(EXAMPLES[0].work);
+  if (!store.work.value) store.open(FIRST_EXAMPLE.work);
   store.notice.value = notice;
 }
 
@@ -63,6 +67,7 @@ export function trackInAddress(store: Store): void {
       position: store.position.peek(),
       view: store.view.peek(),
       run: store.run.peek(),
+      cloning: store.cloning.peek(),
     };
     history.replaceState(
       fits ? null : packed,
@@ -84,7 +89,13 @@ export function trackInAddress(store: Store): void {
   // The address that the page opened with stays until something changes.
   let isOpening = true;
   effect(() => {
-    const watched = [store.work.value, store.position.value, store.view.value, store.run.value];
+    const watched = [
+      store.work.value,
+      store.position.value,
+      store.view.value,
+      store.run.value,
+      store.cloning.value,
+    ];
     if (watched[0] && !(isOpening && location.hash)) writeSoon();
     isOpening = false;
   });

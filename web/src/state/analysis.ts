@@ -1,5 +1,5 @@
 // Turns the user's work into a trace.
-import { type Engine, EngineError } from "../engine/client";
+import { detailsOf, type Engine, EngineError } from "../engine/client";
 import type { Dialect, FunctionInfo, JobRequest, TraceReply, TreeNode } from "../engine/protocol";
 import { type Pass, spellPipeline } from "./pipeline";
 import type { Work } from "./work";
@@ -31,7 +31,7 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
     throw new EngineError({ code: "no-function", message });
   }
 
-  // An edit or a paste can take away the loops that the passes name.
+  // An edit or a paste can take away the loops and blocks that the passes name.
   let earlier = work.passes.slice(0, -1);
   let loops = chosen.loops;
   try {
@@ -39,7 +39,7 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
     if (earlier.length > 0)
       loops = (await engine.call({ op: "functions", ...job })).functions[0]?.loops ?? [];
   } catch (error) {
-    if (!(error instanceof EngineError && error.details.code === "unknown-loop")) throw error;
+    if (!["unknown-loop", "unknown-block"].includes(detailsOf(error).code)) throw error;
     earlier = [];
   }
   const passes = [...earlier, ...work.passes.slice(-1).map((pass) => fitted(pass, loops))];

@@ -1,7 +1,7 @@
 // The share-link format. docs/playground.md specifies it; every released version must stay readable.
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import type { Detail } from "../engine/protocol";
-import { readPipeline, spellPipeline } from "./pipeline";
+import { type Pass, readPipeline, spellPipeline } from "./pipeline";
 import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
 
 const VERSION = "1";
@@ -12,6 +12,7 @@ export interface Saved {
   position: Position;
   view: ViewOptions;
   run: RunOptions;
+  cloning?: Pass[];
 }
 
 export function packSource(source: string): string {
@@ -31,7 +32,7 @@ export interface Packed {
   after?: string;
 }
 
-export function writeLink({ work, position, view, run }: Saved, packed: Packed): string {
+export function writeLink({ work, position, view, run, cloning }: Saved, packed: Packed): string {
   const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
   if (work.function !== undefined) fields.set("function", work.function);
   if (work.isBinary) fields.set("binary", "1");
@@ -40,6 +41,7 @@ export function writeLink({ work, position, view, run }: Saved, packed: Packed):
   if (view.detail !== DEFAULT_VIEW.detail) fields.set("detail", view.detail);
   if (view.before !== DEFAULT_VIEW.before) fields.set("before", view.before);
   for (const header of view.collapsed) fields.append("collapsed", header);
+  if (cloning) fields.set("cloning", spellPipeline(cloning));
   if (run.isOpen) fields.set("run", "1");
   for (const word of run.arguments ?? []) fields.append("argument", word);
   if (packed.after !== undefined) fields.set("after", packed.after);
@@ -84,5 +86,6 @@ export function readLink(hash: string, kept?: Packed): Saved {
       arguments: fields.has("argument") ? fields.getAll("argument") : undefined,
       after,
     },
+    cloning: fields.has("cloning") ? readPipeline(fields.get("cloning") ?? "") : undefined,
   };
 }

@@ -2,26 +2,46 @@
 
 export interface Pass {
   name: string;
-  count?: number;
-  /** Left out, the pass visits every loop. */
+  /** Each value as it is spelled, quotes and all. A word such as `last` is `true`. */
+  parameters: Record<string, string | true>;
+  /** Left out, the pass visits every loop, or the whole function. */
   loop?: string;
 }
 
-export function spellPipeline(passes: readonly Pass[]): string {
-  const spell = ({ name, count, loop }: Pass) => {
-    const parameters = count === undefined ? [] : [`count=${count}`];
-    if (loop !== undefined) parameters.push(`loop=${/^[\w.$-]+$/.test(loop) ? loop : `"${loop}"`}`);
-    return parameters.length > 0 ? `${name}<${parameters.join(";")}>` : name;
-  };
-  return passes.map(spell).join(",");
+/** No name holds a quote, so one that was typed is dropped. */
+export const quoted = (name: string) =>
+  /^[\w.$-]+$/.test(name) ? name : `"${name.replaceAll('"', "")}"`;
+
+export const unquoted = (text: string) => text.replaceAll('"', "");
+
+export const splitOutsideQuotes = (text: string, separator: "," | ";" | "+" | ":"): string[] =>
+  text.match(new RegExp(`(?:"[^"]*"?|[^"${separator}])+`, "g")) ?? [];
+
+/** The empty string for a word, and for a parameter that is left out. */
+export function parameterOf({ parameters }: Pass, key: string): string {
+  const value = parameters[key];
+  return typeof value === "string" ? value : "";
 }
 
-/** Reads what `spellPipeline` wrote. */
-export function readPipeline(text: string): Pass[] {
-  const passes = text.matchAll(/([\w-]+)(?:<(?:count=(\d+);?)?(?:loop=(?:"([^"]*)"|([^>]*)))?>)?/g);
-  return Array.from(passes, ([, name = "", count, quoted, bare]) => ({
-    name,
-    count: count === undefined ? undefined : Number(count),
-    loop: quoted ?? bare,
-  }));
+export function spellPass({ name, parameters, loop }: Pass): string {
+  const spelled = Object.entries(parameters).map(([key, value]) =>
+    value === true ? key : `${key}=${value}`,
+  );
+  if (loop !== undefined) spelled.push(`loop=${quoted(loop)}`);
+  return spelled.length > 0 ? `${name}<${spelled.join(";")}>` : name;
 }
+
+export const spellPipeline = (passes: readonly Pass[]) => passes.map(spellPass).join(",");
+
+/** Reads what `spellPass` wrote. The engine judges whether it makes sense. */
+export function readPass(text: string): Pass {
+  const [, name = "", inside = ""] = text.trim().match(/^([^<]*)<?(.*?)>?$/s) ?? [];
+  const entries = splitOutsideQuotes(inside, ";").map((it): [string, string | true] => {
+    const sign = it.indexOf("=");
+    return sign < 0 ? [it, true] : [it.slice(0, sign), it.slice(sign + 1)];
+  });
+  const { loop, ...parameters } = Object.fromEntries(entries);
+  return { name, parameters, loop: typeof loop === "string" ? unquoted(loop) : undefined };
+}
+
+export const readPipeline = (text: string) => splitOutsideQuotes(text, ",").map(readPass);

@@ -1,12 +1,14 @@
 import { batch, computed, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
-import type { ErrorDetails, PassInfo, Section } from "../engine/protocol";
+import type { ErrorDetails, Section } from "../engine/protocol";
 import { type Analysis, analyse } from "./analysis";
+import { type Form, formOf, formsOf } from "./forms";
 import type { Frame } from "./frame";
 import { whenChanged } from "./latest";
 import { Lookahead } from "./lookahead";
 import type { Pass } from "./pipeline";
 import { clamped, following, preceding } from "./position";
+import type { Scout } from "./scout";
 import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
 
 export type PanelName = "checklist" | Section;
@@ -19,7 +21,7 @@ export interface Pointed {
 
 const LONGEST_UNDO = 50;
 /** No loop has the empty name, so the analysis picks one. */
-const FIRST_PASS: Pass = { name: "peel", count: 1, loop: "" };
+const FIRST_PASS: Pass = { name: "peel", parameters: { count: "1" }, loop: "" };
 
 /** All that the playground shows. Changing the work or the position fetches what follows from it. */
 export class Store {
@@ -27,13 +29,15 @@ export class Store {
   readonly position = signal<Position>({ step: 0 });
   readonly view = signal<ViewOptions>(DEFAULT_VIEW);
   readonly run = signal<RunOptions>({ isOpen: false });
+  /** While the cloner is worked by hand: the pipeline that ends in the `clone` being put together. */
+  readonly cloning = signal<Pass[] | undefined>(undefined);
   readonly panel = signal<PanelName | undefined>(undefined);
   readonly pointed = signal<Pointed | undefined>(undefined);
   readonly isPlaying = signal(false);
   /** A message that is about something other than the work, such as a broken link. */
   readonly notice = signal<string | undefined>(undefined);
 
-  readonly knownPasses = signal<PassInfo[]>([]);
+  readonly forms = signal<Form[]>([]);
   /** These keep their last good values while there is an error. */
   readonly analysis = signal<Analysis | undefined>(undefined);
   readonly frame = signal<Frame | undefined>(undefined);
@@ -47,12 +51,17 @@ export class Store {
   );
   readonly hasNext = computed(() => this.#following.value !== undefined);
   readonly undoable = signal<Partial<Work>[]>([]);
+  /** The position belongs to work that has no analysis yet, and not to the trace on show. */
+  readonly #isOpening = signal(false);
   /** Go to the last pass's first step when the next trace arrives. */
   #showsLastPassNext = false;
   /** The latest work that came from the editor. */
   #edited: Work | undefined;
 
-  constructor(readonly engine: Engine) {
+  constructor(
+    readonly engine: Engine,
+    readonly scout: Scout,
+  ) {
     const frames = new Lookahead(engine);
     whenChanged(
       () => this.work.value,
@@ -61,6 +70,7 @@ export class Store {
     );
     whenChanged(
       () => {
+        if (this.#isOpening.value && !this.#analysisError.value) return undefined;
         const [analysis, panel] = [this.analysis.value, this.panel.value];
         const sections: Section[] =
           panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
@@ -90,9 +100,11 @@ export class Store {
     batch(() => {
       if (current) this.#remember({ function: undefined, isBinary: undefined, ...current });
       this.work.value = work;
+      this.#isOpening.value = true;
       this.position.value = position;
       this.view.value = view;
       this.run.value = run;
+      this.cloning.value = undefined;
       this.isPlaying.value = false;
       this.notice.value = undefined;
     });
@@ -101,7 +113,23 @@ export class Store {
   /** Opens other text under the last pass that was chosen. */
   openSource(source: string, isBinary = false): void {
     const last = this.work.value?.passes.at(-1) ?? FIRST_PASS;
-    this.open({ source, isBinary, passes: [{ ...last, loop: last.loop ?? "" }] });
+    this.open({ source, isBinary, passes: [this.portable(last, last.loop)] });
+  }
+
+  /** The pass as it suits another function, where the blocks and values that it names mean nothing. */
+  portable(pass: Pass, loop = ""): Pass {
+    const form = formOf(this.forms.peek(), pass);
+    if (form?.needsNames) return FIRST_PASS;
+    return form?.actsOnFunction ? pass : { ...pass, loop };
+  }
+
+  /** Opens the cloner on the last of `passes`, or closes it. */
+  cloneByHand(passes: Pass[] | undefined): void {
+    batch(() => {
+      this.cloning.value = passes;
+      this.isPlaying.value = false;
+      if (passes && this.run.value.isOpen) this.run.value = { ...this.run.value, isOpen: false };
+    });
   }
 
   /** Typing has its own undo, in the editor. */
@@ -122,6 +150,7 @@ export class Store {
       isOpen,
       arguments: name === this.analysis.value?.function ? words : undefined,
     };
+    this.cloning.value = undefined;
     this.work.value = { ...work, function: name, passes };
   }
 
@@ -130,6 +159,7 @@ export class Store {
     if (!work || !earlier) return;
     this.undoable.value = this.undoable.value.slice(0, -1);
     this.#showsLastPassNext = true;
+    this.cloning.value = undefined;
     this.work.value = { ...work, ...earlier };
   }
 
@@ -160,10 +190,12 @@ export class Store {
   }
 
   async #analyse(work: Work, isCurrent: () => boolean): Promise<void> {
-    if (this.knownPasses.peek().length === 0)
-      this.knownPasses.value = (await this.engine.call({ op: "passes" })).passes;
+    if (this.forms.peek().length === 0)
+      this.forms.value = formsOf((await this.engine.call({ op: "passes" })).passes);
     const analysis = await analyse(this.engine, work, this.analysis.peek()).catch((error) => {
-      if (detailsOf(error).code !== "bad-pipeline") throw error;
+      const { code } = detailsOf(error);
+      if (code !== "bad-pipeline" && (code !== "unknown-block" || this.analysis.peek()))
+        throw error;
       // Only a link can hold passes that the controls could not make, or mend. Keep its program.
       this.notice.value = `This link’s passes were left out: ${detailsOf(error).message}.`;
       if (isCurrent()) this.work.value = { ...work, passes: [FIRST_PASS] };
@@ -181,6 +213,7 @@ export class Store {
         this.position.value = { step: first < 0 ? Math.max(0, steps.length - 1) : first };
       this.#showsLastPassNext = false;
       this.analysis.value = analysis;
+      this.#isOpening.value = false;
       this.#analysisError.value = undefined;
     });
   }

@@ -2,7 +2,7 @@
 import { effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Detail } from "../engine/protocol";
+import { clonePass, NO_SETS } from "../cloner/sets";
 import type { Camera } from "../graph/camera";
 import { light, unmarkPlaces } from "../graph/pointing";
 import { Scene } from "../graph/scene";
@@ -14,6 +14,7 @@ import type { Frame } from "../state/frame";
 import type { Store } from "../state/store";
 import { theme } from "../state/theme";
 import type { LoopChoice } from "./LoopDialog";
+import { ViewControls } from "./ViewControls";
 
 interface Props {
   store: Store;
@@ -22,20 +23,13 @@ interface Props {
   onChooseLoop(choice: LoopChoice): void;
 }
 
-const DETAILS: [Detail, string][] = [
-  ["auto", "Auto"],
-  ["full", "Full text"],
-  ["compact", "Compact"],
-  ["names", "Names"],
-];
-
 /** Ids mean the same in two frames only if both come from one text and one function. */
 const isSameProgram = (a: Frame | undefined, b: Frame) =>
   a?.analysis.source === b.analysis.source && a.analysis.function === b.analysis.function;
 
 export function Graphs(props: Props) {
   const { store, runner, camera } = props;
-  const { before, detail } = store.view.value;
+  const { before } = store.view.value;
   // A narrow screen shows one side at a time.
   const front = useSignal<Side>("after");
   const flip = () => {
@@ -63,7 +57,8 @@ export function Graphs(props: Props) {
         ? { ...frame.after, focus: frame.after.bounds, action: currentBox(runner) ?? null }
         : frame.after;
       const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.undoable.peek().length} ${!execution}`;
-      camera.follow([frame.before, followed], next !== subject);
+      const showsResult = !execution && frame.step?.phase === "verify";
+      camera.follow([frame.before, followed], next !== subject, showsResult);
       subject = next;
       framed.value = frame;
     });
@@ -85,36 +80,20 @@ export function Graphs(props: Props) {
           <option value="previous">the previous step</option>
         </select>
         {flipButton}
+        <span class="spacer" />
+        <button
+          type="button"
+          title="Pick blocks and edges of the input, and copy them"
+          onClick={() => store.cloneByHand([clonePass(NO_SETS)])}
+        >
+          Clone by hand
+        </button>
       </Pane>
       <Pane {...props} side="after" framed={framed}>
         <h2>After</h2>
         {flipButton}
         <span class="spacer" />
-        <select
-          aria-label="Detail"
-          value={detail}
-          onChange={({ currentTarget }) =>
-            store.setView({ detail: DETAILS[currentTarget.selectedIndex]?.[0] ?? "auto" })
-          }
-        >
-          {DETAILS.map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
-        <button type="button" class="zoom" aria-label="Zoom out" onClick={() => camera.zoomBy(0.8)}>
-          −
-        </button>
-        <button type="button" class="zoom" aria-label="Zoom in" onClick={() => camera.zoomBy(1.25)}>
-          +
-        </button>
-        <button type="button" title="Show the whole function" onClick={() => camera.showAll()}>
-          All
-        </button>
-        <button type="button" title="Follow the steps again" onClick={() => camera.refocus()}>
-          Follow
-        </button>
+        <ViewControls store={store} camera={camera} />
       </Pane>
     </div>
   );

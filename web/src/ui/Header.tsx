@@ -4,7 +4,8 @@ import type { Runner } from "../run/runner";
 import { openFile } from "../state/import";
 import type { Store } from "../state/store";
 import { switchTheme, theme } from "../state/theme";
-import { GalleryDialog, HelpDialog, ShareDialog } from "./dialogs";
+import { HelpDialog, ShareDialog } from "./dialogs";
+import { GalleryDialog } from "./Gallery";
 
 const DIALOGS = { gallery: GalleryDialog, share: ShareDialog, help: HelpDialog };
 

@@ -1,106 +1,109 @@
-// What applies to one loop, and why the rest does not.
+// What is known about one loop, what applies to it, and why the rest does not.
 import { useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
-import { detailsOf } from "../engine/client";
-import type { LoopSurvey, PassInfo, RunResult } from "../engine/protocol";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { Summary } from "../engine/protocol";
+import type { Analysis } from "../state/analysis";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
-import { passOf } from "./PipelineBar";
+import { Offer } from "./Offer";
 import { Prose } from "./Prose";
+import { useAnswer } from "./useAnswer";
 
 export interface LoopChoice {
-  header: string;
+  /** Left out, any loop will do. */
+  header?: string;
   /** A pass chosen on the input starts the pipeline afresh. One chosen on the result extends it. */
   side: "input" | "after";
 }
 
 interface Props {
   store: Store;
+  analysis: Analysis;
   choice: LoopChoice;
   onClose(): void;
 }
 
-export function LoopDialog({ store, choice: { header, side }, onClose }: Props) {
-  const analysis = store.analysis.value;
-  const survey = useSignal<LoopSurvey | string>("Trying each pass…");
-  useEffect(() => {
-    if (!analysis) return;
-    const job = { ...analysis.job, pipeline: side === "input" ? "" : analysis.job.pipeline };
-    store.engine
-      .call({ op: "loops", ...job })
-      .then(
-        ({ functions }) =>
-          functions[0]?.loops.find((it) => it.header === header) ??
-          "This is no longer a loop once all passes have run.",
-      )
-      .catch((error) => detailsOf(error).message)
-      .then((found) => {
-        survey.value = found;
-      });
-  }, [store, analysis, header, side, survey]);
+export function LoopDialog({ store, analysis, choice, onClose }: Props) {
+  const base = useMemo(
+    () => ({ ...analysis, passes: choice.side === "input" ? [] : analysis.passes }),
+    [analysis, choice],
+  );
+  const { value: loops, error } = useAnswer(() => store.scout.survey(base), [base]);
+  useLayoutEffect(() => () => store.scout.rest(), [store]);
+  const picked = useSignal(choice.header);
+  const loop = loops?.find((it) => it.header === picked.value) ?? loops?.[0];
+  const header = loops ? loop?.header : picked.value;
+  const isGone = loops && picked.value !== undefined && header !== picked.value;
+  const hasNoLoop = loops?.length === 0;
 
-  const apply = (pass: PassInfo) => {
-    store.choose([...(side === "input" ? [] : (analysis?.passes ?? [])), passOf(pass, header)]);
-    onClose();
-  };
   const { collapsed } = store.view.value;
-  const isCollapsed = collapsed.includes(header);
-  const toggleCollapsed = () => {
-    store.setView({
-      collapsed: isCollapsed ? collapsed.filter((it) => it !== header) : [...collapsed, header],
-    });
+  const toggleCollapsed = (header: string) => {
+    const others = collapsed.filter((it) => it !== header);
+    store.setView({ collapsed: collapsed.includes(header) ? others : [...others, header] });
     onClose();
   };
-  const found = survey.value;
   return (
-    <Dialog title={`The loop at %${header}`} onClose={onClose}>
-      <p>
-        {typeof found === "string"
-          ? found
-          : side === "input"
-            ? "Start again from the input, with:"
-            : "After the passes so far, go on with:"}
-      </p>
-      <div class="cards single">
-        {typeof found !== "string" &&
-          store.knownPasses.value.map((pass, index) => (
-            <Offer
-              key={pass.name}
-              pass={pass}
-              result={found.passes[index]}
-              onApply={() => apply(pass)}
-            />
-          ))}
+    <Dialog
+      title={header === undefined ? "Add a pass" : `The loop at %${header}`}
+      onClose={onClose}
+    >
+      <div class="about-loop">
+        <p>
+          {isGone && <Prose text={`After these passes, \`%${picked.value}\` heads no loop. `} />}
+          {loop ? (
+            <Facts induction={loop.induction} />
+          ) : (
+            <Prose text={error ?? (hasNoLoop ? "There is no loop." : "Trying each pass…")} />
+          )}
+        </p>
+        {loops && loops.length > 1 && (
+          <select
+            aria-label="Which loop"
+            value={header}
+            onChange={(event) => {
+              picked.value = event.currentTarget.value;
+            }}
+          >
+            {loops.map(({ header }) => (
+              <option key={header} value={header}>
+                %{header}
+              </option>
+            ))}
+          </select>
+        )}
+        {header !== undefined && (
+          <button type="button" onClick={() => toggleCollapsed(header)}>
+            {collapsed.includes(header) ? "Expand this loop" : "Collapse this loop"}
+          </button>
+        )}
       </div>
-      <p>
-        <button type="button" onClick={toggleCollapsed}>
-          {isCollapsed ? "Expand this loop" : "Collapse this loop"}
-        </button>
-      </p>
+      <h3 class="offers-heading">
+        {choice.side === "input"
+          ? "Start again from the input, with:"
+          : "After the passes so far, go on with:"}
+        <small>estimated growth, in instructions</small>
+      </h3>
+      <ul class="offers">
+        {store.forms.value
+          .filter((form) => form.actsOnFunction || !hasNoLoop)
+          .map((form) => (
+            <Offer key={form.spelling} {...{ store, base, form, header, loop }} onDone={onClose} />
+          ))}
+      </ul>
     </Dialog>
   );
 }
 
-function Offer({ pass, result, onApply }: { pass: PassInfo; result?: RunResult; onApply(): void }) {
-  if (result?.status === "applied") {
-    return (
-      <button type="button" onClick={onApply}>
-        <strong>{pass.name}</strong> <span>{pass.summary}.</span>
-      </button>
-    );
-  }
+function Facts({ induction: { recurrences, tripCount } }: { induction: Summary }) {
+  const counters = recurrences.map(
+    ({ name, start, step }) => `\`%${name}\` starts at \`${start}\` and steps by \`${step}\`.`,
+  );
   return (
-    <div class="unavailable">
-      <strong>{pass.name}</strong>{" "}
-      <span>
-        <Prose
-          text={
-            result?.reason
-              ? `Refused: ${result.reason.message}.`
-              : "Nothing to do: the loop is in this form already."
-          }
-        />
-      </span>
-    </div>
+    <>
+      <Prose text={counters.join(" ") || "Nothing changes by a fixed step."} /> The trip count is{" "}
+      {tripCount?.hasOtherExits && "at most "}
+      {tripCount ? <code>{tripCount.value}</code> : "unknown"}
+      {tripCount?.isExact === false && ", unless the counter wraps"}.
+    </>
   );
 }

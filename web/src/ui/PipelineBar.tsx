@@ -1,37 +1,48 @@
 // The function, the chain of passes, and the controls for the last pass.
-import type { PassInfo } from "../engine/protocol";
-import type { Pass } from "../state/pipeline";
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { clonePass, NO_SETS } from "../cloner/sets";
+import { entryOf, type Form, filledIn, formOf, labelOf, shortName } from "../state/forms";
+import { spellPass } from "../state/pipeline";
 import type { Store } from "../state/store";
+import { Field } from "./Field";
 import type { LoopChoice } from "./LoopDialog";
 
 /** No header has this name, since a name never holds a quote. */
 const EVERY_LOOP = '"';
 
-export function passOf({ name, defaultCount }: PassInfo, loop: string | undefined): Pass {
-  return { name, count: defaultCount ?? undefined, loop };
-}
-
-export function PipelineBar({
-  store,
-  onChooseLoop,
-}: {
+interface Props {
   store: Store;
   onChooseLoop(choice: LoopChoice): void;
-}) {
-  const analysis = store.analysis.value;
-  const known = store.knownPasses.value;
-  if (!analysis || !known[0]) return <div class="bar pipeline" />;
-  const { passes, loops, functions } = analysis;
-  const earlier = passes.slice(0, -1);
-  const last = passes.at(-1) ?? passOf(known[0], undefined);
-  const change = (pass: Pass) => store.choose([...earlier, pass]);
-  const changeTransform = (name: string) => {
-    const info = known.find((it) => it.name === name);
-    if (info) change(passOf(info, last.loop));
+}
+
+export function PipelineBar({ store, onChooseLoop }: Props) {
+  /** A form that was picked, but cannot run until it is given a value. */
+  const waiting = useSignal<Form | undefined>(undefined);
+  useSignalEffect(() => {
+    if (store.work.value || store.cloning.value) waiting.value = undefined;
+  });
+  const [analysis, forms, cloning] = [store.analysis.value, store.forms.value, store.cloning.value];
+  if (!analysis || !forms[0]) return <div class="bar pipeline" />;
+  const { loops, functions } = analysis;
+  const passes = cloning ?? analysis.passes;
+  const [earlier, last] = [passes.slice(0, -1), passes.at(-1) ?? forms[0].template];
+  const lastForm = formOf(forms, last) ?? forms[0];
+  const form = waiting.value ?? lastForm;
+  const entry = entryOf(form, form === lastForm && passes.length > 0 ? last : undefined);
+  // After a pass on the whole function, the analysis picks a loop.
+  const loop = lastForm.actsOnFunction ? "" : last.loop;
+
+  const change = (form: Form, entry: string, loop: string | undefined) => {
+    const pass = filledIn(form, entry, loop);
+    if (pass) store.choose([...earlier, pass]);
+    else if (form.blank?.kind === "sets") store.cloneByHand([...earlier, clonePass(NO_SETS)]);
+    else waiting.value = form;
   };
-  const changeCount = (input: HTMLInputElement) =>
-    input.reportValidity() && change({ ...last, count: input.valueAsNumber });
-  const subject = last.loop ?? loops[0]?.name;
+  const changeForm = (picked: Form | undefined) => {
+    // Another form of the same pass keeps its count.
+    const kept = picked?.template.name === last.name ? last : undefined;
+    if (picked) change(picked, entryOf(picked, kept), loop);
+  };
 
   return (
     <div class="bar pipeline">
@@ -39,7 +50,7 @@ export function PipelineBar({
         <span>Function</span>
         <select
           value={analysis.function}
-          onChange={(event) => store.choose([{ ...last, loop: "" }], event.currentTarget.value)}
+          onChange={(event) => store.choose([store.portable(last)], event.currentTarget.value)}
         >
           {functions.map(({ name, loops }) => (
             <option key={name} value={name}>
@@ -49,56 +60,71 @@ export function PipelineBar({
           ))}
         </select>
       </label>
-      {earlier.map(({ name, count, loop }, index) => (
-        <span class="chip" key={index}>
-          {name}
-          {count !== undefined && ` ×${count}`}
-          {loop !== undefined && ` %${loop}`} →
-        </span>
-      ))}
-      <label>
-        <span>Loop</span>
-        <select
-          value={last.loop ?? EVERY_LOOP}
-          onChange={({ currentTarget: { value } }) =>
-            change({ ...last, loop: value === EVERY_LOOP ? undefined : value })
-          }
+      {earlier.map((pass, index) => (
+        <button
+          type="button"
+          class="chip"
+          key={index}
+          title={`Go back to ${spellPass(pass)}, and drop the passes after it`}
+          onClick={() => store.choose(earlier.slice(0, index + 1))}
         >
-          {loops.map(({ name, depth }) => (
-            <option key={name} value={name}>
-              {"\u00a0\u00a0".repeat(Math.min(depth - 1, 8))}%{name}
-            </option>
-          ))}
-          <option value={EVERY_LOOP}>every loop</option>
-        </select>
-      </label>
-      <label>
-        <span>Transform</span>
-        <select value={last.name} onChange={(event) => changeTransform(event.currentTarget.value)}>
-          {known.map(({ name, summary }) => (
-            <option key={name} value={name} title={summary}>
-              {name}
-            </option>
-          ))}
-        </select>
-      </label>
-      {last.count !== undefined && (
+          {shortName(pass)}
+          {pass.loop !== undefined && ` %${pass.loop}`} →
+        </button>
+      ))}
+      {!form.actsOnFunction && (
         <label>
-          <span>Count</span>
-          <input
-            type="number"
-            required
-            min={1}
-            max={1_000_000}
-            value={last.count}
-            onChange={(event) => changeCount(event.currentTarget)}
+          <span>Loop</span>
+          <select
+            value={loop === "" ? loops[0]?.name : (loop ?? EVERY_LOOP)}
+            onChange={({ currentTarget: { value } }) =>
+              change(form, entry, value === EVERY_LOOP ? undefined : value)
+            }
+          >
+            {loops.map(({ name, depth }) => (
+              <option key={name} value={name}>
+                {"\u00a0\u00a0".repeat(Math.min(depth - 1, 8))}%{name}
+              </option>
+            ))}
+            <option value={EVERY_LOOP}>every loop</option>
+          </select>
+        </label>
+      )}
+      <label class="transform">
+        <span>Transform</span>
+        <select
+          value={form.spelling}
+          onChange={(event) => changeForm(forms[event.currentTarget.selectedIndex])}
+        >
+          {forms.map((it) => (
+            <option key={it.spelling} value={it.spelling} title={it.summary}>
+              {labelOf(it)}
+            </option>
+          ))}
+        </select>
+      </label>
+      {form.blank && form.blank.kind !== "sets" && (
+        // biome-ignore lint/a11y/noLabelWithoutControl: Field is an input
+        <label class={waiting.value && "waiting"}>
+          <span>{form.blank.kind === "count" ? "Count" : "Value"}</span>
+          <Field
+            key={form.spelling}
+            store={store}
+            kind={form.blank.kind}
+            entry={entry}
+            onEntry={(entry, isFinal) => isFinal && change(form, entry, loop)}
           />
         </label>
       )}
+      {form.blank?.kind === "sets" && !cloning && (
+        <button type="button" onClick={() => store.cloneByHand(passes)}>
+          Edit the sets
+        </button>
+      )}
       <button
         type="button"
-        disabled={subject === undefined}
-        onClick={() => subject !== undefined && onChooseLoop({ header: subject, side: "after" })}
+        disabled={cloning !== undefined}
+        onClick={() => onChooseLoop({ header: last.loop, side: "after" })}
       >
         Add a pass
       </button>

@@ -1,5 +1,6 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
+import { Cloner } from "../cloner/Cloner";
 import { Camera } from "../graph/camera";
 import { light } from "../graph/pointing";
 import { AfterPane } from "../run/AfterPane";
@@ -21,6 +22,7 @@ export function Playground({ store }: { store: Store }) {
   const camera = useMemo(() => new Camera(), []);
   const runner = useMemo(() => new Runner(store), [store]);
   const isRunning = runner.isOpen.value;
+  const [analysis, cloning] = [store.analysis.value, store.cloning.value];
   const editsResult = isRunning && store.run.value.after !== undefined;
   const editResult = () => runner.change({ after: store.analysis.value?.trace.output });
   const isEditing = useSignal(false);
@@ -50,20 +52,32 @@ export function Playground({ store }: { store: Store }) {
         <div class="workspace">
           <SourcePane store={store} isOpen={isEditing.value} errorVisits={errorVisits} />
           {editsResult && <AfterPane store={store} runner={runner} />}
-          <div class="stage">
-            <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
-            <Status store={store} onVisitError={visitError} />
-          </div>
-          {isRunning ? (
-            <RunDrawer runner={runner} isEdited={editsResult} onEdit={editResult} />
+          {cloning && analysis ? (
+            <Cloner store={store} camera={camera} analysis={analysis} passes={cloning} />
           ) : (
-            <Panels store={store} camera={camera} onChooseLoop={chooseLoop} />
+            <>
+              <div class="stage">
+                <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
+                <Status store={store} onVisitError={visitError} />
+              </div>
+              {isRunning ? (
+                <RunDrawer runner={runner} isEdited={editsResult} onEdit={editResult} />
+              ) : (
+                <Panels store={store} camera={camera} onChooseLoop={chooseLoop} />
+              )}
+            </>
           )}
         </div>
-        {isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />}
+        {!cloning &&
+          (isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />)}
       </main>
-      {chosenLoop.value && (
-        <LoopDialog store={store} choice={chosenLoop.value} onClose={() => chooseLoop()} />
+      {chosenLoop.value && analysis && (
+        <LoopDialog
+          store={store}
+          analysis={analysis}
+          choice={chosenLoop.value}
+          onClose={() => chooseLoop()}
+        />
       )}
     </>
   );

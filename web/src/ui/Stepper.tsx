@@ -2,6 +2,7 @@
 import type { StepInfo } from "../engine/protocol";
 import type { Runner } from "../run/runner";
 import { FinishedVerdict } from "../run/Verdict";
+import { isPreparation } from "../state/chapters";
 import type { Frame } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
@@ -60,10 +61,9 @@ function Explanation({ frame: { analysis, position }, step }: { frame: Frame; st
         <span class="count">
           Step {position.step + 1} of {steps.length}
         </span>{" "}
-        {step.title}
+        {step.title} {isPreparation(steps, position.step) && <span class="tag">preparation</span>}
         {position.part !== undefined && (
           <span class="count">
-            {" "}
             · {position.part + 1} of {step.parts.length}
           </span>
         )}
@@ -81,11 +81,14 @@ function NothingToShow({ frame: { analysis } }: { frame: Frame }) {
     .slice(0, 1)
     .join("");
   const noLoop = `\`@${analysis.function}\` has no natural loop. A cycle with more than one way in is not one, and an optimizer may have removed yours.`;
+  const { results } = analysis.trace;
+  const lacksLoop = analysis.loops.length === 0 && results.length === 0;
+  const idle = results.length > 0 ? "These passes find nothing to do here. " : "";
   return (
     <>
       <h2>Nothing to step through</h2>
       <p>
-        <Prose text={analysis.loops.length === 0 ? noLoop : notes || "Choose a transform above."} />
+        <Prose text={lacksLoop ? noLoop : notes || `${idle}Choose a transform above.`} />
       </p>
     </>
   );
@@ -96,11 +99,15 @@ const PART_NAMES: Record<string, string> = {
   "close-ssa": "value",
   canonicalize: "block",
   restructure: "change",
+  hoist: "line",
+  "replace-loads": "variable",
+  "fold-constants": "value",
+  "repair-ssa": "value",
 };
 
 function Asides({ store, frame, step }: { store: Store; frame: Frame; step: StepInfo }) {
   const broken = frame.details?.invariants?.filter(({ holds }) => !holds).length ?? 0;
-  const part = PART_NAMES[step.phase] ?? "phi";
+  const part = PART_NAMES[step.phase] ?? (/phis|clean-up/.test(step.phase) ? "phi" : "part");
   const show = (panel: "invariants" | "diff" | undefined) => () => {
     store.panel.value = panel;
   };

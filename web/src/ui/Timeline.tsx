@@ -1,66 +1,92 @@
-// The steps, grouped by pass. The current pass shows its phases.
+// The steps of the current pass, in chapters, and below them the passes and a slider.
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Chapter, chaptersOf } from "../state/chapters";
+import { shortName } from "../state/forms";
 import type { Frame } from "../state/frame";
+import { readPass } from "../state/pipeline";
 import type { Store } from "../state/store";
 
 /** How many passes are named on each side of the current one. The slider reaches the rest. */
 const NEIGHBOURS = 2;
+/** In a longer run, the steps that all transforms share show only their numbers. */
+const MOST_NAMED = 11;
+
+const CAPTIONS: Record<Chapter["kind"], string> = { prepare: "prepare", clone: "clone", own: "" };
 
 export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   const { steps, results } = frame.analysis.trace;
-  const current = frame.step?.result ?? 0;
-  const numbered = steps.flatMap((step, index) =>
-    Math.abs(step.result - current) <= NEIGHBOURS ? [{ step, index }] : [],
+  const [current, now] = [frame.step?.result ?? 0, frame.position.step];
+  const chapters = chaptersOf(steps, current);
+  const isLong = chapters.flatMap((it) => it.steps).length > MOST_NAMED;
+  const starts = steps.flatMap(({ result }, index) =>
+    Math.abs(result - current) <= NEIGHBOURS && steps[index - 1]?.result !== result
+      ? [{ result, index }]
+      : [],
   );
-  const starts = numbered.filter(({ step, index }) => steps[index - 1]?.result !== step.result);
-  const label = (result: number) => `${results[result]?.transform} %${results[result]?.loop}`;
+  const label = (result: number) => {
+    const { transform = "", loop = null } = results[result] ?? {};
+    return shortName(readPass(transform)) + (loop === null ? "" : ` %${loop}`);
+  };
+  const row = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => {
+    // Measuring forces a layout, and only a long run can overflow.
+    if (isLong) row.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  });
+
   return (
     <nav class="timeline" aria-label="Timeline">
-      <ol class="passes">
-        {starts.map(({ step: { result }, index: first }) =>
-          result === current ? (
-            <li key={result} class="current">
-              <span class="pass">{label(result)}</span>
-              <ol class="phases">
-                {numbered
-                  .filter(({ step }) => step.result === result)
-                  .map(({ step, index }) => (
-                    <li key={index}>
-                      <button
-                        type="button"
-                        title={step.title}
-                        class={index < frame.position.step ? "past" : undefined}
-                        aria-current={index === frame.position.step ? "step" : undefined}
-                        onClick={() => store.go({ step: index })}
-                      >
-                        <span>{step.phase.replace("-", " ").replace("ssa", "SSA")}</span>
-                      </button>
-                    </li>
-                  ))}
-              </ol>
-            </li>
-          ) : (
+      <ol ref={row} class="chapters">
+        {chapters.map(({ kind, steps }) => (
+          <li key={steps[0]?.index} class={isLong && kind !== "own" ? `${kind} numbered` : kind}>
+            <span class="caption">{CAPTIONS[kind]}</span>
+            <ol class="phases">
+              {steps.map(({ step, index }) => {
+                const name = step.phase.replaceAll("-", " ").replace("ssa", "SSA");
+                return (
+                  <li key={index}>
+                    <button
+                      type="button"
+                      title={step.title}
+                      aria-label={name}
+                      data-number={index + 1}
+                      class={index < now ? "past" : undefined}
+                      aria-current={index === now ? "step" : undefined}
+                      onClick={() => store.go({ step: index })}
+                    >
+                      <span>{name}</span>
+                    </button>
+                  </li>
+                );
+              })}
+            </ol>
+          </li>
+        ))}
+      </ol>
+      <div class="scrubber">
+        <ol class="passes">
+          {starts.map(({ result, index }) => (
             <li key={result}>
               <button
                 type="button"
-                class="pass"
-                title={label(result)}
-                onClick={() => store.go({ step: first })}
+                title={results[result]?.transform}
+                aria-current={result === current}
+                onClick={() => store.go({ step: index })}
               >
                 {label(result)}
               </button>
             </li>
-          ),
-        )}
-      </ol>
-      <input
-        type="range"
-        aria-label="Scrub through the steps"
-        aria-valuetext={`${frame.position.step + 1}: ${frame.step?.title}`}
-        min={0}
-        max={steps.length - 1}
-        value={store.position.value.step}
-        onInput={(event) => store.go({ step: event.currentTarget.valueAsNumber })}
-      />
+          ))}
+        </ol>
+        <input
+          type="range"
+          aria-label="Scrub through the steps"
+          aria-valuetext={`${now + 1}: ${frame.step?.title}`}
+          min={0}
+          max={steps.length - 1}
+          value={store.position.value.step}
+          onInput={(event) => store.go({ step: event.currentTarget.valueAsNumber })}
+        />
+      </div>
     </nav>
   );
 }

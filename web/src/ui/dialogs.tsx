@@ -1,8 +1,6 @@
 // The dialogs that the header opens.
 import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
-import type { Dialect } from "../engine/protocol";
-import { EXAMPLES, type Example } from "../examples";
 import { addressHoldsSource } from "../state/address";
 import { type ExportKind, exportFile, exportKinds } from "../state/export";
 import type { Store } from "../state/store";
@@ -12,36 +10,6 @@ import { KEYS } from "./input";
 interface Props {
   store: Store;
   onClose(): void;
-}
-
-const GROUPS: [Dialect, heading: string, note: string][] = [
-  ["llvm", "LLVM IR", ""],
-  ["spirv", "SPIR-V shaders", "Each one’s GLSL is at the top of its text, under Edit IR."],
-];
-
-export function GalleryDialog({ store, onClose }: Props) {
-  const open = ({ work, start }: Example) => {
-    store.open(work, start);
-    onClose();
-  };
-  return (
-    <Dialog title="Examples" onClose={onClose}>
-      {GROUPS.map(([language, heading, note]) => (
-        <section key={language} class="examples" aria-label={heading}>
-          <h3>
-            {heading} <small>{note}</small>
-          </h3>
-          <div class="cards">
-            {EXAMPLES.filter((it) => it.language === language).map((example) => (
-              <button type="button" key={example.title} onClick={() => open(example)}>
-                <strong>{example.title}</strong> <span>{example.question}</span>
-              </button>
-            ))}
-          </div>
-        </section>
-      ))}
-    </Dialog>
-  );
 }
 
 const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
@@ -112,7 +80,7 @@ export function HelpDialog({ onClose }: Props) {
         </li>
         <li>
           What a step changed is bold on yellow, or a thick orange edge. What it removed is struck
-          out or dotted.
+          out or dotted. A line that it moved is left behind in italics.
         </li>
         <li>
           Point at a name to light its definition and uses. Its original and copies are underlined.
@@ -121,7 +89,11 @@ export function HelpDialog({ onClose }: Props) {
           In a shader, a badge marks each merge block, where a loop or a branch ends, and each
           loop’s continue target.
         </li>
+        <li>Blue lines marked ↻ tell how a loop counts. They are not part of the program.</li>
         <li>Click a loop’s outline to see what applies to it, or to collapse it.</li>
+        <li>
+          In “Clone by hand”, Tab moves among the blocks and edges, and Space or Enter picks one.
+        </li>
         <li>
           To try your own loop, paste or drop what{" "}
           <code>clang -S -emit-llvm -O1 -fno-discard-value-names</code> writes, or drop the{" "}

@@ -39,11 +39,19 @@ function actionFor(
     return undefined;
   const isRunning = runner.isOpen.value;
   const { previous, next, togglePlay } = isRunning ? runner : store;
-  const actions: Record<string, () => unknown> = {
-    ArrowLeft: event.shiftKey ? () => camera.panBy(-PAN_DISTANCE, 0) : previous,
-    ArrowRight: event.shiftKey ? () => camera.panBy(PAN_DISTANCE, 0) : next,
+  const viewing: Record<string, () => unknown> = {
+    ArrowLeft: () => camera.panBy(-PAN_DISTANCE, 0),
+    ArrowRight: () => camera.panBy(PAN_DISTANCE, 0),
     ArrowUp: () => camera.panBy(0, -PAN_DISTANCE),
     ArrowDown: () => camera.panBy(0, PAN_DISTANCE),
+    "+": () => camera.zoomBy(1.25),
+    "=": () => camera.zoomBy(1.25),
+    "-": () => camera.zoomBy(0.8),
+    f: () => camera.refocus(),
+    a: () => camera.showAll(),
+  };
+  const stepping: Record<string, () => unknown> = {
+    ...(!event.shiftKey && { ArrowLeft: previous, ArrowRight: next }),
     // A presenter's clicker sends these.
     PageUp: previous,
     PageDown: next,
@@ -52,13 +60,8 @@ function actionFor(
       isRunning ? runner.go(runner.length.value) : store.go({ step: store.steps.value.length - 1 }),
     " ": togglePlay,
     o: () => toggleParts(store),
-    "+": () => camera.zoomBy(1.25),
-    "=": () => camera.zoomBy(1.25),
-    "-": () => camera.zoomBy(0.8),
-    f: () => camera.refocus(),
-    a: () => camera.showAll(),
   };
-  return actions[event.key];
+  return (store.cloning.value ? undefined : stepping[event.key]) ?? viewing[event.key];
 }
 
 /** Returns a function that stops listening. */

@@ -149,7 +149,7 @@ export function Checklist({ frame, onShowPlace }: PanelProps) {
     <>
       {run && (
         <h3>
-          {run.transform} on %{run.loop}: {run.status}
+          {run.transform} on {run.loop === null ? `@${run.function}` : `%${run.loop}`}: {run.status}
         </h3>
       )}
       <ul class="conditions">

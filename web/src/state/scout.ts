@@ -1,0 +1,35 @@
+// Asks what passes would do. That can take long, so it has an engine of its own, and holds up no picture.
+import type { Engine } from "../engine/client";
+import type { JobRequest, LoopSurvey, RunResult } from "../engine/protocol";
+import { type Pass, spellPipeline } from "./pipeline";
+
+/** A function, and the passes that have run on it. */
+export interface Base {
+  source: string;
+  function: string;
+  passes: Pass[];
+}
+
+export const jobOf = ({ source, function: name, passes }: Base): JobRequest => ({
+  source,
+  function: name,
+  pipeline: spellPipeline(passes),
+});
+
+export class Scout {
+  constructor(private readonly engine: Engine) {}
+
+  async survey(base: Base): Promise<LoopSurvey[]> {
+    return (await this.engine.call({ op: "loops", ...jobOf(base) })).functions[0]?.loops ?? [];
+  }
+
+  async attempt(base: Base, pass: Pass): Promise<RunResult | undefined> {
+    const job = jobOf({ ...base, passes: [...base.passes, pass] });
+    return (await this.engine.call({ op: "opt", ...job })).results.at(-1);
+  }
+
+  /** Drops the work that nobody waits for any more. */
+  rest(): void {
+    if (this.engine.isBusy.peek()) this.engine.cancel();
+  }
+}

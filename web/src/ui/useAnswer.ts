@@ -1,0 +1,26 @@
+import { useEffect, useState } from "preact/hooks";
+import { detailsOf } from "../engine/client";
+
+/** Both are missing until the engine has answered. */
+export interface Answer<T> {
+  value?: T;
+  error?: string;
+}
+
+/** Asks again whenever one of `inputs` changes, and never returns the answer to an older question. */
+export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[]): Answer<T> {
+  const [last, setLast] = useState<{ inputs: unknown[]; answer: Answer<T> }>();
+  useEffect(() => {
+    let isCurrent = true;
+    ask()
+      ?.then(
+        (value) => ({ value }),
+        (error) => ({ error: detailsOf(error).message }),
+      )
+      .then((answer) => isCurrent && setLast({ inputs, answer }));
+    return () => {
+      isCurrent = false;
+    };
+  }, inputs);
+  return last?.inputs.every((it, index) => it === inputs[index]) ? last.answer : {};
+}
