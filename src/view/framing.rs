@@ -44,11 +44,17 @@ impl Framing {
             });
         let new_targets = changes.old_targets.keys().map(|&edge| function[edge].to);
         let changed = changes.touched.iter().copied().chain(new_targets).filter_map(place_of);
+        // When not all changes can be seen at once, a block that goes for good matters most.
+        let is_dead =
+            |it: &Block| changes.removed_blocks.contains(it) && !changes.heirs.contains_key(it);
+        let cuts = changes.removed_edges.iter().map(|&(edge, from)| [from, function[edge].to]);
+        let lost = cuts.filter(|[_, to]| is_dead(to)).flatten().filter_map(place_of);
         Self {
             bounds,
             focus: focus.unwrap_or(bounds),
-            action: changed
+            action: lost
                 .reduce(Rect::union)
+                .or_else(|| changed.reduce(Rect::union))
                 .or_else(|| pointed_at.filter_map(place_of).reduce(Rect::union)),
             anchor: top.map_or([0, 0], |it| [it.x + it.width / 2, it.y]),
         }

@@ -147,6 +147,10 @@ impl Speller<'_> {
                     ..self.value(value)
                 }
             }
+            // A ghost names the target that it had.
+            Piece::Target(edge) if function[inst].block.is_none() => {
+                self.block(*self.changes.old_targets.get(&edge).unwrap_or(&function[edge].to))
+            }
             Piece::Target(edge) => Span {
                 state: state_of(self.changes.old_targets.contains_key(&edge)),
                 ..self.block(function[edge].to)

@@ -25,7 +25,7 @@ pub use dot::dot;
 pub use line::plain_text;
 pub use picture::{Picture, Theme};
 
-use crate::ir::{DataLayout, Edit, Function, Language, Mark};
+use crate::ir::{DataLayout, Edit, Function, Language, Mark, Set};
 use crate::trace::{Narration, Run, Step};
 use stage::Stage;
 
@@ -115,8 +115,8 @@ impl Viewer {
     }
 }
 
-/// Steps share a layout until one adds a block. A block that is removed keeps its place, as a ghost,
-/// to the end of its step.
+/// Steps share a layout until one needs more room. A block that is removed keeps its place, as a
+/// ghost, to the end of its step.
 fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
     let is_first = |&it: &usize| {
         needs_room(function, &run.steps[it]) || removes_blocks(function, &run.steps[it - 1])
@@ -126,16 +126,26 @@ fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [S
     &run.steps[first..end]
 }
 
-/// Whether it adds a block, or merges some into one that grows by all their text.
+/// Whether it adds a block or an edge, or merges blocks into one that grows by all their text.
 fn needs_room(function: &Function, step: &Step) -> bool {
-    adds_blocks(function, step)
-        || removes_blocks(function, step)
-            && {
-                let edits = function.edits(step.edits.clone());
-                edits.windows(2).any(|pair| {
-                matches!(pair, [Edit::RemoveInst { inst: a, .. }, Edit::InsertInst { inst: b, .. }] if a == b)
-            })
+    let (mut freed, mut has_new_edge, mut has_moved) = (Set::default(), false, false);
+    let mut last_removed = None;
+    for &edit in function.edits(step.edits.clone()) {
+        match edit {
+            Edit::InsertBlock { .. } => return true,
+            Edit::RemoveInst { inst, .. } => {
+                freed.extend(function[inst].edges.iter().copied());
+                last_removed = Some(inst);
             }
+            Edit::InsertInst { inst, .. } => {
+                let mut edges = function[inst].edges.iter();
+                has_new_edge |= edges.any(|it| !function[*it].is_claim && !freed.contains(it));
+                has_moved |= last_removed == Some(inst);
+            }
+            _ => {}
+        }
+    }
+    has_new_edge || has_moved && removes_blocks(function, step)
 }
 
 fn adds_blocks(function: &Function, step: &Step) -> bool {

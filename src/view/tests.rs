@@ -260,6 +260,18 @@ fn the_arms_of_branches_and_switches_stand_in_their_order() {
     );
 }
 
+#[test]
+fn each_version_stands_under_the_arm_that_leads_to_it() {
+    let source = include_str!("../../web/src/examples/mode.ll");
+    let mut recording = record(source, "version<on=down>", None);
+    let step = recording.finished.runs().map(|(_, run)| run.steps.len() - 1).last();
+    let picture =
+        recording.picture(Moment { step, ..Moment::default() }, &Style::default()).unwrap();
+    for pair in [["loop.true", "loop.false"], ["loop.true1", "loop"]] {
+        assert!(pair.map(|it| box_named(&picture, it)[0][0]).is_sorted(), "{pair:?}");
+    }
+}
+
 fn box_named(picture: &Picture, name: &str) -> [Point; 2] {
     let mark = format!("data-block=\"{name}\"");
     let shape = picture.shapes.iter().find(|it| it.svg.contains(&mark)).unwrap();

@@ -1,6 +1,8 @@
 //! Puts a region's items in rows, and orders each row. Sizes play no part, so regions of one shape,
 //! such as a loop and its copy, come out alike.
 
+use std::cmp::Reverse;
+
 use super::Wire;
 use super::small::SmallRegions;
 use crate::analysis::depth_first;
@@ -87,7 +89,8 @@ impl Arranger {
         wires
             .iter()
             .for_each(|wire| wire.from.into_iter().for_each(|from| leaving[from].push(wire)));
-        leaving.iter_mut().for_each(|wires| wires.sort_by_key(|wire| wire.port));
+        // Of one edge's courses the latest goes first, so that the end of a transform has no crossing.
+        leaving.iter_mut().for_each(|wires| wires.sort_by_key(|it| (it.port, Reverse(it.link))));
 
         let mut ranks = self.rank(entry, &leaving);
         for &(follower, leader) in followers {
