@@ -275,6 +275,7 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
         "What need not be worked out on every trip?",
         "fade.spvasm",
         "licm<loop=header>",
+        FIRST_PART,
       ),
       example(
         "Rotate a shader’s loop",

@@ -10,7 +10,7 @@ const MARGIN = 14;
 /** Smaller than this, the text cannot be read, so the camera pans instead. */
 const SMALLEST_READABLE = 0.7;
 /** At the end of a pass its shape matters more than its text, down to this scale. */
-const SMALLEST_OVERVIEW = 0.36;
+const SMALLEST_OVERVIEW = 0.3;
 const LARGEST_FITTED = 1.45;
 /** The page's type size that those two scales go with. On a projector all three grow. */
 const BASE_FONT_PX = 14;

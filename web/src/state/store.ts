@@ -70,7 +70,7 @@ export class Store {
     );
     whenChanged(
       () => {
-        if (this.#isOpening.value && !this.#analysisError.value) return undefined;
+        if (this.#isOpening.value) return undefined;
         const [analysis, panel] = [this.analysis.value, this.panel.value];
         const sections: Section[] =
           panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
@@ -173,6 +173,8 @@ export class Store {
 
   /** Returns whether there was anywhere to go. */
   go(position: Position | undefined): boolean {
+    // If the new work failed, the old trace stays on show and can still be stepped through.
+    if (this.#analysisError.value) this.#isOpening.value = false;
     if (position) this.position.value = clamped(position, this.steps.value);
     return position !== undefined;
   }

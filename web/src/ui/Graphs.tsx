@@ -83,6 +83,7 @@ export function Graphs(props: Props) {
         <span class="spacer" />
         <button
           type="button"
+          class="by-hand"
           title="Pick blocks and edges of the input, and copy them"
           onClick={() => store.cloneByHand([clonePass(NO_SETS)])}
         >

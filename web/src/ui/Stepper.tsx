@@ -100,7 +100,7 @@ const PART_NAMES: Record<string, string> = {
   canonicalize: "block",
   restructure: "change",
   hoist: "line",
-  "replace-loads": "variable",
+  "replace-loads": "local",
   "fold-constants": "value",
   "repair-ssa": "value",
 };
