@@ -4,13 +4,24 @@ import { expect, test } from "./playground.mjs";
 
 async function expectNoViolation(page, scope = "html") {
   // The page has no frames, so axe need not open a second page to gather results.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(scope).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    // Describing each element that passes takes time, and nothing reads it.
+    .options({ resultTypes: ["violations"] })
+    .include(scope)
+    .analyze();
   expect(
     violations.flatMap(({ id, nodes }) =>
       nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
     ),
   ).toEqual([]);
 }
+
+/** Only colours differ between the themes, and these two panels hold all that the others use. */
+const PANELS = {
+  light: ["Diff", "Maps", "Legality", "Invariants", "Trees", "Edits"],
+  dark: ["Diff", "Invariants"],
+};
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds no violation in the ${colorScheme} theme`, async ({ app, page }) => {
@@ -19,17 +30,21 @@ for (const colorScheme of ["light", "dark"]) {
     await app.goToPhase("remap edges");
     await app.button("Edit IR").click();
     await expectNoViolation(page);
-    for (const panel of ["Diff", "Maps", "Legality", "Invariants", "Trees", "Edits"]) {
+    for (const panel of PANELS[colorScheme]) {
       await app.openPanel(panel);
       await expect(app.panel.getByRole("listitem").first()).toBeVisible();
       await expectNoViolation(page, ".drawer");
     }
     for (const opener of ["Examples", "Share", "Help", "Add a pass"]) {
       await app.button(opener).click();
-      await expect(app.dialog.locator("strong, kbd").first()).toBeVisible();
+      await expect(app.dialog.locator("strong, kbd, .refused").first()).toBeVisible();
       await expectNoViolation(page, "dialog");
       await page.keyboard.press("Escape");
     }
+    await app.select("Transform").selectOption("clone by hand…");
+    await app.button("peel").click();
+    await expectNoViolation(page, ".workspace");
+    await app.button("Back to steps").click();
     await app.editor.fill("define %oops");
     await expect(app.alert).toBeVisible();
     await expectNoViolation(page, ".workspace");

@@ -38,6 +38,17 @@ test("long work shows progress, and can be cancelled and tried again", async ({
   await expect(app.alert).toHaveCount(0);
 });
 
+test("a survey that never ends holds up no step", async ({ unopened: app, context }) => {
+  await tamper(context, '"op":"loops"', () => {
+    while (true);
+  });
+  await app.visit();
+  await app.button("Add a pass").click();
+  await expect(app.dialog).toContainText("Trying each pass");
+  await app.button("unroll N").click();
+  await app.expectStep(12);
+});
+
 test("after a crash the text is intact, and stepping starts a new engine", async ({
   unopened: app,
   context,

@@ -101,6 +101,37 @@ test("changes stand out, and what was removed lingers as a ghost for one step", 
   await expect(app.after.locator(".ghost, .changed")).toHaveCount(0);
 });
 
+test("a removed block stays as a ghost, and a moved line flies to its new block", async ({
+  app,
+  page,
+}) => {
+  await app.openExample("Clean up");
+  await expect(app.block("else")).toBeVisible();
+  const place = await app.block("else").locator(".box").boundingBox();
+  await app.goToPhase("fold branches");
+  await expect(app.block("else")).toHaveCount(0);
+  await expect(app.after.locator(".gone")).toContainText("removed");
+  expect(await app.after.locator(".gone .box").boundingBox()).toEqual(
+    Object.fromEntries(Object.entries(place).map(([key, it]) => [key, expect.closeTo(it, -1)])),
+  );
+  await app.goToPhase("remove dead code");
+  await expect(app.after.locator(".gone")).toHaveCount(0);
+
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  const fliers = await app.after.evaluate((svg) => {
+    const { promise, resolve } = Promise.withResolvers();
+    new MutationObserver(() => {
+      if (svg.querySelector(".arrived"))
+        resolve([...svg.querySelectorAll(".flier")].map((it) => it.textContent));
+    }).observe(svg, { childList: true, subtree: true });
+    document.querySelector('[aria-label="Next step"]').click();
+    return promise;
+  });
+  expect(fliers).toEqual(["%plus = add i32 %x, 8", "ret i32 %plus"]);
+  await expect(app.after.locator(".flier, .in-flight, .leaving")).toHaveCount(0);
+  await expect(app.after.locator(".gone .badge")).toHaveText(Array(2).fill("merged into entry"));
+});
+
 test("pointing lights a definition, its uses and its copies, in both graphs and the text", async ({
   app,
 }) => {

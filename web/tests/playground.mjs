@@ -42,10 +42,14 @@ class Playground {
     await expect(this.heading).toBeVisible();
   }
 
-  async openExample(title) {
+  async openExample(title, language) {
     await this.button("Examples").click();
+    if (language) await this.button(language).click();
     await this.dialog.getByRole("button", { name: title }).click();
   }
+
+  /** A row of a loop's dialog. */
+  offer = (name) => this.dialog.getByRole("listitem").filter({ has: this.button(name) });
 
   pickFile(source, name = "input.ll") {
     const file = { name, mimeType: "text/plain", buffer: Buffer.from(source) };
@@ -84,15 +88,9 @@ class Playground {
     await expect(phase).toHaveAttribute("aria-current", "step");
   }
 
-  /** Presses Next until there is no more, and returns each heading on the way. */
-  async stepToEnd() {
-    const headings = [await this.heading.textContent()];
-    while (await this.button("Next step").isEnabled()) {
-      await this.button("Next step").dispatchEvent("click");
-      await expect(this.heading).not.toHaveText(headings.at(-1));
-      headings.push(await this.heading.textContent());
-    }
-    return headings;
+  async goToEnd() {
+    await this.page.getByRole("slider").press("End");
+    await expect(this.heading).toHaveText(/^Step (\d+) of \1\b/);
   }
 
   async openPanel(name) {

@@ -9,9 +9,7 @@ const api = (request) => JSON.parse(native(["api"], `${JSON.stringify({ api: 1, 
 test("a shader is highlighted, even with a mistake, and its ids link to the graph", async ({
   app,
 }) => {
-  await app.button("Examples").click();
-  const shaders = app.dialog.getByRole("region", { name: "SPIR-V shaders" });
-  await shaders.getByRole("button", { name: "Break and continue" }).click();
+  await app.openExample("Break and continue", "SPIR-V shaders");
   await expect(app.block("merge").locator(".badge.merge")).toHaveText("merge of header");
   await app.button("Edit IR").click();
   await expect(app.editor.locator(".ir-label", { hasText: "%header" })).toBeInViewport();
@@ -28,7 +26,7 @@ test("a shader is highlighted, even with a mistake, and its ids link to the grap
   await app.alert.getByRole("button", { name: /^Line/ }).click();
   await expect(app.editor.locator(".cm-lintRange-error")).toHaveText("%typo");
   await expect(app.editor.locator(".ir-keyword").last()).toHaveText("OpFunctionEnd");
-  await app.openExample("Peel a sum");
+  await app.openExample("Peel a sum", "LLVM IR");
   await expect(app.editor.locator(".ir-keyword").first()).toHaveText("define");
 });
 
@@ -78,7 +76,7 @@ test("a shader runs on named inputs, and shows its outputs on both sides", async
   app,
   page,
 }) => {
-  await app.openExample("Unroll over a buffer");
+  await app.openExample("Unroll over a buffer", "SPIR-V shaders");
   await app.button("Run").click();
   await page.getByRole("textbox", { name: "data", exact: true }).fill("[10,20,30]");
   await page.getByRole("textbox", { name: "n", exact: true }).fill("3");
@@ -87,7 +85,9 @@ test("a shader runs on named inputs, and shows its outputs on both sides", async
     /^\[60\b/,
   ]);
   await expect(page.locator(".check")).toContainText("✓ no difference");
-  expect((await new AxeBuilder({ page }).include(".drawer").analyze()).violations).toEqual([]);
+  expect(
+    (await new AxeBuilder({ page }).setLegacyMode().include(".drawer").analyze()).violations,
+  ).toEqual([]);
 
   // Only the timer gets past the second block.
   await app.button("Play").click();

@@ -38,7 +38,7 @@ test("a damaged link says what is wrong, and the page still works", async ({
   await page.goto(app.url + VERSION_1_LINK.replace("peel", "pare"));
   await expect(app.alert).toContainText("pare");
   await expect(app.select("Function")).toHaveValue("count");
-  await expect(app.select("Transform")).toHaveValue("peel");
+  await expect(app.select("Transform")).toHaveValue("peel<count=N>");
 });
 
 test("a reload loses nothing, not even invalid text", async ({ app, page }) => {
@@ -46,7 +46,7 @@ test("a reload loses nothing, not even invalid text", async ({ app, page }) => {
   await app.after.locator('[data-loop="cell"] text').click();
   await app.button("Collapse this loop").click();
   await app.button("Add a pass").click();
-  await app.dialog.getByRole("button", { name: /^unroll / }).click();
+  await app.button("unroll N").click();
   await app.expectStep(12);
   await app.select("Detail").selectOption("compact");
   await app.button("Use the dark theme").click();

@@ -27,7 +27,8 @@ for (const flags of [["-O0"], ["-O1", "-g"]]) {
     await app.paste(source);
     await expect(app.select("Function")).toHaveValue("dot");
     await app.expectStep(1);
-    expect(await app.stepToEnd()).toHaveLength(11);
+    await app.goToEnd();
+    await expect(app.heading).toContainText("Verify");
     await expect(app.after).not.toContainText("!dbg");
     const output = (await app.exported("LLVM IR")).toString();
     expect(output).toContain(".peel1");
@@ -70,6 +71,8 @@ test("a program can be opened, dropped or pasted onto the page", async ({ app })
   await app.openSource(exampleSource("search"), "find");
   await app.drop(exampleSource("nest"), "nest.ll");
   await expect(app.block("cell")).toBeVisible();
+  // The blocks that this pass names are not in the next program.
+  await app.openExample("Duplicate a tail");
   await app.paste(exampleSource("collatz"));
   await expect(app.block("odd")).toBeVisible();
 });
@@ -101,4 +104,11 @@ test("names that hold markup stay text", async ({ app, page }) => {
   expect((await app.exported("SVG")).toString()).not.toContain("<img");
   await page.reload();
   await expect(app.select("Loop")).toHaveValue(name);
+
+  await app.button("Clone by hand").click();
+  await app.button("peel").click();
+  await expect(page.locator(".spelling")).toContainText(`copy="${name}":"${name}">`);
+  await app.button("Watch it run").click();
+  await app.goToEnd();
+  await expect(app.block(`${name}.copy1`)).toHaveCount(1);
 });

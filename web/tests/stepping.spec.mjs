@@ -83,19 +83,19 @@ test("phi repair opens phi by phi", async ({ app, page }) => {
   await expect(app.heading).not.toContainText("·");
 });
 
-test("every example reaches its last step with all invariants holding", async ({ app, page }) => {
-  await app.button("Examples").click();
-  const titles = await app.dialog.locator("strong").allTextContents();
-  await page.keyboard.press("Escape");
-  expect(titles.length).toBeGreaterThan(5);
-  // The page is on the first example already, so that one goes last.
-  for (const title of titles.toReversed()) {
-    const previous = await app.explanation.textContent();
-    await app.openExample(title);
-    await expect(app.explanation).not.toHaveText(previous);
-    await app.expectStep(1);
-    expect((await app.stepToEnd()).at(-1), title).toMatch(/^Step (\d+) of \1\b/);
-    await expect(app.button("✓ Invariants hold"), title).toBeVisible();
-    await expect(app.alert).toHaveCount(0);
-  }
+test("a long run numbers its shared steps, and tells preparation apart", async ({ app, page }) => {
+  await app.openExample("From clang -O0");
+  const prepared = page.locator(".chapters .prepare button");
+  await expect(prepared).toHaveCount(5);
+  await app.goToPhase("place phis");
+  await expect(app.heading).toContainText("preparation");
+  await app.goToPhase("count trips");
+  await expect(app.heading).not.toContainText("preparation");
+  const clipped = await page
+    .locator(".phases button")
+    .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).length);
+  expect(clipped).toBe(0);
+  await app.openExample("Variables into values");
+  await expect(app.heading).toContainText("Find 3 variables");
+  await expect(prepared).toHaveCount(0);
 });

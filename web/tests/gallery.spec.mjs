@@ -1,0 +1,102 @@
+// Every example does what its title and its question say.
+import { expect, test } from "./playground.mjs";
+
+/** For each: how many loops its last picture has, and what that picture or its explanation says. */
+const PROMISES = {
+  "LLVM IR": {
+    "Peel the last iteration": [1, /loop\.last1/],
+    "Two exits": [1, /scan\.peel1/],
+    "Peel an outer loop": [3, /cell\.peel1/],
+    Exceptions: [1, /peel1invoke.*"deopt"\(i32 0\)/],
+    "Unroll a branchy loop": [1, /odd\.unroll1/],
+    "Phis that feed each other": [1, /loop\.unroll2/],
+    "Unroll fully": [0, /loop\.iter2/, /icmp/],
+    "Unroll with a remainder": [2, /loop\.unroll1.*loop\.rest1|loop\.rest1.*loop\.unroll1/],
+    "From clang -O0 to no loop": [0, /1 block with 3 instructions/, /alloca/],
+    "A refusal": [1, /noduplicate/, /unroll1/],
+    "Split where a branch flips": [2, /then\.split1/, /%early/],
+    "Split off the first trips": [2, /%acc\.resume/],
+    "Split off the last trips": [2, /br i1 %worthwhile/],
+    "Version on a flag": [2, /select i1 true/, /select i1 %down/],
+    "Version on overlap": [2, /br i1 %disjoint/],
+    "Duplicate a tail": [0, /mul i32 2, 2/],
+    "Form a superblock": [1, /@report\(i32 %i\)br %hot\.copy1/],
+    "Make a loop reducible": [1, /b\.copy1/],
+    "Variables into values": [1, /%r\.for\.cond = phi/, /load i32/],
+    "Tidy a loop": [1, /loop\.preheader/],
+    "Close SSA": [1, /lcssa = phi/],
+    "Hoist invariants": [1, /%scaled = mul[^=]*br %loop.*%first stays/],
+    "Rotate a loop": [1, /test\.first1.*tested at its bottom/],
+    "Clean up": [0, /add i32 %x, 8.*1 block with 2 instructions/],
+    "Peel a sum": [1, /loop\.peel1/],
+  },
+  "SPIR-V shaders": {
+    "Peel glslang’s output": [1, /_peel1/],
+    "Break and continue": [1, /skip_peel1/],
+    "Peel a shader’s last trip": [1, /body_last1/],
+    "Unroll over a buffer": [1, /body_unroll1/],
+    "Unroll a shader fully": [0, /%w_iter2/, /OpLoopMerge/],
+    "A shader’s remainder loop": [2, /header_rest1/],
+    "Split a shader’s loop": [2, /then_split1/, /%early/],
+    "Version on a uniform": [2, /OpBranchConditional %dim/],
+    "Peel a shader by hand": [1, /body_copy1/],
+    "Promote glslang’s variables": [1, /%i_14 = OpPhi/],
+    "Simplify after an if": [1, /header_preheader/],
+    "LCSSA at the merge": [1, /lcssa = OpPhi/],
+    "Hoist in a shader": [1, /%by = OpSelect[^=]*OpBranch %header/],
+    "Rotate a shader’s loop": [1, /header_first1.*tested at its bottom/],
+  },
+};
+
+/**
+ * Opens an example, goes to its last step, and describes it. This runs in the page: a round trip for
+ * each click and each look would take most of the test's time.
+ */
+async function visitEnd([language, title]) {
+  const find = (selector, text = "") =>
+    [...document.querySelectorAll(selector)].find((it) => it.textContent.match(text));
+  const until = async (look) => {
+    while (!look()) await new Promise((resolve) => setTimeout(resolve, 5));
+    return look();
+  };
+  const previous = find(".explanation h2").textContent + find(".after svg").textContent;
+  find(".menu button", "Examples").click();
+  (await until(() => find("dialog button", language))).click();
+  (await until(() => find("dialog strong", `^${title}$`))).click();
+  await until(
+    () => previous !== find(".explanation h2").textContent + find(".after svg").textContent,
+  );
+  document.dispatchEvent(new KeyboardEvent("keydown", { key: "End" }));
+  await until(() => find(".explanation h2", /^Step (\d+) of \1\b[^·]*$/));
+  await until(() => !find(".finished", "Checking"));
+  const picture = find(".after svg").cloneNode(true);
+  for (const it of picture.querySelectorAll(".ghost, .left, title")) it.remove();
+  return {
+    loops: picture.querySelectorAll(".region.loop").length,
+    text: `${picture.textContent} ${find(".explanation p").textContent}`,
+    invariants: find(".verdict").textContent,
+    check: find(".check")?.textContent,
+    alert: find("[role=alert]")?.textContent,
+  };
+}
+
+for (const [language, promises] of Object.entries(PROMISES)) {
+  test(`each example in ${language} does what it says`, async ({ app, page }) => {
+    await app.button("Examples").click();
+    await app.button(language).click();
+    const titles = await app.dialog.locator("strong").allTextContents();
+    expect(titles.toSorted()).toEqual(Object.keys(promises).sort());
+    await app.button("Close").click();
+
+    for (const [title, [loops, shown, gone]] of Object.entries(promises)) {
+      const end = await test.step(title, () => page.evaluate(visitEnd, [language, title]));
+      expect.soft(end, title).toEqual({
+        loops,
+        text: expect.stringMatching(shown),
+        invariants: "✓ Invariants hold",
+        check: title === "A refusal" ? undefined : expect.stringContaining("✓ no difference"),
+      });
+      if (gone) expect.soft(end.text, title).not.toMatch(gone);
+    }
+  });
+}
