@@ -44,6 +44,11 @@ entry:
   %there8 = getelementptr i8, ptr %there, i64 8
   %before = getelementptr i8, ptr %there, i64 -4
   %gn = getelementptr i32, ptr @g, i64 %n
+  %minus = sub i64 0, %n
+  %far = getelementptr inbounds i32, ptr @g, i64 %n
+  %there_and_back = getelementptr inbounds i32, ptr %far, i64 %minus
+  %out = getelementptr inbounds i32, ptr @g, i64 9
+  %out_and_back = getelementptr inbounds i32, ptr %out, i64 -9
   %either = select i1 %c, ptr @h, ptr %other
   br label %loop
 loop:
@@ -237,6 +242,8 @@ fn what_may_be_speculated() {
         ("load i32, ptr @g, align 8", Stays),
         ("load [5 x i32], ptr @g", Stays),
         ("load i32, ptr %gn", Stays),
+        ("load i32, ptr %there_and_back", Stays),
+        ("load i32, ptr %out_and_back", Stays),
         ("load i32, ptr @weak", Stays),
         ("load i32, ptr @bytes, align 4", Stays),
         ("load i32, ptr @bytes, align 1", Moves),

@@ -1,6 +1,6 @@
 //! Whether an instruction may run earlier, or more often, than the program asks.
 
-use super::alias::member_path;
+use super::alias::{derived_from, member_path};
 use super::induction::{Atom, Induction, View};
 use super::{Loop, LoopForest};
 use crate::ir::*;
@@ -13,6 +13,7 @@ pub fn is_speculatable(function: &Function, inst: Inst) -> bool {
     let data = &function[inst];
     use Opcode::*;
     data.effects.is_empty()
+        && !data.flags.contains(Flags::PARTIAL)
         && match data.opcode {
             Binary(op) if arithmetic::divides(op) => {
                 let divisor = function.argument(inst, 1);
@@ -42,6 +43,7 @@ pub fn is_always_readable(
             [(product, 1)] if let [Atom::Value { value, .. }] = product[..] => value,
             _ => return None,
         };
+        only_advances(function, root, base).then_some(())?;
         let natural = |ty| induction.shapes.shape(ty).map(|it| (it.size, it.align));
         let stated = |power: Option<u8>, (size, align)| (size, power.map_or(align, |it| 1 << it));
         let inst = function.defining_inst(base).map(|it| &function[it]);
@@ -74,6 +76,23 @@ pub fn is_always_readable(
         )
     };
     !function[load].flags.contains(Flags::KNOWS_ITS_PLACE) && found() == Some(true)
+}
+
+/// Offsets may cancel, but an address that has left its object on the way is poison.
+fn only_advances(function: &Function, mut address: Value, base: Value) -> bool {
+    let is_small = |index| {
+        let known = function.int(index).zip(function[index].ty.int_bits());
+        known.is_some_and(|(bits, width)| (0..1 << 31).contains(&arithmetic::signed(bits, width)))
+    };
+    while let Some((inst, from)) =
+        function.defining_inst(address).zip(derived_from(function, address))
+    {
+        if !function[inst].arguments().skip(1).all(is_small) {
+            return false;
+        }
+        address = from;
+    }
+    address == base
 }
 
 /// The instructions that run in the first iteration whenever the loop is entered.

@@ -41,7 +41,11 @@ pub fn uniform_sources(
                 Some(input) => vec![input],
                 None => return Err((value, "depends on the path that each invocation took")),
             },
-            _ if data.effects.is_empty() && data.arguments().next().is_some() => {
+            // A call without effects may still be asking for its thread's number.
+            _ if data.effects.is_empty()
+                && data.opcode != Opcode::Call
+                && data.arguments().next().is_some() =>
+            {
                 data.arguments().collect()
             }
             _ => {

@@ -206,6 +206,8 @@ bitflags! {
         const KNOWS_ITS_PLACE = 1 << 15;
         /// A call that does nothing if its first argument is true, and otherwise never returns.
         const GUARDS = 1 << 16;
+        /// Some operands make it undefined behaviour, though its opcode alone does not say so.
+        const PARTIAL = 1 << 17;
     }
 
     /// What an instruction may do besides computing its result.

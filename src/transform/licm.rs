@@ -5,9 +5,10 @@ use std::collections::hash_map::Entry;
 use super::context::{Context, PassResult};
 use super::legality::edge_refusal;
 use super::simplify::{canonicalize, preheader};
+use super::site::conclude;
 use crate::analysis::Loop;
 use crate::analysis::safety::{is_always_readable, is_speculatable, sure_to_run};
-use crate::ir::{Effects, Function, Inst, Map, Opcode, Role, Set, Value};
+use crate::ir::{Effects, Flags, Function, Inst, Map, Opcode, Role, Set, Value};
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 
 const HOIST: Phase =
@@ -39,6 +40,9 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
         plan = self::plan(context, id, None);
     }
     carry_out(context, id, &plan);
+    if !plan.moving.is_empty() {
+        conclude(context, "What was hoisted now runs once, however often the loop goes round.");
+    }
     Ok(())
 }
 
@@ -89,6 +93,7 @@ fn plan(context: &Context, id: Loop, among: Option<&Set<Inst>>) -> Plan {
                 None => if_sure,
             },
             _ if is_speculatable(function, inst) => Verdict::Harmless,
+            _ if data.flags.contains(Flags::PARTIAL) => if_sure,
             (_, Opcode::Binary(_) | Opcode::Call | Opcode::Opaque) if data.effects.is_empty() => {
                 if_sure
             }

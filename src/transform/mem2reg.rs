@@ -1,6 +1,7 @@
 //! `mem2reg`: local variables become SSA values.
 
 use super::context::{Context, PassResult};
+use super::site::conclude;
 use super::ssa::{SsaRepair, Variable};
 use crate::analysis::Area;
 use crate::ir::*;
@@ -26,7 +27,14 @@ struct Slot {
 }
 
 pub fn run(context: &mut Context) -> PassResult {
+    let start = context.function.mark();
     promote(context);
+    if context.function.mark() != start {
+        conclude(
+            context,
+            "Each of those variables is now a chain of values, which analyses can follow.",
+        );
+    }
     Ok(())
 }
 

@@ -128,3 +128,8 @@ impl Site {
         Ok(())
     }
 }
+
+/// Ends a pass that leaves the graph alone, so that its result is seen without any marks.
+pub fn conclude(context: &mut Context, result: &str) {
+    context.step(&VERIFY, |_| ("The result".into(), result.to_string().into()));
+}

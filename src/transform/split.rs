@@ -10,7 +10,7 @@ use super::simplify::canonicalize;
 use super::site::Site;
 use super::twins::{HandOver, copy_behind, fork};
 use crate::analysis::Loop;
-use crate::analysis::induction::Flip;
+use crate::analysis::induction::{Flip, Run};
 use crate::ir::{Block, Edge, Inst, Opcode};
 use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted};
 
@@ -21,7 +21,6 @@ const GOAL: &str =
     "Splitting shares a loop’s iterations between a copy, which runs first, and the original.";
 
 /// What the split decides.
-#[derive(Default)]
 struct Decided {
     /// The exit tests that always pass in the first loop.
     passing: Vec<Edge>,
@@ -42,12 +41,8 @@ pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResu
 
 fn split_off_first(context: &mut Context, id: Loop, count: u32) -> PassResult {
     canonicalize(context, id);
-    let tests = context.induction(id).exit_tests(id);
-    let passing = tests
-        .iter()
-        .filter_map(|test| outcome(test, u128::from(count) - 1).filter(|&it| it == test.stay));
     let decided = Decided {
-        passing: passing.collect(),
+        passing: tests_passed(context, id, count.into()),
         flip: None,
         why: "The trip count is known, so the exit test always passes in the first loop.",
     };
@@ -55,6 +50,12 @@ fn split_off_first(context: &mut Context, id: Loop, count: u32) -> PassResult {
     let rounds = context.function.create_int(&context.language.int_type(32), u128::from(count) - 1);
     let result = format!("its first {}", counted(count as usize, "iteration"));
     split(context, id, site, Quota { guard: None, rounds }, &decided, &result).map(drop)
+}
+
+/// The exit tests that are known to pass in each of the first `count` iterations.
+fn tests_passed(context: &Context, id: Loop, count: u128) -> Vec<Edge> {
+    let tests = context.induction(id).exit_tests(id);
+    tests.iter().filter_map(|test| outcome(test, count - 1).filter(|&it| it == test.stay)).collect()
 }
 
 fn split_off_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
@@ -104,6 +105,10 @@ fn split_at_flip(context: &mut Context, id: Loop) -> PassResult {
         ("Find where a condition flips".into(), Narration::from(text).showing([compare], Tone::Subject))
     });
 
+    let passing = match comparison.run() {
+        Some(Run::Exactly(count @ 1..)) => tests_passed(context, id, count),
+        _ => Vec::new(),
+    };
     let site = close(context, id);
     let quota = compute_quota(
         context,
@@ -127,7 +132,7 @@ fn split_at_flip(context: &mut Context, id: Loop) -> PassResult {
         id,
         site,
         quota,
-        &Decided { flip, why, ..Decided::default() },
+        &Decided { passing, flip, why },
         "the iterations before the flip",
     )
     .map(drop)

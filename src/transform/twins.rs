@@ -108,7 +108,7 @@ impl HandOver<'_> {
         let (zero, one) = (builder.number(0), builder.number(1));
         let (next, more) = (
             builder.binary("fewer", BinaryOp::Sub, left, one),
-            builder.compare("more", Predicate::NOT_EQUAL, left, zero),
+            builder.compare("again", Predicate::NOT_EQUAL, left, zero),
         );
         function.append_operand(counter, Role::Input(back), next);
         function.replace_terminator(

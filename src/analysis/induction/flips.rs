@@ -1,6 +1,6 @@
 //! Conditions that come out one way in a loop's first iterations, and then the other.
 
-use super::{Comparison, ExitTest, Induction, Run};
+use super::{Comparison, ExitTest, Induction, Run, View};
 use crate::analysis::Loop;
 use crate::ir::{Inst, Opcode};
 
@@ -45,8 +45,11 @@ impl Induction<'_> {
     ) -> Option<Flip> {
         let place = self.function.block_of(compare);
         let comparison = self.comparison(id, self.condition(compare, at_first)?, place);
-        let comparison =
+        let mut comparison =
             comparison.filter(|it| it.approaches() && it.step.as_constant().is_some())?;
+        if !self.starts_in_range(id, compare, &comparison) {
+            (comparison.never_wraps, comparison.distance) = (false, None);
+        }
         // The last iteration in which it can be met.
         let is_behind_test = test.is_some_and(|test| self.is_behind(id, test, place));
         let last = test.and_then(|test| match test.comparison.run()? {
@@ -74,6 +77,30 @@ impl Induction<'_> {
                 false => comparison.never_wraps,
             };
         Some(Flip { compare, at_first, comparison, is_final })
+    }
+
+    /// A counter such as `i - 3` may be poison at first, unused, and a plain number later.
+    fn starts_in_range(&mut self, id: Loop, compare: Inst, comparison: &Comparison) -> bool {
+        let (function, header) = (self.function, self.analyses.loops.header(id));
+        let is_tested_at_once = function[function.result(compare)].users.iter().any(|&user| {
+            function[user].opcode == Opcode::Branch
+                && self.spine(id).any(|it| it == function.block_of(user))
+        });
+        let (is_signed, width) = (comparison.predicate.signed, comparison.width);
+        let least = if is_signed { -(1 << (width - 1)) } else { 0 };
+        let is_sound = |value| {
+            let is_header_phi = function
+                .defining_inst(value)
+                .is_some_and(|it| function[it].is_phi() && function.block_of(it) == header);
+            let exact = self.at(value, View::exact(is_signed), function.block_of(compare));
+            let Some((start, _)) = self.affine(id, &exact) else { return false };
+            let is_plain_value = start.atoms().next().is_some_and(|it| start == it.into());
+            is_header_phi
+                || is_plain_value
+                || start == exact
+                || start.as_constant().is_some_and(|it| (least..least + (1 << width)).contains(&it))
+        };
+        is_tested_at_once || function[compare].arguments().all(is_sound)
     }
 }
 

@@ -160,8 +160,10 @@ fn no_candidate(context: &Context, id: Loop, request: &Request) -> Refusal {
             format!("nothing in the loop branches on {}", value.mention(function)),
         ),
         None => {
-            let message =
-                "every branch, switch and select in it depends on something that may change";
+            let mut message = "every branch, switch and select in it depends on something that may change, or that cannot safely be computed before the loop".to_string();
+            if context.language.is_structured() {
+                message += ". The branch back to the header does not count: a shader must keep it";
+            }
             Refusal::new(RefusalClass::NoCandidate, "no-invariant", message)
                 .at([context.header(id)])
         }

@@ -52,7 +52,8 @@ fn slice_of(context: &Context, id: Loop, value: Value) -> Option<Vec<Inst>> {
     let inside =
         |value| function.defining_inst(value).filter(|_| loops.defines(function, id, value));
     let is_plain = |it: Inst| {
-        !function[it].is_phi()
+        // Two copies of a `freeze` may choose different values.
+        !matches!(function[it].opcode, Opcode::Phi | Opcode::Freeze)
             && function[it].effects
                 == if function[it].opcode == Opcode::Load {
                     Effects::READS

@@ -153,7 +153,9 @@ pub fn unswitch(
             effect.mention(context.function)
         ));
     }
-    let (blocks, preheader) = (context.region(id), preheader_of(context, id)?);
+    // Not its region: a shader's `break` blocks will be reached with the other value.
+    let blocks = context.analyses.loops.blocks(context.function, id);
+    let preheader = preheader_of(context, id)?;
     let mut site = context.quietly(|context| close(context, id));
     let condition = match &candidate.kind {
         Kind::Leaves { leaves, forced } => combine_leaves(context, preheader, leaves, *forced),

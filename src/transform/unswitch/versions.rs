@@ -100,7 +100,10 @@ fn outcomes(function: &Function, candidate: &Candidate) -> (Vec<Outcome>, Outcom
                     .iter_mut()
                     .find(|it| it.taken.is_some_and(|it| function[it].to == function[edge].to))
                 {
-                    Some(shared) => (shared.cases.push(case), shared.known.clear()).0,
+                    Some(shared) => {
+                        shared.cases.push(case);
+                        shared.known.clear();
+                    }
                     None => {
                         let known =
                             Vec::from_iter(function.int(case).map(|number| (condition, number)));

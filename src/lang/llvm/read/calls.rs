@@ -91,8 +91,12 @@ impl BodyReader<'_, '_> {
         let (effects, flags) = limits.apply(self.inst.effects);
         (self.inst.effects, self.inst.flags) = (effects, self.inst.flags | flags);
         // An attribute can make an argument undefined behaviour where the call did not stand.
-        if self.parser.source[self.parser.since(start)].contains("noundef") {
+        let text = &self.parser.source[self.parser.since(start)];
+        if text.contains("noundef") || text.contains("dereferenceable") {
             self.inst.flags -= Flags::SPECULATABLE;
+        }
+        if text.contains("asm sideeffect") {
+            self.inst.effects |= Effects::UNKNOWN;
         }
         Ok(())
     }

@@ -15,6 +15,10 @@ use crate::lang::spirv::{Spirv, grammar, hole, opcodes};
 /// Loop controls that stop being true when iterations are added or taken away.
 const TRIP_PROMISES: [&str; 3] = ["DependencyLength", "MinIterations", "IterationMultiple"];
 
+/// On some operands, the specification leaves undefined not just their result but what happens.
+const PARTIAL: [&str; 5] =
+    ["OpSMod", "OpConvertFToU", "OpConvertFToS", "OpVectorExtractDynamic", "OpVectorInsertDynamic"];
+
 struct Reader<'r, 's> {
     index: &'r Index<'s>,
     declarations: &'r Declarations<'s>,
@@ -157,8 +161,8 @@ impl<'s> Reader<'_, 's> {
         }
         self.complete(block, name, it, &mut data)?;
         data.effects = self.effects(it, &data);
-        // Division by zero is undefined, and the core knows all of SPIR-V's divisions but this one.
-        data.flags.set(Flags::SPECULATABLE, data.opcode == Opcode::Opaque && name != "OpSMod");
+        data.flags.set(Flags::SPECULATABLE, data.opcode == Opcode::Opaque);
+        data.flags.set(Flags::PARTIAL, PARTIAL.contains(&name));
         data.text = self.function.keep_text(&template);
         self.check_types(it, &mut data)?;
 
