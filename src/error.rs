@@ -11,7 +11,7 @@ pub struct Error {
     pub message: String,
     /// The bytes of the source that are at fault.
     pub span: Option<Range<usize>>,
-    /// Which source that is, when there are two.
+    /// Which text that is, if not the one source.
     pub side: Option<Side>,
 }
 
@@ -21,6 +21,7 @@ pub struct Error {
 pub enum Side {
     Before,
     After,
+    Pipeline,
 }
 
 impl Error {

@@ -1,9 +1,9 @@
 //! A whole job: read a program, find the function and loop that were asked for, run a pipeline.
 
-use crate::analysis::Analyses;
+use crate::analysis::{Analyses, line_named};
 use crate::error::{Error, Result, suggestion};
-use crate::ir::{Function, Module};
-use crate::lang::Program;
+use crate::ir::{Function, Mark, Module};
+use crate::lang::{Dialect, Program};
 use crate::trace::Run;
 use crate::transform::{Driver, GROWTH_LIMIT, Options, parse_pipeline};
 
@@ -12,8 +12,10 @@ pub struct Job<'a> {
     pub source: &'a str,
     pub pipeline: &'a str,
     pub function: Option<&'a str>,
-    /// The header of the one loop to transform.
+    /// The header of the one loop to transform, or `line:N`.
     pub header: Option<&'a str>,
+    /// Which dump of a compiler's log to read, counted from 1.
+    pub dump: Option<usize>,
 }
 
 pub struct Finished {
@@ -26,6 +28,8 @@ pub struct FunctionRuns {
     /// Its place in the module.
     pub index: usize,
     pub runs: Vec<Run>,
+    /// Where in its journal the pipeline begins. What comes before is lowering.
+    pub start: Mark,
 }
 
 impl Job<'_> {
@@ -33,7 +37,11 @@ impl Job<'_> {
     pub fn run(&self, options: Options, progress: &mut dyn FnMut(f64)) -> Result<Finished> {
         // A slip in the pipeline should not wait for a large file to be read.
         parse_pipeline(self.pipeline)?;
-        self.run_on(Program::read(self.source)?, options, progress)
+        self.run_on(self.read()?, options, progress)
+    }
+
+    pub fn read(&self) -> Result<Program> {
+        Program::read(self.source, self.dump)
     }
 
     /// Like `run`, when the source has been read already.
@@ -45,18 +53,30 @@ impl Job<'_> {
     ) -> Result<Finished> {
         let pipeline = parse_pipeline(self.pipeline)?;
         let indices = self.select_functions(&program.module)?;
+        // If the pipeline starts by promoting variables, that is left to it.
+        let is_lowered = program.reading.language == Dialect::C
+            && pipeline.first().is_none_or(|it| it.pass.name != "mem2reg");
+        for index in (0..program.module.functions.len())
+            .filter(|it| is_lowered && indices.binary_search(it).is_err())
+        {
+            Driver::new(program.module.open(index), &*program.syntax, Options::default()).lower();
+        }
         let (mut functions, mut growth_left) = (Vec::new(), GROWTH_LIMIT);
         for (done, &index) in indices.iter().enumerate() {
             let mut driver = Driver::new(program.module.open(index), &*program.syntax, options);
             driver.growth_left = growth_left;
-            let loops = &driver.analyses.loops;
+            let lowering = if is_lowered { driver.lower() } else { Vec::new() };
+            let (loops, start) = (&driver.analyses.loops, driver.function.mark());
             let chosen = self
                 .header
                 .and_then(|name| loops.find(driver.function, name))
                 .map(|id| loops.header(id));
             let mut report = |share| progress((done as f64 + share) / indices.len() as f64);
-            functions
-                .push(FunctionRuns { index, runs: driver.run(&pipeline, chosen, &mut report)? });
+            let mut runs = driver.run(&pipeline, chosen, &mut report)?;
+            if let Some(first) = runs.iter_mut().find(|run| !run.steps.is_empty()) {
+                first.steps.splice(..0, lowering);
+            }
+            functions.push(FunctionRuns { index, runs, start });
             growth_left = driver.growth_left;
         }
         for (pass, invocation) in pipeline.iter().enumerate() {
@@ -95,7 +115,8 @@ impl Job<'_> {
         let candidates = indices.clone();
         indices.retain(|&index| {
             let function = &functions[index];
-            function.blocks().any(|block| function[block].name.is_spelled(header))
+            (line_named(header).is_some()
+                || function.blocks().any(|block| function[block].name.is_spelled(header)))
                 && Analyses::compute(function).loops.find(function, header).is_some()
         });
         match indices[..] {
@@ -134,14 +155,25 @@ impl Finished {
 }
 
 fn unknown_loop<'a>(header: &str, functions: impl Iterator<Item = &'a Function>) -> Error {
-    let mut headers = Vec::new();
+    let (mut headers, mut lines) = (Vec::new(), Vec::new());
     for function in functions {
         let loops = Analyses::compute(function).loops;
-        let blocks = function.blocks().filter(|&block| loops.headed_by(block).is_some());
-        headers.extend(blocks.map(|block| function[block].name.to_string()));
+        for id in function.blocks().filter_map(|block| loops.headed_by(block)) {
+            headers.push(function[loops.header(id)].name.to_string());
+            lines.extend(loops.line(function, id));
+        }
+    }
+    if let Some(line) = line_named(header) {
+        let nearest = lines.into_iter().min_by_key(|it| it.abs_diff(line));
+        let hint =
+            nearest.map_or("there are no loops".into(), |it| format!("did you mean `line:{it}`?"));
+        return Error::new("unknown-loop", format!("no loop has code from line {line}; {hint}"));
     }
     let hint = match suggestion(header.trim_start_matches('%'), &headers) {
         _ if headers.is_empty() => "; there are no loops".into(),
+        _ if header.parse::<u32>().is_ok_and(|it| lines.contains(&it)) => {
+            format!("; did you mean `line:{header}`?")
+        }
         hint if hint.is_empty() && headers.len() <= 8 => {
             format!("; the headers are `{}`", headers.join("`, `"))
         }

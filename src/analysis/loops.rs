@@ -61,8 +61,34 @@ impl LoopForest {
 
     /// The loop whose header a user means by `header`.
     pub fn find(&self, function: &Function, header: &str) -> Option<Loop> {
+        if let Some(line) = line_named(header) {
+            return self.on_line(function, line);
+        }
         let mut named = function.blocks().filter(|&block| function[block].name.is_spelled(header));
         named.find_map(|block| self.headed_by(block))
+    }
+
+    /// The outermost loop that starts on `line`, or else the innermost that has code from it.
+    fn on_line(&self, function: &Function, line: u32) -> Option<Loop> {
+        let has_line = |&block: &Block| {
+            function[block].insts.iter().any(|&it| function.line_of(it) == Some(line))
+        };
+        let blocks = || function.blocks().filter(has_line);
+        let loops = || blocks().filter_map(|it| self.innermost(it));
+        let starting = loops().filter(|&id| self.line(function, id) == Some(line));
+        starting
+            .min_by_key(|&id| self.depth(id))
+            .or_else(|| loops().min_by_key(|&id| std::cmp::Reverse(self.depth(id))))
+    }
+
+    /// The first line of the source that the loop has code from, apart from phis.
+    pub fn line(&self, function: &Function, id: Loop) -> Option<u32> {
+        let blocks = self.blocks(function, id);
+        function
+            .insts_in(&blocks)
+            .filter(|&it| !function[it].is_phi())
+            .filter_map(|it| function.line_of(it))
+            .min()
     }
 
     /// `start`, its parent, and so on outwards.
@@ -222,4 +248,9 @@ impl LoopForest {
         self.loops.rollback();
         self.innermost.rollback();
     }
+}
+
+/// The number in `line:12`, by which a loop may be named in place of its header.
+pub fn line_named(header: &str) -> Option<u32> {
+    header.strip_prefix("line:")?.trim().parse().ok()
 }

@@ -20,7 +20,7 @@ pub use area::Area;
 pub use cycles::irreducible_cycles;
 pub use dominators::DomTree;
 pub use graph::{FlowGraph, depth_first};
-pub use loops::{Loop, LoopForest};
+pub use loops::{Loop, LoopForest, line_named};
 
 use crate::ir::{Block, Dominance, Function, Violation, verify_blocks};
 

@@ -36,7 +36,8 @@ pub fn random_function(seed: u64, count: usize) -> String {
 }
 
 fn functions() -> impl Iterator<Item = Function> {
-    let read = |seed: u64| Program::read(&random_function(seed, 2 + seed as usize % 20)).unwrap();
+    let read =
+        |seed: u64| Program::read(&random_function(seed, 2 + seed as usize % 20), None).unwrap();
     (0..400).map(move |seed| read(seed).module.functions.remove(0))
 }
 
@@ -109,7 +110,7 @@ fn irreducible_cycles_are_what_is_left_when_back_edges_are_removed() {
 fn the_audit_notices_stale_analyses() {
     let source =
         "define void @f(i1 %c) {\na: br label %b\nb: br i1 %c, label %b, label %d\nd: ret void\n}";
-    let mut function = Program::read(source).unwrap().module.functions.remove(0);
+    let mut function = Program::read(source, None).unwrap().module.functions.remove(0);
     let analyses = Analyses::compute(&function);
     let [a, b, d] = function.blocks().collect::<Vec<_>>()[..] else { unreachable!() };
     assert_eq!(analyses.audit(&function), Ok(()));

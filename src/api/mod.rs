@@ -2,6 +2,7 @@
 
 mod binary;
 pub(crate) mod check;
+pub(crate) mod reading;
 pub(crate) mod recording;
 pub(crate) mod reply;
 pub(crate) mod request;
@@ -18,6 +19,7 @@ use serde::Serialize;
 use crate::error::{Error, Result, Side};
 use crate::lang::Program;
 use crate::transform::Options;
+use reading::repairs;
 use recording::Recording;
 use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply, PassesReply, TraceReply};
 use request::{Envelope, JobRequest, Request};
@@ -76,18 +78,23 @@ impl Engine {
     fn answer(&mut self, request: &Request, progress: &mut dyn FnMut(f64)) -> Result<String> {
         Ok(match request {
             Request::Passes => to_json(true, PassesReply::new()),
-            Request::Functions(job) => {
-                to_json(true, FunctionsReply::new(&job.as_job().run(Options::default(), progress)?))
-            }
+            Request::Functions(job) => to_json(
+                true,
+                FunctionsReply::new(&job.as_job().run(Options::default(), progress)?, &job.source),
+            ),
             Request::Loops(job) => {
-                to_json(true, LoopsReply { functions: survey::survey(&job.as_job(), progress)? })
+                let finished = job.as_job().run(Options::default(), &mut |_| {})?;
+                to_json(true, LoopsReply { functions: survey::survey(finished, progress)? })
             }
             Request::Run(it) => to_json(true, run::run(it)?),
             Request::Check(it) => {
-                let read = |side, source| {
-                    Program::read(source).map_err(|error| Error { side: Some(side), ..error })
+                let read = |side, source, dump| {
+                    Program::read(source, dump).map_err(|error| Error { side: Some(side), ..error })
                 };
-                let programs = [&read(Side::Before, &it.before)?, &read(Side::After, &it.after)?];
+                let programs = [
+                    &read(Side::Before, &it.before, it.dump)?,
+                    &read(Side::After, &it.after, None)?,
+                ];
                 let (seed, inputs) =
                     (it.seed.unwrap_or(0).into(), it.inputs.unwrap_or(check::USUAL_INPUTS));
                 to_json(
@@ -104,6 +111,7 @@ impl Engine {
                     OptReply {
                         results: reply::results(&finished),
                         output: finished.program.write(),
+                        repairs: repairs(&finished.program, &it.job.source),
                     },
                 )
             }

@@ -30,6 +30,8 @@ pub struct Visit<'a> {
     pub function: &'a mut Function,
     pub language: &'a dyn Language,
     pub frame: Frame<'a>,
+    /// The state that counts as the input. For C that is after lowering, once lowering is done.
+    pub input: Mark,
     layout: &'a DataLayout,
     viewer: &'a mut Viewer,
 }
@@ -63,6 +65,8 @@ impl Recording {
             place.map_or_else(|| self.most_telling_function(), |[function, ..]| Ok(function))?;
         let Finished { program, functions } = &mut self.finished;
         let step = place.map(|[_, run, step]| (&functions[chosen].runs[run], step));
+        let start = functions[chosen].start;
+        let input = step.map_or(start, |(run, index)| start.min(run.steps[index].edits.start));
         let (edits, narration) = match (
             step.map(|(run, index)| &run.steps[index]),
             moment.step.filter(|_| !moment.is_input),
@@ -81,7 +85,7 @@ impl Recording {
                     .map(|part| (part.edits.clone(), Some(&part.narration)))
                     .ok_or_else(missing)?
             }
-            _ => (Mark::default()..Mark::default(), None),
+            _ => (input..input, None),
         };
         let frame = match moment.is_plain {
             true => Frame { edits: edits.end..edits.end, narration: None, step },
@@ -93,6 +97,7 @@ impl Recording {
             function,
             language: &*program.syntax,
             frame,
+            input,
             layout,
             viewer: self.viewers.entry(chosen).or_default(),
         })
@@ -112,7 +117,7 @@ impl Recording {
     }
 
     pub fn picture(&mut self, moment: Moment, style: &Style) -> Result<Picture> {
-        let Visit { function, language, frame, layout, viewer } = self.visit(moment)?;
+        let Visit { function, language, frame, layout, viewer, .. } = self.visit(moment)?;
         Ok(viewer.draw(function, (language, layout), &frame, style))
     }
 
@@ -123,7 +128,7 @@ impl Recording {
         format: Format,
         theme: Theme,
     ) -> Result<String> {
-        let Visit { function, language, frame, layout, viewer } = self.visit(moment)?;
+        let Visit { function, language, frame, layout, viewer, .. } = self.visit(moment)?;
         let title = match frame.step.filter(|_| moment.step.is_some()) {
             Some((run, index)) => {
                 format!("@{}, {}: {}", function.name, run.transform, run.steps[index].title)

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::reading::{RepairInfo, repairs};
 use crate::analysis::Analyses;
 use crate::error::{Error, Side, line_and_column};
 use crate::ir::Function;
@@ -21,7 +22,7 @@ pub struct ErrorReply {
 pub struct ErrorDetails {
     code: &'static str,
     message: String,
-    /// Lines and columns count from 1, in characters. Only errors in the source have them.
+    /// Lines and columns count from 1, in characters. Only errors in a text have them.
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,7 +30,7 @@ pub struct ErrorDetails {
     /// How many characters are at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<usize>,
-    /// For `check`, which of the two sources is at fault.
+    /// Which text is at fault, if not the one source.
     #[serde(skip_serializing_if = "Option::is_none")]
     side: Option<Side>,
 }
@@ -104,6 +105,10 @@ impl PassesReply {
 pub struct FunctionsReply {
     language: Dialect,
     functions: Vec<FunctionInfo>,
+    repairs: Vec<RepairInfo>,
+    /// The titles of the dumps, if the source is a compiler's log, and the one read, counted from 1.
+    dumps: Vec<String>,
+    dump: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -112,6 +117,8 @@ pub struct FunctionInfo {
     name: String,
     /// Outer loops come before the loops in them.
     loops: Vec<TreeNode>,
+    /// The line of the source on which each of them starts.
+    lines: Vec<Option<u32>>,
 }
 
 pub fn loop_forest(function: &Function, analyses: &Analyses) -> Vec<TreeNode> {
@@ -122,13 +129,23 @@ pub fn loop_forest(function: &Function, analyses: &Analyses) -> Vec<TreeNode> {
 }
 
 impl FunctionsReply {
-    pub fn new(finished: &Finished) -> Self {
-        let info = |(function, _): (&Function, _)| FunctionInfo {
-            name: function.name.to_string(),
-            loops: loop_forest(function, &Analyses::compute(function)),
+    pub fn new(finished: &Finished, source: &str) -> Self {
+        let info = |(function, _): (&Function, _)| {
+            let analyses = Analyses::compute(function);
+            let ids = analyses.loops.outer_first(function.blocks()).into_iter();
+            let lines = ids.map(|id| analyses.loops.line(function, id)).collect();
+            FunctionInfo {
+                name: function.name.to_string(),
+                loops: loop_forest(function, &analyses),
+                lines,
+            }
         };
+        let reading = &finished.program.reading;
         Self {
-            language: finished.program.syntax.dialect(),
+            language: reading.language,
+            repairs: repairs(&finished.program, source),
+            dumps: reading.dumps.clone(),
+            dump: reading.dump,
             functions: finished.runs_by_function().map(info).collect(),
         }
     }
@@ -145,6 +162,7 @@ pub struct LoopsReply {
 pub struct OptReply {
     pub results: Vec<RunResult>,
     pub output: String,
+    pub repairs: Vec<RepairInfo>,
 }
 
 #[derive(Serialize)]

@@ -40,8 +40,14 @@ impl Request {
     /// The text that an error's position refers to.
     pub fn source(&self, side: Option<Side>) -> &str {
         match self {
-            Self::Functions(job) | Self::Loops(job) | Self::Trace(job) => &job.source,
-            Self::Opt(OptRequest { job, .. }) | Self::Run(RunRequest { job, .. }) => &job.source,
+            Self::Functions(job)
+            | Self::Loops(job)
+            | Self::Trace(job)
+            | Self::Opt(OptRequest { job, .. })
+            | Self::Run(RunRequest { job, .. }) => match side {
+                Some(Side::Pipeline) => job.as_job().pipeline,
+                _ => &job.source,
+            },
             Self::Check(it) if side == Some(Side::After) => &it.after,
             Self::Check(it) => &it.before,
             Self::Assemble { source } => source,
@@ -77,6 +83,8 @@ pub struct RunRequest {
 pub struct CheckRequest {
     pub before: String,
     pub after: String,
+    /// Which dump to read, if `before` is a compiler's log.
+    pub dump: Option<usize>,
     pub function: Option<String>,
     pub seed: Option<u32>,
     /// How many to try, per function.
@@ -91,6 +99,8 @@ pub struct JobRequest {
     pub function: Option<String>,
     #[serde(rename = "loop")]
     pub header: Option<String>,
+    /// Which dump of a compiler's log to read, counted from 1. By default the last.
+    pub dump: Option<usize>,
 }
 
 impl JobRequest {
@@ -100,6 +110,7 @@ impl JobRequest {
             pipeline: self.pipeline.as_deref().unwrap_or_default(),
             function: self.function.as_deref(),
             header: self.header.as_deref(),
+            dump: self.dump,
         }
     }
 }

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
+use super::reading::{RepairInfo, repairs};
 use super::request::RunRequest;
 use crate::error::{Error, Result, line_and_column};
 use crate::interp::check::{Generator, Side};
 use crate::interp::{Counts, End, Halt, Input, Machine, STEP_LIMIT, Settings, Visit};
 use crate::ir::{Function, Opcode};
 use crate::job::Job;
-use crate::lang::Program;
 use crate::transform::Options;
 
 const MOST_VISITS: usize = 2000;
@@ -50,6 +50,7 @@ pub struct RunReply {
 pub struct ExactOutcome {
     pub output: Vec<u8>,
     pub source_offset: Option<usize>,
+    pub repairs: Vec<RepairInfo>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -88,7 +89,7 @@ pub struct LiveValue {
 
 pub fn run(request: &RunRequest) -> Result<RunReply> {
     let job = request.job.as_job();
-    let program = Program::read(job.source)?;
+    let program = job.read()?;
     let entry = program.module.entry.as_ref().map_or("main".into(), ToString::to_string);
     let job = Job { function: job.function.or(Some(&entry)), ..job };
     let finished = job.run_on(program, Options::default(), &mut |_| {})?;
@@ -143,7 +144,11 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
             .count(),
         is_path_cut_short: visits_kept > 0 && machine.is_path_cut_short(),
         path: machine.visits.into_iter().map(|visit| path_step(function, visit)).collect(),
-        exact: ExactOutcome { output: machine.output, source_offset: offset },
+        exact: ExactOutcome {
+            output: machine.output,
+            source_offset: offset,
+            repairs: repairs(&finished.program, job.source),
+        },
     })
 }
 

@@ -78,11 +78,11 @@ pub struct Trees {
 
 pub fn describe(recording: &mut Recording, request: &StepRequest) -> Result<StepReply> {
     let moment = Moment { step: Some(request.step), part: request.part, ..Moment::default() };
-    let Visit { function, language, frame, .. } = recording.visit(moment)?;
+    let Visit { function, language, frame, input, .. } = recording.visit(moment)?;
     let (run, index) = frame.step.expect("a numbered step belongs to a run");
     let wants = |section| request.include.as_ref().is_none_or(|wanted| wanted.contains(&section));
     let Range { start, end } = frame.edits;
-    let compared = if request.diff_from_input == Some(true) { Mark::default() } else { start };
+    let compared = if request.diff_from_input == Some(true) { input } else { start };
     Ok(StepReply {
         edits: wants(Section::Edits).then(|| edits(function, language, start..end)),
         maps: wants(Section::Maps).then(|| maps(function, run.steps[0].edits.start..end)),

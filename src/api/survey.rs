@@ -8,7 +8,7 @@ use crate::analysis::structure::loop_region;
 use crate::analysis::{Loop, irreducible_cycles};
 use crate::error::Result;
 use crate::ir::{Block, Edge, Function};
-use crate::job::{Finished, Job};
+use crate::job::Finished;
 use crate::transform::{Driver, Invocation, Options, PASSES, Pattern};
 
 #[derive(Serialize)]
@@ -24,6 +24,8 @@ pub struct FunctionSurvey {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LoopSurvey {
     pub header: String,
+    /// The line of the source on which it starts.
+    pub line: Option<u32>,
     pub parent: Option<String>,
     pub depth: u32,
     pub blocks: Vec<String>,
@@ -55,8 +57,8 @@ pub struct CycleInfo {
 }
 
 /// Describes the loops that there are after the job's pipeline.
-pub fn survey(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Vec<FunctionSurvey>> {
-    let Finished { mut program, functions } = job.run(Options::default(), &mut |_| {})?;
+pub fn survey(finished: Finished, progress: &mut dyn FnMut(f64)) -> Result<Vec<FunctionSurvey>> {
+    let Finished { mut program, functions } = finished;
     let mut surveys = Vec::new();
     for it in &functions {
         let mut driver =
@@ -100,6 +102,7 @@ fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
         .filter(|&it| !loops.contains(id, it));
     Ok(LoopSurvey {
         header: name_of(id),
+        line: loops.line(function, id),
         parent: loops.parent(id).map(name_of),
         depth: loops.depth(id),
         latches: names(

@@ -8,7 +8,7 @@ use crate::job::Job;
 use crate::transform::PASSES;
 use crate::view::{Detail, Theme};
 
-/// Performs loop transforms on LLVM IR and SPIR-V, and shows every phase.
+/// Performs loop transforms on C, LLVM IR and SPIR-V, and shows every phase.
 #[derive(Parser)]
 #[command(name = "loopscope", version, after_help = pass_help())]
 pub struct Arguments {
@@ -49,16 +49,25 @@ pub struct Serve {
 }
 
 #[derive(Args)]
-pub struct Target {
-    /// LLVM IR or SPIR-V, or - for standard input
+pub struct Source {
+    /// C, LLVM IR or SPIR-V, or - for standard input
     pub file: PathBuf,
+    /// Which dump of a -print-after-all log to read; `loops` lists them. By default the last
+    #[arg(long, value_name = "N")]
+    pub dump: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Target {
+    #[command(flatten)]
+    pub source: Source,
     /// Passes, separated by commas: 'lcssa,unroll<count=4>'
     #[arg(short, long, alias = "passes", default_value = "", hide_default_value = true)]
     pub pipeline: String,
     /// Only this function
     #[arg(long, value_name = "F")]
     pub function: Option<String>,
-    /// Only the loop with this header
+    /// Only the loop with this header, or the one at a line of the source: line:12
     #[arg(long = "loop", value_name = "HEADER")]
     pub header: Option<String>,
 }
@@ -70,6 +79,7 @@ impl Target {
             pipeline: &self.pipeline,
             function: self.function.as_deref(),
             header: self.header.as_deref(),
+            dump: self.source.dump,
         }
     }
 }
@@ -94,8 +104,8 @@ pub struct Opt {
 
 #[derive(Args)]
 pub struct Loops {
-    /// LLVM IR or SPIR-V, or - for standard input
-    pub file: PathBuf,
+    #[command(flatten)]
+    pub source: Source,
     /// Only this function
     #[arg(long, value_name = "F")]
     pub function: Option<String>,
@@ -124,8 +134,8 @@ pub struct Render {
 
 #[derive(Args)]
 pub struct Run {
-    /// LLVM IR or SPIR-V, or - for standard input
-    pub file: PathBuf,
+    #[command(flatten)]
+    pub source: Source,
     /// By default, main
     #[arg(long, value_name = "F")]
     pub function: Option<String>,

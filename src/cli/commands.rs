@@ -5,9 +5,10 @@ use std::path::Path;
 
 use super::Failure;
 use super::arguments::{Opt, Render};
-use super::diagnostics::{describe, say};
+use super::diagnostics::{describe, describe_in_job, list_repairs, say};
 use super::files::{self, Input, Staged};
 use crate::Engine;
+use crate::api::reading::repairs;
 use crate::api::recording::{Moment, Recording};
 use crate::api::reply::results;
 use crate::api::request::Format;
@@ -18,14 +19,15 @@ use crate::transform::Options;
 use crate::view::Style;
 
 pub fn opt(arguments: &Opt) -> Result<(), Failure> {
-    let input = files::read(&arguments.target.file)?;
+    let input = files::read(&arguments.target.source.file)?;
     let options =
         Options { record: false, verify_each: arguments.verify_each, force: arguments.force };
     let finished = arguments
         .target
         .job(&input.text)
         .run(options, &mut |_| {})
-        .map_err(|it| describe(&it, &input))?;
+        .map_err(|it| describe_in_job(&it, &input, &arguments.target.pipeline))?;
+    list_repairs(&repairs(&finished.program, &input.text), &input);
     let verdict = verdict(&finished, arguments.force);
 
     // Both files are ready before either is replaced.
@@ -46,7 +48,7 @@ pub fn opt(arguments: &Opt) -> Result<(), Failure> {
 /// SPIR-V leaves in the form that it came in, unless the file's name, or a terminal, asks for the other.
 fn encoded(program: &Program, input: &Input, path: &Path) -> Result<Vec<u8>, Failure> {
     let is_binary = match path.extension().and_then(|it| it.to_str()) {
-        _ if program.syntax.dialect() != Dialect::Spirv => false,
+        _ if program.reading.language != Dialect::Spirv => false,
         Some("spv") => true,
         Some("spvasm") => false,
         _ => input.encoding.is_some() && !(path == "-" && std::io::stdout().is_terminal()),
@@ -88,10 +90,11 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
         }
         _ => Format::Svg,
     };
-    let input = files::read(&arguments.target.file)?;
-    let explain = |error| describe(&error, &input);
+    let input = files::read(&arguments.target.source.file)?;
+    let explain = |error| describe_in_job(&error, &input, &arguments.target.pipeline);
     let mut recording =
         Recording::new(&arguments.target.job(&input.text), &mut |_| {}).map_err(explain)?;
+    list_repairs(&repairs(&recording.finished.program, &input.text), &input);
     verdict(&recording.finished, false)?;
     let step = arguments.step.unwrap_or(recording.step_count()).checked_sub(1);
     let style = Style { detail: arguments.detail, collapsed: Vec::new() };

@@ -1,16 +1,23 @@
 //! Messages on standard error.
 
 use std::io::Write;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Failure;
 use super::files::Input;
-use crate::error::{Error, line_and_column};
+use crate::api::reading::RepairInfo;
+use crate::error::{Error, Side, line_and_column};
 
 /// Colours are dropped when standard error is not a terminal.
 pub fn say(message: &str) {
     _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Says what was changed or assumed so that `input` could be read.
+pub fn list_repairs(repairs: &[RepairInfo], input: &Input) {
+    repairs.iter().for_each(|it| say(&format!("note: {}:{}: {}", input.name, it.line, it.message)));
 }
 
 /// The error, with the place in `input` underlined if it has one.
@@ -19,7 +26,18 @@ pub fn describe(error: &Error, input: &Input) -> Failure {
         return Failure::Bad(format!("error: {}", error.message));
     };
     let (line, column) = line_and_column(&input.text, span.start);
-    let title = format!("{}:{line}:{column}: {}", input.name, error.message);
-    let snippet = Snippet::source(&input.text).annotation(AnnotationKind::Primary.span(span));
+    underline(format!("{}:{line}:{column}: {}", input.name, error.message), &input.text, span)
+}
+
+/// Likewise, where the fault may be in the pipeline.
+pub fn describe_in_job(error: &Error, input: &Input, pipeline: &str) -> Failure {
+    match (error.side, error.span.clone()) {
+        (Some(Side::Pipeline), Some(span)) => underline(error.message.clone(), pipeline, span),
+        _ => describe(error, input),
+    }
+}
+
+fn underline(title: String, text: &str, span: Range<usize>) -> Failure {
+    let snippet = Snippet::source(text).annotation(AnnotationKind::Primary.span(span));
     Failure::Bad(Renderer::styled().render(&[Level::ERROR.primary_title(title).element(snippet)]))
 }

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::Failure;
-use crate::error::line_and_column;
 use crate::lang::{Encoding, disassemble, is_binary};
 
 pub struct Input {
@@ -35,16 +34,9 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
             encoding: Some(encoding),
         });
     }
-    match String::from_utf8(bytes) {
-        Ok(text) => Ok(Input { name, text, encoding: None }),
-        Err(error) => {
-            let valid = error.utf8_error().valid_up_to();
-            let (line, column) = line_and_column(&String::from_utf8_lossy(error.as_bytes()), valid);
-            Err(Failure::Bad(format!(
-                "error: {name}:{line}:{column}: this is not UTF-8 text; for bitcode, run `llvm-dis` first"
-            )))
-        }
-    }
+    // It heeds a byte-order mark, and so reads UTF-16 too. What is not text is found later.
+    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    Ok(Input { name, text, encoding: None })
 }
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use super::Failure;
 use super::arguments::{Check, Run};
-use super::diagnostics::{describe, say};
+use super::diagnostics::{describe, list_repairs, say};
 use super::files;
 use crate::api::check::{self, Coverage, Verdict};
+use crate::api::reading::repairs;
 use crate::api::request::{JobRequest, RunRequest};
 use crate::api::run::{self, RunStatus};
 use crate::error::Error;
@@ -16,7 +17,7 @@ use crate::lang::Program;
 const MOST_NAMED: usize = 8;
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
-    let input = files::read(&arguments.file)?;
+    let input = files::read(&arguments.source.file)?;
     let is_main =
         arguments.function.as_deref().is_none_or(|name| name.trim_start_matches('@') == "main");
     let job = JobRequest {
@@ -24,6 +25,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         function: arguments.function.clone(),
         pipeline: None,
         header: None,
+        dump: arguments.source.dump,
     };
     let ask =
         |words| run::run(&RunRequest { job: job.clone(), arguments: Some(words), path: None });
@@ -38,6 +40,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     };
     let reply = reply.map_err(|error| describe(&error, &input))?;
 
+    list_repairs(&reply.exact.repairs, &input);
     files::print(&reply.exact.output)?;
     for event in reply.formulas.iter().chain(&reply.events).take(MOST_NAMED) {
         say(&format!("note: `{event}` is unknown, so it was not run and its result was made up"));
@@ -73,9 +76,11 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
 
 pub fn check(arguments: &Check) -> Result<(), Failure> {
     let inputs = [files::read(&arguments.before)?, files::read(&arguments.after)?];
-    let [before, after] = inputs
-        .each_ref()
-        .map(|input| Program::read(&input.text).map_err(|error| describe(&error, input)));
+    let [before, after] = inputs.each_ref().map(|input| {
+        let program = Program::read(&input.text, None).map_err(|error| describe(&error, input))?;
+        list_repairs(&repairs(&program, &input.text), input);
+        Ok(program)
+    });
     let reply = check::check(
         [&before?, &after?],
         arguments.function.as_deref(),

@@ -4,25 +4,37 @@ use std::fmt::Write;
 
 use super::Failure;
 use super::arguments::Loops;
-use super::diagnostics::describe;
+use super::diagnostics::{describe, list_repairs};
 use super::files;
+use crate::api::reading::repairs;
 use crate::api::reply::{LoopsReply, Status};
 use crate::api::survey::{FunctionSurvey, survey};
 use crate::job::Job;
 use crate::trace::counted;
+use crate::transform::Options;
 
 pub fn loops(arguments: &Loops) -> Result<(), Failure> {
-    let input = files::read(&arguments.file)?;
-    let job =
-        Job { source: &input.text, function: arguments.function.as_deref(), ..Job::default() };
-    let functions = survey(&job, &mut |_| {}).map_err(|error| describe(&error, &input))?;
+    let input = files::read(&arguments.source.file)?;
+    let job = Job {
+        source: &input.text,
+        function: arguments.function.as_deref(),
+        dump: arguments.source.dump,
+        ..Job::default()
+    };
+    let explain = |error| describe(&error, &input);
+    let finished = job.run(Options::default(), &mut |_| {}).map_err(explain)?;
+    list_repairs(&repairs(&finished.program, &input.text), &input);
+    let dumps = finished.program.reading.dumps.iter().zip(1..);
+    let dumps =
+        String::from_iter(dumps.map(|(title, number)| format!("--dump {number}: {title}\n")));
+    let functions = survey(finished, &mut |_| {}).map_err(explain)?;
     if arguments.json {
         return files::print(format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
     }
     let with_cycles =
         functions.iter().filter(|it| !it.loops.is_empty() || !it.irreducible.is_empty());
     let text: String = with_cycles.map(table).collect();
-    files::print(if text.is_empty() { "no loops\n" } else { &text })
+    files::print(dumps + if text.is_empty() { "no loops\n" } else { &text })
 }
 
 fn table(function: &FunctionSurvey) -> String {
@@ -34,7 +46,12 @@ fn table(function: &FunctionSurvey) -> String {
         let indent = "  ".repeat(it.depth as usize);
         let (size, latches, exits) =
             (counted(it.blocks.len(), "block"), names(&it.latches), names(&it.exits));
-        _ = writeln!(text, "{indent}loop %{}: {size}; latches {latches}; exits {exits}", it.header);
+        let line = it.line.map_or(String::new(), |line| format!("; line {line}"));
+        _ = writeln!(
+            text,
+            "{indent}loop %{}: {size}; latches {latches}; exits {exits}{line}",
+            it.header
+        );
         let facts = it
             .induction
             .trip_count

@@ -92,6 +92,17 @@ fn power_of_two(exponent: u32) -> f64 {
     f64::from_bits(u64::from(1023 + exponent) << 52)
 }
 
+/// The function `name` of `<math.h>`, if it is known.
+pub fn library_call(name: &str, inputs: &[Scalar], leaf: Leaf) -> Option<Scalar> {
+    let name = match if leaf == Leaf::Single { name.strip_suffix('f')? } else { name } {
+        "fmin" => "minnum",
+        "fmax" => "maxnum",
+        "minnum" | "maxnum" | "minimum" | "maximum" | "fmuladd" => return None,
+        other => other,
+    };
+    intrinsic(name, Flags::empty(), inputs, leaf)
+}
+
 /// The float intrinsic `name` on one lane, if it is one.
 pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Option<Scalar> {
     let numbers: smallvec::SmallVec<[f64; 3]> =
@@ -124,6 +135,16 @@ pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Opt
         ("minimum" | "maximum", &[a, b]) => {
             rounded(if a.is_nan() || b.is_nan() { f64::NAN } else { extreme(a, b) })
         }
+        ("sin", &[a]) => rounded(libm::sin(a)),
+        ("cos", &[a]) => rounded(libm::cos(a)),
+        ("tan", &[a]) => rounded(libm::tan(a)),
+        ("exp", &[a]) => rounded(libm::exp(a)),
+        ("exp2", &[a]) => rounded(libm::pow(2.0, a)),
+        ("log", &[a]) => rounded(libm::log(a)),
+        ("log2", &[a]) => rounded(libm::log2(a)),
+        ("log10", &[a]) => rounded(libm::log10(a)),
+        ("pow", &[a, b]) => rounded(libm::pow(a, b)),
+        ("fmod", &[a, b]) => rounded(a % b),
         ("fma", &[a, b, c]) => rounded(fused(a, b, c)),
         // Whether to round in between is the compiler's choice. On plain x86-64 it does.
         ("fmuladd", &[a, b, c]) => {

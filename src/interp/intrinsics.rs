@@ -137,7 +137,7 @@ impl Machine<'_> {
         self.spend(length / 64)
     }
 
-    fn set_memory(&mut self, to: Scalar, byte: Scalar, length: Scalar) -> Flow<()> {
+    pub(super) fn set_memory(&mut self, to: Scalar, byte: Scalar, length: Scalar) -> Flow<()> {
         let Some(length) = self.bulk_length(length, &[to])? else { return Ok(()) };
         self.memory.cells_mut(to, length)?.fill(Cell {
             byte: byte.bits as u8,

@@ -1,7 +1,8 @@
-//! The few functions of the C library that the interpreter provides.
+//! The functions of the C library that the interpreter provides.
 
 use super::Machine;
 use super::execute::Operand;
+use super::floats;
 use super::memory::{Cell, Owner};
 use super::value::{Certainty, Flow, Halt, Leaf, Scalar, Scalars, signed, truncated, undefined};
 use crate::ir::{Name, Type};
@@ -26,6 +27,8 @@ impl Machine<'_> {
         };
         let stream = self.globals.get(&standard_output());
         let is_standard_output = arguments.last().is_some_and(|(last, _)| Some(last) == stream);
+        let is_first_standard_output =
+            arguments.first().is_some_and(|(first, _)| Some(first) == stream);
         let mut size = |scalar| {
             self.decide(scalar, "an allocation sized by")
                 .map(|it| u64::try_from(it).unwrap_or(u64::MAX))
@@ -48,8 +51,10 @@ impl Machine<'_> {
                 self.decide(stream, "a stream that is")?;
                 self.print_letter(letter)?
             }
-            ("strlen", &[(pointer, _)]) => {
-                Scalar::exact(self.string(pointer, usize::MAX)?.len() as u128)
+            ("fflush", [_]) if is_standard_output => Scalar::default(),
+            ("abs" | "labs" | "llabs", &[(number, Leaf::Int(width))]) => {
+                let size = signed(number.bits, width).unsigned_abs();
+                Scalar::derived(Some(size).filter(|it| it >> (width - 1) == 0), &[number])
             }
             ("puts", &[(pointer, _)]) => {
                 let mut line = self.string(pointer, usize::MAX)?;
@@ -57,9 +62,21 @@ impl Machine<'_> {
                 self.print(&line)?
             }
             ("printf", [(format, _), rest @ ..]) => {
-                let format = self.string(*format, usize::MAX)?;
-                let text = self.format(&format, rest)?;
-                self.print(&text)?
+                self.formatted(*format, rest).and_then(|it| self.print(&it))?
+            }
+            ("fprintf", [_, (format, _), rest @ ..]) if is_first_standard_output => {
+                self.formatted(*format, rest).and_then(|it| self.print(&it))?
+            }
+            ("sprintf", [(to, _), (format, _), rest @ ..]) => {
+                let text = self.formatted(*format, rest)?;
+                self.write_string(*to, &text).map(|()| Scalar::exact(text.len() as u128))?
+            }
+            ("snprintf", [(to, _), (room, _), (format, _), rest @ ..]) => {
+                let (text, room) = (self.formatted(*format, rest)?, self.count(*room)?);
+                if room > 0 {
+                    self.write_string(*to, &text[..text.len().min(room - 1)])?;
+                }
+                Scalar::exact(text.len() as u128)
             }
             ("exit", &[(status, _)]) => {
                 return Err(Halt::Stopped(format!(
@@ -68,10 +85,25 @@ impl Machine<'_> {
                 )));
             }
             ("abort", []) => return Err(Halt::Stopped("@abort()".into())),
-            _ => return Ok(None),
+            _ => {
+                let scalars = Vec::from_iter(arguments.iter().map(|it| it.0));
+                let found = match arguments.first() {
+                    Some(&(_, leaf)) if leaf.is_float() => {
+                        floats::library_call(name, &scalars, leaf)
+                    }
+                    _ => self.string_call(name, &scalars)?,
+                };
+                let Some(returned) = found else { return Ok(None) };
+                returned
+            }
         };
         let width = result.map_or(Ok(128), |ty| self.shapes.leaf(ty).map(Leaf::bits))?;
         Ok(Some([Scalar { bits: truncated(returned.bits, width), ..returned }].into()))
+    }
+
+    fn formatted(&mut self, format: Scalar, arguments: &[(Scalar, Leaf)]) -> Flow<Vec<u8>> {
+        let format = self.string(format, usize::MAX)?;
+        self.format(&format, arguments)
     }
 
     fn free(&mut self, pointer: Scalar) -> Flow<()> {
@@ -109,18 +141,5 @@ impl Machine<'_> {
         let scalar = self.memory.exposed(scalar, 64);
         self.was_steered |= scalar.certainty != Certainty::Exact;
         if scalar.is_poison() { undefined("poison is printed") } else { Ok(scalar.bits) }
-    }
-
-    pub(super) fn string(&mut self, pointer: Scalar, longest: usize) -> Flow<Vec<u8>> {
-        self.decide(pointer, "a string at")?;
-        let mut bytes = Vec::new();
-        while bytes.len() < longest {
-            let letter = self.memory.load(pointer.offset_by(bytes.len() as u64), Leaf::Int(8))?;
-            match self.printable(letter)? as u8 {
-                0 => break,
-                byte => bytes.push(byte),
-            }
-        }
-        self.spend(bytes.len() as u64 / 4).map(|()| bytes)
     }
 }

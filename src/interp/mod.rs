@@ -20,6 +20,7 @@ mod ports;
 mod printf;
 mod shader;
 mod shapes;
+mod strings;
 mod value;
 
 pub use input::Input;

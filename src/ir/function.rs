@@ -22,6 +22,7 @@ pub struct Function {
     pub return_type: Type,
     /// The values that loads and calls promise to yield. A copy has its original's.
     pub ranges: Map<Value, ValueRange>,
+    pub lines: Lines,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) insts: PrimaryMap<Inst, InstData>,
     pub(super) values: PrimaryMap<Value, ValueData>,
@@ -103,6 +104,7 @@ impl Function {
             params: Vec::new(),
             return_type,
             ranges: Map::default(),
+            lines: Lines::default(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             values: PrimaryMap::new(),
@@ -123,6 +125,18 @@ impl Function {
 
     pub fn is_spelled(&self, typed: &str) -> bool {
         self.name.is_spelled(typed) || self.id.is_spelled(typed)
+    }
+
+    /// The line of the source that `inst`, or its original, came from. None if a transform made it.
+    pub fn line_of(&self, inst: Inst) -> Option<u32> {
+        Some(self[inst].source_offset).filter(|&it| it != 0).map(|it| self.lines.line_at(it))
+    }
+
+    /// For a reader whose text was made from the real source.
+    pub fn relocate(&mut self, offset_in_source: impl Fn(u32) -> u32) {
+        self.insts
+            .values_mut()
+            .for_each(|it| it.source_offset = offset_in_source(it.source_offset));
     }
 
     /// One more than the highest block id.

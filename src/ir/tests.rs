@@ -23,7 +23,7 @@ fn every_moment_can_be_returned_to() {
         program.module.functions[0].seek(mark);
         texts.push(program.write());
     }
-    assert_eq!(texts[0], Program::read(SOURCE).unwrap().write());
+    assert_eq!(texts[0], Program::read(SOURCE, None).unwrap().write());
     assert_eq!(texts[texts.len() - 1], output);
     for (&mark, text) in marks.iter().zip(&texts).rev() {
         program.module.functions[0].seek(mark);
@@ -38,7 +38,7 @@ fn every_moment_can_be_returned_to() {
 
 #[test]
 fn the_verifier_lists_every_fault_with_its_place() {
-    let mut function = Program::read(SOURCE).unwrap().module.functions.remove(0);
+    let mut function = Program::read(SOURCE, None).unwrap().module.functions.remove(0);
     let [entry, test, _, odd, even, latch, done] = function.blocks().collect::<Vec<_>>()[..] else {
         unreachable!()
     };

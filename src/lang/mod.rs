@@ -1,7 +1,10 @@
 //! Source languages: reading, writing, and each language's own rules.
 
-mod foreign;
+mod c;
 mod llvm;
+mod mends;
+mod paste;
+mod rewritten;
 mod spirv;
 
 #[cfg(feature = "cli")]
@@ -9,7 +12,8 @@ pub use spirv::is_binary;
 pub use spirv::{Encoding, assemble, disassemble};
 
 use crate::error::{Error, Result};
-use crate::ir::{Language, Module};
+use crate::ir::{Language, Lines, Module};
+use rewritten::Rewritten;
 
 /// Offsets into the source are 32 bits wide.
 const LARGEST_SOURCE: usize = 1 << 30;
@@ -18,12 +22,11 @@ const LARGEST_SOURCE: usize = 1 << 30;
 pub struct Program {
     pub module: Module,
     pub syntax: Box<dyn Syntax>,
+    pub reading: Reading,
 }
 
 /// What a reader kept of the source beyond the core IR.
 pub trait Syntax: Language {
-    fn dialect(&self) -> Dialect;
-
     fn write(&self, module: &Module) -> String;
 }
 
@@ -33,20 +36,70 @@ pub trait Syntax: Language {
 pub enum Dialect {
     Llvm,
     Spirv,
+    /// It is written back as LLVM IR.
+    C,
+}
+
+/// What the source was taken to be.
+pub struct Reading {
+    pub language: Dialect,
+    pub repairs: Vec<Repair>,
+    /// The titles of the dumps in a compiler's log.
+    pub dumps: Vec<String>,
+    /// The one that was read, counted from 1.
+    pub dump: Option<usize>,
+}
+
+/// Something that was changed or assumed so that the source could be read.
+pub struct Repair {
+    pub code: &'static str,
+    pub message: String,
+    /// The first place that needed it.
+    pub offset: usize,
 }
 
 impl Program {
-    pub fn read(source: &str) -> Result<Self> {
+    fn new(module: Module, syntax: impl Syntax + 'static, language: Dialect) -> Self {
+        let reading = Reading { language, repairs: Vec::new(), dumps: Vec::new(), dump: None };
+        Self { module, syntax: Box::new(syntax), reading }
+    }
+
+    /// `dump` chooses among those of a compiler's log. By default it is the last.
+    pub fn read(source: &str, dump: Option<usize>) -> Result<Self> {
         if source.len() > LARGEST_SOURCE {
             return Err(Error::new("too-large", "the input is larger than the limit of 1 GiB"));
         }
-        if spirv::is_assembly(source) {
-            return spirv::read(source);
-        }
-        llvm::read(source).map_err(|error| foreign::advice(source).unwrap_or(error))
+        let mut program = paste::read(source, dump, read_language).map_err(|mut error| {
+            let whole = |it: std::ops::Range<usize>| {
+                source.floor_char_boundary(it.start)..source.ceil_char_boundary(it.end)
+            };
+            error.span = error.span.map(whole);
+            error
+        })?;
+        let lines = Lines::of(source);
+        program.module.functions.iter_mut().for_each(|function| function.lines = lines.clone());
+        Ok(program)
     }
 
     pub fn write(&self) -> String {
         self.syntax.write(&self.module)
+    }
+
+    /// It was read from `text`. From now on its places are those in what that was made from.
+    fn relocate(&mut self, text: &Rewritten) {
+        for function in &mut self.module.functions {
+            function.relocate(|offset| text.offset_in_source(offset as usize) as u32);
+        }
+        self.reading.repairs.iter_mut().for_each(|it| it.offset = text.offset_in_source(it.offset));
+    }
+}
+
+fn read_language(source: &str) -> Result<Program> {
+    if spirv::is_assembly(source) {
+        spirv::read(source)
+    } else if llvm::is_ir(source) {
+        llvm::read_forgivingly(source)
+    } else {
+        c::read(source).map_err(|error| paste::advice(source).unwrap_or(error))
     }
 }

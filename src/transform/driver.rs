@@ -3,16 +3,19 @@
 use super::Invocation;
 use super::context::{Context, Stop};
 use super::counting::{exit_conditions, prepare};
+use super::mem2reg;
 use super::passes::Work;
 use crate::analysis::induction::Summary;
 use crate::analysis::{Analyses, Loop, verify};
 use crate::error::{Error, Result};
 use crate::ir::{Block, Environment, Function, Language};
-use crate::trace::{Outcome, Phase, Recorder, Run};
+use crate::trace::{Outcome, Phase, Recorder, Run, Step};
 
 /// How many instructions one pipeline may add to a module. Copying a nest doubles it per level.
 pub const GROWTH_LIMIT: usize = 2_000_000;
 
+const LOWER: Phase =
+    Phase { id: "lower", upstream: "clang: CodeGenFunction", analyses_are_current: true };
 const UNDO: Phase = Phase { id: "undo", upstream: "", analyses_are_current: true };
 
 #[derive(Clone, Copy, Default)]
@@ -112,6 +115,21 @@ impl<'a> Driver<'a> {
             _ => return (named, vec![named]),
         };
         (named, loops.into_iter().map(|id| Some(forest.header(id))).collect())
+    }
+
+    /// Finishes the lowering of C: its variables become values. Returns the steps.
+    pub fn lower(&mut self) -> Vec<Step> {
+        let mut context = self.context();
+        context.step(&LOWER, |_| {
+            let text = "Each statement has become blocks, and each operator an instruction. For now every variable has a slot in memory: to read it is a `load`, and to assign it a `store`.";
+            ("Lower C to LLVM IR".into(), text.to_string().into())
+        });
+        mem2reg::promote(&mut context);
+        let steps = context.recorder.into_steps();
+        if !self.options.record {
+            self.function.forget_history();
+        }
+        steps
     }
 
     /// Finds out what a pass would do to a loop, by doing it and taking it back.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::passes::Form;
 use super::{PASSES, Pass};
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Result, Side, suggestion};
 
 /// A pass with its parameters.
 #[derive(Clone)]
@@ -71,12 +71,15 @@ pub fn parse_pipeline(pipeline: &str) -> Result<Vec<Invocation>> {
     if pipeline.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let mut column = 1;
+    let mut next = 0;
     let parse = |text: &str| {
-        let start = column + text.chars().take_while(|letter| letter.is_whitespace()).count();
-        column += text.chars().count() + 1;
+        let start = next + text.len() - text.trim_start().len();
+        next += text.len() + 1;
         parse_pass(text.trim()).map_err(|cause| {
-            Error::new("bad-pipeline", format!("in the pipeline, at column {start}: {cause}"))
+            let column = pipeline[..start].chars().count() + 1;
+            let error =
+                Error::new("bad-pipeline", format!("in the pipeline, at column {column}: {cause}"));
+            Error { side: Some(Side::Pipeline), ..error.at(start..start + text.trim().len()) }
         })
     };
     split_outside_quotes(pipeline, ',').map(parse).collect()

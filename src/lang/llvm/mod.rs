@@ -7,6 +7,7 @@ mod brief;
 mod lexer;
 mod made;
 mod read;
+mod repair;
 mod rules;
 mod spell;
 mod write;
@@ -14,6 +15,7 @@ mod write;
 use std::ops::Range;
 
 pub use read::read;
+pub use repair::{is_ir, read_forgivingly};
 
 use crate::ir::{Map, Module, Name, Set};
 
@@ -49,10 +51,6 @@ impl Llvm {
 }
 
 impl super::Syntax for Llvm {
-    fn dialect(&self) -> super::Dialect {
-        super::Dialect::Llvm
-    }
-
     fn write(&self, module: &Module) -> String {
         write::write(self, module)
     }

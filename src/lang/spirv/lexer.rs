@@ -68,7 +68,7 @@ impl<'s> Statement<'s> {
 
 fn tokens(source: &str) -> impl Iterator<Item = Result<Token<'_>>> {
     let bytes = source.as_bytes();
-    let mut at = source.len() - source.trim_start_matches('\u{feff}').len();
+    let mut at = 0;
     std::iter::from_fn(move || {
         loop {
             match *bytes.get(at)? {

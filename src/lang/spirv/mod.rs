@@ -79,10 +79,6 @@ struct Target {
 }
 
 impl super::Syntax for Spirv {
-    fn dialect(&self) -> super::Dialect {
-        super::Dialect::Spirv
-    }
-
     fn write(&self, module: &Module) -> String {
         write::write(self, module)
     }

@@ -8,9 +8,9 @@ use super::parser::{Parser, invalid, syntax_error};
 use super::{data_layout, validate};
 use crate::error::{Result, suggestion};
 use crate::ir::{Global, Map, Module, Name, Promises, Type, TypeKind};
-use crate::lang::Program;
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
 use crate::lang::llvm::{DECLARE_SCOPES, Llvm};
+use crate::lang::{Dialect, Program};
 
 /// A `define`, before its body is read.
 pub struct Definition<'s> {
@@ -36,6 +36,7 @@ pub struct ModuleReader<'s> {
     definitions: Vec<Definition<'s>>,
     /// The source up to here has been kept or dropped.
     settled: usize,
+    has_comdats: bool,
 }
 
 fn starts_entity(parser: &Parser) -> bool {
@@ -49,7 +50,8 @@ impl<'s> ModuleReader<'s> {
             parser: Parser::new(source),
             around: Surroundings::default(),
             definitions: Vec::new(),
-            settled: source.len() - source.trim_start_matches('\u{feff}').len(),
+            settled: 0,
+            has_comdats: false,
         }
     }
 
@@ -79,7 +81,7 @@ impl<'s> ModuleReader<'s> {
         self.around.llvm.declares_scopes =
             self.around.symbols.contains_key(&Name::Text(DECLARE_SCOPES[1..].into()));
         validate::block_addresses(&mut self.around.module, &self.parser.block_addresses)?;
-        Ok(Program { module: self.around.module, syntax: Box::new(self.around.llvm) })
+        Ok(Program::new(self.around.module, self.around.llvm, Dialect::Llvm))
     }
 
     fn leave_out(&mut self, span: Range<usize>) {
@@ -109,6 +111,7 @@ impl<'s> ModuleReader<'s> {
             (Kind::Global, _) => self.global(first),
             (Kind::Metadata, _) => self.metadata(first),
             (Kind::Comdat, _) => {
+                self.has_comdats = true;
                 parser.expect("comdat")?;
                 parser.take(Kind::Word, "a selection kind").map(drop)
             }
@@ -277,12 +280,14 @@ impl<'s> ModuleReader<'s> {
     }
 
     fn check_mentions(&self) -> Result<()> {
-        let Surroundings { llvm, symbols, .. } = &self.around;
+        let Surroundings { llvm, symbols, groups, .. } = &self.around;
         let is_missing = |token: &&Token| match token.kind {
             // LLVM declares its own intrinsics.
             Kind::Global => {
                 !token.text.starts_with("@llvm.") && !symbols.contains_key(&token.name())
             }
+            Kind::Hash => token.id().is_some_and(|id| !groups.contains_key(&id)),
+            Kind::Word => !self.has_comdats,
             _ => token.id().is_some_and(|id| !llvm.metadata.contains_key(&id)),
         };
         let missing =

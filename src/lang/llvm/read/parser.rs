@@ -36,8 +36,7 @@ pub fn invalid(span: Range<usize>, message: impl Into<String>) -> Error {
 
 impl<'s> Parser<'s> {
     pub fn new(source: &'s str) -> Self {
-        let after_byte_order_mark = source.len() - source.trim_start_matches('\u{feff}').len();
-        let mut lexer = Lexer::new(source, after_byte_order_mark);
+        let mut lexer = Lexer::new(source, 0);
         Self {
             source,
             token: lexer.token(),
@@ -58,7 +57,12 @@ impl<'s> Parser<'s> {
 
     pub fn advance(&mut self) -> Token<'s> {
         let token = std::mem::replace(&mut self.token, self.lexer.token());
-        if token.kind == Kind::Global || token.kind == Kind::Metadata && token.id().is_some() {
+        let is_mention = match token.kind {
+            Kind::Global => true,
+            Kind::Metadata | Kind::Hash => token.id().is_some(),
+            _ => token.text == "comdat",
+        };
+        if is_mention {
             self.mentions.entry(token.text).or_insert(token);
         }
         self.consumed = token.end();

@@ -9,7 +9,7 @@ mod ports;
 use super::{Part, Spirv, lexer};
 use crate::error::Result;
 use crate::ir::{Effects, Function, Map, Module, Name};
-use crate::lang::Program;
+use crate::lang::{Dialect, Program};
 use declarations::Declarations;
 use index::Index;
 
@@ -40,7 +40,7 @@ pub fn read(source: &str) -> Result<Program> {
     let entry_points = statements.iter().filter(|it| it.op.text == "OpEntryPoint");
     module.entry = entry_points.map(|it| index.name_of(it.word(1))).next();
     spirv.parts = parts::parts(source, &index, bodies);
-    Ok(Program { module, syntax: Box::new(spirv) })
+    Ok(Program::new(module, spirv, Dialect::Spirv))
 }
 
 /// A call may do anything to memory, but is convergent only if something that it leads to is.

@@ -1,4 +1,4 @@
-//! Recognizes sources in languages that must be compiled first.
+//! Recognizes shading languages, which must be compiled first.
 
 use crate::error::Error;
 
@@ -6,18 +6,14 @@ const HLSL_SIGNS: [&str; 6] =
     ["[numthreads", "SV_", "cbuffer ", "StructuredBuffer", "float4 ", "float3 "];
 const GLSL_SIGNS: [&str; 7] = ["#version", "gl_", "layout(", "layout (", "vec4 ", "vec3 ", "vec2 "];
 
-/// What to run on `source`, which did not read as IR, if it is a shader's source.
+/// What to run on `source`, if it is a shader's source.
 pub fn advice(source: &str) -> Option<Error> {
-    let is_ir = source
-        .lines()
-        .any(|line| ["define ", "declare ", "target "].iter().any(|it| line.starts_with(it)));
     let find = |signs: &[&str]| {
         signs.iter().find_map(|sign| source.find(sign).map(|at| at..at + sign.trim_end().len()))
     };
     let has = |sign| source.contains(sign);
     let (span, message) = match (find(&HLSL_SIGNS).filter(|_| !has("#version")), find(&GLSL_SIGNS))
     {
-        _ if is_ir => return None,
         (Some(span), _) => {
             let profile = if has("numthreads") {
                 "cs"

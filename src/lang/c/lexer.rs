@@ -1,0 +1,99 @@
+//! Splits C into the preprocessor's tokens.
+
+use std::ops::Range;
+
+use super::syntax_error;
+use crate::error::Result;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Word,
+    Number,
+    /// A string or a character.
+    Quoted,
+    Punctuation,
+    /// A quote that is not closed, or a character that C does not use.
+    Invalid,
+}
+
+#[derive(Clone)]
+pub struct Token<'s> {
+    pub kind: Kind,
+    pub text: &'s str,
+    /// For a token from a macro or a header, the place that brought it in.
+    pub span: Range<usize>,
+    pub starts_line: bool,
+    /// It names a macro, but stood in that macro's own expansion.
+    pub is_spent: bool,
+}
+
+/// The longest first.
+const OPERATORS: [&str; 23] = [
+    "<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=",
+    "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##",
+];
+
+pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
+    let (mut tokens, mut start, mut starts_line) = (Vec::new(), 0, true);
+    while let Some(first) = source[start..].chars().next() {
+        let rest = &source[start..];
+        start += if rest.starts_with("/*") {
+            let unclosed =
+                || syntax_error("this comment is not closed; add `*/`", start..start + 2);
+            rest[2..].find("*/").ok_or_else(unclosed)? + 4
+        } else if rest.starts_with("//") {
+            let mut ends = rest.match_indices('\n').map(|it| it.0);
+            ends.find(|&end| !rest[..end].ends_with('\\')).unwrap_or(rest.len())
+        } else if rest.starts_with("\\\n") {
+            2
+        } else if first.is_whitespace() {
+            starts_line |= first == '\n';
+            first.len_utf8()
+        } else {
+            let (kind, length) = scan(rest, first);
+            let (text, span) = (&rest[..length], start..start + length);
+            let starts_line = std::mem::take(&mut starts_line);
+            tokens.push(Token { kind, text, span, starts_line, is_spent: false });
+            length
+        };
+    }
+    Ok(tokens)
+}
+
+fn is_word_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}
+
+fn scan(text: &str, first: char) -> (Kind, usize) {
+    let is_number =
+        text.strip_prefix('.').unwrap_or(text).starts_with(|it: char| it.is_ascii_digit());
+    if is_number {
+        let mut previous = first;
+        let ends = |letter: char| {
+            let is_sign = matches!(letter, '+' | '-') && "eEpP".contains(previous);
+            previous = letter;
+            !(is_word_letter(letter) || letter == '.' || is_sign)
+        };
+        return (Kind::Number, text.find(ends).unwrap_or(text.len()));
+    }
+    let word = text.find(|it| !is_word_letter(it)).unwrap_or(text.len());
+    if matches!(&text[..word], "" | "L" | "u" | "U" | "u8") && text[word..].starts_with(['"', '\''])
+    {
+        return quoted_length(&text[word..])
+            .map_or((Kind::Invalid, word + 1), |it| (Kind::Quoted, word + it));
+    }
+    match OPERATORS.iter().find(|&it| text.starts_with(it)) {
+        _ if word > 0 => (Kind::Word, word),
+        Some(operator) => (Kind::Punctuation, operator.len()),
+        None if "[](){}.&*+-~!/%<>^|?:;=,#".contains(first) => (Kind::Punctuation, 1),
+        None => (Kind::Invalid, first.len_utf8()),
+    }
+}
+
+fn quoted_length(text: &str) -> Option<usize> {
+    let (bytes, mut end) = (text.as_bytes(), 1);
+    while *bytes.get(end).filter(|&&it| it != b'\n')? != bytes[0] {
+        end += if bytes[end] == b'\\' { 2 } else { 1 };
+    }
+    Some(end + 1)
+}

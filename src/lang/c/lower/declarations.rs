@@ -1,0 +1,224 @@
+//! Declares variables, functions and type names.
+
+use lang_c::ast::*;
+use lang_c::span::Node;
+
+use super::globals::{Definition, Symbol};
+use super::specifiers::Specified;
+use super::value::{Operand, Place, Value};
+use super::{Binding, Lowering};
+use crate::error::Result;
+use crate::lang::c::types::{Kind, Length, Type};
+
+impl Lowering {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Result<()> {
+        let specified = self.specifiers(&declaration.specifiers)?;
+        for Node { node: InitDeclarator { declarator, initializer }, .. } in
+            &declaration.declarators
+        {
+            let ty = self.derive(specified.ty.clone(), Some(declarator))?;
+            let Node { node: Identifier { name }, span } = self.declared_name(declarator)?;
+            let (initializer, is_local) = (initializer.as_ref(), self.scopes.len() > 1);
+            let is_function = matches!(ty.kind, Kind::Function(_));
+            use StorageClassSpecifier::*;
+            self.at(*span, |it| match specified.storage {
+                _ if initializer.is_some()
+                    && (is_function || specified.storage == Some(Typedef)) =>
+                {
+                    Err(it
+                        .invalid(format!("`{name}` is no variable, so it cannot be given a value")))
+                }
+                Some(Typedef) => it.bind(name, Binding::Typedef(ty)),
+                Some(Static) if is_local && !is_function => {
+                    let wanted = format!("{}.{name}", it.frame.name);
+                    let symbol =
+                        it.globals.declare_hidden(&wanted, &ty, it.body.span.clone()).name.clone();
+                    it.bind(name, Binding::Global(symbol.clone()))?;
+                    it.initialize_global(&symbol, initializer)
+                }
+                _ if !is_local || is_function || specified.storage == Some(Extern) => {
+                    let symbol = it.declare_global(name, ty, &specified, declarator)?;
+                    let is_definition = !is_function && specified.storage != Some(Extern);
+                    if is_definition && matches!(symbol.definition, Definition::Elsewhere) {
+                        symbol.definition = Definition::Tentative;
+                    }
+                    it.initialize_global(name, initializer)
+                }
+                _ if ty.has_variable_size() => it.variable_length_array(name, ty, initializer),
+                _ => it.local(name, ty, initializer),
+            })?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn static_assertion(&mut self, assertion: &Node<StaticAssert>) -> Result<()> {
+        match self.integer_constant(&assertion.node.expression)? {
+            0 => Err(self.invalid("this assertion is false")),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn declare_global(
+        &mut self,
+        name: &str,
+        ty: Type,
+        specified: &Specified,
+        declarator: &Node<Declarator>,
+    ) -> Result<&mut Symbol> {
+        self.bind(name, Binding::Global(name.into()))?;
+        let (attributes, span) =
+            (self.attributes(&declarator.node.extensions)?, self.body.span.clone());
+        let earlier = self.globals.declare(name, &ty, span).ty.clone();
+        if !agree(&earlier, &ty) {
+            let message = format!(
+                "`{name}` was declared with another type; make the two agree, or rename one"
+            );
+            return Err(self.invalid(message));
+        }
+        let symbol = self.globals.get(name);
+        if !says_less(&ty) {
+            symbol.ty = ty;
+        }
+        if specified.storage == Some(StorageClassSpecifier::Static) {
+            symbol.linkage = "internal ";
+        }
+        for attribute in attributes.into_iter().chain(specified.attributes.iter().copied()) {
+            if !symbol.attributes.contains(&attribute) {
+                symbol.attributes.push(attribute);
+            }
+        }
+        Ok(symbol)
+    }
+
+    fn initialize_global(
+        &mut self,
+        name: &str,
+        initializer: Option<&Node<Initializer>>,
+    ) -> Result<()> {
+        let ty = self.globals.get(name).ty.clone();
+        if ty.has_variable_size() {
+            return Err(self.invalid("its length must be a constant; use `#define` or an enum"));
+        }
+        let Some(initializer) = initializer else { return Ok(()) };
+        if matches!(self.globals.get(name).definition, Definition::Initializer(_)) {
+            return Err(self.invalid(format!("`{name}` is defined twice")));
+        }
+        let (contents, _) = self.unevaluated(|it| it.contents(&ty, initializer))?;
+        self.define_global(name, contents)
+    }
+
+    /// Makes the name known. The place gets its room once its type is complete.
+    pub(super) fn declare_local(&mut self, name: &str, ty: Type) -> Result<Place> {
+        let label = self.body.names.unique(name);
+        // `mem2reg` names a variable's phis after its slot, less the `.addr`.
+        let slot = if ty.is_scalar() {
+            self.body.names.unique(&format!("{label}.addr"))
+        } else {
+            label.clone()
+        };
+        let is_private = ty.is_scalar() && !self.frame.usage.addressed.contains(name);
+        let place = Place {
+            ty,
+            address: Operand::Register(format!("%{slot}")),
+            label: Some(label),
+            is_private,
+        };
+        self.bind(name, Binding::Local(place.clone()))?;
+        Ok(place)
+    }
+
+    pub(super) fn make_room(&mut self, place: &Place) -> Result<()> {
+        self.size_of(&place.ty)?;
+        let ty = if place.is_private { place.ty.held() } else { place.ty.stored() };
+        self.body.reserve(&place.pointer(), &ty, place.ty.align());
+        Ok(())
+    }
+
+    /// An object without a name in the source.
+    pub(super) fn temporary(&mut self, label: &str, ty: Type) -> Result<Place> {
+        let label = self.body.names.unique(label);
+        let place = Place::new(ty, Operand::Register(format!("%{label}")), Some(label));
+        self.make_room(&place).map(|()| place)
+    }
+
+    fn local(
+        &mut self,
+        name: &str,
+        ty: Type,
+        initializer: Option<&Node<Initializer>>,
+    ) -> Result<()> {
+        let place = self.declare_local(name, ty)?;
+        match initializer {
+            None => self.make_room(&place),
+            Some(Node { node: Initializer::Expression(expression), .. })
+                if place.ty.is_scalar() =>
+            {
+                let start = self.body.size;
+                let mut value = self.converted(expression, &place.ty)?;
+                let (label, varies) = (
+                    place.label.clone().unwrap_or_default(),
+                    self.frame.usage.assigned.contains(name),
+                );
+                self.name_after(&mut value, start, |names| {
+                    if varies { names.unique(&format!("{label}.start")) } else { label }
+                });
+                self.store(&place, &value)?;
+                self.make_room(&place)
+            }
+            Some(initializer) => {
+                let contents = self.contents(&place.ty, initializer)?;
+                let place = Place { ty: contents.ty.clone(), ..place };
+                self.scope().names.insert(name.into(), Binding::Local(place.clone()));
+                self.make_room(&place)?;
+                self.fill(&place, contents)
+            }
+        }
+    }
+
+    fn variable_length_array(
+        &mut self,
+        name: &str,
+        ty: Type,
+        initializer: Option<&Node<Initializer>>,
+    ) -> Result<()> {
+        if initializer.is_some() {
+            return Err(self.invalid(
+                "an array of variable length cannot have an initializer; fill it in a loop",
+            ));
+        }
+        if self.frame.continue_target.is_some() {
+            return Err(self.outside("an array of variable length within a loop"));
+        }
+        let (unit, count) = self.in_fixed_units(&ty, Value::int(Type::LONG, 1))?;
+        let count = self.spell(&count);
+        let text = format!("alloca {}, i64 {count}, align {}", unit.stored(), ty.align());
+        let address = Operand::Register(self.body.compute(name, text));
+        self.bind(name, Binding::Local(Place::new(ty, address, Some(name.into()))))
+    }
+}
+
+/// `int a[]`, and `int f()`.
+fn says_less(ty: &Type) -> bool {
+    match &ty.kind {
+        Kind::Function(signature) => signature.parameters.is_empty(),
+        kind => matches!(kind, Kind::Array(_, Length::Unknown)),
+    }
+}
+
+/// Whether two declarations can be of one symbol.
+fn agree(a: &Type, b: &Type) -> bool {
+    let is_alike = |a: &Type, b: &Type| a.held() == b.held() && a.is_signed() == b.is_signed();
+    let is_open = says_less(a) || says_less(b);
+    match (&a.kind, &b.kind) {
+        (Kind::Function(a), Kind::Function(b)) => {
+            let has_same_shape =
+                a.parameters.len() == b.parameters.len() && a.is_variadic == b.is_variadic;
+            let has_same_list = has_same_shape
+                && a.parameters.iter().zip(&b.parameters).all(|(a, b)| is_alike(a, b));
+            is_alike(&a.result, &b.result) && (is_open || has_same_list)
+        }
+        (Kind::Function(_), _) | (_, Kind::Function(_)) => false,
+        (Kind::Array(a, _), Kind::Array(b, _)) if is_open => is_alike(a, b),
+        _ => is_alike(a, b),
+    }
+}

@@ -1,0 +1,191 @@
+//! The words that begin a declaration: `static const unsigned long`, `struct point { … }`.
+
+use lang_c::ast::*;
+use lang_c::span::Node;
+
+use super::{Binding, Lowering};
+use crate::error::Result;
+use crate::lang::c::types::{Layout, Type};
+
+pub struct Specified {
+    pub ty: Type,
+    pub storage: Option<StorageClassSpecifier>,
+    pub attributes: Vec<&'static str>,
+}
+
+impl Lowering {
+    pub(super) fn specifiers(&mut self, list: &[Node<DeclarationSpecifier>]) -> Result<Specified> {
+        let (mut words, mut qualifiers) = (Vec::new(), Vec::new());
+        let (mut storage, mut attributes) = (None, Vec::new());
+        for specifier in list {
+            use DeclarationSpecifier::*;
+            match &specifier.node {
+                StorageClass(it) if it.node != StorageClassSpecifier::ThreadLocal => {
+                    storage = Some(it.node.clone())
+                }
+                TypeSpecifier(it) => words.push(it),
+                TypeQualifier(it) => qualifiers.push(it),
+                Function(it) => attributes
+                    .extend((it.node == FunctionSpecifier::Noreturn).then_some("noreturn")),
+                Extension(extensions) => attributes.extend(self.attributes(extensions)?),
+                _ => return self.at(specifier.span, |it| Err(it.outside("this specifier"))),
+            }
+        }
+        let ty = self.base_type(&words)?;
+        Ok(Specified { ty: self.qualify(ty, qualifiers)?, storage, attributes })
+    }
+
+    /// Of a field, or in a type's name.
+    pub(super) fn type_specifiers(&mut self, list: &[Node<SpecifierQualifier>]) -> Result<Type> {
+        let (mut words, mut qualifiers) = (Vec::new(), Vec::new());
+        for specifier in list {
+            match &specifier.node {
+                SpecifierQualifier::TypeSpecifier(it) => words.push(it),
+                SpecifierQualifier::TypeQualifier(it) => qualifiers.push(it),
+                SpecifierQualifier::Extension(extensions) => _ = self.attributes(extensions)?,
+            }
+        }
+        let ty = self.base_type(&words)?;
+        self.qualify(ty, qualifiers)
+    }
+
+    pub(super) fn qualify<'a>(
+        &mut self,
+        ty: Type,
+        qualifiers: impl IntoIterator<Item = &'a Node<TypeQualifier>>,
+    ) -> Result<Type> {
+        let mut model = Type::VOID;
+        for qualifier in qualifiers {
+            match qualifier.node {
+                TypeQualifier::Const => model.is_const = true,
+                TypeQualifier::Volatile => model.is_volatile = true,
+                TypeQualifier::Restrict => model.is_restrict = true,
+                _ => return self.at(qualifier.span, |it| Err(it.outside("this qualifier"))),
+            }
+        }
+        Ok(ty.qualified_like(&model))
+    }
+
+    fn base_type(&mut self, words: &[&Node<TypeSpecifier>]) -> Result<Type> {
+        use TypeSpecifier::*;
+        let (Some(first), Some(last)) = (words.first(), words.last()) else {
+            return Err(self.invalid("this declaration has no type; add one, such as `int`"));
+        };
+        let has = |word: fn(&TypeSpecifier) -> bool| words.iter().any(|it| word(&it.node));
+        let is_integer_word =
+            |it: &&Node<_>| matches!(it.node, Char | Short | Int | Long | Signed | Unsigned);
+        self.at(lang_c::span::Span::span(first.span.start, last.span.end), |it| match &first.node {
+            _ if words.iter().all(is_integer_word) => {
+                let bits = match (
+                    has(|it| matches!(it, Char)),
+                    has(|it| matches!(it, Short)),
+                    has(|it| matches!(it, Long)),
+                ) {
+                    (false, false, false) => 32,
+                    (true, false, false) => 8,
+                    (false, true, false) => 16,
+                    (false, false, true) => 64,
+                    _ => return Err(it.invalid("these words make no type; keep one size")),
+                };
+                Ok(Type::int(bits, !has(|it| matches!(it, Unsigned))))
+            }
+            _ if words.len() > 1
+                && has(|it| matches!(it, Double))
+                && has(|it| matches!(it, Long)) =>
+            {
+                Err(it.outside("`long double`"))
+            }
+            _ if words.len() > 1 => Err(it.outside("this type")),
+            Void => Ok(Type::VOID),
+            Bool => Ok(Type::BOOL),
+            Float => Ok(Type::FLOAT),
+            Double => Ok(Type::DOUBLE),
+            Struct(record) => it.struct_type(&record.node),
+            Enum(enumeration) => it.enum_type(&enumeration.node),
+            TypedefName(name) => match it.look_up(&name.node.name)? {
+                Binding::Typedef(ty) => Ok(ty),
+                _ => Err(it.invalid(format!("`{}` is not a type here", name.node.name))),
+            },
+            _ => Err(it.outside("this type")),
+        })
+    }
+
+    fn tagged(&self, tag: &str) -> Option<Type> {
+        self.scopes.iter().rev().find_map(|scope| scope.tags.get(tag)).cloned()
+    }
+
+    fn struct_type(&mut self, it: &StructType) -> Result<Type> {
+        if it.kind.node == StructKind::Union {
+            return self.at(it.kind.span, |it| Err(it.outside("a union")));
+        }
+        let tag = it.identifier.as_ref().map(|it| it.node.name.as_str());
+        let known = tag.and_then(|tag| match it.declarations {
+            Some(_) => self.scope().tags.get(tag).cloned(),
+            None => self.tagged(tag),
+        });
+        let ty = known.unwrap_or_else(|| self.globals.new_struct(tag.unwrap_or("anon")));
+        let Some(record) = ty.record() else {
+            return Err(self.invalid("this tag belongs to an enum"));
+        };
+        self.scope().tags.extend(
+            tag.filter(|_| it.declarations.is_some() || record.layout.get().is_none())
+                .map(|tag| (tag.into(), ty.clone())),
+        );
+        let Some(declarations) = &it.declarations else { return Ok(ty) };
+        let mut members = Vec::new();
+        for declaration in declarations {
+            self.at(declaration.span, |it| match &declaration.node {
+                StructDeclaration::Field(field) => it.fields(&field.node, &mut members),
+                StructDeclaration::StaticAssert(assertion) => it.static_assertion(assertion),
+            })?;
+        }
+        record
+            .layout
+            .set(Layout::new(members))
+            .map_err(|_| self.invalid(format!("`{ty}` is defined twice")))?;
+        self.within_limits(ty)
+    }
+
+    fn fields(&mut self, field: &StructField, members: &mut Vec<(String, Type)>) -> Result<()> {
+        let base = self.type_specifiers(&field.specifiers)?;
+        if field.declarators.is_empty() {
+            return Err(self.outside("a member without a name"));
+        }
+        for it in &field.declarators {
+            let (Some(declarator), None) = (&it.node.declarator, &it.node.bit_width) else {
+                return self.at(it.span, |it| Err(it.outside("a bit-field")));
+            };
+            let ty = self.derive(base.clone(), Some(declarator))?;
+            if ty.size().is_none() && ty.member(0).is_some() {
+                return Err(self.outside("a member of unknown length"));
+            }
+            self.size_of(&ty)?;
+            members.push((self.declared_name(declarator)?.node.name.clone(), ty));
+        }
+        Ok(())
+    }
+
+    fn enum_type(&mut self, it: &EnumType) -> Result<Type> {
+        let tag = it.identifier.as_ref().map(|it| it.node.name.as_str());
+        if it.enumerators.is_empty() {
+            let known = tag.and_then(|tag| self.tagged(tag)).filter(Type::is_integer);
+            return known.ok_or_else(|| {
+                self.invalid("this enum is not defined; define it above this place")
+            });
+        }
+        let (mut next, mut is_signed) = (0, false);
+        for Node { node: enumerator, span } in &it.enumerators {
+            let value =
+                enumerator.expression.as_ref().map_or(Ok(next), |it| self.integer_constant(it))?;
+            self.at(*span, |it| match i32::try_from(value) {
+                Ok(_) => it.bind(&enumerator.identifier.node.name, Binding::Enumerator(value)),
+                Err(_) => Err(it.outside("an enumerator that does not fit `int`")),
+            })?;
+            (next, is_signed) = (value + 1, is_signed || value < 0);
+        }
+        // As in clang and GCC, it is unsigned unless an enumerator is negative.
+        let ty = Type::int(32, is_signed);
+        self.scope().tags.extend(tag.map(|tag| (tag.into(), ty.clone())));
+        Ok(ty)
+    }
+}

@@ -1,0 +1,42 @@
+//! Changes that make a source readable, and what the user is told about them.
+
+use std::ops::Range;
+
+use super::rewritten::{Edit, Rewritten};
+use super::{Program, Repair};
+use crate::error::Result;
+
+#[derive(Default)]
+pub struct Mends {
+    edits: Vec<Edit>,
+    repairs: Vec<Repair>,
+}
+
+impl Mends {
+    pub fn replace(&mut self, span: Range<usize>, text: impl Into<String>) {
+        self.edits.push(Edit { span, text: text.into() });
+    }
+
+    pub fn tell(&mut self, code: &'static str, offset: usize, message: impl Into<String>) {
+        self.repairs.push(Repair { code, message: message.into(), offset });
+    }
+
+    /// For a repair that may be needed all over the source.
+    pub fn tell_once(&mut self, code: &'static str, offset: usize, message: &str) {
+        if !self.repairs.iter().any(|it| it.message == message) {
+            self.tell(code, offset, message);
+        }
+    }
+
+    /// Reads the mended source. All places in the result are those in `source`.
+    pub fn read(self, source: &str, read: impl FnOnce(&str) -> Result<Program>) -> Result<Program> {
+        if self.edits.is_empty() {
+            return read(source);
+        }
+        let mended = Rewritten::edited(source, self.edits);
+        let mut program = read(&mended.text).map_err(|error| mended.locate(error))?;
+        program.relocate(&mended);
+        program.reading.repairs.splice(..0, self.repairs);
+        Ok(program)
+    }
+}

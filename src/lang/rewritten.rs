@@ -1,0 +1,85 @@
+//! Text made from other text, which remembers where each piece came from.
+
+use std::ops::Range;
+
+use crate::error::Error;
+
+#[derive(Default)]
+pub struct Rewritten {
+    pub text: String,
+    pieces: Vec<Piece>,
+}
+
+struct Piece {
+    start: usize,
+    end: usize,
+    origin: Range<usize>,
+}
+
+/// Puts `text` in the place of `span`.
+pub struct Edit {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+impl Rewritten {
+    /// Of two edits that overlap, the one that starts first is made.
+    pub fn edited(source: &str, mut edits: Vec<Edit>) -> Self {
+        edits.sort_by_key(|edit| edit.span.start);
+        let (mut result, mut done) = (Self::default(), 0);
+        for Edit { span, text } in edits {
+            if span.start >= done {
+                result.push(&source[done..span.start], done..span.start);
+                done = span.end;
+                result.push(&text, span);
+            }
+        }
+        result.push(&source[done..], done..source.len());
+        result
+    }
+
+    pub fn push(&mut self, text: &str, origin: Range<usize>) {
+        if !text.is_empty() {
+            let start = self.text.len();
+            self.text.push_str(text);
+            self.pieces.push(Piece { start, end: self.text.len(), origin });
+        }
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        for piece in &other.pieces {
+            self.push(&other.text[piece.start..piece.end], piece.origin.clone());
+        }
+    }
+
+    /// What the byte at `offset` came from. A piece that kept its length is followed byte by byte.
+    fn source_of(&self, offset: usize) -> Range<usize> {
+        let index = self.pieces.partition_point(|piece| piece.start <= offset);
+        let Some(Piece { start, end, origin }) = self.pieces.get(index.saturating_sub(1)) else {
+            return 0..0;
+        };
+        match offset - start {
+            _ if offset >= *end => origin.end..origin.end,
+            within if end - start == origin.len() => {
+                origin.start + within..origin.start + within + 1
+            }
+            _ => origin.clone(),
+        }
+    }
+
+    pub fn offset_in_source(&self, offset: usize) -> usize {
+        self.source_of(offset).start
+    }
+
+    pub fn span_in_source(&self, span: Range<usize>) -> Range<usize> {
+        let first = self.source_of(span.start);
+        match span.is_empty() {
+            true => first.start..first.start,
+            false => first.start..self.source_of(span.end - 1).end.max(first.end),
+        }
+    }
+
+    pub fn locate(&self, error: Error) -> Error {
+        Error { span: error.span.clone().map(|span| self.span_in_source(span)), ..error }
+    }
+}
