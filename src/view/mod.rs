@@ -9,6 +9,7 @@ mod facts;
 mod framing;
 mod layout;
 mod line;
+mod nest_parts;
 mod picture;
 mod regions;
 mod stage;

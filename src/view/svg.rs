@@ -13,6 +13,7 @@ use super::changes::Changes;
 use super::framing::Framing;
 use super::layout::{Point, Rect, Route};
 use super::line::{Span, Speller, State, width};
+use super::nest_parts::{nest_parts, part_name};
 use super::picture::{Escaped, Picture, Shape};
 use super::regions::Version;
 use super::stage::Stage;
@@ -20,19 +21,26 @@ use crate::ir::{Block, Edge, Function, Language, Map, Replica, Set};
 use crate::trace::{Place, Tone};
 
 const COPY_COLOURS: usize = 4;
+const TAB_WIDTH: i32 = 38;
 
 struct Painter<'a> {
     function: &'a Function,
     stage: &'a Stage,
     speller: Speller<'a>,
     tones: Map<Place, Tone>,
+    parts: Map<Block, Tone>,
 }
 
 pub fn draw(function: &Function, language: &dyn Language, stage: &Stage, frame: &Frame) -> Picture {
     let changes = &Changes::new(function, frame.edits.clone());
-    let tones = frame.narration.iter().flat_map(|it| &it.highlights).copied().collect();
-    let painter =
-        Painter { function, stage, speller: Speller { function, language, changes }, tones };
+    let highlights = frame.narration.iter().flat_map(|it| &it.highlights).copied();
+    let painter = Painter {
+        function,
+        stage,
+        speller: Speller { function, language, changes },
+        tones: highlights.filter(|it| part_name(it.1).is_none()).collect(),
+        parts: nest_parts(function, frame),
+    };
     let edges = function.blocks().flat_map(|block| function.outgoing(block));
     let routed: Vec<(Edge, &Route)> = edges
         .filter_map(|&it| Some((it, stage.route(it, function[it].from, function[it].to)?)))
@@ -172,7 +180,7 @@ impl Painter<'_> {
         let insts = self.function[it.block].insts.iter().map(|&inst| Place::Inst(inst));
         let is_pointed_at =
             insts.chain([Place::Block(it.block)]).any(|place| self.tones.contains_key(&place));
-        match it.still.as_ref().filter(|_| !is_pointed_at) {
+        match it.still.as_ref().filter(|_| !is_pointed_at && !self.parts.contains_key(&it.block)) {
             Some(kept) => kept.get_or_init(|| self.block(index)).clone(),
             None => self.block(index),
         }
@@ -189,8 +197,8 @@ impl Painter<'_> {
             (data.name.to_string(), function[function.root_block(it.block)].name.to_string());
         let name = Escaped(&name);
 
-        let mut svg =
-            format!("<g class=\"block{}", copy_class(data.origin.map(|origin| origin.replica)));
+        let (replica, part) = (data.origin.map(|origin| origin.replica), self.parts.get(&it.block));
+        let mut svg = format!("<g class=\"block{}{}", copy_class(replica), tone_class(part));
         svg += tone_class(self.tones.get(&Place::Block(it.block)));
         svg += if self.speller.changes.new_blocks.contains(&it.block) { " new" } else { "" };
         _ = match own {
@@ -211,6 +219,17 @@ impl Painter<'_> {
             width - 2,
             Escaped(&card.title),
         );
+        // A tab stands outside the box, so that it needs no room in the layout.
+        if let Some(name) = part.copied().and_then(part_name).filter(|_| data.is_attached) {
+            // On a narrow block it gives way to the arrow that comes in at the middle.
+            let x = (width - TAB_WIDTH - 5).max(width / 2 + MARGIN);
+            _ = write!(
+                svg,
+                "<g class=\"tab\"><rect x=\"{x}\" y=\"-11\" width=\"{TAB_WIDTH}\" height=\"14\" rx=\"3\"/>\
+                 <text x=\"{}\" y=\"0\">{name}</text></g>",
+                x + TAB_WIDTH / 2,
+            );
+        }
         let mut right = width - 4;
         for badge in card.badges.iter().rev() {
             let (role, width) = (badge.role, badge.width());
@@ -229,7 +248,7 @@ impl Painter<'_> {
         for (line, top) in
             card.lines.iter().chain(&facts).zip((TITLE_HEIGHT + 2..).step_by(LINE_HEIGHT as usize))
         {
-            self.line(&mut svg, line, top, width);
+            self.line(&mut svg, line, [top, width], replica);
         }
         for port in card.ports.iter().filter(|port| !port.label.is_empty()) {
             let (x, y) = (width / 2 + port.offset, height - PORTS_HEIGHT / 3);
@@ -248,7 +267,16 @@ impl Painter<'_> {
         })
     }
 
-    fn line(&self, svg: &mut String, line: &Line, top: i32, block_width: i32) {
+    /// A line that belongs to another copy than its block's, `home`, keeps its own colour.
+    fn line(
+        &self,
+        svg: &mut String,
+        line: &Line,
+        [top, block_width]: [i32; 2],
+        home: Option<Replica>,
+    ) {
+        let replica = line.inst.and_then(|inst| self.function[inst].replica.expand());
+        let copy = copy_class(replica.filter(|_| replica != home));
         let tone = tone_class(line.inst.and_then(|inst| self.tones.get(&Place::Inst(inst))));
         let mut band = |class: &str, x: i32, width: i32| {
             _ = write!(
@@ -259,6 +287,8 @@ impl Painter<'_> {
         let is_new = matches!(line.state, State::New | State::Arrived);
         if is_new || !tone.is_empty() {
             band(if is_new { " new" } else { tone }, 3, block_width - 6);
+        } else if !copy.is_empty() && line.state == State::Same {
+            band(&copy, 3, block_width - 6);
         }
         let mut column = 0;
         for run in line.spans.chunk_by(|a, b| a.state == b.state) {
@@ -268,11 +298,12 @@ impl Painter<'_> {
             column += width(run);
         }
         let class = match line.state {
-            State::Removed => " class=\"ghost\"",
-            State::Left => " class=\"left\"",
-            State::Arrived => " class=\"arrived\"",
-            State::Fact => " class=\"fact\"",
-            _ => "",
+            State::Removed => " class=\"ghost\"".into(),
+            State::Left => " class=\"left\"".into(),
+            State::Arrived => format!(" class=\"arrived{copy}\""),
+            State::Fact => " class=\"fact\"".into(),
+            _ if copy.is_empty() => String::new(),
+            _ => format!(" class=\"{}\"", copy.trim_start()),
         };
         let data = line.inst.map_or(String::new(), |inst| format!(" data-inst=\"{inst}\""));
         _ = write!(svg, "<text{class}{data} x=\"{MARGIN}\" y=\"{}\">", top + 12);

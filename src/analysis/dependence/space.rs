@@ -114,9 +114,12 @@ impl Nest<'_> {
                 }
             }
         }
+        // With no dependence for any values, only those that bound the grid are worth naming.
+        let bounds = self.inner_domain(inner).atoms();
+        let matters = |atom| !dependences.is_empty() || bounds.contains(&atom);
         let named = |(&atom, number): (&Atom, &i128)| {
             Some(format!("{} = {number}", self.aliasing.induction.show(&atom.into())))
-                .filter(|_| !self.is_pointer(atom))
+                .filter(|_| !self.is_pointer(atom) && matters(atom))
         };
         let [outer, inner] =
             [self.id, inner].map(|it| function[forest.header(it)].name.to_string());
