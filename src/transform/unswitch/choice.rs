@@ -36,6 +36,8 @@ struct Weighed {
     candidate: Candidate,
     /// The exits that can be hoisted, or why it is not trivial.
     trivial: Result<Vec<Edge>, Obstacle>,
+    /// It counts as trivial only because the pass is forced.
+    skips_effect: bool,
     cost: Cost,
     /// Why it cannot be chosen, with the condition that it fails.
     bar: Option<(&'static str, Refusal)>,
@@ -210,7 +212,8 @@ fn weigh(
                     }
                 },
             );
-        Weighed { candidate, trivial, cost, bar }
+        let skips_effect = trivial.is_ok() && walk.effect.is_some();
+        Weighed { candidate, trivial, skips_effect, cost, bar }
     };
     let weighed: Vec<Weighed> = found.into_iter().zip(costs).map(weigh).collect();
     if request.is_first && weighed.iter().any(|it| matches!(it.trivial, Err(Obstacle::Effect(_)))) {
@@ -275,10 +278,11 @@ fn show(context: &mut Context, request: &Request, weighed: &[Weighed], best: usi
     let ignores_budget =
         request.is_first && weighed[best].bar.is_none() && weighed[best].cost.total() >= BUDGET;
     context.step(&RANK, |function| {
-        let Weighed { candidate, trivial, cost, bar } = &weighed[best];
+        let Weighed { candidate, trivial, skips_effect, cost, bar } = &weighed[best];
         let (name, place) = (candidate.handle(function).mention(function), function.block_of(candidate.inst).mention(function));
         let mut text = match (bar, trivial) {
             (Some((_, refusal)), _) => format!("No candidate will do: {}.", refusal.message),
+            (_, Ok(_)) if *skips_effect => format!("{name} in {place} is not trivial, since a side effect comes first. Forced, the pass moves it out all the same."),
             (_, Ok(_)) => format!("{name} in {place} is trivial: it leaves the loop before anything has happened, so no copy is needed."),
             (_, Err(obstacle)) => format!(
                 "{} {name} in {place} is not trivial: {}. So the loop is copied, at a cost of {}.",
@@ -323,6 +327,7 @@ fn row(function: &Function, it: &Weighed, is_chosen: bool, is_first: bool) -> Ca
     let why = match (&it.bar, &it.trivial) {
         (Some((IS_AFFORDABLE, _)), _) => "it is past the budget".into(),
         (Some((_, refusal)), _) => refusal.message.clone(),
+        (_, Ok(_)) if it.skips_effect => "only by force, since a side effect comes first".into(),
         (_, Ok(_)) => "it leaves the loop before anything has happened".into(),
         (_, Err(obstacle)) => obstacle.describe(function),
     };

@@ -68,7 +68,7 @@ impl Obstacle {
 pub struct Trivial {
     id: Loop,
     first_branch: Option<Inst>,
-    effect: Option<Inst>,
+    pub effect: Option<Inst>,
     convergent: Option<Inst>,
     is_closed: bool,
 }
