@@ -116,11 +116,13 @@ impl Viewer {
     }
 }
 
-/// Steps share a layout until one needs more room. A block that is removed keeps its place, as a
+/// Steps share a layout until one needs more room, or another order. A block that is removed keeps its place, as a
 /// ghost, to the end of its step.
 fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
     let is_first = |&it: &usize| {
-        needs_room(function, &run.steps[it]) || removes_blocks(function, &run.steps[it - 1])
+        needs_room(function, &run.steps[it])
+            || reorders_blocks(&run.steps[it])
+            || removes_blocks(function, &run.steps[it - 1])
     };
     let first = (1..=index).rfind(is_first).unwrap_or(0);
     let end = (index + 1..run.steps.len()).find(is_first).unwrap_or(run.steps.len());
@@ -147,6 +149,11 @@ fn needs_room(function: &Function, step: &Step) -> bool {
         }
     }
     has_new_edge || has_moved && removes_blocks(function, step)
+}
+
+/// Jamming puts blocks in another order, and no one layout suits both.
+fn reorders_blocks(step: &Step) -> bool {
+    step.phase.id == "chain-parts"
 }
 
 fn adds_blocks(function: &Function, step: &Step) -> bool {

@@ -14,7 +14,7 @@ use super::layout::{self, Graph, Layout, Link, Node, Route};
 use super::line::Speller;
 use super::picture::Shape;
 use super::regions::{Regions, Version};
-use super::{Detail, Style, adds_blocks, removes_blocks};
+use super::{Detail, Style, adds_blocks, removes_blocks, reorders_blocks};
 use crate::ir::{Block, DataLayout, Edge, Edit, Function, Language, Map, Mark, Set};
 use crate::trace::{Place, Run, Step};
 
@@ -71,8 +71,13 @@ impl Stage {
             Self { regions, layout, boxes, drawn_regions, subject, facts, box_of, links };
         stage.make_boxes(function, style);
         stage.find_facts(function, data_layout, span.start, steps);
-        let links = stage.measure(function, language, span, steps);
+        let mut links = stage.measure(function, language, span, steps);
         function.seek(fullest);
+        if steps.first().is_some_and(reorders_blocks) {
+            for (&(edge, _, target), &link) in &stage.links {
+                links[link].is_outdated = !is_current(function, edge, target);
+            }
+        }
         stage.equalize_copies(function);
         stage.layout = layout::layout(&stage.graph(function, links));
         stage
@@ -220,7 +225,7 @@ impl Stage {
             let target = speller.function[port.edge].to;
             let Some(&to) = self.box_of.get(&target) else { continue };
             self.links.entry((port.edge, block, target)).or_insert_with(|| {
-                links.push(Link { from, to, port: port.offset });
+                links.push(Link { from, to, port: port.offset, is_outdated: false });
                 links.len() - 1
             });
         }
@@ -271,6 +276,10 @@ impl Stage {
         });
         Graph { nodes: self.boxes.iter().map(node).collect(), regions: regions.collect(), links }
     }
+}
+
+fn is_current(function: &Function, edge: Edge, target: Block) -> bool {
+    function[edge].to == target && function.outgoing(function[edge].from).contains(&edge)
 }
 
 fn subject(function: &Function, regions: &Regions, run: &Run, now: Mark) -> Set<Block> {

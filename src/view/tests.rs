@@ -299,3 +299,32 @@ fn an_unreachable_merge_block_stands_below_its_loop() {
     assert_nothing_collides(&picture);
     assert!(box_named(&picture, "16")[0][1] > box_named(&picture, "17")[1][1]);
 }
+
+#[test]
+fn a_nest_flows_down_both_unrolled_and_jammed() {
+    let sources = [
+        include_str!("../../web/src/examples/matmul.ll"),
+        include_str!("../../web/src/examples/columns.ll"),
+        include_str!("../../web/src/examples/rows.spvasm"),
+    ];
+    for (source, count) in sources.into_iter().flat_map(|it| [2, 3, 4].map(|count| (it, count))) {
+        let mut recording = record(source, &format!("unroll-and-jam<count={count}>"), Some("row"));
+        let steps = recording.finished.runs().flat_map(|(_, run)| &run.steps);
+        let steps: Vec<_> = steps.map(|step| (step.phase.id, step.parts.len())).collect();
+        assert!(steps.iter().any(|it| it.0 == "chain-parts"));
+        for (step, (phase, parts)) in steps.into_iter().enumerate() {
+            for part in (0..parts).map(Some).chain([None]) {
+                let moment = Moment { step: Some(step), part, ..Moment::default() };
+                let picture = recording.picture(moment, &Style::default()).unwrap();
+                let function = recording.visit(moment).unwrap().function;
+                assert_nothing_collides(&picture);
+                assert_every_edge_joins_its_blocks(function, &picture);
+                if phase == "verify" {
+                    assert_control_flows_down(function, &picture);
+                } else if phase == "fold-tests" {
+                    assert!(edges(&picture).all(|it| !it.svg.contains("retreating")));
+                }
+            }
+        }
+    }
+}

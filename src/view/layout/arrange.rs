@@ -112,10 +112,12 @@ impl Arranger {
     fn rank(&mut self, entry: usize, leaving: &[Vec<&Wire>]) -> Vec<usize> {
         // From a made-up root, the search enters the entry first, then whatever that did not reach.
         let root = leaving.len();
+        let targets =
+            |item: usize| leaving[item].iter().filter(|it| !it.is_outdated).filter_map(|it| it.to);
         let successors = |item: usize| -> Vec<usize> {
-            match leaving.get(item) {
-                Some(wires) => wires.iter().filter_map(|wire| wire.to).collect(),
-                None => (0..root).rev().chain([entry]).collect(),
+            match item == root {
+                true => (0..root).rev().chain([entry]).collect(),
+                false => targets(item).collect(),
             }
         };
         let mut order = depth_first(root, |item| successors(item).into_iter()).reverse_postorder();
@@ -125,8 +127,7 @@ impl Arranger {
         order.iter().enumerate().for_each(|(index, &item)| place[item] = index);
 
         let from_item = |(from, &item): (usize, &usize)| {
-            let targets = leaving[item].iter().filter_map(|wire| wire.to).map(|to| place[to]);
-            targets.filter(move |&to| to > from).map(move |to| (from, to))
+            targets(item).map(|to| place[to]).filter(move |&to| to > from).map(move |to| (from, to))
         };
         let forward: Vec<(usize, usize)> = order.iter().enumerate().flat_map(from_item).collect();
         let ranks =

@@ -49,6 +49,8 @@ pub struct Link {
     pub to: usize,
     /// Where it leaves its node's lower side, measured from the middle.
     pub port: i32,
+    /// It gets a route, but has no say in what stands above what.
+    pub is_outdated: bool,
 }
 
 pub type Point = [i32; 2];
@@ -116,6 +118,7 @@ struct Wire {
     bundle: usize,
     /// At another time it leads back to the entry. It gets no lane, which its original would lack.
     was_back_edge: bool,
+    is_outdated: bool,
     /// Where it leaves `from`, measured from that item's inlet.
     port: i32,
 }
@@ -218,6 +221,7 @@ fn sort_into_regions(graph: &Graph) -> (Vec<Contents>, Paths) {
                 target: link.to,
                 bundle,
                 was_back_edge: false,
+                is_outdated: link.is_outdated,
                 port: 0,
             });
             (region, contents[region].wires.len() - 1)
