@@ -19,6 +19,27 @@ const PROMISES = {
     "Split off the last trips": [2, /br i1 %worthwhile/],
     "Version on a flag": [2, /select i1 true/, /select i1 %down/],
     "Version on overlap": [2, /br i1 %disjoint/],
+    "Unswitch a branch": [2, /br i1 %filled, %loop\./],
+    "A trivial exit": [1, /^[^=]*br i1 %stop/, /us1/],
+    "A trivial switch": [1, /^[^=]*switch/, /us1/],
+    "Unswitch a switch": [3, /loop\.us2/],
+    "Unswitch a select": [2, /freeze i1 %numbered/],
+    "Half of an and": [2, /freeze i1 %striped/],
+    "Two candidates": [4, /3 rounds/],
+    "Unswitch a guard": [1, /guard\(i1 false/],
+    "Partially invariant": [2, /latch\.us1/, /burn\.us1/],
+    "An injected condition": [2, /icmp ule/],
+    "A loop changes parent": [2, /inner\.split/],
+    "A loop stops being one": [3, /outer\.us1/, /latch\.us1/],
+    "Forced: no freeze": [2, /br i1 %loud/, /freeze/],
+    "Forced: past a side effect": [1, /^[^=]*br i1 %stop/],
+    "Matrix times vector": [2, /%total\.jam1/, /dot\.jam1/],
+    "Matrix times matrix": [3, /dot\.jam1/],
+    "A legal stencil": [2, /col\.jam1/],
+    "An illegal stencil": [2, /would swap them/, /jam1/],
+    "A triangular nest": [2, /depends on the outer iteration/, /jam1/],
+    "Jam with a remainder": [4, /remainder loop at %row\.rest1/],
+    "Arrays that may overlap": [2, /version<alias>/, /jam1/],
     "Duplicate a tail": [0, /mul i32 2, 2/],
     "Form a superblock": [1, /@report\(i32 %i\)br %hot\.copy1/],
     "Make a loop reducible": [1, /b\.copy1/],
@@ -39,6 +60,9 @@ const PROMISES = {
     "A shader’s remainder loop": [2, /header_rest1/],
     "Split a shader’s loop": [2, /then_split1/, /%early/],
     "Version on a uniform": [2, /OpBranchConditional %dim/],
+    "Unswitch on a uniform": [2, /OpBranchConditional %reset %header_/],
+    "Invariant, but not uniform": [1, /each invocation has its own/, /us1/],
+    "Jam a shader’s nest": [2, /col_jam1/],
     "Peel a shader by hand": [1, /body_copy1/],
     "Promote glslang’s variables": [1, /%i_14 = OpPhi/],
     "Simplify after an if": [1, /header_preheader/],
@@ -47,6 +71,19 @@ const PROMISES = {
     "Rotate a shader’s loop": [1, /header_first1.*tested at its bottom/],
   },
 };
+
+const REFUSED = [
+  "A refusal",
+  "An illegal stencil",
+  "A triangular nest",
+  "Arrays that may overlap",
+  "Invariant, but not uniform",
+];
+
+function expectedCheck(title) {
+  if (REFUSED.includes(title)) return undefined;
+  return expect.stringContaining(title.startsWith("Forced") ? "✗ different" : "✓ no difference");
+}
 
 /**
  * Opens an example, goes to its last step, and describes it. This runs in the page: a round trip for
@@ -94,7 +131,7 @@ for (const [language, promises] of Object.entries(PROMISES)) {
         loops,
         text: expect.stringMatching(shown),
         invariants: "✓ Invariants hold",
-        check: title === "A refusal" ? undefined : expect.stringContaining("✓ no difference"),
+        check: expectedCheck(title),
       });
       if (gone) expect.soft(end.text, title).not.toMatch(gone);
     }

@@ -187,6 +187,165 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
     ],
   },
   {
+    topic: "Unswitching",
+    examples: [
+      example(
+        "Unswitch a branch",
+        "How does one loop with an if become two without?",
+        "either.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "A trivial exit",
+        "When does a test move out with no copy?",
+        "stop-first.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "A trivial switch",
+        "Which cases can be decided before the loop?",
+        "status.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "Unswitch a switch",
+        "How many versions do four cases need?",
+        "styles.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "Unswitch a select",
+        "Why must its condition be frozen?",
+        "pick.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "Half of an and",
+        "What if only one operand is invariant?",
+        "stripes.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "Two candidates",
+        "Which goes first, and how many loops come out?",
+        "options.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "Unswitch on a uniform",
+        "Why do all invocations pick the same loop?",
+        "reset.spvasm",
+        "unswitch<loop=header>",
+      ),
+      example(
+        "Invariant, but not uniform",
+        "What if invocations may disagree?",
+        "leader.spvasm",
+        "unswitch<loop=header>",
+      ),
+    ],
+  },
+  {
+    topic: "Unswitching: harder cases",
+    examples: [
+      example(
+        "Unswitch a guard",
+        "What is left of the version in which it fails?",
+        "guard.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "Partially invariant",
+        "What if only one arm writes what the test reads?",
+        "drain.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "An injected condition",
+        "Can one bounds check stand in for another?",
+        "bounds.ll",
+        "unswitch<loop=loop>",
+      ),
+      example(
+        "A loop changes parent",
+        "How does an inner loop leave its nest?",
+        "retry.ll",
+        "unswitch<loop=inner>",
+      ),
+      example(
+        "A loop stops being one",
+        "Where does the loop inside it go?",
+        "once.ll",
+        "unswitch<loop=outer>",
+      ),
+      example(
+        "Forced: no freeze",
+        "What goes wrong if a branch on poison moves up?",
+        "rarely.ll",
+        "unswitch<force;loop=loop>",
+      ),
+      example(
+        "Forced: past a side effect",
+        "What is lost if an exit moves above a call?",
+        "stop-later.ll",
+        "unswitch<force;loop=loop>",
+      ),
+    ],
+  },
+  {
+    topic: "Unroll-and-jam",
+    examples: [
+      example(
+        "Matrix times vector",
+        "How do two rows share one inner loop?",
+        "matvec.ll",
+        "unroll-and-jam<count=2;loop=row>,cleanup",
+      ),
+      example(
+        "Matrix times matrix",
+        "What if the nest is three deep?",
+        "matmul.ll",
+        "unroll-and-jam<count=2;loop=row>",
+      ),
+      example(
+        "A legal stencil",
+        "Which dependences survive the new order?",
+        "stencil-right.ll",
+        "unroll-and-jam<count=2;loop=row>",
+      ),
+      example(
+        "An illegal stencil",
+        "Which cell would be read too early?",
+        "stencil-left.ll",
+        "unroll-and-jam<count=2;loop=row>",
+      ),
+      example(
+        "A triangular nest",
+        "Can rows of different lengths run in step?",
+        "triangle.ll",
+        "unroll-and-jam<count=2;loop=row>",
+      ),
+      example(
+        "Jam with a remainder",
+        "Where does the fifth of five rows go?",
+        "columns.ll",
+        "unroll-and-jam<count=2;loop=row>",
+      ),
+      example(
+        "Arrays that may overlap",
+        "How does a run-time check make jamming safe?",
+        "transpose.ll",
+        "unroll-and-jam<count=2;loop=row>",
+      ),
+      example(
+        "Jam a shader’s nest",
+        "Which copy keeps the inner loop’s merge?",
+        "rows.spvasm",
+        "unroll-and-jam<count=2;loop=row>",
+      ),
+    ],
+  },
+  {
     topic: "The cloner itself",
     examples: [
       example(

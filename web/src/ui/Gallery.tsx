@@ -12,10 +12,16 @@ const LANGUAGES: [Dialect, string][] = [
 
 export function GalleryDialog({ store, onClose }: { store: Store; onClose(): void }) {
   const shown = useSignal(store.analysis.value?.language ?? "llvm");
+  const wanted = useSignal("");
   const open = ({ work, start }: Example) => {
     store.open(work, start);
     onClose();
   };
+  const topics = TOPICS.map(({ topic, examples }) => ({
+    topic,
+    examples: examples.filter(({ language }) => language === shown.value),
+  })).filter(({ examples }) => examples.length > 0);
+  const only = topics.find(({ topic }) => topic === wanted.value);
   return (
     <Dialog title="Examples" onClose={onClose}>
       <div class="languages">
@@ -31,22 +37,34 @@ export function GalleryDialog({ store, onClose }: { store: Store; onClose(): voi
             {name}
           </button>
         ))}
+        <select
+          aria-label="Topic"
+          value={only?.topic ?? ""}
+          onChange={(event) => {
+            wanted.value = event.currentTarget.value;
+          }}
+        >
+          <option value="">All topics</option>
+          {topics.map(({ topic }) => (
+            <option key={topic}>{topic}</option>
+          ))}
+        </select>
         <small>
           Each one’s {shown.value === "llvm" ? "C" : "GLSL"} is at the top of its text, under Edit
           IR.
         </small>
       </div>
       <div class="topics">
-        {TOPICS.map(({ topic, examples }) => (
+        {(only ? [only] : topics).map(({ topic, examples }) => (
           <section key={topic} aria-label={topic}>
             <h3>{topic}</h3>
-            {examples
-              .filter(({ language }) => language === shown.value)
-              .map((example) => (
+            <div>
+              {examples.map((example) => (
                 <button type="button" key={example.title} onClick={() => open(example)}>
                   <strong>{example.title}</strong> <span>{example.question}</span>
                 </button>
               ))}
+            </div>
           </section>
         ))}
       </div>
