@@ -10,6 +10,7 @@ import "./style/layout.css";
 import "./style/graphs.css";
 import "./style/stepper.css";
 import "./style/panels.css";
+import "./style/exhibit.css";
 import "./style/run.css";
 import "./style/choosing.css";
 import "./style/cloner.css";

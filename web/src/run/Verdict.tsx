@@ -16,10 +16,12 @@ export function Verdict({ check: { verdict, summary } }: { check: CheckReply }) 
 export function FinishedVerdict({ runner }: { runner: Runner }) {
   const [check, error] = [runner.verdict.value, runner.verdictError.value];
   if (runner.finishedPass.value === undefined) return null;
+  const failing = check?.functions[0]?.counterexample?.arguments;
+  const run = () => runner.change({ isOpen: true, ...(failing && { arguments: failing }) });
   return (
     <p class="finished">
-      <button type="button" class="show" onClick={() => runner.change({ isOpen: true })}>
-        Run both
+      <button type="button" class="show" onClick={run}>
+        {failing ? "Run the input that fails" : "Run both"}
       </button>{" "}
       {check ? (
         <Verdict check={check} />

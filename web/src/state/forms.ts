@@ -1,5 +1,6 @@
 // The engine's table of passes, as the menus offer it: one entry for each way to spell a pass.
 import type { FormInfo, PassInfo } from "../engine/protocol";
+import { unforced } from "./forcing";
 import { type Pass, parameterOf, quoted, readPass, unquoted } from "./pipeline";
 
 export interface Form extends FormInfo {
@@ -32,7 +33,7 @@ export function formOf(forms: Form[], pass: Pass): Form | undefined {
   return forms.find(
     ({ template: { name, parameters } }) =>
       name === pass.name &&
-      Object.keys(pass.parameters).every((key) => key in parameters) &&
+      Object.keys(unforced(pass).parameters).every((key) => key in parameters) &&
       Object.entries(parameters).every(([key, value]) => value !== true || key in pass.parameters),
   );
 }

@@ -1,5 +1,6 @@
 // Moving through a trace. A step that was opened is walked part by part.
 import type { StepInfo } from "../engine/protocol";
+import type { Analysis } from "./analysis";
 import type { Position } from "./work";
 
 export function clamped({ step, part }: Position, steps: StepInfo[]): Position {
@@ -18,4 +19,19 @@ export function following({ step, part }: Position, steps: StepInfo[]): Position
 export function preceding({ step, part }: Position): Position | undefined {
   if (part) return { step, part: part - 1 };
   return step > 0 ? { step: step - 1 } : undefined;
+}
+
+/** Where to go in a new trace: to a pass, by default the last, and there to a phase or its start. */
+export interface Landing {
+  pass?: number;
+  phase?: string;
+}
+
+export function landingIn({ passes, trace }: Analysis, landing: Landing): Position {
+  const { steps, results } = trace;
+  const isInPass = ({ result }: StepInfo) =>
+    results[result]?.pass === (landing.pass ?? passes.length - 1);
+  const step =
+    steps.find((it) => isInPass(it) && it.phase === landing.phase) ?? steps.find(isInPass);
+  return { step: step ? steps.indexOf(step) : Math.max(0, steps.length - 1) };
 }

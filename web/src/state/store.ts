@@ -2,12 +2,13 @@ import { batch, computed, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, Section } from "../engine/protocol";
 import { type Analysis, analyse } from "./analysis";
+import { unforced } from "./forcing";
 import { type Form, formOf, formsOf } from "./forms";
 import type { Frame } from "./frame";
 import { whenChanged } from "./latest";
 import { Lookahead } from "./lookahead";
 import type { Pass } from "./pipeline";
-import { clamped, following, preceding } from "./position";
+import { clamped, following, type Landing, landingIn, preceding } from "./position";
 import type { Scout } from "./scout";
 import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
 
@@ -53,8 +54,8 @@ export class Store {
   readonly undoable = signal<Partial<Work>[]>([]);
   /** The position belongs to work that has no analysis yet, and not to the trace on show. */
   readonly #isOpening = signal(false);
-  /** Go to the last pass's first step when the next trace arrives. */
-  #showsLastPassNext = false;
+  /** Where to go when the next trace arrives. Without it, the position stays. */
+  #landing: Landing | undefined;
   /** The latest work that came from the editor. */
   #edited: Work | undefined;
 
@@ -96,7 +97,7 @@ export class Store {
     run: RunOptions = { isOpen: false },
   ): void {
     const current = this.work.value;
-    this.#showsLastPassNext = false;
+    this.#landing = undefined;
     batch(() => {
       if (current) this.#remember({ function: undefined, isBinary: undefined, ...current });
       this.work.value = work;
@@ -120,7 +121,7 @@ export class Store {
   portable(pass: Pass, loop = ""): Pass {
     const form = formOf(this.forms.peek(), pass);
     if (form?.needsNames) return FIRST_PASS;
-    return form?.actsOnFunction ? pass : { ...pass, loop };
+    return form?.actsOnFunction ? pass : { ...unforced(pass), loop };
   }
 
   /** Opens the cloner on the last of `passes`, or closes it. */
@@ -139,11 +140,11 @@ export class Store {
     this.work.value = this.#edited;
   }
 
-  choose(passes: Pass[], name = this.analysis.value?.function): void {
+  choose(passes: Pass[], name = this.analysis.value?.function, landing: Landing = {}): void {
     const work = this.work.value;
     if (!work) return;
     this.#remember({ function: work.function, passes: work.passes });
-    this.#showsLastPassNext = true;
+    this.#landing = landing;
     // Other passes give another result, and another function takes other arguments.
     const { isOpen, arguments: words } = this.run.value;
     this.run.value = {
@@ -154,11 +155,16 @@ export class Store {
     this.work.value = { ...work, function: name, passes };
   }
 
+  /** Runs a variation of the passes on show, and keeps the user's place in them. */
+  rerun(passes: Pass[], landing: Landing): void {
+    this.choose(passes, undefined, landing);
+  }
+
   undo(): void {
     const [work, earlier] = [this.work.value, this.undoable.value.at(-1)];
     if (!work || !earlier) return;
     this.undoable.value = this.undoable.value.slice(0, -1);
-    this.#showsLastPassNext = true;
+    this.#landing = {};
     this.cloning.value = undefined;
     this.work.value = { ...work, ...earlier };
   }
@@ -204,16 +210,12 @@ export class Store {
     });
     if (!analysis || !isCurrent()) return;
     batch(() => {
-      const { steps, results } = analysis.trace;
-      const first = steps.findIndex(
-        ({ result }) => results[result]?.pass === analysis.passes.length - 1,
-      );
       // A small edit keeps the step, but another function pasted over this one starts afresh.
       const isReplaced =
         work === this.#edited && analysis.function !== this.analysis.peek()?.function;
-      if (this.#showsLastPassNext || isReplaced)
-        this.position.value = { step: first < 0 ? Math.max(0, steps.length - 1) : first };
-      this.#showsLastPassNext = false;
+      if (this.#landing || isReplaced)
+        this.position.value = landingIn(analysis, this.#landing ?? {});
+      this.#landing = undefined;
       this.analysis.value = analysis;
       this.#isOpening.value = false;
       this.#analysisError.value = undefined;

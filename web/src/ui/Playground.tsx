@@ -1,6 +1,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Cloner } from "../cloner/Cloner";
+import { ExhibitPane } from "../exhibit/ExhibitPane";
 import { Camera } from "../graph/camera";
 import { light } from "../graph/pointing";
 import { AfterPane } from "../run/AfterPane";
@@ -14,6 +15,7 @@ import { listenToPage } from "./input";
 import { type LoopChoice, LoopDialog } from "./LoopDialog";
 import { Panels } from "./Panels";
 import { PipelineBar } from "./PipelineBar";
+import { RuleBar } from "./RuleBar";
 import { SourcePane } from "./SourcePane";
 import { Status } from "./Status";
 import { Stepper } from "./Stepper";
@@ -58,6 +60,7 @@ export function Playground({ store }: { store: Store }) {
             <>
               <div class="stage">
                 <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
+                {!isRunning && <ExhibitPane store={store} />}
                 <Status store={store} onVisitError={visitError} />
               </div>
               {isRunning ? (
@@ -68,6 +71,7 @@ export function Playground({ store }: { store: Store }) {
             </>
           )}
         </div>
+        {!cloning && <RuleBar store={store} runner={runner} />}
         {!cloning &&
           (isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />)}
       </main>

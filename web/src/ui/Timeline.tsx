@@ -10,6 +10,8 @@ import type { Store } from "../state/store";
 const NEIGHBOURS = 2;
 /** In a longer run, the steps that all transforms share show only their numbers. */
 const MOST_NAMED = 11;
+/** In a longer run, the row scrolls, since its names would shrink to a letter each. */
+const MOST_FITTED = 20;
 
 const CAPTIONS: Record<Chapter["kind"], string> = { prepare: "prepare", clone: "clone", own: "" };
 
@@ -17,7 +19,8 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   const { steps, results } = frame.analysis.trace;
   const [current, now] = [frame.step?.result ?? 0, frame.position.step];
   const chapters = chaptersOf(steps, current);
-  const isLong = chapters.flatMap((it) => it.steps).length > MOST_NAMED;
+  const { length } = chapters.flatMap((it) => it.steps);
+  const isLong = length > MOST_NAMED;
   const starts = steps.flatMap(({ result }, index) =>
     Math.abs(result - current) <= NEIGHBOURS && steps[index - 1]?.result !== result
       ? [{ result, index }]
@@ -35,7 +38,7 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
 
   return (
     <nav class="timeline" aria-label="Timeline">
-      <ol ref={row} class="chapters">
+      <ol ref={row} class={length > MOST_FITTED ? "chapters scrolling" : "chapters"}>
         {chapters.map(({ kind, steps }) => (
           <li key={steps[0]?.index} class={isLong && kind !== "own" ? `${kind} numbered` : kind}>
             <span class="caption">{CAPTIONS[kind]}</span>

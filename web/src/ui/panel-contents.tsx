@@ -117,12 +117,14 @@ interface Fault {
 
 function Condition({
   text,
+  detail,
   faults,
   onShowPlace,
-}: { text: string; faults: Fault[] } & Pick<PanelProps, "onShowPlace">) {
+}: { text: string; detail?: string | null; faults: Fault[] } & Pick<PanelProps, "onShowPlace">) {
   return (
     <li class={faults.length === 0 ? "holds" : "fails"}>
-      <strong>{faults.length === 0 ? "✓ Holds:" : "✗ Broken:"}</strong> {text}
+      <strong>{faults.length === 0 ? "✓ Holds:" : "✗ Broken:"}</strong> {text}{" "}
+      {detail && <Prose text={detail} />}
       {faults.length > 0 && (
         <ul>
           <Rows of={faults}>
@@ -153,10 +155,11 @@ export function Checklist({ frame, onShowPlace }: PanelProps) {
         </h3>
       )}
       <ul class="conditions">
-        {run?.checklist.map(({ condition, reason }) => (
+        {run?.checklist.map(({ condition, detail, reason }) => (
           <Condition
             key={condition}
             text={condition}
+            detail={detail}
             faults={reason ? [{ message: reason.message, place: reason.places[0] }] : []}
             onShowPlace={onShowPlace}
           />

@@ -1,0 +1,74 @@
+// What the arrows of an iteration space mean, and each dependence with its vector.
+import type { Dependence, Space } from "../engine/protocol";
+import { Prose } from "../ui/Prose";
+
+const KINDS: Record<string, string> = {
+  flow: "write, then read",
+  anti: "read, then write",
+  output: "write, then write",
+};
+
+function verdictOf({ isHarmful, isAssumed, kind }: Dependence, { arrows }: Space): string {
+  if (!isHarmful) return "✓ Kept";
+  if (isAssumed) return "? Not ruled out";
+  const isSeen = arrows.some((it) => it.isReversed && it.kind === kind);
+  return isSeen ? "✗ Reversed" : "✗ At risk";
+}
+
+function legendOf({ arrows, dependences }: Space): string {
+  if (arrows.some(({ isReversed }) => isReversed))
+    return "An arrow’s tail must run before its head. The dashed red ones go from a later number to an earlier one: jamming reverses them.";
+  if (arrows.length > 0)
+    return "An arrow’s tail must run before its head. Each one here still goes to a later number.";
+  if (dependences.length === 0)
+    return "There are no arrows: no iteration touches memory that another one writes.";
+  return dependences.some(({ isAssumed }) => isAssumed)
+    ? "No arrows can be drawn, since it is not known which accesses meet."
+    : "No dependence joins two of these iterations.";
+}
+
+export function Dependences({ space }: { space: Space }) {
+  const { cells, dependences } = space;
+  return (
+    <>
+      <p>
+        {legendOf(space)}{" "}
+        {cells.some(({ isRemainder }) => isRemainder) &&
+          "The dotted outline is the remainder, which keeps its order."}
+      </p>
+      {dependences.length > 0 && (
+        <table>
+          <caption>
+            A vector tells how many iterations later, outer loop first. <code>&lt;</code> is some
+            number later, <code>&gt;</code> earlier, and <code>*</code> any.
+          </caption>
+          <thead>
+            <tr>
+              <th scope="col">Dependence</th>
+              <th scope="col">Vector</th>
+              <th scope="col">Order</th>
+            </tr>
+          </thead>
+          <tbody>
+            {dependences.map((it, index) => (
+              <tr key={index}>
+                <th scope="row">
+                  <Prose text={`${it.source} → ${it.sink}`} />{" "}
+                  <small>
+                    {it.kind}: {KINDS[it.kind]}
+                  </small>
+                </th>
+                <td>
+                  <code>({it.vector.join(", ")})</code>
+                </td>
+                <td class={it.isHarmful ? "fails" : "holds"}>
+                  <strong>{verdictOf(it, space)}</strong>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </>
+  );
+}

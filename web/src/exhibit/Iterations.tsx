@@ -1,0 +1,67 @@
+// The order of execution before and after jamming, side by side on one clock, and the dependences.
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import type { Space } from "../engine/protocol";
+import { Prose } from "../ui/Prose";
+import { Dependences } from "./Dependences";
+import { layOut } from "./grid";
+import { OrderGrid } from "./OrderGrid";
+
+const TICK_MS = 260;
+
+export function Iterations({ space }: { space: Space }) {
+  const grid = useMemo(() => layOut(space), [space]);
+  const end = grid.cells.length;
+  // Without motion, the numbers in the cells tell the order.
+  const isPlaying = useSignal(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  const clock = useSignal(isPlaying.peek() ? 1 : end);
+  useSignalEffect(() => {
+    if (!isPlaying.value) return;
+    const timer = setInterval(() => {
+      clock.value = Math.min(clock.value + 1, end);
+      isPlaying.value = clock.value < end;
+    }, TICK_MS);
+    return () => clearInterval(timer);
+  });
+  const togglePlay = () => {
+    if (clock.value >= end) clock.value = 1;
+    isPlaying.value = !isPlaying.value;
+  };
+  const scrub = (to: number) => {
+    isPlaying.value = false;
+    clock.value = to;
+  };
+  const assumed = space.assumed.map((it) => `\`${it.replace(" = ", "` = ")}`).join(", ");
+  const axes = `Rows are iterations of \`%${space.outer}\`, and columns those of \`%${space.inner}\``;
+  return (
+    <>
+      <p class="hint">
+        <Prose text={`${axes}${assumed && `, with ${assumed}`}. The numbers give the order.`} />
+      </p>
+      <div class="orders" style={{ "--width": `${grid.width}px`, "--height": `${grid.height}px` }}>
+        <div>
+          <h3>Before</h3>
+          <OrderGrid grid={grid} order="original" clock={clock.value} />
+        </div>
+        <div>
+          <h3>Jammed by {space.factor}</h3>
+          <OrderGrid grid={grid} order="jammed" clock={clock.value} />
+        </div>
+      </div>
+      <div class="clock">
+        <button type="button" onClick={togglePlay}>
+          {isPlaying.value ? "Pause" : "Play"} the order
+        </button>
+        <input
+          type="range"
+          aria-label="Scrub through the order"
+          min={1}
+          max={end}
+          value={clock.value}
+          onInput={(event) => scrub(event.currentTarget.valueAsNumber)}
+        />
+      </div>
+      <Dependences space={space} />
+    </>
+  );
+}
