@@ -71,7 +71,10 @@ impl LoopForest {
     /// The outermost loop that starts on `line`, or else the innermost that has code from it.
     fn on_line(&self, function: &Function, line: u32) -> Option<Loop> {
         let has_line = |&block: &Block| {
-            function[block].insts.iter().any(|&it| function.line_of(it) == Some(line))
+            function[block]
+                .insts
+                .iter()
+                .any(|&it| !function[it].is_phi() && function.line_of(it) == Some(line))
         };
         let blocks = || function.blocks().filter(has_line);
         let loops = || blocks().filter_map(|it| self.innermost(it));

@@ -146,6 +146,15 @@ impl Function {
         self.name_table().unique(wanted, dot)
     }
 
+    pub fn is_name_free(&mut self, name: &str) -> bool {
+        !self.name_table().is_taken(name)
+    }
+
+    /// A new instruction counts as coming from the same place in the source as `model`.
+    pub fn take_source_from(&mut self, inst: Inst, model: Inst) {
+        self.insts[inst].source_offset = self[model].source_offset;
+    }
+
     /// Whether the name `block.suffix` is in use.
     pub fn is_suffix_taken(&mut self, block: Block, suffix: &str) -> bool {
         let wanted = self[block].name.with_suffix("bb", self.separator, suffix);

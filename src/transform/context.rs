@@ -101,7 +101,7 @@ impl Context<'_> {
 
     pub fn note_forced(&mut self, what: String) {
         self.notes.push(format!(
-            "Forced: {what}. The result may be wrong; `check` can find an input that shows it."
+            "Forced: {what}. The result may be wrong; checking it against the original can find an input that shows it."
         ));
     }
 

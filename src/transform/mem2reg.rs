@@ -176,6 +176,9 @@ fn place_phis(
     let at_top = repair
         .values_at(&Variable::Defined { at_end: &slot.at_end, name: &name, ty: &slot.ty }, tops);
     let SsaRepair { function, phis, .. } = repair;
+    if let Some(variable) = function.defining_inst(slot.address) {
+        phis.iter().for_each(|&phi| function.take_source_from(phi, variable));
+    }
     for &(load, stored) in &slot.loads {
         let value = match is_live(function, load) {
             true => stored.unwrap_or_else(|| at_top[&function.block_of(load)]),

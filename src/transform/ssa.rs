@@ -162,11 +162,13 @@ impl SsaRepair<'_> {
                     Variable::Closed(_) => if is_exit { "lcssa" } else { "joined" }.into(),
                     Variable::Defined { .. } => self.function[block].name.to_string(),
                 };
-                let result = self.function.create_value_after(
-                    &name,
-                    &suffix[..suffix.floor_char_boundary(LONGEST_SUFFIX)],
-                    ty.clone(),
-                );
+                let suffix = &suffix[..suffix.floor_char_boundary(LONGEST_SUFFIX)];
+                let result = match &name {
+                    Name::Text(name) if self.function.is_name_free(name) => {
+                        self.function.create_value_after(&Name::None, name, ty.clone())
+                    }
+                    _ => self.function.create_value_after(&name, suffix, ty.clone()),
+                };
                 self.phis.push(self.function.insert_phi(block, result, &[]));
                 reaching.insert(block, Reaching::Value(result));
             }

@@ -305,7 +305,12 @@ impl Painter<'_> {
             _ if copy.is_empty() => String::new(),
             _ => format!(" class=\"{}\"", copy.trim_start()),
         };
-        let data = line.inst.map_or(String::new(), |inst| format!(" data-inst=\"{inst}\""));
+        let mut data = line.inst.map_or(String::new(), |inst| format!(" data-inst=\"{inst}\""));
+        data.extend(
+            line.inst
+                .and_then(|it| self.function.line_of(it))
+                .map(|it| format!(" data-line=\"{it}\"")),
+        );
         _ = write!(svg, "<text{class}{data} x=\"{MARGIN}\" y=\"{}\">", top + 12);
         if let Some(tooltip) = &line.tooltip {
             _ = write!(svg, "<title>{}</title>", Escaped(tooltip));

@@ -10,7 +10,7 @@ use crate::ir::{Block, Map};
 use crate::job::Job;
 
 fn record(source: &str, pipeline: &str, header: Option<&str>) -> Recording {
-    Recording::new(&Job { source, pipeline, function: None, header }, &mut |_| {}).unwrap()
+    Recording::new(&Job { source, pipeline, header, ..Job::default() }, &mut |_| {}).unwrap()
 }
 
 fn boxes(picture: &Picture) -> Map<String, [Point; 2]> {

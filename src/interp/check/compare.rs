@@ -3,11 +3,12 @@
 use crate::interp::memory::{Cell, Owner};
 use crate::interp::value::{Certainty, Halt, Leaf, ObjectId, Scalar};
 use crate::interp::{End, Machine};
-use crate::ir::{Map, Name, Type};
+use crate::ir::{Function, Map, Name, Type};
 
 type Verdict = Result<(), String>;
 
 struct Judge<'a, 'm> {
+    function: &'a Function,
     original: &'a mut Machine<'m>,
     new: &'a mut Machine<'m>,
     /// Objects of the original that can be seen from outside, and their counterparts.
@@ -19,15 +20,16 @@ struct Judge<'a, 'm> {
 pub fn compare<'m>(
     [original, new]: [&mut Machine<'m>; 2],
     ends: [&End; 2],
-    result_type: &Type,
+    function: &Function,
 ) -> Verdict {
     if let End::Halted(halt @ Halt::Undefined(_), _) = ends[1] {
         return Err(format!("the original is well defined, but the new version has {halt}"));
     }
-    let mut judge = Judge { original, new, pairs: Map::default(), unexamined: Vec::new() };
+    let mut judge =
+        Judge { function, original, new, pairs: Map::default(), unexamined: Vec::new() };
     judge.events()?;
     judge.output()?;
-    judge.ends(ends, result_type)?;
+    judge.ends(ends, &function.return_type)?;
     judge.ports()?;
     // Nobody sees the memory of a program that has ended.
     if matches!(ends[0], End::Returned(_)) { judge.memory() } else { Ok(()) }
@@ -238,8 +240,21 @@ impl Judge<'_, '_> {
             shown(self.original, first),
             shown(self.new, second),
         );
+        let meaning = match self.original.memory.object(first).map(|it| &it.owner) {
+            Some(&Owner::Argument { index, start: base }) => {
+                self.function.params.get(index).map(|param| {
+                    format!(
+                        " (byte {} of `%{}`)",
+                        start as i64 - base as i64,
+                        self.function[param.value].name
+                    )
+                })
+            }
+            _ => None,
+        };
+        let meaning = meaning.unwrap_or_default();
         Err(format!(
-            "memory at `{place}`, read as `i{}`, holds `{a}` after the original, but `{b}` after the new version",
+            "memory at `{place}`{meaning}, read as `i{}`, holds `{a}` after the original, but `{b}` after the new version",
             leaf.bits()
         ))
     }

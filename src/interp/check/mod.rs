@@ -165,11 +165,7 @@ fn trial<'m>(before: Side<'m>, after: Side<'m>, input: &Input, steps: &mut u64) 
         End::Halted(halt @ Halt::Limit(_), _) if !original.was_steered => {
             return set_aside(Excuse::NewTooLong, halt);
         }
-        _ => compare::compare(
-            [&mut original, &mut new],
-            [&expected, &actual],
-            &before.function.return_type,
-        ),
+        _ => compare::compare([&mut original, &mut new], [&expected, &actual], before.function),
     };
     match comparison {
         Ok(()) => Trial::Same([original.reached, new.reached]),

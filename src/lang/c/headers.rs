@@ -25,6 +25,6 @@ pub fn missing_include(name: &str) -> Option<String> {
             it == name && (before == "define" || matches!(after, "(" | ";"))
         })
     };
-    let (header, _) = headers().find(|header| declares(header.1))?;
+    let (header, _) = headers().find(|header| !name.starts_with('_') && declares(header.1))?;
     Some(format!("`{name}` is not declared; add `#include <{header}>`"))
 }

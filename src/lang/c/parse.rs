@@ -23,10 +23,17 @@ pub fn parse(tokens: &[Token]) -> Result<(TranslationUnit, Rewritten)> {
     }
     nesting::check(tokens)?;
     let (mut text, mut starts) = (Rewritten::default(), Vec::new());
-    for token in tokens {
+    for (index, token) in tokens.iter().enumerate() {
+        // The parser takes no keyword as an attribute's name.
+        let is_attribute = token.text == "const"
+            && tokens.get(index + 1).is_some_and(|it| it.text == ")")
+            && tokens[..index].last().is_some_and(|it| matches!(it.text, "(" | ","));
         starts.push(text.text.len());
-        text.push(token.text, token.span.clone());
-        text.push(" ", token.span.end..token.span.end);
+        text.push(if is_attribute { "_const" } else { token.text }, token.span.clone());
+        // Nor does it take a space within an attribute's double parentheses.
+        let is_doubled = matches!(token.text, "(" | ")")
+            && tokens.get(index + 1).is_some_and(|it| it.text == token.text);
+        text.push(if is_doubled { "" } else { " " }, token.span.end..token.span.end);
     }
     let config =
         Config { cpp_command: String::new(), cpp_options: Vec::new(), flavor: Flavor::GnuC11 };

@@ -269,7 +269,7 @@ fn why_uniform(context: &Context, candidate: &Candidate) -> String {
         uniform_sources(function, context.environment.globals, it).unwrap_or_default()
     });
     format!(
-        "It depends only on {}, which no invocation can change or has its own of.",
+        "It depends only on {}, which all invocations share and none can change.",
         listed(function, sources)
     )
 }

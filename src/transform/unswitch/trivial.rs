@@ -30,7 +30,7 @@ pub enum Obstacle {
 impl Obstacle {
     pub fn describe(&self, function: &Function) -> String {
         match *self {
-            Self::StaysInLoop => "it does not just leave the loop".into(),
+            Self::StaysInLoop => "it decides more than whether to leave the loop".into(),
             Self::Branch(Some(inst)) => {
                 format!("the branch in {} comes first", function.block_of(inst).mention(function))
             }

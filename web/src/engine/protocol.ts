@@ -42,7 +42,11 @@ detail: string | null, reason: Reason | null, };
 
 export type CheckReply = { verdict: Verdict, summary: string, functions: Array<FunctionCheck>, };
 
-export type CheckRequest = { before: string, after: string, function?: string, seed?: number, 
+export type CheckRequest = { before: string, after: string, 
+/**
+ * Which dump to read, if `before` is a compiler's log.
+ */
+dump?: number, function?: string, seed?: number, 
 /**
  * How many to try, per function.
  */
@@ -93,7 +97,7 @@ isAssumed: boolean, isHarmful: boolean, };
  */
 export type Detail = "auto" | "full" | "compact" | "names";
 
-export type Dialect = "llvm" | "spirv";
+export type Dialect = "llvm" | "spirv" | "c";
 
 export type DiffLine = { change: LineChange, spans: Array<Span>, };
 
@@ -107,7 +111,7 @@ text: string, };
 
 export type ErrorDetails = { code: string, message: string, 
 /**
- * Lines and columns count from 1, in characters. Only errors in the source have them.
+ * Lines and columns count from 1, in characters. Only errors in a text have them.
  */
 line?: number, column?: number, 
 /**
@@ -115,7 +119,7 @@ line?: number, column?: number,
  */
 length?: number, 
 /**
- * For `check`, which of the two sources is at fault.
+ * Which text is at fault, if not the one source.
  */
 side?: Side, };
 
@@ -165,7 +169,11 @@ export type FunctionInfo = { name: string,
 /**
  * Outer loops come before the loops in them.
  */
-loops: Array<TreeNode>, };
+loops: Array<TreeNode>, 
+/**
+ * The line of the source on which each of them starts.
+ */
+lines: Array<number | null>, };
 
 export type FunctionSurvey = { name: string, 
 /**
@@ -173,11 +181,19 @@ export type FunctionSurvey = { name: string,
  */
 loops: Array<LoopSurvey>, irreducible: Array<CycleInfo>, };
 
-export type FunctionsReply = { language: Dialect, functions: Array<FunctionInfo>, };
+export type FunctionsReply = { language: Dialect, functions: Array<FunctionInfo>, repairs: Array<RepairInfo>, 
+/**
+ * The titles of the dumps, if the source is a compiler's log, and the one read, counted from 1.
+ */
+dumps: Array<string>, dump: number | null, };
 
 export type InvariantInfo = { id: string, statement: string, holds: boolean, breaches: Array<BreachInfo>, };
 
-export type JobRequest = { source: string, pipeline?: string, function?: string, loop?: string, };
+export type JobRequest = { source: string, pipeline?: string, function?: string, loop?: string, 
+/**
+ * Which dump of a compiler's log to read, counted from 1. By default the last.
+ */
+dump?: number, };
 
 export type LineChange = "same" | "added" | "removed" | "skipped";
 
@@ -187,7 +203,11 @@ export type LiveValue = { name: string, value: string,
  */
 from: string | null, };
 
-export type LoopSurvey = { header: string, parent: string | null, depth: number, blocks: Array<string>, latches: Array<string>, exits: Array<string>, induction: Summary, 
+export type LoopSurvey = { header: string, 
+/**
+ * The line of the source on which it starts.
+ */
+line: number | null, parent: string | null, depth: number, blocks: Array<string>, latches: Array<string>, exits: Array<string>, induction: Summary, 
 /**
  * Each form of each loop pass that needs no names, tried with its default count.
  */
@@ -205,13 +225,17 @@ export type MapEntry = { original: string, copy: string,
  */
 removed: boolean, };
 
-export type OptReply = { results: Array<RunResult>, output: string, };
+export type OptReply = { results: Array<RunResult>, output: string, repairs: Array<RepairInfo>, };
 
 export type OptRequest = { 
 /**
  * After each loop, verify the whole function and audit the cached analyses.
  */
-verifyEach?: boolean, source: string, pipeline?: string, function?: string, loop?: string, };
+verifyEach?: boolean, source: string, pipeline?: string, function?: string, loop?: string, 
+/**
+ * Which dump of a compiler's log to read, counted from 1. By default the last.
+ */
+dump?: number, };
 
 export type PassInfo = { name: string, summary: string, defaultCount: number | null, 
 /**
@@ -305,6 +329,15 @@ export type Recurrence = { name: string, start: string,
  */
 step: string, };
 
+/**
+ * Something that was changed or assumed so that the source could be read.
+ */
+export type RepairInfo = { code: string, message: string, 
+/**
+ * The first that needed it.
+ */
+line: number, };
+
 export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
@@ -345,7 +378,11 @@ arguments?: Array<string>,
 /**
  * Record each block that the function passes through, with its values.
  */
-path?: boolean, source: string, pipeline?: string, function?: string, loop?: string, };
+path?: boolean, source: string, pipeline?: string, function?: string, loop?: string, 
+/**
+ * Which dump of a compiler's log to read, counted from 1. By default the last.
+ */
+dump?: number, };
 
 /**
  * What one pass did to one loop.
@@ -386,7 +423,7 @@ points: Array<[number, number]>,
  */
 original?: string, };
 
-export type Side = "before" | "after";
+export type Side = "before" | "after" | "pipeline";
 
 /**
  * Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
