@@ -65,12 +65,13 @@ impl Job<'_> {
         for (done, &index) in indices.iter().enumerate() {
             let mut driver = Driver::new(program.module.open(index), &*program.syntax, options);
             driver.growth_left = growth_left;
-            let lowering = if is_lowered { driver.lower() } else { Vec::new() };
-            let (loops, start) = (&driver.analyses.loops, driver.function.mark());
+            let loops = &driver.analyses.loops;
             let chosen = self
                 .header
                 .and_then(|name| loops.find(driver.function, name))
                 .map(|id| loops.header(id));
+            let lowering = if is_lowered { driver.lower() } else { Vec::new() };
+            let start = driver.function.mark();
             let mut report = |share| progress((done as f64 + share) / indices.len() as f64);
             let mut runs = driver.run(&pipeline, chosen, &mut report)?;
             if let Some(first) = runs.iter_mut().find(|run| !run.steps.is_empty()) {
@@ -167,7 +168,7 @@ fn unknown_loop<'a>(header: &str, functions: impl Iterator<Item = &'a Function>)
         let nearest = lines.into_iter().min_by_key(|it| it.abs_diff(line));
         let hint =
             nearest.map_or("there are no loops".into(), |it| format!("did you mean `line:{it}`?"));
-        return Error::new("unknown-loop", format!("no loop has code from line {line}; {hint}"));
+        return Error::new("unknown-loop", format!("no loop is at line {line}; {hint}"));
     }
     let hint = match suggestion(header.trim_start_matches('%'), &headers) {
         _ if headers.is_empty() => "; there are no loops".into(),

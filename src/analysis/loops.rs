@@ -68,30 +68,33 @@ impl LoopForest {
         named.find_map(|block| self.headed_by(block))
     }
 
-    /// The outermost loop that starts on `line`, or else the innermost that has code from it.
+    /// The outermost loop that starts on `line`, or else the innermost that runs across it.
     fn on_line(&self, function: &Function, line: u32) -> Option<Loop> {
-        let has_line = |&block: &Block| {
-            function[block]
-                .insts
-                .iter()
-                .any(|&it| !function[it].is_phi() && function.line_of(it) == Some(line))
-        };
-        let blocks = || function.blocks().filter(has_line);
-        let loops = || blocks().filter_map(|it| self.innermost(it));
-        let starting = loops().filter(|&id| self.line(function, id) == Some(line));
-        starting
-            .min_by_key(|&id| self.depth(id))
-            .or_else(|| loops().min_by_key(|&id| std::cmp::Reverse(self.depth(id))))
+        let loops = function.blocks().filter_map(|block| self.headed_by(block));
+        let ranked = loops.filter_map(|id| {
+            let (lines, depth) = (self.lines(function, id), i64::from(self.depth(id)));
+            let (first, last) = (*lines.iter().min()?, *lines.iter().max()?);
+            // The blocks of one loop need not stand together, so having code there counts for more.
+            let rank =
+                (first != line, !lines.contains(&line), if first == line { depth } else { -depth });
+            (first..=last).contains(&line).then_some((rank, id))
+        });
+        ranked.min_by_key(|it| it.0).map(|it| it.1)
     }
 
-    /// The first line of the source that the loop has code from, apart from phis.
+    /// The line of the source on which the loop starts.
     pub fn line(&self, function: &Function, id: Loop) -> Option<u32> {
+        self.lines(function, id).into_iter().min()
+    }
+
+    /// A phi has the line of its variable, which may be declared before the loop.
+    fn lines(&self, function: &Function, id: Loop) -> Vec<u32> {
         let blocks = self.blocks(function, id);
         function
             .insts_in(&blocks)
             .filter(|&it| !function[it].is_phi())
             .filter_map(|it| function.line_of(it))
-            .min()
+            .collect()
     }
 
     /// `start`, its parent, and so on outwards.

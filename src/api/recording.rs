@@ -66,7 +66,9 @@ impl Recording {
         let Finished { program, functions } = &mut self.finished;
         let step = place.map(|[_, run, step]| (&functions[chosen].runs[run], step));
         let start = functions[chosen].start;
-        let input = step.map_or(start, |(run, index)| start.min(run.steps[index].edits.start));
+        let input = step
+            .filter(|_| moment.step.is_some())
+            .map_or(start, |(run, index)| start.min(run.steps[index].edits.start));
         let (edits, narration) = match (
             step.map(|(run, index)| &run.steps[index]),
             moment.step.filter(|_| !moment.is_input),

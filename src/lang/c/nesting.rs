@@ -5,13 +5,11 @@ use super::too_large;
 use crate::error::Result;
 
 /// In operators and statements within one another.
-const DEEPEST: usize = 512;
+const DEEPEST: usize = 250;
 /// The parser goes through all its levels of precedence again for each bracket.
-const PER_BRACKET: usize = 8;
-/// The parser reads a type several times over, and so each type within it more often still.
-const PER_TYPE: usize = 96;
-
-const TYPE_WORDS: [&str; 4] = ["struct", "union", "enum", "sizeof"];
+const PER_BRACKET: usize = 3;
+/// The parser reads what follows `sizeof` and its like twice, so that each level doubles the time.
+const PER_TYPE: usize = 24;
 
 /// What is open within one pair of brackets.
 #[derive(Default)]
@@ -30,8 +28,8 @@ pub fn check(tokens: &[Token]) -> Result<()> {
         }
         match token.text {
             "(" | "[" | "{" => {
-                let before = &tokens[index.saturating_sub(2)..index];
-                let holds_type = before.iter().any(|it| TYPE_WORDS.contains(&it.text));
+                let before = tokens[..index].last().map_or("", |it| it.text);
+                let holds_type = before.starts_with('_') || matches!(before, "sizeof" | "typeof");
                 let around = depth + if holds_type { PER_TYPE } else { PER_BRACKET };
                 level.operators += 1;
                 outer.push(std::mem::replace(&mut level, Level { around, ..Level::default() }));

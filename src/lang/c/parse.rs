@@ -103,6 +103,10 @@ fn explain(error: &SyntaxError, (before, after): (&[Token], &[Token])) -> Error 
         Some(last) if expects(";") && (found.starts_line || found.text == "}") => {
             syntax_error("expected `;` after this", last.span.clone())
         }
+        _ if found.text == "=" && !unclosed.is_empty() => syntax_error(
+            "only a variable, an element or a member can be assigned to; to compare, write `==`",
+            found.span.clone(),
+        ),
         Some(name) if is_name(&name) && found.kind == Kind::Word => {
             let hint = suggestion(name.text, TYPES.iter().chain(&STATEMENTS));
             syntax_error(format!("`{}` is not a type{hint}", name.text), name.span.clone())
@@ -113,7 +117,7 @@ fn explain(error: &SyntaxError, (before, after): (&[Token], &[Token])) -> Error 
                 .flatten()
                 .find(|it| expects(it))
             {
-                _ if expects("sizeof") => "an expression".into(),
+                _ if expects("~") => "an expression".into(),
                 _ if unclosed.is_empty() && expects("typedef") => "a declaration".into(),
                 Some(text) => format!("`{text}`"),
                 None => "a name or a type".into(),
