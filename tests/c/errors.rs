@@ -132,6 +132,7 @@ fn deep_code_is_read_or_refused() {
         ["void f(int x) { ", "while (x) {", "x--;", "}", " }"],
         ["void f(int x) { ", "do ", "x--;", " while (x);", " }"],
         ["struct top { ", "struct { ", "int x;", " } y;", " };"],
+        ["void f(", "struct { int (*p)(", "int x", "); } s", ");"],
         ["int ", "(", "x", ")", ";"],
         ["int ", "*", "x", "", ";"],
         ["void f(", "void (*)(", "int", ")", ");"],

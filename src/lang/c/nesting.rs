@@ -8,7 +8,7 @@ use crate::error::Result;
 const DEEPEST: usize = 250;
 /// The parser goes through all its levels of precedence again for each bracket.
 const PER_BRACKET: usize = 3;
-/// The parser reads what follows `sizeof` and its like twice, so that each level doubles the time.
+/// The parser reads what follows `sizeof` or `struct` twice, so that each level doubles the time.
 const PER_TYPE: usize = 24;
 
 /// What is open within one pair of brackets.
@@ -29,7 +29,13 @@ pub fn check(tokens: &[Token]) -> Result<()> {
         match token.text {
             "(" | "[" | "{" => {
                 let before = tokens[..index].last().map_or("", |it| it.text);
-                let holds_type = before.starts_with('_') || matches!(before, "sizeof" | "typeof");
+                let is_struct = tokens[..index]
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .any(|it| matches!(it.text, "struct" | "union"));
+                let holds_type =
+                    is_struct || before.starts_with('_') || matches!(before, "sizeof" | "typeof");
                 let around = depth + if holds_type { PER_TYPE } else { PER_BRACKET };
                 level.operators += 1;
                 outer.push(std::mem::replace(&mut level, Level { around, ..Level::default() }));
