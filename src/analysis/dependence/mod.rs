@@ -7,6 +7,7 @@ mod formula;
 mod omega;
 mod reference;
 mod space;
+mod unknowns;
 mod vectors;
 
 pub use space::Space;
@@ -14,9 +15,10 @@ pub use space::Space;
 use super::alias::{Access, Aliasing};
 use super::induction::{Atom, ExitTest, Polynomial};
 use super::{Loop, LoopForest};
-use crate::ir::{Block, Function, Inst, Map, Opcode, TypeKind, Value};
+use crate::ir::{Block, DataLayout, Function, Inst, Map, TypeKind, Value};
 use formula::{Answer, Formula, Point};
 use reference::{Reference, passes};
+use unknowns::facts_about;
 
 /// Run-time sizes are first tried at this value, which makes a witness easy to picture.
 const HANDY_SIZE: i128 = 6;
@@ -24,6 +26,7 @@ const HANDY_SIZE: i128 = 6;
 /// A nest whose outer iterations are to run in groups, each group in step.
 pub struct Nest<'a> {
     aliasing: Aliasing<'a>,
+    layout: &'a DataLayout,
     id: Loop,
     test: ExitTest,
     factor: i128,
@@ -75,6 +78,7 @@ impl Reference {
 impl<'a> Nest<'a> {
     pub fn new(
         mut aliasing: Aliasing<'a>,
+        layout: &'a DataLayout,
         id: Loop,
         test: &ExitTest,
         factor: u32,
@@ -89,7 +93,7 @@ impl<'a> Nest<'a> {
             .into_iter()
             .map(|it| Reference::new(&mut aliasing.induction, id, it))
             .collect();
-        Self { aliasing, id, test: test.clone(), factor: factor.into(), references, ranks }
+        Self { aliasing, layout, id, test: test.clone(), factor: factor.into(), references, ranks }
     }
 
     fn function(&self) -> &'a Function {
@@ -128,10 +132,12 @@ impl<'a> Nest<'a> {
         let (same_cell, doubt) = self.same_cell(pair);
         let (in_one_group, is_bounded) = self.in_one_group();
         let question = Formula::All(vec![same_cell, in_one_group, self.is_overtaken(pair)]);
-        let is_exact = doubt.is_none() && is_bounded && first.is_certain && second.is_certain;
+        let facts = facts_about(&question, &self.aliasing.induction, self.layout, self.id);
+        let is_certain = first.is_certain && second.is_certain && facts.are_complete;
+        let question = Formula::All(vec![question, facts.formula]);
         let point = match question.solve() {
             Answer::No => return None,
-            Answer::Yes(point) if is_exact && self.are_independent(&point) => point,
+            Answer::Yes(point) if doubt.is_none() && is_bounded && is_certain => point,
             _ => return doubt.or(Some(Hazard::Undecided(pair.map(|it| it.access.inst)))),
         };
         let point = simplest(&question, first.loops.len()).unwrap_or(point);
@@ -147,21 +153,6 @@ impl<'a> Nest<'a> {
             executions: [execution(0), execution(1)],
             values: values.collect(),
         }))
-    }
-
-    /// A value that is computed in some way that is not understood may be tied to the others.
-    fn are_independent(&self, point: &Point) -> bool {
-        let function = self.function();
-        let values = || {
-            point.keys().filter_map(|atom| {
-                if let Atom::Value { value, .. } = *atom { Some(value) } else { None }
-            })
-        };
-        let is_computed = |inst: Inst| {
-            !matches!(function[inst].opcode, Opcode::Load | Opcode::Call | Opcode::Phi)
-        };
-        values().count() < 2
-            || !values().filter_map(|it| function.defining_inst(it)).any(is_computed)
     }
 
     /// That both run, and overlap. What is not understood is left out, and named.
@@ -257,10 +248,17 @@ impl<'a> Nest<'a> {
     }
 }
 
-/// A solution with handy sizes and early iterations, if there is one.
+/// A solution with early iterations, and with handy sizes if possible.
 fn simplest(question: &Formula, depth: usize) -> Option<Point> {
-    [1, 3, 7, i128::from(u32::MAX)].into_iter().find_map(|limit| {
+    let within = |limit: i128| {
         let early = (0..depth).map(|level| Formula::at_most(&counter(0, level), 0, &limit.into()));
-        Formula::All(early.chain([question.clone()]).collect()).solve_given(|_| HANDY_SIZE)
-    })
+        Formula::All(early.chain([question.clone()]).collect())
+    };
+    let limits = [1, 3, 7, i128::from(u32::MAX)].into_iter();
+    let with_any_sizes = |limit| match within(limit).solve() {
+        Answer::Yes(point) => Some(point),
+        _ => None,
+    };
+    let with_handy_sizes = limits.clone().find_map(|it| within(it).solve_given(|_| HANDY_SIZE));
+    with_handy_sizes.or_else(|| limits.take(3).find_map(with_any_sizes))
 }

@@ -1,6 +1,7 @@
 //! One load or store of a nest: which cell it touches, and in which iterations it runs.
 
 use super::formula::Formula;
+use super::unknowns::{WIDE, first_load_of};
 use crate::analysis::Loop;
 use crate::analysis::alias::{Access, member_path};
 use crate::analysis::induction::{Atom, ExitTest, Induction, Polynomial, Run, View};
@@ -43,7 +44,7 @@ impl Reference {
 }
 
 /// The polynomial with each value as one unknown, if only counters change within the nest.
-fn over_counters(
+pub fn over_counters(
     induction: &Induction,
     id: Loop,
     polynomial: &Polynomial,
@@ -52,15 +53,13 @@ fn over_counters(
         Atom::Value { value, .. } => induction.varies_in(id, atom).then_some(value),
         _ => None,
     });
-    let unsigned = |atom| match atom {
-        Atom::Value { value, is_signed: false } => {
-            Some(Atom::Value { value, is_signed: true }.into())
-        }
-        _ => None,
+    let function = induction.function;
+    let unknown = |atom| {
+        let Atom::Value { value, is_signed } = atom else { return None };
+        let is_signed = is_signed || function[value].ty.int_bits().is_none_or(|it| it >= WIDE);
+        Some(Atom::Value { value: first_load_of(function, value), is_signed }.into())
     };
-    values
-        .last()
-        .map_or_else(|| polynomial.replaced(unsigned).ok_or(None), |value| Err(Some(value)))
+    values.last().map_or_else(|| polynomial.replaced(unknown).ok_or(None), |value| Err(Some(value)))
 }
 
 fn subscript(
@@ -73,7 +72,7 @@ fn subscript(
         (induction.at(index, View::Wrapping, place), induction.width(index).unwrap_or(64));
     // With narrow indices or huge factors, different numbers could wrap around to one cell.
     let is_tame = polynomial.as_constant().is_some()
-        || width >= 32 && polynomial.terms().all(|it| it.1.abs() < 1 << (width / 2 + 4));
+        || width >= WIDE && polynomial.terms().all(|it| it.1.abs() < 1 << (width / 2 + 4));
     over_counters(induction, id, &polynomial)
         .map_err(|it| it.unwrap_or(index))
         .and_then(|it| if is_tame { Ok(it) } else { Err(index) })
@@ -90,7 +89,7 @@ pub fn passes(
     if let Some(Run::Exactly(passes)) = it.run() {
         return Some(Formula::at_most(counter, 1, &(passes as i128).into()));
     }
-    let is_plain = it.width >= 32
+    let is_plain = it.width >= WIDE
         && it.is_exact()
         && it.approaches()
         && it.predicate.accepts != Orderings::EQUAL;

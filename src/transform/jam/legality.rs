@@ -5,8 +5,7 @@ use crate::analysis::Loop;
 use crate::analysis::dependence::{Hazard, Witness};
 use crate::analysis::induction::{ExitTest, Run};
 use crate::analysis::ranges::conflicts;
-use crate::analysis::safety::is_speculatable;
-use crate::ir::{Block, Effects, Function, Inst, Opcode, Role, Set, Value};
+use crate::ir::{Block, Effects, Function, Inst, Opcode, Set, Value};
 use crate::trace::{Mention, Refusal, RefusalClass};
 use crate::transform::context::Context;
 use crate::transform::legality::convergence_refusal;
@@ -101,55 +100,6 @@ pub fn control_refusal(
         function.block_of(branch).mention(function)
     );
     Some(Refusal::new(RefusalClass::Unsupported, "uneven-inner-loop", message).at([branch]))
-}
-
-/// A copy's Fore starts from what the copy before it gives to the header's phis. Returns the
-/// instructions that must move into Fore for that, operands first.
-pub fn operands_to_move(context: &Context, id: Loop, parts: &[Part]) -> Result<Vec<Inst>, Refusal> {
-    let (function, loops, header) =
-        (&*context.function, &context.analyses.loops, context.header(id));
-    let (fore, aft) = (&parts[0].blocks, &parts[parts.len() - 1]);
-    let next_of = |phi: Inst| function[phi].operand_with(Role::Input(aft.exits[0]));
-    // A phi that only Aft needs, such as a running total, can wait for the Aft before it.
-    let is_needed_early = |&phi: &Inst| {
-        function
-            .uses(function.result(phi))
-            .map(|(user, slot)| function.use_block(user, slot))
-            .any(|it| loops.contains(id, it) && !aft.blocks.contains(&it))
-    };
-    let mut pending: Vec<(Inst, Value)> = function
-        .phis(header)
-        .filter(is_needed_early)
-        .filter_map(|phi| Some((phi, next_of(phi)?)))
-        .collect();
-    let mut moving = Set::default();
-    while let Some((phi, value)) = pending.pop() {
-        let Some(inst) = function
-            .defining_inst(value)
-            .filter(|&it| loops.defines(function, id, value) && moving.insert(it))
-        else {
-            continue;
-        };
-        let home = function.block_of(inst);
-        if home == header && function[inst].is_phi() {
-            pending.extend(next_of(inst).map(|next| (inst, next)));
-        } else if is_speculatable(function, inst) && !fore.contains(&home) {
-            pending.extend(function[inst].arguments().map(|it| (phi, it)));
-        } else if !fore.contains(&home) {
-            let message = format!(
-                "the next {} depends on {}, which is known only after the inner loop has begun, and the next copy needs it before",
-                phi.mention(function),
-                inst.mention(function)
-            );
-            return Err(
-                Refusal::new(RefusalClass::Unproven, "carried-value", message).at([phi, inst])
-            );
-        }
-    }
-    Ok(function
-        .insts_in(&loops.blocks(function, id))
-        .filter(|it| moving.contains(it) && !fore.contains(&function.block_of(*it)))
-        .collect())
 }
 
 pub fn dependence_refusal(context: &Context, id: Loop, hazard: &Hazard) -> Refusal {

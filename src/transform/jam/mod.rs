@@ -2,28 +2,29 @@
 
 mod fuse;
 mod legality;
+mod operands;
 mod partition;
+mod preparation;
 mod tones;
 
 use super::Invocation;
 use super::cloner::{Cloner, Pattern, Version};
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
-use super::counting::{exit_conditions, find_test, prepare};
+use super::counting::find_test;
 use super::fold::fold_branches;
 use super::legality::check_growth;
-use super::licm::hoist_for;
-use super::mem2reg;
 use super::remainder::Remainder;
-use super::simplify::{canonicalize, preheader};
 use crate::analysis::Loop;
 use crate::analysis::dependence::{Hazard, Nest};
 use crate::analysis::induction::{ExitTest, Run};
-use crate::ir::{Edge, Inst, Opcode};
+use crate::ir::Edge;
 use crate::trace::{
     Exhibit, Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted, listed,
 };
+use operands::Operands;
 use partition::{Part, partition};
+use preparation::prepare_nest;
 use tones::Tones;
 
 const fn phase(id: &'static str) -> Phase {
@@ -33,8 +34,6 @@ const fn phase(id: &'static str) -> Phase {
 const PARTITION: Phase = Phase { upstream: "LLVM: partitionLoopBlocks", ..phase("partition") };
 const DEPENDENCES: Phase =
     Phase { upstream: "LLVM: isSafeToUnrollAndJam", ..phase("check-dependences") };
-const MOVE: Phase =
-    Phase { upstream: "LLVM: moveHeaderPhiOperandsToForeBlocks", ..phase("move-operands") };
 const DROP: Phase = phase("drop-outer-loop");
 
 /// What the checks have found out.
@@ -43,7 +42,7 @@ struct Plan {
     factor: u32,
     parts: Vec<Part>,
     tones: Tones,
-    moving: Vec<Inst>,
+    operands: Operands,
 }
 
 pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
@@ -70,25 +69,6 @@ pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResu
     prepare_nest(context, id, &inner);
     let plan = plan(context, id, &inner, invocation.count)?;
     jam(context, id, &plan)
-}
-
-fn prepare_nest(context: &mut Context, id: Loop, inner: &[Loop]) {
-    mem2reg::promote(context);
-    for &inner in inner.iter().rev() {
-        context.quietly(|context| canonicalize(context, inner));
-        if preheader(context, inner).is_some() {
-            context.quietly(|context| hoist_for(context, inner, &exit_conditions(context, inner)));
-        }
-    }
-    prepare(context, id, |context| {
-        let (function, blocks, aliasing) =
-            (&*context.function, context.region(id), context.aliasing(id));
-        let wanted = |inst: Inst| match function[inst].opcode {
-            Opcode::Branch => Some(function.argument(inst, 0)),
-            _ => aliasing.access(inst).map(|it| it.pointer),
-        };
-        function.insts_in(&blocks).filter_map(wanted).collect()
-    });
 }
 
 fn plan(context: &mut Context, id: Loop, inner: &[Loop], count: u32) -> PassResult<Plan> {
@@ -122,11 +102,11 @@ fn plan(context: &mut Context, id: Loop, inner: &[Loop], count: u32) -> PassResu
         "Each inner loop makes the same trips in every outer iteration.",
         legality::control_refusal(context, id, &parts, inner),
     )?;
-    let moving = context.require(
+    let operands = context.require(
         "What the next outer iteration starts from can be computed in Fore.",
-        legality::operands_to_move(context, id, &parts),
+        Operands::find(context, id, &parts),
     )?;
-    let plan = Plan { test, factor, parts, tones, moving };
+    let plan = Plan { test, factor, parts, tones, operands };
     check_dependences(context, id, inner[0], &plan).map(|()| plan)
 }
 
@@ -136,7 +116,14 @@ fn check_dependences(context: &mut Context, id: Loop, inner: Loop, plan: &Plan) 
         .iter()
         .enumerate()
         .flat_map(|(rank, part)| part.blocks.iter().map(move |&block| (block, rank)));
-    let mut nest = Nest::new(context.aliasing(id), id, &plan.test, plan.factor, ranks.collect());
+    let mut nest = Nest::new(
+        context.aliasing(id),
+        context.environment.layout,
+        id,
+        &plan.test,
+        plan.factor,
+        ranks.collect(),
+    );
     let hazard = nest.hazards().into_iter().next();
     let witness = if let Some(Hazard::Reversed(witness)) = &hazard { Some(witness) } else { None };
     let space = context.recorder.is_on().then(|| nest.space(inner, witness));
@@ -189,7 +176,7 @@ fn jam(context: &mut Context, id: Loop, plan: &Plan) -> PassResult {
         .is_none()
         .then(|| Remainder::build(context, &mut site, id, test, *factor))
         .transpose()?;
-    move_operands(context, plan);
+    plan.operands.move_to_fore(context, parts);
     cloner.run(context, &mut site, "jam", factor - 1)?;
     cloner.clean_up(context, &mut site);
 
@@ -237,19 +224,4 @@ fn jam(context: &mut Context, id: Loop, plan: &Plan) -> PassResult {
             counted(*factor as usize, "outer iteration")
         )
     })
-}
-
-fn move_operands(context: &mut Context, Plan { parts, moving, .. }: &Plan) {
-    let fore = parts[0].last(context.function);
-    moving
-        .iter()
-        .for_each(|&inst| context.function.move_inst(inst, fore, context.function.end_of(fore)));
-    context.step(&MOVE, |function| {
-        let rule = "The second copy’s Fore will run before the first copy’s Aft, so it cannot wait for Aft to compute its counter.";
-        let (title, done) = match moving[..] {
-            [] => ("Look for operands in Aft", "Here Fore computes all that it needs already.".into()),
-            _ => ("Move operands from Aft to Fore", format!("So {} moves to {}.", listed(function, moving.iter().copied()), fore.mention(function))),
-        };
-        (title.into(), format!("{rule} {done}").into())
-    });
 }
