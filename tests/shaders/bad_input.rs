@@ -103,7 +103,7 @@ fn mutate_binary(rng: &mut Rng, binary: &[u8]) -> Vec<u8> {
 fn no_mutant_causes_a_panic() {
     let names =
         ["body-phis", "switch-shared-target", "tight-nest", "unusual-instructions", "kernel"];
-    let (cases, totals) = (names.map(Case::read), crate::totals::Totals::default());
+    let (cases, totals) = (names.map(Case::read), crate::support::totals::Totals::default());
     let mutants = MUTANTS.max(crate::corpus::seeds().len() as u64 * 10);
     check_all(&Vec::from_iter(0..mutants), |&seed| {
         let mut rng = Rng::with_seed(seed);

@@ -6,8 +6,8 @@ use crate::cases::check_cases;
 use crate::corpus::{self, Sample};
 use crate::listing::Listing;
 use crate::random_clone::RandomClone;
+use crate::support::totals::Totals;
 use crate::support::{Verdict, ensure};
-use crate::totals::Totals;
 use crate::{engine, khronos};
 
 /// The one rule that cannot be mended.

@@ -1,14 +1,14 @@
 //! The generated shaders, each compiled once for all the suites that use it.
 
+use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::{env, fs};
 
 use fastrand::Rng;
 
 use crate::glsl::{Options, Shader, Stage};
 use crate::khronos;
-use crate::support::{Verdict, check_all};
+use crate::support::{Verdict, check_all, setting};
 
 const SHADERS: u64 = 16;
 /// A common fault would otherwise be printed thousands of times.
@@ -87,10 +87,6 @@ fn sample(seed: u64) -> Verdict<Arc<Sample>> {
         [const { OnceLock::new() }; _];
     let compile = || Sample::new(seed).map(Arc::new);
     KEPT.get(seed as usize).map_or_else(compile, |slot| slot.get_or_init(compile).clone())
-}
-
-fn setting(name: &str) -> Option<u64> {
-    env::var(name).ok().map(|it| it.parse().unwrap_or_else(|_| panic!("{name} is no number")))
 }
 
 /// Whether totals are to be printed.

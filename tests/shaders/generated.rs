@@ -8,25 +8,30 @@ use crate::glsl::FEATURES;
 use crate::khronos;
 use crate::pipelines::{self, PIPELINES};
 use crate::support::api::{ask, list, text};
+use crate::support::totals::Totals;
 use crate::support::{Verdict, ensure, ensure_same};
-use crate::totals::Totals;
 
 const INPUTS: u64 = 6;
 
 /// Not `unstructured`: whatever these pipelines break can be mended.
 const FAIR_REFUSALS: &[&str] = &[
+    "carried-value",
     "convergent",
     "growth-limit",
     "logical-pointers",
     "no-flip",
+    "no-inner-loop",
     "no-invariant",
     "no-top-test",
     "not-invariant",
     "not-trivial",
     "not-uniform",
+    "ordered-effect",
     "over-budget",
     "side-effect",
+    "side-exit",
     "too-few-trips",
+    "uneven-inner-loop",
     "unknown-trip-count",
     "variable-trip-count",
 ];

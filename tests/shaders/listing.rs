@@ -57,8 +57,12 @@ impl<'a> Listing<'a> {
         })
     }
 
+    pub fn first_header(&self) -> &'a str {
+        self.loops().next().unwrap()[0].label
+    }
+
     /// The blocks of each loop, the header first.
-    fn loops(&self) -> impl Iterator<Item = Vec<&Block<'a>>> {
+    pub fn loops(&self) -> impl Iterator<Item = Vec<&Block<'a>>> {
         let tails = self.functions.iter().flat_map(|it| (0..it.len()).map(|start| &it[start..]));
         let constructs = tails.filter_map(|tail| {
             let merge = tail[0].loop_merge?;

@@ -11,8 +11,8 @@ use crate::khronos;
 use crate::listing::Listing;
 use crate::pipelines::{self, PIPELINES};
 use crate::random_clone::RandomClone;
+use crate::support::totals::Totals;
 use crate::support::{Verdict, ensure};
-use crate::totals::Totals;
 use crate::vulkan::{self, Round};
 
 /// Enough for `limits` and 64 words of `data`.

@@ -15,7 +15,7 @@ pub const PIPELINES: &[(&str, u64)] = &[
     ("split<count=2;last>", 35),
     ("unroll<full>", 20),
     ("split", 20),
-    // Few generated loops have an invariant branch, and fewer an invariant exit.
+    // Few generated loops have an invariant branch. `unswitching.rs` has invariant exits.
     ("unswitch", 10),
     ("unswitch<trivial>", 0),
     // `fill_in` names a loop and a condition in it.
@@ -37,6 +37,8 @@ pub const PIPELINES: &[(&str, u64)] = &[
     ("mem2reg,rotate,peel<count=1;last>,cleanup", 55),
     ("split<count=1>,unroll<full>,cleanup", 45),
     ("peel<count=1>,cleanup,rotate,cleanup", 70),
+    // Generated nests carry a hash from each iteration to the next. `nests.rs` has some that do not.
+    ("unroll-and-jam<count=2>", 0),
 ];
 
 /// The suite has no time for every pipeline on every module. Each gets one turn in this many.

@@ -8,9 +8,10 @@ use crate::cases::Case;
 use crate::listing::Listing;
 use crate::pipelines::{PIPELINES, fill_in};
 use crate::random_clone::RandomClone;
+use crate::snippet::Snippet;
 use crate::support::api::{list, text};
+use crate::support::totals::Totals;
 use crate::support::{Verdict, check_all, ensure};
-use crate::totals::Totals;
 use crate::{corpus, khronos};
 
 const SECTIONS: [&str; 5] = ["edits", "maps", "invariants", "diff", "trees"];
@@ -59,6 +60,8 @@ void main() {
 }
 ";
 
+const NEST: &str = "for (int i = 0; i < n; i++) for (int j = 0; j < m; j++) grid[i][j] = 1u;";
+
 #[test]
 fn every_step_and_part_has_a_picture() -> Verdict {
     let assembly = |bound| {
@@ -68,6 +71,8 @@ fn every_step_and_part_has_a_picture() -> Verdict {
     let (counted, constant) = (assembly("n")?, assembly("3")?);
     let (awkward, mut rng) = (Case::read("switch-shared-target").source, Rng::with_seed(0));
     let mut jobs = vec![(&constant, "unroll<full>,cleanup".to_string())];
+    let [nest, _] = Snippet::new(NEST)?.forms;
+    jobs.push((&nest, "unroll-and-jam<count=2>".into()));
     let rows = PIPELINES.iter().map(|it| it.0);
     let rows = rows.filter(|it| corpus::is_long_mode() || !it.contains(','));
     jobs.extend(rows.map(|it| (&counted, fill_in(it, &counted).unwrap())));
@@ -81,6 +86,14 @@ fn every_step_and_part_has_a_picture() -> Verdict {
     if corpus::is_long_mode() {
         totals.print("Steps, by phase");
     }
-    let phases = ["restructure", "hand-over", "find-flip", "substitute", "merge-blocks", "undo"];
+    let phases = [
+        "restructure",
+        "hand-over",
+        "find-flip",
+        "substitute",
+        "merge-blocks",
+        "chain-parts",
+        "undo",
+    ];
     phases.iter().try_for_each(|it| ensure(totals.get(it) > 0, format!("no step is `{it}`")))
 }

@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod llvm;
+pub mod totals;
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -20,6 +21,11 @@ pub const PATIENCE: Duration = Duration::from_secs(180);
 
 /// The error says what is wrong, so that one test can list all its faults.
 pub type Verdict<T = ()> = Result<T, String>;
+
+/// A number from the environment, such as the size of a long run.
+pub fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|it| it.parse().unwrap_or_else(|_| panic!("{name} is no number")))
+}
 
 /// Fails with `fault` unless the condition holds.
 pub fn ensure(holds: bool, fault: impl Into<String>) -> Verdict {
