@@ -1,0 +1,15 @@
+//! Unroll-and-jam on LLVM IR.
+//!
+//! `LOOPSCOPE_NESTS=100000 cargo test --test nests random` is the long mode, and `LOOPSCOPE_SEED=N`
+//! repeats one nest.
+#![cfg(feature = "cli")]
+
+#[path = "../support/mod.rs"]
+pub mod support;
+
+mod affine;
+mod enumerate;
+mod kernels;
+mod random;
+mod shapes;
+mod write;
