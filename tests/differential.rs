@@ -7,11 +7,9 @@
 pub mod generator;
 pub mod support;
 
-use std::collections::BTreeMap;
-use std::io::Write;
 use std::panic::AssertUnwindSafe;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -19,7 +17,8 @@ use generator::pipelines::{Form, is_reducible, words};
 use generator::{Dialect, Program, Shape};
 use serde_json::{Value, json};
 use support::api::{self, ask, list, text};
-use support::{Verdict, check_all, ensure, ensure_same, llvm};
+use support::totals::Totals;
+use support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
 
 const PROGRAMS: u64 = 2000;
 const INPUTS: u64 = 12;
@@ -28,7 +27,7 @@ const GROWTH: u64 = 36;
 /// A common fault would otherwise be reported thousands of times.
 const FAULTS_SHOWN: usize = 20;
 
-const SHAPES: [Shape; 2] = [Shape::Tangled, Shape::Structured];
+const SHAPES: [Shape; 3] = [Shape::Tangled, Shape::Structured, Shape::Separable];
 
 /// From the engine's own table, so that a new form is tested unasked.
 static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
@@ -50,26 +49,24 @@ fn form_of(transform: &str) -> &'static str {
     spellings.filter(fits).min_by_key(|it| it.len()).unwrap()
 }
 
-#[derive(Default)]
-struct Totals(Mutex<BTreeMap<String, u64>>);
-
-impl Totals {
-    fn add(&self, what: &str, amount: u64) {
-        *self.0.lock().unwrap().entry(what.into()).or_default() += amount;
-    }
-
-    fn get(&self, what: &str) -> u64 {
-        self.0.lock().unwrap().get(what).copied().unwrap_or(0)
-    }
-}
-
 fn opt(source: &str, stages: &[String]) -> Verdict<Value> {
     ask(json!({"op": "opt", "source": source, "pipeline": stages.join(","), "verifyEach": true}))
 }
 
 /// Draws one to three stages. They are left in `stages` even if an early one fails.
-fn draw_pipeline(rng: &mut Rng, program: &Program, stages: &mut Vec<String>) -> Verdict {
+fn draw_pipeline(
+    rng: &mut Rng,
+    program: &Program,
+    shape: Shape,
+    stages: &mut Vec<String>,
+) -> Verdict {
     let (length, mut growth) = (rng.choice([1, 2, 2, 3, 3]).unwrap(), 1);
+    // Few other programs can be jammed, and few of these once another pass has been at them.
+    if shape == Shape::Separable && rng.u8(..4) > 0 {
+        let count = rng.u64(2..=4);
+        stages.push(format!("unroll-and-jam<count={count};loop={}>", program.headers[0]));
+        growth = count + 1;
+    }
     while stages.len() < length {
         let form = rng.choice(&*FORMS).unwrap();
         // Only the first pass is sure to find a header under its old name.
@@ -104,12 +101,16 @@ fn check(before: &str, after: &str, seed: u64) -> Verdict<Value> {
 fn try_seed(seed: u64, totals: &Totals) -> Verdict {
     let mut rng = Rng::with_seed(seed);
     let dialect = if rng.u8(..8) == 0 { Dialect::Risky } else { Dialect::Defined };
-    let shape = if rng.u8(..5) < 2 { Shape::Tangled } else { Shape::Structured };
+    let shape = match rng.u8(..20) {
+        0..7 => Shape::Tangled,
+        7..17 => Shape::Structured,
+        _ => Shape::Separable,
+    };
     let program = Program::new(&mut rng, "f", shape, dialect);
     let (source, mut stages) = (program.module(), Vec::new());
     program.features.iter().for_each(|it| totals.add(&format!("with {it}"), 1));
     let attempt = || {
-        draw_pipeline(&mut rng, &program, &mut stages)?;
+        draw_pipeline(&mut rng, &program, shape, &mut stages)?;
         let transformed = opt(&source, &stages)?;
         count_results(list(&transformed["results"]), totals)?;
         if stages.iter().any(|it| it.starts_with("clone")) && is_reducible(&source) {
@@ -140,10 +141,6 @@ fn try_seed(seed: u64, totals: &Totals) -> Verdict {
     })
 }
 
-fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|it| it.parse().unwrap_or_else(|_| panic!("{name} is no number")))
-}
-
 #[test]
 fn random_pipelines_keep_the_meaning() {
     let (totals, faults, start) = (Totals::default(), AtomicUsize::new(0), Instant::now());
@@ -156,12 +153,7 @@ fn random_pipelines_keep_the_meaning() {
         _ => Ok(()),
     });
     if programs != PROGRAMS {
-        let mut report = format!("\n{programs:>9} programs in {:.0?}\n", start.elapsed());
-        for (what, amount) in totals.0.lock().unwrap().iter() {
-            report += &format!("{amount:>9} {what}\n");
-        }
-        // Unlike `eprint!`, this is not swallowed by the test harness.
-        std::io::stderr().write_all(report.as_bytes()).unwrap();
+        totals.print(&format!("{programs} programs in {:.0?}", start.elapsed()));
     }
     let at_least = |what: &str, least: u64| {
         assert!(totals.get(what) >= least.max(1), "only {} times: {what}", totals.get(what));
@@ -193,7 +185,7 @@ fn a_negated_branch_is_mostly_noticed() -> Verdict {
 #[test]
 fn llvm_accepts_the_programs_and_lli_prints_the_same() {
     check_all(&Vec::from_iter(0..6), |&seed| {
-        let shape = SHAPES[seed as usize % 2];
+        let shape = SHAPES[seed as usize % 3];
         let batch = generator::batch(seed, 40, shape, &[Dialect::Defined]);
         llvm::verify(&batch)?;
         llvm::verify(&generator::batch(seed, 10, shape, &[Dialect::Risky]))?;

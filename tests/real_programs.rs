@@ -129,6 +129,7 @@ fn lua_unoptimized() -> Verdict {
     // Linking Lua takes seconds, so the passes share two pipelines.
     lua.check(&[
         ("version<alias>", 6),
+        ("unroll-and-jam<count=2>", 1),
         ("split", 15),
         ("unroll<full>", 15),
         ("unroll<count=3;runtime>", 130),

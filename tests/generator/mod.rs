@@ -38,6 +38,8 @@ pub enum Shape {
     Tangled,
     /// Nests of counted loops. They never throw.
     Structured,
+    /// One such nest with no side exit and no call, whose outer iterations begin their sums afresh.
+    Separable,
 }
 
 /// What a transform could trip over. Tests count these, so that none silently stops occurring.
@@ -111,8 +113,8 @@ pub struct Program {
 impl Program {
     /// Draws a function.
     pub fn new(rng: &mut Rng, name: &str, shape: Shape, dialect: Dialect) -> Self {
-        if shape == Shape::Structured {
-            return structured::write(rng, name, dialect);
+        if shape != Shape::Tangled {
+            return structured::write(rng, name, shape, dialect);
         }
         let draw = || Graph::new(rng, dialect == Dialect::Throwing);
         let graph = std::iter::repeat_with(draw).find(|graph| graph.depth() > 0).unwrap();
@@ -139,7 +141,7 @@ pub fn batch(seed: u64, size: usize, shape: Shape, dialects: &[Dialect]) -> Stri
         let pointers = match shape {
             // Below 8 elements apart, the two pointers overlap.
             Shape::Tangled => format!("ptr @buffer, {}", element("buffer", rng.usize(..=8))),
-            Shape::Structured => {
+            Shape::Structured | Shape::Separable => {
                 let [p, q] = [128, rng.usize(112..144)].map(|it| element("arena", it));
                 format!("{p}, {q}, ptr @buffer, i32 poison")
             }

@@ -45,7 +45,7 @@ impl Form {
         let versions = match words[..] {
             _ if self.is_plain => 1,
             [_, "full"] | ["unswitch"] => 5,
-            ["peel" | "unroll", ..] => count + 1,
+            ["peel" | "unroll" | "unroll-and-jam", ..] => count + 1,
             _ => 2,
         };
         let stage = format!("{}<{}>", words[0], parameters.join(";")).replace("<>", "");

@@ -21,7 +21,7 @@ impl Writer<'_> {
         let variable = self.declare(ty, start);
         self.around[here].variable = variable;
         // The loop then leaves before it tests the bound, but a count made ahead of it would not.
-        let is_shaky = terms[1].factor != 0 && self.one_in(6);
+        let is_shaky = !self.is_separable && terms[1].factor != 0 && self.one_in(6);
         let bound = (is_shaky || self.rng.bool()).then(|| {
             let input = if is_shaky { "%shaky".into() } else { self.code.get(A) };
             let bound = self.position(here, terms[1], &input);
@@ -32,7 +32,7 @@ impl Writer<'_> {
         if is_shaky {
             self.has("bound that may be poison");
             self.go_on_if("%sound", exit);
-        } else if self.one_in(4) {
+        } else if !self.is_separable && self.one_in(4) {
             self.invariant_exit(exit);
         }
         if test == Test::Top {
@@ -41,8 +41,12 @@ impl Writer<'_> {
             self.code.begin(body, &[]);
         }
         let value = self.counter_as(here, "i32");
-        self.absorb(&value);
-        self.body();
+        if self.is_separable {
+            self.separable_body(&value);
+        } else {
+            self.absorb(&value);
+            self.body();
+        }
         self.code.jump(latch);
         self.code.begin(latch, &[]);
         let current = self.code.get(variable);

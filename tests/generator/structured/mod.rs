@@ -4,13 +4,14 @@ mod code;
 mod conditions;
 mod counter;
 mod loops;
+mod separable;
 mod statements;
 
 use code::{Code, Variable};
 pub use counter::PREDICATES;
 use fastrand::Rng;
 
-use super::{Dialect, Features, Program};
+use super::{Dialect, Features, Program, Shape};
 
 /// `%x` may be poison. `%p` and `%q` may overlap, and have 100 elements on either side.
 const PARAMETERS: &str = "i32 noundef %n, i32 noundef %k, ptr noundef nonnull %p, \
@@ -48,6 +49,7 @@ struct Writer<'a> {
     rng: &'a mut Rng,
     code: Code,
     is_risky: bool,
+    is_separable: bool,
     /// Of four variables, how many live in memory.
     in_memory: u8,
     around: Vec<Around>,
@@ -58,13 +60,15 @@ struct Writer<'a> {
     features: Features,
 }
 
-pub fn write(rng: &mut Rng, name: &str, dialect: Dialect) -> Program {
+pub fn write(rng: &mut Rng, name: &str, shape: Shape, dialect: Dialect) -> Program {
+    let is_separable = shape == Shape::Separable;
     let mut writer = Writer {
         in_memory: rng.choice([0, 0, 0, 2, 4, 4]).unwrap(),
-        loops_left: rng.u32(1..=3),
+        loops_left: rng.u32(1 + u32::from(is_separable)..=3),
         rng,
         code: Code::new(),
         is_risky: dialect == Dialect::Risky,
+        is_separable,
         around: Vec::new(),
         headers: Vec::new(),
         depth: 0,

@@ -30,7 +30,7 @@ impl Writer<'_> {
         }
     }
 
-    fn choose(&mut self, on: &str, then: impl FnOnce(&mut Self), other: Option<fn(&mut Self)>) {
+    pub fn choose(&mut self, on: &str, then: impl FnOnce(&mut Self), other: Option<fn(&mut Self)>) {
         let [yes, no, join] = self.code.new_blocks();
         self.code.branch(on, [yes, if other.is_some() { no } else { join }]);
         self.code.begin(yes, &[]);
@@ -69,7 +69,7 @@ impl Writer<'_> {
         }
     }
 
-    fn absorb_load(&mut self, address: &str) {
+    pub fn absorb_load(&mut self, address: &str) {
         let loaded = self.code.value(format!("load i32, ptr {address}"));
         self.absorb(&loaded);
     }
@@ -155,7 +155,7 @@ impl Writer<'_> {
         self.choose(&condition, clobber, None);
     }
 
-    fn copy_element(&mut self) {
+    pub fn copy_element(&mut self) {
         let from = if self.one_in(4) { self.fixed_address() } else { self.moving_address() };
         let (to, sum) = (self.moving_address(), self.any_of(&SUMS));
         let loaded = self.code.value(format!("load i32, ptr {from}"));
@@ -174,7 +174,7 @@ impl Writer<'_> {
     }
 
     /// Follows one counter or two, if they stay within the arrays.
-    fn moving_address(&mut self) -> String {
+    pub fn moving_address(&mut self) -> String {
         let (level, mut address) = (self.some_level(), self.any_of(&ARRAYS));
         let flag = self.pick(&["", "inbounds "]);
         let mut indices = vec![self.rng.i8(-2..3).to_string()];
