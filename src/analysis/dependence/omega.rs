@@ -12,6 +12,8 @@ pub struct GaveUp;
 /// No product of two numbers below this overflows.
 const LARGEST: i128 = 1 << 60;
 const MOST_ROWS: usize = 400;
+/// A sum with fewer possible values than this is tried at each, which beats an inexact elimination.
+const FEW_VALUES: i128 = 8;
 
 pub fn solve(rows: &[Row], width: usize, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
     *fuel = fuel.checked_sub(1).ok_or(GaveUp)?;
@@ -40,7 +42,13 @@ pub fn solve(rows: &[Row], width: usize, fuel: &mut u32) -> Result<Option<Row>, 
         (!is_exact(&lower, &upper, x), lower.len() * upper.len())
     };
     match (1..width).filter(|&x| rows.iter().any(|row| row[x] != 0)).min_by_key(cost) {
-        Some(x) => eliminate(&rows, x, fuel),
+        Some(x) => {
+            let slabs = rows.iter().filter_map(|row| Some((opposite(row)?, row)));
+            match slabs.min().filter(|it| it.0 < FEW_VALUES && cost(&x).0) {
+                Some((room, row)) => try_each_slack(&rows, row, room, fuel),
+                None => eliminate(&rows, x, fuel),
+            }
+        }
         None => Ok(Some((0..width).map(|x| i128::from(x == 0)).collect())),
     }
 }
@@ -136,13 +144,27 @@ fn eliminate(rows: &[Row], x: usize, fuel: &mut u32) -> Result<Option<Row>, Gave
     // A solution between the shadows lies close to one of the lower bounds.
     let steepest = upper.iter().map(|row| -row[x]).max().unwrap_or(1);
     for low in &lower {
-        for slack in 0..=(steepest * low[x] - steepest - low[x]).div_euclid(steepest) {
-            let mut at_least: Row = low.to_vec();
-            at_least[0] -= slack;
-            let at_most = at_least.iter().map(|it| -it).collect();
-            if let Some(point) = solve(&[rows, &[at_least, at_most]].concat(), width, fuel)? {
-                return Ok(Some(point));
-            }
+        let most = (steepest * low[x] - steepest - low[x]).div_euclid(steepest);
+        if let Some(point) = try_each_slack(rows, low, most, fuel)? {
+            return Ok(Some(point));
+        }
+    }
+    Ok(None)
+}
+
+/// A solution at which `row` is at most `most`. Each value makes an equation of it.
+fn try_each_slack(
+    rows: &[Row],
+    row: &Row,
+    most: i128,
+    fuel: &mut u32,
+) -> Result<Option<Row>, GaveUp> {
+    for slack in 0..=most {
+        let mut at_least = row.clone();
+        at_least[0] -= slack;
+        let at_most = at_least.iter().map(|it| -it).collect();
+        if let Some(point) = solve(&[rows, &[at_least, at_most]].concat(), row.len(), fuel)? {
+            return Ok(Some(point));
         }
     }
     Ok(None)
