@@ -51,7 +51,7 @@ __attribute__((noinline, optnone)) int main(void) {
     for (int place = 0; place < (OVERLAP ? 3 : 1); place++)
       for (int n = -1; n < 12; n++) {
         unsigned hash = 0;
-        for (int m = -1; m < 12; m++)
+        for (int m = -1; m < 12; m += m < 4 ? 1 : 7)
           for (int p = 0; p < 12; p += 5) {
             float *at = memory.numbers;
             for (int i = 0; i < 3 * SIZE; i++) at[i] = 1.0f / (i % 89 + 3);

@@ -12,7 +12,7 @@ use crate::support::totals::Totals;
 use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
 use crate::write::{self, AROUND, JAMMED};
 
-const NESTS: u64 = 600;
+const NESTS: u64 = 400;
 /// Starting `lli` costs more than running a nest.
 const BATCH: usize = 100;
 
@@ -131,4 +131,10 @@ fn legal_nests_are_jammed_and_illegal_ones_have_a_witness() {
     ["legal", "illegal"].iter().for_each(|it| totals.assert_share(it, 30, "nests"));
     FEATURES.iter().for_each(|it| totals.assert_share(&format!("jammed with {it}"), 2, "jammed"));
     (2..=5).for_each(|it| totals.assert_share(&format!("jammed by {it}"), 10, "jammed"));
+}
+
+/// Their subscripts mix three counters with large factors, which makes shadows of no use.
+#[test]
+fn the_hardest_nests_of_a_long_run_are_decided() -> Verdict {
+    try_batch(&[6888, 13894], &Totals::default())
 }

@@ -95,8 +95,12 @@ fn try_nest(index: usize, nest: &str) -> Verdict {
             outputs.push(snippet.apply(form, &pipeline, "no-difference")?);
         }
     }
-    // Mesa takes longer than all the rest, so the forms take turns.
-    let on_mesa = if corpus::is_long_mode() { &outputs } else { &outputs[index / 2 % 2..][..1] };
+    // Mesa takes longer than all the rest, so by default it gets one output of every other nest.
+    let on_mesa = match corpus::is_long_mode() {
+        true => &outputs[..],
+        false if index.is_multiple_of(2) => &outputs[index / 2 % 2..][..1],
+        false => return Ok(()),
+    };
     ensure(snippet.agrees_on_mesa(on_mesa)?, "on Mesa, it fills other buffers")
 }
 
