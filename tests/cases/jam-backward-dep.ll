@@ -1,5 +1,6 @@
 ; kind: jam-backward-dep
 ; why: Each cell is computed from the cell one row up and one column to the right. Running two rows side by side reads that cell before it is written.
+; try: unroll-and-jam<count=2> loop reversed-dependence
 ; try: unroll<count=2> inner apply
 
 @format = private constant [4 x i8] c"%d\0A\00"

@@ -1,5 +1,6 @@
 ; kind: jam-self-overwrite
 ; why: The nest has one store, and different iterations write the same cell. Jamming changes which of them writes last, so the store must be tested against itself. LLVM 22 jams this nest and prints other numbers.
+; try: unroll-and-jam<count=2> loop reversed-dependence
 ; try: unroll<count=2> inner apply
 
 @format = private constant [7 x i8] c"%d %d\0A\00"

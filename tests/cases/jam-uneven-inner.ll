@@ -1,5 +1,6 @@
 ; kind: jam-uneven-inner
 ; why: The inner loop runs one step longer on each row. Copies that share one inner exit test get the wrong length unless the extra steps are run separately.
+; try: unroll-and-jam<count=2> loop uneven-inner-loop
 ; try: peel<count=1> inner apply
 
 @format = private constant [4 x i8] c"%d\0A\00"

@@ -1,5 +1,6 @@
 ; kind: jam-wide-access
 ; why: The load and the store never start at the same element, but each is four elements wide. The load reaches into what the row above stores one inner step later.
+; try: unroll-and-jam<count=2> loop reversed-dependence
 ; try: unroll<count=2> inner apply
 
 @format = private constant [4 x i8] c"%d\0A\00"
