@@ -1,5 +1,4 @@
 //! The JSON API, through the library's public surface.
-#![cfg(not(target_arch = "wasm32"))]
 
 use loopscope::Engine;
 use serde_json::{Value, json};

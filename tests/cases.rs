@@ -9,16 +9,14 @@
 //! | `; try: PASS HEADER CODE` | refuse with this code |
 //! | `; refusal: CODE` | the code that every refusal must have |
 //! | `; run: no` | it cannot run here, so it is only verified |
-#![cfg(feature = "cli")]
-
-pub mod support;
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
+use crate::support;
+use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap();

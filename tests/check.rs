@@ -1,11 +1,8 @@
 //! The equivalence check must catch planted faults, and raise no false alarm.
-#![cfg(feature = "cli")]
 
-pub mod support;
-
+use crate::support::api::{self, ask, list, text};
+use crate::support::{Finished, LOOPSCOPE, Verdict, check_all, ensure, llvm, run};
 use serde_json::{Value, json};
-use support::api::{self, ask, list, text};
-use support::{Finished, LOOPSCOPE, Verdict, check_all, ensure, llvm, run};
 
 /// It returns a sum, writes memory and calls out. Only one `%k` leads to `%special`.
 const LOOP: &str = "\

@@ -1,15 +1,13 @@
 //! The contract of the command line, as a script that calls it sees it.
-#![cfg(feature = "cli")]
-
-pub mod support;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 
+use crate::support;
+use crate::support::{Finished, LOOPSCOPE, check_all, ensure, llvm, run};
 use serde_json::{Value, json};
-use support::{Finished, LOOPSCOPE, check_all, ensure, llvm, run};
 use tempfile::TempDir;
 
 /// `@nest` can be copied, `@pinned` cannot, and `@straight` has no loop.

@@ -1,11 +1,9 @@
 //! Passes that count trips must be right for every start and bound of an 8-bit counter.
 //!
 //! `lli-22` compares each transformed loop with a reference that no pass has touched.
-#![cfg(feature = "cli")]
 
-pub mod support;
-
-use support::{Verdict, check_all, ensure, ensure_same, transform};
+use crate::support;
+use crate::support::{Verdict, check_all, ensure, ensure_same, transform};
 
 const PREDICATES: [&str; 10] = ["ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge", "ne", "eq"];
 /// Even strides may miss the bound for ever, and long ones jump over it.

@@ -1,24 +1,21 @@
 //! Generated programs must keep their meaning under random pipelines, with `check` as the judge.
 //!
-//! `LOOPSCOPE_PROGRAMS=100000 cargo test --test differential` is the long mode, and
+//! `LOOPSCOPE_PROGRAMS=100000 cargo test --test native differential::` is the long mode, and
 //! `LOOPSCOPE_SEED=N` repeats one program.
-#![cfg(feature = "cli")]
-
-pub mod generator;
-pub mod support;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
+use crate::generator;
+use crate::generator::pipelines::{Form, is_reducible, words};
+use crate::generator::{Dialect, Program, Shape};
+use crate::support::api::{self, ask, list, text};
+use crate::support::totals::Totals;
+use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
 use fastrand::Rng;
-use generator::pipelines::{Form, is_reducible, words};
-use generator::{Dialect, Program, Shape};
 use serde_json::{Value, json};
-use support::api::{self, ask, list, text};
-use support::totals::Totals;
-use support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
 
 const PROGRAMS: u64 = 2000;
 const INPUTS: u64 = 12;

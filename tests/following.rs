@@ -1,13 +1,11 @@
 //! What one pass hands to the next: the chosen loop, its trip count, and the room left to grow.
-#![cfg(feature = "cli")]
-
-pub mod support;
 
 use std::sync::LazyLock;
 
+use crate::support;
+use crate::support::api::{ask, list, text};
+use crate::support::{Verdict, check_all, ensure, ensure_same, llvm};
 use serde_json::{Value, json};
-use support::api::{ask, list, text};
-use support::{Verdict, check_all, ensure, ensure_same, llvm};
 
 /// Each function's first loop is `for.cond`.
 const PROGRAM: &str = "

@@ -1,14 +1,11 @@
 //! `licm` must move an instruction exactly when aliasing and speculation allow it.
 //!
 //! Each row puts `%v` in a loop, and is model-labelled with whether it `Moves` or `Stays`.
-#![cfg(feature = "cli")]
 
-pub mod support;
-
+use crate::support::api::{ask, text};
+use crate::support::{Verdict, check_all, ensure, llvm};
 use Fate::{Moves, Stays};
 use serde_json::json;
-use support::api::{ask, text};
-use support::{Verdict, check_all, ensure, llvm};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Fate {

@@ -1,16 +1,13 @@
 //! The interpreter: against `lli-22` where a program is defined, else the Language Reference.
-#![cfg(feature = "cli")]
-
-pub mod generator;
-pub mod support;
 
 use std::collections::HashSet;
 use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use crate::generator;
+use crate::support::api::{self, list, text};
+use crate::support::{LOOPSCOPE, Verdict, check_all, ensure, ensure_same, llvm, run};
 use serde_json::{Value, json};
-use support::api::{self, list, text};
-use support::{LOOPSCOPE, Verdict, check_all, ensure, ensure_same, llvm, run};
 
 const SUM: &str = include_str!("../web/src/examples/sum.ll");
 

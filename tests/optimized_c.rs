@@ -1,10 +1,7 @@
 //! What optimizers and start-up code make of ordinary C must neither mislead `run` nor alarm `check`.
-#![cfg(feature = "cli")]
 
-pub mod support;
-
+use crate::support::{LOOPSCOPE, Verdict, api, check_all, ensure, ensure_same, llvm, run};
 use serde_json::json;
-use support::{LOOPSCOPE, Verdict, api, check_all, ensure, ensure_same, llvm, run};
 
 const PROGRAMS: &[&str] = &[
     "int g; __attribute__((constructor(200))) void b(void) { g *= 7; }

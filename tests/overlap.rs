@@ -1,14 +1,12 @@
 //! `version<alias>` must take the fast path when arrays are apart, and never when they meet.
 //!
 //! Each kernel is C at `-O0`. Which elements it touches is worked out here, apart from the engine.
-#![cfg(feature = "cli")]
-
-pub mod support;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use support::{Verdict, check_all, ensure, ensure_same, llvm};
+use crate::support;
+use crate::support::{Verdict, check_all, ensure, ensure_same, llvm};
 
 /// Of `from` after `to`, in elements.
 const DISTANCES: RangeInclusive<i64> = -24..=24;

@@ -1,14 +1,11 @@
 //! Programs with arbitrary control flow must print the same after every pipeline.
 //!
-//! `LOOPSCOPE_SEEDS=500 cargo test --test random_cfgs` searches for longer.
-#![cfg(feature = "cli")]
+//! `LOOPSCOPE_SEEDS=500 cargo test --test native random_cfgs::` searches for longer.
 
-pub mod generator;
-pub mod support;
-
-use generator::Dialect::{Defined, Throwing};
-use generator::Shape;
-use support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
+use crate::generator;
+use crate::generator::Dialect::{Defined, Throwing};
+use crate::generator::Shape;
+use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
 
 const FUNCTIONS: usize = 40;
 

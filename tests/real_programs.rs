@@ -1,12 +1,10 @@
 //! What clang and rustc really emit must survive reading, printing and every pass.
-#![cfg(feature = "cli")]
-
-pub mod support;
 
 use std::path::Path;
 
+use crate::support;
+use crate::support::{Verdict, ensure, ensure_same, llvm, run, transform};
 use serde_json::Value;
-use support::{Verdict, ensure, ensure_same, llvm, run, transform};
 
 const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
 const PEEL_AND_UNROLL: &str = "peel<count=1>,unroll<count=2>";

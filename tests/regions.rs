@@ -1,13 +1,9 @@
 //! `clone` must give the classic shapes, and refuse a set of edges that makes no sense.
-#![cfg(feature = "cli")]
 
-pub mod generator;
-pub mod support;
-
-use generator::pipelines::is_reducible;
+use crate::generator::pipelines::is_reducible;
+use crate::support::api::{ask, list, text};
+use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
 use serde_json::{Value, json};
-use support::api::{ask, list, text};
-use support::{Verdict, check_all, ensure, ensure_same, llvm, transform};
 
 /// Two diamonds in a loop. Values from each join are used after the loop.
 const DIAMONDS: &str = "

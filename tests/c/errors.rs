@@ -60,7 +60,7 @@ fn slips_of_syntax() {
 #[test]
 fn slips_of_meaning() {
     check_errors(
-        "invalid",
+        "invalid-c",
         &[
             ("int f(int count) { return «cuont»; }", "did you mean `count`?"),
             ("void f(void) { «printf»(\"\"); }", "#include <stdio.h>"),

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::expressions::{Expressions, INTEGER_TYPES, VARIABLES};
+use crate::c::expressions::{Expressions, INTEGER_TYPES, VARIABLES};
 
 const FRAME: &str = include_str!("frame.c");
 const DEEPEST: usize = 3;

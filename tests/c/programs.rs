@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use serde_json::json;
 
-use crate::generator;
+use crate::c::generator;
 use crate::support::api::{self, ask, list, text};
 use crate::support::{Verdict, check_all, ensure_same, llvm, run};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::affine::{Access, Affine, Layout, Loop, Nest, ROW, Sizes, Statement, Test};
+use crate::nests::affine::{Access, Affine, Layout, Loop, Nest, ROW, Sizes, Statement, Test};
 
 /// One execution of an access within the jammed loop.
 pub struct Event {

@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use crate::affine::{FEATURES, Nest, Sizes};
-use crate::enumerate::{events, is_legal};
+use crate::nests::affine::{FEATURES, Nest, Sizes};
+use crate::nests::enumerate::{events, is_legal};
+use crate::nests::write::{self, AROUND, JAMMED};
 use crate::support::api::{ask, text};
 use crate::support::totals::Totals;
 use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
-use crate::write::{self, AROUND, JAMMED};
 
 const NESTS: u64 = 400;
 /// Starting `lli` costs more than running a nest.

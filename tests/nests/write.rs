@@ -1,6 +1,6 @@
 //! Writes a nest as LLVM IR, with its variables in SSA values and its sums in memory.
 
-use crate::affine::{Access, Affine, Layout, Loop, Nest, ROW, Statement, Test};
+use crate::nests::affine::{Access, Affine, Layout, Loop, Nest, ROW, Statement, Test};
 
 /// The header of the loop to jam.
 pub const JAMMED: &str = "jammed";

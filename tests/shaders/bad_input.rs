@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::cases::Case;
-use crate::khronos::Scratch;
+use crate::shaders::cases::Case;
+use crate::shaders::khronos::Scratch;
 use crate::support::{Finished, LOOPSCOPE, Verdict, check_all, ensure, run};
 
 const MUTANTS: u64 = 300;
@@ -104,7 +104,7 @@ fn no_mutant_causes_a_panic() {
     let names =
         ["body-phis", "switch-shared-target", "tight-nest", "unusual-instructions", "kernel"];
     let (cases, totals) = (names.map(Case::read), crate::support::totals::Totals::default());
-    let mutants = MUTANTS.max(crate::corpus::seeds().len() as u64 * 10);
+    let mutants = MUTANTS.max(crate::shaders::corpus::seeds().len() as u64 * 10);
     check_all(&Vec::from_iter(0..mutants), |&seed| {
         let mut rng = Rng::with_seed(seed);
         let case = rng.choice(&cases).unwrap();

@@ -14,14 +14,14 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::corpus;
-use crate::engine::{self, Encoding, transform};
-use crate::glsl::INVOCATIONS;
-use crate::khronos::{self, Scratch};
-use crate::pipelines::{self, PIPELINES};
+use crate::shaders::corpus;
+use crate::shaders::engine::{self, Encoding, transform};
+use crate::shaders::glsl::INVOCATIONS;
+use crate::shaders::khronos::{self, Scratch};
+use crate::shaders::pipelines::{self, PIPELINES};
+use crate::shaders::vulkan::{self, Round};
 use crate::support::api::{ask, text};
 use crate::support::{LOOPSCOPE, Verdict, check_all, ensure, ensure_same, run};
-use crate::vulkan::{self, Round};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shaders/cases");
 const COPYING: [&str; 2] = ["peel<count=1>", "unroll<count=2>"];

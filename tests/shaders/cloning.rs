@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 
-use crate::cases::check_cases;
-use crate::corpus::{self, Sample};
-use crate::listing::Listing;
-use crate::random_clone::RandomClone;
+use crate::shaders::cases::check_cases;
+use crate::shaders::corpus::{self, Sample};
+use crate::shaders::listing::Listing;
+use crate::shaders::random_clone::RandomClone;
+use crate::shaders::{engine, khronos};
 use crate::support::totals::Totals;
 use crate::support::{Verdict, ensure};
-use crate::{engine, khronos};
 
 /// The one rule that cannot be mended.
 pub const ONE_ENTRY: &str = "a cycle may be entered only at its loop header";

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 
-use crate::glsl::{Options, Shader, Stage};
-use crate::khronos;
+use crate::shaders::glsl::{Options, Shader, Stage};
+use crate::shaders::khronos;
 use crate::support::{Verdict, check_all, setting};
 
 const SHADERS: u64 = 16;
@@ -66,7 +66,7 @@ impl Sample {
     /// Keeps the input of a failure, and says where it is.
     pub fn blame(&self, form: &Form, input: &[u8], pipeline: &str, fault: &str) -> String {
         let stem = format!("{}/shader-{}", env!("CARGO_TARGET_TMPDIR"), self.seed);
-        let extension = if crate::engine::is_binary(input) { "spv" } else { "spvasm" };
+        let extension = if crate::shaders::engine::is_binary(input) { "spv" } else { "spvasm" };
         let path = format!("{stem}-{}.{extension}", form.name);
         fs::write(format!("{stem}.{}", self.options.stage.name()), &self.shader.source).unwrap();
         fs::write(&path, input).unwrap();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::khronos::{self, Scratch};
+use crate::shaders::khronos::{self, Scratch};
 use crate::support::{LOOPSCOPE, Report, Verdict, api, ensure, run};
 
 const MAGIC: u32 = 0x0723_0203;

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use crate::corpus::{self, Sample};
-use crate::engine::{self, Encoding};
-use crate::glsl::FEATURES;
-use crate::khronos;
-use crate::pipelines::{self, PIPELINES};
+use crate::shaders::corpus::{self, Sample};
+use crate::shaders::engine::{self, Encoding};
+use crate::shaders::glsl::FEATURES;
+use crate::shaders::khronos;
+use crate::shaders::pipelines::{self, PIPELINES};
 use crate::support::api::{ask, list, text};
 use crate::support::totals::Totals;
 use crate::support::{Verdict, ensure, ensure_same};

@@ -1,7 +1,7 @@
 //! Unroll-and-jam on nests of every spelling, as glslang compiles them and in SSA form.
 
-use crate::corpus;
-use crate::snippet::Snippet;
+use crate::shaders::corpus;
+use crate::shaders::snippet::Snippet;
 use crate::support::{Verdict, check_all, ensure};
 
 /// Each nest's first loop is jammed.

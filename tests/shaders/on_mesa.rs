@@ -4,16 +4,16 @@ use std::time::Instant;
 
 use fastrand::Rng;
 
-use crate::corpus::{self, Sample};
-use crate::engine::{self, argument};
-use crate::glsl::{INVOCATIONS, Stage};
-use crate::khronos;
-use crate::listing::Listing;
-use crate::pipelines::{self, PIPELINES};
-use crate::random_clone::RandomClone;
+use crate::shaders::corpus::{self, Sample};
+use crate::shaders::engine::{self, argument};
+use crate::shaders::glsl::{INVOCATIONS, Stage};
+use crate::shaders::khronos;
+use crate::shaders::listing::Listing;
+use crate::shaders::pipelines::{self, PIPELINES};
+use crate::shaders::random_clone::RandomClone;
+use crate::shaders::vulkan::{self, Round};
 use crate::support::totals::Totals;
 use crate::support::{Verdict, ensure};
-use crate::vulkan::{self, Round};
 
 /// Enough for `limits` and 64 words of `data`.
 const WORDS: usize = 80;

@@ -1,10 +1,10 @@
 //! The interpreter computes what Mesa computes, one operation at a time.
 
-use crate::engine::{self, argument};
-use crate::glsl::INVOCATIONS;
-use crate::khronos;
+use crate::shaders::engine::{self, argument};
+use crate::shaders::glsl::INVOCATIONS;
+use crate::shaders::khronos;
+use crate::shaders::vulkan::{self, Round};
 use crate::support::{Verdict, check_all, ensure};
-use crate::vulkan::{self, Round};
 
 /// One pair for each invocation.
 const OPERANDS: [[i32; 2]; INVOCATIONS] = [

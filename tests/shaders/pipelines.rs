@@ -1,6 +1,6 @@
 //! What shaders go through. A new form of a pass joins all the suites with one line here.
 
-use crate::listing::Listing;
+use crate::shaders::listing::Listing;
 
 /// Each pipeline, and the least percentage of its report's results that must say `applied`.
 pub const PIPELINES: &[(&str, u64)] = &[

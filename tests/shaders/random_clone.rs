@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
-use crate::listing::{Block, Listing, reachable};
+use crate::shaders::listing::{Block, Listing, reachable};
 
 type Edge<'a> = (&'a str, &'a str);
 

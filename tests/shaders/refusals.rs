@@ -2,11 +2,11 @@
 //!
 //! The expectations are model-labelled.
 
-use crate::cases::Case;
-use crate::cloning::ONE_ENTRY;
-use crate::engine::{transform, transform_in_process};
-use crate::khronos;
-use crate::listing::Listing;
+use crate::shaders::cases::Case;
+use crate::shaders::cloning::ONE_ENTRY;
+use crate::shaders::engine::{transform, transform_in_process};
+use crate::shaders::khronos;
+use crate::shaders::listing::Listing;
 use crate::support::{Verdict, check_all, ensure};
 
 const TARGET: &str = "vulkan1.1";

@@ -1,10 +1,10 @@
 //! A few lines of GLSL, made into a whole shader and judged before and after a pass.
 
-use crate::engine::{self, Transformed};
-use crate::khronos;
-use crate::listing::Listing;
+use crate::shaders::engine::{self, Transformed};
+use crate::shaders::khronos;
+use crate::shaders::listing::Listing;
+use crate::shaders::vulkan::{self, Round};
 use crate::support::{Verdict, ensure};
-use crate::vulkan::{self, Round};
 
 const TARGET: &str = "vulkan1.1";
 const WORDS: usize = 128;

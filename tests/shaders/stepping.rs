@@ -4,15 +4,15 @@ use fastrand::Rng;
 use loopscope::Engine;
 use serde_json::{Value, json};
 
-use crate::cases::Case;
-use crate::listing::Listing;
-use crate::pipelines::{PIPELINES, fill_in};
-use crate::random_clone::RandomClone;
-use crate::snippet::Snippet;
+use crate::shaders::cases::Case;
+use crate::shaders::listing::Listing;
+use crate::shaders::pipelines::{PIPELINES, fill_in};
+use crate::shaders::random_clone::RandomClone;
+use crate::shaders::snippet::Snippet;
+use crate::shaders::{corpus, khronos};
 use crate::support::api::{list, text};
 use crate::support::totals::Totals;
 use crate::support::{Verdict, check_all, ensure};
-use crate::{corpus, khronos};
 
 const SECTIONS: [&str; 5] = ["edits", "maps", "invariants", "diff", "trees"];
 

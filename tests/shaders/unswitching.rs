@@ -1,7 +1,7 @@
 //! Each form of unswitching that a shader can have. The expectations are model-labelled.
 
-use crate::listing::Listing;
-use crate::snippet::Snippet;
+use crate::shaders::listing::Listing;
+use crate::shaders::snippet::Snippet;
 use crate::support::{Verdict, check_all, ensure};
 
 const TRIVIAL: &str = "unswitch<trivial>";

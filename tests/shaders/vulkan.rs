@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::khronos::Scratch;
+use crate::shaders::khronos::Scratch;
 use crate::support::{Verdict, ensure, run};
 
 static RUNNER: LazyLock<&str> = LazyLock::new(|| {

@@ -82,7 +82,9 @@ impl<'s> Preprocessor<'s> {
                 return Err(outside("`#pragma pack`", span));
             }
             "pragma" | "warning" => {}
-            "error" => return Err(Error::new("invalid", "the source stops with `#error`").at(span)),
+            "error" => {
+                return Err(Error::new("invalid-c", "the source stops with `#error`").at(span));
+            }
             other => {
                 return Err(match suggestion(other, DIRECTIVES) {
                     hint if hint.is_empty() => outside(&format!("`#{other}`"), span),

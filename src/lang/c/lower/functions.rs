@@ -116,7 +116,7 @@ impl Lowering {
         let labels = &self.frame.labels;
         let Some((name, target)) = labels.iter().find(|it| !it.1.is_defined) else { return Ok(()) };
         let hint = suggestion(name, labels.iter().filter(|it| it.1.is_defined).map(|it| it.0));
-        Err(Error::new("invalid", format!("this function has no label `{name}`{hint}"))
+        Err(Error::new("invalid-c", format!("this function has no label `{name}`{hint}"))
             .at(target.span.clone()))
     }
 }

@@ -156,7 +156,7 @@ impl Symbol {
                 variable("external ", "")
             }
             _ => {
-                return Err(Error::new("invalid", format!("the size of `{name}` is not known"))
+                return Err(Error::new("invalid-c", format!("the size of `{name}` is not known"))
                     .at(self.span.clone()));
             }
         };

@@ -276,7 +276,7 @@ impl Lowering {
         if let Some((_, span)) = contents.values.values().find(|it| !it.0.is_constant()) {
             let message =
                 "a global's value must be a constant; use `#define`, or assign it in a function";
-            return Err(Error::new("invalid", message).at(span.clone()));
+            return Err(Error::new("invalid-c", message).at(span.clone()));
         }
         let text = spell(&contents, &contents.ty, 0, &mut { MOST_SPELLED });
         let text = text.ok_or_else(|| {

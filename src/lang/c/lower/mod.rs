@@ -144,7 +144,7 @@ impl Lowering {
     }
 
     fn invalid(&self, message: impl Into<String>) -> Error {
-        Error::new("invalid", message).at(self.body.span.clone())
+        Error::new("invalid-c", message).at(self.body.span.clone())
     }
 
     fn outside(&self, what: &str) -> Error {

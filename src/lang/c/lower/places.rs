@@ -53,7 +53,7 @@ impl Lowering {
     pub(super) fn place(&mut self, expression: &Node<Expression>) -> Result<Place> {
         let message = "this is only a value; a variable, an element or a member is needed here";
         self.place_if_any(expression)?
-            .ok_or_else(|| Error::new("invalid", message).at(range(expression.span)))
+            .ok_or_else(|| Error::new("invalid-c", message).at(range(expression.span)))
     }
 
     fn dereference(&self, pointer: Value) -> Result<Place> {
@@ -154,7 +154,7 @@ impl Lowering {
             _ => {
                 let (what, wanted) = if is_arrow { ("no", ".") } else { ("a", "->") };
                 let message = format!("`{}` is {what} pointer; use `{wanted}`", value.ty);
-                return Err(Error::new("invalid", message).at(range(it.operator.span)));
+                return Err(Error::new("invalid-c", message).at(range(it.operator.span)));
             }
         };
         let (index, name) =
@@ -183,7 +183,7 @@ impl Lowering {
         };
         names().position(|it| it == wanted).map(|it| it as u64).ok_or_else(|| {
             let message = format!("`{ty}` has no member `{wanted}`{}", suggestion(wanted, names()));
-            Error::new("invalid", message).at(range(name.span))
+            Error::new("invalid-c", message).at(range(name.span))
         })
     }
 

@@ -1,11 +1,7 @@
 //! SPIR-V, with glslang, SPIRV-Tools and Mesa's CPU driver as the judges.
 //!
-//! `LOOPSCOPE_SHADERS=1000 cargo test --test shaders` is the long mode, and `LOOPSCOPE_SEED=N`
+//! `LOOPSCOPE_SHADERS=1000 cargo test --test native shaders::` is the long mode, and `LOOPSCOPE_SEED=N`
 //! repeats one shader.
-#![cfg(feature = "cli")]
-
-#[path = "../support/mod.rs"]
-pub mod support;
 
 mod bad_input;
 mod cases;

@@ -10,16 +10,12 @@
 //! | `frozen` | how many values are frozen |
 //! | `gone` | words that no loop holds any more |
 //! | `check` | its verdict, if not `no-difference` |
-#![cfg(feature = "cli")]
-
-#[path = "../support/mod.rs"]
-pub mod support;
 
 use std::fs;
 
+use crate::support::api::{ask, text};
+use crate::support::{Verdict, check_all, ensure, run};
 use serde_json::json;
-use support::api::{ask, text};
-use support::{Verdict, check_all, ensure, run};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/unswitching/forms");
 

@@ -1,14 +1,10 @@
 //! IR and C as people paste and save them.
-#![cfg(feature = "cli")]
-
-#[path = "../support/mod.rs"]
-pub mod support;
 
 use std::fs;
 
+use crate::support::api::{self, ask, list, text};
+use crate::support::{Finished, LOOPSCOPE, Verdict, check_all, ensure, ensure_same, llvm, run};
 use serde_json::json;
-use support::api::{self, ask, list, text};
-use support::{Finished, LOOPSCOPE, Verdict, check_all, ensure, ensure_same, llvm, run};
 
 fn paste(name: &str) -> String {
     fs::read_to_string(format!("{}/tests/pastes/{name}.ll", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -1,0 +1,10 @@
+//! The C front end, with clang as the judge.
+//!
+//! `LOOPSCOPE_PROGRAMS=2000 cargo test --test native c::programs::generated` is the long mode, and `LOOPSCOPE_SEED=N`
+//! repeats one program.
+
+mod errors;
+mod expressions;
+mod generator;
+mod programs;
+mod source;

@@ -1,0 +1,24 @@
+//! The native suites, in one program: it is built once, and its tests share the cores.
+#![cfg(feature = "cli")]
+
+mod api;
+mod c;
+mod cases;
+mod check;
+mod cli;
+mod counters;
+mod differential;
+mod following;
+mod generator;
+mod hoisting;
+mod interpreter;
+mod nests;
+mod optimized_c;
+mod overlap;
+mod pastes;
+mod random_cfgs;
+mod real_programs;
+mod regions;
+mod shaders;
+mod support;
+mod unswitching;
