@@ -119,6 +119,9 @@ impl Engine {
             Request::Disassemble { binary } => to_json(true, binary::disassemble(binary)?),
             Request::Trace(job) => to_json(true, self.trace(job, progress)?),
             Request::Step(it) => to_json(true, step::describe(self.recording(&it.trace)?, it)?),
+            Request::Questions { trace, step } => {
+                to_json(true, step::ask(self.recording(trace)?, *step)?)
+            }
             Request::Picture(it) => {
                 to_json(true, self.recording(&it.trace)?.picture(it.moment(), &it.style())?)
             }

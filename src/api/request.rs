@@ -24,6 +24,11 @@ pub enum Request {
     Check(CheckRequest),
     Trace(JobRequest),
     Step(StepRequest),
+    /// What a student might predict about a step, with the answers.
+    Questions {
+        trace: String,
+        step: usize,
+    },
     Picture(PictureRequest),
     Export(ExportRequest),
     /// SPIR-V assembly to binary.

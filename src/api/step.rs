@@ -10,7 +10,7 @@ use super::request::{Section, StepRequest};
 use crate::analysis::{Analyses, irreducible_cycles};
 use crate::error::Result;
 use crate::ir::{Block, Edit, Function, Language, Map, Mark, Replica};
-use crate::trace::{Phase, TreeNode, invariants};
+use crate::trace::{Phase, Question, TreeNode, invariants, questions};
 use crate::view::{DiffLine, diff, plain_text};
 
 /// A section that was not asked for is null.
@@ -91,6 +91,19 @@ pub fn describe(recording: &mut Recording, request: &StepRequest) -> Result<Step
         diff: wants(Section::Diff).then(|| diff(function, language, compared..end)),
         trees: wants(Section::Trees).then(|| trees(function)),
     })
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct QuestionsReply {
+    questions: Vec<Question>,
+}
+
+pub fn ask(recording: &mut Recording, step: usize) -> Result<QuestionsReply> {
+    let Visit { function, language, frame, .. } =
+        recording.visit(Moment { step: Some(step), ..Moment::default() })?;
+    let (run, index) = frame.step.expect("a numbered step belongs to a run");
+    Ok(QuestionsReply { questions: questions(function, language, run, &run.steps[index]) })
 }
 
 /// Replays the span, so that each edit is shown as it was made.

@@ -37,6 +37,7 @@ fn the_pages_types_are_current() {
     all.visit::<super::run::RunReply>();
     all.visit::<super::check::CheckReply>();
     all.visit::<super::step::StepReply>();
+    all.visit::<super::step::QuestionsReply>();
     all.visit::<crate::view::Picture>();
     let declarations = all.0.into_values().collect::<Vec<_>>().join("\n");
     let fresh =

@@ -25,15 +25,31 @@ pub enum Command {
     Opt(Opt),
     /// List the loops, and what each pass would do to each
     Loops(Loops),
-    /// Draw one step as SVG, or as DOT if OUT ends in .dot
+    /// Draw one step as SVG or DOT, or write a stepper as one HTML file
     #[command(after_help = pass_help())]
     Render(Render),
     /// Interpret a function, and print its output
     Run(Run),
     /// Run two versions of a program on generated inputs, and look for a difference
     Check(Check),
+    /// Write the playground, the lessons and the <loop-scope> element, for any static host
+    Site {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Act as an mdBook preprocessor that turns fenced blocks into embeds
+    Mdbook {
+        #[command(subcommand)]
+        supports: Option<Supports>,
+    },
     /// Answer JSON requests, one per line of standard input
     Api,
+}
+
+#[derive(Subcommand)]
+pub enum Supports {
+    /// Asked by mdBook: succeeds for the html renderer
+    Supports { renderer: String },
 }
 
 #[derive(Args)]
@@ -118,16 +134,16 @@ pub struct Loops {
 pub struct Render {
     #[command(flatten)]
     pub target: Target,
-    /// Counted from 1, as in the page; 0 is the input. By default the last
+    /// Counted from 1, as in the page; 0 is the input. By default the last, or for .html the first
     #[arg(long, value_name = "N")]
     pub step: Option<usize>,
     /// How much of each block to show
     #[arg(long, value_enum, default_value_t)]
     pub detail: Detail,
-    /// The colours
-    #[arg(long, value_enum, default_value_t)]
-    pub theme: Theme,
-    /// The file to write, or - for standard output
+    /// The colours. By default light, or for .html the reader's own
+    #[arg(long, value_enum)]
+    pub theme: Option<Theme>,
+    /// The file to write (.svg, .dot or .html), or - for standard output
     #[arg(short, long, value_name = "OUT.svg")]
     pub output: PathBuf,
 }

@@ -1,22 +1,19 @@
-//! `opt`, `render` and `api`.
+//! `opt` and `api`.
 
 use std::io::{BufRead, IsTerminal};
 use std::path::Path;
 
 use super::Failure;
-use super::arguments::{Opt, Render};
+use super::arguments::Opt;
 use super::diagnostics::{describe, describe_in_job, list_repairs, say};
 use super::files::{self, Input, Staged};
 use crate::Engine;
 use crate::api::reading::repairs;
-use crate::api::recording::{Moment, Recording};
 use crate::api::reply::results;
-use crate::api::request::Format;
 use crate::ir::Set;
 use crate::job::Finished;
 use crate::lang::{Dialect, Encoding, Program, assemble};
 use crate::transform::Options;
-use crate::view::Style;
 
 pub fn opt(arguments: &Opt) -> Result<(), Failure> {
     let input = files::read(&arguments.target.source.file)?;
@@ -63,7 +60,7 @@ fn encoded(program: &Program, input: &Input, path: &Path) -> Result<Vec<u8>, Fai
 }
 
 /// Tells the user about the loop that they named.
-fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
+pub fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
     let (named, mut said) =
         (finished.runs().filter(|(_, run)| run.was_named || is_forced), Set::default());
     for note in named.flat_map(|(_, run)| &run.notes).filter(|&note| said.insert(note)) {
@@ -78,29 +75,6 @@ fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
         "refused: {}{despite}: {} [{}]",
         run.transform, refusal.message, refusal.code
     )))
-}
-
-pub fn render(arguments: &Render) -> Result<(), Failure> {
-    let format = match arguments.output.extension().and_then(|it| it.to_str()) {
-        Some("dot" | "gv") => Format::Dot,
-        Some(other @ ("png" | "pdf" | "jpg" | "html")) => {
-            return Err(Failure::Bad(format!(
-                "error: `render` writes .svg and .dot files, not .{other}"
-            )));
-        }
-        _ => Format::Svg,
-    };
-    let input = files::read(&arguments.target.source.file)?;
-    let explain = |error| describe_in_job(&error, &input, &arguments.target.pipeline);
-    let mut recording =
-        Recording::new(&arguments.target.job(&input.text), &mut |_| {}).map_err(explain)?;
-    list_repairs(&repairs(&recording.finished.program, &input.text), &input);
-    verdict(&recording.finished, false)?;
-    let step = arguments.step.unwrap_or(recording.step_count()).checked_sub(1);
-    let style = Style { detail: arguments.detail, collapsed: Vec::new() };
-    let text =
-        recording.export(Moment { step, ..Moment::default() }, &style, format, arguments.theme);
-    Staged::new(&arguments.output, text.map_err(explain)?)?.commit()
 }
 
 pub fn api() -> Result<(), Failure> {

@@ -47,7 +47,7 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
     })
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::Bad(format!("error: cannot write {}: {error}", path.display()))
 }
 

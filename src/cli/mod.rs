@@ -1,18 +1,22 @@
 //! The command line and the local server.
 
 mod arguments;
+mod assets;
 mod commands;
 mod diagnostics;
+mod embed;
 mod files;
 mod interpret;
 mod loops;
+mod mdbook;
+mod render;
 mod serve;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, Supports};
 
 /// Why a command did not succeed.
 enum Failure {
@@ -30,9 +34,14 @@ pub fn main() -> ExitCode {
         Command::Serve(arguments) => serve::serve(&arguments),
         Command::Opt(arguments) => commands::opt(&arguments),
         Command::Loops(arguments) => loops::loops(&arguments),
-        Command::Render(arguments) => commands::render(&arguments),
+        Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => interpret::run(&arguments),
         Command::Check(arguments) => interpret::check(&arguments),
+        Command::Site { folder } => assets::write(&folder),
+        Command::Mdbook { supports: None } => mdbook::preprocess(),
+        Command::Mdbook { supports: Some(Supports::Supports { renderer }) } => {
+            mdbook::supports(&renderer)
+        }
         Command::Api => commands::api(),
     };
     let (status, message) = match result {

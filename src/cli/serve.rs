@@ -4,24 +4,10 @@ use tiny_http::{Header, Method, Request, Response, Server};
 
 use super::Failure;
 use super::arguments::Serve;
-use super::files;
+use super::{assets, files};
 
 /// A steady port keeps links to the local playground working from one run to the next.
 const USUAL_PORT: u16 = 7317;
-
-macro_rules! asset {
-    ($path:literal, $kind:literal) => {
-        (concat!("/", $path), $kind, include_bytes!(concat!("../../", $path)))
-    };
-}
-
-const ASSETS: &[(&str, &str, &[u8])] = &[
-    asset!("index.html", "text/html; charset=utf-8"),
-    asset!("pkg/playground.css", "text/css"),
-    asset!("pkg/playground.js", "text/javascript"),
-    asset!("pkg/worker.js", "text/javascript"),
-    asset!("pkg/loopscope_bg.wasm", "application/wasm"),
-];
 
 pub fn serve(arguments: &Serve) -> Result<(), Failure> {
     let input = arguments.file.as_deref().map(files::read).transpose()?;
@@ -65,11 +51,11 @@ fn answer<'a>(request: &Request, input: Option<&'a str>) -> (u16, &'static str, 
     if !matches!(request.method(), Method::Get | Method::Head) {
         return (405, TEXT, b"only GET is served\n");
     }
-    let path = match (request.url().split('?').next(), input) {
-        (Some("/input"), Some(text)) => return (200, TEXT, text.as_bytes()),
-        (Some("/") | None, _) => "/index.html",
-        (Some(path), _) => path,
+    let path = match (request.url().split('?').next().unwrap_or_default(), input) {
+        ("/input", Some(text)) => return (200, TEXT, text.as_bytes()),
+        (folder, _) if folder.ends_with('/') => format!("{folder}index.html"),
+        (path, _) => path.into(),
     };
-    let asset = ASSETS.iter().find(|(known, ..)| *known == path);
-    asset.map_or((404, TEXT, b"not found\n"), |&(_, kind, bytes)| (200, kind, bytes))
+    let bytes = path.strip_prefix('/').and_then(assets::find);
+    bytes.map_or((404, TEXT, b"not found\n"), |bytes| (200, assets::media_type(&path), bytes))
 }

@@ -5,12 +5,14 @@
 mod exhibit;
 mod invariants;
 mod prose;
+mod questions;
 
 use std::ops::Range;
 
 pub use exhibit::{CandidateRow, Exhibit, TreeNode};
 pub use invariants::invariants;
 pub use prose::{Mention, counted, listed};
+pub use questions::{Question, questions};
 
 use crate::ir::{Block, Edge, Function, Inst, Mark};
 

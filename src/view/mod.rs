@@ -24,6 +24,8 @@ use serde::Deserialize;
 pub use diff::{DiffLine, diff};
 pub use dot::dot;
 pub use line::plain_text;
+#[cfg(feature = "cli")]
+pub use picture::Escaped;
 pub use picture::{Picture, Theme};
 
 use crate::ir::{DataLayout, Edit, Function, Language, Mark, Set};

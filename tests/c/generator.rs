@@ -93,7 +93,7 @@ fn any_loop(it: &mut Expressions, depth: u32) -> String {
         }
         4 => format!("for (int k = 0; k < {bound}; k++) b[k] += other[k] * 3;\n"),
         5 => format!(
-            "for (int r = 0; r < n; r++)\nfor (int c = 0; c < {bound}; c++) table[r][c] += a[c] ^ r;\n"
+            "for (int r = 0; r < {bound}; r++)\nfor (int c = 1; c < width; c++) table[r][c] += a[c - 1] ^ r;\n"
         ),
         6 => format!(
             "for (int {i} = 0;; {i}++) {{ if (flag > 1) goto fled; if ({i} >= {bound}) break;\n{body}}}\n"

@@ -22,7 +22,8 @@ pub fn read(
                 "the input is empty; give C, SPIR-V, or LLVM IR from `{} file.c`",
                 super::c::CLANG
             ),
-        )),
+        )
+        .at(0..0)),
         false => dumps::read(text, dump, read),
     };
     blanks::tidy(source).read(source, |text| {

@@ -52,6 +52,8 @@ dump?: number, function?: string, seed?: number,
  */
 inputs?: number, };
 
+export type Choice = { text: string, isRight: boolean, why: string, };
+
 export type CopyMap = { tag: string, blocks: Array<MapEntry>, values: Array<MapEntry>, };
 
 export type Counterexample = { 
@@ -313,6 +315,21 @@ export type Preset = { name: string, blocks: Array<string>,
  */
 incoming: Array<[string, string]>, original: Array<[string, string]>, copy: Array<[string, string]>, };
 
+/**
+ * It can be answered from the picture before the step. Names stand between backticks.
+ */
+export type Question = { 
+/**
+ * `live-out`, `edge`, `phi` or `legality`.
+ */
+kind: string, prompt: string, 
+/**
+ * Any number of the choices may be right, and not just one.
+ */
+takesSeveral: boolean, choices: Array<Choice>, };
+
+export type QuestionsReply = { questions: Array<Question>, };
+
 export type Reason = { code: string, message: string, class: string, 
 /**
  * What decides it.
@@ -338,7 +355,7 @@ export type RepairInfo = { code: string, message: string,
  */
 line: number, };
 
-export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**

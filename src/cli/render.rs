@@ -1,0 +1,109 @@
+//! `render`: one step as a picture, or all of them as a page.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::ValueEnum;
+
+use super::arguments::Render;
+use super::commands::verdict;
+use super::diagnostics::{describe_in_job, list_repairs};
+use super::files::{self, Input, Staged};
+use super::{Failure, assets, embed};
+use crate::api::reading::repairs;
+use crate::api::recording::{Moment, Recording};
+use crate::api::request::Format;
+use crate::job::Job;
+use crate::view::{Detail, Escaped, Style, Theme};
+
+/// What `standalone.js` looks for in its page.
+const INLINED: [&str; 2] = ["loopscope_bg.wasm", "loopscope_more.wasm"];
+
+pub fn render(arguments: &Render) -> Result<(), Failure> {
+    let extension = arguments.output.extension().and_then(|it| it.to_str());
+    let format = match extension {
+        Some("dot" | "gv") => Format::Dot,
+        Some(other @ ("png" | "pdf" | "jpg")) => {
+            return Err(Failure::Bad(format!(
+                "error: `render` writes .svg, .dot and .html files, not .{other}"
+            )));
+        }
+        _ => Format::Svg,
+    };
+    let input = files::read(&arguments.target.source.file)?;
+    let job = arguments.target.job(&input.text);
+    let drawing = Drawing {
+        step: arguments.step,
+        detail: arguments.detail,
+        theme: arguments.theme.unwrap_or_default(),
+        format,
+    };
+    let is_page = matches!(extension, Some("html" | "htm"));
+    let mut recording = record(&job, &input)?;
+    verdict(&recording.finished, false)?;
+    let picture = drawing.draw(&mut recording, &input)?;
+    let text = if is_page { page(arguments, &job, &picture) } else { picture };
+    Staged::new(&arguments.output, text)?.commit()
+}
+
+pub struct Drawing {
+    /// Counted from 1. By default the last.
+    pub step: Option<usize>,
+    pub detail: Detail,
+    pub theme: Theme,
+    pub format: Format,
+}
+
+impl Drawing {
+    pub fn draw(&self, recording: &mut Recording, input: &Input) -> Result<String, Failure> {
+        let step = self.step.unwrap_or(recording.step_count()).checked_sub(1);
+        let style = Style { detail: self.detail, collapsed: Vec::new() };
+        let text =
+            recording.export(Moment { step, ..Moment::default() }, &style, self.format, self.theme);
+        text.map_err(|error| describe_in_job(&error, input, ""))
+    }
+}
+
+pub fn record(job: &Job, input: &Input) -> Result<Recording, Failure> {
+    let recording = Recording::new(job, &mut |_| {})
+        .map_err(|error| describe_in_job(&error, input, job.pipeline))?;
+    list_repairs(&repairs(&recording.finished.program, &input.text), input);
+    Ok(recording)
+}
+
+fn spelling(value: impl ValueEnum) -> Option<String> {
+    value.to_possible_value().map(|it| it.get_name().into())
+}
+
+/// It holds the engine too, so it works offline and from `file://`.
+fn page(arguments: &Render, job: &Job, picture: &str) -> String {
+    let attributes = [
+        ("pipeline", Some(job.pipeline.into())),
+        ("function", job.function.map(String::from)),
+        ("loop", job.header.map(String::from)),
+        ("dump", job.dump.map(|it| it.to_string())),
+        ("step", arguments.step.map(|it| it.to_string())),
+        ("detail", spelling(arguments.detail)),
+        ("theme", arguments.theme.and_then(spelling)),
+    ];
+    let attributes =
+        Vec::from_iter(attributes.into_iter().filter_map(|(name, value)| Some((name, value?))));
+    let fallback = format!(
+        "<img alt=\"The control-flow graph\" src=\"data:image/svg+xml;base64,{}\">",
+        BASE64_STANDARD.encode(picture)
+    );
+    let asset = |name: &str| assets::find(&format!("pkg/{name}")).unwrap_or_default();
+    let inlined = INLINED.map(|name| {
+        format!(
+            "<script type=\"application/wasm\" id=\"{name}\">{}</script>\n",
+            BASE64_STANDARD.encode(asset(name))
+        )
+    });
+    let name = arguments.target.source.file.file_name().unwrap_or_default().to_string_lossy();
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n{}\n{}<script>{}</script>\n</html>\n",
+        Escaped(format!("{name} {} – Loopscope", job.pipeline).as_str()),
+        embed::element(&attributes, job.source, &fallback),
+        inlined.concat(),
+        String::from_utf8_lossy(asset("standalone.js")),
+    )
+}

@@ -1,0 +1,271 @@
+//! Asks a student to predict a step. The answers come from the step's own edits.
+
+use serde::Serialize;
+
+use super::{Exhibit, Mention, RefusalClass, Run, Step, Tone};
+use crate::analysis::Analyses;
+use crate::analysis::structure::loop_region;
+use crate::ir::{Block, Edge, Edit, Function, Inst, Language, Map, Role, Set, Value};
+
+const MOST_CHOICES: usize = 6;
+/// Of each kind, for one step.
+const MOST_QUESTIONS: usize = 2;
+
+/// It can be answered from the picture before the step. Names stand between backticks.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    /// `live-out`, `edge`, `phi` or `legality`.
+    kind: &'static str,
+    prompt: String,
+    /// Any number of the choices may be right, and not just one.
+    takes_several: bool,
+    choices: Vec<Choice>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Choice {
+    text: String,
+    is_right: bool,
+    why: String,
+}
+
+impl Question {
+    /// The likeliest choices come first. They are then sorted, so that their order gives nothing away.
+    fn new(
+        kind: &'static str,
+        prompt: String,
+        choices: impl Iterator<Item = Choice>,
+    ) -> Option<Self> {
+        let mut seen = Set::default();
+        let mut choices =
+            Vec::from_iter(choices.filter(|it| seen.insert(it.text.clone())).take(MOST_CHOICES));
+        choices.sort_by(|a, b| a.text.cmp(&b.text));
+        (choices.len() > 1).then_some(Self { kind, prompt, takes_several: false, choices })
+    }
+}
+
+pub fn questions(
+    function: &mut Function,
+    language: &dyn Language,
+    run: &Run,
+    step: &Step,
+) -> Vec<Question> {
+    function.seek(step.edits.start);
+    let mut questions = Vec::from_iter(legality(run, step));
+    if step.phase.id == "close-ssa" {
+        questions.extend(live_outs(function, language, run));
+    }
+    let before = Before::new(function);
+    function.seek(step.edits.end);
+    if step.phase.id != "undo" {
+        let asker = Asker { function, step, before, after: Analyses::compute(function) };
+        let edits = || function.edits(step.edits.clone()).iter().copied();
+        let mut asked = Set::default();
+        let edges = edits().filter_map(|edit| asker.edge(edit));
+        questions.extend(edges.filter(|it| asked.insert(it.prompt.clone())).take(MOST_QUESTIONS));
+        let phis = edits().filter_map(|edit| asker.phi(edit));
+        questions.extend(phis.filter(|it| asked.insert(it.prompt.clone())).take(MOST_QUESTIONS));
+    }
+    questions
+}
+
+fn legality(run: &Run, step: &Step) -> Option<Question> {
+    let Some(Exhibit::Iterations(_)) = step.narration.exhibit else { return None };
+    let has_hazard = step.narration.highlights.iter().any(|it| it.1 == Tone::Problem);
+    let class = run
+        .checklist
+        .iter()
+        .find_map(|it| it.refusal.as_ref())
+        .map(|it| it.class)
+        .filter(|_| has_hazard);
+    let choices = [
+        ("Yes", class.is_none()),
+        ("No: two accesses to one cell would change order", class == Some(RefusalClass::Illegal)),
+        (
+            "That cannot be shown from this function alone",
+            class.is_some_and(|it| it != RefusalClass::Illegal),
+        ),
+    ];
+    let choice = |(text, is_right): (&str, bool)| Choice {
+        text: text.into(),
+        is_right,
+        why: step.narration.text.clone(),
+    };
+    let prompt = "Is it legal to jam this nest?".into();
+    Some(Question {
+        kind: "legality",
+        prompt,
+        takes_several: false,
+        choices: choices.map(choice).into(),
+    })
+}
+
+fn live_outs(function: &Function, language: &dyn Language, run: &Run) -> Option<Question> {
+    let (header, loops) = (run.header?, Analyses::compute(function).loops);
+    let blocks = loop_region(function, &loops, loops.headed_by(header)?, language.is_structured());
+    let inside = Set::from_iter(blocks.iter().copied());
+    let choice = |value: Value| {
+        let users = function
+            .uses(value)
+            .filter(|&(user, slot)| function[user].operands[slot].role != Role::Debug);
+        let user = users.map(|it| it.0).find(|&user| !inside.contains(&function.block_of(user)));
+        let text = value.mention(function);
+        let why = match user {
+            Some(user) => format!(
+                "{text} is used in {}, outside the loop.",
+                function.block_of(user).mention(function)
+            ),
+            None => format!("Nothing outside the loop uses {text}."),
+        };
+        Choice { text, is_right: user.is_some(), why }
+    };
+    let values = function.insts_in(&blocks).filter_map(|it| function[it].result.expand());
+    let (right, wrong): (Vec<_>, Vec<_>) = values.map(choice).partition(|it| it.is_right);
+    let prompt =
+        format!("Which of these values are live out of the loop at {}?", header.mention(function));
+    let question =
+        Question::new("live-out", prompt, right.into_iter().take(MOST_CHOICES / 2).chain(wrong))?;
+    Some(Question { takes_several: true, ..question })
+}
+
+/// What the student can see.
+struct Before {
+    blocks: Vec<Block>,
+    insts: Vec<Inst>,
+    targets: Map<Edge, Block>,
+    is_visible: Set<Inst>,
+}
+
+impl Before {
+    fn new(function: &Function) -> Self {
+        let blocks = Vec::from_iter(function.blocks());
+        let insts = Vec::from_iter(function.insts_in(&blocks));
+        let edges = blocks.iter().flat_map(|&block| function.outgoing(block));
+        let targets = edges.map(|&edge| (edge, function[edge].to)).collect();
+        Self { is_visible: insts.iter().copied().collect(), blocks, insts, targets }
+    }
+}
+
+struct Asker<'a> {
+    /// As the step leaves it.
+    function: &'a Function,
+    step: &'a Step,
+    before: Before,
+    after: Analyses,
+}
+
+impl Asker<'_> {
+    /// What was said when `edit` was made.
+    fn reason(&self, edit: Edit) -> &str {
+        let part = self
+            .step
+            .parts
+            .iter()
+            .find(|part| self.function.edits(part.edits.clone()).contains(&edit));
+        part.map_or(&self.step.narration.text, |part| &part.narration.text)
+    }
+
+    fn edge(&self, edit: Edit) -> Option<Question> {
+        let (function, Edit::Retarget { edge, new, .. }) = (self.function, edit) else {
+            return None;
+        };
+        let (from, old) = (function[edge].from, *self.before.targets.get(&edge)?);
+        let is_final =
+            new == function[edge].to && new != old && function.outgoing(from).contains(&edge);
+        (is_final && self.before.blocks.contains(&new)).then_some(())?;
+        let choice = |block: Block| {
+            let text = block.mention(function);
+            let slip = match function[block].origin {
+                _ if block == new => String::new(),
+                _ if block == old => format!("{text} is where it leads before this step. "),
+                Some(origin) => {
+                    format!("{text} belongs to the copy `{}`. ", function[origin.replica].tag)
+                }
+                None => format!("{text} is one of the original blocks. "),
+            };
+            Choice { text, is_right: block == new, why: slip + self.reason(edit) }
+        };
+        let near = [new, old, from]
+            .into_iter()
+            .chain(function.successors(from))
+            .chain(function.successors(new));
+        let families = Vec::from_iter(near.map(|it| function.root_block(it)));
+        let kin = families.iter().flat_map(|&root| {
+            self.before.blocks.iter().copied().filter(move |&it| function.root_block(it) == root)
+        });
+        let prompt = format!(
+            "The edge from {} now leads to {}. Where will it lead?",
+            from.mention(function),
+            old.mention(function)
+        );
+        Question::new(
+            "edge",
+            prompt,
+            [new, old].into_iter().chain(kin).take(MOST_CHOICES).map(choice),
+        )
+    }
+
+    fn phi(&self, edit: Edit) -> Option<Question> {
+        let function = self.function;
+        let (phi, right) = match edit {
+            Edit::InsertOperand { inst, operand, .. } => (inst, operand.value),
+            Edit::SetOperand { inst, new, .. } => (inst, new),
+            _ => return None,
+        };
+        let is_visible = |value| {
+            function.defining_inst(value).is_none_or(|it| self.before.is_visible.contains(&it))
+        };
+        (self.before.is_visible.contains(&phi)
+            && function[phi].block.is_some()
+            && is_visible(right))
+        .then_some(())?;
+        let is_changed = |edge| !matches!(edit, Edit::InsertOperand { operand, .. } if operand.role != Role::Input(edge));
+        let (edge, _) =
+            function[phi].inputs().find(|&(edge, value)| value == right && is_changed(edge))?;
+        (self.before.targets.get(&edge) == Some(&function.block_of(phi))).then_some(())?;
+
+        let from = function[edge].from;
+        let choice = |value: Value| {
+            let text = value.mention(function);
+            let is_available = |home| self.after.dominators.ancestors(from).any(|it| it == home);
+            let other =
+                function[phi].inputs().find(|it| it.1 == value).map(|it| function[it.0].from);
+            let slip = match (function.defining_block(value), other) {
+                _ if value == right => String::new(),
+                (_, Some(other)) => {
+                    format!("{text} is what it receives from {}. ", other.mention(function))
+                }
+                (Some(home), _) if !is_available(home) => format!(
+                    "Control can reach {} without passing {}, where {text} is defined. ",
+                    from.mention(function),
+                    home.mention(function)
+                ),
+                _ => format!(
+                    "{text} is defined by then, but is not the value that this edge carries. "
+                ),
+            };
+            Choice { text, is_right: value == right, why: slip + self.reason(edit) }
+        };
+        let near = Vec::from_iter(
+            [right]
+                .into_iter()
+                .chain(function[phi].inputs().map(|it| it.1))
+                .filter(|&it| is_visible(it)),
+        );
+        let families = Set::from_iter(
+            near.iter().chain([&function.result(phi)]).map(|&it| function.root_value(it)),
+        );
+        let values = self.before.insts.iter().filter_map(|&it| function[it].result.expand());
+        let kin = values.filter(|&it| families.contains(&function.root_value(it)));
+        let prompt = format!(
+            "What will {} receive when control comes from {}?",
+            phi.mention(function),
+            from.mention(function)
+        );
+        Question::new("phi", prompt, near.iter().copied().chain(kin).map(choice))
+    }
+}
