@@ -1,0 +1,107 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Choice, Question } from "../engine/protocol";
+import { Prose } from "../ui/Prose";
+
+interface Props {
+  questions: Question[];
+  onMarked(isRight: boolean): void;
+  /** The student is through, or has given up. Now the step may be shown. */
+  onDone(): void;
+}
+
+/** A step's questions, one at a time. */
+export function Quiz({ questions, onMarked, onDone }: Props) {
+  const [index, setIndex] = useState(0);
+  const question = questions[index];
+  if (!question) return null;
+  const isLast = index === questions.length - 1;
+  return (
+    <Ask
+      key={index}
+      question={question}
+      onward={isLast ? "Show the step" : "Next question"}
+      onMarked={onMarked}
+      onDone={isLast ? onDone : () => setIndex(index + 1)}
+    />
+  );
+}
+
+function Ask(props: { question: Question; onward: string } & Omit<Props, "questions">) {
+  const { prompt, choices, takesSeveral } = props.question;
+  const [chosen, setChosen] = useState<Choice[]>([]);
+  const [isMarked, setIsMarked] = useState(false);
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector("input")?.focus({ preventScroll: true }), []);
+
+  const mistakes = choices.filter((it) => it.isRight !== chosen.includes(it));
+  const toggle = (choice: Choice) => {
+    const others = takesSeveral ? chosen.filter((it) => it !== choice) : [];
+    setChosen(chosen.includes(choice) ? others : [...others, choice]);
+  };
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (isMarked) return props.onDone();
+    setIsMarked(true);
+    props.onMarked(mistakes.length === 0);
+  };
+  // With one answer, the reason against the student's choice includes the reason for the right one.
+  const explained = takesSeveral && mistakes.length > 0 ? mistakes : chosen;
+  return (
+    <form class="quiz" ref={form} onSubmit={submit} onKeyDown={(it) => it.stopPropagation()}>
+      <fieldset disabled={isMarked}>
+        <legend>
+          <b>Predict.</b> <Prose text={prompt} />
+        </legend>
+        {choices.map((choice) => (
+          <label key={choice.text} class={isMarked ? markOf(choice, chosen) : undefined}>
+            <input
+              type={takesSeveral ? "checkbox" : "radio"}
+              name="choice"
+              checked={chosen.includes(choice)}
+              onChange={() => toggle(choice)}
+            />
+            <ChoiceText text={choice.text} />
+            {isMarked && choice.isRight && (
+              <span role="img" aria-label="right answer">
+                {" "}
+                ✓
+              </span>
+            )}
+          </label>
+        ))}
+      </fieldset>
+      <p role="status">
+        {isMarked && (
+          <>
+            <b class={mistakes.length === 0 ? "right" : "wrong"}>
+              {mistakes.length === 0 ? "Right. " : "Not quite. "}
+            </b>
+            <Prose text={explained.map((it) => it.why).join(" ")} />
+          </>
+        )}
+      </p>
+      <div>
+        <button type="submit" disabled={!takesSeveral && chosen.length === 0}>
+          {isMarked ? props.onward : "Check"}
+        </button>{" "}
+        {!isMarked && (
+          <button type="button" onClick={props.onDone}>
+            Skip
+          </button>
+        )}
+      </div>
+    </form>
+  );
+}
+
+function markOf(choice: Choice, chosen: Choice[]): string | undefined {
+  if (choice.isRight) return "right";
+  return chosen.includes(choice) ? "wrong" : undefined;
+}
+
+/** A name lights up in the graph when it is pointed at. It is no button, since a click must choose. */
+function ChoiceText({ text }: { text: string }) {
+  if (!text.startsWith("`")) return <span>{text}</span>;
+  const code = text.slice(1, -1);
+  return <code data-name={code.startsWith("%") ? code.slice(1) : undefined}>{code}</code>;
+}
