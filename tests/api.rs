@@ -3,7 +3,7 @@
 use loopscope::Engine;
 use serde_json::{Value, json};
 
-const SUM: &str = include_str!("../web/src/examples/sum.ll");
+const SUM: &str = include_str!("examples/sum.ll");
 
 fn ask(engine: &mut Engine, mut request: Value) -> Value {
     request["api"] = 1.into();
@@ -54,9 +54,9 @@ fn each_step_tells_its_edits_maps_and_broken_invariants() {
 fn recording_does_not_change_the_output_and_every_step_can_be_shown() {
     let engine = &mut Engine::new();
     let mut steps = 0;
-    for folder in ["tests/cases", "web/src/examples"] {
+    for folder in ["tests/cases", "tests/examples", "web/src/examples"] {
         let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        for path in paths.filter(|path| path.extension().is_some_and(|it| it == "ll")) {
+        for path in paths.filter(|path| path.extension().is_some_and(|it| it == "ll" || it == "c")) {
             let source = std::fs::read_to_string(&path).unwrap();
             let pipeline = "lcssa,peel<count=2>,loop-simplify,unroll";
             let [traced, plain] = ["trace", "opt"]
@@ -104,7 +104,7 @@ fn repair_stays_in_the_area_of_the_loop() {
 #[test]
 fn a_pass_can_name_its_own_loop() {
     let (source, pipeline) = (
-        include_str!("../web/src/examples/nest.ll"),
+        include_str!("examples/nest.ll"),
         "unroll<loop=row>,unroll<count=3;loop=cell.unroll1>",
     );
     let reply =

@@ -14,7 +14,7 @@ fn ask(engine: &mut loopscope::Engine, mut request: Value) -> Value {
 #[wasm_bindgen_test]
 fn a_trace_can_be_drawn_from_its_first_step_to_its_last() {
     let engine = &mut loopscope::Engine::new();
-    let source = include_str!("../web/src/examples/collatz.ll");
+    let source = include_str!("examples/collatz.ll");
     let trace = ask(engine, json!({"op": "trace", "source": source, "pipeline": "unroll"}));
     assert!(trace["output"].as_str().unwrap().contains("latch.unroll1:"));
     let blocks = |step: usize| {

@@ -9,7 +9,7 @@ use crate::support::api::{self, list, text};
 use crate::support::{LOOPSCOPE, Verdict, check_all, ensure, ensure_same, llvm, run};
 use serde_json::{Value, json};
 
-const SUM: &str = include_str!("../web/src/examples/sum.ll");
+const SUM: &str = include_str!("examples/sum.ll");
 
 const DECLARATIONS: &str = "\
 @constant = constant i32 1

@@ -9,7 +9,7 @@ const exampleSources = {
   setup({ onResolve, onLoad }) {
     const folder = resolve(import.meta.dirname, "src/examples");
     const files = readdirSync(folder)
-      .filter((file) => /\.(ll|spvasm)$/.test(file))
+      .filter((file) => /\.(c|ll|spvasm)$/.test(file))
       .sort();
     const texts = files.map((file) => [file, readFileSync(resolve(folder, file), "utf8")]);
     onResolve({ filter: /^example-sources$/ }, ({ path }) => ({ path, namespace: "examples" }));

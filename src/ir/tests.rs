@@ -6,7 +6,7 @@ use crate::job::Job;
 use crate::lang::Program;
 use crate::transform::Options;
 
-const SOURCE: &str = include_str!("../../web/src/examples/collatz.ll");
+const SOURCE: &str = include_str!("../../tests/examples/collatz.ll");
 
 #[test]
 fn every_moment_can_be_returned_to() {

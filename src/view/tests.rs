@@ -161,7 +161,7 @@ fn steps_that_remove_and_merge_blocks_draw_cleanly() {
 
 #[test]
 fn a_removed_block_keeps_its_place_for_one_step() {
-    let source = include_str!("../../web/src/examples/leftovers.ll");
+    let source = include_str!("../../tests/examples/leftovers.ll");
     let mut recording = record(source, "cleanup", None);
     let [before, during, after, merged] = [0, 1, 2, 4].map(|step| {
         let moment = Moment { step: Some(step), ..Moment::default() };
@@ -262,7 +262,7 @@ fn the_arms_of_branches_and_switches_stand_in_their_order() {
 
 #[test]
 fn each_version_stands_under_the_arm_that_leads_to_it() {
-    let source = include_str!("../../web/src/examples/mode.ll");
+    let source = include_str!("../../tests/examples/mode.ll");
     let mut recording = record(source, "version<on=down>", None);
     let step = recording.finished.runs().map(|(_, run)| run.steps.len() - 1).last();
     let picture =
@@ -303,8 +303,8 @@ fn an_unreachable_merge_block_stands_below_its_loop() {
 #[test]
 fn a_nest_flows_down_both_unrolled_and_jammed() {
     let sources = [
-        include_str!("../../web/src/examples/matmul.ll"),
-        include_str!("../../web/src/examples/columns.ll"),
+        include_str!("../../tests/examples/matmul.ll"),
+        include_str!("../../tests/examples/columns.ll"),
         include_str!("../../web/src/examples/rows.spvasm"),
     ];
     for (source, count) in sources.into_iter().flat_map(|it| [2, 3, 4].map(|count| (it, count))) {

@@ -7,6 +7,7 @@ import { Playground } from "./ui/Playground";
 import "../../src/view/graph.css";
 import "./style/base.css";
 import "./style/layout.css";
+import "./style/source.css";
 import "./style/graphs.css";
 import "./style/stepper.css";
 import "./style/panels.css";

@@ -5,6 +5,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Picture } from "../engine/protocol";
 import { type Box, grown } from "../graph/box";
 import type { Camera } from "../graph/camera";
+import { lightLine } from "../graph/lines";
 import { blocksOf, type DrawnEdge } from "../graph/parts";
 import { Scene } from "../graph/scene";
 import type { Store } from "../state/store";
@@ -37,6 +38,13 @@ export function PickingGraph({ store, camera, picture, sets, onChange }: Props) 
     camera.follow([{ ...picture, action: null }], true);
     return effect(() => scene.show(picture, camera.sight.value, false));
   }, [camera, picture]);
+  useLayoutEffect(
+    () =>
+      effect(() => {
+        if (svg.current) lightLine(svg.current, store.pointedLine.value);
+      }),
+    [store],
+  );
   const blocks = useMemo(() => picture && blocksOf(picture), [picture]);
 
   const control = (box: Box, press: () => void) => ({
@@ -87,7 +95,14 @@ export function PickingGraph({ store, camera, picture, sets, onChange }: Props) 
           <ViewControls store={store} camera={camera} />
         </div>
         {/* biome-ignore lint/a11y/useSemanticElements: SVG has no fieldset */}
-        <svg ref={svg} class="cfg" data-theme={theme.value} role="group" aria-label="The graph">
+        <svg
+          ref={svg}
+          class="cfg"
+          data-theme={theme.value}
+          data-lines-of-c={store.analysisOfText.value?.language === "c"}
+          role="group"
+          aria-label="The graph"
+        >
           <g ref={lens}>
             {/* biome-ignore lint/a11y/noAriaHiddenOnFocusable: the controls over it name its blocks */}
             <g ref={root} aria-hidden="true" />

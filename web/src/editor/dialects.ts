@@ -5,6 +5,7 @@ import type { Dialect } from "../engine/protocol";
 interface Syntax {
   /** Matches a line that no other language would have. */
   sign: RegExp;
+  comments: { line: string; block?: { open: string; close: string } };
   /** Each token takes the tag of the first pattern that matches it. */
   tokens: [pattern: RegExp, tag: string | null][];
   /** Where the function that the engine calls `name` is defined, as an offset. */
@@ -13,6 +14,7 @@ interface Syntax {
 
 const llvm: Syntax = {
   sign: /^\s*(define|declare|target|source_filename)\s/,
+  comments: { line: ";" },
   tokens: [
     [/^;.*/, "comment"],
     [/^([\w.$-]+|"[^"]*"):/, "labelName"],
@@ -32,6 +34,7 @@ const llvm: Syntax = {
 
 const spirv: Syntax = {
   sign: /^\s*(%\w+\s*=\s*)?Op[A-Z]/,
+  comments: { line: ";" },
   tokens: [
     [/^;.*/, "comment"],
     [/^%\w+(?=\s*=\s*Op(Label|Function)\b)/, "labelName"],
@@ -50,7 +53,28 @@ const spirv: Syntax = {
   },
 };
 
-export const SYNTAXES: Record<Dialect, Syntax> = { llvm, spirv };
+const C_TYPES = "void|char|short|int|long|float|double|signed|unsigned|bool|_Bool|\\w+_t";
+const C_QUALIFIERS = "const|volatile|restrict|static|extern|inline|struct|union|enum|typedef";
+const C_STATEMENTS = "if|else|for|while|do|switch|case|default|break|continue|goto|return|sizeof";
+
+const c: Syntax = {
+  sign: new RegExp(`^\\s*(#\\s*(include|define)\\b|/[/*]|(${C_TYPES}|${C_QUALIFIERS})\\s)`),
+  comments: { line: "//", block: { open: "/*", close: "*/" } },
+  tokens: [
+    [/^\/\/.*/, "comment"],
+    [/^#\s*(include.*|\w+)/, "meta"],
+    [/^("(\\.|[^"\\])*"?|'(\\.|[^'\\])*'?)/, "string"],
+    [/^(\.?\d[\w.]*|(true|false|NULL)\b)/, "number"],
+    [new RegExp(`^(${C_TYPES}|${C_QUALIFIERS})\\b`), "typeName"],
+    [new RegExp(`^(${C_STATEMENTS})\\b`), "keyword"],
+    [/^\w+(?=\()/, "className"],
+    [/^\w+/, null],
+  ],
+  findFunction: (text, name) =>
+    [...text.matchAll(/\b(\w+)\s*\([^;{}()]*\)\s*\{/g)].find((it) => it[1] === name)?.index,
+};
+
+export const SYNTAXES: Record<Dialect, Syntax> = { llvm, spirv, c };
 
 /** This runs on every key press, so it does not read a long text to its end. */
 const LINES_SEARCHED = 500;
@@ -60,6 +84,7 @@ export function dialectOf(text: Text): Dialect {
   for (const line of text.iterLines(1, Math.min(text.lines, LINES_SEARCHED) + 1)) {
     if (spirv.sign.test(line)) return "spirv";
     if (llvm.sign.test(line)) break;
+    if (c.sign.test(line)) return "c";
   }
   return "llvm";
 }

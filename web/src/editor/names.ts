@@ -9,6 +9,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { Pointed } from "../state/store";
+import { dialect } from "./highlighting";
 
 export const setPointed = StateEffect.define<Pointed | undefined>();
 
@@ -18,7 +19,9 @@ export const names = ViewPlugin.fromClass(
     marks: DecorationSet;
     decorator = new MatchDecorator({
       regexp: /%([\w.$-]+)|%"([^"]*)"|^([\w.$-]+)(?=:)/g,
-      decoration: ([, bare, quoted, label]) => {
+      decoration: ([, bare, quoted, label], view) => {
+        // In C, `%` is an operator.
+        if (view.state.field(dialect) === "c") return null;
         const name = bare ?? quoted ?? label ?? "";
         const lighting =
           name === this.pointed?.name ? "lit" : name === this.pointed?.family ? "kin" : "";

@@ -2,14 +2,15 @@
 import sources from "example-sources";
 import type { Dialect } from "../engine/protocol";
 import { readPipeline } from "../state/pipeline";
-import type { Position, Work } from "../state/work";
+import type { Landing } from "../state/position";
+import type { Work } from "../state/work";
 
 export interface Example {
   title: string;
   question: string;
   language: Dialect;
   work: Work;
-  start: Position;
+  start?: Landing;
 }
 
 function example(
@@ -17,23 +18,23 @@ function example(
   question: string,
   file: string,
   pipeline: string,
-  start: Position = { step: 0 },
+  start?: Landing,
 ): Example {
   const source = sources[file];
   if (source === undefined) throw new Error(`There is no example file ${file}.`);
-  const language = file.endsWith(".spvasm") ? "spirv" : "llvm";
+  const language = file.endsWith(".c") ? "c" : file.endsWith(".ll") ? "llvm" : "spirv";
   return { title, question, language, work: { source, passes: readPipeline(pipeline) }, start };
 }
 
 /** A pass that has only one step is told part by part, so that there is something to step through. */
-const FIRST_PART = { step: 0, part: 0 };
+const FIRST_PART = { part: 0 };
 
 /** The page opens on this one. */
 export const FIRST_EXAMPLE = example(
   "Peel a sum",
   "What does it take to run the first iteration on its own?",
-  "sum.ll",
-  "peel<count=1;loop=loop>",
+  "sum.c",
+  "peel<count=1;loop=for.cond>",
 );
 
 export const TOPICS: { topic: string; examples: Example[] }[] = [
@@ -44,20 +45,20 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Peel the last iteration",
         "How does a loop know to stop one short?",
-        "ticks.ll",
-        "peel<count=1;last;loop=loop>",
+        "ticks.c",
+        "peel<count=1;last;loop=do.body>",
       ),
       example(
         "Two exits",
         "How does a value get out of a loop that has several ways out?",
-        "search.ll",
-        "peel<count=1;loop=scan>",
+        "search.c",
+        "peel<count=1;loop=while.cond>",
       ),
       example(
         "Peel an outer loop",
         "What happens to the loop inside?",
-        "nest.ll",
-        "peel<count=1;loop=row>",
+        "nest.c",
+        "peel<count=1;loop=for.cond>",
       ),
       example(
         "Exceptions",
@@ -91,26 +92,26 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Unroll a branchy loop",
         "How do two copies of an if-else become one loop?",
-        "collatz.ll",
-        "unroll<count=2;loop=test>",
+        "collatz.c",
+        "unroll<count=2;loop=while.cond>",
       ),
       example(
         "Phis that feed each other",
         "Why must a header’s phis be resolved together?",
-        "swap.ll",
-        "unroll<count=3;loop=loop>",
+        "swap.c",
+        "unroll<count=3;loop=do.body>",
       ),
       example(
         "Unroll fully",
         "Where do the exit tests go when the trip count is known?",
-        "three.ll",
-        "unroll<full;loop=loop>",
+        "three.c",
+        "unroll<full;loop=for.cond>",
       ),
       example(
         "Unroll with a remainder",
         "How can two copies share one test, for any n?",
-        "ticks.ll",
-        "unroll<count=2;runtime;loop=loop>",
+        "ticks.c",
+        "unroll<count=2;runtime;loop=do.body>",
       ),
       example(
         "From clang -O0 to no loop",
@@ -118,7 +119,12 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
         "cube.ll",
         "unroll<full;loop=for.cond>,cleanup",
       ),
-      example("A refusal", "Can every loop be copied?", "refused.ll", "unroll<count=2;loop=loop>"),
+      example(
+        "A refusal",
+        "Can every loop be copied?",
+        "refused.c",
+        "unroll<count=2;loop=for.cond>",
+      ),
       example(
         "Unroll over a buffer",
         "Which copy keeps the merge and the continue target?",
@@ -145,32 +151,32 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Split where a branch flips",
         "How do two loops get rid of an if?",
-        "flip.ll",
-        "split<loop=loop>",
+        "flip.c",
+        "split<loop=for.cond>",
       ),
       example(
         "Split off the first trips",
         "How does one loop hand its values to the next?",
-        "sum.ll",
-        "split<count=4;loop=loop>",
+        "sum.c",
+        "split<count=4;loop=for.cond>",
       ),
       example(
         "Split off the last trips",
         "What if there are fewer than four?",
-        "ticks.ll",
-        "split<count=4;last;loop=loop>",
+        "ticks.c",
+        "split<count=4;last;loop=do.body>",
       ),
       example(
         "Version on a flag",
         "What may each of two loops assume?",
-        "mode.ll",
-        "version<on=down;loop=loop>",
+        "mode.c",
+        "version<on=down;loop=do.body>",
       ),
       example(
         "Version on overlap",
         "How does a loop find out that two arrays are apart?",
-        "overlap.ll",
-        "version<alias;loop=loop>",
+        "overlap.c",
+        "version<alias;loop=for.cond>",
       ),
       example(
         "Split a shader’s loop",
@@ -192,26 +198,26 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Unswitch a branch",
         "How does one loop with an if become two without?",
-        "either.ll",
-        "unswitch<loop=loop>",
+        "either.c",
+        "unswitch<loop=for.cond>",
       ),
       example(
         "A trivial exit",
         "When does a test move out with no copy?",
-        "stop-first.ll",
-        "unswitch<loop=loop>",
+        "stop-first.c",
+        "unswitch<loop=do.body>",
       ),
       example(
         "A trivial switch",
         "Which cases can be decided before the loop?",
-        "status.ll",
-        "unswitch<loop=loop>",
+        "status.c",
+        "unswitch<loop=do.body>",
       ),
       example(
         "Unswitch a switch",
         "How many versions do four cases need?",
-        "styles.ll",
-        "unswitch<loop=loop>",
+        "styles.c",
+        "unswitch<loop=do.body>",
       ),
       example(
         "Unswitch a select",
@@ -222,14 +228,14 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Half of an and",
         "What if only one operand is invariant?",
-        "stripes.ll",
-        "unswitch<loop=loop>",
+        "stripes.c",
+        "unswitch<loop=do.body>",
       ),
       example(
         "Two candidates",
         "Which goes first, and how many loops come out?",
-        "options.ll",
-        "unswitch<loop=loop>",
+        "options.c",
+        "unswitch<loop=do.body>",
       ),
       example(
         "Unswitch on a uniform",
@@ -257,8 +263,8 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Partially invariant",
         "What if only one arm writes what the test reads?",
-        "drain.ll",
-        "unswitch<loop=loop>",
+        "drain.c",
+        "unswitch<loop=do.body>",
       ),
       example(
         "An injected condition",
@@ -269,14 +275,14 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "A loop changes parent",
         "How does an inner loop leave its nest?",
-        "retry.ll",
-        "unswitch<loop=inner>",
+        "retry.c",
+        "unswitch<loop=while.cond>",
       ),
       example(
         "A loop stops being one",
         "Where does the loop inside it go?",
-        "once.ll",
-        "unswitch<loop=outer>",
+        "once.c",
+        "unswitch<loop=do.body>",
       ),
       example(
         "Forced: no freeze",
@@ -287,8 +293,8 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Forced: past a side effect",
         "What is lost if an exit moves above a call?",
-        "stop-later.ll",
-        "unswitch<force;loop=loop>",
+        "stop-later.c",
+        "unswitch<force;loop=do.body>",
       ),
     ],
   },
@@ -298,44 +304,44 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Matrix times vector",
         "How do two rows share one inner loop?",
-        "matvec.ll",
-        "unroll-and-jam<count=2;loop=row>,cleanup",
+        "matvec.c",
+        "unroll-and-jam<count=2;loop=for.cond>,cleanup",
       ),
       example(
         "Matrix times matrix",
         "What if the nest is three deep?",
-        "matmul.ll",
-        "unroll-and-jam<count=2;loop=row>",
+        "matmul.c",
+        "unroll-and-jam<count=2;loop=for.cond>",
       ),
       example(
         "A legal stencil",
         "Which dependences survive the new order?",
-        "stencil-right.ll",
-        "unroll-and-jam<count=2;loop=row>",
+        "stencil-right.c",
+        "unroll-and-jam<count=2;loop=for.cond>",
       ),
       example(
         "An illegal stencil",
         "Which cell would be read too early?",
-        "stencil-left.ll",
-        "unroll-and-jam<count=2;loop=row>",
+        "stencil-left.c",
+        "unroll-and-jam<count=2;loop=for.cond>",
       ),
       example(
         "A triangular nest",
         "Can rows of different lengths run in step?",
-        "triangle.ll",
-        "unroll-and-jam<count=2;loop=row>",
+        "triangle.c",
+        "unroll-and-jam<count=2;loop=for.cond>",
       ),
       example(
         "Jam with a remainder",
         "Where does the fifth of five rows go?",
-        "columns.ll",
-        "unroll-and-jam<count=2;loop=row>",
+        "columns.c",
+        "unroll-and-jam<count=2;loop=for.cond>",
       ),
       example(
         "Arrays that may overlap",
         "How does a run-time check make jamming safe?",
-        "transpose.ll",
-        "unroll-and-jam<count=2;loop=row>",
+        "transpose.c",
+        "unroll-and-jam<count=2;loop=for.cond>",
       ),
       example(
         "Jam a shader’s nest",
@@ -351,20 +357,20 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Duplicate a tail",
         "What does a path gain from its own copy of a join?",
-        "tail.ll",
-        "clone<blocks=tail;incoming=left:tail>",
+        "tail.c",
+        "clone<blocks=if.end;incoming=if.then:if.end>",
       ),
       example(
         "Form a superblock",
         "How does the hot path lose its side entrance?",
-        "trace.ll",
-        "clone<blocks=hot+latch;incoming=cold:hot>",
+        "trace.c",
+        "clone<blocks=if.end+do.cond;incoming=if.then:if.end>",
       ),
       example(
         "Make a loop reducible",
         "How does a cycle with two ways in become a loop?",
-        "irreducible.ll",
-        "clone<blocks=b;incoming=entry:b>",
+        "irreducible.c",
+        "clone<blocks=b;incoming=if.then:b>",
       ),
       example(
         "Peel a shader by hand",
@@ -379,8 +385,8 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
     examples: [
       example(
         "Variables into values",
-        "Where does clang -O0 output need phis?",
-        "cube.ll",
+        "Where do a function’s variables need phis?",
+        "cube.c",
         "mem2reg",
       ),
       example(
@@ -393,23 +399,23 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
       example(
         "Close SSA",
         "Which phis does loop-closed SSA add, and where?",
-        "search.ll",
-        "lcssa<loop=scan>",
+        "search.c",
+        "lcssa<loop=while.cond>",
         FIRST_PART,
       ),
       example(
         "Hoist invariants",
         "Which load may leave the loop, and which must stay?",
-        "invariant.ll",
-        "licm<loop=loop>",
+        "invariant.c",
+        "licm<loop=do.body>",
       ),
       example(
         "Rotate a loop",
         "How does a while become an if and a do-while?",
-        "while.ll",
-        "rotate<loop=test>",
+        "while.c",
+        "rotate<loop=while.cond>",
       ),
-      example("Clean up", "How much follows from one constant?", "leftovers.ll", "cleanup"),
+      example("Clean up", "How much follows from one constant?", "leftovers.c", "cleanup"),
       example(
         "Promote glslang’s variables",
         "What replaces OpVariable, OpLoad and OpStore?",

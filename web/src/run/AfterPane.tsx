@@ -9,7 +9,9 @@ export function AfterPane({ store, runner }: { store: Store; runner: Runner }) {
   const holder = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     if (!holder.current) return;
-    const editor = new Editor(holder.current, "IR result", (after) => runner.change({ after }));
+    const editor = new Editor(holder.current, "result", {
+      onEdit: (after) => runner.change({ after }),
+    });
     const stops = [
       effect(() => editor.setText(store.run.value.after ?? "")),
       effect(() => editor.showError(runner.error.value)),

@@ -30,7 +30,7 @@ export async function execute(
   view: ViewOptions,
   previous?: Execution,
 ): Promise<Execution> {
-  const { source, language, function: name } = analysis;
+  const { source, dump, language, function: name } = analysis;
   const side = async (job: JobRequest, words: string[] | undefined) => {
     const run = await engine.call({ op: "run", ...job, arguments: words, path: true });
     const { trace, steps } = await engine.call({ op: "trace", ...job });
@@ -38,13 +38,19 @@ export async function execute(
     const detail = view.detail === "auto" ? "full" : view.detail;
     return { run, picture: await engine.call({ op: "picture", trace, step, plain: true, detail }) };
   };
-  const before = await side({ source, function: name }, options.arguments);
+  const before = await side({ source, dump, function: name }, options.arguments);
   const afterJob =
     options.after === undefined ? analysis.job : { source: options.after, function: name };
   const after = await side(afterJob, before.run.arguments);
-  const checked = { before: source, after: options.after ?? analysis.trace.output, function: name };
+  const checked = {
+    before: source,
+    dump,
+    after: options.after ?? analysis.trace.output,
+    function: name,
+  };
   const isSame =
     previous?.checked.before === source &&
+    previous.checked.dump === dump &&
     previous.checked.after === checked.after &&
     previous.checked.function === name;
   const check = isSame ? previous.check : await engine.call({ op: "check", ...checked });
@@ -57,9 +63,9 @@ export async function checkThrough(
   analysis: Analysis,
   pass: number,
 ): Promise<CheckReply> {
-  const { source, function: name, passes, job, trace } = analysis;
+  const { source, dump, function: name, passes, job, trace } = analysis;
   const pipeline = spellPipeline(passes.slice(0, pass + 1));
   const { output } =
     pipeline === job.pipeline ? trace : await engine.call({ op: "opt", ...job, pipeline });
-  return engine.call({ op: "check", before: source, after: output, function: name });
+  return engine.call({ op: "check", before: source, dump, after: output, function: name });
 }

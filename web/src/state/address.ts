@@ -28,12 +28,7 @@ export async function openFromAddress(store: Store): Promise<void> {
   restoreAfterReload();
   try {
     if (location.hash.length > 1) {
-      const { work, position, view, run, cloning } = readLink(
-        location.hash,
-        history.state ?? undefined,
-      );
-      store.open(work, position, view, run);
-      return store.cloneByHand(cloning);
+      return store.openLink(readLink(location.hash, history.state ?? undefined));
     }
     // `loopscope serve FILE` offers the file here.
     if (location.search === "?open") {
@@ -57,14 +52,14 @@ export function trackInAddress(store: Store): void {
   let isResting = false;
   let isStale = false;
   const write = () => {
-    const work = store.work.peek();
+    const work = store.fittedWork.peek();
     isStale = false;
     if (!work) return;
     const packed = { source: packedSource.peek(), after: packedAfter.peek() };
     const fits = packed.source.length + (packed.after?.length ?? 0) <= LONGEST_PACKED_SOURCE;
     const saved = {
       work,
-      position: store.position.peek(),
+      position: store.settledPosition,
       view: store.view.peek(),
       run: store.run.peek(),
       cloning: store.cloning.peek(),
@@ -90,7 +85,7 @@ export function trackInAddress(store: Store): void {
   let isOpening = true;
   effect(() => {
     const watched = [
-      store.work.value,
+      store.fittedWork.value,
       store.position.value,
       store.view.value,
       store.run.value,

@@ -18,13 +18,13 @@ export function unforced(pass: Pass): Pass {
 /** `earlier`, then `remedy` on the loop of `pass`, then `pass` on the copy that the remedy makes. */
 export async function remedied(
   engine: Engine,
-  { source, function: name }: Analysis,
+  { job: base }: Analysis,
   earlier: Pass[],
   pass: Pass,
   remedy: string,
 ): Promise<Pass[]> {
   const headersAfter = async (passes: Pass[]) => {
-    const job = { source, function: name, pipeline: spellPipeline(passes) };
+    const job = { ...base, pipeline: spellPipeline(passes) };
     const { functions } = await engine.call({ op: "functions", ...job });
     return functions[0]?.loops.map((loop) => loop.name) ?? [];
   };

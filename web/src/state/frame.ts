@@ -2,6 +2,7 @@
 import { type Engine, EngineError } from "../engine/client";
 import type { Picture, PictureRequest, Section, StepInfo, StepReply } from "../engine/protocol";
 import type { Analysis } from "./analysis";
+import { loweringLength } from "./chapters";
 import type { Position, ViewOptions } from "./work";
 
 export interface Frame {
@@ -38,7 +39,10 @@ function beforeRequest(
     };
   }
   const firstOfRun = steps.findIndex(({ result }) => result === steps[step]?.result);
-  return { ...afterRequest(analysis, { step: firstOfRun }, view), input: true };
+  // Once C is in SSA form, that is the input with which a transform is compared.
+  const lowered = loweringLength(steps);
+  const start = step < lowered ? firstOfRun : Math.max(firstOfRun, lowered);
+  return { ...afterRequest(analysis, { step: start }, view), input: true };
 }
 
 /** The engine forgets its traces when it is restarted. */

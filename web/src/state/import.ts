@@ -1,9 +1,15 @@
-// Opening a file: text as it is, and binary SPIR-V as its disassembly.
+// Opening a file: text by its byte-order mark, and binary SPIR-V as its disassembly.
 import { strFromU8 } from "fflate";
 import { EngineError } from "../engine/client";
 import type { Store } from "./store";
 
 const SPIRV_MAGIC = 0x0723_0203;
+
+/** PowerShell's `>` writes UTF-16. */
+function markedEncoding([first, second]: Uint8Array): string | undefined {
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : undefined;
+}
 
 function isBinarySpirv(name: string, bytes: Uint8Array): boolean {
   const words = new DataView(bytes.buffer);
@@ -17,7 +23,9 @@ export async function openFile(store: Store, file: File | undefined): Promise<vo
   if (!file) return;
   try {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (!isBinarySpirv(file.name, bytes)) return store.openSource(strFromU8(bytes));
+    const encoding = markedEncoding(bytes);
+    if (encoding || !isBinarySpirv(file.name, bytes))
+      return store.openSource(new TextDecoder(encoding ?? "utf-8").decode(bytes));
     const binary = btoa(strFromU8(bytes, true));
     const { source } = await store.engine.call({ op: "disassemble", binary });
     store.openSource(source, true);

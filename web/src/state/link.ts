@@ -9,7 +9,8 @@ const DETAILS: readonly Detail[] = ["auto", "full", "compact", "names"];
 
 export interface Saved {
   work: Work;
-  position: Position;
+  /** Left out, the first step that is not preparation. */
+  position?: Position;
   view: ViewOptions;
   run: RunOptions;
   cloning?: Pass[];
@@ -36,8 +37,9 @@ export function writeLink({ work, position, view, run, cloning }: Saved, packed:
   const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
   if (work.function !== undefined) fields.set("function", work.function);
   if (work.isBinary) fields.set("binary", "1");
-  fields.set("step", String(position.step + 1));
-  if (position.part !== undefined) fields.set("part", String(position.part + 1));
+  if (work.dump !== undefined) fields.set("dump", String(work.dump));
+  if (position) fields.set("step", String(position.step + 1));
+  if (position?.part !== undefined) fields.set("part", String(position.part + 1));
   if (view.detail !== DEFAULT_VIEW.detail) fields.set("detail", view.detail);
   if (view.before !== DEFAULT_VIEW.before) fields.set("before", view.before);
   for (const header of view.collapsed) fields.append("collapsed", header);
@@ -66,16 +68,18 @@ export function readLink(hash: string, kept?: Packed): Saved {
   } catch {
     throw new Error("This link is damaged; it may have been cut short when it was copied.");
   }
-  const index = (name: string) =>
-    /^[1-9]\d{0,8}$/.test(fields.get(name) ?? "") ? Number(fields.get(name)) - 1 : undefined;
+  const ordinal = (name: string) =>
+    /^[1-9]\d{0,8}$/.test(fields.get(name) ?? "") ? Number(fields.get(name)) : undefined;
+  const [step, part] = [ordinal("step"), ordinal("part")];
   return {
     work: {
       source,
       isBinary: fields.has("binary"),
+      dump: ordinal("dump"),
       function: fields.get("function") ?? undefined,
       passes: readPipeline(fields.get("pipeline") ?? ""),
     },
-    position: { step: index("step") ?? 0, part: index("part") },
+    position: step === undefined ? undefined : { step: step - 1, part: part && part - 1 },
     view: {
       detail: DETAILS.find((detail) => detail === fields.get("detail")) ?? DEFAULT_VIEW.detail,
       before: fields.get("before") === "previous" ? "previous" : "input",

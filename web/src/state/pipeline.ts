@@ -12,6 +12,9 @@ export interface Pass {
 export const quoted = (name: string) =>
   /^[\w.$-]+$/.test(name) ? name : `"${name.replaceAll('"', "")}"`;
 
+/** `line:12` stands for the innermost loop that has code from that line. */
+export const namesLine = (loop: string) => /^line:\d+$/.test(loop);
+
 export const unquoted = (text: string) => text.replaceAll('"', "");
 
 export const splitOutsideQuotes = (text: string, separator: "," | ";" | "+" | ":"): string[] =>
@@ -27,7 +30,7 @@ export function spellPass({ name, parameters, loop }: Pass): string {
   const spelled = Object.entries(parameters).map(([key, value]) =>
     value === true ? key : `${key}=${value}`,
   );
-  if (loop !== undefined) spelled.push(`loop=${quoted(loop)}`);
+  if (loop !== undefined) spelled.push(`loop=${namesLine(loop) ? loop : quoted(loop)}`);
   return spelled.length > 0 ? `${name}<${spelled.join(";")}>` : name;
 }
 

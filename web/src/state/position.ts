@@ -1,6 +1,7 @@
 // Moving through a trace. A step that was opened is walked part by part.
 import type { StepInfo } from "../engine/protocol";
 import type { Analysis } from "./analysis";
+import { openingOf } from "./chapters";
 import type { Position } from "./work";
 
 export function clamped({ step, part }: Position, steps: StepInfo[]): Position {
@@ -21,17 +22,21 @@ export function preceding({ step, part }: Position): Position | undefined {
   return step > 0 ? { step: step - 1 } : undefined;
 }
 
-/** Where to go in a new trace: to a pass, by default the last, and there to a phase or its start. */
+/** Where to go in a new trace: to a pass, by default the last, and there to a phase or its own work. */
 export interface Landing {
   pass?: number;
   phase?: string;
+  part?: number;
 }
 
 export function landingIn({ passes, trace }: Analysis, landing: Landing): Position {
   const { steps, results } = trace;
-  const isInPass = ({ result }: StepInfo) =>
-    results[result]?.pass === (landing.pass ?? passes.length - 1);
-  const step =
-    steps.find((it) => isInPass(it) && it.phase === landing.phase) ?? steps.find(isInPass);
-  return { step: step ? steps.indexOf(step) : Math.max(0, steps.length - 1) };
+  const pass = landing.pass ?? passes.length - 1;
+  // A pass that finds nothing to do has no steps.
+  const first = steps.find(({ result }) => (results[result]?.pass ?? 0) >= pass);
+  if (!first) return { step: Math.max(0, steps.length - 1) };
+  const named = steps.findIndex(
+    ({ result, phase }) => results[result]?.pass === pass && phase === landing.phase,
+  );
+  return { step: named < 0 ? openingOf(steps, first.result) : named, part: landing.part };
 }

@@ -6,12 +6,14 @@ import { type Pass, spellPipeline } from "./pipeline";
 /** A function, and the passes that have run on it. */
 export interface Base {
   source: string;
+  dump?: number;
   function: string;
   passes: Pass[];
 }
 
-export const jobOf = ({ source, function: name, passes }: Base): JobRequest => ({
+export const jobOf = ({ source, dump, function: name, passes }: Base): JobRequest => ({
   source,
+  dump,
   function: name,
   pipeline: spellPipeline(passes),
 });

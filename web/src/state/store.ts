@@ -1,11 +1,12 @@
 import { batch, computed, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, Section } from "../engine/protocol";
-import { type Analysis, analyse } from "./analysis";
+import { type Analysis, analyse, misnamed } from "./analysis";
 import { unforced } from "./forcing";
 import { type Form, formOf, formsOf } from "./forms";
 import type { Frame } from "./frame";
 import { whenChanged } from "./latest";
+import type { Saved } from "./link";
 import { Lookahead } from "./lookahead";
 import type { Pass } from "./pipeline";
 import { clamped, following, type Landing, landingIn, preceding } from "./position";
@@ -34,6 +35,10 @@ export class Store {
   readonly cloning = signal<Pass[] | undefined>(undefined);
   readonly panel = signal<PanelName | undefined>(undefined);
   readonly pointed = signal<Pointed | undefined>(undefined);
+  /** Lines of the C source: the one that the pointer is on, or on whose code, and the editor's cursor's. */
+  readonly hoveredLine = signal<number | undefined>(undefined);
+  readonly cursorLine = signal<number | undefined>(undefined);
+  readonly pointedLine = computed(() => this.hoveredLine.value ?? this.cursorLine.value);
   readonly isPlaying = signal(false);
   /** A message that is about something other than the work, such as a broken link. */
   readonly notice = signal<string | undefined>(undefined);
@@ -45,6 +50,23 @@ export class Store {
   readonly #analysisError = signal<ErrorDetails | undefined>(undefined);
   readonly #frameError = signal<ErrorDetails | undefined>(undefined);
   readonly error = computed(() => this.#analysisError.value ?? this.#frameError.value);
+  /** The error, if it has a place in the source. */
+  readonly sourceError = computed(() => {
+    const error = this.error.value;
+    return error?.line !== undefined && error.side === undefined ? error : undefined;
+  });
+  readonly isC = computed(() => this.analysis.value?.language === "c");
+  /** The analysis, unless the text has changed since and its lines may have moved. */
+  readonly analysisOfText = computed(() =>
+    this.analysis.value?.source === this.work.value?.source ? this.analysis.value : undefined,
+  );
+  /** The work with the names that the analysis settled on, so that a link to it has no stale ones. */
+  readonly fittedWork = computed((): Work | undefined => {
+    const [work, analysis] = [this.work.value, this.analysis.value];
+    if (!work || analysis?.work !== work) return work;
+    const dump = work.dump && analysis.dump;
+    return { ...work, dump, function: work.function && analysis.function, passes: analysis.passes };
+  });
 
   readonly steps = computed(() => this.analysis.value?.trace.steps ?? []);
   readonly #following = computed(() =>
@@ -58,6 +80,8 @@ export class Store {
   #landing: Landing | undefined;
   /** The latest work that came from the editor. */
   #edited: Work | undefined;
+  /** The latest work that came from a link, where a name that is not found may be a typing slip. */
+  #linked: Work | undefined;
 
   constructor(
     readonly engine: Engine,
@@ -89,25 +113,39 @@ export class Store {
     );
   }
 
-  /** Replaces the work, as an example, a file or a link does. */
-  open(
-    work: Work,
-    position: Position = { step: 0 },
-    view = { ...this.view.value, collapsed: [] as string[] },
-    run: RunOptions = { isOpen: false },
-  ): void {
+  /** The position, unless it still waits for a trace to land in. */
+  get settledPosition(): Position | undefined {
+    return this.#landing ? undefined : this.position.peek();
+  }
+
+  /** Replaces the work, as an example or a file does. */
+  open(work: Work, landing: Landing = {}): void {
     const current = this.work.value;
-    this.#landing = undefined;
+    this.#landing = { pass: 0, ...landing };
     batch(() => {
-      if (current) this.#remember({ function: undefined, isBinary: undefined, ...current });
+      if (current)
+        this.#remember({ function: undefined, isBinary: undefined, dump: undefined, ...current });
       this.work.value = work;
       this.#isOpening.value = true;
-      this.position.value = position;
-      this.view.value = view;
-      this.run.value = run;
+      this.setView({ collapsed: [] });
+      this.run.value = { isOpen: false };
       this.cloning.value = undefined;
       this.isPlaying.value = false;
       this.notice.value = undefined;
+    });
+  }
+
+  openLink({ work, position, view, run, cloning }: Saved): void {
+    this.#linked = work;
+    batch(() => {
+      this.open(work);
+      if (position) {
+        this.#landing = undefined;
+        this.position.value = position;
+      }
+      this.view.value = view;
+      this.run.value = run;
+      this.cloneByHand(cloning);
     });
   }
 
@@ -153,6 +191,23 @@ export class Store {
     };
     this.cloning.value = undefined;
     this.work.value = { ...work, function: name, passes };
+  }
+
+  /** Takes the last pass to another function. */
+  chooseFunction(name: string, loop?: string): void {
+    this.choose([this.portable(this.analysis.value?.passes.at(-1) ?? FIRST_PASS, loop)], name);
+  }
+
+  /** Reads another dump of a log, under the same passes. */
+  chooseDump(dump: number): void {
+    const work = this.work.value;
+    if (!work) return;
+    this.#remember({ dump: work.dump });
+    this.#landing = { pass: 0 };
+    batch(() => {
+      this.run.value = { isOpen: this.run.value.isOpen };
+      this.work.value = { ...work, dump };
+    });
   }
 
   /** Runs a variation of the passes on show, and keeps the user's place in them. */
@@ -205,14 +260,18 @@ export class Store {
       if (code !== "bad-pipeline" && (code !== "unknown-block" || this.analysis.peek()))
         throw error;
       // Only a link can hold passes that the controls could not make, or mend. Keep its program.
-      this.notice.value = `This link’s passes were left out: ${detailsOf(error).message}.`;
+      this.notice.value = `This link’s passes were left out: ${detailsOf(error).message}`;
       if (isCurrent()) this.work.value = { ...work, passes: [FIRST_PASS] };
     });
+    const slip = analysis && work === this.#linked && (await misnamed(this.engine, analysis));
     if (!analysis || !isCurrent()) return;
     batch(() => {
+      if (slip) this.notice.value = `This link was not followed exactly: ${slip}`;
+      const shown = this.analysis.peek();
       // A small edit keeps the step, but another function pasted over this one starts afresh.
       const isReplaced =
-        work === this.#edited && analysis.function !== this.analysis.peek()?.function;
+        work === this.#edited &&
+        (analysis.function !== shown?.function || analysis.language !== shown.language);
       if (this.#landing || isReplaced)
         this.position.value = landingIn(analysis, this.#landing ?? {});
       this.#landing = undefined;

@@ -6,6 +6,8 @@ export interface Work {
   source: string;
   /** The source is the disassembly of a binary file. */
   isBinary?: boolean;
+  /** Which dump of a compiler's log, counted from 1. Left out, the last. */
+  dump?: number;
   /** Left out, the first function that has a loop. */
   function?: string;
   passes: Pass[];

@@ -1,4 +1,4 @@
-// What to run on a shader's source, with the command set apart for copying.
+// What to run on a file that cannot be read as it is, with the command set apart for copying.
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { Prose } from "./Prose";

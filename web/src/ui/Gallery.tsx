@@ -1,17 +1,16 @@
-// The examples of one language, by topic.
+// The examples, by topic. Shaders have a list of their own.
 import { useSignal } from "@preact/signals";
-import type { Dialect } from "../engine/protocol";
 import { type Example, TOPICS } from "../examples";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
 
-const LANGUAGES: [Dialect, string][] = [
-  ["llvm", "LLVM IR"],
-  ["spirv", "SPIR-V shaders"],
+const LISTS: [isOfShaders: boolean, name: string][] = [
+  [false, "C and LLVM IR"],
+  [true, "SPIR-V shaders"],
 ];
 
 export function GalleryDialog({ store, onClose }: { store: Store; onClose(): void }) {
-  const shown = useSignal(store.analysis.value?.language ?? "llvm");
+  const showsShaders = useSignal(store.analysis.value?.language === "spirv");
   const wanted = useSignal("");
   const open = ({ work, start }: Example) => {
     store.open(work, start);
@@ -19,19 +18,19 @@ export function GalleryDialog({ store, onClose }: { store: Store; onClose(): voi
   };
   const topics = TOPICS.map(({ topic, examples }) => ({
     topic,
-    examples: examples.filter(({ language }) => language === shown.value),
+    examples: examples.filter(({ language }) => (language === "spirv") === showsShaders.value),
   })).filter(({ examples }) => examples.length > 0);
   const only = topics.find(({ topic }) => topic === wanted.value);
   return (
     <Dialog title="Examples" onClose={onClose}>
       <div class="languages">
-        {LANGUAGES.map(([language, name]) => (
+        {LISTS.map(([isOfShaders, name]) => (
           <button
             type="button"
-            key={language}
-            aria-pressed={shown.value === language}
+            key={name}
+            aria-pressed={showsShaders.value === isOfShaders}
             onClick={() => {
-              shown.value = language;
+              showsShaders.value = isOfShaders;
             }}
           >
             {name}
@@ -50,8 +49,9 @@ export function GalleryDialog({ store, onClose }: { store: Store; onClose(): voi
           ))}
         </select>
         <small>
-          Each one’s {shown.value === "llvm" ? "C" : "GLSL"} is at the top of its text, under Edit
-          IR.
+          {showsShaders.value
+            ? "Each one’s GLSL is at the top of its text, under Edit IR."
+            : "Those marked IR are about something that C cannot say."}
         </small>
       </div>
       <div class="topics">
@@ -61,7 +61,8 @@ export function GalleryDialog({ store, onClose }: { store: Store; onClose(): voi
             <div>
               {examples.map((example) => (
                 <button type="button" key={example.title} onClick={() => open(example)}>
-                  <strong>{example.title}</strong> <span>{example.question}</span>
+                  <strong data-language={example.language}>{example.title}</strong>{" "}
+                  <span>{example.question}</span>
                 </button>
               ))}
             </div>

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { clonePass, NO_SETS } from "../cloner/sets";
 import type { Camera } from "../graph/camera";
+import { lightLine } from "../graph/lines";
 import { light, unmarkPlaces } from "../graph/pointing";
 import { Scene } from "../graph/scene";
 import { isDrawnWhole, type Sight } from "../graph/sight";
@@ -25,7 +26,9 @@ interface Props {
 
 /** Ids mean the same in two frames only if both come from one text and one function. */
 const isSameProgram = (a: Frame | undefined, b: Frame) =>
-  a?.analysis.source === b.analysis.source && a.analysis.function === b.analysis.function;
+  a?.analysis.source === b.analysis.source &&
+  a.analysis.dump === b.analysis.dump &&
+  a.analysis.function === b.analysis.function;
 
 export function Graphs(props: Props) {
   const { store, runner, camera } = props;
@@ -129,6 +132,7 @@ function Pane({
       if (isNew) unmarkPlaces(view);
       shownSight = sight;
       light(view, store.pointed.peek());
+      lightLine(view, store.pointedLine.peek());
       shown = frame;
     };
     const stop = effect(() => {
@@ -137,6 +141,7 @@ function Pane({
       if (shown?.[side] !== frame?.[side]) draw();
       else requestAnimationFrame(() => requestAnimationFrame(draw));
     });
+    const stopLighting = effect(() => lightLine(view, store.pointedLine.value));
     // The keyboard reaches loops through "Add a pass" and the Trees panel.
     view.onclick = ({ target }) => {
       const header =
@@ -147,10 +152,13 @@ function Pane({
     };
     return () => {
       stop();
+      stopLighting();
       detach();
     };
   }, [store, camera, side, framed]);
 
+  // A result that was edited by hand has lines of its own.
+  const isEdited = side === "after" && runner.isOpen.value && store.run.value.after !== undefined;
   return (
     <section class={`pane ${side}`} aria-label={side === "before" ? "Before" : "After"}>
       <div class="bar">{children}</div>
@@ -158,6 +166,7 @@ function Pane({
         ref={svg}
         class="cfg"
         data-theme={theme.value}
+        data-lines-of-c={store.analysisOfText.value?.language === "c" && !isEdited}
         role="img"
         aria-label={`The control-flow graph ${side} this step. Details has it as text.`}
       >

@@ -1,4 +1,4 @@
-import { type Signal, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Runner } from "../run/runner";
 import { openFile } from "../state/import";
@@ -13,18 +13,17 @@ export function Header({
   store,
   runner,
   isEditing,
+  onToggleEditor,
 }: {
   store: Store;
   runner: Runner;
-  isEditing: Signal<boolean>;
+  isEditing: boolean;
+  onToggleEditor(): void;
 }) {
   const dialog = useSignal<keyof typeof DIALOGS | undefined>(undefined);
   const picker = useRef<HTMLInputElement>(null);
   const show = (name?: keyof typeof DIALOGS) => () => {
     dialog.value = name;
-  };
-  const toggleEditor = () => {
-    isEditing.value = !isEditing.value;
   };
   const openPicked = async (input: HTMLInputElement) => {
     await openFile(store, input.files?.[0]);
@@ -37,8 +36,8 @@ export function Header({
       <button type="button" onClick={show("gallery")}>
         Examples
       </button>
-      <button type="button" aria-pressed={isEditing.value} onClick={toggleEditor}>
-        Edit IR
+      <button type="button" aria-pressed={isEditing} class="edit" onClick={onToggleEditor}>
+        {store.isC.value ? "Edit C" : "Edit IR"}
       </button>
       <button
         type="button"

@@ -5,6 +5,7 @@ import type { Summary } from "../engine/protocol";
 import type { Analysis } from "../state/analysis";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
+import { loopLabel } from "./loop-label";
 import { Offer } from "./Offer";
 import { Prose } from "./Prose";
 import { useAnswer } from "./useAnswer";
@@ -14,6 +15,8 @@ export interface LoopChoice {
   header?: string;
   /** A pass chosen on the input starts the pipeline afresh. One chosen on the result extends it. */
   side: "input" | "after";
+  /** The function that must be on show first, if it may not be yet. */
+  function?: string;
 }
 
 interface Props {
@@ -42,11 +45,11 @@ export function LoopDialog({ store, analysis, choice, onClose }: Props) {
     store.setView({ collapsed: collapsed.includes(header) ? others : [...others, header] });
     onClose();
   };
+  const line =
+    analysis.language === "c" && (loop ?? analysis.loops.find((it) => it.name === header))?.line;
+  const title = line ? `The loop on line ${line}, at %${header}` : `The loop at %${header}`;
   return (
-    <Dialog
-      title={header === undefined ? "Add a pass" : `The loop at %${header}`}
-      onClose={onClose}
-    >
+    <Dialog title={header === undefined ? "Add a pass" : title} onClose={onClose}>
       <div class="about-loop">
         <p>
           {isGone && <Prose text={`After these passes, \`%${picked.value}\` heads no loop. `} />}
@@ -64,9 +67,9 @@ export function LoopDialog({ store, analysis, choice, onClose }: Props) {
               picked.value = event.currentTarget.value;
             }}
           >
-            {loops.map(({ header }) => (
+            {loops.map(({ header, line }) => (
               <option key={header} value={header}>
-                %{header}
+                {loopLabel(analysis.language, { name: header, line }, loops)}
               </option>
             ))}
           </select>

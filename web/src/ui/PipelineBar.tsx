@@ -6,6 +6,7 @@ import { spellPass } from "../state/pipeline";
 import type { Store } from "../state/store";
 import { Field } from "./Field";
 import type { LoopChoice } from "./LoopDialog";
+import { loopLabel } from "./loop-label";
 
 /** No header has this name, since a name never holds a quote. */
 const EVERY_LOOP = '"';
@@ -50,7 +51,7 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
         <span>Function</span>
         <select
           value={analysis.function}
-          onChange={(event) => store.choose([store.portable(last)], event.currentTarget.value)}
+          onChange={(event) => store.chooseFunction(event.currentTarget.value)}
         >
           {functions.map(({ name, loops }) => (
             <option key={name} value={name}>
@@ -81,9 +82,10 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
               change(form, entry, value === EVERY_LOOP ? undefined : value)
             }
           >
-            {loops.map(({ name, depth }) => (
+            {loops.map(({ name, depth, line }) => (
               <option key={name} value={name}>
-                {"\u00a0\u00a0".repeat(Math.min(depth - 1, 8))}%{name}
+                {"\u00a0\u00a0".repeat(Math.min(depth - 1, 8))}
+                {loopLabel(analysis.language, { name, line }, loops)}
               </option>
             ))}
             <option value={EVERY_LOOP}>every loop</option>

@@ -19,6 +19,7 @@ import { RuleBar } from "./RuleBar";
 import { SourcePane } from "./SourcePane";
 import { Status } from "./Status";
 import { Stepper } from "./Stepper";
+import { useSourcePane } from "./useSourcePane";
 
 export function Playground({ store }: { store: Store }) {
   const camera = useMemo(() => new Camera(), []);
@@ -27,32 +28,36 @@ export function Playground({ store }: { store: Store }) {
   const [analysis, cloning] = [store.analysis.value, store.cloning.value];
   const editsResult = isRunning && store.run.value.after !== undefined;
   const editResult = () => runner.change({ after: store.analysis.value?.trace.output });
-  const isEditing = useSignal(false);
-  const errorVisits = useSignal(0);
+  const source = useSourcePane(store, runner);
   const chosenLoop = useSignal<LoopChoice | undefined>(undefined);
   const chooseLoop = (choice?: LoopChoice) => {
     chosenLoop.value = choice;
   };
-  const visitError = () => {
-    isEditing.value = true;
-    errorVisits.value += 1;
-  };
+  const choice = chosenLoop.value;
 
   useEffect(() => listenToPage(store, runner, camera), [store, runner, camera]);
   useSignalEffect(() => light(document, store.pointed.value));
-  useSignalEffect(() => {
-    if (store.error.value?.line !== undefined) isEditing.value = true;
-  });
 
   return (
     <>
       <header>
-        <Header store={store} runner={runner} isEditing={isEditing} />
+        <Header
+          store={store}
+          runner={runner}
+          isEditing={source.isOpen}
+          onToggleEditor={source.toggle}
+        />
         <PipelineBar store={store} onChooseLoop={chooseLoop} />
       </header>
       <main>
         <div class="workspace">
-          <SourcePane store={store} isOpen={isEditing.value} errorVisits={errorVisits} />
+          <SourcePane
+            store={store}
+            isOpen={source.isOpen}
+            visited={source.visited}
+            onEdit={source.keepOpen}
+            onChooseLoop={chooseLoop}
+          />
           {editsResult && <AfterPane store={store} runner={runner} />}
           {cloning && analysis ? (
             <Cloner store={store} camera={camera} analysis={analysis} passes={cloning} />
@@ -61,7 +66,7 @@ export function Playground({ store }: { store: Store }) {
               <div class="stage">
                 <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
                 {!isRunning && <ExhibitPane store={store} />}
-                <Status store={store} onVisitError={visitError} />
+                <Status store={store} onVisit={source.visit} />
               </div>
               {isRunning ? (
                 <RunDrawer runner={runner} isEdited={editsResult} onEdit={editResult} />
@@ -75,11 +80,11 @@ export function Playground({ store }: { store: Store }) {
         {!cloning &&
           (isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />)}
       </main>
-      {chosenLoop.value && analysis && (
+      {choice && analysis && (choice.function ?? analysis.function) === analysis.function && (
         <LoopDialog
           store={store}
           analysis={analysis}
-          choice={chosenLoop.value}
+          choice={choice}
           onClose={() => chooseLoop()}
         />
       )}

@@ -1,41 +1,92 @@
-import { effect, type Signal } from "@preact/signals";
+import { batch, effect, type ReadonlySignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Editor } from "../editor/editor";
+import { Editor, type Place } from "../editor/editor";
+import type { LoopMark } from "../editor/loop-marks";
+import { type Analysis, loopsOf } from "../state/analysis";
 import type { Store } from "../state/store";
+import type { LoopChoice } from "./LoopDialog";
 
 interface Props {
   store: Store;
   isOpen: boolean;
-  /** Each increase moves the cursor to the error. */
-  errorVisits: Signal<number>;
+  /** Each new value moves the cursor there. */
+  visited: ReadonlySignal<Place | undefined>;
+  onEdit(): void;
+  onChooseLoop(choice: LoopChoice): void;
 }
 
-export function SourcePane({ store, isOpen, errorVisits }: Props) {
+export function SourcePane({ store, isOpen, visited, onEdit, onChooseLoop }: Props) {
   const holder = useRef<HTMLElement>(null);
   const mounted = useRef<Editor | undefined>(undefined);
   useLayoutEffect(() => {
     if (!holder.current) return;
-    const editor = new Editor(holder.current, "IR source", (text) => store.edit(text));
+    const editor = new Editor(holder.current, "source", {
+      onEdit(text) {
+        onEdit();
+        store.edit(text);
+      },
+      onCursor: (line) =>
+        batch(() => {
+          store.cursorLine.value = line;
+          // The keyboard takes over from a pointer that is at rest.
+          if (line !== undefined) store.hoveredLine.value = undefined;
+        }),
+    });
     mounted.current = editor;
     const stops = [
       effect(() => editor.setText(store.work.value?.source ?? "")),
-      effect(() => editor.showError(store.error.value)),
+      effect(() => editor.showError(store.sourceError.value)),
       effect(() => editor.point(store.pointed.value)),
+      effect(() => editor.pointAtLine(store.pointedLine.value)),
       effect(() => {
-        const error = store.error.peek();
+        const analysis = store.analysisOfText.value;
+        if (analysis) editor.markLoops(marksOf(store, analysis, onChooseLoop));
+      }),
+      effect(() => {
+        const place = visited.value;
         // The pane may still have to open.
-        if (errorVisits.value > 0 && error) requestAnimationFrame(() => editor.goTo(error));
+        if (place) requestAnimationFrame(() => editor.goTo(place));
       }),
       () => editor.destroy(),
     ];
     return () => {
       for (const stop of stops) stop();
     };
-  }, [store, errorVisits]);
+  }, [store, visited]);
   // Most shaders call their function `main`, so the name alone does not tell that it is another.
-  const { function: name, source } = store.analysis.value ?? {};
+  const { function: name, source, dump } = store.analysis.value ?? {};
   useLayoutEffect(() => {
-    if (isOpen && name !== undefined) mounted.current?.reveal(name);
-  }, [isOpen, name, source]);
-  return <section ref={holder} class="source" aria-label="Source" hidden={!isOpen} />;
+    if (isOpen && name !== undefined && dump === undefined) mounted.current?.reveal(name);
+  }, [isOpen, name, source, dump]);
+  // A log defines the function in every dump.
+  const dumpLine = store.analysis.value?.repairs.find(({ code }) => code === "dump")?.line;
+  useLayoutEffect(() => {
+    if (isOpen && dumpLine !== undefined) mounted.current?.revealLine(dumpLine);
+  }, [isOpen, dumpLine]);
+  return (
+    <section
+      ref={holder}
+      class={store.isC.value ? "source c" : "source"}
+      aria-label="Source"
+      data-lines-of-c={store.isC.value}
+      hidden={!isOpen}
+    />
+  );
+}
+
+function marksOf(
+  store: Store,
+  analysis: Analysis,
+  onChooseLoop: Props["onChooseLoop"],
+): LoopMark[] {
+  if (analysis.language !== "c") return [];
+  return analysis.functions.flatMap((owner) =>
+    loopsOf(owner).flatMap(({ name: header, line }) => {
+      const onClick = () => {
+        if (owner.name !== analysis.function) store.chooseFunction(owner.name, header);
+        onChooseLoop({ header, side: "input", function: owner.name });
+      };
+      return line === undefined ? [] : [{ line, onClick }];
+    }),
+  );
 }

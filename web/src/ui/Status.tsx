@@ -1,13 +1,15 @@
 // Errors, notices and progress. They float over the graphs, so that nothing moves when they come.
 import { useSignal, useSignalEffect } from "@preact/signals";
+import type { Place } from "../editor/editor";
 import type { Store } from "../state/store";
 import { Advice } from "./Advice";
 import { Prose } from "./Prose";
+import { Reading } from "./Reading";
 
 /** Quicker work than this shows no progress, which would only flicker. */
 const PATIENCE_MS = 300;
 
-export function Status({ store, onVisitError }: { store: Store; onVisitError(): void }) {
+export function Status({ store, onVisit }: { store: Store; onVisit(place: Place): void }) {
   const { engine, error, notice } = store;
   const isSlow = useSignal(false);
   useSignalEffect(() => {
@@ -22,6 +24,7 @@ export function Status({ store, onVisitError }: { store: Store; onVisitError(): 
     return () => clearTimeout(timer);
   });
   const isForeign = error.value?.code === "other-language";
+  const place = store.sourceError.value;
   const dismiss = () => {
     notice.value = undefined;
   };
@@ -42,9 +45,9 @@ export function Status({ store, onVisitError }: { store: Store; onVisitError(): 
       {isForeign && error.value && <Advice message={error.value.message} />}
       {error.value && !isForeign && !isSlow.value && (
         <div class="message error" role="alert">
-          {error.value.line !== undefined && (
-            <button type="button" onClick={onVisitError}>
-              Line {error.value.line}, column {error.value.column}
+          {place && (
+            <button type="button" onClick={() => onVisit(place)}>
+              Line {place.line}, column {place.column}
             </button>
           )}
           <span>
@@ -67,6 +70,7 @@ export function Status({ store, onVisitError }: { store: Store; onVisitError(): 
           </button>
         </div>
       )}
+      <Reading store={store} onVisit={onVisit} />
     </div>
   );
 }

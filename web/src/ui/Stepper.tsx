@@ -2,7 +2,7 @@
 import type { StepInfo } from "../engine/protocol";
 import type { Runner } from "../run/runner";
 import { FinishedVerdict } from "../run/Verdict";
-import { isPreparation } from "../state/chapters";
+import { type Chapter, chapterAt, openingOf } from "../state/chapters";
 import type { Frame } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
@@ -12,6 +12,10 @@ import { Timeline } from "./Timeline";
 import { Transport } from "./Transport";
 
 const PLAY_INTERVAL_MS = 3000;
+const TAGS: Partial<Record<Chapter["kind"], string>> = {
+  lower: "lowering",
+  prepare: "preparation",
+};
 
 export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
   const frame = store.frame.value;
@@ -41,7 +45,13 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
         isAtStart={!preceding(position)}
         isAtEnd={!following(position, steps)}
       >
-        {frame && steps.length > 0 && <Timeline store={store} frame={frame} />}
+        {frame && steps.length > 0 && (
+          <Timeline
+            key={`${frame.analysis.function} ${frame.analysis.job.pipeline}`}
+            store={store}
+            frame={frame}
+          />
+        )}
       </Transport>
     </section>
   );
@@ -49,8 +59,10 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
 
 function Explanation({ frame: { analysis, position }, step }: { frame: Frame; step: StepInfo }) {
   const { steps, results } = analysis.trace;
-  const isFirstOfRun = steps[position.step - 1]?.result !== step.result;
-  const notes = isFirstOfRun ? (results[step.result]?.notes ?? []) : [];
+  const kind = chapterAt(steps, position.step)?.kind ?? "own";
+  const opensRun = position.step === openingOf(steps, step.result);
+  const idle = kind === "lower" ? ["After this, the pass finds nothing to do."] : [];
+  const notes = opensRun ? [...idle, ...(results[step.result]?.notes ?? [])] : [];
   const text =
     position.part === undefined
       ? [step.explanation, ...notes].join(" ")
@@ -61,7 +73,7 @@ function Explanation({ frame: { analysis, position }, step }: { frame: Frame; st
         <span class="count">
           Step {position.step + 1} of {steps.length}
         </span>{" "}
-        {step.title} {isPreparation(steps, position.step) && <span class="tag">preparation</span>}
+        {step.title} {TAGS[kind] && <span class="tag">{TAGS[kind]}</span>}
         {position.part !== undefined && (
           <span class="count">
             · {position.part + 1} of {step.parts.length}

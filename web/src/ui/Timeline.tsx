@@ -1,6 +1,7 @@
 // The steps of the current pass, in chapters, and below them the passes and a slider.
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { type Chapter, chaptersOf } from "../state/chapters";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { StepInfo } from "../engine/protocol";
+import { type Chapter, chaptersOf, isPreliminary, openingOf } from "../state/chapters";
 import { shortName } from "../state/forms";
 import type { Frame } from "../state/frame";
 import { readPass } from "../state/pipeline";
@@ -13,17 +14,36 @@ const MOST_NAMED = 11;
 /** In a longer run, the row scrolls, since its names would shrink to a letter each. */
 const MOST_FITTED = 20;
 
-const CAPTIONS: Record<Chapter["kind"], string> = { prepare: "prepare", clone: "clone", own: "" };
+const CAPTIONS: Record<Chapter["kind"], string> = {
+  lower: "lower",
+  prepare: "prepare",
+  clone: "clone",
+  own: "",
+};
+
+const isFoldable = (chapter: Chapter) => isPreliminary(chapter) && chapter.steps.length > 1;
+const holds = ({ steps }: Chapter, step: number) => steps.some(({ index }) => index === step);
 
 export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   const { steps, results } = frame.analysis.trace;
   const [current, now] = [frame.step?.result ?? 0, frame.position.step];
   const chapters = chaptersOf(steps, current);
-  const { length } = chapters.flatMap((it) => it.steps);
+  const [isUnfolded, setUnfolded] = useState(false);
+  const isInFold = chapters.some((it) => isFoldable(it) && holds(it, now));
+  // It stays open afterwards, so that no button moves from under the pointer.
+  useLayoutEffect(() => {
+    if (isInFold) setUnfolded(true);
+  }, [isInFold]);
+  const isFolded = (chapter: Chapter) => !isUnfolded && isFoldable(chapter);
+  const { length } = chapters.flatMap((it) => (isFolded(it) ? [] : it.steps));
   const isLong = length > MOST_NAMED;
+  const isNumbered = (chapter: Chapter) =>
+    chapter.kind !== "own" &&
+    !isFoldable(chapter) &&
+    (isLong || (isPreliminary(chapter) && chapters.some(isFolded)));
   const starts = steps.flatMap(({ result }, index) =>
     Math.abs(result - current) <= NEIGHBOURS && steps[index - 1]?.result !== result
-      ? [{ result, index }]
+      ? [{ result, index: openingOf(steps, result) }]
       : [],
   );
   const label = (result: number) => {
@@ -39,31 +59,32 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   return (
     <nav class="timeline" aria-label="Timeline">
       <ol ref={row} class={length > MOST_FITTED ? "chapters scrolling" : "chapters"}>
-        {chapters.map(({ kind, steps }) => (
-          <li key={steps[0]?.index} class={isLong && kind !== "own" ? `${kind} numbered` : kind}>
-            <span class="caption">{CAPTIONS[kind]}</span>
-            <ol class="phases">
-              {steps.map(({ step, index }) => {
-                const name = step.phase.replaceAll("-", " ").replace("ssa", "SSA");
-                return (
-                  <li key={index}>
-                    <button
-                      type="button"
-                      title={step.title}
-                      aria-label={name}
-                      data-number={index + 1}
-                      class={index < now ? "past" : undefined}
-                      aria-current={index === now ? "step" : undefined}
-                      onClick={() => store.go({ step: index })}
-                    >
-                      <span>{name}</span>
-                    </button>
+        {chapters.map((chapter) => {
+          const { kind, steps } = chapter;
+          return (
+            <li key={steps[0]?.index} class={isNumbered(chapter) ? `${kind} numbered` : kind}>
+              <span class="caption">{CAPTIONS[kind]}</span>
+              <ol class="phases">
+                {isFoldable(chapter) && (
+                  <li class="fold">
+                    <Fold chapter={chapter} isOpen={isUnfolded} now={now} onToggle={setUnfolded} />
                   </li>
-                );
-              })}
-            </ol>
-          </li>
-        ))}
+                )}
+                {!isFolded(chapter) &&
+                  steps.map(({ step, index }) => (
+                    <li key={index}>
+                      <Phase
+                        step={step}
+                        index={index}
+                        now={now}
+                        onClick={() => store.go({ step: index })}
+                      />
+                    </li>
+                  ))}
+              </ol>
+            </li>
+          );
+        })}
       </ol>
       <div class="scrubber">
         <ol class="passes">
@@ -91,5 +112,59 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
         />
       </div>
     </nav>
+  );
+}
+
+function Fold({
+  chapter,
+  isOpen,
+  now,
+  onToggle,
+}: {
+  chapter: Chapter;
+  isOpen: boolean;
+  now: number;
+  onToggle(isOpen: boolean): void;
+}) {
+  const name = chapter.kind === "lower" ? "Lowering" : "Preparation";
+  const count = `${chapter.steps.length} steps`;
+  return (
+    <button
+      type="button"
+      title={`${isOpen ? "Fold" : "Unfold"} ${name.toLowerCase()}`}
+      aria-label={`${name}, ${count}`}
+      aria-expanded={isOpen}
+      aria-current={!isOpen && holds(chapter, now) ? "step" : undefined}
+      onClick={() => onToggle(!isOpen)}
+    >
+      {isOpen ? "◂" : `${count} ▸`}
+    </button>
+  );
+}
+
+function Phase({
+  step,
+  index,
+  now,
+  onClick,
+}: {
+  step: StepInfo;
+  index: number;
+  now: number;
+  onClick(): void;
+}) {
+  const name = step.phase.replaceAll("-", " ").replace("ssa", "SSA");
+  return (
+    <button
+      type="button"
+      title={step.title}
+      aria-label={name}
+      data-number={index + 1}
+      class={index < now ? "past" : undefined}
+      aria-current={index === now ? "step" : undefined}
+      onClick={onClick}
+    >
+      <span>{name}</span>
+    </button>
   );
 }

@@ -90,12 +90,18 @@ export function HelpDialog({ onClose }: Props) {
           loop’s continue target.
         </li>
         <li>Blue lines marked ↻ tell how a loop counts. They are not part of the program.</li>
-        <li>Click a loop’s outline to see what applies to it, or to collapse it.</li>
+        <li>
+          Point at a line of C to light its instructions, or at an instruction to light its line.
+        </li>
+        <li>
+          Click a loop’s outline, or the ↻ beside its line of C, to see what applies to it, or to
+          collapse it.
+        </li>
         <li>
           In “Clone by hand”, Tab moves among the blocks and edges, and Space or Enter picks one.
         </li>
         <li>
-          To try your own loop, paste or drop what{" "}
+          To try your own loop, paste or drop a C function, or what{" "}
           <code>clang -S -emit-llvm -O1 -fno-discard-value-names</code> writes, or drop the{" "}
           <code>.spv</code> file from <code>glslangValidator -V</code>.
         </li>

@@ -1,5 +1,6 @@
 // Input that belongs to the whole page: keys, pointing, pasting and dropping.
 import type { Camera } from "../graph/camera";
+import { lineAt } from "../graph/lines";
 import { pointedAt } from "../graph/pointing";
 import type { Runner } from "../run/runner";
 import { openFile } from "../state/import";
@@ -77,6 +78,9 @@ export function listenToPage(store: Store, runner: Runner, camera: Camera): () =
   };
 
   on("pointerover", point);
+  on("pointerover", ({ target }) => {
+    store.hoveredLine.value = lineAt(target);
+  });
   on("focusin", point);
   on("keydown", (event) => {
     const action = actionFor(event, store, runner, camera);

@@ -1,0 +1,54 @@
+// How the text was read: which dump of a log, and what was mended or assumed.
+import type { Place } from "../editor/editor";
+import type { Store } from "../state/store";
+import { Prose } from "./Prose";
+
+export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place): void }) {
+  const analysis = store.analysisOfText.value;
+  if (!analysis) return null;
+  const { dumps } = analysis;
+  // The menu says which dump was read.
+  const repairs = analysis.repairs.filter(({ code }) => code !== "dump" || dumps.length < 2);
+  if (dumps.length < 2 && repairs.length === 0) return null;
+  // A dump that cannot be read has no analysis, but stays chosen beside its error.
+  const dump = store.fittedWork.value?.dump ?? analysis.dump;
+  return (
+    <section class="reading" aria-label="How the text was read">
+      {dumps.length > 1 && (
+        <select
+          aria-label="Dump"
+          value={dump}
+          onChange={(event) => store.chooseDump(Number(event.currentTarget.value))}
+        >
+          {dumps.map((title, index) => (
+            <option key={index} value={index + 1}>
+              Dump {index + 1} of {dumps.length}: {title}
+            </option>
+          ))}
+        </select>
+      )}
+      {repairs.length > 0 && (
+        <details>
+          <summary>
+            {repairs.length} {repairs.length === 1 ? "repair" : "repairs"}
+          </summary>
+          <div class="repairs">
+            <p>To read this text, Loopscope:</p>
+            <ul>
+              {repairs.map(({ line, message }) => (
+                <li key={message}>
+                  <button type="button" onClick={() => onVisit({ line })}>
+                    Line {line}
+                  </button>{" "}
+                  <span>
+                    <Prose text={message} />
+                  </span>
+                </li>
+              ))}
+            </ul>
+          </div>
+        </details>
+      )}
+    </section>
+  );
+}
