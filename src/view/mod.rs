@@ -125,6 +125,7 @@ fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [S
         needs_room(function, &run.steps[it])
             || reorders_blocks(&run.steps[it])
             || removes_blocks(function, &run.steps[it - 1])
+            || empties_blocks(&run.steps[it - 1])
     };
     let first = (1..=index).rfind(is_first).unwrap_or(0);
     let end = (index + 1..run.steps.len()).find(is_first).unwrap_or(run.steps.len());
@@ -156,6 +157,11 @@ fn needs_room(function: &Function, step: &Step) -> bool {
 /// Jamming puts blocks in another order, and no one layout suits both.
 fn reorders_blocks(step: &Step) -> bool {
     step.phase.id == "chain-parts"
+}
+
+/// Promoting variables takes out most of the text, and later steps should not keep room for it.
+fn empties_blocks(step: &Step) -> bool {
+    step.phase.id == "replace-loads"
 }
 
 fn adds_blocks(function: &Function, step: &Step) -> bool {
