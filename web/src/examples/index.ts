@@ -370,7 +370,7 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
         "Make a loop reducible",
         "How does a cycle with two ways in become a loop?",
         "irreducible.c",
-        "clone<blocks=b;incoming=if.then:b>",
+        "clone<blocks=b+if.then2;incoming=if.then:b>",
       ),
       example(
         "Peel a shader by hand",
@@ -401,7 +401,6 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
         "Which phis does loop-closed SSA add, and where?",
         "search.c",
         "lcssa<loop=while.cond>",
-        FIRST_PART,
       ),
       example(
         "Hoist invariants",

@@ -125,7 +125,8 @@ export class Store {
     batch(() => {
       if (current)
         this.#remember({ function: undefined, isBinary: undefined, dump: undefined, ...current });
-      this.work.value = work;
+      // A copy, so that the example that is on show can be opened again.
+      this.work.value = { ...work };
       this.#isOpening.value = true;
       this.setView({ collapsed: [] });
       this.run.value = { isOpen: false };
@@ -136,9 +137,9 @@ export class Store {
   }
 
   openLink({ work, position, view, run, cloning }: Saved): void {
-    this.#linked = work;
     batch(() => {
       this.open(work);
+      this.#linked = this.work.value;
       if (position) {
         this.#landing = undefined;
         this.position.value = position;

@@ -8,7 +8,9 @@ export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place
   if (!analysis) return null;
   const { dumps } = analysis;
   // The menu says which dump was read.
-  const repairs = analysis.repairs.filter(({ code }) => code !== "dump" || dumps.length < 2);
+  const repairs = analysis.repairs
+    .filter(({ code }) => code !== "dump" || dumps.length < 2)
+    .sort((a, b) => a.line - b.line);
   if (dumps.length < 2 && repairs.length === 0) return null;
   // A dump that cannot be read has no analysis, but stays chosen beside its error.
   const dump = store.fittedWork.value?.dump ?? analysis.dump;
