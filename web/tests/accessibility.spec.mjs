@@ -24,11 +24,12 @@ const PANELS = {
 };
 
 for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds no violation in the ${colorScheme} theme`, async ({ app, page }) => {
+  test(`axe finds no violation in the ${colorScheme} theme`, async ({ unopened: app, page }) => {
     await page.emulateMedia({ colorScheme });
+    await app.visit("");
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
     await app.goToPhase("remap edges");
-    await app.button("Edit IR").click();
+    await app.editor.getByText("return").hover();
     await expectNoViolation(page);
     for (const panel of PANELS[colorScheme]) {
       await app.openPanel(panel);
@@ -51,8 +52,10 @@ for (const colorScheme of ["light", "dark"]) {
   });
 }
 
-test("axe finds no violation on a phone", async ({ app, page }) => {
+test("axe finds no violation on a phone", async ({ unopened: app, page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
+  await app.visit("");
+  await expect(app.editor).toBeInViewport();
   await expect(app.button("Show before")).toBeVisible();
   await expectNoViolation(page);
 });

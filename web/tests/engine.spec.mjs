@@ -80,5 +80,5 @@ test("an engine that cannot be loaded is reported, and can be tried again", asyn
   await expect(app.alert).toContainText("The engine stopped");
   await context.unroute("**/*.wasm");
   await app.button("Try again").click();
-  await app.expectStep(1);
+  await app.expectStep(5);
 });

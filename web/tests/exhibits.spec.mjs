@@ -16,7 +16,11 @@ test("a click on a candidate unswitches on it", async ({ app, page }) => {
   await page.getByRole("button", { name: "rank candidates" }).first().click();
   await expect(chosen).toContainText("%filled");
   await expectAccessible(page);
-  await page.getByRole("cell", { name: "7", exact: true }).click();
+  await page
+    .getByRole("row", { name: /%verbose/ })
+    .getByRole("cell")
+    .first()
+    .click();
   await expect(chosen).toContainText("%verbose");
   await app.goToPhase("rebuild nest");
   await expect(app.block("entry")).toContainText("br i1 %verbose");
@@ -32,8 +36,8 @@ test("the forest shows a move, and the checklist says why a value is uniform", a
   await app.openExample("A loop changes parent");
   await app.goToPhase("rebuild nest");
   const forest = region(page, "Loop forest");
-  await expect(forest.locator("li li")).toHaveText(["%inner"]);
-  await expect(forest.locator("[data-fate]")).toHaveText(["%inner moved"]);
+  await expect(forest.locator("li li")).toHaveText(["%while.cond"]);
+  await expect(forest.locator("[data-fate]")).toHaveText(["%while.cond moved"]);
 
   await app.openExample("Unswitch on a uniform", "SPIR-V shaders");
   await expect(app.select("Function")).toHaveValue("main");
@@ -80,10 +84,12 @@ test("the remedy jams the fast copy, whose parts and copies keep their colours",
 }) => {
   await app.openExample("Arrays that may overlap");
   await app.button("Run version<alias> first").click();
-  await expect(app.select("Loop")).toHaveValue("row.fast1");
+  await expect(app.select("Loop")).toHaveValue("for.cond.fast1");
   await app.goToEnd();
   await expect(app.explanation).toContainText("no difference");
-  await expect(app.block("col.fast1.jam1").locator(".tab")).toHaveText("Sub");
-  await expect(app.after.locator(".tab")).toHaveCount(6);
-  await expect(app.block("col.fast1").locator("text.copy")).toContainText(["%j.fast1.jam1 = phi"]);
+  await expect(app.block("for.cond2.fast1.jam1").locator(".tab")).toHaveText("Sub");
+  await expect(app.after.locator(".tab")).toHaveCount(14);
+  await expect(app.block("for.cond2.fast1").locator("text.copy")).toContainText([
+    "%j.fast1.jam1 = phi",
+  ]);
 });

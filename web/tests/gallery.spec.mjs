@@ -3,53 +3,53 @@ import { expect, test } from "./playground.mjs";
 
 /** For each: how many loops its last picture has, and what that picture or its explanation says. */
 const PROMISES = {
-  "LLVM IR": {
-    "Peel the last iteration": [1, /loop\.last1/],
-    "Two exits": [1, /scan\.peel1/],
-    "Peel an outer loop": [3, /cell\.peel1/],
+  "C and LLVM IR": {
+    "Peel the last iteration": [1, /do\.body\.last1/],
+    "Two exits": [1, /phi i64 \[%i, %while\.body\] \[0, %while\.body\.peel1\]/],
+    "Peel an outer loop": [3, /for\.cond2\.peel1/],
     Exceptions: [1, /peel1invoke.*"deopt"\(i32 0\)/],
-    "Unroll a branchy loop": [1, /odd\.unroll1/],
-    "Phis that feed each other": [1, /loop\.unroll2/],
-    "Unroll fully": [0, /loop\.iter2/, /icmp/],
-    "Unroll with a remainder": [2, /loop\.unroll1.*loop\.rest1|loop\.rest1.*loop\.unroll1/],
+    "Unroll a branchy loop": [1, /if\.else\.unroll1/],
+    "Phis that feed each other": [1, /%c\.unroll1 = add i32 %b, %c/],
+    "Unroll fully": [0, /for\.body\.iter3/, /icmp/],
+    "Unroll with a remainder": [2, /body\.unroll1.*body\.rest1|body\.rest1.*body\.unroll1/],
     "From clang -O0 to no loop": [0, /1 block with 3 instructions/, /alloca/],
     "A refusal": [1, /noduplicate/, /unroll1/],
-    "Split where a branch flips": [2, /then\.split1/, /%early/],
-    "Split off the first trips": [2, /%acc\.resume/],
+    "Split where a branch flips": [2, /then\.split1/, /%cmp2/],
+    "Split off the first trips": [2, /%sum\.resume/],
     "Split off the last trips": [2, /br i1 %worthwhile/],
-    "Version on a flag": [2, /select i1 true/, /select i1 %down/],
+    "Version on a flag": [2, /br i1 true/, /br i1 %down, %cond/],
     "Version on overlap": [2, /br i1 %disjoint/],
-    "Unswitch a branch": [2, /br i1 %filled, %loop\./],
+    "Unswitch a branch": [2, /br i1 %filled, %for\.cond\./],
     "A trivial exit": [1, /^[^=]*br i1 %stop/, /us1/],
     "A trivial switch": [1, /^[^=]*switch/, /us1/],
-    "Unswitch a switch": [3, /loop\.us2/],
+    "Unswitch a switch": [3, /do\.body\.us2/],
     "Unswitch a select": [2, /freeze i1 %numbered/],
-    "Half of an and": [2, /freeze i1 %striped/],
+    "Half of an and": [2, /^[^=]*br i1 %striped/, /= and/],
     "Two candidates": [4, /3 rounds/],
     "Unswitch a guard": [1, /guard\(i1 false/],
-    "Partially invariant": [2, /latch\.us1/, /burn\.us1/],
+    "Partially invariant": [2, /if\.end\.us1/, /if\.then\.us1/],
     "An injected condition": [2, /icmp ule/],
-    "A loop changes parent": [2, /inner\.split/],
-    "A loop stops being one": [3, /outer\.us1/, /latch\.us1/],
+    "A loop changes parent": [2, /while\.cond\.split/],
+    "A loop stops being one": [3, /do\.body\.us1/, /do\.cond\.us1/],
     "Forced: no freeze": [2, /br i1 %loud/, /freeze/],
     "Forced: past a side effect": [1, /^[^=]*br i1 %stop/],
-    "Matrix times vector": [2, /%total\.jam1/, /dot\.jam1/],
-    "Matrix times matrix": [3, /dot\.jam1/],
-    "A legal stencil": [2, /col\.jam1/],
+    "Matrix times vector": [2, /%sum\.next\.jam1/, /for\.body2\.jam1/],
+    "Matrix times matrix": [3, /for\.body3\.jam1/],
+    "A legal stencil": [2, /for\.body2\.jam1/],
     "An illegal stencil": [2, /would swap them/, /jam1/],
     "A triangular nest": [2, /depends on the outer iteration/, /jam1/],
-    "Jam with a remainder": [4, /remainder loop at %row\.rest1/],
+    "Jam with a remainder": [4, /remainder loop at %for\.cond\.rest1/],
     "Arrays that may overlap": [2, /version<alias>/, /jam1/],
-    "Duplicate a tail": [0, /mul i32 2, 2/],
-    "Form a superblock": [1, /@report\(i32 %i\)br %hot\.copy1/],
+    "Duplicate a tail": [0, /mul nsw i32 2, 2/],
+    "Form a superblock": [1, /@report\(i32 %i\)br %if\.end\.copy1/],
     "Make a loop reducible": [1, /b\.copy1/],
-    "Variables into values": [1, /%r\.for\.cond = phi/, /load i32/],
+    "Variables into values": [1, /%r = phi/, /load i32/],
     "Tidy a loop": [1, /loop\.preheader/],
     "Close SSA": [1, /lcssa = phi/],
-    "Hoist invariants": [1, /%scaled = mul[^=]*br %loop.*%first stays/],
-    "Rotate a loop": [1, /test\.first1.*tested at its bottom/],
-    "Clean up": [0, /add i32 %x, 8.*1 block with 2 instructions/],
-    "Peel a sum": [1, /loop\.peel1/],
+    "Hoist invariants": [1, /%mul = mul[^=]*br %do\.body.*%a\.0 = load/],
+    "Rotate a loop": [1, /while\.cond\.first1.*tested at its bottom/],
+    "Clean up": [0, /add nsw i32 %x, 8.*1 block with 2 instructions/],
+    "Peel a sum": [1, /for\.body\.peel1/],
   },
   "SPIR-V shaders": {
     "Peel glslang’s output": [1, /_peel1/],
@@ -96,13 +96,15 @@ async function visitEnd([language, title]) {
     while (!look()) await new Promise((resolve) => setTimeout(resolve, 5));
     return look();
   };
-  const previous = find(".explanation h2").textContent + find(".after svg").textContent;
+  // Not the picture's text, which in a large one also changes as the camera settles.
+  const onShow = () =>
+    find(".explanation h2").textContent +
+    [...document.querySelectorAll(".after [data-block]")].map((it) => it.dataset.block).join();
+  const previous = onShow();
   find(".menu button", "Examples").click();
   (await until(() => find("dialog button", language))).click();
   (await until(() => find("dialog strong", `^${title}$`))).click();
-  await until(
-    () => previous !== find(".explanation h2").textContent + find(".after svg").textContent,
-  );
+  await until(() => previous !== onShow());
   document.dispatchEvent(new KeyboardEvent("keydown", { key: "End" }));
   await until(() => find(".explanation h2", /^Step (\d+) of \1\b[^·]*$/));
   await until(() => !find(".finished", "Checking"));

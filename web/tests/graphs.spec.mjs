@@ -105,7 +105,7 @@ test("a removed block stays as a ghost, and a moved line flies to its new block"
   app,
   page,
 }) => {
-  await app.openExample("Clean up");
+  await app.visitExample("leftovers", "cleanup");
   await expect(app.block("else")).toBeVisible();
   const place = await app.block("else").locator(".box").boundingBox();
   await app.goToPhase("fold branches");
@@ -165,7 +165,7 @@ test("blocks show full text, a compact form or names alone", async ({ app }) => 
 });
 
 test("a loop collapses to one box, and expands again", async ({ app }) => {
-  await app.openExample("Peel an outer loop");
+  await app.visitExample("nest", "peel<count=1;loop=row>");
   await app.after.locator('[data-loop="cell"] text').click();
   await app.button("Collapse this loop").click();
   await expect(app.block("cell")).toHaveCount(0);

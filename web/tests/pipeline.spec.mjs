@@ -78,7 +78,7 @@ test("passes chain, the timeline groups them, and undo takes them back", async (
   await expect(app.heading).toContainText("Step 1 of 22");
 
   await app.openExample("Two exits");
-  await expect(app.block("scan")).toBeVisible();
+  await expect(app.block("while.cond")).toBeVisible();
   await app.button("Undo").click();
   await expect(app.heading).toContainText("of 22");
   await app.button("Undo").click();

@@ -2,13 +2,25 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { deflateRawSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 import { startServer } from "./server.mjs";
 
 export { expect };
 
-export const exampleSource = (name, extension = "ll") =>
-  readFileSync(join(import.meta.dirname, `../src/examples/${name}.${extension}`), "utf8");
+const read = (path) => readFileSync(join(import.meta.dirname, path), "utf8");
+
+export const gallerySource = (file) => read(`../src/examples/${file}`);
+
+/** Small functions in LLVM IR, which the Rust tests use too. */
+export const exampleSource = (name) => read(`../../tests/examples/${name}.ll`);
+
+export function linkTo(source, fields) {
+  const packed = deflateRawSync(source).toString("base64url");
+  return `#${new URLSearchParams({ v: 1, ...fields, source: packed })}`;
+}
+
+export const SUM_LINK = linkTo(exampleSource("sum"), { pipeline: "peel<count=1;loop=loop>" });
 
 /** Runs the native command line, and returns what it prints. */
 export const native = (args, input) =>
@@ -25,7 +37,7 @@ class Playground {
     this.after = page.locator(".after svg");
     this.explanation = page.locator(".explanation");
     this.heading = this.explanation.getByRole("heading");
-    this.editor = page.getByRole("textbox", { name: "IR source" });
+    this.editor = page.getByRole("textbox", { name: /^(IR|C) source$/ });
     this.panel = page.getByRole("tabpanel");
     this.dialog = page.getByRole("dialog");
     this.alert = page.getByRole("alert");
@@ -37,9 +49,14 @@ class Playground {
   edge = (from, to) => this.after.locator(`.edge[data-from="${from}"][data-to="${to}"]`);
   expectStep = (number) => expect(this.heading).toContainText(`Step ${number} of`);
 
-  async visit(hash = "") {
+  async visit(hash = SUM_LINK) {
     await this.page.goto(this.url + hash);
     await expect(this.heading).toBeVisible();
+  }
+
+  /** Opens one of the Rust tests' functions, in the page that is already there. */
+  async visitExample(name, pipeline) {
+    await this.visit(linkTo(exampleSource(name), { pipeline }));
   }
 
   async openExample(title, language) {
@@ -132,6 +149,7 @@ export const test = base.extend({
     expect(faults).toEqual([]);
   },
 
+  /** The page, on a loop of one block in LLVM IR. */
   app: async ({ unopened }, use) => {
     await unopened.visit();
     await use(unopened);

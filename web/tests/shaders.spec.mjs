@@ -1,9 +1,9 @@
 // SPIR-V in the editor, in files, and in a run.
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { exampleSource, expect, native, test } from "./playground.mjs";
+import { expect, gallerySource, native, test } from "./playground.mjs";
 
-const shader = (name) => exampleSource(name, "spvasm");
+const shader = (name) => gallerySource(`${name}.spvasm`);
 const api = (request) => JSON.parse(native(["api"], `${JSON.stringify({ api: 1, ...request })}\n`));
 
 test("a shader is highlighted, even with a mistake, and its ids link to the graph", async ({
@@ -26,8 +26,8 @@ test("a shader is highlighted, even with a mistake, and its ids link to the grap
   await app.alert.getByRole("button", { name: /^Line/ }).click();
   await expect(app.editor.locator(".cm-lintRange-error")).toHaveText("%typo");
   await expect(app.editor.locator(".ir-keyword").last()).toHaveText("OpFunctionEnd");
-  await app.openExample("Peel a sum", "LLVM IR");
-  await expect(app.editor.locator(".ir-keyword").first()).toHaveText("define");
+  await app.openExample("Peel a sum", "C and LLVM IR");
+  await expect(app.editor.locator(".ir-keyword")).toHaveText(["for", "return"]);
 });
 
 test("a binary of either byte order opens as assembly, and is offered as a binary again", async ({

@@ -42,7 +42,7 @@ test("a damaged link says what is wrong, and the page still works", async ({
 });
 
 test("a reload loses nothing, not even invalid text", async ({ app, page }) => {
-  await app.openExample("Peel an outer loop");
+  await app.visitExample("nest", "peel<count=1;loop=row>");
   await app.after.locator('[data-loop="cell"] text').click();
   await app.button("Collapse this loop").click();
   await app.button("Add a pass").click();

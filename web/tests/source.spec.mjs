@@ -78,7 +78,7 @@ test("a program can be opened, dropped or pasted onto the page", async ({ app })
 });
 
 test("a text with no function, or no loop, says so", async ({ app }) => {
-  await app.pickFile("; nothing\n");
+  await app.pickFile("int nothing;\n");
   await expect(app.alert).toContainText("There is no function here");
   await app.pickFile("define void @flat() {\nonly:\n  ret void\n}\n");
   await expect(app.explanation).toContainText("@flat has no natural loop");

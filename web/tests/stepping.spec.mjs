@@ -1,16 +1,6 @@
 // Moving through the steps.
 import { expect, test } from "./playground.mjs";
 
-test("the page opens calmly on the first step of an example", async ({ app }) => {
-  await app.expectStep(1);
-  await expect(app.explanation).toContainText("%loop");
-  for (const side of [app.before, app.after])
-    await expect(side.locator("[data-block]")).toHaveCount(3);
-  await expect(app.button("Previous step")).toBeDisabled();
-  await expect(app.editor).toBeHidden();
-  await expect(app.panel).toBeHidden();
-});
-
 test("buttons, keys, the timeline and the slider all move between steps", async ({ app, page }) => {
   await app.button("Next step").click();
   await app.expectStep(2);
@@ -85,7 +75,8 @@ test("phi repair opens phi by phi", async ({ app, page }) => {
 
 test("a long run numbers its shared steps, and tells preparation apart", async ({ app, page }) => {
   await app.openExample("From clang -O0");
-  const prepared = page.locator(".chapters .prepare button");
+  const prepared = page.locator(".chapters .prepare [data-number]");
+  await page.getByRole("button", { name: /^Preparation/ }).click();
   await expect(prepared).toHaveCount(5);
   await app.goToPhase("place phis");
   await expect(app.heading).toContainText("preparation");
