@@ -56,7 +56,8 @@ fn recording_does_not_change_the_output_and_every_step_can_be_shown() {
     let mut steps = 0;
     for folder in ["tests/cases", "tests/examples", "web/src/examples"] {
         let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        for path in paths.filter(|path| path.extension().is_some_and(|it| it == "ll" || it == "c")) {
+        for path in paths.filter(|path| path.extension().is_some_and(|it| it == "ll" || it == "c"))
+        {
             let source = std::fs::read_to_string(&path).unwrap();
             let pipeline = "lcssa,peel<count=2>,loop-simplify,unroll";
             let [traced, plain] = ["trace", "opt"]
@@ -103,10 +104,8 @@ fn repair_stays_in_the_area_of_the_loop() {
 
 #[test]
 fn a_pass_can_name_its_own_loop() {
-    let (source, pipeline) = (
-        include_str!("examples/nest.ll"),
-        "unroll<loop=row>,unroll<count=3;loop=cell.unroll1>",
-    );
+    let (source, pipeline) =
+        (include_str!("examples/nest.ll"), "unroll<loop=row>,unroll<count=3;loop=cell.unroll1>");
     let reply =
         ask(&mut Engine::new(), json!({"op": "opt", "source": source, "pipeline": pipeline}));
     assert_eq!(column(&reply["results"], "loop"), ["row", "cell.unroll1"]);

@@ -15,7 +15,7 @@ use crate::job::Job;
 use crate::view::{Detail, Escaped, Style, Theme};
 
 /// What `standalone.js` looks for in its page.
-const INLINED: [&str; 2] = ["loopscope_bg.wasm", "loopscope_more.wasm"];
+const ENGINE: &str = "loopscope_bg.wasm";
 
 pub fn render(arguments: &Render) -> Result<(), Failure> {
     let extension = arguments.output.extension().and_then(|it| it.to_str());
@@ -91,19 +91,17 @@ fn page(arguments: &Render, job: &Job, picture: &str) -> String {
         BASE64_STANDARD.encode(picture)
     );
     let asset = |name: &str| assets::find(&format!("pkg/{name}")).unwrap_or_default();
-    let inlined = INLINED.map(|name| {
-        format!(
-            "<script type=\"application/wasm\" id=\"{name}\">{}</script>\n",
-            BASE64_STANDARD.encode(asset(name))
-        )
-    });
+    let engine = format!(
+        "<script type=\"application/wasm\" id=\"{ENGINE}\">{}</script>\n",
+        BASE64_STANDARD.encode(asset(ENGINE))
+    );
     let name = arguments.target.source.file.file_name().unwrap_or_default().to_string_lossy();
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n{}\n{}<script>{}</script>\n</html>\n",
         Escaped(format!("{name} {} – Loopscope", job.pipeline).as_str()),
         embed::element(&attributes, job.source, &fallback),
-        inlined.concat(),
+        engine,
         String::from_utf8_lossy(asset("standalone.js")),
     )
 }

@@ -100,7 +100,7 @@ impl<'a> Driver<'a> {
             None => chosen,
         };
         let loops = match (invocation.pass.work, named.map(|it| forest.headed_by(it))) {
-            (Work::OnFunction(_), _) => {
+            (Work::Function(_), _) => {
                 let has_block =
                     |name| function.blocks().any(|it| function[it].name.is_spelled(name));
                 let is_elsewhere =
@@ -109,7 +109,7 @@ impl<'a> Driver<'a> {
             }
             (_, None) if invocation.header.is_some() => Vec::new(),
             (_, None) => forest.inner_first(function.blocks()),
-            (Work::OnNest(_), Some(Some(id))) => {
+            (Work::Nest(_), Some(Some(id))) => {
                 forest.inner_first(forest.blocks(function, id).into_iter())
             }
             _ => return (named, vec![named]),
@@ -186,9 +186,9 @@ impl<'a> Driver<'a> {
         let mut context =
             Context { is_estimating, is_named, is_forced, successor: header, ..self.context() };
         let result = match (invocation.pass.work, id) {
-            (Work::OnFunction(run), _) => run(&mut context, invocation),
-            (Work::OnLoop(run), Some(id)) => run(&mut context, id, invocation),
-            (Work::OnNest(run), Some(id)) => run(&mut context, id),
+            (Work::Function(run), _) => run(&mut context, invocation),
+            (Work::Loop(run), Some(id)) => run(&mut context, id, invocation),
+            (Work::Nest(run), Some(id)) => run(&mut context, id),
             (_, None) => {
                 context.notes.push("The loop is gone: an earlier pass left none.".into());
                 Ok(())

@@ -24,10 +24,10 @@ pub struct Form {
 
 #[derive(Clone, Copy)]
 pub(super) enum Work {
-    OnLoop(fn(&mut Context, Loop, &Invocation) -> PassResult),
+    Loop(fn(&mut Context, Loop, &Invocation) -> PassResult),
     /// When it is given one loop, it visits the loops inside that one too.
-    OnNest(fn(&mut Context, Loop) -> PassResult),
-    OnFunction(fn(&mut Context, &Invocation) -> PassResult),
+    Nest(fn(&mut Context, Loop) -> PassResult),
+    Function(fn(&mut Context, &Invocation) -> PassResult),
 }
 
 const fn form(parameters: &'static str, summary: &'static str) -> Form {
@@ -42,7 +42,7 @@ pub static PASSES: &[Pass] = &[
             form("count=N", "Run the first N iterations as straight copies ahead of the loop"),
             form("count=N;last", "Run the last N iterations as straight copies after the loop"),
         ],
-        work: Work::OnLoop(peel::run),
+        work: Work::Loop(peel::run),
     },
     Pass {
         name: "unroll",
@@ -55,7 +55,7 @@ pub static PASSES: &[Pass] = &[
             ),
             form("full", "Replace the loop by a copy for each iteration"),
         ],
-        work: Work::OnLoop(unroll::run),
+        work: Work::Loop(unroll::run),
     },
     Pass {
         name: "unroll-and-jam",
@@ -64,7 +64,7 @@ pub static PASSES: &[Pass] = &[
             "count=N",
             "Unroll an outer loop N times, and fuse the copies of the loops in it",
         )],
-        work: Work::OnLoop(jam::run),
+        work: Work::Loop(jam::run),
     },
     Pass {
         name: "split",
@@ -74,7 +74,7 @@ pub static PASSES: &[Pass] = &[
             form("count=N", "Run the first N iterations in a copy of the loop"),
             form("count=N;last", "Run all but the last N iterations in a copy of the loop"),
         ],
-        work: Work::OnLoop(split::run),
+        work: Work::Loop(split::run),
     },
     Pass {
         name: "version",
@@ -86,7 +86,7 @@ pub static PASSES: &[Pass] = &[
             ),
             form("on=VALUE", "Keep two loops, and let an invariant value choose"),
         ],
-        work: Work::OnLoop(version::run),
+        work: Work::Loop(version::run),
     },
     Pass {
         name: "unswitch",
@@ -96,7 +96,7 @@ pub static PASSES: &[Pass] = &[
             form("trivial", "Hoist only the invariant exits that need no copy"),
             form("on=VALUE", "Unswitch this one condition, whatever it costs"),
         ],
-        work: Work::OnLoop(unswitch::run),
+        work: Work::Loop(unswitch::run),
     },
     Pass {
         name: "clone",
@@ -105,49 +105,49 @@ pub static PASSES: &[Pass] = &[
             "blocks=A+B;incoming=X:A;original=B:A;copy=B:A;on=VALUE",
             "Copy any blocks, and move three sets of edges",
         )],
-        work: Work::OnFunction(clone::run),
+        work: Work::Function(clone::run),
     },
     Pass {
         name: "loop-simplify",
         default_count: None,
         forms: &[form("", "Give the loop a preheader, one latch and dedicated exits")],
-        work: Work::OnNest(simplify::run),
+        work: Work::Nest(simplify::run),
     },
     Pass {
         name: "lcssa",
         default_count: None,
         forms: &[form("", "Let values leave the loop only through phis in its exits")],
-        work: Work::OnNest(lcssa::run),
+        work: Work::Nest(lcssa::run),
     },
     Pass {
         name: "mem2reg",
         default_count: None,
         forms: &[form("", "Turn local variables into SSA values")],
-        work: Work::OnFunction(|context, _| mem2reg::run(context)),
+        work: Work::Function(|context, _| mem2reg::run(context)),
     },
     Pass {
         name: "licm",
         default_count: None,
         forms: &[form("", "Move what is the same in every iteration out of the loop")],
-        work: Work::OnNest(licm::run),
+        work: Work::Nest(licm::run),
     },
     Pass {
         name: "rotate",
         default_count: None,
         forms: &[form("", "Move the exit test to the bottom of the loop, and guard the entry")],
-        work: Work::OnLoop(|context, id, _| rotate::run(context, id)),
+        work: Work::Loop(|context, id, _| rotate::run(context, id)),
     },
     Pass {
         name: "cleanup",
         default_count: None,
         forms: &[form("", "Fold constants and trivial phis, remove dead code, and merge blocks")],
-        work: Work::OnFunction(|context, _| cleanup::run(context)),
+        work: Work::Function(|context, _| cleanup::run(context)),
     },
 ];
 
 impl Pass {
     pub fn acts_on_function(&self) -> bool {
-        matches!(self.work, Work::OnFunction(_))
+        matches!(self.work, Work::Function(_))
     }
 
     pub fn spell(&self, form: &Form) -> String {

@@ -81,8 +81,11 @@ pub fn reconnect(
     Ok(joined)
 }
 
+/// Each is a user and its operand slot.
+type Uses = Vec<(Inst, usize)>;
+
 /// The real uses, and the debug uses, that do not simply follow their definition in its block.
-fn distant_uses(context: &Context, family: &[Value]) -> (Vec<(Inst, usize)>, Vec<(Inst, usize)>) {
+fn distant_uses(context: &Context, family: &[Value]) -> (Uses, Uses) {
     let function = &*context.function;
     let uses = family.iter().flat_map(|&value| {
         function.uses(value).filter(move |&(user, slot)| {

@@ -80,9 +80,11 @@ fn constant_counts_agree_with_brute_force() {
     }
 }
 
+type Operation = Box<dyn Fn(&mut Bytes, &[u128]) -> u128>;
+
 /// Records the formula once, so that it can be replayed on every start.
 #[derive(Default)]
-struct Recorded(Vec<Box<dyn Fn(&mut Bytes, &[u128]) -> u128>>);
+struct Recorded(Vec<Operation>);
 
 impl Recorded {
     fn push(&mut self, step: impl Fn(&mut Bytes, &[u128]) -> u128 + 'static) -> usize {

@@ -37,10 +37,10 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
     let (mut tokens, mut start, mut starts_line) = (Vec::new(), 0, true);
     while let Some(first) = source[start..].chars().next() {
         let rest = &source[start..];
-        start += if rest.starts_with("/*") {
+        start += if let Some(comment) = rest.strip_prefix("/*") {
             let unclosed =
                 || syntax_error("this comment is not closed; add `*/`", start..start + 2);
-            rest[2..].find("*/").ok_or_else(unclosed)? + 4
+            comment.find("*/").ok_or_else(unclosed)? + 4
         } else if rest.starts_with("//") {
             let mut ends = rest.match_indices('\n').map(|it| it.0);
             ends.find(|&end| !rest[..end].ends_with('\\')).unwrap_or(rest.len())

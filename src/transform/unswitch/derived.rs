@@ -127,10 +127,8 @@ pub fn implied(context: &Context, id: Loop, branches: &[Inst], is_named: bool) -
             .next()
     };
     let tests: Vec<_> = induction.exit_branches(id).into_iter().filter_map(test).collect();
-    let candidate = |(index, &(inst, stay, (predicate, value, bound))): (
-        usize,
-        &(Inst, Edge, (Predicate, Value, Value)),
-    )| {
+    let candidate = |index: usize| {
+        let (inst, stay, (predicate, value, bound)) = tests[index];
         let earlier = tests[..index].iter().rfind(|it| (it.2.0, it.2.1) == (predicate, value))?.2.2;
         let order = Predicate { accepts: predicate.accepts | Orderings::EQUAL, ..predicate };
         let is_open = function.int(earlier).and(function.int(bound)).is_none();
@@ -139,5 +137,5 @@ pub fn implied(context: &Context, id: Loop, branches: &[Inst], is_named: bool) -
             kind: Kind::Implied { order, bounds: [earlier, bound], stay },
         })
     };
-    tests.iter().enumerate().filter_map(candidate).collect()
+    (0..tests.len()).filter_map(candidate).collect()
 }
