@@ -16,5 +16,5 @@ die() {
 # Runs a command with the wasm tools on PATH. They may include a second Rust, which gets a
 # target folder of its own so that the two do not rebuild each other's output.
 wasm() {
-  PATH=$cache/tools/bin:$cache/rust/bin:$PATH CARGO_TARGET_DIR=$wasm_dir "$@"
+  PATH=$cache/tools/bin:$cache/conda/bin:$cache/rust/bin:$PATH CARGO_TARGET_DIR=$wasm_dir "$@"
 }
