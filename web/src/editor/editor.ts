@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { ErrorDetails } from "../engine/protocol";
-import type { Pointed } from "../state/store";
+import type { Pointed } from "../graph/pointing";
 import { SYNTAXES } from "./dialects";
 import { dialect, highlighting } from "./highlighting";
 import { lines, setPointedLine } from "./lines";

@@ -8,7 +8,7 @@ import {
   ViewPlugin,
   type ViewUpdate,
 } from "@codemirror/view";
-import type { Pointed } from "../state/store";
+import type { Pointed } from "../graph/pointing";
 import { dialect } from "./highlighting";
 
 export const setPointed = StateEffect.define<Pointed | undefined>();

@@ -1,31 +1,19 @@
+// The engine as a page sees it: in a worker, and answering later.
 import { signal } from "@preact/signals";
+import { EngineError, type Replies, readReply, writeRequest } from "./messages";
 import type * as Api from "./protocol";
-import type { FromWorker } from "./worker";
-
-/** The operations that the page uses. */
-interface Replies {
-  passes: Api.PassesReply;
-  functions: Api.FunctionsReply;
-  loops: Api.LoopsReply;
-  opt: Api.OptReply;
-  run: Api.RunReply;
-  check: Api.CheckReply;
-  trace: Api.TraceReply;
-  step: Api.StepReply;
-  picture: Api.Picture;
-  export: Api.ExportReply;
-  assemble: Api.AssembleReply;
-  disassemble: Api.DisassembleReply;
-}
-
-export class EngineError extends Error {
-  constructor(readonly details: Api.ErrorDetails) {
-    super(details.message);
-  }
-}
+import type { FromWorker } from "./serve";
 
 export function detailsOf(error: unknown): Api.ErrorDetails {
   return error instanceof EngineError ? error.details : { code: "page", message: String(error) };
+}
+
+/** A worker, or something that answers as one does. */
+export interface Channel {
+  onmessage: ((event: MessageEvent<FromWorker>) => void) | null;
+  onerror: ((event: ErrorEvent) => void) | null;
+  postMessage(request: string): void;
+  terminate(): void;
 }
 
 interface Waiting {
@@ -38,32 +26,29 @@ export class Engine {
   readonly isBusy = signal(false);
   /** From 0 to 1, once the current request has reported any. */
   readonly progress = signal<number | undefined>(undefined);
-  #worker: Worker | undefined;
+  #worker: Channel | undefined;
   /** The worker answers in order. */
   #waiting: Waiting[] = [];
 
-  constructor(private readonly startWorker: () => Worker) {}
+  constructor(private readonly startWorker: () => Channel) {}
 
-  async call<R extends Extract<Api.Request, { op: keyof Replies }>>(
+  async call<R extends Api.Request>(
     request: R,
   ): Promise<Replies[R["op"]]> {
     const text = await new Promise<string>((resolve, reject) => {
       this.#waiting.push({ resolve, reject });
       this.isBusy.value = true;
       this.#worker ??= this.#connect();
-      this.#worker.postMessage(JSON.stringify({ api: 1, ...request }));
+      this.#worker.postMessage(writeRequest(request));
     });
-    const reply: ({ ok: true } & Replies[R["op"]]) | ({ ok: false } & Api.ErrorReply) =
-      JSON.parse(text);
-    if (!reply.ok) throw new EngineError(reply.error);
-    return reply;
+    return readReply<R>(text);
   }
 
   cancel(): void {
     this.#stop({ code: "cancelled", message: "Cancelled. Your text is as you left it." });
   }
 
-  #connect(): Worker {
+  #connect(): Channel {
     const worker = this.startWorker();
     const fail = (cause: string) =>
       this.#stop({
@@ -71,7 +56,7 @@ export class Engine {
         message: `The engine stopped (${cause}). Your text is as you left it.`,
       });
     worker.onerror = (event) => fail(event.message || "it could not be loaded");
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+    worker.onmessage = ({ data }) => {
       if ("failure" in data) return fail(data.failure);
       this.progress.value = "progress" in data ? data.progress : undefined;
       if ("reply" in data) this.#waiting.shift()?.resolve(data.reply);

@@ -1,23 +1,19 @@
 // Instantiates the engine's core, which fetches each further part when it first calls into it.
 // That happens in the middle of a call, so the fetch must block: this works only in a worker.
 import init from "loopscope-wasm";
+import { fetchWasm } from "./fetch-wasm";
 
-/** `folder` holds `core.wasm` and the other parts. */
-export async function initInParts(folder: URL): Promise<void> {
-  const response = await fetch(new URL("core.wasm", folder));
-  if (!response.ok) throw new Error(`${response.url} gives ${response.status}`);
-  const core = await WebAssembly.compile(await response.arrayBuffer());
+/** `urls` has the address of `core` and of each other part. */
+export async function initInParts(urls: Record<string, string>): Promise<void> {
+  const core = await WebAssembly.compile(await fetchWasm(urls.core ?? ""));
   const placeholders: WebAssembly.Imports = {};
-  const loaded = new Set<string>();
   for (const { module, name } of WebAssembly.Module.imports(core)) {
-    const part = module.match(/^placeholder\.(.*)/)?.[1];
-    if (part === undefined) continue;
+    const url = urls[module.match(/^placeholder\.(.*)/)?.[1] ?? ""];
+    if (url === undefined) continue;
     placeholders[module] ??= {};
-    // A placeholder's name is its place in the table, which its part overwrites.
+    // A placeholder's name is its place in the table. Its part overwrites it, so it runs only once.
     placeholders[module][name] = (...values: unknown[]) => {
-      if (!loaded.has(part))
-        new WebAssembly.Instance(compile(new URL(`${part}.wasm`, folder)), { primary });
-      loaded.add(part);
+      new WebAssembly.Instance(compileNow(url), { primary });
       return table.get(Number(name))(...values);
     };
   }
@@ -38,7 +34,7 @@ function functionTable(exports: WebAssembly.Exports): WebAssembly.Table {
   return table;
 }
 
-function compile(url: URL): WebAssembly.Module {
+function compileNow(url: string): WebAssembly.Module {
   const request = new XMLHttpRequest();
   request.open("GET", url, false);
   request.responseType = "arraybuffer";

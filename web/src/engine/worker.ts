@@ -1,17 +1,8 @@
 // Runs the engine off the page's thread, so that long work can be cancelled.
-import init, { call } from "loopscope-wasm";
+import init from "loopscope-wasm";
+import { serve } from "./serve";
 
-export type FromWorker = { reply: string } | { progress: number } | { failure: string };
-
-let ready: Promise<unknown> | undefined;
-const send = (message: FromWorker) => postMessage(message);
-
-addEventListener("message", async ({ data }: MessageEvent<string>) => {
-  try {
-    ready ??= init();
-    await ready;
-    send({ reply: call(data, (progress) => send({ progress })) });
-  } catch (failure) {
-    send({ failure: String(failure) });
-  }
-});
+const loaded = init();
+addEventListener("message", ({ data }: MessageEvent<string>) =>
+  serve(data, loaded, (message) => postMessage(message)),
+);

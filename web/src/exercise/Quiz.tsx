@@ -1,16 +1,23 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Choice, Question } from "../engine/protocol";
 import { Prose } from "../ui/Prose";
+import type { Exercise } from "./exercise";
 
 interface Props {
   questions: Question[];
+  exercise: Exercise;
+}
+
+interface AskProps {
+  question: Question;
+  onward: string;
   onMarked(isRight: boolean): void;
-  /** The student is through, or has given up. Now the step may be shown. */
+  /** The student is through, or has given up. */
   onDone(): void;
 }
 
 /** A step's questions, one at a time. */
-export function Quiz({ questions, onMarked, onDone }: Props) {
+export function Quiz({ questions, exercise }: Props) {
   const [index, setIndex] = useState(0);
   const question = questions[index];
   if (!question) return null;
@@ -20,18 +27,28 @@ export function Quiz({ questions, onMarked, onDone }: Props) {
       key={index}
       question={question}
       onward={isLast ? "Show the step" : "Next question"}
-      onMarked={onMarked}
-      onDone={isLast ? onDone : () => setIndex(index + 1)}
+      onMarked={(isRight) => exercise.mark(question, isRight)}
+      onDone={isLast ? () => exercise.reveal() : () => setIndex(index + 1)}
     />
   );
 }
 
-function Ask(props: { question: Question; onward: string } & Omit<Props, "questions">) {
+function Ask(props: AskProps) {
   const { prompt, choices, takesSeveral } = props.question;
   const [chosen, setChosen] = useState<Choice[]>([]);
   const [isMarked, setIsMarked] = useState(false);
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => form.current?.querySelector("input")?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    // An embed that the reader only scrolls past must not take the focus.
+    const root = form.current?.getRootNode();
+    if (root instanceof ShadowRoot && !root.activeElement) return;
+    form.current?.querySelector("input")?.focus({ preventScroll: true });
+  }, []);
+  // The form is about to go, and would take the focus with it.
+  const finish = () => {
+    form.current?.closest<HTMLElement>("[tabindex]")?.focus({ preventScroll: true });
+    props.onDone();
+  };
 
   const mistakes = choices.filter((it) => it.isRight !== chosen.includes(it));
   const toggle = (choice: Choice) => {
@@ -40,7 +57,7 @@ function Ask(props: { question: Question; onward: string } & Omit<Props, "questi
   };
   const submit = (event: Event) => {
     event.preventDefault();
-    if (isMarked) return props.onDone();
+    if (isMarked) return finish();
     setIsMarked(true);
     props.onMarked(mistakes.length === 0);
   };
@@ -81,11 +98,11 @@ function Ask(props: { question: Question; onward: string } & Omit<Props, "questi
         )}
       </p>
       <div>
-        <button type="submit" disabled={!takesSeveral && chosen.length === 0}>
+        <button type="submit" class="primary" disabled={!takesSeveral && chosen.length === 0}>
           {isMarked ? props.onward : "Check"}
         </button>{" "}
         {!isMarked && (
-          <button type="button" onClick={props.onDone}>
+          <button type="button" onClick={finish}>
             Skip
           </button>
         )}

@@ -2,23 +2,25 @@
 import type { CandidateRow } from "../engine/protocol";
 import type { Frame } from "../state/frame";
 import { type Pass, quoted } from "../state/pipeline";
-import type { Store } from "../state/store";
+import type { Landing } from "../state/position";
 import { Prose } from "../ui/Prose";
 
+export type Rerun = (passes: Pass[], landing: Landing) => void;
+
 interface Props {
-  store: Store;
+  onRerun: Rerun;
   frame: Frame;
   budget: number;
   rows: CandidateRow[];
 }
 
-export function Candidates({ store, frame: { analysis, step, position }, budget, rows }: Props) {
+export function Candidates({ onRerun, frame: { analysis, step, position }, budget, rows }: Props) {
   const { steps, results } = analysis.trace;
   const run = step && results[step.result];
   if (!run) return null;
   const rerun = (parameters: Pass["parameters"]) => {
     const pass = { name: "unswitch", parameters, loop: run.loop ?? undefined };
-    store.rerun([...analysis.passes.slice(0, run.pass), pass], { phase: step.phase });
+    onRerun([...analysis.passes.slice(0, run.pass), pass], { phase: step.phase });
   };
   const isNamed = analysis.passes[run.pass]?.parameters.on !== undefined;
   const canChoose = !isNamed && rows.some(({ on }) => on !== null);

@@ -2,8 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { Exhibit } from "../engine/protocol";
 import type { Frame } from "../state/frame";
-import type { Store } from "../state/store";
-import { Candidates } from "./Candidates";
+import { Candidates, type Rerun } from "./Candidates";
 import { Forests } from "./Forests";
 import { Iterations } from "./Iterations";
 
@@ -13,11 +12,15 @@ const TITLES: Record<Exhibit["kind"], string> = {
   iterations: "Iteration space",
 };
 
-export function ExhibitPane({ store }: { store: Store }) {
+interface Props {
+ frame: Frame;
+ onRerun: Rerun;
+}
+
+export function ExhibitPane({ frame, onRerun }: Props) {
   const hiddenKind = useSignal<Exhibit["kind"] | undefined>(undefined);
-  const frame = store.frame.value;
-  const exhibit = frame?.step?.exhibit;
-  if (!frame || !exhibit || store.error.value) return null;
+  const exhibit = frame.step?.exhibit;
+  if (!exhibit || frame.questions) return null;
   const isOpen = hiddenKind.value !== exhibit.kind;
   // Another exhibit starts at its top, and its animation from the beginning.
   const moment = `${frame.analysis.trace.trace} ${frame.position.step}`;
@@ -36,17 +39,17 @@ export function ExhibitPane({ store }: { store: Store }) {
       {isOpen && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         <div class="panel" tabIndex={0} key={moment}>
-          <Contents store={store} frame={frame} exhibit={exhibit} />
+          <Contents onRerun={onRerun} frame={frame} exhibit={exhibit} />
         </div>
       )}
     </section>
   );
 }
 
-function Contents({ store, frame, exhibit }: { store: Store; frame: Frame; exhibit: Exhibit }) {
+function Contents({ onRerun, frame, exhibit }: Props & { exhibit: Exhibit }) {
   switch (exhibit.kind) {
     case "candidates":
-      return <Candidates store={store} frame={frame} {...exhibit} />;
+      return <Candidates onRerun={onRerun} frame={frame} {...exhibit} />;
     case "forests":
       return <Forests {...exhibit} />;
     case "iterations":

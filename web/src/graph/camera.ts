@@ -37,6 +37,11 @@ export class Camera {
       this.#set(transform, false);
     });
 
+  /** A guest in another page leaves the wheel and one finger to that page, and ignores its type size. */
+  constructor(private readonly isGuest = false) {
+    if (isGuest) this.#zoom.filter(isDeliberate).wheelDelta(gentleWheelDelta);
+  }
+
   /** `lens` is the group to transform. Returns a function that lets go of the view. */
   attach(view: SVGSVGElement, lens: SVGGElement): () => void {
     this.#views.set(view, lens);
@@ -73,6 +78,12 @@ export class Camera {
     this.#set(this.#fitted(union(this.#pictures.map((it) => anchored(it, it.bounds))), 0), true);
   }
 
+  /** Shows all, or if the user has taken over already, follows the steps again. */
+  toggleAll(): void {
+    if (this.#isManual) this.refocus();
+    else this.showAll();
+  }
+
   zoomBy(factor: number): void {
     const [width, height] = this.#size;
     const { k, x, y } = this.#transform;
@@ -103,6 +114,7 @@ export class Camera {
   #measure(): void {
     const visible = [...this.#views.keys()].find((view) => view.clientWidth > 0);
     this.#size = [visible?.clientWidth ?? 1, visible?.clientHeight ?? 1];
+    if (this.isGuest) return;
     this.#magnification =
       Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / BASE_FONT_PX;
   }
@@ -206,6 +218,15 @@ export class Camera {
     this.sight.value = { box: grown(box, SIGHT_MARGIN / k), isLegible };
   }
 }
+
+function isDeliberate(event: MouseEvent | TouchEvent): boolean {
+  if (event instanceof WheelEvent) return event.ctrlKey || event.metaKey;
+  return "touches" in event ? event.touches.length > 1 : event.button === 0;
+}
+
+/** A pinch sends many small deltas with Ctrl set, and a mouse's wheel a few large ones. */
+const gentleWheelDelta = ({ deltaY, deltaMode }: WheelEvent) =>
+  Math.max(-0.3, Math.min(0.3, -deltaY * (deltaMode ? 0.1 : 0.02)));
 
 function anchored({ anchor }: Picture, [x, y, width, height]: Box): Box {
   return [x - anchor[0], y - anchor[1], width, height];

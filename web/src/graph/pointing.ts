@@ -1,7 +1,12 @@
 // Pointing at a name lights its definition and uses, and those of its original and its copies.
 import type { PlaceInfo } from "../engine/protocol";
-import type { Pointed } from "../state/store";
 import type { Box } from "./box";
+
+export interface Pointed {
+  name: string;
+  /** The original's name, which its copies share. */
+  family: string;
+}
 
 const having = (attribute: string, value: string) => `[data-${attribute}="${CSS.escape(value)}"]`;
 

@@ -1,5 +1,6 @@
 // Turns the user's work into a trace.
-import { detailsOf, type Engine, EngineError } from "../engine/client";
+import { detailsOf, type Engine } from "../engine/client";
+import { EngineError } from "../engine/messages";
 import type {
   FunctionInfo,
   FunctionsReply,
@@ -32,20 +33,23 @@ export interface Analysis extends Omit<FunctionsReply, "dump"> {
 export const loopsOf = ({ loops, lines }: FunctionInfo): Loop[] =>
   loops.map((loop, index) => ({ ...loop, line: lines[index] ?? undefined }));
 
+/** The named function, or else the first that has a loop. */
+export function functionToShow({ functions }: Pick<FunctionsReply, "functions">, name?: string): FunctionInfo {
+  const chosen =
+    functions.find((it) => it.name === name) ??
+    functions.find(({ loops }) => loops.length > 0) ??
+    functions[0];
+  if (chosen) return chosen;
+  const message =
+    "There is no function here. Paste one with its body, in C, LLVM IR or SPIR-V assembly.";
+  throw new EngineError({ code: "no-function", message });
+}
+
 export async function analyse(engine: Engine, work: Work, previous?: Analysis): Promise<Analysis> {
   const { source } = work;
   const isRead = previous?.source === source && previous.work.dump === work.dump;
   const contents = isRead ? previous : await read(engine, work, previous?.source === source);
-  const { functions } = contents;
-  const chosen =
-    functions.find(({ name }) => name === work.function) ??
-    functions.find(({ loops }) => loops.length > 0) ??
-    functions[0];
-  if (!chosen) {
-    const message =
-      "There is no function here. Paste one with its body, in C, LLVM IR or SPIR-V assembly.";
-    throw new EngineError({ code: "no-function", message });
-  }
+  const chosen = functionToShow(contents, work.function);
   const base = { source, dump: contents.dump ?? undefined, function: chosen.name };
   const jobFor = (passes: Pass[]) => ({ ...base, pipeline: spellPipeline(passes) });
 

@@ -1,6 +1,6 @@
 // Saving the result and the current picture as files.
 import type { Format } from "../engine/protocol";
-import { afterRequest, withTrace } from "./frame";
+import { afterRequest, type Frame, withTrace } from "./frame";
 import type { Store } from "./store";
 import { theme } from "./theme";
 
@@ -30,16 +30,19 @@ export async function exportFile(store: Store, kind: ExportKind): Promise<void> 
     return download(`${stem}.spv`, new Blob([bytes], { type: "application/octet-stream" }));
   }
 
-  const request = { ...afterRequest(analysis, position, store.view.value), theme: theme.value };
   const format = kind === "dot" ? "dot" : "svg";
-  const { text } = await withTrace(store.engine, analysis, () =>
-    store.engine.call({ op: "export", format, ...request }),
-  );
+  const text = await exportPicture(store, frame, format);
   const blob = new Blob([text], { type: format === "svg" ? "image/svg+xml" : "text/vnd.graphviz" });
   download(
     `${stem}-step-${position.step + 1}.${kind}`,
     kind === "png" ? await rasterized(blob) : blob,
   );
+}
+
+export async function exportPicture(store: Store, { analysis, position }: Frame, format: Format): Promise<string> {
+  const request = { ...afterRequest(analysis, position, store.view.value), theme: theme.value };
+  const ask = () => store.engine.call({ op: "export", format, ...request });
+  return (await withTrace(store.engine, analysis, ask)).text;
 }
 
 async function rasterized(svg: Blob): Promise<Blob> {

@@ -1,6 +1,7 @@
 // Fetches what is shown at one position of a trace.
-import { type Engine, EngineError } from "../engine/client";
-import type { Picture, PictureRequest, Section, StepInfo, StepReply } from "../engine/protocol";
+import { type Engine } from "../engine/client";
+import { EngineError } from "../engine/messages";
+import type { Picture, PictureRequest, Question, Section, StepInfo, StepReply } from "../engine/protocol";
 import type { Analysis } from "./analysis";
 import { loweringLength } from "./chapters";
 import type { Position, ViewOptions } from "./work";
@@ -13,6 +14,8 @@ export interface Frame {
   before: Picture;
   after: Picture;
   details?: StepReply;
+  /** If set, the step is still to be predicted, and `after` shows the state before it. */
+  questions?: Question[];
   /** The request for `before`, which often stays the same from step to step. */
   beforeKey: string;
 }
@@ -45,7 +48,7 @@ function beforeRequest(
   return { ...afterRequest(analysis, { step: start }, view), input: true };
 }
 
-/** The engine forgets its traces when it is restarted. */
+/** The engine forgets its traces when it is restarted, or has too many. */
 export async function withTrace<T>(
   engine: Engine,
   analysis: Analysis,
@@ -55,8 +58,8 @@ export async function withTrace<T>(
     return await ask();
   } catch (error) {
     if (!(error instanceof EngineError && error.details.code === "unknown-trace")) throw error;
-    await engine.call({ op: "trace", ...analysis.job });
-    return ask();
+    // Sent together, so that no other embed's trace can push this one out in between.
+    return (await Promise.all([engine.call({ op: "trace", ...analysis.job }), ask()]))[1];
   }
 }
 
@@ -65,9 +68,39 @@ export interface FrameRequest {
   position: Position;
   view: ViewOptions;
   sections: Section[];
+  /** In an exercise, the steps that are no longer to be asked about. */
+  revealed?: ReadonlySet<number>;
 }
 
-export function fetchFrame(
+export const isAsked = ({ revealed, position }: FrameRequest) =>
+  revealed?.has(position.step) === false;
+
+export async function fetchFrame(
+  engine: Engine,
+  request: FrameRequest,
+  previous?: Frame,
+): Promise<Frame> {
+  const frame = await fetchRevealed(engine, request, previous);
+  return frame.step && isAsked(request) ? veiled(engine, frame, request.view) : frame;
+}
+
+async function veiled(engine: Engine, frame: Frame, view: ViewOptions): Promise<Frame> {
+  const { analysis, position } = frame;
+  const earlier = beforeRequest(analysis, { step: position.step }, { ...view, before: "previous" });
+  const [{ questions }, picture] = await withTrace(engine, analysis, () =>
+    Promise.all([
+      engine.call({ op: "questions", trace: analysis.trace.trace, step: position.step }),
+      engine.call({ op: "picture", ...earlier }),
+    ]),
+  );
+  if (questions.length === 0) return frame;
+  // In the same layout, the camera can already turn to where the step will happen.
+  const isSameLayout = String(picture.bounds) === String(frame.after.bounds);
+  const after = isSameLayout ? { ...picture, action: frame.after.action } : picture;
+  return { ...frame, after, details: undefined, questions };
+}
+
+function fetchRevealed(
   engine: Engine,
   request: FrameRequest,
   previous?: Frame,
@@ -83,14 +116,14 @@ export function fetchFrame(
         ? previous.before
         : engine.call({ op: "picture", ...earlier }),
       engine.call({ op: "picture", ...afterRequest(analysis, position, view) }),
-      step &&
+      step && sections.length > 0 ?
         engine.call({
           op: "step",
           trace: analysis.trace.trace,
           ...position,
           include: sections,
           diffFromInput,
-        }),
+        }) : undefined,
     ]);
     return { analysis, position, step, before, after, details, beforeKey };
   });

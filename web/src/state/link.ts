@@ -1,11 +1,9 @@
 // The share-link format. docs/playground.md specifies it; every released version must stay readable.
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
-import type { Detail } from "../engine/protocol";
 import { type Pass, readPipeline, spellPipeline } from "./pipeline";
-import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
+import { DEFAULT_VIEW, detailNamed, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
 
 const VERSION = "1";
-const DETAILS: readonly Detail[] = ["auto", "full", "compact", "names"];
 
 export interface Saved {
   work: Work;
@@ -14,6 +12,7 @@ export interface Saved {
   view: ViewOptions;
   run: RunOptions;
   cloning?: Pass[];
+  isExercise?: boolean;
 }
 
 export function packSource(source: string): string {
@@ -33,7 +32,8 @@ export interface Packed {
   after?: string;
 }
 
-export function writeLink({ work, position, view, run, cloning }: Saved, packed: Packed): string {
+export function writeLink(saved: Saved, packed: Packed): string {
+ const { work, position, view, run, cloning, isExercise } = saved;
   const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
   if (work.function !== undefined) fields.set("function", work.function);
   if (work.isBinary) fields.set("binary", "1");
@@ -44,6 +44,7 @@ export function writeLink({ work, position, view, run, cloning }: Saved, packed:
   if (view.before !== DEFAULT_VIEW.before) fields.set("before", view.before);
   for (const header of view.collapsed) fields.append("collapsed", header);
   if (cloning) fields.set("cloning", spellPipeline(cloning));
+  if (isExercise) fields.set("exercise", "1");
   if (run.isOpen) fields.set("run", "1");
   for (const word of run.arguments ?? []) fields.append("argument", word);
   if (packed.after !== undefined) fields.set("after", packed.after);
@@ -81,7 +82,7 @@ export function readLink(hash: string, kept?: Packed): Saved {
     },
     position: step === undefined ? undefined : { step: step - 1, part: part && part - 1 },
     view: {
-      detail: DETAILS.find((detail) => detail === fields.get("detail")) ?? DEFAULT_VIEW.detail,
+      detail: detailNamed(fields.get("detail")) ?? DEFAULT_VIEW.detail,
       before: fields.get("before") === "previous" ? "previous" : "input",
       collapsed: fields.getAll("collapsed"),
     },
@@ -90,6 +91,7 @@ export function readLink(hash: string, kept?: Packed): Saved {
       arguments: fields.has("argument") ? fields.getAll("argument") : undefined,
       after,
     },
+    isExercise: fields.has("exercise"),
     cloning: fields.has("cloning") ? readPipeline(fields.get("cloning") ?? "") : undefined,
   };
 }

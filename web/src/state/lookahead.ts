@@ -1,6 +1,6 @@
 // Fetches the next frame while the user reads this one, so that Next does not wait for the engine.
 import type { Engine } from "../engine/client";
-import { type Frame, type FrameRequest, fetchFrame } from "./frame";
+import { type Frame, type FrameRequest, fetchFrame, isAsked } from "./frame";
 import { following } from "./position";
 
 /** Lets the current frame be painted first, and keeps out of the way of scrubbing. */
@@ -8,8 +8,10 @@ const REST_MS = 60;
 /** A larger picture would hold up the engine for so long that the user would notice. */
 const MOST_SHAPES = 4000;
 
-const keyOf = ({ position, view, sections }: FrameRequest) =>
-  JSON.stringify([position.step, position.part, view, sections]);
+const keyOf = (request: FrameRequest) => {
+  const { position, view, sections } = request;
+  return JSON.stringify([position.step, position.part, view, sections, isAsked(request)]);
+};
 
 export class Lookahead {
   #ahead: { request: FrameRequest; frame: Promise<Frame> } | undefined;

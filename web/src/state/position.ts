@@ -22,6 +22,9 @@ export function preceding({ step, part }: Position): Position | undefined {
   return step > 0 ? { step: step - 1 } : undefined;
 }
 
+export const withPartsToggled = ({ step, part }: Position): Position =>
+  part === undefined ? { step, part: 0 } : { step };
+
 /** Where to go in a new trace: to a pass, by default the last, and there to a phase or its own work. */
 export interface Landing {
   pass?: number;

@@ -1,6 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, Section } from "../engine/protocol";
+import { Exercise } from "../exercise/exercise";
+import type { Pointed } from "../graph/pointing";
 import { type Analysis, analyse, misnamed } from "./analysis";
 import { unforced } from "./forcing";
 import { type Form, formOf, formsOf } from "./forms";
@@ -15,11 +17,6 @@ import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Wo
 
 export type PanelName = "checklist" | Section;
 
-export interface Pointed {
-  name: string;
-  /** The original's name, which its copies share. */
-  family: string;
-}
 
 const LONGEST_UNDO = 50;
 /** No loop has the empty name, so the analysis picks one. */
@@ -55,6 +52,7 @@ export class Store {
     const error = this.error.value;
     return error?.line !== undefined && error.side === undefined ? error : undefined;
   });
+  readonly exercise = new Exercise(this.frame);
   readonly isC = computed(() => this.analysis.value?.language === "c");
   /** The analysis, unless the text has changed since and its lines may have moved. */
   readonly analysisOfText = computed(() =>
@@ -72,7 +70,7 @@ export class Store {
   readonly #following = computed(() =>
     following(clamped(this.position.value, this.steps.value), this.steps.value),
   );
-  readonly hasNext = computed(() => this.#following.value !== undefined);
+  readonly hasNext = computed(() => this.#following.value !== undefined || this.exercise.isAsking.value);
   readonly undoable = signal<Partial<Work>[]>([]);
   /** The position belongs to work that has no analysis yet, and not to the trace on show. */
   readonly #isOpening = signal(false);
@@ -100,13 +98,15 @@ export class Store {
         const sections: Section[] =
           panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
         const position = clamped(this.position.value, this.steps.value);
-        return analysis && { analysis, position, view: this.view.value, sections };
+        const revealed = this.exercise.revealedIn(analysis);
+ return analysis && { analysis, position, view: this.view.value, sections, revealed };
       },
       async (request) => {
         const frame = await frames.fetch(request, this.frame.peek());
         batch(() => {
           this.frame.value = frame;
           this.#frameError.value = undefined;
+ if (frame.questions) this.isPlaying.value = false;
         });
       },
       this.#frameError,
@@ -136,7 +136,7 @@ export class Store {
     });
   }
 
-  openLink({ work, position, view, run, cloning }: Saved): void {
+  openLink({ work, position, view, run, cloning, isExercise = false }: Saved): void {
     batch(() => {
       this.open(work);
       this.#linked = this.work.value;
@@ -147,6 +147,7 @@ export class Store {
       this.view.value = view;
       this.run.value = run;
       this.cloneByHand(cloning);
+ this.exercise.switchTo(isExercise);
     });
   }
 
@@ -229,6 +230,19 @@ export class Store {
     if (this.work.value) this.work.value = { ...this.work.value };
   }
 
+  /** An exercise starts where the work opens. */
+  toggleExercise(): void {
+    const analysis = this.analysis.value;
+    batch(() => {
+      this.exercise.switchTo(!this.exercise.isOn.value);
+      if (!analysis || !this.exercise.isOn.value) return;
+      this.go(landingIn(analysis, { pass: 0 }));
+      this.run.value = { ...this.run.value, isOpen: false };
+      this.panel.value = undefined;
+      this.cloneByHand(undefined);
+    });
+  }
+
   setView(change: Partial<ViewOptions>): void {
     this.view.value = { ...this.view.value, ...change };
   }
@@ -241,7 +255,7 @@ export class Store {
     return position !== undefined;
   }
 
-  next = () => this.go(this.#following.value);
+  next = () => this.exercise.reveal() || this.go(this.#following.value);
   previous = () => this.go(preceding(clamped(this.position.value, this.steps.value)));
   togglePlay = () => {
     // Something moves at once, or the button would seem not to have worked.

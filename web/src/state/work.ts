@@ -26,6 +26,10 @@ export interface ViewOptions {
   collapsed: string[];
 }
 
+const DETAILS: readonly Detail[] = ["auto", "full", "compact", "names"];
+
+export const detailNamed = (name: string | null) => DETAILS.find((it) => it === name);
+
 export const DEFAULT_VIEW: ViewOptions = { detail: "auto", before: "input", collapsed: [] };
 
 /** How the input and the result are run side by side. */

@@ -1,13 +1,10 @@
 // The two graphs, side by side.
 import { effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { clonePass, NO_SETS } from "../cloner/sets";
 import type { Camera } from "../graph/camera";
-import { lightLine } from "../graph/lines";
-import { light, unmarkPlaces } from "../graph/pointing";
-import { Scene } from "../graph/scene";
-import { isDrawnWhole, type Sight } from "../graph/sight";
+import { Graph } from "../graph/Graph";
 import type { Side } from "../run/execution";
 import { currentBox, RunOverlay } from "../run/RunOverlay";
 import type { Runner } from "../run/runner";
@@ -23,12 +20,6 @@ interface Props {
   camera: Camera;
   onChooseLoop(choice: LoopChoice): void;
 }
-
-/** Ids mean the same in two frames only if both come from one text and one function. */
-const isSameProgram = (a: Frame | undefined, b: Frame) =>
-  a?.analysis.source === b.analysis.source &&
-  a.analysis.dump === b.analysis.dump &&
-  a.analysis.function === b.analysis.function;
 
 export function Graphs(props: Props) {
   const { store, runner, camera } = props;
@@ -112,69 +103,28 @@ function Pane({
   framed,
   children,
 }: Props & { side: Side; framed: ReadonlySignal<Frame | undefined>; children: ComponentChildren }) {
-  const svg = useRef<SVGSVGElement>(null);
-  const lens = useRef<SVGGElement>(null);
-  const root = useRef<SVGGElement>(null);
-  const choose = useRef(onChooseLoop);
-
-  useLayoutEffect(() => {
-    if (!svg.current || !lens.current || !root.current) return;
-    const [view, scene] = [svg.current, new Scene(root.current)];
-    const detach = camera.attach(view, lens.current);
-    let shown: Frame | undefined;
-    let shownSight: Sight | undefined;
-    const draw = () => {
-      const [frame, sight] = [framed.peek(), camera.sight.peek()];
-      if (!frame) return;
-      const isNew = shown?.[side] !== frame[side];
-      if (!isNew && (sight === shownSight || isDrawnWhole(frame[side]))) return;
-      scene.show(frame[side], sight, isNew && isSameProgram(shown, frame));
-      if (isNew) unmarkPlaces(view);
-      shownSight = sight;
-      light(view, store.pointed.peek());
-      lightLine(view, store.pointedLine.peek());
-      shown = frame;
-    };
-    const stop = effect(() => {
-      const [frame] = [framed.value, camera.sight.value];
-      // A new picture comes first. What the camera is only setting out towards can wait one paint.
-      if (shown?.[side] !== frame?.[side]) draw();
-      else requestAnimationFrame(() => requestAnimationFrame(draw));
-    });
-    const stopLighting = effect(() => lightLine(view, store.pointedLine.value));
-    // The keyboard reaches loops through "Add a pass" and the Trees panel.
-    view.onclick = ({ target }) => {
-      const header =
-        target instanceof Element ? target.closest("[data-loop]")?.getAttribute("data-loop") : null;
-      const showsInput = side === "before" && store.view.peek().before === "input";
-      if (typeof header === "string")
-        choose.current({ header, side: showsInput ? "input" : "after" });
-    };
-    return () => {
-      stop();
-      stopLighting();
-      detach();
-    };
-  }, [store, camera, side, framed]);
-
+  // The keyboard reaches loops through "Add a pass" and the Trees panel.
+  const chooseLoop = (header: string) => {
+    const showsInput = side === "before" && store.view.peek().before === "input";
+    onChooseLoop({ header, side: showsInput ? "input" : "after" });
+  };
   // A result that was edited by hand has lines of its own.
   const isEdited = side === "after" && runner.isOpen.value && store.run.value.after !== undefined;
   return (
     <section class={`pane ${side}`} aria-label={side === "before" ? "Before" : "After"}>
       <div class="bar">{children}</div>
-      <svg
-        ref={svg}
-        class="cfg"
-        data-theme={theme.value}
-        data-lines-of-c={store.analysisOfText.value?.language === "c" && !isEdited}
-        role="img"
-        aria-label={`The control-flow graph ${side} this step. Details has it as text.`}
+      <Graph
+        side={side}
+        framed={framed}
+        camera={camera}
+        pointers={store}
+        theme={theme.value}
+        hasLinesOfC={store.analysisOfText.value?.language === "c" && !isEdited}
+        label={`The control-flow graph ${side} this step. Details has it as text.`}
+        onChooseLoop={chooseLoop}
       >
-        <g ref={lens}>
-          <g ref={root} />
-          <RunOverlay runner={runner} side={side} />
-        </g>
-      </svg>
+        <RunOverlay runner={runner} side={side} />
+      </Graph>
     </section>
   );
 }

@@ -33,6 +33,7 @@ export function Header({
   return (
     <div class="bar menu">
       <h1>Loopscope</h1>
+      <a href="pkg/lessons/index.html">Lessons</a>
       <button type="button" onClick={show("gallery")}>
         Examples
       </button>
@@ -45,6 +46,9 @@ export function Header({
         onClick={() => runner.change({ isOpen: !runner.isOpen.value })}
       >
         Run
+      </button>
+      <button type="button" aria-pressed={store.exercise.isOn.value} title="Predict each step before you see it" onClick={() => store.toggleExercise()}>
+        Exercise
       </button>
       <button type="button" onClick={() => picker.current?.click()}>
         Open

@@ -25,7 +25,7 @@ export function Playground({ store }: { store: Store }) {
   const camera = useMemo(() => new Camera(), []);
   const runner = useMemo(() => new Runner(store), [store]);
   const isRunning = runner.isOpen.value;
-  const [analysis, cloning] = [store.analysis.value, store.cloning.value];
+  const [analysis, frame, cloning] = [store.analysis.value, store.frame.value, store.cloning.value];
   const editsResult = isRunning && store.run.value.after !== undefined;
   const editResult = () => runner.change({ after: store.analysis.value?.trace.output });
   const source = useSourcePane(store, runner);
@@ -65,7 +65,7 @@ export function Playground({ store }: { store: Store }) {
             <>
               <div class="stage">
                 <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
-                {!isRunning && <ExhibitPane store={store} />}
+                {!isRunning && frame && !store.error.value && <ExhibitPane frame={frame} onRerun={(passes, landing) => store.rerun(passes, landing)} />}
                 <Status store={store} onVisit={source.visit} />
               </div>
               {isRunning ? (
@@ -76,7 +76,8 @@ export function Playground({ store }: { store: Store }) {
             </>
           )}
         </div>
-        {!cloning && <RuleBar store={store} runner={runner} />}
+        {/* It would give the verdict away. */}
+{!cloning && !store.exercise.isOn.value && <RuleBar store={store} runner={runner} />}
         {!cloning &&
           (isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />)}
       </main>

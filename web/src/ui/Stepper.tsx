@@ -2,40 +2,37 @@
 import type { StepInfo } from "../engine/protocol";
 import type { Runner } from "../run/runner";
 import { FinishedVerdict } from "../run/Verdict";
-import { type Chapter, chapterAt, openingOf } from "../state/chapters";
+import { Explanation, PartsButton } from "./Explanation";
+import { Quiz } from "../exercise/Quiz";
+import { Score } from "../exercise/Score";
 import type { Frame } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
-import { toggleParts } from "./input";
 import { Prose } from "./Prose";
 import { Timeline } from "./Timeline";
-import { Transport } from "./Transport";
+import { PLAY_INTERVAL_MS, Transport } from "./Transport";
 
-const PLAY_INTERVAL_MS = 3000;
-const TAGS: Partial<Record<Chapter["kind"], string>> = {
-  lower: "lowering",
-  prepare: "preparation",
-};
 
 export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
   const frame = store.frame.value;
   const steps = frame?.analysis.trace.steps ?? [];
   const position = frame?.position ?? { step: 0 };
+  const { exercise } = store;
   return (
-    <section class="stepper" aria-label="Step">
+    <section class={exercise.isOn.value ? "stepper exercising" : "stepper"} aria-label="Step">
       <div class="told">
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
         <div class="explanation" aria-live="polite" aria-atomic="true" tabIndex={0}>
           {frame &&
-            (frame.step ? (
+            (frame.questions ? <Quiz key={position.step} questions={frame.questions} exercise={exercise} /> : frame.step ? (
               <Explanation frame={frame} step={frame.step} />
             ) : (
               <NothingToShow frame={frame} />
             ))}
-          <FinishedVerdict runner={runner} />
+          {!frame?.questions && <FinishedVerdict runner={runner} />}
         </div>
         <div class="asides">
-          {frame?.step && <Asides store={store} frame={frame} step={frame.step} />}
+          {frame?.step && !frame.questions && <Asides store={store} frame={frame} step={frame.step} />}
         </div>
       </div>
       <Transport
@@ -43,9 +40,10 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
         unit="step"
         intervalMs={PLAY_INTERVAL_MS}
         isAtStart={!preceding(position)}
-        isAtEnd={!following(position, steps)}
+        isAtEnd={!following(position, steps) && !frame?.questions}
       >
-        {frame && steps.length > 0 && (
+        {exercise.isOn.value && <Score exercise={exercise} />}
+{frame && steps.length > 0 && !exercise.isOn.value && (
           <Timeline
             key={`${frame.analysis.function} ${frame.analysis.job.pipeline}`}
             store={store}
@@ -54,36 +52,6 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
         )}
       </Transport>
     </section>
-  );
-}
-
-function Explanation({ frame: { analysis, position }, step }: { frame: Frame; step: StepInfo }) {
-  const { steps, results } = analysis.trace;
-  const kind = chapterAt(steps, position.step)?.kind ?? "own";
-  const opensRun = position.step === openingOf(steps, step.result);
-  const idle = kind === "lower" ? ["After this, the pass finds nothing to do."] : [];
-  const notes = opensRun ? [...idle, ...(results[step.result]?.notes ?? [])] : [];
-  const text =
-    position.part === undefined
-      ? [step.explanation, ...notes].join(" ")
-      : (step.parts[position.part] ?? "");
-  return (
-    <>
-      <h2>
-        <span class="count">
-          Step {position.step + 1} of {steps.length}
-        </span>{" "}
-        {step.title} {TAGS[kind] && <span class="tag">{TAGS[kind]}</span>}
-        {position.part !== undefined && (
-          <span class="count">
-            · {position.part + 1} of {step.parts.length}
-          </span>
-        )}
-      </h2>
-      <p>
-        <Prose text={text} /> {step.upstream && <small class="upstream">({step.upstream})</small>}
-      </p>
-    </>
   );
 }
 
@@ -106,20 +74,8 @@ function NothingToShow({ frame: { analysis } }: { frame: Frame }) {
   );
 }
 
-const PART_NAMES: Record<string, string> = {
-  "remap-edges": "edge",
-  "close-ssa": "value",
-  canonicalize: "block",
-  restructure: "change",
-  hoist: "line",
-  "replace-loads": "local",
-  "fold-constants": "value",
-  "repair-ssa": "value",
-};
-
 function Asides({ store, frame, step }: { store: Store; frame: Frame; step: StepInfo }) {
   const broken = frame.details?.invariants?.filter(({ holds }) => !holds).length ?? 0;
-  const part = PART_NAMES[step.phase] ?? (/phis|clean-up/.test(step.phase) ? "phi" : "part");
   const show = (panel: "invariants" | "diff" | undefined) => () => {
     store.panel.value = panel;
   };
@@ -141,16 +97,7 @@ function Asides({ store, frame, step }: { store: Store; frame: Frame; step: Step
           ? "✓ Invariants hold"
           : `✗ ${broken} ${broken === 1 ? "invariant" : "invariants"} broken`}
       </button>
-      {step.parts.length > 1 && (
-        <button
-          type="button"
-          class="parts"
-          aria-pressed={frame.position.part !== undefined}
-          onClick={() => toggleParts(store)}
-        >
-          Go {part} by {part}
-        </button>
-      )}
+      <PartsButton step={step} position={frame.position} onGo={(it) => store.go(it)} />
     </>
   );
 }

@@ -3,6 +3,8 @@ import type { ReadonlySignal, Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 
+export const PLAY_INTERVAL_MS = 3000;
+
 /** The steps of a transform, or the blocks of a run. */
 interface Sequence {
   isPlaying: Signal<boolean>;

@@ -3,6 +3,8 @@ import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
 import { addressHoldsSource } from "../state/address";
 import { type ExportKind, exportFile, exportKinds } from "../state/export";
+import type { Frame } from "../state/frame";
+import { embedMarkup, exerciseLink, iframeMarkup } from "../state/sharing";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
 import { KEYS } from "./input";
@@ -21,6 +23,20 @@ const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
   dot: ["DOT", "This step’s graph, for Graphviz"],
 };
 
+const TOO_LARGE = "This program is too large for a link";
+
+interface Copy {
+  what: string;
+  meaning: string;
+  write(store: Store, frame: Frame): string | Promise<string>;
+}
+
+const COPIES: Copy[] = [
+  { what: "exercise link", meaning: "Students predict each step before they see it", write: exerciseLink },
+  { what: "embed code", meaning: "A live stepper for your own page", write: embedMarkup },
+  { what: "iframe code", meaning: "The same, for sites that allow no scripts", write: iframeMarkup },
+];
+
 export function ShareDialog({ store, onClose }: Props) {
   const outcome = useSignal("");
   const report = (work: Promise<unknown>, done: string) =>
@@ -32,22 +48,23 @@ export function ShareDialog({ store, onClose }: Props) {
       .then((text) => {
         outcome.value = text;
       });
-  const copy = async () => navigator.clipboard.writeText(location.href);
+  const frame = store.frame.value;
+  const copyAddress = async () => navigator.clipboard.writeText(location.href);
+  const copy = async (write: Copy["write"]) => frame && navigator.clipboard.writeText(await write(store, frame));
   return (
     <Dialog title="Share and export" onClose={onClose}>
       <div class="cards">
-        <button
-          type="button"
-          disabled={!addressHoldsSource()}
-          onClick={() => report(copy(), "Link copied.")}
-        >
-          <strong>Copy link</strong>{" "}
-          <span>
-            {addressHoldsSource()
-              ? "The program, the passes and this step"
-              : "This program is too large for a link"}
-          </span>
+        <button type="button" disabled={!addressHoldsSource()} onClick={() => report(copyAddress(), "Link copied.")}>
+          <strong>Copy link</strong> <span>{addressHoldsSource() ? "The program, the passes and this step" : TOO_LARGE}</span>
         </button>
+        {COPIES.map(({ what, meaning, write }) => {
+          const isTooLarge = write !== embedMarkup && !addressHoldsSource();
+          return (
+            <button type="button" key={what} disabled={isTooLarge || !frame} onClick={() => report(copy(write), `${what.charAt(0).toUpperCase()}${what.slice(1)} copied.`)}>
+              <strong>Copy {what}</strong> <span>{isTooLarge ? TOO_LARGE : meaning}</span>
+            </button>
+          );
+        })}
         {exportKinds(store).map((kind) => {
           const [title, meaning] = EXPORTS[kind];
           return (

@@ -4,6 +4,7 @@ import { lineAt } from "../graph/lines";
 import { pointedAt } from "../graph/pointing";
 import type { Runner } from "../run/runner";
 import { openFile } from "../state/import";
+import { withPartsToggled } from "../state/position";
 import type { Store } from "../state/store";
 
 const PAN_DISTANCE = 90;
@@ -17,11 +18,6 @@ export const KEYS: [keys: string, meaning: string][] = [
   ["+ −", "Zoom"],
   ["F, A", "Follow the steps; show all"],
 ];
-
-export function toggleParts(store: Store): void {
-  const { step, part } = store.position.value;
-  store.go(part === undefined ? { step, part: 0 } : { step });
-}
 
 const isWithin = ({ target }: Event, selector: string) =>
   target instanceof Element && target.closest(selector) !== null;
@@ -60,7 +56,7 @@ function actionFor(
     End: () =>
       isRunning ? runner.go(runner.length.value) : store.go({ step: store.steps.value.length - 1 }),
     " ": togglePlay,
-    o: () => toggleParts(store),
+    o: () => store.go(withPartsToggled(store.position.value)),
   };
   return (store.cloning.value ? undefined : stepping[event.key]) ?? viewing[event.key];
 }

@@ -1,0 +1,126 @@
+// A compact stepper: a bar, the graphs, what is said about the step, and the way on.
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { Theme } from "../engine/protocol";
+import { Camera } from "../graph/camera";
+import { lineAt } from "../graph/lines";
+import { light, pointedAt } from "../graph/pointing";
+import type { Side } from "../run/execution";
+import { Prose } from "../ui/Prose";
+import { watchTheme } from "./host-theme";
+import { Panes } from "./Panes";
+import { Printed } from "./Printed";
+import type { Session } from "./session";
+import { Telling } from "./Telling";
+import { useLazy } from "./useLazy";
+
+interface Props {
+  session: Session;
+  root: ShadowRoot;
+}
+
+export function Embed({ session, root }: Props) {
+  const camera = useMemo(() => new Camera(true), []);
+  const [hostTheme, front, showsSource] = [useSignal<Theme>("light"), useSignal<Side>("after"), useSignal(false)];
+  useLayoutEffect(() => watchTheme(root.host, (theme) => { hostTheme.value = theme; }), [root]);
+  useSignalEffect(() => light(root, session.pointed.value));
+
+  const [settings, frame, error] = [session.settings.value, session.frame.value, session.error.value];
+  const theme = settings?.theme === "dark" || settings?.theme === "light" ? settings.theme : hostTheme.value;
+  const isEditing = showsSource.value && settings?.editable === true;
+  const editor = useLazy(() => import("./EditorPane"), isEditing);
+  const exhibits = useLazy(() => import("./Exhibits"), Boolean(frame?.step?.exhibit));
+  const link = useLazy(() => import("./PlaygroundLink"), Boolean(frame && settings?.playground));
+  // Until there is something to show, the fallback stays.
+  if (!frame && !error) return null;
+
+  const point = ({ target }: Event) => {
+    const pointed = pointedAt(target, root);
+    if (pointed?.name !== session.pointed.value?.name) session.pointed.value = pointed;
+    session.pointedLine.value = lineAt(target);
+  };
+  return (
+    <>
+      <section
+        class="embed"
+        data-theme={theme}
+        aria-label={`Loopscope: ${frame?.analysis.job.pipeline || "the input"}`}
+        tabIndex={-1}
+        onKeyDown={(event) => handleKey(event, session, camera)}
+        onPointerOver={point}
+        onFocusIn={point}
+      >
+        <div class="bar menu">
+          <code class="chip">{frame?.analysis.job.pipeline || settings?.pipeline || "input"}</code>
+          <span class="spacer" />
+          <button type="button" aria-pressed={showsSource.value} onClick={() => { showsSource.value = !showsSource.value; }}>
+            {settings?.editable ? "Edit" : "Source"}
+          </button>
+          {frame?.step && (
+            <button type="button" class="flip" aria-pressed={front.value === "before"} onClick={() => { front.value = front.value === "after" ? "before" : "after"; }}>
+              Before
+            </button>
+          )}
+          <button type="button" title="Show the whole function. Ctrl and the wheel zoom; drag to pan." onClick={() => camera.toggleAll()}>
+            Fit
+          </button>
+          {settings?.playground && <span class="link">{link && frame && <link.PlaygroundLink session={session} frame={frame} base={settings.playground} />}</span>}
+        </div>
+        <div class="workspace">
+          {isEditing && editor && <editor.EditorPane session={session} root={root} />}
+          {showsSource.value && !(isEditing && editor) && <Listing session={session} />}
+          <div class="stage">
+            <Panes session={session} camera={camera} theme={theme} front={front.value} />
+            {exhibits && frame && !error && <exhibits.Exhibits session={session} frame={frame} root={root} />}
+            {error && (
+              <div class="status">
+                <p class="message error" role="alert">
+                  <span>
+                    {error.line !== undefined && error.side === undefined && `Line ${error.line}, column ${error.column}: `}
+                    <Prose text={error.message} />
+                  </span>
+                  {error.code === "engine-failure" && <button type="button" onClick={session.retry}>Try again</button>}
+                </p>
+              </div>
+            )}
+          </div>
+        </div>
+        {frame && <Telling session={session} frame={frame} root={root} />}
+      </section>
+      {frame && <Printed frame={frame} />}
+    </>
+  );
+}
+
+function Listing({ session }: { session: Session }) {
+  const isC = session.frame.value?.analysis.language === "c";
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <pre class="source" data-lines-of-c={isC} tabIndex={0}>
+      {session.source.value?.split("\n").map((line, index) => (
+        <span key={index} data-line={index + 1} class={isC && session.pointedLine.value === index + 1 ? "pointed-line" : undefined}>
+          {line}
+          {"\n"}
+        </span>
+      ))}
+    </pre>
+  );
+}
+
+function handleKey(event: KeyboardEvent, session: Session, camera: Camera): void {
+  const { target, key, ctrlKey, metaKey, altKey } = event;
+  const hasOwnKeys = target instanceof Element && target.closest("input, .source");
+  if (hasOwnKeys || ctrlKey || metaKey || altKey) return;
+  const actions: Record<string, () => unknown> = {
+    ArrowLeft: session.previous,
+    ArrowRight: session.next,
+    Home: () => session.go({ step: 0 }),
+    End: () => session.go({ step: Infinity }),
+    "+": () => camera.zoomBy(1.25),
+    "=": () => camera.zoomBy(1.25),
+    "-": () => camera.zoomBy(0.8),
+  };
+  if (!actions[key]) return;
+  event.preventDefault();
+  actions[key]();
+}

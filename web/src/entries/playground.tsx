@@ -1,0 +1,33 @@
+import { render } from "preact";
+import { Engine } from "../engine/client";
+import { openFromAddress, trackInAddress } from "../state/address";
+import { Scout } from "../state/scout";
+import { Store } from "../state/store";
+import { Playground } from "../ui/Playground";
+import "../../../src/view/graph.css";
+import "../style/colours.css";
+import "../style/base.css";
+import "../style/dialogs.css";
+import "../style/layout.css";
+import "../style/source.css";
+import "../style/reading.css";
+import "../style/graphs.css";
+import "../style/telling.css";
+import "../style/stepper.css";
+import "../style/panels.css";
+import "../style/exhibit.css";
+import "../style/run.css";
+import "../style/choosing.css";
+import "../style/cloner.css";
+import "../exercise/quiz.css";
+
+const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+const store = new Store(new Engine(startWorker), new Scout(new Engine(startWorker)));
+await openFromAddress(store);
+trackInAddress(store);
+
+const root = document.getElementById("playground");
+if (root) {
+  root.replaceChildren();
+  render(<Playground store={store} />, root);
+}
