@@ -83,7 +83,10 @@ impl Job<'_> {
         for (pass, invocation) in pipeline.iter().enumerate() {
             let has_run = || functions.iter().flat_map(|it| &it.runs).any(|run| run.pass == pass);
             if let Some(block) = invocation.list("blocks").next().filter(|_| !has_run()) {
-                return Err(Error::new("unknown-block", format!("there is no block `{block}`")));
+                let functions = indices.iter().map(|&it| &program.module.functions[it]);
+                let names = functions.flat_map(|it| it.blocks().map(|block| it[block].name.to_string()));
+                let message = format!("there is no block `{block}`{}", suggestion(block, names));
+                return Err(Error::new("unknown-block", message));
             }
             if let Some(header) = invocation.header.as_ref().filter(|_| !has_run()) {
                 return Err(unknown_loop(

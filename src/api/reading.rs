@@ -23,5 +23,7 @@ pub fn repairs(program: &Program, source: &str) -> Vec<RepairInfo> {
         message: message.clone(),
         line: lines.line_at(*offset as u32),
     };
-    repairs.iter().map(info).collect()
+    let mut listed = Vec::from_iter(repairs.iter().map(info));
+    listed.sort_by_key(|it| it.line);
+    listed
 }

@@ -48,9 +48,21 @@ impl Recording {
         Ok(Self { finished, steps, viewers: Map::default() })
     }
 
+    /// `name` is a number from 1, `last`, or a phase, as for an embed. 0 is the input, which is no step.
     #[cfg(feature = "cli")]
-    pub fn step_count(&self) -> usize {
-        self.steps.len()
+    pub fn step_named(&self, name: &str) -> Result<Option<usize>> {
+        let number = if name == "last" { Ok(self.steps.len()) } else { name.parse() };
+        if let Ok(number) = number {
+            return Ok(number.checked_sub(1));
+        }
+        let phases = || self.finished.runs().flat_map(|(_, run)| &run.steps).map(|it| it.phase.id);
+        let unknown = || {
+            let mut known = Vec::new();
+            phases().for_each(|it| known.extend(Some(it).filter(|it| !known.contains(it))));
+            let known = String::from_iter(known.iter().map(|it| format!(", `{it}`")));
+            Error::new("unknown-step", format!("no step is `{name}`; give a number or one of `last`{known}"))
+        };
+        phases().position(|it| it == name).map(Some).ok_or_else(unknown)
     }
 
     pub fn visit(&mut self, moment: Moment) -> Result<Visit<'_>> {

@@ -134,9 +134,9 @@ pub struct Loops {
 pub struct Render {
     #[command(flatten)]
     pub target: Target,
-    /// Counted from 1, as in the page; 0 is the input. By default the last, or for .html the first
+    /// A number as in the page (0 is the input), a phase, or `last`. By default the last, or for .html the first
     #[arg(long, value_name = "N")]
-    pub step: Option<usize>,
+    pub step: Option<String>,
     /// How much of each block to show
     #[arg(long, value_enum, default_value_t)]
     pub detail: Detail,

@@ -145,7 +145,7 @@ impl Book {
         let mut recording = record(&job, &input)?;
         check_outcome(&recording.finished, get("refused").is_some())?;
         let drawing = Drawing {
-            step: parsed("step", get("step"), |it| it.parse().ok())?,
+            step: get("step"),
             detail: parsed("detail", get("detail"), |it| ValueEnum::from_str(it, false).ok())?
                 .unwrap_or_default(),
             theme: parsed("theme", get("theme").filter(|&it| it != "auto"), |it| {

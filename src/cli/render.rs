@@ -31,7 +31,7 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     let input = files::read(&arguments.target.source.file)?;
     let job = arguments.target.job(&input.text);
     let drawing = Drawing {
-        step: arguments.step,
+        step: arguments.step.as_deref(),
         detail: arguments.detail,
         theme: arguments.theme.unwrap_or_default(),
         format,
@@ -44,20 +44,20 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     Staged::new(&arguments.output, text)?.commit()
 }
 
-pub struct Drawing {
-    /// Counted from 1. By default the last.
-    pub step: Option<usize>,
+pub struct Drawing<'a> {
+    /// By default the last.
+    pub step: Option<&'a str>,
     pub detail: Detail,
     pub theme: Theme,
     pub format: Format,
 }
 
-impl Drawing {
+impl Drawing<'_> {
     pub fn draw(&self, recording: &mut Recording, input: &Input) -> Result<String, Failure> {
-        let step = self.step.unwrap_or(recording.step_count()).checked_sub(1);
         let style = Style { detail: self.detail, collapsed: Vec::new() };
-        let text =
-            recording.export(Moment { step, ..Moment::default() }, &style, self.format, self.theme);
+        let text = recording.step_named(self.step.unwrap_or("last")).and_then(|step| {
+            recording.export(Moment { step, ..Moment::default() }, &style, self.format, self.theme)
+        });
         text.map_err(|error| describe_in_job(&error, input, ""))
     }
 }
@@ -80,7 +80,7 @@ fn page(arguments: &Render, job: &Job, picture: &str) -> String {
         ("function", job.function.map(String::from)),
         ("loop", job.header.map(String::from)),
         ("dump", job.dump.map(|it| it.to_string())),
-        ("step", arguments.step.map(|it| it.to_string())),
+        ("step", arguments.step.clone()),
         ("detail", spelling(arguments.detail)),
         ("theme", arguments.theme.and_then(spelling)),
     ];

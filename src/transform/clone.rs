@@ -12,6 +12,7 @@ use super::split_edges::split_entry;
 use super::twins::fork;
 use super::version::{available_in, find_value, make_condition};
 use crate::analysis::structure::structured_order;
+use crate::error::suggestion;
 use crate::ir::{Block, Edge, EdgeData, Function, Set};
 use crate::trace::{Mention, Refusal, RefusalClass, listed};
 
@@ -62,8 +63,10 @@ fn block_named(function: &Function, name: &str) -> Option<Block> {
 fn find_blocks(function: &Function, invocation: &Invocation) -> Result<Vec<Block>, Refusal> {
     let refusal = |message| Refusal::new(RefusalClass::Illegal, "bad-block", message);
     let find = |name| {
-        block_named(function, name)
-            .ok_or_else(|| refusal(format!("the function has no block `{name}`")))
+        block_named(function, name).ok_or_else(|| {
+            let hint = suggestion(name, function.blocks().map(|it| function[it].name.to_string()));
+            refusal(format!("the function has no block `{name}`{hint}"))
+        })
     };
     let named: Vec<Block> = invocation.list("blocks").map(find).collect::<Result<_, _>>()?;
     let (members, mut order) =

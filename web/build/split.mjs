@@ -15,7 +15,7 @@ const [build, out] = process.argv.slice(2).map((it) => resolve(it));
 const scratch = (name) => resolve(build, name);
 const run = (tool, ...words) => execFileSync(tool, words, { encoding: "utf8", maxBuffer: 1 << 28, cwd: build });
 
-/** Returns the names of the defined functions, in their new order, and how many are imported. */
+/** Returns how many functions the module defines. */
 function sortByName() {
   const passes = ["--duplicate-function-elimination", "--reorder-functions-by-name", "--print-function-map", "--strip-debug", "--strip-producers"];
   const map = run("wasm-opt", "loopscope_bg.wasm", ...passes, "-o", "sorted.wasm");

@@ -110,7 +110,7 @@ impl Nest {
                 });
                 let mut text = "Each loop is left as the next transform expects it: its values leave only through phis, in exits that are its own.".to_string();
                 if new_blocks.clone().next().is_some() {
-                    text += &format!(" An exit that is now shared is split: {} takes the loop’s edges, and their part of each phi.", listed(function, new_blocks));
+                    text += &format!(" An exit that is now shared is split: the loop’s edges, and their part of each phi, go to {}.", listed(function, new_blocks));
                 }
                 ("Restore dedicated exits and closed SSA".into(), text.into())
             });

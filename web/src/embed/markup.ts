@@ -18,14 +18,19 @@ export function attributesOf({ work, position, view, isExercise }: Saved): [stri
 
 const escaped = (text: string) => text.replace(/[&<>"\n\r\t]/g, (it) => `&#${it.charCodeAt(0)};`);
 
-/** The element is one line, since a blank one would end it in Markdown. */
+/** It is one line, since a blank one would end it in Markdown. */
+export function elementCode(attributes: [string, string][], source: string, pictureUrl: string): string {
+  const spelled = attributes.map(([name, value]) => ` ${name}="${escaped(value)}"`).join("");
+  const picture = `<img alt="The control-flow graph" src="${escaped(pictureUrl)}">`;
+  // HTML drops the first line end of a `pre`, so it gets one to drop.
+  return `<loop-scope${spelled}><pre>${escaped(`\n${source}`)}</pre>${picture}</loop-scope>`;
+}
+
 export function embedCode(saved: Saved, svg: string, site: string): string {
-  const attributes = attributesOf(saved).map(([name, value]) => ` ${name}="${escaped(value)}"`);
-  const picture = `<img alt="The control-flow graph" src="data:image/svg+xml,${encodeURIComponent(svg)}">`;
+  const pictureUrl = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   return [
     `<script type="module" src="${escaped(new URL("pkg/loop-scope.js", site).href)}"></script>`,
-    // HTML drops the first line end of a `pre`, so it gets one to drop.
-    `<div><loop-scope${attributes.join("")}><pre>${escaped(`\n${saved.work.source}`)}</pre>${picture}</loop-scope></div>`,
+    `<div>${elementCode(attributesOf(saved), saved.work.source, pictureUrl)}</div>`,
   ].join("\n");
 }
 
