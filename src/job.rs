@@ -84,7 +84,8 @@ impl Job<'_> {
             let has_run = || functions.iter().flat_map(|it| &it.runs).any(|run| run.pass == pass);
             if let Some(block) = invocation.list("blocks").next().filter(|_| !has_run()) {
                 let functions = indices.iter().map(|&it| &program.module.functions[it]);
-                let names = functions.flat_map(|it| it.blocks().map(|block| it[block].name.to_string()));
+                let names =
+                    functions.flat_map(|it| it.blocks().map(|block| it[block].name.to_string()));
                 let message = format!("there is no block `{block}`{}", suggestion(block, names));
                 return Err(Error::new("unknown-block", message));
             }

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod api;
+mod authoring;
 mod c;
 mod cases;
 mod check;
@@ -12,10 +13,12 @@ mod following;
 mod generator;
 mod hoisting;
 mod interpreter;
+mod manual;
 mod nests;
 mod optimized_c;
 mod overlap;
 mod pastes;
+mod questions;
 mod random_cfgs;
 mod real_programs;
 mod regions;

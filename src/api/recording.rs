@@ -60,7 +60,10 @@ impl Recording {
             let mut known = Vec::new();
             phases().for_each(|it| known.extend(Some(it).filter(|it| !known.contains(it))));
             let known = String::from_iter(known.iter().map(|it| format!(", `{it}`")));
-            Error::new("unknown-step", format!("no step is `{name}`; give a number or one of `last`{known}"))
+            Error::new(
+                "unknown-step",
+                format!("no step is `{name}`; give a number or one of `last`{known}"),
+            )
         };
         phases().position(|it| it == name).map(Some).ok_or_else(unknown)
     }

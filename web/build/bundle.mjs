@@ -34,9 +34,23 @@ async function bundleEmbedWorker() {
 await bundleEmbedWorker();
 const parts = engineParts(readdirSync(resolve(outdir, "parts")).sort());
 await Promise.all([
-  bundle({ playground: "entries/playground.tsx", worker: "engine/worker.ts", frame: "entries/frame.ts" }),
-  bundle(["entries/loop-scope.ts"], { splitting: true, chunkNames: "chunks/[name]-[hash]", plugins: [styleTexts, parts] }),
-  bundle({ "loop-scope.classic": "entries/loader.ts", standalone: "entries/standalone.ts" }, CLASSIC),
-  bundle({ "engine.browser": "package/browser.ts", "engine.node": "package/node.ts" }, { external: ["node:*"], minify: false, minifyWhitespace: true }),
+  bundle({
+    playground: "entries/playground.tsx",
+    worker: "engine/worker.ts",
+    frame: "entries/frame.ts",
+  }),
+  bundle(["entries/loop-scope.ts"], {
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    plugins: [styleTexts, parts],
+  }),
+  bundle(
+    { "loop-scope.classic": "entries/loader.ts", standalone: "entries/standalone.ts" },
+    CLASSIC,
+  ),
+  bundle(
+    { "engine.browser": "package/browser.ts", "engine.node": "package/node.ts" },
+    { external: ["node:*"], minify: false, minifyWhitespace: true },
+  ),
 ]);
 copyFileSync(resolve(SOURCES, "entries/embed.html"), resolve(outdir, "embed.html"));

@@ -23,7 +23,9 @@ function picture(source, { pipeline, step: name = "last" }) {
 
 function embed(info, pictureName) {
   const words = [...info.matchAll(/ (\w+)(?:="([^"]*)"|=(\S*))?/g)];
-  const { src, ...attributes } = Object.fromEntries(words.map(([, name, quoted, bare]) => [name, quoted ?? bare ?? ""]));
+  const { src, ...attributes } = Object.fromEntries(
+    words.map(([, name, quoted, bare]) => [name, quoted ?? bare ?? ""]),
+  );
   const source = readFileSync(resolve(SOURCES, "examples", src), "utf8");
   // On paper, an exercise must not give its answer away.
   write(pictureName, picture(source, "exercise" in attributes ? {} : attributes));
@@ -37,7 +39,12 @@ function readLesson(file) {
   const renderer = new marked.Renderer();
   let pictures = 0;
   renderer.code = ({ lang }) => embed(lang, `${name}-${++pictures}.svg`);
-  return { file: `${name}.html`, title: title.text, question: marked.parseInline(question.text), body: marked.parse(markdown, { renderer }) };
+  return {
+    file: `${name}.html`,
+    title: title.text,
+    question: marked.parseInline(question.text),
+    body: marked.parse(markdown, { renderer }),
+  };
 }
 
 const page = (title, body) => `<!doctype html>
@@ -56,15 +63,33 @@ ${body}
 `;
 
 mkdirSync(resolve(pkg, "lessons"), { recursive: true });
-const lessons = readdirSync(LESSONS).filter((it) => it.endsWith(".md")).sort().map(readLesson);
+const lessons = readdirSync(LESSONS)
+  .filter((it) => it.endsWith(".md"))
+  .sort()
+  .map(readLesson);
 for (const [index, { file, title, body }] of lessons.entries()) {
-  const link = (to, rel, text) => (to ? `<a href="${to.file}" rel="${rel}">${text(to.title)}</a>` : "");
-  const ways = link(lessons[index - 1], "prev", (it) => `← ${it}`) + link(lessons[index + 1], "next", (it) => `${it} →`);
+  const link = (to, rel, text) =>
+    to ? `<a href="${to.file}" rel="${rel}">${text(to.title)}</a>` : "";
+  const ways =
+    link(lessons[index - 1], "prev", (it) => `← ${it}`) +
+    link(lessons[index + 1], "next", (it) => `${it} →`);
   write(file, page(title, `${body}<nav aria-label="Lessons">${ways}</nav>`));
 }
-const entries = lessons.map(({ file, title, question }) => `<li><a href="${file}">${title}</a><br>${question}</li>`);
-write("index.html", page("Lessons", `<h1>Lessons</h1>
+const entries = lessons.map(
+  ({ file, title, question }) => `<li><a href="${file}">${title}</a><br>${question}</li>`,
+);
+write(
+  "index.html",
+  page(
+    "Lessons",
+    `<h1>Lessons</h1>
 <p>How does a compiler change a loop, and keep it right?</p>
 <p>Each lesson takes about five minutes, and builds on the one before. You need to read a little C, and to have met a phi.</p>
-<ol>${entries.join("\n")}</ol>`));
-buildSync({ entryPoints: [resolve(LESSONS, "lessons.css")], outdir: resolve(pkg, "lessons"), minify: true });
+<ol>${entries.join("\n")}</ol>`,
+  ),
+);
+buildSync({
+  entryPoints: [resolve(LESSONS, "lessons.css")],
+  outdir: resolve(pkg, "lessons"),
+  minify: true,
+});

@@ -15,7 +15,9 @@ function virtual(name, contents, loader) {
 
 function exampleTexts() {
   const folder = resolve(SOURCES, "examples");
-  const files = readdirSync(folder).filter((file) => /\.(c|ll|spvasm)$/.test(file)).sort();
+  const files = readdirSync(folder)
+    .filter((file) => /\.(c|ll|spvasm)$/.test(file))
+    .sort();
   const texts = files.map((file) => [file, readFileSync(resolve(folder, file), "utf8")]);
   return JSON.stringify(Object.fromEntries(texts));
 }
@@ -25,7 +27,8 @@ export const exampleSources = virtual("example-sources", exampleTexts, "json");
 
 /** Each address is spelled out, so that a bundler that reads the result finds the file. */
 export function engineParts(files) {
-  const entry = (file) => `"${file.split("-")[0]}": new URL("./parts/${file}", import.meta.url).href`;
+  const entry = (file) =>
+    `"${file.split("-")[0]}": new URL("./parts/${file}", import.meta.url).href`;
   return virtual("engine-parts", () => `export default () => ({${files.map(entry)}})`, "js");
 }
 
@@ -50,6 +53,7 @@ export const styleTexts = {
 /** Runs a module of the page's here. */
 export async function importSource(path) {
   const options = { bundle: true, write: false, format: "esm", plugins: [exampleSources] };
-  const [{ text }] = (await build({ entryPoints: [resolve(SOURCES, path)], ...options })).outputFiles;
+  const [{ text }] = (await build({ entryPoints: [resolve(SOURCES, path)], ...options }))
+    .outputFiles;
   return import(`data:text/javascript,${encodeURIComponent(text)}`);
 }

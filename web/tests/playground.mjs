@@ -29,7 +29,7 @@ export const native = (args, input) =>
     encoding: "utf8",
   });
 
-class Playground {
+export class Playground {
   constructor(page, url) {
     this.page = page;
     this.url = url;

@@ -27,7 +27,10 @@ pub fn read(
     let number = match chosen {
         Some(number) if (1..=dumps.len()).contains(&number) => number,
         Some(_) if dumps.is_empty() => {
-            return Err(Error::new("unknown-dump", "the input is not a compiler’s log, so it has no dumps"));
+            return Err(Error::new(
+                "unknown-dump",
+                "the input is not a compiler’s log, so it has no dumps",
+            ));
         }
         Some(number) => {
             let message =

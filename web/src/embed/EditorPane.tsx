@@ -23,5 +23,11 @@ export function EditorPane({ session, root }: { session: Session; root: ShadowRo
       for (const stop of stops) stop();
     };
   }, [session, root]);
-  return <div ref={holder} class="source" data-lines-of-c={session.frame.value?.analysis.language === "c"} />;
+  return (
+    <div
+      ref={holder}
+      class="source"
+      data-lines-of-c={session.frame.value?.analysis.language === "c"}
+    />
+  );
 }

@@ -21,12 +21,27 @@ interface Props {
 
 export function Embed({ session, root }: Props) {
   const camera = useMemo(() => new Camera(true), []);
-  const [hostTheme, front, showsSource] = [useSignal<Theme>("light"), useSignal<Side>("after"), useSignal(false)];
-  useLayoutEffect(() => watchTheme(root.host, (theme) => { hostTheme.value = theme; }), [root]);
+  const [hostTheme, front, showsSource] = [
+    useSignal<Theme>("light"),
+    useSignal<Side>("after"),
+    useSignal(false),
+  ];
+  useLayoutEffect(
+    () =>
+      watchTheme(root.host, (theme) => {
+        hostTheme.value = theme;
+      }),
+    [root],
+  );
   useSignalEffect(() => light(root, session.pointed.value));
 
-  const [settings, frame, error] = [session.settings.value, session.frame.value, session.error.value];
-  const theme = settings?.theme === "dark" || settings?.theme === "light" ? settings.theme : hostTheme.value;
+  const [settings, frame, error] = [
+    session.settings.value,
+    session.frame.value,
+    session.error.value,
+  ];
+  const theme =
+    settings?.theme === "dark" || settings?.theme === "light" ? settings.theme : hostTheme.value;
   const isEditing = showsSource.value && settings?.editable === true;
   const editor = useLazy(() => import("./EditorPane"), isEditing);
   const exhibits = useLazy(() => import("./Exhibits"), Boolean(frame?.step?.exhibit));
@@ -53,33 +68,64 @@ export function Embed({ session, root }: Props) {
         <div class="bar menu">
           <code class="chip">{frame?.analysis.job.pipeline || settings?.pipeline || "input"}</code>
           <span class="spacer" />
-          <button type="button" aria-pressed={showsSource.value} onClick={() => { showsSource.value = !showsSource.value; }}>
+          <button
+            type="button"
+            aria-pressed={showsSource.value}
+            onClick={() => {
+              showsSource.value = !showsSource.value;
+            }}
+          >
             {settings?.editable ? "Edit" : "Source"}
           </button>
           {frame?.step && (
-            <button type="button" class="flip" aria-pressed={front.value === "before"} onClick={() => { front.value = front.value === "after" ? "before" : "after"; }}>
+            <button
+              type="button"
+              class="flip"
+              aria-pressed={front.value === "before"}
+              onClick={() => {
+                front.value = front.value === "after" ? "before" : "after";
+              }}
+            >
               Before
             </button>
           )}
-          <button type="button" title="Show the whole function. Ctrl and the wheel zoom; drag to pan." onClick={() => camera.toggleAll()}>
+          <button
+            type="button"
+            title="Show the whole function. Ctrl and the wheel zoom; drag to pan."
+            onClick={() => camera.toggleAll()}
+          >
             Fit
           </button>
-          {settings?.playground && <span class="link">{link && frame && <link.PlaygroundLink session={session} frame={frame} base={settings.playground} />}</span>}
+          {settings?.playground && (
+            <span class="link">
+              {link && frame && (
+                <link.PlaygroundLink session={session} frame={frame} base={settings.playground} />
+              )}
+            </span>
+          )}
         </div>
         <div class="workspace">
           {isEditing && editor && <editor.EditorPane session={session} root={root} />}
           {showsSource.value && !(isEditing && editor) && <Listing session={session} />}
           <div class="stage">
             <Panes session={session} camera={camera} theme={theme} front={front.value} />
-            {exhibits && frame && !error && <exhibits.Exhibits session={session} frame={frame} root={root} />}
+            {exhibits && frame && !error && (
+              <exhibits.Exhibits session={session} frame={frame} root={root} />
+            )}
             {error && (
               <div class="status">
                 <p class="message error" role="alert">
                   <span>
-                    {error.line !== undefined && error.side === undefined && `Line ${error.line}, column ${error.column}: `}
+                    {error.line !== undefined &&
+                      error.side === undefined &&
+                      `Line ${error.line}, column ${error.column}: `}
                     <Prose text={error.message} />
                   </span>
-                  {error.code === "engine-failure" && <button type="button" onClick={session.retry}>Try again</button>}
+                  {error.code === "engine-failure" && (
+                    <button type="button" onClick={session.retry}>
+                      Try again
+                    </button>
+                  )}
                 </p>
               </div>
             )}
@@ -98,7 +144,11 @@ function Listing({ session }: { session: Session }) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <pre class="source" data-lines-of-c={isC} tabIndex={0}>
       {session.source.value?.split("\n").map((line, index) => (
-        <span key={index} data-line={index + 1} class={isC && session.pointedLine.value === index + 1 ? "pointed-line" : undefined}>
+        <span
+          key={index}
+          data-line={index + 1}
+          class={isC && session.pointedLine.value === index + 1 ? "pointed-line" : undefined}
+        >
           {line}
           {"\n"}
         </span>

@@ -5,7 +5,17 @@ import style from "./exhibits.css?text";
 import type { Session } from "./session";
 import { adopt } from "./sheets";
 
-export function Exhibits({ session, frame, root }: { session: Session; frame: Frame; root: ShadowRoot }) {
+export function Exhibits({
+  session,
+  frame,
+  root,
+}: {
+  session: Session;
+  frame: Frame;
+  root: ShadowRoot;
+}) {
   adopt(root, style);
-  return <ExhibitPane frame={frame} onRerun={(passes, landing) => session.rerun(passes, landing)} />;
+  return (
+    <ExhibitPane frame={frame} onRerun={(passes, landing) => session.rerun(passes, landing)} />
+  );
 }

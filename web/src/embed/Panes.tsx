@@ -31,11 +31,23 @@ export function Panes({ session, camera, theme, front }: Props) {
   const frame = session.frame.value;
   const sides: Side[] = frame?.step ? ["before", "after"] : ["after"];
   return (
-    <div class="graphs" data-front={frame?.step ? front : "after"} data-stale={session.error.value !== undefined}>
+    <div
+      class="graphs"
+      data-front={frame?.step ? front : "after"}
+      data-stale={session.error.value !== undefined}
+    >
       {sides.map((side) => (
         <div key={side} class={`pane ${side}`}>
           {frame?.step && <span class="side">{side === "before" ? "Before" : "After"}</span>}
-          <Graph side={side} framed={framed} camera={camera} pointers={session} theme={theme} hasLinesOfC={frame?.analysis.language === "c"} label={`The control-flow graph ${side} this step`} />
+          <Graph
+            side={side}
+            framed={framed}
+            camera={camera}
+            pointers={session}
+            theme={theme}
+            hasLinesOfC={frame?.analysis.language === "c"}
+            label={`The control-flow graph ${side} this step`}
+          />
         </div>
       ))}
     </div>

@@ -25,7 +25,13 @@ export function Printed({ frame: { after, step, questions } }: { frame: Frame })
   }, [after, step, questions]);
   return (
     <figure ref={figure} class="printed">
-      <svg class="cfg" role="img" aria-label="The control-flow graph" viewBox={after.bounds.join(" ")} width={after.bounds[2]} />
+      <svg
+        class="cfg"
+        role="img"
+        aria-label="The control-flow graph"
+        viewBox={after.bounds.join(" ")}
+        width={after.bounds[2]}
+      />
       <figcaption />
     </figure>
   );

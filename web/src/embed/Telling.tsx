@@ -31,14 +31,35 @@ export function Telling({ session, frame, root }: Props) {
     <div class={isExercise ? "telling exercising" : "telling"}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="explanation" aria-live="polite" aria-atomic="true" tabIndex={0}>
-        {questions ? asking && <asking.Quiz key={position.step} questions={questions} exercise={exercise} /> : <Explanation frame={frame} step={step} />}
+        {questions ? (
+          asking && <asking.Quiz key={position.step} questions={questions} exercise={exercise} />
+        ) : (
+          <Explanation frame={frame} step={step} />
+        )}
       </div>
-      <Transport sequence={session} unit="step" intervalMs={PLAY_INTERVAL_MS} isAtStart={!preceding(position)} isAtEnd={!following(position, steps) && !questions}>
-        {isExercise ? asking && <asking.Score exercise={exercise} /> : (
-          <input type="range" aria-label="Step" min={1} max={steps.length} value={position.step + 1} onInput={({ currentTarget }) => session.go({ step: currentTarget.valueAsNumber - 1 })} />
+      <Transport
+        sequence={session}
+        unit="step"
+        intervalMs={PLAY_INTERVAL_MS}
+        isAtStart={!preceding(position)}
+        isAtEnd={!following(position, steps) && !questions}
+      >
+        {isExercise ? (
+          asking && <asking.Score exercise={exercise} />
+        ) : (
+          <input
+            type="range"
+            aria-label="Step"
+            min={1}
+            max={steps.length}
+            value={position.step + 1}
+            onInput={({ currentTarget }) => session.go({ step: currentTarget.valueAsNumber - 1 })}
+          />
         )}
         <span class="aside">
-          {!questions && <PartsButton step={step} position={position} onGo={(it) => session.go(it)} />}
+          {!questions && (
+            <PartsButton step={step} position={position} onGo={(it) => session.go(it)} />
+          )}
         </span>
       </Transport>
     </div>

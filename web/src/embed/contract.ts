@@ -10,7 +10,10 @@ export interface LoopScopeEvents {
   "loopscope-answer": { prompt: string; isRight: boolean };
 }
 
-export type Announce = <K extends keyof LoopScopeEvents>(type: K, detail: LoopScopeEvents[K]) => void;
+export type Announce = <K extends keyof LoopScopeEvents>(
+  type: K,
+  detail: LoopScopeEvents[K],
+) => void;
 
 export interface LiveStepper {
   readonly source: string | undefined;

@@ -1,6 +1,12 @@
 // The <loop-scope> element: its attributes and properties, and when it comes to life.
 import type { Announce, LiveStepper, LoopScopeEvents, MakeStepper } from "./contract.js";
-import { FLAG_ATTRIBUTES, inlineSource, isFlagSet, readSettings, TEXT_ATTRIBUTES } from "./settings.js";
+import {
+  FLAG_ATTRIBUTES,
+  inlineSource,
+  isFlagSet,
+  readSettings,
+  TEXT_ATTRIBUTES,
+} from "./settings.js";
 import { adopt } from "./sheets.js";
 import shellStyle from "./shell.css?text";
 
@@ -85,7 +91,11 @@ function elementClass(load: () => Promise<MakeStepper>) {
       // Documentation sites turn pages and open searches on single keys.
       for (const type of ["keydown", "keyup", "keypress"])
         root.addEventListener(type, (event) => event.stopPropagation());
-      new MutationObserver(() => this.#configure()).observe(this, { childList: true, characterData: true, subtree: true });
+      new MutationObserver(() => this.#configure()).observe(this, {
+        childList: true,
+        characterData: true,
+        subtree: true,
+      });
     }
 
     static wake(element: LoopScope): void {

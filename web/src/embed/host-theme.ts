@@ -11,15 +11,21 @@ function themeAround(element: Element): Theme {
   // On any other site, light text means a dark page.
   const color = getComputedStyle(element).color;
   const [first = 0, second = 0, third = 0] = color.match(/[\d.]+/g)?.map(Number) ?? [];
-  const isLight = color.startsWith("rgb") ? first + second + third > 3 * 128 : first > (color.startsWith("l") ? 50 : 0.5);
+  const isLight = color.startsWith("rgb")
+    ? first + second + third > 3 * 128
+    : first > (color.startsWith("l") ? 50 : 0.5);
   return isLight ? "dark" : "light";
 }
 
 /** Returns a function that stops watching. */
 export function watchTheme(element: Element, onTheme: (theme: Theme) => void): () => void {
   const update = () => onTheme(themeAround(element));
-  const [observer, system] = [new MutationObserver(update), matchMedia("(prefers-color-scheme: dark)")];
-  for (const it of [document.documentElement, document.body]) observer.observe(it, { attributes: true });
+  const [observer, system] = [
+    new MutationObserver(update),
+    matchMedia("(prefers-color-scheme: dark)"),
+  ];
+  for (const it of [document.documentElement, document.body])
+    observer.observe(it, { attributes: true });
   system.addEventListener("change", update);
   update();
   return () => {

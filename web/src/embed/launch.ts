@@ -11,7 +11,9 @@ export interface EngineFiles {
 /** A worker's script must be of the page's origin, but that script may import another. */
 function workerScript(url: string): string {
   if (new URL(url).origin === location.origin) return url;
-  return URL.createObjectURL(new Blob([`importScripts(${JSON.stringify(url)})`], { type: "text/javascript" }));
+  return URL.createObjectURL(
+    new Blob([`importScripts(${JSON.stringify(url)})`], { type: "text/javascript" }),
+  );
 }
 
 function startWorker(parts: Record<string, string>): Promise<Channel> {
@@ -42,7 +44,11 @@ export function launch({ parts, whole }: EngineFiles): Channel {
         (inner) => inner.postMessage(request),
         () => channel.onerror?.(new ErrorEvent("error")),
       ),
-    terminate: () => started.then((inner) => inner.terminate(), () => {}),
+    terminate: () =>
+      started.then(
+        (inner) => inner.terminate(),
+        () => {},
+      ),
   };
   return channel;
 }

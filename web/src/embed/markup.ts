@@ -13,13 +13,19 @@ export function attributesOf({ work, position, view, isExercise }: Saved): [stri
     detail: view.detail === DEFAULT_VIEW.detail ? undefined : view.detail,
     exercise: isExercise ? "" : undefined,
   };
-  return Object.entries(attributes).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return Object.entries(attributes).flatMap(([name, value]) =>
+    value === undefined ? [] : [[name, String(value)]],
+  );
 }
 
 const escaped = (text: string) => text.replace(/[&<>"\n\r\t]/g, (it) => `&#${it.charCodeAt(0)};`);
 
 /** It is one line, since a blank one would end it in Markdown. */
-export function elementCode(attributes: [string, string][], source: string, pictureUrl: string): string {
+export function elementCode(
+  attributes: [string, string][],
+  source: string,
+  pictureUrl: string,
+): string {
   const spelled = attributes.map(([name, value]) => ` ${name}="${escaped(value)}"`).join("");
   const picture = `<img alt="The control-flow graph" src="${escaped(pictureUrl)}">`;
   // HTML drops the first line end of a `pre`, so it gets one to drop.

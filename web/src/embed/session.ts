@@ -31,8 +31,13 @@ export class Session {
   readonly #position = signal<Position>({ step: 0 });
   readonly #steps = computed(() => this.#analysis.value?.trace.steps ?? []);
   readonly #following = computed(() => following(this.#position.value, this.#steps.value));
-  readonly hasNext = computed(() => this.#following.value !== undefined || this.exercise.isAsking.value);
-  readonly view = computed(() => ({ ...DEFAULT_VIEW, detail: detailNamed(this.settings.value?.detail ?? null) ?? DEFAULT_VIEW.detail }));
+  readonly hasNext = computed(
+    () => this.#following.value !== undefined || this.exercise.isAsking.value,
+  );
+  readonly view = computed(() => ({
+    ...DEFAULT_VIEW,
+    detail: detailNamed(this.settings.value?.detail ?? null) ?? DEFAULT_VIEW.detail,
+  }));
   /** What the element asked for last. A choice of the reader's stands until this changes. */
   #configured: Wanted | undefined;
   #namedStep: string | null = null;
@@ -44,13 +49,27 @@ export class Session {
     private readonly engine: Engine,
     private readonly announce: Announce,
   ) {
-    this.exercise = new Exercise(this.frame, ({ prompt }, isRight) => announce("loopscope-answer", { prompt, isRight }));
-    whenChanged(() => this.#wanted.value, (wanted, isCurrent) => this.#trace(wanted, isCurrent), this.error);
+    this.exercise = new Exercise(this.frame, ({ prompt }, isRight) =>
+      announce("loopscope-answer", { prompt, isRight }),
+    );
+    whenChanged(
+      () => this.#wanted.value,
+      (wanted, isCurrent) => this.#trace(wanted, isCurrent),
+      this.error,
+    );
     whenChanged(
       () => {
         const analysis = this.#analysis.value;
         const revealed = this.exercise.revealedIn(analysis);
-        return analysis && { analysis, position: this.#position.value, view: this.view.value, sections: [], revealed };
+        return (
+          analysis && {
+            analysis,
+            position: this.#position.value,
+            view: this.view.value,
+            sections: [],
+            revealed,
+          }
+        );
       },
       async (request) => this.#present(await fetchFrame(engine, request, this.frame.peek())),
       this.error,
@@ -64,7 +83,8 @@ export class Session {
     const { v, src, source, pipeline, loop, dump } = settings;
     const wanted = { v, src, source, pipeline, function: settings.function, loop, dump };
     batch(() => {
-      if (settings.exercise !== this.exercise.isOn.peek()) this.exercise.switchTo(settings.exercise);
+      if (settings.exercise !== this.exercise.isOn.peek())
+        this.exercise.switchTo(settings.exercise);
       this.settings.value = settings;
       if (JSON.stringify(wanted) === JSON.stringify(this.#configured)) return;
       this.#configured = wanted;
@@ -79,7 +99,9 @@ export class Session {
   }
 
   rerun(passes: Pass[], landing: Landing): void {
-    this.#amend({ pipeline: spellPipeline(passes), loop: undefined }, (it) => landingIn(it, landing));
+    this.#amend({ pipeline: spellPipeline(passes), loop: undefined }, (it) =>
+      landingIn(it, landing),
+    );
   }
 
   retry = () => this.#amend({}, this.#land);
@@ -128,7 +150,11 @@ export class Session {
     if (dump !== undefined && !/^\d+$/.test(dump)) throw badAttribute("`dump` takes a number.");
     const source = names.source ?? (await fetchSource(this.engine, src ?? ""));
     if (isCurrent()) this.source.value = source;
-    const job: JobRequest = { ...names, source, dump: dump === undefined ? undefined : Number(dump) };
+    const job: JobRequest = {
+      ...names,
+      source,
+      dump: dump === undefined ? undefined : Number(dump),
+    };
     const analysis = await traceOf(this.engine, job);
     if (!isCurrent()) return;
     const position = this.#land?.(analysis) ?? this.#position.peek();

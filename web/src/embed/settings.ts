@@ -1,6 +1,15 @@
 // What an element's attributes and children ask for. docs/embedding.md specifies them.
 
-export const TEXT_ATTRIBUTES = ["src", "pipeline", "function", "loop", "dump", "theme", "detail", "playground"] as const;
+export const TEXT_ATTRIBUTES = [
+  "src",
+  "pipeline",
+  "function",
+  "loop",
+  "dump",
+  "theme",
+  "detail",
+  "playground",
+] as const;
 export const FLAG_ATTRIBUTES = ["editable", "exercise"] as const;
 
 export type Settings = Partial<Record<(typeof TEXT_ATTRIBUTES)[number], string>> &
@@ -27,7 +36,13 @@ export const isFlagSet = (element: Element, name: string) =>
 
 export function inlineSource(element: Element): string {
   const text = (element.querySelector("pre, script") ?? element).textContent ?? "";
-  const lines = text.replace(/^[ \t]*\r?\n/, "").trimEnd().split("\n");
-  const indent = lines.reduce((least, line) => (/\S/.test(line) ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  const lines = text
+    .replace(/^[ \t]*\r?\n/, "")
+    .trimEnd()
+    .split("\n");
+  const indent = lines.reduce(
+    (least, line) => (/\S/.test(line) ? Math.min(least, line.search(/\S/)) : least),
+    Infinity,
+  );
   return `${lines.map((line) => line.slice(indent)).join("\n")}\n`;
 }

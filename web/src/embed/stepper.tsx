@@ -22,7 +22,8 @@ export function steppersOn(startEngine: () => Channel, playground?: string): Mak
       get stepCount() {
         return countsOf(session.frame.peek()).stepCount;
       },
-      configure: (settings) => session.configure({ ...settings, playground: settings.playground ?? playground }),
+      configure: (settings) =>
+        session.configure({ ...settings, playground: settings.playground ?? playground }),
       goTo: (step) => session.goToNamed(step),
       next: session.next,
       previous: session.previous,

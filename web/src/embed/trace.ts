@@ -8,12 +8,15 @@ import { type Pass, readPipeline } from "../state/pipeline";
 import { landingIn } from "../state/position";
 import type { Position } from "../state/work";
 
-export const badAttribute = (message: string) => new EngineError({ code: "bad-attribute", message });
+export const badAttribute = (message: string) =>
+  new EngineError({ code: "bad-attribute", message });
 
 export async function fetchSource(engine: Engine, src: string): Promise<string> {
   const response = await fetch(src).catch(() => undefined);
   if (!response?.ok)
-    throw badAttribute(`\`${src}\` could not be fetched${response ? ` (${response.status})` : ""}.`);
+    throw badAttribute(
+      `\`${src}\` could not be fetched${response ? ` (${response.status})` : ""}.`,
+    );
   return (await decode(engine, src, new Uint8Array(await response.arrayBuffer()))).source;
 }
 

@@ -32,9 +32,7 @@ export class Engine {
 
   constructor(private readonly startWorker: () => Channel) {}
 
-  async call<R extends Api.Request>(
-    request: R,
-  ): Promise<Replies[R["op"]]> {
+  async call<R extends Api.Request>(request: R): Promise<Replies[R["op"]]> {
     const text = await new Promise<string>((resolve, reject) => {
       this.#waiting.push({ resolve, reject });
       this.isBusy.value = true;

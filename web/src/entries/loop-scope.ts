@@ -3,9 +3,6 @@ import partUrls from "engine-parts";
 import type { MakeStepper } from "../embed/contract.js";
 import { defineElement } from "../embed/element.js";
 
-export type { LoopScopeEvents } from "../embed/contract.js";
-export type { LoopScopeElement } from "../embed/element.js";
-
 async function load(): Promise<MakeStepper> {
   const files = { parts: partUrls(), whole: new URL("./loopscope_bg.wasm", import.meta.url).href };
   // A bundler takes the script away from the playground.

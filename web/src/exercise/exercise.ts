@@ -38,14 +38,17 @@ export class Exercise {
 
   mark(question: Question, isRight: boolean): void {
     const key = `${this.frame.value?.position.step} ${question.prompt}`;
-    this.#advance(({ marks }) => (marks.has(key) ? {} : { marks: new Map(marks).set(key, isRight) }));
+    this.#advance(({ marks }) =>
+      marks.has(key) ? {} : { marks: new Map(marks).set(key, isRight) },
+    );
     this.onMarked?.(question, isRight);
   }
 
   /** Shows the step that is being asked about. Returns whether there was one. */
   reveal(): boolean {
     const frame = this.frame.value;
-    if (!frame?.questions || this.revealedIn(frame.analysis)?.has(frame.position.step)) return false;
+    if (!frame?.questions || this.revealedIn(frame.analysis)?.has(frame.position.step))
+      return false;
     this.#advance(({ revealed }) => ({ revealed: new Set(revealed).add(frame.position.step) }));
     return true;
   }

@@ -13,8 +13,8 @@ const TITLES: Record<Exhibit["kind"], string> = {
 };
 
 interface Props {
- frame: Frame;
- onRerun: Rerun;
+  frame: Frame;
+  onRerun: Rerun;
 }
 
 export function ExhibitPane({ frame, onRerun }: Props) {

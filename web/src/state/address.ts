@@ -63,7 +63,7 @@ export function trackInAddress(store: Store): void {
       view: store.view.peek(),
       run: store.run.peek(),
       cloning: store.cloning.peek(),
- isExercise: store.exercise.isOn.peek(),
+      isExercise: store.exercise.isOn.peek(),
     };
     history.replaceState(
       fits ? null : packed,
@@ -91,7 +91,7 @@ export function trackInAddress(store: Store): void {
       store.view.value,
       store.run.value,
       store.cloning.value,
- store.exercise.isOn.value,
+      store.exercise.isOn.value,
     ];
     if (watched[0] && !(isOpening && location.hash)) writeSoon();
     isOpening = false;

@@ -34,7 +34,10 @@ export const loopsOf = ({ loops, lines }: FunctionInfo): Loop[] =>
   loops.map((loop, index) => ({ ...loop, line: lines[index] ?? undefined }));
 
 /** The named function, or else the first that has a loop. */
-export function functionToShow({ functions }: Pick<FunctionsReply, "functions">, name?: string): FunctionInfo {
+export function functionToShow(
+  { functions }: Pick<FunctionsReply, "functions">,
+  name?: string,
+): FunctionInfo {
   const chosen =
     functions.find((it) => it.name === name) ??
     functions.find(({ loops }) => loops.length > 0) ??

@@ -39,7 +39,11 @@ export async function exportFile(store: Store, kind: ExportKind): Promise<void> 
   );
 }
 
-export async function exportPicture(store: Store, { analysis, position }: Frame, format: Format): Promise<string> {
+export async function exportPicture(
+  store: Store,
+  { analysis, position }: Frame,
+  format: Format,
+): Promise<string> {
   const request = { ...afterRequest(analysis, position, store.view.value), theme: theme.value };
   const ask = () => store.engine.call({ op: "export", format, ...request });
   return (await withTrace(store.engine, analysis, ask)).text;

@@ -1,7 +1,14 @@
 // Fetches what is shown at one position of a trace.
-import { type Engine } from "../engine/client";
+import type { Engine } from "../engine/client";
 import { EngineError } from "../engine/messages";
-import type { Picture, PictureRequest, Question, Section, StepInfo, StepReply } from "../engine/protocol";
+import type {
+  Picture,
+  PictureRequest,
+  Question,
+  Section,
+  StepInfo,
+  StepReply,
+} from "../engine/protocol";
 import type { Analysis } from "./analysis";
 import { loweringLength } from "./chapters";
 import type { Position, ViewOptions } from "./work";
@@ -100,11 +107,7 @@ async function veiled(engine: Engine, frame: Frame, view: ViewOptions): Promise<
   return { ...frame, after, details: undefined, questions };
 }
 
-function fetchRevealed(
-  engine: Engine,
-  request: FrameRequest,
-  previous?: Frame,
-): Promise<Frame> {
+function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame): Promise<Frame> {
   const { analysis, position, view, sections } = request;
   const step = analysis.trace.steps[position.step];
   const earlier = beforeRequest(analysis, position, view);
@@ -116,14 +119,15 @@ function fetchRevealed(
         ? previous.before
         : engine.call({ op: "picture", ...earlier }),
       engine.call({ op: "picture", ...afterRequest(analysis, position, view) }),
-      step && sections.length > 0 ?
-        engine.call({
-          op: "step",
-          trace: analysis.trace.trace,
-          ...position,
-          include: sections,
-          diffFromInput,
-        }) : undefined,
+      step && sections.length > 0
+        ? engine.call({
+            op: "step",
+            trace: analysis.trace.trace,
+            ...position,
+            include: sections,
+            diffFromInput,
+          })
+        : undefined,
     ]);
     return { analysis, position, step, before, after, details, beforeKey };
   });

@@ -1,7 +1,14 @@
 // The share-link format. docs/playground.md specifies it; every released version must stay readable.
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { type Pass, readPipeline, spellPipeline } from "./pipeline";
-import { DEFAULT_VIEW, detailNamed, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
+import {
+  DEFAULT_VIEW,
+  detailNamed,
+  type Position,
+  type RunOptions,
+  type ViewOptions,
+  type Work,
+} from "./work";
 
 const VERSION = "1";
 
@@ -33,7 +40,7 @@ export interface Packed {
 }
 
 export function writeLink(saved: Saved, packed: Packed): string {
- const { work, position, view, run, cloning, isExercise } = saved;
+  const { work, position, view, run, cloning, isExercise } = saved;
   const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
   if (work.function !== undefined) fields.set("function", work.function);
   if (work.isBinary) fields.set("binary", "1");

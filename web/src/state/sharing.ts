@@ -10,7 +10,12 @@ const hashOf = (saved: Saved) => writeLink(saved, { source: packSource(saved.wor
 
 function savedFrom(store: Store, { analysis, position }: Frame): Saved {
   return {
-    work: { ...analysis.work, function: analysis.function, passes: analysis.passes, dump: analysis.dump },
+    work: {
+      ...analysis.work,
+      function: analysis.function,
+      passes: analysis.passes,
+      dump: analysis.dump,
+    },
     position: { step: position.step },
     view: store.view.value,
     run: { isOpen: false },
@@ -25,4 +30,5 @@ export const exerciseLink = (store: Store, frame: Frame) =>
 export const embedMarkup = async (store: Store, frame: Frame) =>
   embedCode(savedFrom(store, frame), await exportPicture(store, frame, "svg"), site());
 
-export const iframeMarkup = (store: Store, frame: Frame) => iframeCode(hashOf(savedFrom(store, frame)), site());
+export const iframeMarkup = (store: Store, frame: Frame) =>
+  iframeCode(hashOf(savedFrom(store, frame)), site());

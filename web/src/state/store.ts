@@ -17,7 +17,6 @@ import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Wo
 
 export type PanelName = "checklist" | Section;
 
-
 const LONGEST_UNDO = 50;
 /** No loop has the empty name, so the analysis picks one. */
 const FIRST_PASS: Pass = { name: "peel", parameters: { count: "1" }, loop: "" };
@@ -70,7 +69,9 @@ export class Store {
   readonly #following = computed(() =>
     following(clamped(this.position.value, this.steps.value), this.steps.value),
   );
-  readonly hasNext = computed(() => this.#following.value !== undefined || this.exercise.isAsking.value);
+  readonly hasNext = computed(
+    () => this.#following.value !== undefined || this.exercise.isAsking.value,
+  );
   readonly undoable = signal<Partial<Work>[]>([]);
   /** The position belongs to work that has no analysis yet, and not to the trace on show. */
   readonly #isOpening = signal(false);
@@ -99,14 +100,14 @@ export class Store {
           panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
         const position = clamped(this.position.value, this.steps.value);
         const revealed = this.exercise.revealedIn(analysis);
- return analysis && { analysis, position, view: this.view.value, sections, revealed };
+        return analysis && { analysis, position, view: this.view.value, sections, revealed };
       },
       async (request) => {
         const frame = await frames.fetch(request, this.frame.peek());
         batch(() => {
           this.frame.value = frame;
           this.#frameError.value = undefined;
- if (frame.questions) this.isPlaying.value = false;
+          if (frame.questions) this.isPlaying.value = false;
         });
       },
       this.#frameError,
@@ -147,7 +148,7 @@ export class Store {
       this.view.value = view;
       this.run.value = run;
       this.cloneByHand(cloning);
- this.exercise.switchTo(isExercise);
+      this.exercise.switchTo(isExercise);
     });
   }
 

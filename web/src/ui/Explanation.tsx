@@ -11,7 +11,13 @@ const TAGS: Partial<Record<Chapter["kind"], string>> = {
   prepare: "preparation",
 };
 
-export function Explanation({ frame: { analysis, position }, step }: { frame: Frame; step: StepInfo }) {
+export function Explanation({
+  frame: { analysis, position },
+  step,
+}: {
+  frame: Frame;
+  step: StepInfo;
+}) {
   const { steps, results } = analysis.trace;
   const kind = chapterAt(steps, position.step)?.kind ?? "own";
   const opensRun = position.step === openingOf(steps, step.result);
@@ -62,7 +68,12 @@ export function PartsButton({ step, position, onGo }: PartsProps) {
   if (step.parts.length <= 1) return null;
   const part = PART_NAMES[step.phase] ?? (/phis|clean-up/.test(step.phase) ? "phi" : "part");
   return (
-    <button type="button" class="parts" aria-pressed={position.part !== undefined} onClick={() => onGo(withPartsToggled(position))}>
+    <button
+      type="button"
+      class="parts"
+      aria-pressed={position.part !== undefined}
+      onClick={() => onGo(withPartsToggled(position))}
+    >
       Go {part} by {part}
     </button>
   );

@@ -47,7 +47,12 @@ export function Header({
       >
         Run
       </button>
-      <button type="button" aria-pressed={store.exercise.isOn.value} title="Predict each step before you see it" onClick={() => store.toggleExercise()}>
+      <button
+        type="button"
+        aria-pressed={store.exercise.isOn.value}
+        title="Predict each step before you see it"
+        onClick={() => store.toggleExercise()}
+      >
         Exercise
       </button>
       <button type="button" onClick={() => picker.current?.click()}>

@@ -65,7 +65,12 @@ export function Playground({ store }: { store: Store }) {
             <>
               <div class="stage">
                 <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
-                {!isRunning && frame && !store.error.value && <ExhibitPane frame={frame} onRerun={(passes, landing) => store.rerun(passes, landing)} />}
+                {!isRunning && frame && !store.error.value && (
+                  <ExhibitPane
+                    frame={frame}
+                    onRerun={(passes, landing) => store.rerun(passes, landing)}
+                  />
+                )}
                 <Status store={store} onVisit={source.visit} />
               </div>
               {isRunning ? (
@@ -77,7 +82,7 @@ export function Playground({ store }: { store: Store }) {
           )}
         </div>
         {/* It would give the verdict away. */}
-{!cloning && !store.exercise.isOn.value && <RuleBar store={store} runner={runner} />}
+        {!cloning && !store.exercise.isOn.value && <RuleBar store={store} runner={runner} />}
         {!cloning &&
           (isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />)}
       </main>

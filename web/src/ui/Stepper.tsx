@@ -1,17 +1,16 @@
 // The step, its explanation, and the ways to move between steps.
 import type { StepInfo } from "../engine/protocol";
-import type { Runner } from "../run/runner";
-import { FinishedVerdict } from "../run/Verdict";
-import { Explanation, PartsButton } from "./Explanation";
 import { Quiz } from "../exercise/Quiz";
 import { Score } from "../exercise/Score";
+import type { Runner } from "../run/runner";
+import { FinishedVerdict } from "../run/Verdict";
 import type { Frame } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
+import { Explanation, PartsButton } from "./Explanation";
 import { Prose } from "./Prose";
 import { Timeline } from "./Timeline";
 import { PLAY_INTERVAL_MS, Transport } from "./Transport";
-
 
 export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
   const frame = store.frame.value;
@@ -24,7 +23,9 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
         <div class="explanation" aria-live="polite" aria-atomic="true" tabIndex={0}>
           {frame &&
-            (frame.questions ? <Quiz key={position.step} questions={frame.questions} exercise={exercise} /> : frame.step ? (
+            (frame.questions ? (
+              <Quiz key={position.step} questions={frame.questions} exercise={exercise} />
+            ) : frame.step ? (
               <Explanation frame={frame} step={frame.step} />
             ) : (
               <NothingToShow frame={frame} />
@@ -32,7 +33,9 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
           {!frame?.questions && <FinishedVerdict runner={runner} />}
         </div>
         <div class="asides">
-          {frame?.step && !frame.questions && <Asides store={store} frame={frame} step={frame.step} />}
+          {frame?.step && !frame.questions && (
+            <Asides store={store} frame={frame} step={frame.step} />
+          )}
         </div>
       </div>
       <Transport
@@ -43,7 +46,7 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
         isAtEnd={!following(position, steps) && !frame?.questions}
       >
         {exercise.isOn.value && <Score exercise={exercise} />}
-{frame && steps.length > 0 && !exercise.isOn.value && (
+        {frame && steps.length > 0 && !exercise.isOn.value && (
           <Timeline
             key={`${frame.analysis.function} ${frame.analysis.job.pipeline}`}
             store={store}

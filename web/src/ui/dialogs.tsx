@@ -32,9 +32,17 @@ interface Copy {
 }
 
 const COPIES: Copy[] = [
-  { what: "exercise link", meaning: "Students predict each step before they see it", write: exerciseLink },
+  {
+    what: "exercise link",
+    meaning: "Students predict each step before they see it",
+    write: exerciseLink,
+  },
   { what: "embed code", meaning: "A live stepper for your own page", write: embedMarkup },
-  { what: "iframe code", meaning: "The same, for sites that allow no scripts", write: iframeMarkup },
+  {
+    what: "iframe code",
+    meaning: "The same, for sites that allow no scripts",
+    write: iframeMarkup,
+  },
 ];
 
 export function ShareDialog({ store, onClose }: Props) {
@@ -50,17 +58,30 @@ export function ShareDialog({ store, onClose }: Props) {
       });
   const frame = store.frame.value;
   const copyAddress = async () => navigator.clipboard.writeText(location.href);
-  const copy = async (write: Copy["write"]) => frame && navigator.clipboard.writeText(await write(store, frame));
+  const copy = async (write: Copy["write"]) =>
+    frame && navigator.clipboard.writeText(await write(store, frame));
   return (
     <Dialog title="Share and export" onClose={onClose}>
       <div class="cards">
-        <button type="button" disabled={!addressHoldsSource()} onClick={() => report(copyAddress(), "Link copied.")}>
-          <strong>Copy link</strong> <span>{addressHoldsSource() ? "The program, the passes and this step" : TOO_LARGE}</span>
+        <button
+          type="button"
+          disabled={!addressHoldsSource()}
+          onClick={() => report(copyAddress(), "Link copied.")}
+        >
+          <strong>Copy link</strong>{" "}
+          <span>{addressHoldsSource() ? "The program, the passes and this step" : TOO_LARGE}</span>
         </button>
         {COPIES.map(({ what, meaning, write }) => {
           const isTooLarge = write !== embedMarkup && !addressHoldsSource();
           return (
-            <button type="button" key={what} disabled={isTooLarge || !frame} onClick={() => report(copy(write), `${what.charAt(0).toUpperCase()}${what.slice(1)} copied.`)}>
+            <button
+              type="button"
+              key={what}
+              disabled={isTooLarge || !frame}
+              onClick={() =>
+                report(copy(write), `${what.charAt(0).toUpperCase()}${what.slice(1)} copied.`)
+              }
+            >
               <strong>Copy {what}</strong> <span>{isTooLarge ? TOO_LARGE : meaning}</span>
             </button>
           );

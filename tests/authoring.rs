@@ -1,0 +1,135 @@
+//! The commands for authors: `site`, `mdbook` and `render` to a page. A browser tests what they write.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tempfile::{TempDir, tempdir};
+
+use crate::support::{Finished, LOOPSCOPE, run};
+
+const LOOP: &str = "int f(int x) {\n  while (x < 100) x *= 3;\n\n  return x;\n}\n";
+
+fn site(folder: &Path) -> Finished {
+    run(LOOPSCOPE, &["site", folder.to_str().unwrap()], "")
+}
+
+#[test]
+fn site_writes_the_playground_and_leaves_current_files_alone() {
+    let folder = tempdir().unwrap();
+    let place = folder.path().join("new/site");
+    site(&place).output().unwrap();
+    for file in
+        ["index.html", "pkg/loop-scope.js", "pkg/loopscope_bg.wasm", "pkg/lessons/index.html"]
+    {
+        assert_eq!(fs::read(place.join(file)).unwrap(), fs::read(file).unwrap(), "{file}");
+    }
+    let written = || fs::metadata(place.join("index.html")).unwrap().modified().unwrap();
+    let first = written();
+    site(&place).output().unwrap();
+    assert_eq!(written(), first);
+}
+
+#[test]
+fn site_does_not_replace_another_page() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("index.html"), "mine").unwrap();
+    let finished = site(folder.path());
+    assert_eq!(finished.code, Some(2));
+    assert!(finished.stderr.contains("is another page"), "{}", finished.stderr);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+fn preprocess(book: &TempDir, markdown: &str) -> Finished {
+    let chapter = json!({"Chapter": {"path": "part/one.md", "content": markdown, "sub_items": []}});
+    let outer = json!({"Chapter": {"path": null, "content": "", "sub_items": [chapter]}});
+    let input = json!([{"root": book.path(), "config": {}}, {"items": ["Separator", outer]}]);
+    run(LOOPSCOPE, &["mdbook"], &input.to_string())
+}
+
+fn chapter(book: &TempDir, markdown: &str) -> String {
+    let book: Value = serde_json::from_str(&preprocess(book, markdown).output().unwrap()).unwrap();
+    book["items"][1]["Chapter"]["sub_items"][0]["Chapter"]["content"].as_str().unwrap().into()
+}
+
+fn fence(options: &str, source: &str) -> String {
+    format!("# One\n\n```loopscope {options}\n{source}```\n")
+}
+
+#[test]
+fn a_fence_becomes_an_element_with_one_current_picture() {
+    let book = tempdir().unwrap();
+    chapter(&book, &fence("pipeline=unroll", LOOP));
+    let text = chapter(&book, &fence(r#"pipeline="peel<count=2>" step=last editable"#, LOOP));
+    let element = text.lines().find(|it| it.contains("<loop-scope")).unwrap();
+    assert!(
+        element.contains(r#" pipeline="peel&lt;count=2&gt;" step="last" editable="""#),
+        "{element}"
+    );
+    assert!(element.contains("x &lt; 100") && element.ends_with("</loop-scope>"), "{element}");
+    assert!(text.contains(r#"src="../loopscope/pkg/loop-scope.js""#), "{text}");
+
+    let pictures =
+        Vec::from_iter(fs::read_dir(book.path().join("src/loopscope/pictures")).unwrap().flatten());
+    let [picture] = &pictures[..] else { panic!("{pictures:?}") };
+    assert!(element.contains(picture.file_name().to_str().unwrap()));
+    assert!(fs::read_to_string(picture.path()).unwrap().contains("while.body.peel2"));
+}
+
+#[test]
+fn other_code_is_left_alone() {
+    let book = tempdir().unwrap();
+    let markdown = "````markdown\n```loopscope\nno program\n```\n````\n\n```loopscope-like\n```\n";
+    assert_eq!(chapter(&book, markdown), markdown);
+    assert_eq!(fs::read_dir(book.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_bad_example_fails_the_build_and_says_where() {
+    let pinned = include_str!("cases/no-duplicate.ll");
+    let book = tempdir().unwrap();
+    for (options, source, cause) in [
+        ("pipeline=peel", "int f(void) { return y; }\n", "`y`"),
+        ("pipeline=pel", LOOP, "did you mean `peel`"),
+        ("pipelin=peel", LOOP, "did you mean `pipeline`"),
+        ("pipeline=\"peel", LOOP, "not closed"),
+        ("pipeline=peel step=copy", LOOP, "clone-blocks"),
+        ("pipeline=peel theme=blue", LOOP, "`blue`"),
+        ("pipeline=peel refused", LOOP, "nothing is"),
+        ("pipeline=peel function=f", pinned, "add `refused`"),
+        ("src=gone.c", "", "gone.c"),
+    ] {
+        let Finished { code, stdout, stderr } = preprocess(&book, &fence(options, source));
+        assert_eq!((code, stdout.as_str()), (Some(2), ""), "{options}");
+        assert!(stderr.contains(cause) && stderr.contains("part/one.md:3"), "{options}: {stderr}");
+    }
+    assert_eq!(fs::read_dir(book.path()).unwrap().count(), 0);
+    assert!(
+        chapter(&book, &fence("pipeline=peel function=f refused", pinned)).contains("<loop-scope")
+    );
+}
+
+#[test]
+fn a_step_may_be_named_by_its_phase() {
+    let source = include_str!("examples/sum.ll");
+    let draw = |step| {
+        run(LOOPSCOPE, &["render", "-", "-p", "peel", "--step", step, "-o", "-"], source)
+            .output()
+            .unwrap()
+    };
+    assert_eq!(draw("clone-blocks"), draw("5"));
+    assert_eq!(draw("last"), draw("11"));
+    assert_ne!(draw("5"), draw("11"));
+}
+
+#[test]
+fn in_a_page_the_program_stays_text() {
+    let folder = tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    let source = format!("// </pre></loop-scope><script>alert(1)</script>\n{LOOP}");
+    run(LOOPSCOPE, &["render", "-", "-p", "peel", "-o", page.to_str().unwrap()], &source)
+        .output()
+        .unwrap();
+    let page = fs::read_to_string(page).unwrap();
+    assert!(page.contains("&lt;script&gt;alert(1)") && !page.contains("<script>alert"));
+}

@@ -1,0 +1,130 @@
+// What an author can ask of <loop-scope>: attributes, properties and events.
+import AxeBuilder from "@axe-core/playwright";
+import { Embed, element, expect, SCRIPT, test } from "./embeds.mjs";
+import { exampleSource, gallerySource } from "./playground.mjs";
+
+/** Markup like this is out in the world. Never change it: it must open for ever. */
+const VERSION_1_MARKUP = `<loop-scope v="1" pipeline="unroll&lt;count=2&gt;" function="g" loop="line:3"
+  step="clone-blocks" detail="names" theme="dark" editable><pre>
+  void f(int n) { while (n) n--; }
+  int g(int x) {
+    while (x &lt; 100) x *= 3;
+    return x;
+  }</pre></loop-scope>`;
+
+test("version 1 markup opens, and links to the same step in the playground", async ({
+  host,
+  context,
+}) => {
+  const embed = await host(SCRIPT + VERSION_1_MARKUP);
+  await expect(embed.block("while.body.u1")).toHaveCount(1);
+  await expect(embed.after).not.toContainText("mul");
+  await embed.expectTheme("dark");
+
+  const opened = context.waitForEvent("page");
+  await embed.element.getByRole("link", { name: "Playground" }).click();
+  const playground = await opened;
+  await expect(playground.locator(".explanation h2")).toHaveText(await embed.heading.textContent());
+  await expect(playground.getByRole("combobox", { name: "Function" })).toHaveValue("g");
+});
+
+test("the source may be named by src", async ({ host }) => {
+  const pages = { "sum.c": gallerySource("sum.c") };
+  const embed = await host(`${SCRIPT}<loop-scope src="sum.c" pipeline="peel"></loop-scope>`, {
+    pages,
+  });
+  await embed.expectToPeel();
+});
+
+test("a slip is named in the element, and sent as an event", async ({ host, page }) => {
+  const slips = [
+    ['src="gone.c"', "bad-attribute", /gone.c could not be fetched \(404\)/],
+    ['pipeline="pel"', "bad-pipeline", /did you mean peel/],
+    ['pipeline="peel" function="sun"', "unknown-function", /did you mean @?sum/],
+    ['pipeline="peel" step="copy"', "bad-attribute", /clone-blocks/],
+    ['v="2"', "bad-attribute", /later version/],
+    ["", "invalid-c", /Line 2, column 10/, "int f(void) {\n  return y;\n}"],
+  ];
+  await page.addInitScript(() =>
+    addEventListener("loopscope-error", ({ target, detail }) =>
+      target.setAttribute("data-code", detail.code),
+    ),
+  );
+  await host(
+    SCRIPT + slips.map(([attributes, , , source]) => element(attributes, source)).join(""),
+  );
+  for (const [index, [, code, message]] of slips.entries()) {
+    const embed = new Embed(page, index);
+    await expect(embed.alert).toContainText(message);
+    await expect(embed.element).toHaveAttribute("data-code", code);
+  }
+});
+
+test("properties drive it, and events report it", async ({ host, page }) => {
+  const embed = await host(`${SCRIPT}<loop-scope></loop-scope><script>
+    const scope = document.querySelector("loop-scope"), seen = [];
+    Object.assign(scope, { source: ${JSON.stringify(exampleSource("sum"))}, pipeline: "peel" });
+    addEventListener("loopscope-step", ({ detail }) => seen.push(detail));
+  </script>`);
+  const lastSeen = expect.poll(() => page.evaluate("seen.at(-1)"));
+  await lastSeen.toMatchObject({ step: 1, stepCount: 11, phase: "check" });
+  await page.evaluate("scope.next()");
+  await lastSeen.toMatchObject({ step: 2, phase: "canonicalize" });
+  await page.evaluate("scope.step = 'remap-edges'");
+  await lastSeen.toMatchObject({ step: 7 });
+  await page.evaluate("scope.previous()");
+  await expect(embed.heading).toContainText("Step 6 of 11");
+  expect(await page.evaluate("[scope.step, scope.stepCount]")).toEqual([6, 11]);
+
+  await page.evaluate("Object.assign(scope, { pipeline: 'unroll<count=2>', step: 'last' }), 0");
+  await expect(embed.block("loop.u1")).toHaveCount(1);
+  await page.evaluate("scope.remove(), document.body.append(scope)");
+  await expect(embed.block("loop.u1")).toHaveCount(1);
+});
+
+test("the editor loads on demand, and an edit is drawn", async ({ host, page }) => {
+  const requests = [];
+  page.on("request", (it) => requests.push(it.url()));
+  const embed = await host(SCRIPT + element('pipeline="peel" editable'));
+  await embed.show();
+  expect(requests.filter((it) => /Editor/.test(it))).toEqual([]);
+
+  await embed.button("Edit").click();
+  const edited = embed.element.evaluate(
+    (it) =>
+      new Promise((resolve) =>
+        it.addEventListener("loopscope-edit", ({ detail }) => resolve(detail)),
+      ),
+  );
+  const source = "int f(int x) { do x *= 3; while (x < 9); return x; }";
+  await embed.element.getByRole("textbox").fill(source);
+  await expect(embed.block("do.body")).toHaveCount(1);
+  expect(await edited).toEqual({ source });
+  expect(requests.filter((it) => /Editor/.test(it))).toHaveLength(1);
+});
+
+test("names that hold markup stay text", async ({ host, page }) => {
+  const name = "<img src=x onerror=alert(1)>";
+  const source = exampleSource("sum")
+    .replaceAll(/%loop\b/g, `%"${name}"`)
+    .replace(/^loop:/m, `"${name}":`);
+  const embed = await host(SCRIPT + element('pipeline="peel" step="last"', source));
+  await expect(embed.after).toContainText("<img src=x");
+  await embed.button("Source").click();
+  await expect(page.locator("img")).toHaveCount(0);
+});
+
+test("axe finds no violation in either theme", async ({ host, page }) => {
+  const jam = 'pipeline="unroll-and-jam<count=2>" step="check-dependences"';
+  await host(
+    `${SCRIPT}<main><h1>Host</h1>${element(`${jam} theme="dark"`, gallerySource("stencil-left.c"))}
+    ${element('pipeline="peel" step="remap-edges" exercise')}</main>`,
+  );
+  await new Embed(page, 1).show();
+  await expect(page.getByText("Predict.")).toBeVisible();
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await axe.analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual(
+    [],
+  );
+});

@@ -1,0 +1,168 @@
+// <loop-scope> under the conditions that documentation sites impose.
+import { gzipSync } from "node:zlib";
+import { Embed, element, expect, SCRIPT, test } from "./embeds.mjs";
+import { gallerySource } from "./playground.mjs";
+
+const SCREENFUL = '<div style="height: 300vh"></div>';
+const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+const OPEN_TO_ALL = { headers: { "access-control-allow-origin": "*" } };
+
+test("many elements share one engine, which loads when the first is in sight", async ({
+  host,
+  page,
+  context,
+}) => {
+  const requests = [];
+  context.on("request", (it) => requests.push(it.url()));
+  await host(SCRIPT + SCREENFUL + element().repeat(5));
+  await page.evaluate(() =>
+    customElements.whenDefined("loop-scope").then(() => new Promise(requestIdleCallback)),
+  );
+  expect(requests.filter((it) => /wasm|worker/.test(it))).toEqual([]);
+
+  for (const index of [0, 4]) await new Embed(page, index).expectToPeel();
+  expect(page.workers()).toHaveLength(1);
+  expect(requests.filter((it) => /core-.*wasm/.test(it))).toHaveLength(1);
+});
+
+test("it works under a sub-path, with the wrong media type for wasm", async ({ host }) => {
+  const embed = await host(SCRIPT + element(), {
+    prefix: "en/v2/",
+    types: { ".wasm": "text/plain" },
+  });
+  await embed.expectToPeel();
+});
+
+test("it works from another origin, in a worker", async ({ host, serve, page }) => {
+  const embed = await host(SCRIPT.replace("pkg", `${await serve(OPEN_TO_ALL)}pkg`) + element());
+  await embed.expectToPeel();
+  expect(page.workers()).toHaveLength(1);
+});
+
+test("it works from another origin whose workers the policy forbids", async ({ host, serve }) => {
+  const cdn = await serve(OPEN_TO_ALL);
+  const headers = { "content-security-policy": `default-src 'self' ${cdn} 'wasm-unsafe-eval'` };
+  const embed = await host(SCRIPT.replace("pkg", `${cdn}pkg`) + element(), { headers });
+  await embed.expectToPeel();
+});
+
+test("nothing in it breaks a strict content security policy", async ({ host, page }) => {
+  const violations = [];
+  page.on(
+    "console",
+    (it) => /Content Security Policy/.test(it.text()) && violations.push(it.text()),
+  );
+  const jam = element(
+    'pipeline="unroll-and-jam<count=2>" step="check-dependences"',
+    gallerySource("stencil-left.c"),
+  );
+  const embed = await host(SCRIPT + element('pipeline="peel" editable') + jam, {
+    headers: { "content-security-policy": STRICT },
+  });
+  await embed.expectToPeel();
+  await embed.button("Edit").click();
+  await expect(embed.element.locator(".cm-editor")).toHaveCSS("display", "flex");
+  await (await new Embed(page, 1).show()).button("Play the order").click();
+  expect(violations).toEqual([]);
+});
+
+test("the classic script loads it", async ({ host }) => {
+  const embed = await host(`<script src="pkg/loop-scope.classic.js"></script>${element()}`);
+  await embed.expectToPeel();
+});
+
+test("importing it on a server does nothing", async () => {
+  const globals = Object.keys(globalThis);
+  await import("../../target/pkg/loop-scope.js");
+  expect(Object.keys(globalThis)).toEqual(globals);
+});
+
+test("it follows Docusaurus's switch, and any other site's colours", async ({ host, page }) => {
+  const embed = await host(SCRIPT + element());
+  await embed.expectTheme("light");
+  for (const theme of ["dark", "light"]) {
+    await page.evaluate((it) => document.documentElement.setAttribute("data-theme", it), theme);
+    await embed.expectTheme(theme);
+  }
+  await page.evaluate(() => {
+    document.documentElement.removeAttribute("data-theme");
+    document.body.style.color = "#eee";
+  });
+  await embed.expectTheme("dark");
+});
+
+test("it leaves the host's keys, address, styles and wheel alone", async ({ host, page }) => {
+  const style =
+    "<style>html { font-size: 62.5% } body { letter-spacing: 1em } button { display: none }</style>";
+  const embed = await host(`${SCRIPT}${style}${element()}${SCREENFUL}
+    <script>const keys = []; addEventListener("keydown", (it) => keys.push(it.key))</script>`);
+  const state = () =>
+    page.evaluate(() => [
+      location.href,
+      history.length,
+      document.styleSheets.length + document.adoptedStyleSheets.length,
+      document.documentElement.getAttributeNames(),
+      document.documentElement.scrollHeight,
+      localStorage.length,
+    ]);
+  const before = await state();
+  await embed.expectToPeel();
+  await expect(embed.heading).toHaveCSS("letter-spacing", "normal");
+  await expect(embed.heading).toHaveCSS("font-size", "14px");
+  expect(await page.evaluate("keys")).toEqual([]);
+  expect(await state()).toEqual(before);
+
+  const width = async () => (await embed.block("for.body").boundingBox()).width;
+  const unzoomed = await width();
+  await embed.after.hover();
+  await page.mouse.wheel(0, 50);
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(50);
+  expect(await width()).toBeCloseTo(unzoomed);
+  await page.keyboard.down("Control");
+  await page.mouse.wheel(0, -50);
+  await expect.poll(width).toBeGreaterThan(unzoomed * 1.05);
+});
+
+test("on paper it is the whole picture of its step", async ({ host, page }) => {
+  const embed = await host(SCRIPT + element('pipeline="peel" step="last"'));
+  await embed.show();
+  await page.emulateMedia({ media: "print" });
+  await expect(embed.body).toBeHidden();
+  await expect(embed.element.locator('figure [data-block="for.body.peel1"]')).toBeVisible();
+  await expect(embed.element.locator("figcaption")).toContainText("Verify");
+});
+
+const NOT_IN_THE_GALLERY = `#include <stdint.h>
+struct point { float x, y; };
+float far(const struct point *p, uint32_t n) {
+  float most = 0;
+  for (uint32_t i = 0; i != n; ++i) most = p[i].x > most ? p[i].x : most;
+  return most;
+}`;
+
+for (const [pipeline, source] of [
+  ["unroll-and-jam<count=2>", gallerySource("matmul.c")],
+  ["unswitch", gallerySource("rarely.ll")],
+  ["peel<count=1>", gallerySource("skip.spvasm")],
+  ["unroll<count=4;runtime>", NOT_IN_THE_GALLERY],
+])
+  test(`the first picture of ${pipeline} costs at most 600 kB of wasm and 40 kB of script`, async ({
+    host,
+    page,
+    context,
+  }) => {
+    const responses = [];
+    context.on("response", (it) => responses.push(it));
+    // What it asks for after the picture is held back, and so is not counted.
+    await page.route(/PlaygroundLink/, () => {});
+    await (await host(SCRIPT + element(`pipeline="${pipeline}"`, source))).show();
+    const sizeOf = async (extension) => {
+      const bodies = responses.filter((it) => it.url().endsWith(extension)).map((it) => it.body());
+      return (await Promise.all(bodies)).reduce((sum, it) => sum + gzipSync(it).length, 0);
+    };
+    const [wasm, script] = [await sizeOf(".wasm"), await sizeOf(".js")];
+    console.log(`${pipeline}: ${wasm} bytes of wasm, ${script} of script`);
+    expect(wasm).toBeGreaterThan(100_000);
+    expect(wasm).toBeLessThanOrEqual(600_000);
+    expect(script).toBeLessThanOrEqual(40_000);
+  });
