@@ -7,39 +7,60 @@ use super::Failure;
 use super::arguments::Opt;
 use super::diagnostics::{describe, describe_in_job, list_repairs, say};
 use super::files::{self, Input, Staged};
+use super::progress::watch;
 use crate::Engine;
 use crate::api::reading::repairs;
-use crate::api::reply::results;
-use crate::ir::Set;
+use crate::api::reply::RunResult;
+use crate::ir::{Function, Set};
 use crate::job::Finished;
 use crate::lang::{Dialect, Encoding, Program, assemble};
+use crate::trace::Run;
 use crate::transform::Options;
+
+const DOING: &str = "transforming";
 
 pub fn opt(arguments: &Opt) -> Result<(), Failure> {
     let input = files::read(&arguments.target.source.file)?;
-    let options =
-        Options { record: false, verify_each: arguments.verify_each, force: arguments.force };
-    let finished = arguments
-        .target
-        .job(&input.text)
-        .run(options, &mut |_| {})
-        .map_err(|it| describe_in_job(&it, &input, &arguments.target.pipeline))?;
-    list_repairs(&repairs(&finished.program, &input.text), &input);
-    let verdict = verdict(&finished, arguments.force);
+    let path = arguments.output.as_deref().unwrap_or(Path::new("-"));
+    let (output, results) = transform(arguments, &input, path)?;
 
     // Both files are ready before either is replaced.
-    let output = match verdict {
-        Ok(()) => {
-            let path = arguments.output.as_deref().unwrap_or(Path::new("-"));
-            Some(Staged::new(path, encoded(&finished.program, &input, path)?)?)
-        }
-        Err(_) => None,
+    let output = match output {
+        Ok(bytes) => Ok(Staged::new(path, bytes)?),
+        Err(refusal) => Err(refusal),
     };
     if let Some(path) = &arguments.report {
-        let report = serde_json::json!({ "results": results(&finished) });
+        let report = serde_json::json!({ "results": results });
         Staged::new(path, format!("{report:#}\n"))?.commit()?;
     }
-    output.map_or(verdict, Staged::commit)
+    output?.commit()
+}
+
+/// The output or the refusal, and the results if a report is wanted.
+type Transformed = (Result<Vec<u8>, Failure>, Vec<RunResult>);
+
+fn transform(arguments: &Opt, input: &Input, path: &Path) -> Result<Transformed, Failure> {
+    let job = arguments.target.job(&input.text);
+    let options =
+        Options { record: false, verify_each: arguments.verify_each, force: arguments.force };
+    let results = |function: &Function, runs: &[Run]| {
+        let wanted = runs.iter().filter(|_| arguments.report.is_some());
+        Vec::from_iter(wanted.map(|run| RunResult::new(function, run)))
+    };
+    // What was forced must be told, and a stream tells nothing.
+    if !arguments.force
+        && let Some((text, results)) = watch(DOING, |it| job.stream(options, results, it))
+    {
+        return Ok((Ok(text.into()), results.into_iter().flatten().collect()));
+    }
+    let finished = watch(DOING, |it| job.run(options, it))
+        .map_err(|it| describe_in_job(&it, input, job.pipeline))?;
+    list_repairs(&repairs(&finished.program, &input.text), input);
+    let output = match verdict(&finished, arguments.force) {
+        Ok(()) => Ok(encoded(&finished.program, input, path)?),
+        Err(refusal) => Err(refusal),
+    };
+    Ok((output, finished.runs_by_function().flat_map(|(it, runs)| results(it, runs)).collect()))
 }
 
 /// SPIR-V leaves in the form that it came in, unless the file's name, or a terminal, asks for the other.

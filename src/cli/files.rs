@@ -35,7 +35,12 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
         });
     }
     // It heeds a byte-order mark, and so reads UTF-16 too. What is not text is found later.
-    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    let decode = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
+    let text = match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => text,
+        Ok(marked) => decode(marked.as_bytes()),
+        Err(other) => decode(other.as_bytes()),
+    };
     Ok(Input { name, text, encoding: None })
 }
 

@@ -6,6 +6,7 @@ use super::Failure;
 use super::arguments::{Check, Run};
 use super::diagnostics::{describe, list_repairs, say};
 use super::files;
+use super::progress::watch;
 use crate::api::check::{self, Coverage, Verdict};
 use crate::api::reading::repairs;
 use crate::api::request::{JobRequest, RunRequest};
@@ -81,13 +82,16 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
         list_repairs(&repairs(&program, &input.text), input);
         Ok(program)
     });
-    let reply = check::check(
-        [&before?, &after?],
-        arguments.function.as_deref(),
-        arguments.seed,
-        arguments.inputs,
-        &mut |_| {},
-    );
+    let programs = [&before?, &after?];
+    let reply = watch("comparing", |progress| {
+        check::check(
+            programs,
+            arguments.function.as_deref(),
+            arguments.seed,
+            arguments.inputs,
+            progress,
+        )
+    });
     let reply = reply.map_err(|error| describe(&error, &inputs[0]))?;
 
     let mut text = String::new();

@@ -6,6 +6,7 @@ use super::Failure;
 use super::arguments::Loops;
 use super::diagnostics::{describe, list_repairs};
 use super::files;
+use super::progress::watch;
 use crate::api::reading::repairs;
 use crate::api::reply::{LoopsReply, Status};
 use crate::api::survey::{FunctionSurvey, survey};
@@ -27,7 +28,7 @@ pub fn loops(arguments: &Loops) -> Result<(), Failure> {
     let dumps = finished.program.reading.dumps.iter().zip(1..);
     let dumps =
         String::from_iter(dumps.map(|(title, number)| format!("--dump {number}: {title}\n")));
-    let functions = survey(finished, &mut |_| {}).map_err(explain)?;
+    let functions = watch("trying each pass", |it| survey(finished, it)).map_err(explain)?;
     if arguments.json {
         return files::print(format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
     }

@@ -9,6 +9,7 @@ mod files;
 mod interpret;
 mod loops;
 mod mdbook;
+mod progress;
 mod render;
 mod serve;
 

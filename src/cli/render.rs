@@ -7,6 +7,7 @@ use super::arguments::Render;
 use super::commands::verdict;
 use super::diagnostics::{describe_in_job, list_repairs};
 use super::files::{self, Input, Staged};
+use super::progress::watch;
 use super::{Failure, assets, embed};
 use crate::api::reading::repairs;
 use crate::api::recording::{Moment, Recording};
@@ -63,7 +64,7 @@ impl Drawing<'_> {
 }
 
 pub fn record(job: &Job, input: &Input) -> Result<Recording, Failure> {
-    let recording = Recording::new(job, &mut |_| {})
+    let recording = watch("transforming", |it| Recording::new(job, it))
         .map_err(|error| describe_in_job(&error, input, job.pipeline))?;
     list_repairs(&repairs(&recording.finished.program, &input.text), input);
     Ok(recording)

@@ -68,6 +68,11 @@ impl Module {
         (&mut self.functions[index], Environment { globals: &self.globals, layout: &self.layout })
     }
 
+    #[cfg(feature = "cli")]
+    pub fn environment(&self) -> Environment<'_> {
+        Environment { globals: &self.globals, layout: &self.layout }
+    }
+
     pub fn port(&self, name: &Name) -> Option<&Port> {
         self.ports.iter().find(|port| port.name == *name)
     }

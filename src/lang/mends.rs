@@ -28,9 +28,13 @@ impl Mends {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
     /// Reads the mended source. All places in the result are those in `source`.
     pub fn read(self, source: &str, read: impl FnOnce(&str) -> Result<Program>) -> Result<Program> {
-        if self.edits.is_empty() {
+        if self.is_empty() {
             return read(source);
         }
         let mended = Rewritten::edited(source, self.edits);

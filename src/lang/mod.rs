@@ -8,6 +8,8 @@ mod rewritten;
 mod spirv;
 
 #[cfg(feature = "cli")]
+pub use llvm::{Body, Outline};
+#[cfg(feature = "cli")]
 pub use spirv::is_binary;
 pub use spirv::{Encoding, assemble, disassemble};
 
@@ -92,6 +94,16 @@ impl Program {
         }
         self.reading.repairs.iter_mut().for_each(|it| it.offset = text.offset_in_source(it.offset));
     }
+}
+
+/// All but the function bodies, if `source` is LLVM IR that seems to need no repair.
+#[cfg(feature = "cli")]
+pub fn outline(source: &str) -> Option<Outline<'_>> {
+    let is_plain_ir = source.len() <= LARGEST_SOURCE
+        && !spirv::is_assembly(source)
+        && llvm::is_ir(source)
+        && paste::is_clean(source);
+    is_plain_ir.then(|| Outline::read(source).ok()).flatten().filter(Outline::is_sound)
 }
 
 fn read_language(source: &str) -> Result<Program> {

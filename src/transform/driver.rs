@@ -13,6 +13,9 @@ use crate::trace::{Outcome, Phase, Recorder, Run, Step};
 
 /// How many instructions one pipeline may add to a module. Copying a nest doubles it per level.
 pub const GROWTH_LIMIT: usize = 2_000_000;
+/// A pipeline that stays within this is never held back by that limit.
+#[cfg(feature = "cli")]
+pub const UNHINDERED_GROWTH: usize = GROWTH_LIMIT - super::legality::LARGEST_COPY as usize;
 
 const LOWER: Phase =
     Phase { id: "lower", upstream: "clang: CodeGenFunction", analyses_are_current: true };
@@ -41,6 +44,8 @@ pub struct Driver<'a> {
     pub function: &'a mut Function,
     pub analyses: Analyses,
     pub growth_left: usize,
+    /// The most of `GROWTH_LIMIT` that has been spent, or asked for, at any time.
+    pub peak_growth: usize,
     environment: Environment<'a>,
     pub language: &'a dyn Language,
     options: Options,
@@ -53,7 +58,8 @@ impl<'a> Driver<'a> {
         options: Options,
     ) -> Self {
         let analyses = Analyses::compute(function);
-        Self { function, analyses, growth_left: GROWTH_LIMIT, environment, language, options }
+        let (growth_left, peak_growth) = (GROWTH_LIMIT, 0);
+        Self { function, analyses, growth_left, peak_growth, environment, language, options }
     }
 
     /// Runs each pass on the loop with the `chosen` header, or on every loop that there is when the
@@ -160,7 +166,11 @@ impl<'a> Driver<'a> {
     ) -> Result<(Run, Option<Block>)> {
         let size = self.function.inst_count();
         let visit = self.visit(invocation, header, purpose)?;
+        let asked =
+            self.growth_left.saturating_sub(visit.0.growth.try_into().unwrap_or(usize::MAX));
         self.growth_left = (self.growth_left + size).saturating_sub(self.function.inst_count());
+        let spent = GROWTH_LIMIT.saturating_sub(self.growth_left.min(asked));
+        self.peak_growth = self.peak_growth.max(spent);
         self.analyses.commit();
         if !self.options.record {
             self.function.forget_history();

@@ -16,7 +16,7 @@ const CHECK: Phase =
 pub const LIVE_OUTS_TAKE_PHIS: &str = "Every value that leaves the loop may pass through a phi.";
 
 /// How many instructions the copies of one loop may have.
-const LARGEST_COPY: u64 = 250_000;
+pub const LARGEST_COPY: u64 = 250_000;
 /// To say what a pass would do, copies larger than this are not made.
 const LARGEST_TRIAL: u64 = 2000;
 

@@ -32,6 +32,8 @@ mod unswitch;
 mod version;
 
 pub use cloner::Pattern;
+#[cfg(feature = "cli")]
+pub use driver::UNHINDERED_GROWTH;
 pub use driver::{Driver, GROWTH_LIMIT, Options};
 pub use passes::{PASSES, Pass};
 pub use pipeline::{Invocation, parse_pipeline};

@@ -2,94 +2,75 @@
 // Any split is correct, since a part is fetched when it is first called. A good one is only smaller.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { moveText } from "./move-text.mjs";
+import { partition } from "./partition.mjs";
 import { profileGallery } from "./profile.mjs";
 
-/** Of the functions that no example calls, neighbours by name share a part. */
-const RARE_PER_PART = Number(process.env.R ?? 100);
-/** A smaller part would cost more in requests than it saves in bytes. */
-const SMALLEST_PART = Number(process.env.S ?? 20);
+const GRAMMAR = resolve(import.meta.dirname, "../../src/lang/spirv/grammar.txt");
+const GRAMMAR_READER = "grammar::parse_tables";
+const BYTES_PER_EXPRESSION = 2.2;
 
 const [build, out] = process.argv.slice(2).map((it) => resolve(it));
 const scratch = (name) => resolve(build, name);
 const run = (tool, ...words) =>
   execFileSync(tool, words, { encoding: "utf8", maxBuffer: 1 << 28, cwd: build });
 
-/** Returns how many functions the module defines. */
-function sortByName() {
-  const passes = [
-    "--duplicate-function-elimination",
-    "--reorder-functions-by-name",
-    "--print-function-map",
-    "--strip-debug",
-    "--strip-producers",
-  ];
-  const map = run("wasm-opt", "loopscope_bg.wasm", ...passes, "-o", "sorted.wasm");
-  const imports = WebAssembly.Module.imports(
-    new WebAssembly.Module(readFileSync(scratch("sorted.wasm"))),
-  );
-  return map.trim().split("\n").length - imports.filter(({ kind }) => kind === "function").length;
+/** Returns the functions in their new order. Inlining a large one would tie it to its caller. */
+function shrinkAndSort() {
+  const passes = ["-Oz", "--one-caller-inline-max-function-size=12", "--reorder-functions-by-name"];
+  const last = ["--nm", "--strip-debug", "--strip-producers", "-o", "sorted.wasm"];
+  run("wasm-opt", "loopscope_bg.wasm", "-g", ...passes, "-o", "named.wasm");
+  const listing = run("wasm-opt", "named.wasm", ...last);
+  return Array.from(listing.matchAll(/^ +(.*) : (\d+)$/gm), ([, name, expressions]) => ({
+    name,
+    bytes: expressions * BYTES_PER_EXPRESSION,
+  }));
 }
 
-/** A function goes with those that the same languages and passes call. */
-function partOf(index, profiles) {
-  const callers = profiles.filter(({ called }) => called.has(index));
-  if (callers.length === 0) return undefined;
-  const among = (key) => [...new Set(callers.map((it) => it[key]))];
-  const [languages, passes] = [among("language"), among("pass")];
-  const language =
-    languages.length === 1 ? languages[0] : languages.includes("spirv") ? "" : "llvm";
-  const pass = passes.length === 1 ? passes[0].replaceAll("-", "") : "";
-  return [language, pass].filter(Boolean).join("_") || "core";
-}
-
-function partition(count, profiles) {
-  const parts = new Map();
-  const add = (name, index) => parts.set(name, [...(parts.get(name) ?? []), index]);
-  for (let index = 0; index < count; index++) add(partOf(index, profiles), index);
-  const rare = parts.get(undefined);
+/** One part at a time, since only then does Binaryen leave placeholders that can fetch it. */
+function splitOff(parts, count) {
+  let left = Array.from({ length: count }, (_, index) => index);
+  copyFileSync(scratch("sorted.wasm"), scratch("core.wasm"));
   for (const [name, members] of parts) {
-    if (name === undefined || members.length < SMALLEST_PART) parts.delete(name);
-    if (name !== undefined && members.length < SMALLEST_PART) rare.push(...members);
+    // Binaryen calls a function that has no name by its place.
+    const places = `--split-funcs=${members.map((index) => left.indexOf(index))}`;
+    const names = [`--placeholder-namespace=${name}`, `--export-prefix=${name}.`];
+    const files = ["core.wasm", "--no-validation", "-o1", "core.wasm", "-o2", `${name}.wasm`];
+    run("wasm-split", places, ...names, ...files);
+    left = left.filter((index) => !members.includes(index));
   }
-  for (const [place, index] of rare.sort((a, b) => a - b).entries())
-    add(`rare${Math.floor(place / RARE_PER_PART)}`, index);
-  parts.delete("core");
-  return parts;
 }
 
-const count = sortByName();
-run("wasm-split", "--instrument", "sorted.wasm", "-o", "instrumented.wasm");
-const parts = partition(
-  count,
-  await profileGallery(scratch("loopscope.js"), scratch("instrumented.wasm"), count),
-);
-// Binaryen calls a function that has no name by its place.
-writeFileSync(
-  scratch("manifest"),
-  [...parts].map(([name, members]) => [name, ...members].join("\n")).join("\n\n"),
-);
-run(
-  "wasm-split",
-  "--multi-split",
-  "sorted.wasm",
-  "--manifest",
-  "manifest",
-  "--out-prefix",
-  "part-",
-  "-o",
-  "part-core.wasm",
-);
+/** Now that the parts are settled, anything may be inlined within each. */
+function finished(name) {
+  run("wasm-opt", `${name}.wasm`, "-Oz", "--strip-target-features", "-o", `${name}.wasm`);
+  return readFileSync(scratch(`${name}.wasm`));
+}
 
-// A cache must never mix the parts of two builds.
-const contents = ["core", ...parts.keys()].map((name) => [
-  name,
-  readFileSync(scratch(`part-${name}.wasm`)),
-]);
-const hash = contents
-  .reduce((it, [, bytes]) => it.update(bytes), createHash("sha256"))
-  .digest("hex")
-  .slice(0, 8);
-mkdirSync(out, { recursive: true });
-for (const [name, bytes] of contents) writeFileSync(resolve(out, `${name}-${hash}.wasm`), bytes);
+/** A cache must never mix the parts of two builds. */
+function write(files) {
+  const hash = createHash("sha256");
+  for (const bytes of files.values()) hash.update(bytes);
+  const suffix = hash.digest("hex").slice(0, 8);
+  mkdirSync(out, { recursive: true });
+  for (const [name, bytes] of files) writeFileSync(resolve(out, `${name}-${suffix}.wasm`), bytes);
+}
+
+const functions = shrinkAndSort();
+run("wasm-split", "--instrument", "sorted.wasm", "-o", "instrumented.wasm");
+const [glue, instrumented] = ["loopscope.js", "instrumented.wasm"].map(scratch);
+const groups = partition(
+  functions.map((it) => it.bytes),
+  await profileGallery(glue, instrumented, functions.length),
+);
+const parts = new Map(groups.map((members, index) => [`p${index}`, members]));
+splitOff(parts, functions.length);
+const files = new Map(["core", ...parts.keys()].map((name) => [name, finished(name)]));
+
+const reader = functions.findIndex(({ name }) => name.endsWith(GRAMMAR_READER));
+const [owner] = [...parts].find(([, members]) => members.includes(reader));
+const section = await moveText(readFileSync(GRAMMAR), files.get("core"), glue, instrumented);
+files.set(owner, Buffer.concat([files.get(owner), section]));
+write(files);

@@ -154,14 +154,13 @@ for (const [pipeline, source] of [
     const responses = [];
     context.on("response", (it) => responses.push(it));
     // What it asks for after the picture is held back, and so is not counted.
-    await page.route(/PlaygroundLink/, () => {});
+    await page.route(/PlaygroundLink|gestures/, () => {});
     await (await host(SCRIPT + element(`pipeline="${pipeline}"`, source))).show();
     const sizeOf = async (extension) => {
       const bodies = responses.filter((it) => it.url().endsWith(extension)).map((it) => it.body());
       return (await Promise.all(bodies)).reduce((sum, it) => sum + gzipSync(it).length, 0);
     };
     const [wasm, script] = [await sizeOf(".wasm"), await sizeOf(".js")];
-    console.log(`${pipeline}: ${wasm} bytes of wasm, ${script} of script`);
     expect(wasm).toBeGreaterThan(100_000);
     expect(wasm).toBeLessThanOrEqual(600_000);
     expect(script).toBeLessThanOrEqual(40_000);

@@ -67,7 +67,17 @@ impl Token<'_> {
 }
 
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+    // The lexer asks this of nearly every byte.
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// The bytes that a string's contents stand for.
@@ -109,11 +119,13 @@ fn canonical(bytes: &[u8]) -> String {
 pub struct Lexer<'s> {
     source: &'s str,
     position: usize,
+    /// The next brace, quote or slash, if that has been looked for.
+    landmark: usize,
 }
 
 impl<'s> Lexer<'s> {
     pub fn new(source: &'s str, position: usize) -> Self {
-        Self { source, position }
+        Self { source, position, landmark: 0 }
     }
 
     pub fn token(&mut self) -> Token<'s> {
@@ -123,14 +135,25 @@ impl<'s> Lexer<'s> {
         Token { kind, text: &self.source[start..self.position], start, starts_line }
     }
 
+    /// Like `next`, but it may pass over lines that have no brace and begin no string or comment.
+    pub fn next_near_brace(&mut self) -> Option<Token<'s>> {
+        if self.position > self.landmark {
+            let rest = &self.source.as_bytes()[self.position..];
+            let brace = memchr::memchr3(b'{', b'}', b'"', rest).unwrap_or(rest.len());
+            let distance = memchr::memchr(b'/', &rest[..brace]).unwrap_or(brace);
+            self.landmark = self.position + distance;
+            self.position += memchr::memrchr(b'\n', &rest[..distance]).unwrap_or(0);
+        }
+        self.next()
+    }
+
     fn byte(&self) -> Option<u8> {
         self.source.as_bytes().get(self.position).copied()
     }
 
     fn skip_while(&mut self, accept: impl Fn(u8) -> bool) {
-        while self.byte().is_some_and(&accept) {
-            self.position += 1;
-        }
+        let rest = &self.source.as_bytes()[self.position..];
+        self.position += rest.iter().position(|&byte| !accept(byte)).unwrap_or(rest.len());
     }
 
     fn skip_past(&mut self, end: &str) -> bool {
@@ -145,7 +168,10 @@ impl<'s> Lexer<'s> {
             match self.byte() {
                 Some(b' ' | b'\t' | b'\r') => self.position += 1,
                 Some(b'\n') => (self.position, passed_line) = (self.position + 1, true),
-                Some(b';') => self.skip_while(|byte| byte != b'\n'),
+                Some(b';') => {
+                    let rest = &self.source.as_bytes()[self.position..];
+                    self.position += memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+                }
                 Some(b'/')
                     if self.source[self.position..].starts_with("/*") && self.skip_past("*/") => {}
                 _ => return passed_line,

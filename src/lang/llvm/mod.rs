@@ -14,8 +14,12 @@ mod write;
 
 use std::ops::Range;
 
+#[cfg(feature = "cli")]
+pub use read::Outline;
 pub use read::read;
 pub use repair::{is_ir, read_forgivingly};
+#[cfg(feature = "cli")]
+pub use write::Body;
 
 use crate::ir::{Map, Module, Name, Set};
 
@@ -52,6 +56,6 @@ impl Llvm {
 
 impl super::Syntax for Llvm {
     fn write(&self, module: &Module) -> String {
-        write::write(self, module)
+        write::write(self, module.functions.iter().map(write::Body::Unprinted))
     }
 }

@@ -1,5 +1,6 @@
 //! Writes a module: the kept text, with each function's body printed from the core IR.
 
+use std::borrow::Borrow;
 use std::fmt::Write;
 
 use super::lexer::{Kind, Lexer, tuple_operands};
@@ -7,29 +8,48 @@ use super::spell::{self, push_name};
 use super::{DECLARE_SCOPES, Llvm};
 use crate::ir::*;
 
-pub fn write(llvm: &Llvm, module: &Module) -> String {
+/// A function's body, on its way out.
+pub enum Body<F = Box<Function>> {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    Printed(String),
+    Unprinted(F),
+}
+
+#[cfg(feature = "cli")]
+impl Body {
+    /// Prints it at once, unless it needs numbers that depend on the rest of the module.
+    pub fn of(llvm: &Llvm, function: Function) -> Self {
+        let (mut metadata, mut out) = (NewMetadata::new(llvm, 0), String::new());
+        let numbers = renumber(&function);
+        let moves_address = moved_blocks(&function, &numbers).next().is_some();
+        BodyWriter { function: &function, numbers, metadata: &mut metadata, out: &mut out }.write();
+        if moves_address || metadata.next_id > 0 {
+            return Self::Unprinted(Box::new(function));
+        }
+        out.shrink_to_fit();
+        Self::Printed(out)
+    }
+}
+
+pub fn write(llvm: &Llvm, bodies: impl Iterator<Item = Body<impl Borrow<Function>>>) -> String {
     let mut out = String::with_capacity(llvm.kept.len());
     let next_id = llvm.metadata.keys().max().map_or(0, |&last| u64::from(last) + 1);
-    let mut metadata = NewMetadata {
-        llvm,
-        next_id,
-        text: String::new(),
-        scopes: Map::default(),
-        lists: Map::default(),
-        domains: Map::default(),
-        has_checked_scopes: false,
-    };
+    let mut metadata = NewMetadata::new(llvm, next_id);
     let mut moved_addresses = Map::default();
     let mut copied = 0;
-    for (function, &offset) in module.functions.iter().zip(&llvm.body_offsets) {
+    for (body, &offset) in bodies.zip(&llvm.body_offsets) {
         out.push_str(&llvm.kept[copied..offset]);
         copied = offset;
-        let numbers = renumber(function);
-        for block in function.blocks().filter(|&block| function[block].is_address_taken) {
-            if let Some(new) = numbers.get(&function[block].name) {
-                moved_addresses
-                    .insert((function.name.clone(), function[block].name.clone()), new.clone());
+        let function = match &body {
+            Body::Unprinted(function) => function.borrow(),
+            Body::Printed(text) => {
+                out.push_str(text);
+                continue;
             }
+        };
+        let numbers = renumber(function);
+        for (old, new) in moved_blocks(function, &numbers) {
+            moved_addresses.insert((function.name.clone(), old.clone()), new.clone());
         }
         metadata.scopes.clear();
         metadata.lists.clear();
@@ -63,6 +83,15 @@ fn renumber(function: &Function) -> Map<Name, Name> {
         .filter(|(old, new)| old != new)
         .map(|(old, new)| (Name::Number(old), Name::Number(new)))
         .collect()
+}
+
+/// The old and new numbers of the blocks whose address is taken.
+fn moved_blocks<'a>(
+    function: &Function,
+    numbers: &'a Map<Name, Name>,
+) -> impl Iterator<Item = (&'a Name, &'a Name)> {
+    let taken = function.blocks().filter(|&block| function[block].is_address_taken);
+    taken.filter_map(|block| numbers.get_key_value(&function[block].name))
 }
 
 /// A `blockaddress` may stand anywhere in the module, and must follow its block's new number.
@@ -151,7 +180,19 @@ struct NewMetadata<'l> {
     has_checked_scopes: bool,
 }
 
-impl NewMetadata<'_> {
+impl<'l> NewMetadata<'l> {
+    fn new(llvm: &'l Llvm, next_id: u64) -> Self {
+        Self {
+            llvm,
+            next_id,
+            text: String::new(),
+            scopes: Map::default(),
+            lists: Map::default(),
+            domains: Map::default(),
+            has_checked_scopes: false,
+        }
+    }
+
     fn list(&mut self, function: &Function, list: Value) -> u64 {
         if !self.lists.contains_key(&list) {
             let scopes: Vec<_> =

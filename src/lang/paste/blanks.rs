@@ -5,7 +5,7 @@ use crate::lang::mends::Mends;
 /// Leaves only `\n` and plain spaces, except in strings.
 pub fn tidy(source: &str) -> Mends {
     let (mut mends, mut is_quoted) = (Mends::default(), false);
-    if source.is_ascii() && !source.contains('\r') && !source.contains('\t') {
+    if source.is_ascii() && memchr::memchr2(b'\r', b'\t', source.as_bytes()).is_none() {
         return mends;
     }
     for (offset, letter) in source.char_indices() {

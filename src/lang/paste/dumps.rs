@@ -59,10 +59,14 @@ pub fn read(
     Ok(program)
 }
 
+pub fn is_log(source: &str) -> bool {
+    memchr::memmem::find(source.as_bytes(), BANNER.as_bytes()).is_some()
+}
+
 /// Not those that were left out because nothing had changed.
 fn find(source: &str) -> Vec<Dump<'_>> {
     let mut dumps: Vec<Dump> = Vec::new();
-    for (offset, line) in super::lines(if source.contains(BANNER) { source } else { "" }) {
+    for (offset, line) in super::lines(if is_log(source) { source } else { "" }) {
         let Some(rest) = line.trim_start_matches([';', '#', ' ']).strip_prefix("*** IR ") else {
             continue;
         };

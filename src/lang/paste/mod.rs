@@ -33,6 +33,12 @@ pub fn read(
     })
 }
 
+/// Whether `read` would take `source` just as it is.
+#[cfg(feature = "cli")]
+pub fn is_clean(source: &str) -> bool {
+    foreign::binary(source).is_none() && blanks::tidy(source).is_empty() && !dumps::is_log(source)
+}
+
 /// What to run on `source`, which did not read as C, if it is in another language.
 pub fn advice(source: &str) -> Option<Error> {
     shaders::advice(source).or_else(|| foreign::advice(source))

@@ -21,10 +21,14 @@ pub struct Table {
     by_number: Map<u32, usize>,
 }
 
-static TABLES: LazyLock<Map<&'static str, Table>> = LazyLock::new(|| {
+static TABLES: LazyLock<Map<&'static str, Table>> = LazyLock::new(parse_tables);
+
+/// An embed downloads the text along with this function, which `web/build/split.mjs` knows by name.
+#[inline(never)]
+fn parse_tables() -> Map<&'static str, Table> {
     let sections = include_str!("grammar.txt").split("\n= ").skip(1);
     sections.filter_map(parse_table).collect()
-});
+}
 
 fn parse_table(section: &'static str) -> Option<(&'static str, Table)> {
     let mut lines = section.lines();

@@ -12,7 +12,9 @@ use crate::trace::{
 };
 use crate::transform::context::{Context, PassResult};
 use crate::transform::lcssa::{StrayDebugUses, close_ssa};
-use crate::transform::legality::{convergence_refusal, copy_refusal, live_out_refusal};
+use crate::transform::legality::{
+    LARGEST_COPY, convergence_refusal, copy_refusal, live_out_refusal,
+};
 use crate::transform::licm::hoist_for;
 use crate::transform::simplify::preheader;
 
@@ -200,7 +202,7 @@ fn weigh(
                     Err(_) => {
                         let is_too_large = !request.is_first
                             && size * context.function[candidate.inst].edges.len().max(1)
-                                > context.growth_left;
+                                > context.growth_left.min(LARGEST_COPY as usize);
                         let message = format!(
                             "the cheapest candidate costs {}, and the budget is {BUDGET}",
                             cost.total()

@@ -130,8 +130,7 @@ impl Arranger {
             targets(item).map(|to| place[to]).filter(move |&to| to > from).map(move |to| (from, to))
         };
         let forward: Vec<(usize, usize)> = order.iter().enumerate().flat_map(from_item).collect();
-        let ranks =
-            self.small.rank(root, &forward).unwrap_or_else(|| longest_paths(root, &forward));
+        let ranks = self.small.shorten(longest_paths(root, &forward), &forward);
         place.into_iter().map(|index| ranks[index]).collect()
     }
 }

@@ -19,20 +19,23 @@ pub struct SmallRegions {
 }
 
 impl SmallRegions {
-    /// The rows that make edges shortest. Node 0 is alone in the first. None for a large region.
-    pub fn rank(&mut self, count: usize, edges: &[(usize, usize)]) -> Option<Vec<usize>> {
+    /// Improves on `ranks`, if the region is small, so that the edges are as short as can be.
+    /// Node 0 is alone in the first row.
+    pub fn shorten(&mut self, ranks: Vec<usize>, edges: &[(usize, usize)]) -> Vec<usize> {
+        let count = ranks.len();
         if count > MOST_NODES {
-            return None;
+            return ranks;
         }
-        let mut edges = edges.to_vec();
-        let orphans: Vec<usize> =
-            (1..count).filter(|&node| edges.iter().all(|it| it.1 != node)).collect();
-        edges.extend(orphans.into_iter().map(|node| (0, node)));
+        let orphans = (1..count).filter(|&node| edges.iter().all(|it| it.1 != node));
+        let edges = Vec::from_iter(edges.iter().copied().chain(orphans.map(|node| (0, node))));
+        if edges.iter().all(|&edge| is_taut(&ranks, &edges, edge)) {
+            return ranks;
+        }
         let middles = self.layout(count, edges);
         let mut ys: Vec<f64> = middles.iter().map(|[_, y]| *y).collect();
         ys.sort_by(f64::total_cmp);
         ys.dedup();
-        Some(middles.iter().map(|[_, y]| ys.partition_point(|above| above < y)).collect())
+        middles.iter().map(|[_, y]| ys.partition_point(|above| above < y)).collect()
     }
 
     fn layout(&mut self, count: usize, mut edges: Vec<(usize, usize)>) -> &[[f64; 2]] {
@@ -78,6 +81,12 @@ impl SmallRegions {
             }
         }
     }
+}
+
+/// Whether a path that takes one row at a time joins the ends of an edge, which then cannot be shorter.
+fn is_taut(ranks: &[usize], edges: &[(usize, usize)], (from, to): (usize, usize)) -> bool {
+    let mut steps = edges.iter().filter(|it| it.0 == from && ranks[it.1] == ranks[from] + 1);
+    from == to || steps.any(|it| is_taut(ranks, edges, (it.1, to)))
 }
 
 /// `xs` holds a number per slot, row after row.

@@ -7,14 +7,14 @@ import { fetchWasm } from "./fetch-wasm";
 export async function initInParts(urls: Record<string, string>): Promise<void> {
   const core = await WebAssembly.compile(await fetchWasm(urls.core ?? ""));
   const placeholders: WebAssembly.Imports = {};
-  for (const { module, name } of WebAssembly.Module.imports(core)) {
-    const url = urls[module.match(/^placeholder\.(.*)/)?.[1] ?? ""];
+  for (const { module: part, name } of WebAssembly.Module.imports(core)) {
+    const url = urls[part];
     if (url === undefined) continue;
-    placeholders[module] ??= {};
-    // A placeholder's name is its place in the table. Its part overwrites it, so it runs only once.
-    placeholders[module][name] = (...values: unknown[]) => {
-      new WebAssembly.Instance(compileNow(url), { primary });
-      return table.get(Number(name))(...values);
+    placeholders[part] ??= {};
+    // A placeholder's name is its place in its part's table. The part overwrites it, so it runs only once.
+    placeholders[part][name] = (...values: unknown[]) => {
+      install(compileNow(url), primary);
+      return tableOf(part, primary).get(Number(name))(...values);
     };
   }
   // The generated glue has no way to add imports. This worker's globals are ours alone.
@@ -24,13 +24,19 @@ export async function initInParts(urls: Record<string, string>): Promise<void> {
       instantiate(module, { ...imports, ...placeholders }),
   });
   const primary = (await init({ module_or_path: core })) as unknown as WebAssembly.Exports;
-  const table = functionTable(primary);
 }
 
-function functionTable(exports: WebAssembly.Exports): WebAssembly.Table {
-  const tables = Object.entries(exports).filter(([name]) => !name.startsWith("__wbindgen"));
+function install(part: WebAssembly.Module, primary: WebAssembly.Exports): void {
+  new WebAssembly.Instance(part, { primary });
+  const memory = new Uint8Array((primary.memory as WebAssembly.Memory).buffer);
+  for (const data of WebAssembly.Module.customSections(part, "data"))
+    memory.set(new Uint8Array(data, 4), new DataView(data).getUint32(0, true));
+}
+
+function tableOf(part: string, exports: WebAssembly.Exports): WebAssembly.Table {
+  const tables = Object.entries(exports).filter(([name]) => name.startsWith(`${part}.`));
   const table = tables.map(([, it]) => it).findLast((it) => it instanceof WebAssembly.Table);
-  if (!table) throw new Error("the engine's core exports no table");
+  if (!table) throw new Error(`the engine's core exports no table for ${part}`);
   return table;
 }
 

@@ -1,10 +1,9 @@
 // One pan and zoom for both graphs. It follows the steps until the user takes over.
 import { signal } from "@preact/signals";
-import { select } from "d3-selection";
-import { type D3ZoomEvent, ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
 import type { Picture } from "../engine/protocol";
 import { type Box, contains, grown, overlaps, union } from "./box";
 import type { Sight } from "./sight";
+import { FARTHEST, NEAREST, type Transform } from "./transform";
 
 const MARGIN = 14;
 /** Smaller than this, the text cannot be read, so the camera pans instead. */
@@ -19,33 +18,36 @@ const SMALLEST_LETTERED = 0.2;
 /** How many pixels the user can pan before more must be drawn. */
 const SIGHT_MARGIN = 40;
 
+interface View {
+  lens: SVGGElement;
+  startGesturesFrom?: (transform: Transform) => void;
+}
+
 export class Camera {
   readonly sight = signal<Sight>({ box: [0, 0, 0, 0], isLegible: true });
-  #views = new Map<SVGSVGElement, SVGGElement>();
-  #transform = zoomIdentity;
+  #views = new Map<SVGSVGElement, View>();
+  #transform: Transform = { k: 1, x: 0, y: 0 };
   #pictures: Picture[] = [];
   #isManual = false;
   #wantsOverview = false;
   /** Kept, because measuring after a change would force a layout. */
   #size: [number, number] = [1, 1];
   #magnification = 1;
-  #zoom = zoom<SVGSVGElement, unknown>()
-    .scaleExtent([0.01, 4])
-    .on("zoom", ({ sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
-      if (!sourceEvent) return;
-      this.#isManual = true;
-      this.#set(transform, false);
-    });
 
   /** A guest in another page leaves the wheel and one finger to that page, and ignores its type size. */
-  constructor(private readonly isGuest = false) {
-    if (isGuest) this.#zoom.filter(isDeliberate).wheelDelta(gentleWheelDelta);
-  }
+  constructor(private readonly isGuest = false) {}
 
   /** `lens` is the group to transform. Returns a function that lets go of the view. */
   attach(view: SVGSVGElement, lens: SVGGElement): () => void {
-    this.#views.set(view, lens);
-    select(view).call(this.#zoom).on("dblclick.zoom", null);
+    const attached: View = { lens };
+    this.#views.set(view, attached);
+    import("./gestures").then(({ watchGestures }) => {
+      attached.startGesturesFrom = watchGestures(view, this.isGuest, (transform) => {
+        this.#isManual = true;
+        this.#set(transform, false);
+      });
+      attached.startGesturesFrom(this.#transform);
+    });
     const observer = new ResizeObserver(() => {
       this.#measure();
       this.#frame(false);
@@ -87,14 +89,14 @@ export class Camera {
   zoomBy(factor: number): void {
     const [width, height] = this.#size;
     const { k, x, y } = this.#transform;
-    const ratio = Math.min(4, Math.max(0.01, k * factor)) / k;
+    const ratio = Math.min(NEAREST, Math.max(FARTHEST, k * factor)) / k;
     this.#isManual = true;
     this.#set(
-      new ZoomTransform(
-        k * ratio,
-        width / 2 + (x - width / 2) * ratio,
-        height / 2 + (y - height / 2) * ratio,
-      ),
+      {
+        k: k * ratio,
+        x: width / 2 + (x - width / 2) * ratio,
+        y: height / 2 + (y - height / 2) * ratio,
+      },
       true,
     );
   }
@@ -102,7 +104,7 @@ export class Camera {
   panBy(right: number, down: number): void {
     const { k, x, y } = this.#transform;
     this.#isManual = true;
-    this.#set(new ZoomTransform(k, x - right, y - down), true);
+    this.#set({ k, x: x - right, y: y - down }, true);
   }
 
   /** Brings a box of the last picture into view. */
@@ -120,8 +122,8 @@ export class Camera {
   }
 
   #onScreen(): Box {
-    const [[width, height], { k }] = [this.#size, this.#transform];
-    return [...this.#transform.invert([0, 0]), width / k, height / k];
+    const [[width, height], { k, x, y }] = [this.#size, this.#transform];
+    return [-x / k, -y / k, width / k, height / k];
   }
 
   #frame(glides: boolean): void {
@@ -152,8 +154,7 @@ export class Camera {
     );
     if (this.#scaleFor(focus) < target.k) {
       // Too large to show at once: stay put if the scale allows, and move only as far as the step needs.
-      if (target.k === this.#transform.k && action)
-        target = new ZoomTransform(target.k, target.x, this.#transform.y);
+      if (target.k === this.#transform.k && action) target = { ...target, y: this.#transform.y };
       if (action) target = this.#revealing(target, action);
     }
     this.#set(target, glides);
@@ -169,32 +170,31 @@ export class Camera {
   }
 
   /** Centred, and hanging from the top. */
-  #fitted(box: Box, smallest: number): ZoomTransform {
+  #fitted(box: Box, smallest: number): Transform {
     const [[x, y, boxWidth], [width]] = [box, this.#size];
     const k = Math.max(smallest, this.#scaleFor(box), 0.001);
     const centre = boxWidth * k > 2 * width ? 0 : x + boxWidth / 2;
-    return new ZoomTransform(k, width / 2 - centre * k, MARGIN / 2 - y * k);
+    return { k, x: width / 2 - centre * k, y: MARGIN / 2 - y * k };
   }
 
-  #revealing({ k, x, y }: ZoomTransform, [left, top, boxWidth, boxHeight]: Box): ZoomTransform {
+  #revealing({ k, x, y }: Transform, [left, top, boxWidth, boxHeight]: Box): Transform {
     const [width, height] = this.#size;
     // When both ends cannot be seen, the start wins.
     const along = (offset: number, start: number, length: number, room: number) =>
       Math.max(Math.min(offset, room - MARGIN - (start + length) * k), MARGIN - start * k);
-    return new ZoomTransform(
+    return {
       k,
-      boxWidth * k > width - 2 * MARGIN ? x : along(x, left, boxWidth, width),
-      along(y, top, boxHeight, height),
-    );
+      x: boxWidth * k > width - 2 * MARGIN ? x : along(x, left, boxWidth, width),
+      y: along(y, top, boxHeight, height),
+    };
   }
 
-  #set(transform: ZoomTransform, glides: boolean): void {
+  #set(transform: Transform, glides: boolean): void {
     const departure = this.#onScreen();
     this.#transform = transform;
     this.#updateSight(glides ? departure : undefined);
-    for (const [view, lens] of this.#views) {
-      // d3-zoom continues a gesture from the transform that it finds on the element.
-      select(view).property("__zoom", transform);
+    for (const { lens, startGesturesFrom } of this.#views.values()) {
+      startGesturesFrom?.(transform);
       lens.classList.toggle("gliding", glides);
       lens.classList.toggle("distant", transform.k < SMALLEST_LETTERED);
       lens.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
@@ -218,15 +218,6 @@ export class Camera {
     this.sight.value = { box: grown(box, SIGHT_MARGIN / k), isLegible };
   }
 }
-
-function isDeliberate(event: MouseEvent | TouchEvent): boolean {
-  if (event instanceof WheelEvent) return event.ctrlKey || event.metaKey;
-  return "touches" in event ? event.touches.length > 1 : event.button === 0;
-}
-
-/** A pinch sends many small deltas with Ctrl set, and a mouse's wheel a few large ones. */
-const gentleWheelDelta = ({ deltaY, deltaMode }: WheelEvent) =>
-  Math.max(-0.3, Math.min(0.3, -deltaY * (deltaMode ? 0.1 : 0.02)));
 
 function anchored({ anchor }: Picture, [x, y, width, height]: Box): Box {
   return [x - anchor[0], y - anchor[1], width, height];

@@ -92,7 +92,7 @@ impl<'s> Parser<'s> {
         self.expect(",")?;
         let block = self.take(Kind::Local, "a block")?;
         self.expect(")")?;
-        self.block_addresses.push((function.clone(), block));
+        self.block_addresses.entry(function.clone()).or_default().push(block);
         Ok(Constant::BlockAddress { function, block: block.name() })
     }
 

@@ -8,18 +8,21 @@ mod data_layout;
 mod instructions;
 mod keywords;
 mod module;
+mod outline;
 mod parser;
+#[cfg(feature = "cli")]
+mod piecewise;
 mod template;
 mod terminators;
 mod types;
 mod typing;
 mod validate;
 
+pub use outline::Outline;
+
 use crate::error::Result;
 use crate::lang::Program;
 
 pub fn read(source: &str) -> Result<Program> {
-    let mut reader = module::ModuleReader::new(source);
-    reader.read_entities()?;
-    reader.read_bodies()
+    Outline::read(source)?.into_program()
 }

@@ -3,21 +3,21 @@
 use std::ops::Range;
 
 use super::attributes::{Attributes, power_of_two};
-use super::body::BodyReader;
+use super::outline::Outline;
 use super::parser::{Parser, invalid, syntax_error};
 use super::{data_layout, validate};
-use crate::error::{Result, suggestion};
+use crate::error::Result;
 use crate::ir::{Global, Map, Module, Name, Promises, Type, TypeKind};
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
 use crate::lang::llvm::{DECLARE_SCOPES, Llvm};
-use crate::lang::{Dialect, Program};
 
 /// A `define`, before its body is read.
 pub struct Definition<'s> {
     pub name: Token<'s>,
     pub return_type: Type,
     pub params: Vec<(Type, Promises, Option<Token<'s>>)>,
-    body_start: usize,
+    /// From after the opening brace to after the closing one.
+    pub body: Range<usize>,
 }
 
 /// What a function body can refer to.
@@ -28,6 +28,7 @@ pub struct Surroundings {
     /// Every global name. Only functions have attributes.
     pub symbols: Map<Name, Attributes>,
     pub groups: Map<u32, Attributes>,
+    pub has_comdats: bool,
 }
 
 pub struct ModuleReader<'s> {
@@ -36,7 +37,6 @@ pub struct ModuleReader<'s> {
     definitions: Vec<Definition<'s>>,
     /// The source up to here has been kept or dropped.
     settled: usize,
-    has_comdats: bool,
 }
 
 fn starts_entity(parser: &Parser) -> bool {
@@ -51,37 +51,22 @@ impl<'s> ModuleReader<'s> {
             around: Surroundings::default(),
             definitions: Vec::new(),
             settled: 0,
-            has_comdats: false,
         }
     }
 
-    pub fn read_entities(&mut self) -> Result<()> {
+    pub fn read(mut self) -> Result<Outline<'s>> {
         while self.parser.token.kind != Kind::End {
             self.entity()?;
         }
         let end = self.parser.source.len();
         self.leave_out(end..end);
-        let Surroundings { symbols, groups, .. } = &mut self.around;
-        symbols.values_mut().for_each(|attributes| attributes.resolve(groups));
-        self.check_named_types()
-    }
+        validate::named_types(&self.parser)?;
 
-    pub fn read_bodies(mut self) -> Result<Program> {
-        for definition in &self.definitions {
-            self.parser.jump_to(definition.body_start);
-            let function = BodyReader::read(&mut self.parser, &self.around, definition)?;
-            validate::function(&function, self.parser.source)?;
-            if self.around.symbols[&function.name].is_optnone {
-                self.around.llvm.optnone.insert(function.name.clone());
-            }
-            self.around.module.add_function(function);
-        }
-        self.check_named_types()?;
-        self.check_mentions()?;
-        self.around.llvm.declares_scopes =
-            self.around.symbols.contains_key(&Name::Text(DECLARE_SCOPES[1..].into()));
-        validate::block_addresses(&mut self.around.module, &self.parser.block_addresses)?;
-        Ok(Program::new(self.around.module, self.around.llvm, Dialect::Llvm))
+        let Surroundings { llvm, symbols, groups, .. } = &mut self.around;
+        symbols.values_mut().for_each(|attributes| attributes.resolve(groups));
+        llvm.optnone.extend(symbols.iter().filter(|it| it.1.is_optnone).map(|it| it.0.clone()));
+        llvm.declares_scopes = symbols.contains_key(&Name::Text(DECLARE_SCOPES[1..].into()));
+        Ok(Outline { parser: self.parser, around: self.around, definitions: self.definitions })
     }
 
     fn leave_out(&mut self, span: Range<usize>) {
@@ -111,7 +96,7 @@ impl<'s> ModuleReader<'s> {
             (Kind::Global, _) => self.global(first),
             (Kind::Metadata, _) => self.metadata(first),
             (Kind::Comdat, _) => {
-                self.has_comdats = true;
+                self.around.has_comdats = true;
                 parser.expect("comdat")?;
                 parser.take(Kind::Word, "a selection kind").map(drop)
             }
@@ -260,44 +245,12 @@ impl<'s> ModuleReader<'s> {
         self.parser.expect("{")?;
         let body_start = self.parser.consumed;
         let params = params.into_iter().flatten().collect();
-        self.definitions.push(Definition { name, return_type, params, body_start });
-
         let body_end = end_of_body(self.parser.source, body_start);
+        self.definitions.push(Definition { name, return_type, params, body: body_start..body_end });
         self.leave_out(body_start..body_end);
         self.around.llvm.body_offsets.push(self.around.llvm.kept.len());
         self.parser.jump_to(body_end);
         Ok(())
-    }
-
-    fn check_named_types(&self) -> Result<()> {
-        let missing = self.parser.types.named.values().filter(|(ty, _)| !ty.is_defined());
-        match missing.map(|(_, token)| token).min_by_key(|token| token.start) {
-            Some(token) => {
-                Err(invalid(token.span(), format!("the type `{}` is not defined", token.text)))
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn check_mentions(&self) -> Result<()> {
-        let Surroundings { llvm, symbols, groups, .. } = &self.around;
-        let is_missing = |token: &&Token| match token.kind {
-            // LLVM declares its own intrinsics.
-            Kind::Global => {
-                !token.text.starts_with("@llvm.") && !symbols.contains_key(&token.name())
-            }
-            Kind::Hash => token.id().is_some_and(|id| !groups.contains_key(&id)),
-            Kind::Word => !self.has_comdats,
-            _ => token.id().is_some_and(|id| !llvm.metadata.contains_key(&id)),
-        };
-        let missing =
-            self.parser.mentions.values().filter(is_missing).min_by_key(|token| token.start);
-        let Some(token) = missing else { return Ok(()) };
-        let mut known: Vec<_> = symbols.keys().map(|name| format!("@{name}")).collect();
-        known.sort();
-        let hint =
-            if token.kind == Kind::Global { suggestion(token.text, known) } else { String::new() };
-        Err(invalid(token.span(), format!("`{}` is not defined in this module{hint}", token.text)))
     }
 }
 
@@ -308,7 +261,8 @@ pub fn defined_twice(name: Token) -> crate::error::Error {
 /// The offset after the brace that closes a body. Without one, reading the body finds the fault.
 fn end_of_body(source: &str, start: usize) -> usize {
     let mut depth = 1;
-    for token in Lexer::new(source, start) {
+    let mut lexer = Lexer::new(source, start);
+    while let Some(token) = lexer.next_near_brace() {
         match token.text {
             "{" => depth += 1,
             "}" if depth == 1 => return token.end(),

@@ -21,8 +21,8 @@ pub struct Parser<'s> {
     pub types: TypeTable<'s>,
     /// The first mention of each global and numbered metadata node, to check that they exist.
     pub mentions: Map<&'s str, Token<'s>>,
-    /// The function and the block of each `blockaddress`.
-    pub block_addresses: Vec<(Name, Token<'s>)>,
+    /// The block of each `blockaddress`, by its function.
+    pub block_addresses: Map<Name, Vec<Token<'s>>>,
 }
 
 pub fn syntax_error(span: Range<usize>, message: impl Into<String>) -> Error {
@@ -45,8 +45,17 @@ impl<'s> Parser<'s> {
             depth: 0,
             types: TypeTable::default(),
             mentions: Map::default(),
-            block_addresses: Vec::new(),
+            block_addresses: Map::default(),
         }
+    }
+
+    /// For another thread. It knows the named types, and has mentioned nothing yet.
+    #[cfg(feature = "cli")]
+    pub fn fork(&self) -> Self {
+        let mut fork = Self::new(self.source);
+        fork.types.named = self.types.named.clone();
+        fork.types.has_typed_pointers = self.types.has_typed_pointers;
+        fork
     }
 
     pub fn jump_to(&mut self, offset: usize) {

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::parser::invalid;
+use super::module::Surroundings;
+use super::parser::{Parser, invalid};
 use crate::analysis::verify;
-use crate::error::Result;
-use crate::ir::{Block, Function, Inst, Map, Module, Name, Opcode};
-use crate::lang::llvm::lexer::{Lexer, Token};
+use crate::error::{Error, Result, suggestion};
+use crate::ir::{Function, Inst, Map, Name, Opcode};
+use crate::lang::llvm::lexer::{Kind, Lexer, Token};
 use crate::lang::llvm::rules::pad_of;
 use crate::lang::llvm::spell::keyword;
 
@@ -58,23 +59,57 @@ fn first_line(source: &str, start: usize) -> Range<usize> {
     start..on_line.last().map_or(start, |(_, token)| token.end())
 }
 
+pub fn named_types(parser: &Parser) -> Result<()> {
+    let missing = parser.types.named.values().filter(|(ty, _)| !ty.is_defined());
+    match missing.map(|(_, token)| token).min_by_key(|token| token.start) {
+        Some(token) => {
+            Err(invalid(token.span(), format!("the type `{}` is not defined", token.text)))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn mentions(parser: &Parser, around: &Surroundings) -> Result<()> {
+    let Surroundings { llvm, symbols, groups, has_comdats, .. } = around;
+    let is_missing = |token: &&Token| match token.kind {
+        // LLVM declares its own intrinsics.
+        Kind::Global => !token.text.starts_with("@llvm.") && !symbols.contains_key(&token.name()),
+        Kind::Hash => token.id().is_some_and(|id| !groups.contains_key(&id)),
+        Kind::Word => !has_comdats,
+        _ => token.id().is_some_and(|id| !llvm.metadata.contains_key(&id)),
+    };
+    let missing = parser.mentions.values().filter(is_missing).min_by_key(|token| token.start);
+    let Some(token) = missing else { return Ok(()) };
+    let mut known: Vec<_> = symbols.keys().map(|name| format!("@{name}")).collect();
+    known.sort();
+    let hint =
+        if token.kind == Kind::Global { suggestion(token.text, known) } else { String::new() };
+    Err(invalid(token.span(), format!("`{}` is not defined in this module{hint}", token.text)))
+}
+
 /// Marks the blocks whose address is taken.
-pub fn block_addresses(module: &mut Module, addresses: &[(Name, Token)]) -> Result<()> {
-    if addresses.is_empty() {
+pub fn block_addresses(functions: &mut [Function], taken: &Map<Name, Vec<Token>>) -> Result<()> {
+    let mut unmatched = taken.clone();
+    for function in functions {
+        mark_addresses(function, &unmatched.remove(&function.name).unwrap_or_default())?;
+    }
+    let first = unmatched.iter().min_by_key(|(_, blocks)| blocks[0].start);
+    first.map_or(Ok(()), |(function, blocks)| Err(no_such_block(function, blocks[0])))
+}
+
+pub fn mark_addresses(function: &mut Function, taken: &[Token]) -> Result<()> {
+    if taken.is_empty() {
         return Ok(());
     }
-    let mut blocks: Map<(Name, Name), (usize, Block)> = Map::default();
-    let owners: crate::ir::Set<&Name> = addresses.iter().map(|(function, _)| function).collect();
-    for (index, function) in module.functions.iter().enumerate() {
-        for block in function.blocks().take_while(|_| owners.contains(&function.name)) {
-            blocks.insert((function.name.clone(), function[block].name.clone()), (index, block));
-        }
-    }
-    for (function, token) in addresses {
-        let missing =
-            || invalid(token.span(), format!("`@{function}` has no block `{}`", token.text));
-        let &(index, block) = blocks.get(&(function.clone(), token.name())).ok_or_else(missing)?;
-        module.functions[index].set_address_taken(block);
+    let blocks = Map::from_iter(function.blocks().map(|it| (function[it].name.clone(), it)));
+    for &token in taken {
+        let block =
+            blocks.get(&token.name()).ok_or_else(|| no_such_block(&function.name, token))?;
+        function.set_address_taken(*block);
     }
     Ok(())
+}
+
+fn no_such_block(function: &Name, block: Token) -> Error {
+    invalid(block.span(), format!("`@{function}` has no block `{}`", block.text))
 }

@@ -1,5 +1,8 @@
 //! A whole job: read a program, find the function and loop that were asked for, run a pipeline.
 
+#[cfg(feature = "cli")]
+mod stream;
+
 use crate::analysis::{Analyses, line_named};
 use crate::error::{Error, Result, suggestion};
 use crate::ir::{Function, Mark, Module};

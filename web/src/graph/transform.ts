@@ -1,0 +1,8 @@
+/** Scales by `k`, and then moves by `x` and `y`. */
+export interface Transform {
+  k: number;
+  x: number;
+  y: number;
+}
+
+export const [FARTHEST, NEAREST] = [0.01, 4];
