@@ -35,7 +35,7 @@
 //! let step = trace["steps"].as_array().unwrap().iter().position(|it| it["phase"] == "clone-blocks");
 //! let file = call(json!({"api": 1, "op": "export", "trace": trace["trace"], "step": step, "format": "svg"}))?;
 //!
-//! assert!(file["text"].as_str().unwrap().contains(r#"data-block="while.body.u1""#));
+//! assert!(file["text"].as_str().unwrap().contains(r#"data-block="while.body.unroll1""#));
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 //!

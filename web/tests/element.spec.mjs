@@ -17,7 +17,7 @@ test("version 1 markup opens, and links to the same step in the playground", asy
   context,
 }) => {
   const embed = await host(SCRIPT + VERSION_1_MARKUP);
-  await expect(embed.block("while.body.u1")).toHaveCount(1);
+  await expect(embed.block("while.body.unroll1")).toHaveCount(1);
   await expect(embed.after).not.toContainText("mul");
   await embed.expectTheme("dark");
 
@@ -77,9 +77,9 @@ test("properties drive it, and events report it", async ({ host, page }) => {
   expect(await page.evaluate("[scope.step, scope.stepCount]")).toEqual([6, 11]);
 
   await page.evaluate("Object.assign(scope, { pipeline: 'unroll<count=2>', step: 'last' }), 0");
-  await expect(embed.block("loop.u1")).toHaveCount(1);
+  await expect(embed.block("loop.unroll1")).toHaveCount(1);
   await page.evaluate("scope.remove(), document.body.append(scope)");
-  await expect(embed.block("loop.u1")).toHaveCount(1);
+  await expect(embed.block("loop.unroll1")).toHaveCount(1);
 });
 
 test("the editor loads on demand, and an edit is drawn", async ({ host, page }) => {

@@ -37,7 +37,7 @@ export class Embed {
     await this.show();
     const first = await this.step();
     await expect(this.block("for.body.peel1")).toHaveCount(0);
-    await this.button("Next").click();
+    await this.button("Next step").click();
     await expect(this.heading).toContainText(`Step ${first + 1} of`);
     await this.element.page().keyboard.press("ArrowRight");
     await expect(this.heading).toContainText(`Step ${first + 2} of`);

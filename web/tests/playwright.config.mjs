@@ -8,6 +8,6 @@ export default defineConfig({
   reporter: "list",
   // Generous, so that a busy machine fails nothing.
   timeout: 90_000,
-  expect: { timeout: Number(process.env.PATIENCE ?? 20_000) },
+  expect: { timeout: 20_000 },
   use: { launchOptions, viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" },
 });

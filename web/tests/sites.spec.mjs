@@ -46,7 +46,7 @@ test("mdBook", async ({ page, serve, browser }) => {
   await embed.expectToPeel();
   await expect(page).toHaveURL(/peeling.html$/);
   await expect(page.getByText("after a fence")).toHaveCSS("font-style", "italic");
-  await expect((await new Embed(page, 1).show()).block("for.body.u1")).toHaveCount(1);
+  await expect((await new Embed(page, 1).show()).block("for.body.unroll1")).toHaveCount(1);
 
   for (const [name, theme] of [
     ["Navy", "dark"],

@@ -17,7 +17,7 @@ async function copied(app, what) {
 async function nextQuestion(app) {
   while (!(await app.page.getByText("Predict.").isVisible())) {
     const heading = await app.heading.textContent();
-    await app.button("Next").click();
+    await app.button("Next step").click();
     await expect(app.explanation).not.toContainText(heading);
   }
 }
