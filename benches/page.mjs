@@ -1,9 +1,11 @@
 // Times each step of peeling a loop in a 200-block function, from the press on Next until the new
-// picture has been laid out and painted. Needs the build in target/pkg (scripts/build-web).
+// picture has been laid out and painted.
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../web/tests/chromium.mjs";
 import { branchyFunction } from "../web/tests/programs.mjs";
 import { startServer } from "../web/tests/server.mjs";
+import { median } from "./support/measure.mjs";
+import { root } from "./support/programs.mjs";
 
 const TARGET_MS = 50;
 /** Each round has a fresh page and engine, so that no step was ever drawn before. */
@@ -70,13 +72,12 @@ async function round(browser, url, source, detail) {
   return { next, previous };
 }
 
-const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 const summary = (times) => ({
   "median ms": Math.round(median(times)),
   "worst ms": Math.round(Math.max(...times)),
 });
 
-const server = await startServer();
+const server = await startServer({ folder: root });
 const browser = await chromium.launch(launchOptions);
 try {
   console.log(

@@ -1,8 +1,10 @@
-// Times `loopscope render` against `dot -Tsvg`, whole process each: node benches/render.mjs
+// Times `loopscope render` against `dot -Tsvg`, whole process each.
 // `dot` is given the same blocks, text and edge labels, as written by `render -o FILE.dot`.
+import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildLoopscope, folder, loopscope, prepared, run } from "./programs.mjs";
+import { compare, printHeader, printRow, ratio, whole } from "./support/measure.mjs";
+import { folder, loopscope, prepared, run } from "./support/programs.mjs";
 
 const sqlite = prepared("sqlite", "sroa,simplifycfg");
 
@@ -21,26 +23,20 @@ function nearestTo200() {
     .sort((a, b) => a.distance - b.distance)[0].name;
 }
 
-function medianMs(runs, ...command) {
-  const times = Array.from({ length: runs }, () => {
-    const start = performance.now();
-    run(...command);
-    return performance.now() - start;
-  });
-  return times.sort((a, b) => a - b)[runs >> 1];
-}
+/** `dot` does not finish the large one. */
+const PATIENCE_S = 60;
 
-buildLoopscope();
-for (const [name, dotRuns] of [
-  [nearestTo200(), 9],
-  ["sqlite3VdbeExec", 1],
-]) {
+printHeader("Function", "Blocks", "`render`", "`dot -Tsvg`", "Ratio");
+for (const name of [nearestTo200(), "sqlite3VdbeExec"]) {
   writeFileSync(join(folder, "one.ll"), run("llvm-extract-22", "-S", `--func=${name}`, sqlite));
   run(loopscope, "render", "one.ll", "-o", "one.dot");
-  const ours = medianMs(9, loopscope, "render", "one.ll", "-o", "ours.svg");
-  const theirs = medianMs(dotRuns, "dot", "-Tsvg", "one.dot", "-o", "dot.svg");
+  const [ours] = compare([[loopscope, "render", "one.ll", "-o", "ours.svg"]]);
   const blocks = readFileSync(join(folder, "ours.svg"), "utf8").match(/data-block=/g).length;
-  console.log(
-    `${name}, ${blocks} blocks: render ${ours.toFixed(1)} ms, dot ${theirs.toFixed(0)} ms, ratio ${(theirs / ours).toFixed(1)}`,
-  );
+  const dot = ["dot", "-Tsvg", "one.dot", "-o", "dot.svg"];
+  const trial = spawnSync(dot[0], dot.slice(1), { cwd: folder, timeout: PATIENCE_S * 1000 });
+  const theirs = trial.error?.code === "ETIMEDOUT" ? undefined : compare([dot])[0];
+  const verdict = theirs
+    ? [`${whole(theirs.ms)} ms`, ratio(theirs.ms, ours.ms)]
+    : [`stopped after ${PATIENCE_S} s`, `over ${whole((PATIENCE_S * 1000) / ours.ms)}`];
+  printRow(`\`${name}\``, whole(blocks), `${whole(ours.ms)} ms`, ...verdict);
 }

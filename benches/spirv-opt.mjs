@@ -1,17 +1,13 @@
-// Prints which kinds of loop Loopscope and spirv-opt each transform: node benches/spirv-opt.mjs
+// Prints which kinds of loop Loopscope and spirv-opt each transform.
 // Each tool's output is validated, and counts only if it holds more copies of the loop's marker.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { printHeader, printRow } from "./support/measure.mjs";
+import { folder, loopscope } from "./support/programs.mjs";
 
-const root = join(import.meta.dirname, "..");
-const folder = join(root, "target/bench/spirv-opt");
-const loopscope = join(root, "target/debug/loopscope");
-const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "loopscope");
-const env = { ...process.env, PATH: join(cache, "spirv/bin") + delimiter + process.env.PATH };
 const run = (program, ...words) =>
-  execFileSync(program, words, { cwd: folder, env, encoding: "utf8", stdio: "pipe" });
+  execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 
 // WORK holds the shader's only `OpBitwiseXor`, and the branch on the counter that spirv-opt's
 // peeling looks for. In a nest, the row is about the loop with the hint.
@@ -94,14 +90,9 @@ function measure(tool, header) {
   return run("spirv-dis", "out.spv").split("OpBitwiseXor").length > 2 ? "yes" : "no";
 }
 
-const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
-
-mkdirSync(folder, { recursive: true });
-execFileSync("cargo", ["build", "--quiet"], { cwd: root, stdio: "inherit" });
-execFileSync("spirv-opt", ["--version"], { env, stdio: "inherit" });
-printRow(["Loop", ...Object.keys(TOOLS)]);
-console.log(`|${"---|".repeat(Object.keys(TOOLS).length + 1)}`);
+execFileSync("spirv-opt", ["--version"], { stdio: "inherit" });
+printHeader("Loop", ...Object.keys(TOOLS));
 for (const [kind, loop] of Object.entries(KINDS)) {
   const header = prepare(loop);
-  printRow([kind, ...Object.values(TOOLS).map((tool) => measure(tool, header))]);
+  printRow(kind, ...Object.values(TOOLS).map((tool) => measure(tool, header)));
 }

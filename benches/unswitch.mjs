@@ -1,7 +1,5 @@
-// Counts the functions in which LLVM 22 and Loopscope unswitch: node benches/unswitch.mjs
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { buildLoopscope, folder, loopscope, PROGRAMS, prepared, run } from "./programs.mjs";
+// Counts the functions in which LLVM 22 and Loopscope unswitch.
+import { PROGRAMS, prepared, resultsOf, run } from "./support/programs.mjs";
 
 const INPUTS = {
   SSA: "sroa,simplifycfg",
@@ -22,13 +20,6 @@ function unswitchedByLlvm(file) {
   return [...before.keys()].filter((name) => before.get(name) !== after.get(name));
 }
 
-function ourResults(file) {
-  run(loopscope, "opt", file, "-p", "unswitch", "--report", "report.json", "-o", "unswitched.ll");
-  run("opt-22", "-passes=verify", "-disable-output", "unswitched.ll");
-  return JSON.parse(readFileSync(join(folder, "report.json"), "utf8")).results;
-}
-
-buildLoopscope();
 const misses = [];
 console.log(
   "| Program | Input | LLVM | Of those, Loopscope | Loopscope alone |\n|---|---|---|---|---|",
@@ -36,7 +27,7 @@ console.log(
 for (const name of Object.keys(PROGRAMS)) {
   for (const [input, passes] of Object.entries(INPUTS)) {
     const file = prepared(name, passes);
-    const [theirs, results] = [unswitchedByLlvm(file), ourResults(file)];
+    const [theirs, results] = [unswitchedByLlvm(file), resultsOf(file, "unswitch")];
     const ours = new Set(results.filter((it) => it.status === "applied").map((it) => it.function));
     const both = theirs.filter((it) => ours.has(it)).length;
     console.log(`| ${name} | ${input} | ${theirs.length} | ${both} | ${ours.size - both} |`);

@@ -54,6 +54,9 @@
 
 mod analysis;
 mod api;
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bench;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -62,6 +65,8 @@ mod interp;
 mod ir;
 mod job;
 mod lang;
+mod prose;
+mod quiz;
 mod trace;
 mod transform;
 mod view;

@@ -48,3 +48,39 @@ fn deep_input_does_not_overflow_the_stack() {
     let reply = ask(engine, json!({"op": "opt", "source": source, "pipeline": "peel"}));
     assert_eq!(reply["results"][0]["status"], "applied");
 }
+
+#[wasm_bindgen_test]
+fn deep_expressions_and_nests_do_not_overflow_the_stack() {
+    let engine = &mut loopscope::Engine::new();
+    let mut survives = |source: String, op: &str, pipeline: &str| {
+        let reply = ask(engine, json!({"op": op, "source": source, "pipeline": pipeline}));
+        assert!(reply["ok"] == true || reply["error"]["code"] == "too-large", "{}", reply["error"]);
+        reply["ok"] == true
+    };
+
+    let sum =
+        String::from_iter((0..20_000).map(|it| format!("%v{} = add i32 %v{it}, 1\n", it + 1)));
+    let source = format!(
+        "define void @f(i32 %v0) {{\ne: br label %l\nl: %i = phi i32 [0, %e], [%j, %l]\n{sum}\
+         %j = add i32 %i, 1\n%c = icmp slt i32 %j, %v20000\nbr i1 %c, label %l, label %x\nx: ret void }}"
+    );
+    assert!(survives(source, "opt", "unroll<runtime>,unswitch,licm,cleanup"));
+
+    for (open, close) in [("- ", ""), ("(", ")"), ("x + ", ""), ("x ? x : ", ""), ("f(", ")")] {
+        let source = |depth| {
+            format!("int f(int x) {{ return {}x{}; }}", open.repeat(depth), close.repeat(depth))
+        };
+        let read = [40, 80, 120, 240, 10_000].map(|depth| survives(source(depth), "opt", ""));
+        assert!(read[0], "{open}");
+    }
+
+    let heads = String::from_iter((0..1000).map(|it| format!("h{it}: br label %h{}\n", it + 1)));
+    let latches =
+        (0..1000).rev().map(|it| format!("br i1 %c, label %h{it}, label %l{it}\nl{it}:\n"));
+    let source = format!(
+        "define void @f(i1 %c) {{\nbr label %h0\n{heads}h1000:\n{}ret void }}",
+        String::from_iter(latches)
+    );
+    let trace = ask(engine, json!({"op": "trace", "source": source, "pipeline": "peel<loop=h0>"}));
+    assert_eq!(ask(engine, json!({"op": "picture", "trace": trace["trace"]}))["ok"], true);
+}

@@ -100,7 +100,8 @@ mod usage {
 
     #[test]
     fn a_mistake_exits_with_2_and_is_named() {
-        let mistakes: [(&[&str], &str); 15] = [
+        let mistakes: [(&[&str], &str); 16] = [
+            (&["opt", "-", "-p", "clone<blocks=+>"], "names no block"),
             (&["optimize", "-"], "optimize"),
             (&["opt"], "FILE"),
             (&["opt", "no-such-file.ll"], "no-such-file.ll"),

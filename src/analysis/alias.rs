@@ -65,7 +65,7 @@ fn global_within(mut constant: &Constant) -> Option<&Name> {
     }
 }
 
-pub fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 2]> {
+fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 2]> {
     let (mut objects, mut seen, mut pending) = (SmallVec::new(), Set::default(), vec![pointer]);
     while let Some(value) = pending.pop() {
         let inst = function.defining_inst(value).map(|inst| &function[inst]);

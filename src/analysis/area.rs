@@ -46,7 +46,7 @@ impl Area {
             });
         }
         let largest = walks.first().map(|&(top, _)| top);
-        let (entry, blocks_known) = (blocks[0], function.block_count());
+        let (entry, blocks_known) = (blocks[0], function.block_ids_used());
         Self { entry, blocks, members, fringe, above, largest, blocks_known, exits: Vec::new() }
     }
 
@@ -109,7 +109,7 @@ impl Area {
 
     /// Takes in the blocks that were made since the last time.
     pub(super) fn absorb(&mut self, function: &Function) {
-        let known = std::mem::replace(&mut self.blocks_known, function.block_count());
+        let known = std::mem::replace(&mut self.blocks_known, function.block_ids_used());
         self.blocks.extend(function.blocks_since(known));
         self.members.extend(function.blocks_since(known));
     }

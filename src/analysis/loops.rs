@@ -129,6 +129,15 @@ impl LoopForest {
         incoming.partition(|&&edge| !self.contains(id, function[edge].from))
     }
 
+    pub fn exit_edges(&self, function: &Function, id: Loop) -> Vec<Edge> {
+        let edges = self.blocks(function, id).into_iter().flat_map(|it| function.outgoing(it));
+        edges.copied().filter(|&edge| !self.contains(id, function[edge].to)).collect()
+    }
+
+    pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
+        self.headed_by(to).is_some_and(|id| self.contains(id, from))
+    }
+
     /// The loops headed by `blocks`, each before its children. Siblings keep the order of `blocks`.
     pub fn outer_first(&self, blocks: impl Iterator<Item = Block>) -> Vec<Loop> {
         self.in_tree_order(blocks, false)

@@ -45,7 +45,7 @@ impl Analyses {
     }
 
     /// Starts afresh, but loops keep their ids and a rollback still works.
-    pub fn recompute(&mut self, function: &Function) {
+    fn recompute(&mut self, function: &Function) {
         let graph = FlowGraph::of_function(function);
         self.forget_unreached(function.blocks_since(0), &graph);
         self.dominators.adopt(&graph, None);

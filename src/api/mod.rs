@@ -6,6 +6,7 @@ pub(crate) mod reading;
 pub(crate) mod recording;
 pub(crate) mod reply;
 pub(crate) mod request;
+pub(crate) mod results;
 pub(crate) mod run;
 mod step;
 pub(crate) mod survey;
@@ -21,8 +22,9 @@ use crate::lang::Program;
 use crate::transform::Options;
 use reading::repairs;
 use recording::Recording;
-use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply, PassesReply, TraceReply};
+use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply, PassesReply};
 use request::{Envelope, JobRequest, Request};
+use results::TraceReply;
 
 const VERSION: u32 = 1;
 const TRACES_KEPT: usize = 8;
@@ -109,7 +111,7 @@ impl Engine {
                 to_json(
                     true,
                     OptReply {
-                        results: reply::results(&finished),
+                        results: results::results(&finished),
                         output: finished.program.write(),
                         repairs: repairs(&finished.program, &it.job.source),
                     },

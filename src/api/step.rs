@@ -5,12 +5,14 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::recording::{Moment, Recording, Visit};
-use super::reply::{PlaceInfo, loop_forest};
+use super::reply::loop_forest;
 use super::request::{Section, StepRequest};
+use super::results::PlaceInfo;
 use crate::analysis::{Analyses, irreducible_cycles};
 use crate::error::Result;
 use crate::ir::{Block, Edit, Function, Language, Map, Mark, Replica};
-use crate::trace::{Phase, Question, TreeNode, invariants, questions};
+use crate::quiz::{Question, questions};
+use crate::trace::{Phase, TreeNode, invariants};
 use crate::view::{DiffLine, diff, plain_text};
 
 /// A section that was not asked for is null.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::reply::RunResult;
+use super::results::RunResult;
 use crate::analysis::induction::Summary;
 use crate::analysis::structure::loop_region;
 use crate::analysis::{Loop, irreducible_cycles};
@@ -96,10 +96,7 @@ fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
     let (function, loops) = (&*driver.function, &driver.analyses.loops);
     let name_of = |id| function[loops.header(id)].name.to_string();
     let blocks = loops.blocks(function, id);
-    let exits = blocks
-        .iter()
-        .flat_map(|&block| function.successors(block))
-        .filter(|&it| !loops.contains(id, it));
+    let exits = loops.exit_edges(function, id).into_iter().map(|edge| function[edge].to);
     Ok(LoopSurvey {
         header: name_of(id),
         line: loops.line(function, id),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::reply::*;
+use super::results::TraceReply;
 
 struct Declarations(BTreeMap<String, String>);
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::Failure;
-use crate::lang::{Encoding, disassemble, is_binary};
+use crate::lang::{Encoding, LARGEST_SOURCE, TOO_LARGE, disassemble, is_binary};
 
 pub struct Input {
     pub name: String,
@@ -18,10 +18,11 @@ pub struct Input {
 
 pub fn read(path: &Path) -> Result<Input, Failure> {
     let (name, bytes) = if path == "-" {
-        let mut bytes = Vec::new();
-        ("<stdin>".to_string(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+        ("<stdin>".to_string(), read_within_limit(io::stdin(), 0))
     } else {
-        (path.display().to_string(), fs::read(path))
+        let size = fs::metadata(path).map_or(0, |it| it.len());
+        let bytes = fs::File::open(path).and_then(|file| read_within_limit(file, size));
+        (path.display().to_string(), bytes)
     };
     let bytes =
         bytes.map_err(|error| Failure::Bad(format!("error: cannot read {name}: {error}")))?;
@@ -42,6 +43,21 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
         Err(other) => decode(other.as_bytes()),
     };
     Ok(Input { name, text, encoding: None })
+}
+
+/// A device or a pipe has no `size`, and may have no end.
+fn read_within_limit(stream: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let (mut bytes, limit) = (Vec::new(), LARGEST_SOURCE as u64);
+    if size > limit {
+        return Err(io::Error::other(TOO_LARGE));
+    }
+    bytes.try_reserve_exact(size as usize)?;
+    let mut stream = stream.take(limit);
+    stream.read_to_end(&mut bytes)?;
+    match stream.into_inner().read(&mut [0])? {
+        0 => Ok(bytes),
+        _ => Err(io::Error::other(TOO_LARGE)),
+    }
 }
 
 pub fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {

@@ -1,14 +1,15 @@
 //! The command line and the local server.
 
+mod api;
 mod arguments;
 mod assets;
-mod commands;
 mod diagnostics;
 mod embed;
 mod files;
 mod interpret;
 mod loops;
 mod mdbook;
+mod opt;
 mod progress;
 mod render;
 mod serve;
@@ -33,7 +34,7 @@ enum Failure {
 pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Serve(arguments) => serve::serve(&arguments),
-        Command::Opt(arguments) => commands::opt(&arguments),
+        Command::Opt(arguments) => opt::opt(&arguments),
         Command::Loops(arguments) => loops::loops(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => interpret::run(&arguments),
@@ -43,7 +44,7 @@ pub fn main() -> ExitCode {
         Command::Mdbook { supports: Some(Supports::Supports { renderer }) } => {
             mdbook::supports(&renderer)
         }
-        Command::Api => commands::api(),
+        Command::Api => api::api(),
     };
     let (status, message) = match result {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,

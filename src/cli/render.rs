@@ -4,9 +4,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 
 use super::arguments::Render;
-use super::commands::verdict;
 use super::diagnostics::{describe_in_job, list_repairs};
 use super::files::{self, Input, Staged};
+use super::opt::verdict;
 use super::progress::watch;
 use super::{Failure, assets, embed};
 use crate::api::reading::repairs;
@@ -39,7 +39,7 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     };
     let is_page = matches!(extension, Some("html" | "htm"));
     let mut recording = record(&job, &input)?;
-    verdict(&recording.finished, false)?;
+    verdict(&recording.finished)?;
     let picture = drawing.draw(&mut recording, &input)?;
     let text = if is_page { page(arguments, &job, &picture) } else { picture };
     Staged::new(&arguments.output, text)?.commit()
@@ -91,7 +91,7 @@ fn page(arguments: &Render, job: &Job, picture: &str) -> String {
         "<img alt=\"The control-flow graph\" src=\"data:image/svg+xml;base64,{}\">",
         BASE64_STANDARD.encode(picture)
     );
-    let asset = |name: &str| assets::find(&format!("pkg/{name}")).unwrap_or_default();
+    let asset = |name: &str| assets::find(&format!("pkg/{name}")).expect("pkg/ is built in");
     let engine = format!(
         "<script type=\"application/wasm\" id=\"{ENGINE}\">{}</script>\n",
         BASE64_STANDARD.encode(asset(ENGINE))

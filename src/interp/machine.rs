@@ -321,10 +321,10 @@ impl<'m> Machine<'m> {
                 allocas.extend(pointer.object);
             }
         }
-        let cost = REGISTER_COST * function.value_count() as u64;
+        let cost = REGISTER_COST * function.value_ids_used() as u64;
         self.memory.reserve(cost)?;
-        self.spend(function.value_count() as u64 / 16)?;
-        let values = vec![Scalars::new(); function.value_count()];
+        self.spend(function.value_ids_used() as u64 / 16)?;
+        let values = vec![Scalars::new(); function.value_ids_used()];
         self.frames.push(Frame {
             function,
             block: function.entry(),

@@ -109,14 +109,21 @@ impl Function {
     }
 
     /// Ends `block`, which jumps, in a branch that takes the old edge if `condition` is true.
-    /// Returns the other edge.
-    pub fn branch_unless(&mut self, block: Block, condition: Value, otherwise: Block) -> Edge {
+    pub fn branch_unless(&mut self, block: Block, condition: Value, otherwise: Block) {
         let edges = [self.outgoing(block)[0], self.create_edge(block, otherwise)];
         self.replace_terminator(
             block,
             InstData::new(Opcode::Branch).with_arguments(&[condition]).with_edges(&edges),
         );
-        edges[1]
+    }
+
+    /// For when another block becomes a loop's latch.
+    pub fn move_loop_hints(&mut self, old_latch: Block, new_latch: Block) {
+        if let [Some(old), Some(new)] = [old_latch, new_latch].map(|it| self.terminator(it))
+            && let Some(hints) = self.take_operand(old, Role::LoopHints)
+        {
+            self.append_operand(new, Role::LoopHints, hints);
+        }
     }
 
     /// Makes `header` claim a merge block and, if it heads a loop, a continue target.
@@ -128,7 +135,7 @@ impl Function {
     }
 
     /// Removes what the phis at its end receive over `edge`.
-    pub fn forget_inputs(&mut self, edge: Edge) {
+    fn forget_inputs(&mut self, edge: Edge) {
         for phi in self.phis(self[edge].to).collect::<Vec<_>>() {
             self.take_operand(phi, Role::Input(edge));
         }

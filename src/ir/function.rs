@@ -140,7 +140,7 @@ impl Function {
     }
 
     /// One more than the highest block id.
-    pub fn block_count(&self) -> usize {
+    pub fn block_ids_used(&self) -> usize {
         self.blocks.len()
     }
 
@@ -163,7 +163,7 @@ impl Function {
     }
 
     /// One more than the highest value id.
-    pub fn value_count(&self) -> usize {
+    pub fn value_ids_used(&self) -> usize {
         self.values.len()
     }
 
@@ -268,9 +268,10 @@ impl Function {
         }
     }
 
-    /// Whether they are one value, or two spellings of one number.
+    /// Whether they are one value, or two spellings of one number of one width.
     pub fn are_same(&self, a: Value, b: Value) -> bool {
-        a == b || self.int(a).is_some() && self.int(a) == self.int(b)
+        let number = |it: Value| self.int(it).zip(self[it].ty.int_bits());
+        a == b || number(a).is_some() && number(a) == number(b)
     }
 
     /// The argument operand at `index`, of an instruction that is known to have it.

@@ -36,7 +36,7 @@ pub fn verify_blocks(
     blocks: impl IntoIterator<Item = Block>,
     paths: &impl Dominance,
 ) -> Vec<Violation> {
-    let mut verifier = Verifier { function, paths, passed: Set::default(), found: Vec::new() };
+    let mut verifier = Verifier { function, paths, places: Map::default(), found: Vec::new() };
     for block in blocks {
         verifier.check_block(block);
     }
@@ -46,8 +46,8 @@ pub fn verify_blocks(
 struct Verifier<'a, D> {
     function: &'a Function,
     paths: &'a D,
-    /// The instructions above the one being checked.
-    passed: Set<Inst>,
+    /// Where instructions stand, in the blocks whose ids do not tell by being in order.
+    places: Map<Inst, usize>,
     found: Vec<Violation>,
 }
 
@@ -56,6 +56,9 @@ impl<D: Dominance> Verifier<'_, D> {
         self.check_shape(block);
         self.check_edges(block);
         let function = self.function;
+        if !function[block].insts.is_sorted() {
+            self.places.extend(function[block].insts.iter().copied().zip(0..));
+        }
         for &inst in &function[block].insts {
             if function[inst].is_phi() {
                 self.check_phi(inst);
@@ -64,7 +67,6 @@ impl<D: Dominance> Verifier<'_, D> {
                 self.check_use(inst, slot);
             }
             self.check_users(inst);
-            self.passed.insert(inst);
         }
     }
 
@@ -181,10 +183,15 @@ impl<D: Dominance> Verifier<'_, D> {
         {
             role == Role::Input(normal) || self.edge_dominates(normal, place)
         } else if home == place {
-            matches!(role, Role::Input(_)) || self.passed.contains(&def)
+            matches!(role, Role::Input(_)) || self.comes_before(def, user)
         } else {
             self.paths.dominates(home, place)
         }
+    }
+
+    fn comes_before(&self, first: Inst, second: Inst) -> bool {
+        let places = self.places.get(&first).zip(self.places.get(&second));
+        places.map_or(first < second, |(first, second)| first < second)
     }
 
     fn edge_dominates(&self, edge: Edge, block: Block) -> bool {

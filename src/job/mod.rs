@@ -8,7 +8,7 @@ use crate::error::{Error, Result, suggestion};
 use crate::ir::{Function, Mark, Module};
 use crate::lang::{Dialect, Program};
 use crate::trace::Run;
-use crate::transform::{Driver, GROWTH_LIMIT, Options, parse_pipeline};
+use crate::transform::{Driver, GROWTH_LIMIT, Options, STEP_LIMIT, parse_pipeline};
 
 #[derive(Clone, Copy, Default)]
 pub struct Job<'a> {
@@ -64,10 +64,10 @@ impl Job<'_> {
         {
             Driver::new(program.module.open(index), &*program.syntax, Options::default()).lower();
         }
-        let (mut functions, mut growth_left) = (Vec::new(), GROWTH_LIMIT);
+        let (mut functions, mut left) = (Vec::new(), (GROWTH_LIMIT, STEP_LIMIT));
         for (done, &index) in indices.iter().enumerate() {
             let mut driver = Driver::new(program.module.open(index), &*program.syntax, options);
-            driver.growth_left = growth_left;
+            (driver.growth_left, driver.steps_left) = left;
             let loops = &driver.analyses.loops;
             let chosen = self
                 .header
@@ -81,7 +81,7 @@ impl Job<'_> {
                 first.steps.splice(..0, lowering);
             }
             functions.push(FunctionRuns { index, runs, start });
-            growth_left = driver.growth_left;
+            left = (driver.growth_left, driver.steps_left);
         }
         for (pass, invocation) in pipeline.iter().enumerate() {
             let has_run = || functions.iter().flat_map(|it| &it.runs).any(|run| run.pass == pass);

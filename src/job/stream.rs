@@ -26,7 +26,13 @@ impl Job<'_> {
     ) -> Option<(String, Vec<T>)> {
         let pipeline = parse_pipeline(self.pipeline).ok()?;
         let names_a_place = pipeline.iter().any(|it| it.header.is_some() || it.has("blocks"));
-        if names_a_place || self.function.or(self.header).is_some() || self.dump.is_some() {
+        // What was forced must be told, and a stream tells nothing.
+        let is_forced = options.force || pipeline.iter().any(|it| it.is_forced);
+        if names_a_place
+            || is_forced
+            || self.function.or(self.header).is_some()
+            || self.dump.is_some()
+        {
             return None;
         }
         let work = Work::new(outline(self.source)?, pipeline, options);

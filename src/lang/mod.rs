@@ -18,7 +18,8 @@ use crate::ir::{Language, Lines, Module};
 use rewritten::Rewritten;
 
 /// Offsets into the source are 32 bits wide.
-const LARGEST_SOURCE: usize = 1 << 30;
+pub const LARGEST_SOURCE: usize = 1 << 30;
+pub const TOO_LARGE: &str = "the input is larger than the limit of 1 GiB";
 
 /// A module, with all that is needed to write it back in the language that it came in.
 pub struct Program {
@@ -69,7 +70,7 @@ impl Program {
     /// `dump` chooses among those of a compiler's log. By default it is the last.
     pub fn read(source: &str, dump: Option<usize>) -> Result<Self> {
         if source.len() > LARGEST_SOURCE {
-            return Err(Error::new("too-large", "the input is larger than the limit of 1 GiB"));
+            return Err(Error::new("too-large", TOO_LARGE));
         }
         let mut program = paste::read(source, dump, read_language).map_err(|mut error| {
             let whole = |it: std::ops::Range<usize>| {

@@ -71,7 +71,7 @@ impl Rewritten {
         self.source_of(offset).start
     }
 
-    pub fn span_in_source(&self, span: Range<usize>) -> Range<usize> {
+    fn span_in_source(&self, span: Range<usize>) -> Range<usize> {
         let first = self.source_of(span.start);
         match span.is_empty() {
             true => first.start..first.start,

@@ -4,17 +4,14 @@
 
 mod exhibit;
 mod invariants;
-mod prose;
-mod questions;
 
 use std::ops::Range;
 
 pub use exhibit::{CandidateRow, Exhibit, TreeNode};
 pub use invariants::invariants;
-pub use prose::{Mention, counted, listed};
-pub use questions::{Question, questions};
 
-use crate::ir::{Block, Edge, Function, Inst, Mark};
+use crate::ir::{Block, Function, Mark};
+pub use crate::prose::{Mention, Place, counted, listed};
 
 /// A kind of step.
 #[derive(Debug)]
@@ -24,6 +21,28 @@ pub struct Phase {
     pub upstream: &'static str,
     /// Whether the cached dominators and loops still describe the graph after it.
     pub analyses_are_current: bool,
+    pub new_layout: Option<NewLayout>,
+}
+
+/// On which side of a step the pictures stop sharing one layout.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NewLayout {
+    Before,
+    After,
+}
+
+impl Phase {
+    pub const fn new(id: &'static str, upstream: &'static str) -> Self {
+        Self { id, upstream, analyses_are_current: true, new_layout: None }
+    }
+
+    pub const fn leaving_analyses_stale(self) -> Self {
+        Self { analyses_are_current: false, ..self }
+    }
+
+    pub const fn laid_out_anew(self, when: NewLayout) -> Self {
+        Self { new_layout: Some(when), ..self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -48,13 +67,6 @@ pub struct Narration {
     pub text: String,
     pub highlights: Vec<(Place, Tone)>,
     pub exhibit: Option<Exhibit>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
-    Block(Block),
-    Edge(Edge),
-    Inst(Inst),
 }
 
 /// Why a place is pointed at.
@@ -154,6 +166,8 @@ pub struct Run {
     /// The user asked for this very loop, so a refusal is a failure.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub was_named: bool,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub was_forced: bool,
     pub outcome: Outcome,
     /// How many instructions its copies were expected to add.
     pub growth: u64,

@@ -2,6 +2,7 @@
 
 use super::Invocation;
 use super::cloner::{Cloner, Pattern, Remapping};
+use super::condition::{available_in, find_value, make_condition};
 use super::context::{Context, PassResult};
 use super::legality::{
     check_growth, check_uniform, convergence_refusal, edge_refusal, instruction_refusal,
@@ -10,7 +11,6 @@ use super::pipeline::split_outside_quotes;
 use super::site::Site;
 use super::split_edges::split_entry;
 use super::twins::fork;
-use super::version::{available_in, find_value, make_condition};
 use crate::analysis::structure::structured_order;
 use crate::error::suggestion;
 use crate::ir::{Block, Edge, EdgeData, Function, Set};

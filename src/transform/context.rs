@@ -4,10 +4,10 @@ use crate::analysis::alias::Aliasing;
 use crate::analysis::induction::Induction;
 use crate::analysis::structure::loop_region;
 use crate::analysis::{Analyses, Area, Loop};
-use crate::ir::{Block, Environment, Function, Language};
+use crate::ir::{Block, Edge, Environment, Function, Language, Mark};
 use crate::trace::{Check, Narration, Phase, Recorder, Refusal, Tone};
 
-const REFUSE: Phase = Phase { id: "check", upstream: "", analyses_are_current: true };
+const REFUSE: Phase = Phase::new("check", "");
 
 pub struct Context<'a> {
     pub function: &'a mut Function,
@@ -57,6 +57,10 @@ impl Context<'_> {
         self.analyses.loops.header(id)
     }
 
+    pub fn entering_edges(&self, id: Loop) -> Vec<Edge> {
+        self.analyses.loops.header_edges(self.function, id).0
+    }
+
     pub fn induction(&self, id: Loop) -> Induction<'_> {
         Induction::new(self.function, self.analyses, self.environment.layout, id)
     }
@@ -88,6 +92,21 @@ impl Context<'_> {
     /// Like `require`, for a condition that holds unless there is a refusal.
     pub fn forbid(&mut self, condition: &'static str, refusal: Option<Refusal>) -> PassResult {
         self.require(condition, refusal.map_or(Ok(()), Err))
+    }
+
+    /// Ends a pass that does as much as it can. It is refused only if it has done nothing since `start`.
+    pub fn allow_partly(
+        &mut self,
+        start: Mark,
+        refusal: Option<Refusal>,
+        done: &str,
+    ) -> PassResult {
+        match refusal {
+            Some(refusal) if self.function.mark() == start => return Err(Stop::Refused(refusal)),
+            Some(refusal) => self.notes.push(format!("Only partly {done}: {}", refusal.message)),
+            None => {}
+        }
+        Ok(())
     }
 
     /// Says why the condition that was just put on the checklist holds.

@@ -6,17 +6,12 @@ use super::licm::hoist_for;
 use super::mem2reg;
 use super::simplify::{canonicalize, preheader};
 use crate::analysis::Loop;
-use crate::analysis::induction::{Calculator, Comparison, Count, ExitTest, Run};
+use crate::analysis::induction::{Calculator, Comparison, Count, ExitTest, Streak};
 use crate::ir::{BinaryOp, Block, Inst, Predicate, Value};
 use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone, listed};
 
-const COUNT: Phase = Phase {
-    id: "count-trips",
-    upstream: "ART: InductionVarRange; LLVM: ScalarEvolution",
-    analyses_are_current: true,
-};
-const COMPUTE: Phase =
-    Phase { id: "compute-count", upstream: "LLVM: SCEVExpander", analyses_are_current: true };
+const COUNT: Phase = Phase::new("count-trips", "ART: InductionVarRange; LLVM: ScalarEvolution");
+const COMPUTE: Phase = Phase::new("compute-count", "LLVM: SCEVExpander");
 
 /// How often a loop is to go round before it hands over to another.
 pub struct Quota {
@@ -106,8 +101,8 @@ pub fn compute_quota(
     let (preheader, start) = (preheader_of(context, id)?, context.function.mark());
     let mut builder = Builder::new(context.function, context.language, preheader, comparison.width);
     builder.must_freeze = !is_sure_to_be_tested || comparison.step.as_constant().is_none();
-    let Count { holds, further } = match comparison.run() {
-        Some(Run::Exactly(passes)) => {
+    let Count { holds, further } = match comparison.streak() {
+        Some(Streak::Exactly(passes)) => {
             Count { holds: builder.truth(passes > 0), further: builder.number(passes as i128 - 1) }
         }
         _ => comparison

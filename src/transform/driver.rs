@@ -17,9 +17,11 @@ pub const GROWTH_LIMIT: usize = 2_000_000;
 #[cfg(feature = "cli")]
 pub const UNHINDERED_GROWTH: usize = GROWTH_LIMIT - super::legality::LARGEST_COPY as usize;
 
-const LOWER: Phase =
-    Phase { id: "lower", upstream: "clang: CodeGenFunction", analyses_are_current: true };
-const UNDO: Phase = Phase { id: "undo", upstream: "", analyses_are_current: true };
+/// How many steps one pipeline may record. Each holds its explanation.
+pub const STEP_LIMIT: usize = 250_000;
+
+const LOWER: Phase = Phase::new("lower", "clang: CodeGenFunction");
+const UNDO: Phase = Phase::new("undo", "");
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -46,6 +48,7 @@ pub struct Driver<'a> {
     pub growth_left: usize,
     /// The most of `GROWTH_LIMIT` that has been spent, or asked for, at any time.
     pub peak_growth: usize,
+    pub steps_left: usize,
     environment: Environment<'a>,
     pub language: &'a dyn Language,
     options: Options,
@@ -58,8 +61,17 @@ impl<'a> Driver<'a> {
         options: Options,
     ) -> Self {
         let analyses = Analyses::compute(function);
-        let (growth_left, peak_growth) = (GROWTH_LIMIT, 0);
-        Self { function, analyses, growth_left, peak_growth, environment, language, options }
+        let (growth_left, peak_growth, steps_left) = (GROWTH_LIMIT, 0, STEP_LIMIT);
+        Self {
+            function,
+            analyses,
+            growth_left,
+            peak_growth,
+            steps_left,
+            environment,
+            language,
+            options,
+        }
     }
 
     /// Runs each pass on the loop with the `chosen` header, or on every loop that there is when the
@@ -80,6 +92,8 @@ impl<'a> Driver<'a> {
                     header,
                     if is_named { Purpose::Named } else { Purpose::Routine },
                 )?;
+                self.steps_left =
+                    self.steps_left.checked_sub(run.steps.len()).ok_or_else(too_many_steps)?;
                 runs.push(Run { pass: passes_done, ..run });
                 if header.is_some() && header == chosen {
                     chosen = successor;
@@ -225,6 +239,7 @@ impl<'a> Driver<'a> {
             pass: 0,
             header,
             was_named: is_named,
+            was_forced: is_forced,
             if_forced,
             outcome,
             growth,
@@ -265,4 +280,11 @@ impl<'a> Driver<'a> {
             format!("a fault in Loopscope, not in your input: in `@{name}`, {fault}"),
         )
     }
+}
+
+fn too_many_steps() -> Error {
+    let message = format!(
+        "the trace is longer than the limit of {STEP_LIMIT} steps; name a function or a loop"
+    );
+    Error::new("too-large", message)
 }

@@ -1,24 +1,34 @@
 //! Folds the branches that a transform's own work has decided.
 
 use super::cleanup::is_removable;
+use super::cloner::Version;
 use super::context::Context;
 use super::site::Site;
-use crate::analysis::induction::{ExitTest, Run};
+use crate::analysis::induction::{ExitTest, Streak};
 use crate::ir::{Edge, Function, Inst, Opcode};
 use crate::trace::{Mention, Narration, Phase, Tone, listed};
 
-const FOLD: Phase = Phase {
-    id: "fold-tests",
-    upstream: "ART: TryToEvaluateIfCondition; LLVM: UnrollLoop",
-    analyses_are_current: true,
-};
+const FOLD: Phase = Phase::new("fold-tests", "ART: TryToEvaluateIfCondition; LLVM: UnrollLoop");
 
 /// The edge that `test` takes in an iteration, counted from 0, if that is known.
 pub fn outcome(test: &ExitTest, iteration: u128) -> Option<Edge> {
-    match test.comparison.run()? {
-        Run::Exactly(passes) if iteration >= passes => (iteration == passes).then_some(test.leave),
+    match test.comparison.streak()? {
+        Streak::Exactly(passes) if iteration >= passes => {
+            (iteration == passes).then_some(test.leave)
+        }
         _ => Some(test.stay),
     }
+}
+
+/// The edges that `tests` are known to take, if `versions` run one iteration each from the first on.
+pub fn known_outcomes<'a>(
+    versions: impl IntoIterator<Item = &'a Version>,
+    tests: &[ExitTest],
+) -> Vec<Edge> {
+    let taken = versions.into_iter().zip(0..).flat_map(|(version, iteration)| {
+        tests.iter().filter_map(move |test| Some(version.edge(outcome(test, iteration)?)))
+    });
+    taken.collect()
 }
 
 /// Puts `result` in the place of `compare`. Returns the edges that branches on it now take.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::context::{Context, PassResult, Stop};
+use super::context::{Context, PassResult};
 use super::legality::live_out_refusal;
 use super::reconnect::recompute;
 use super::ssa::{SsaRepair, Variable};
@@ -10,11 +10,8 @@ use crate::analysis::{Area, Loop};
 use crate::ir::{Function, Inst, Role, Value};
 use crate::trace::{Check, Mention, Narration, Phase, Tone, counted, listed};
 
-const CLOSE_SSA: Phase = Phase {
-    id: "close-ssa",
-    upstream: "ART: ConstructSubgraphClosedSSA; LLVM: formLCSSA",
-    analyses_are_current: true,
-};
+const CLOSE_SSA: Phase =
+    Phase::new("close-ssa", "ART: ConstructSubgraphClosedSSA; LLVM: formLCSSA");
 
 /// A value that is defined in a region and named outside it, other than by an exit's phi.
 pub struct LiveOut {
@@ -37,12 +34,7 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
     let refusal = live_out_refusal(context, &area);
     context.checklist.push(Check::new(super::legality::LIVE_OUTS_TAKE_PHIS, refusal.clone()));
     close_ssa(context, id, &area, StrayDebugUses::Keep);
-    match refusal {
-        Some(refusal) if context.function.mark() == start => return Err(Stop::Refused(refusal)),
-        Some(refusal) => context.notes.push(format!("Only partly closed: {}", refusal.message)),
-        None => {}
-    }
-    Ok(())
+    context.allow_partly(start, refusal, "closed")
 }
 
 pub fn live_outs(context: &Context, area: &Area) -> Vec<LiveOut> {

@@ -10,8 +10,7 @@ use crate::trace::{
     Check, Mention, Narration, Phase, Place, Refusal, RefusalClass, Tone, counted, listed,
 };
 
-const CHECK: Phase =
-    Phase { id: "check", upstream: "ART: IsSubgraphClonable", analyses_are_current: true };
+const CHECK: Phase = Phase::new("check", "ART: IsSubgraphClonable");
 
 pub const LIVE_OUTS_TAKE_PHIS: &str = "Every value that leaves the loop may pass through a phi.";
 
@@ -97,7 +96,7 @@ pub fn check_no_convergence(
     comparison: &Comparison,
 ) -> PassResult {
     let refusal =
-        convergence_refusal(context, &context.region(id)).filter(|_| comparison.run().is_none());
+        convergence_refusal(context, &context.region(id)).filter(|_| comparison.streak().is_none());
     context.forbid("The hand-over would part no threads that must run together.", refusal)
 }
 

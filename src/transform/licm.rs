@@ -11,8 +11,7 @@ use crate::analysis::safety::{is_always_readable, is_speculatable, sure_to_run};
 use crate::ir::{Effects, Flags, Function, Inst, Map, Opcode, Role, Set, Value};
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 
-const HOIST: Phase =
-    Phase { id: "hoist", upstream: "LLVM: hoistRegion", analyses_are_current: true };
+const HOIST: Phase = Phase::new("hoist", "LLVM: hoistRegion");
 
 /// Why an instruction can move, or cannot.
 #[derive(Clone, Copy)]
@@ -34,7 +33,7 @@ struct Plan {
 pub fn run(context: &mut Context, id: Loop) -> PassResult {
     let mut plan = plan(context, id, None);
     if !plan.moving.is_empty() && preheader(context, id).is_none() {
-        let entering = context.analyses.loops.header_edges(context.function, id).0;
+        let entering = context.entering_edges(id);
         context.forbid("The loop can be given a preheader.", edge_refusal(context, &entering))?;
         canonicalize(context, id);
         plan = self::plan(context, id, None);

@@ -5,15 +5,13 @@ use super::site::conclude;
 use super::ssa::{SsaRepair, Variable};
 use crate::analysis::Area;
 use crate::ir::*;
-use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
+use crate::trace::{Mention, Narration, NewLayout, Phase, Tone, counted, listed};
 
-const fn phase(id: &'static str) -> Phase {
-    Phase { id, upstream: "LLVM: PromoteMemToReg", analyses_are_current: true }
-}
-
-const FIND: Phase = phase("find-variables");
-const PLACE_PHIS: Phase = phase("place-phis");
-const RENAME: Phase = phase("replace-loads");
+const UPSTREAM: &str = "LLVM: PromoteMemToReg";
+const FIND: Phase = Phase::new("find-variables", UPSTREAM);
+const PLACE_PHIS: Phase = Phase::new("place-phis", UPSTREAM);
+/// It takes out most of the text, and later steps should not keep room for that.
+const RENAME: Phase = Phase::new("replace-loads", UPSTREAM).laid_out_anew(NewLayout::After);
 
 struct Slot {
     address: Value,
@@ -52,19 +50,30 @@ pub fn replacement(values: &Map<Value, Value>, value: Value) -> Value {
 }
 
 fn promote_once(context: &mut Context, values: &mut Map<Value, Value>) -> bool {
+    let slots = find_variables(context);
+    if !slots.is_empty() {
+        place_all_phis(context, &slots, values);
+        replace_loads(context, &slots, values);
+    }
+    !slots.is_empty()
+}
+
+fn find_variables(context: &mut Context) -> Vec<Slot> {
     let function = &*context.function;
     let entry = function[function.entry()].insts.iter();
     let mut slots: Vec<Slot> =
         entry.filter_map(|&inst| promotable(function, context.language, inst)).collect();
-    if slots.is_empty() {
-        return false;
+    if !slots.is_empty() {
+        find_accesses(function, &mut slots);
+        context.step(&FIND, |function| narrate_slots(function, &slots));
     }
-    find_accesses(function, &mut slots);
-    context.step(&FIND, |function| narrate_slots(function, &slots));
+    slots
+}
 
+fn place_all_phis(context: &mut Context, slots: &[Slot], values: &mut Map<Value, Value>) {
     let area = Area::of_function(context.function, &context.analyses.dominators);
     let mut phis = Vec::new();
-    for slot in &slots {
+    for slot in slots {
         let added = place_phis(context, &area, slot, values);
         if !added.is_empty() {
             context.part(|function| narrate_phis(function, slot.address, &added).into());
@@ -81,8 +90,10 @@ fn promote_once(context: &mut Context, values: &mut Map<Value, Value>) -> bool {
         };
         (format!("Place {}", counted(phis.len(), "phi")), text.into())
     });
+}
 
-    for slot in &slots {
+fn replace_loads(context: &mut Context, slots: &[Slot], values: &mut Map<Value, Value>) {
+    for slot in slots {
         remove_slot(context.function, slot, values);
         context.part(|function| {
             let (loads, stores) =
@@ -96,7 +107,6 @@ fn promote_once(context: &mut Context, values: &mut Map<Value, Value>) -> bool {
                     any more, so they and their stores go too.";
         ("Replace the loads".into(), text.to_string().into())
     });
-    true
 }
 
 /// A variable can be promoted if it is only ever loaded and stored whole.

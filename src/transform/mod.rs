@@ -4,6 +4,7 @@ mod builder;
 mod cleanup;
 mod clone;
 mod cloner;
+mod condition;
 mod context;
 mod copy_loop;
 mod counting;
@@ -34,6 +35,6 @@ mod version;
 pub use cloner::Pattern;
 #[cfg(feature = "cli")]
 pub use driver::UNHINDERED_GROWTH;
-pub use driver::{Driver, GROWTH_LIMIT, Options};
+pub use driver::{Driver, GROWTH_LIMIT, Options, STEP_LIMIT};
 pub use passes::{PASSES, Pass};
 pub use pipeline::{Invocation, parse_pipeline};

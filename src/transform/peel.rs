@@ -1,16 +1,18 @@
 //! `peel`: the first or the last iterations as straight copies.
 
-use super::cloner::{Cloner, Pattern, Remapping};
+use super::cloner::{Cloner, Pattern};
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
-use super::counting::{compute_quota, count_trips};
-use super::fold::{fold_branches, outcome};
+use super::counting::{Quota, compute_quota, count_trips};
+use super::fold::{fold_branches, known_outcomes};
 use super::legality::{check_growth, check_no_convergence};
 use super::simplify::canonicalize;
+use super::site::Site;
 use super::twins::{HandOver, fork};
 use super::{Invocation, unroll};
 use crate::analysis::Loop;
-use crate::ir::{Edge, Inst};
+use crate::analysis::induction::ExitTest;
+use crate::ir::Inst;
 use crate::trace::{Mention, counted};
 
 pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
@@ -35,10 +37,7 @@ fn peel_first(context: &mut Context, id: Loop, count: u32) -> PassResult {
     cloner.run(context, &mut site, "peel", count)?;
     cloner.clean_up(context, &mut site);
 
-    let decided = cloner.copies().iter().zip(0..).flat_map(|(copy, iteration)| {
-        tests.iter().filter_map(move |test| Some(copy.edge(outcome(test, iteration)?)))
-    });
-    fold_branches(context, &mut site, &decided.collect::<Vec<_>>(), |_| {
+    fold_branches(context, &mut site, &known_outcomes(cloner.copies(), &tests), |_| {
         "The counter’s start, step and bound are known, so each copy knows which way its exit test goes.".into()
     });
     site.finish(context, |function| match (function[header].is_attached, count) {
@@ -71,51 +70,14 @@ fn peel_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
     }
     check_no_convergence(context, id, &test.comparison)?;
     // One more copy makes the test that fails, or stays a loop in case the counter wraps.
-    let is_exact = test.is_exact();
-    let copies = u64::from(count) + u64::from(!(test.is_at_bottom && is_exact));
-    let (header, blocks) = (context.header(id), context.region(id));
-    check_growth(context, &blocks, copies)?;
+    let copies = u64::from(count) + u64::from(!(test.is_at_bottom && test.is_exact()));
+    check_growth(context, &context.region(id), copies)?;
 
+    let header = context.header(id);
     let mut site = close(context, id);
-    let least = u128::from(count) + u128::from(!test.is_at_bottom);
-    let purpose = format!("The loop is to stop {} early.", counted(count as usize, "iteration"));
-    let quota =
-        compute_quota(context, id, &test.comparison, [least, 1], test.is_only_way_out, &purpose)?;
-    let phis: Vec<Inst> = context.function.phis(header).collect();
-    let (entering, back) = context.analyses.loops.header_edges(context.function, id);
-    let fork = fork(
-        context,
-        &mut site,
-        entering[0],
-        quota.guard,
-        ["main", "tail"],
-        Some(context.function[back[0]].from),
-    );
-    let mut cloner = Cloner::new(
-        &blocks,
-        Pattern::Tail,
-        Remapping { incoming: vec![fork.second], original: vec![], copy: back },
-    );
-    cloner.run(context, &mut site, "last", copies as u32)?;
-    let versions = [cloner.version(0), cloner.version(1)];
-    HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test: false }
-        .attach(context, &mut site);
-    cloner.clean_up(context, &mut site);
-
-    let mut decided: Vec<Edge> = vec![test.stay];
-    let (last, earlier) = cloner.copies().split_last().unwrap_or((cloner.version(0), &[]));
-    decided.extend(is_exact.then(|| last.edge(test.leave)));
-    decided.extend(
-        earlier.iter().filter(|_| test.trip_count().is_some()).map(|copy| copy.edge(test.stay)),
-    );
-    fold_branches(context, &mut site, &decided, |_| {
-        let end = if is_exact {
-            "and in the last copy it must fail"
-        } else {
-            "but the counter may wrap around, so the last copy stays a loop"
-        };
-        format!("The loop now stops before its old test can fail, {end}.")
-    });
+    let quota = count_main_trips(context, id, &test, count)?;
+    let cloner = copy_tail(context, &mut site, id, quota, copies as u32)?;
+    fold_tail_tests(context, &mut site, &cloner, &test);
     site.finish(context, |function| {
         format!(
             "The loop at {} leaves its last {} to the copies after it.",
@@ -123,4 +85,57 @@ fn peel_last(context: &mut Context, id: Loop, count: u32) -> PassResult {
             if count == 1 { "iteration".into() } else { format!("{count} iterations") }
         )
     })
+}
+
+/// How often the loop goes round, if it leaves `count` iterations to the copies.
+fn count_main_trips(
+    context: &mut Context,
+    id: Loop,
+    test: &ExitTest,
+    count: u32,
+) -> PassResult<Quota> {
+    let least = u128::from(count) + u128::from(!test.is_at_bottom);
+    let purpose = format!("The loop is to stop {} early.", counted(count as usize, "iteration"));
+    compute_quota(context, id, &test.comparison, [least, 1], test.is_only_way_out, &purpose)
+}
+
+/// The loop hands over to the copies once it has done its quota.
+fn copy_tail(
+    context: &mut Context,
+    site: &mut Site,
+    id: Loop,
+    quota: Quota,
+    copies: u32,
+) -> PassResult<Cloner> {
+    let blocks = context.region(id);
+    let phis: Vec<Inst> = context.function.phis(context.header(id)).collect();
+    let (entering, back) = context.analyses.loops.header_edges(context.function, id);
+    let latch = context.function[back[0]].from;
+    let fork = fork(context, site, entering[0], quota.guard, ["main", "tail"], Some(latch));
+    let mut cloner = Cloner::with_pattern(&blocks, Pattern::Tail, vec![fork.second], back);
+    cloner.run(context, site, "last", copies)?;
+    let versions = [cloner.version(0), cloner.version(1)];
+    HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test: false }
+        .attach(context, site);
+    cloner.clean_up(context, site);
+    Ok(cloner)
+}
+
+fn fold_tail_tests(context: &mut Context, site: &mut Site, cloner: &Cloner, test: &ExitTest) {
+    let (last, earlier) = cloner.copies().split_last().expect("there is at least one copy");
+    let mut decided = vec![test.stay];
+    if test.is_exact() {
+        decided.push(last.edge(test.leave));
+    }
+    if test.trip_count().is_some() {
+        decided.extend(earlier.iter().map(|copy| copy.edge(test.stay)));
+    }
+    fold_branches(context, site, &decided, |_| {
+        let end = if test.is_exact() {
+            "and in the last copy it must fail"
+        } else {
+            "but the counter may wrap around, so the last copy stays a loop"
+        };
+        format!("The loop now stops before its old test can fail, {end}.")
+    });
 }

@@ -6,6 +6,9 @@ use super::passes::Form;
 use super::{PASSES, Pass};
 use crate::error::{Error, Result, Side, suggestion};
 
+/// Each pass costs a look at every loop, and a line in the report.
+const MOST_PASSES: usize = 1000;
+
 /// A pass with its parameters.
 #[derive(Clone)]
 pub struct Invocation {
@@ -72,17 +75,21 @@ pub fn parse_pipeline(pipeline: &str) -> Result<Vec<Invocation>> {
         return Ok(Vec::new());
     }
     let mut next = 0;
-    let parse = |text: &str| {
+    let parse = |(index, text): (usize, &str)| {
         let start = next + text.len() - text.trim_start().len();
         next += text.len() + 1;
-        parse_pass(text.trim()).map_err(|cause| {
+        let pass = match index {
+            MOST_PASSES => Err(format!("a pipeline may have at most {MOST_PASSES} passes")),
+            _ => parse_pass(text.trim()),
+        };
+        pass.map_err(|cause| {
             let column = pipeline[..start].chars().count() + 1;
             let error =
                 Error::new("bad-pipeline", format!("in the pipeline, at column {column}: {cause}"));
             Error { side: Some(Side::Pipeline), ..error.at(start..start + text.trim().len()) }
         })
     };
-    split_outside_quotes(pipeline, ',').map(parse).collect()
+    split_outside_quotes(pipeline, ',').enumerate().map(parse).collect()
 }
 
 pub fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
@@ -148,6 +155,9 @@ fn parse_pass(text: &str) -> std::result::Result<Invocation, String> {
             }
             value => invocation.names.extend(value.map(|value| (key, value.into()))),
         }
+    }
+    if invocation.has("blocks") && invocation.list("blocks").next().is_none() {
+        return Err("`blocks` names no block".into());
     }
     let edges = ["incoming", "original", "copy"].into_iter().flat_map(|key| invocation.list(key));
     if let Some(edge) = edges.into_iter().find(|edge| split_outside_quotes(edge, ':').count() != 2)

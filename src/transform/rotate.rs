@@ -1,6 +1,6 @@
 //! `rotate`: `while (test) body` becomes `if (test) do body while (test)`.
 
-use super::cloner::{Cloner, Pattern, Remapping};
+use super::cloner::{Cloner, Pattern};
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
 use super::legality::{check_growth, convergence_refusal};
@@ -8,17 +8,14 @@ use super::restructure::restructure;
 use super::simplify::canonicalize;
 use super::split_edges::split_edges;
 use crate::analysis::{Loop, depth_first};
-use crate::ir::{Block, Edge, Role, Set};
+use crate::ir::{Block, Edge, Set};
 use crate::trace::{Mention, Refusal, RefusalClass};
 
 const GOAL: &str =
     "Rotation copies a loop’s exit test ahead of it, so that the test in the loop comes last.";
 
 pub fn run(context: &mut Context, id: Loop) -> PassResult {
-    let (function, loops) = (&*context.function, &context.analyses.loops);
-    let exits =
-        |&edge: &Edge| function.successors(function[edge].from).any(|it| !loops.contains(id, it));
-    if loops.header_edges(function, id).1.iter().all(exits) {
+    if is_tested_at_bottom(context, id) {
         context.notes.push("The loop is tested at its bottom already.".into());
         return Ok(());
     }
@@ -31,19 +28,11 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
         .forbid("Nothing before the test is convergent.", convergence_refusal(context, &blocks))?;
     check_growth(context, &blocks, 1)?;
 
-    let (body, old_merge) = (context.function[stay].to, context.function.merge_inst(header));
+    let old_merge = context.function.merge_inst(header);
     let mut site = close(context, id);
-    let function = &*context.function;
-    let is_taken = function.merge_inst(body).is_some() || !function[body].claims.is_empty();
-    if is_taken || function[body].incoming.len() > 1 {
-        split_edges(context, &[stay], "loop");
-    }
+    give_body_own_entry(context, stay);
     let (entering, back) = context.analyses.loops.header_edges(context.function, id);
-    let mut cloner = Cloner::new(
-        &blocks,
-        Pattern::Rotate,
-        Remapping { incoming: entering, ..Remapping::default() },
-    );
+    let mut cloner = Cloner::with_pattern(&blocks, Pattern::Rotate, entering, vec![]);
     cloner.run(context, &mut site, "first", 1)?;
 
     let function = &mut *context.function;
@@ -51,12 +40,7 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
     if let Some(merge) = old_merge.filter(|&it| function[it].block.is_some()) {
         function.move_inst(merge, new_header, function.end_of(new_header));
     }
-    let latches = [function[back[0]].from, new_latch].map(|it| function.terminator(it));
-    if let [Some(old), Some(new)] = latches
-        && let Some(hints) = function.take_operand(old, Role::LoopHints)
-    {
-        function.append_operand(new, Role::LoopHints, hints);
-    }
+    function.move_loop_hints(function[back[0]].from, new_latch);
     cloner.clean_up(context, &mut site);
     restructure(context, &mut site)?;
     if let Some(rotated) = context.analyses.loops.headed_by(new_header) {
@@ -69,6 +53,22 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
         let [guard, header, latch] = [guard, new_header, new_latch].map(|it| it.mention(function));
         format!("{guard} decides whether to enter at all. The loop now begins at {header}, and is tested at its bottom, in {latch}.")
     })
+}
+
+fn is_tested_at_bottom(context: &Context, id: Loop) -> bool {
+    let (function, loops) = (&*context.function, &context.analyses.loops);
+    let exits =
+        |&edge: &Edge| function.successors(function[edge].from).any(|it| !loops.contains(id, it));
+    loops.header_edges(function, id).1.iter().all(exits)
+}
+
+/// The target of `stay` is to be the header, so it may have no other part to play.
+fn give_body_own_entry(context: &mut Context, stay: Edge) {
+    let (function, body) = (&*context.function, context.function[stay].to);
+    let is_taken = function.merge_inst(body).is_some() || !function[body].claims.is_empty();
+    if is_taken || function[body].incoming.len() > 1 {
+        split_edges(context, &[stay], "loop");
+    }
 }
 
 /// The blocks up to the first exit test, and the edge by which that stays in the loop.

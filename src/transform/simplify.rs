@@ -1,14 +1,13 @@
 //! `loop-simplify`: a preheader, dedicated exits and one latch.
 
-use super::context::{Context, PassResult, Stop};
+use super::context::{Context, PassResult};
 use super::legality::edge_refusal;
 use super::split_edges::{split_edges, split_entry};
 use crate::analysis::Loop;
 use crate::ir::{Block, Edge, Function, Map, Opcode, Set};
 use crate::trace::{Check, Mention, Narration, Phase, Refusal, Tone, counted, listed};
 
-const CANONICALIZE: Phase =
-    Phase { id: "canonicalize", upstream: "LLVM: simplifyLoop", analyses_are_current: true };
+const CANONICALIZE: Phase = Phase::new("canonicalize", "LLVM: simplifyLoop");
 
 #[derive(Clone, Copy)]
 enum Purpose {
@@ -29,12 +28,7 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
     let refusal = canonicalize(context, id).into_iter().next();
     let condition = "A block can be put on every edge that needs one.";
     context.checklist.push(Check::new(condition, refusal.clone()));
-    match refusal {
-        Some(refusal) if context.function.mark() == start => return Err(Stop::Refused(refusal)),
-        Some(refusal) => context.notes.push(format!("Only partly simplified: {}", refusal.message)),
-        None => {}
-    }
-    Ok(())
+    context.allow_partly(start, refusal, "simplified")
 }
 
 /// Does what the language allows, as one step, and returns what stood in the way of the rest.
@@ -42,7 +36,7 @@ pub fn canonicalize(context: &mut Context, id: Loop) -> Vec<Refusal> {
     let mut changes = Changes::default();
 
     if preheader(context, id).is_none() {
-        let entering = entering_edges(context, id);
+        let entering = context.entering_edges(id);
         changes.split(context, &entering, Purpose::Preheader);
     }
 
@@ -65,15 +59,11 @@ pub fn canonicalize(context: &mut Context, id: Loop) -> Vec<Refusal> {
     changes.refusals
 }
 
-fn entering_edges(context: &Context, id: Loop) -> Vec<Edge> {
-    context.analyses.loops.header_edges(context.function, id).0
-}
-
 /// The one block that enters the loop, if it does nothing else: it neither branches nor heads a
 /// construct, and no construct ends at the header instead.
 pub fn preheader(context: &Context, id: Loop) -> Option<Block> {
     let function = &*context.function;
-    let &[edge] = &entering_edges(context, id)[..] else { return None };
+    let &[edge] = &context.entering_edges(id)[..] else { return None };
     let (block, header) = (function[edge].from, function[edge].to);
     let is_claimed = function[header].claims.iter().any(|&it| function[it].from != header);
     let is_plain = function.ends_in(block, Opcode::Jump) && function.merge_inst(block).is_none();

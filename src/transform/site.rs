@@ -8,8 +8,8 @@ use crate::analysis::{Area, Loop};
 use crate::ir::{Block, Function, Inst, Role, Set, verify_blocks};
 use crate::trace::Phase;
 
-const VERIFY: Phase =
-    Phase { id: "verify", upstream: "ART: VerifyGraph", analyses_are_current: true };
+const VERIFY: Phase = Phase::new("verify", "ART: VerifyGraph");
+const RESULT: Phase = Phase::new("verify", "");
 
 pub struct Site {
     pub area: Area,
@@ -131,5 +131,5 @@ impl Site {
 
 /// Ends a pass that leaves the graph alone, so that its result is seen without any marks.
 pub fn conclude(context: &mut Context, result: &str) {
-    context.step(&VERIFY, |_| ("The result".into(), result.to_string().into()));
+    context.step(&RESULT, |_| ("The result".into(), result.to_string().into()));
 }

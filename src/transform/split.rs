@@ -10,12 +10,11 @@ use super::simplify::canonicalize;
 use super::site::Site;
 use super::twins::{HandOver, copy_behind, fork};
 use crate::analysis::Loop;
-use crate::analysis::induction::{Flip, Run};
+use crate::analysis::induction::{Flip, Streak};
 use crate::ir::{Block, Edge, Inst, Opcode};
 use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted};
 
-const FIND: Phase =
-    Phase { id: "find-flip", upstream: "SPIRV-Tools: LoopPeelingInfo", analyses_are_current: true };
+const FIND: Phase = Phase::new("find-flip", "SPIRV-Tools: LoopPeelingInfo");
 
 const GOAL: &str =
     "Splitting shares a loop’s iterations between a copy, which runs first, and the original.";
@@ -33,7 +32,7 @@ pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResu
     check(context, id, GOAL)?;
     check_growth(context, &context.region(id), 1)?;
     match invocation.count {
-        0 => split_at_flip(context, id),
+        _ if !invocation.has("count") => split_at_flip(context, id),
         count if invocation.has("last") => split_off_last(context, id, count),
         count => split_off_first(context, id, count),
     }
@@ -105,8 +104,8 @@ fn split_at_flip(context: &mut Context, id: Loop) -> PassResult {
         ("Find where a condition flips".into(), Narration::from(text).showing([compare], Tone::Subject))
     });
 
-    let passing = match comparison.run() {
-        Some(Run::Exactly(count @ 1..)) => tests_passed(context, id, count),
+    let passing = match comparison.streak() {
+        Some(Streak::Exactly(count @ 1..)) => tests_passed(context, id, count),
         _ => Vec::new(),
     };
     let site = close(context, id);
@@ -149,7 +148,7 @@ fn split(
 ) -> PassResult<Block> {
     let (header, blocks) = (context.header(id), context.region(id));
     let phis: Vec<Inst> = context.function.phis(header).collect();
-    let entering = context.analyses.loops.header_edges(context.function, id).0;
+    let entering = context.entering_edges(id);
     let fork = fork(context, &mut site, entering[0], quota.guard, ["first", "second"], None);
     let cloner = copy_behind(context, &mut site, &blocks, fork.first, "split")?;
     let versions = [cloner.version(1), cloner.version(0)];

@@ -57,8 +57,7 @@ fn group_other_edges(context: &Context, edges: &[Edge]) -> Vec<(Vec<Edge>, &'sta
 }
 
 fn is_back_edge(context: &Context, edge: Edge) -> bool {
-    let (loops, edge) = (&context.analyses.loops, context.function[edge]);
-    loops.headed_by(edge.to).is_some_and(|id| loops.contains(id, edge.from))
+    context.analyses.loops.is_back_edge(context.function[edge].from, context.function[edge].to)
 }
 
 pub fn is_latch(context: &Context, block: Block) -> bool {

@@ -1,7 +1,7 @@
 //! Two versions of one loop: side by side behind a branch, or one handing over to the other.
 
 use super::builder::Builder;
-use super::cloner::{Cloner, Pattern, Remapping, Version};
+use super::cloner::{Cloner, Pattern, Version};
 use super::context::{Context, PassResult};
 use super::site::Site;
 use super::split_edges::split_edges;
@@ -9,16 +9,8 @@ use crate::analysis::induction::Calculator;
 use crate::ir::*;
 use crate::trace::{Mention, Narration, Phase, Tone, listed};
 
-const FORK: Phase = Phase {
-    id: "add-guard",
-    upstream: "ART: CopyIncomingEdgesForVersioning",
-    analyses_are_current: true,
-};
-const HAND_OVER: Phase = Phase {
-    id: "hand-over",
-    upstream: "SPIRV-Tools: CloneAndAttachLoopToHeader",
-    analyses_are_current: true,
-};
+const FORK: Phase = Phase::new("add-guard", "ART: CopyIncomingEdgesForVersioning");
+const HAND_OVER: Phase = Phase::new("hand-over", "SPIRV-Tools: CloneAndAttachLoopToHeader");
 
 /// Two ways into one block. Each is the only edge out of its source.
 #[derive(Clone, Copy)]
@@ -69,11 +61,7 @@ pub fn copy_behind(
     incoming: Edge,
     tag: &str,
 ) -> PassResult<Cloner> {
-    let mut cloner = Cloner::new(
-        blocks,
-        Pattern::Version,
-        Remapping { incoming: vec![incoming], ..Remapping::default() },
-    );
+    let mut cloner = Cloner::with_pattern(blocks, Pattern::Version, vec![incoming], vec![]);
     cloner.run(context, site, tag, 1).map(|()| cloner)
 }
 
@@ -154,11 +142,7 @@ impl HandOver<'_> {
                 .for_each(|it| function.append_operand(phi, Role::Input(new_back), it));
         }
         function.retarget(back, middle);
-        if let [Some(old), Some(new)] = [after, latch].map(|it| function.terminator(it))
-            && let Some(hints) = function.take_operand(old, Role::LoopHints)
-        {
-            function.append_operand(new, Role::LoopHints, hints);
-        }
+        function.move_loop_hints(after, latch);
         (new_back, leave, back)
     }
 

@@ -5,40 +5,40 @@ use super::cloner::{Cloner, Pattern};
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
 use super::counting::count_trips;
-use super::fold::{fold_branches, outcome};
+use super::fold::{fold_branches, known_outcomes};
 use super::legality::{check_copyable, check_growth, convergence_refusal};
 use super::remainder::Remainder;
 use super::simplify::canonicalize;
 use crate::analysis::Loop;
-use crate::analysis::induction::{ExitTest, Run};
+use crate::analysis::induction::{ExitTest, Streak};
 use crate::ir::Edge;
 use crate::trace::{Mention, Refusal, RefusalClass};
 
 pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
     match invocation.count {
-        0 => {
-            check(
-                context,
-                id,
-                "Full unrolling replaces a loop by one straight copy for each iteration.",
-            )?;
-            let test = count_trips(context, id)?;
-            unroll_fully(context, id, &test)
-        }
+        _ if invocation.has("full") => unroll_to_the_end(context, id),
         1 => {
             context.notes.push("A loop holds one copy of its body already.".into());
             Ok(())
         }
         count if invocation.has("runtime") => unroll_with_remainder(context, id, count),
-        count => {
-            let goal = "Unrolling chains copies of a loop’s body, so that one trip around it does several iterations.";
-            let back = context.analyses.loops.header_edges(context.function, id).1;
-            check_copyable(context, &context.area_of(id), &back, goal)?;
-            check_growth(context, &context.region(id), u64::from(count) - 1)?;
-            canonicalize(context, id);
-            unroll_in_place(context, id, count)
-        }
+        count => unroll_by(context, id, count),
     }
+}
+
+fn unroll_to_the_end(context: &mut Context, id: Loop) -> PassResult {
+    check(context, id, "Full unrolling replaces a loop by one straight copy for each iteration.")?;
+    let test = count_trips(context, id)?;
+    unroll_fully(context, id, &test)
+}
+
+fn unroll_by(context: &mut Context, id: Loop, count: u32) -> PassResult {
+    let goal = "Unrolling chains copies of a loop’s body, so that one trip around it does several iterations.";
+    let back = context.analyses.loops.header_edges(context.function, id).1;
+    check_copyable(context, &context.area_of(id), &back, goal)?;
+    check_growth(context, &context.region(id), u64::from(count) - 1)?;
+    canonicalize(context, id);
+    unroll_in_place(context, id, count)
 }
 
 fn unroll_in_place(context: &mut Context, id: Loop, count: u32) -> PassResult {
@@ -51,9 +51,9 @@ fn unroll_in_place(context: &mut Context, id: Loop, count: u32) -> PassResult {
     cloner.clean_up(context, &mut site);
 
     // Version v does iterations v, v + N, v + 2N and so on, so only one version sees a test fail.
-    let decide = |test: &ExitTest, version: u32| match test.comparison.run()? {
-        Run::Exactly(passes) if passes == version.into() => Some(test.leave),
-        Run::Exactly(passes) if passes % u128::from(count) != version.into() => Some(test.stay),
+    let decide = |test: &ExitTest, version: u32| match test.comparison.streak()? {
+        Streak::Exactly(passes) if passes == version.into() => Some(test.leave),
+        Streak::Exactly(passes) if passes % u128::from(count) != version.into() => Some(test.stay),
         _ => None,
     };
     let pairs = (0..count).flat_map(|version| tests.iter().map(move |test| (test, version)));
@@ -73,8 +73,8 @@ fn unroll_in_place(context: &mut Context, id: Loop, count: u32) -> PassResult {
 
 /// Peels every iteration in which `test` passes. The original is left with the one in which it fails.
 pub fn unroll_fully(context: &mut Context, id: Loop, test: &ExitTest) -> PassResult {
-    let passes = match test.comparison.run() {
-        Some(Run::Exactly(passes)) => Ok(passes),
+    let passes = match test.comparison.streak() {
+        Some(Streak::Exactly(passes)) => Ok(passes),
         _ => {
             let count = context.induction(id).summarize(id).trip_count;
             let count = count.map_or(String::new(), |it| format!(", `{}`,", it.value));
@@ -92,11 +92,8 @@ pub fn unroll_fully(context: &mut Context, id: Loop, test: &ExitTest) -> PassRes
         cloner.run(context, &mut site, "iter", passes as u32)?;
         cloner.clean_up(context, &mut site);
     }
-    let versions = cloner.copies().iter().chain([cloner.version(0)]).zip(0..);
-    let decided = versions.flat_map(|(version, iteration)| {
-        tests.iter().filter_map(move |test| Some(version.edge(outcome(test, iteration)?)))
-    });
-    fold_branches(context, &mut site, &decided.collect::<Vec<_>>(), |_| {
+    let versions = cloner.copies().iter().chain([cloner.version(0)]);
+    fold_branches(context, &mut site, &known_outcomes(versions, &tests), |_| {
         "Each copy is one known iteration, in which the exit test passes. The original is left with the one in which it fails, so its back edge goes.".into()
     });
     site.finish(context, |_| {

@@ -99,7 +99,7 @@ impl Card {
         blocks: usize,
         exits: &[Edge],
     ) -> Self {
-        let summary = Span::plain(format!("loop of {}", crate::trace::counted(blocks, "block")));
+        let summary = Span::plain(format!("loop of {}", crate::prose::counted(blocks, "block")));
         let ports = ports(exits.iter().map(|&edge| (edge, String::new())));
         Self {
             title: title(function, header),
@@ -109,7 +109,7 @@ impl Card {
         }
     }
 
-    pub fn has_port_labels(&self) -> bool {
+    fn has_port_labels(&self) -> bool {
         self.ports.iter().any(|port| !port.label.is_empty())
     }
 

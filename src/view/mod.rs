@@ -29,7 +29,7 @@ pub use picture::Escaped;
 pub use picture::{Picture, Theme};
 
 use crate::ir::{DataLayout, Edit, Function, Language, Mark, Set};
-use crate::trace::{Narration, Run, Step};
+use crate::trace::{Narration, NewLayout, Run, Step};
 use stage::Stage;
 
 /// How much of each block is shown.
@@ -123,9 +123,9 @@ impl Viewer {
 fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
     let is_first = |&it: &usize| {
         needs_room(function, &run.steps[it])
-            || reorders_blocks(&run.steps[it])
+            || run.steps[it].phase.new_layout == Some(NewLayout::Before)
             || removes_blocks(function, &run.steps[it - 1])
-            || empties_blocks(&run.steps[it - 1])
+            || run.steps[it - 1].phase.new_layout == Some(NewLayout::After)
     };
     let first = (1..=index).rfind(is_first).unwrap_or(0);
     let end = (index + 1..run.steps.len()).find(is_first).unwrap_or(run.steps.len());
@@ -152,16 +152,6 @@ fn needs_room(function: &Function, step: &Step) -> bool {
         }
     }
     has_new_edge || has_moved && removes_blocks(function, step)
-}
-
-/// Jamming puts blocks in another order, and no one layout suits both.
-fn reorders_blocks(step: &Step) -> bool {
-    step.phase.id == "chain-parts"
-}
-
-/// Promoting variables takes out most of the text, and later steps should not keep room for it.
-fn empties_blocks(step: &Step) -> bool {
-    step.phase.id == "replace-loads"
 }
 
 fn adds_blocks(function: &Function, step: &Step) -> bool {

@@ -14,9 +14,9 @@ use super::layout::{self, Graph, Layout, Link, Node, Route};
 use super::line::Speller;
 use super::picture::Shape;
 use super::regions::{Regions, Version};
-use super::{Detail, Style, adds_blocks, removes_blocks, reorders_blocks};
+use super::{Detail, Style, adds_blocks, removes_blocks};
 use crate::ir::{Block, DataLayout, Edge, Edit, Function, Language, Map, Mark, Set};
-use crate::trace::{Place, Run, Step};
+use crate::trace::{NewLayout, Place, Run, Step};
 
 /// With more blocks than this away from the transformed loop, automatic detail shows only their names.
 const FEW_BLOCKS: usize = 20;
@@ -73,7 +73,7 @@ impl Stage {
         stage.find_facts(function, data_layout, span.start, steps);
         let mut links = stage.measure(function, language, span, steps);
         function.seek(fullest);
-        if steps.first().is_some_and(reorders_blocks) {
+        if steps.first().is_some_and(|it| it.phase.new_layout == Some(NewLayout::Before)) {
             for (&(edge, _, target), &link) in &stage.links {
                 links[link].is_outdated = !is_current(function, edge, target);
             }

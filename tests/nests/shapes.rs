@@ -258,3 +258,20 @@ fn forcing_an_illegal_nest_makes_check_show_the_cell() -> Verdict {
     let shows_cell = finished.stdout.contains("`@grid+128`");
     ensure(finished.code == Some(1) && shows_cell, finished.stdout)
 }
+
+#[test]
+fn force_as_a_parameter_is_told_too() -> Verdict {
+    let (finished, _) = support::opt(&MODULE, "unroll-and-jam<force>", &[]);
+    ensure(finished.stderr.contains("note: Forced: the nest was jammed"), finished.complaint())
+}
+
+/// `i8 -1` and `i64 255` have the same bits, and lead to different cells.
+#[test]
+fn loads_through_indices_of_two_widths_are_two_unknowns() -> Verdict {
+    let source = include_str!("two-widths.ll");
+    for (index, status) in [("i8 -1", "refused"), ("i64 255", "applied")] {
+        let reply = opt(&source.replace("i8 -1", index), "f", "unroll-and-jam")?;
+        ensure(reply["results"][0]["status"] == status, reply["results"].to_string())?;
+    }
+    Ok(())
+}

@@ -115,17 +115,16 @@ impl<'a> Nest<'a> {
         all.filter(is_open).collect()
     }
 
-    /// The gravest first: one that is shown, then those that no overlap check could settle.
-    pub fn hazards(&mut self) -> Vec<Hazard> {
+    /// One that is shown, or else one that no overlap check could settle, or else any.
+    pub fn gravest_hazard(&mut self) -> Option<Hazard> {
         let mut hazards = Vec::new();
         for pair in self.pairs() {
             match self.hazard(pair.map(|it| &self.references[it])) {
-                Some(shown @ Hazard::Reversed(_)) => return vec![shown],
+                Some(shown @ Hazard::Reversed(_)) => return Some(shown),
                 other => hazards.extend(other),
             }
         }
-        hazards.sort_by_key(|it| matches!(it, Hazard::MayAlias(_)));
-        hazards
+        hazards.into_iter().min_by_key(|it| matches!(it, Hazard::MayAlias(_)))
     }
 
     fn hazard(&self, pair @ [first, second]: [&Reference; 2]) -> Option<Hazard> {

@@ -4,7 +4,7 @@ use super::formula::Formula;
 use super::unknowns::{WIDE, first_load_of};
 use crate::analysis::Loop;
 use crate::analysis::alias::{Access, member_path};
-use crate::analysis::induction::{Atom, ExitTest, Induction, Polynomial, Run, View};
+use crate::analysis::induction::{Atom, ExitTest, Induction, Polynomial, Streak, View};
 use crate::ir::{Block, Edge, Orderings, Value};
 
 /// How many blocks above an access are searched for conditions.
@@ -86,7 +86,7 @@ pub fn passes(
     counter: &Polynomial,
 ) -> Option<Formula> {
     let it = &test.comparison;
-    if let Some(Run::Exactly(passes)) = it.run() {
+    if let Some(Streak::Exactly(passes)) = it.streak() {
         return Some(Formula::at_most(counter, 1, &(passes as i128).into()));
     }
     let is_plain = it.width >= WIDE

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::formula::{Answer, Formula, value_at};
 use super::reference::Reference;
 use super::{Nest, counter};
-use crate::trace::Mention;
+use crate::prose::Mention;
 
 /// More than this many are no help to a reader.
 const MOST_LISTED: usize = 12;

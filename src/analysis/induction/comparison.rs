@@ -24,7 +24,7 @@ pub struct Comparison {
 
 /// For how many iterations in a row, from the first, something holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Run {
+pub enum Streak {
     Exactly(u128),
     Forever,
 }
@@ -197,7 +197,7 @@ impl Comparison {
     }
 
     /// None unless the numbers are known. It is exact however often the counter wraps around.
-    pub fn run(&self) -> Option<Run> {
+    pub fn streak(&self) -> Option<Streak> {
         let step = self.step.as_constant()?;
         let (start, bound) = match (self.start.as_constant(), self.bound.as_constant()) {
             (Some(start), Some(bound)) => (start, bound),
@@ -231,14 +231,14 @@ impl Comparison {
                 ahead + size - 1,
             ),
         };
-        Some(found.map_or(Run::Forever, Run::Exactly))
+        Some(found.map_or(Streak::Forever, Streak::Exactly))
     }
 
-    fn run_without_wrapping(&self, step: i128) -> Option<Run> {
+    fn run_without_wrapping(&self, step: i128) -> Option<Streak> {
         let approaches = self.predicate.accepts.contains(Orderings::LESS) == (step > 0);
         let room = self.distance.filter(|_| approaches)? * step.signum()
             + i128::from(!self.predicate.is_strict());
-        Some(Run::Exactly((room.max(0) as u128).div_ceil(step.unsigned_abs())))
+        Some(Streak::Exactly((room.max(0) as u128).div_ceil(step.unsigned_abs())))
     }
 }
 

@@ -94,13 +94,18 @@ impl Comparison {
         }
     }
 
+    /// How far the counter moves towards its bound in one iteration.
+    fn step_size(&self) -> Option<Polynomial> {
+        if self.is_upward() {
+            Some(self.step.clone())
+        } else {
+            Polynomial::default().minus(&self.step)
+        }
+    }
+
     pub fn count<C: Calculator>(&self, calculator: &mut C) -> Option<Count<C::Number>> {
         let (is_equality, is_strict) = (self.predicate.is_equality(), self.predicate.is_strict());
-        let size = if self.is_upward() {
-            self.step.clone()
-        } else {
-            Polynomial::default().minus(&self.step)?
-        };
+        let size = self.step_size()?;
         let gap = match (is_equality, is_strict) {
             (true, false) => Polynomial::default(),
             (true, true) => self.gap(&self.start, &self.bound, size.as_constant()?)?,
@@ -161,11 +166,7 @@ impl Comparison {
         if is_equality && !is_strict {
             return Some(format!("{extra} or {}", extra + 1));
         }
-        let size = if self.is_upward() {
-            self.step.clone()
-        } else {
-            Polynomial::default().minus(&self.step)?
-        };
+        let size = self.step_size()?;
         let (end, past) = if self.approaches() {
             (self.bound.clone(), !is_strict)
         } else {

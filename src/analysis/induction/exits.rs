@@ -1,6 +1,6 @@
 //! The tests by which a loop ends.
 
-use super::{Comparison, Induction, Polynomial, Run, View};
+use super::{Comparison, Induction, Polynomial, Streak, View};
 use crate::analysis::Loop;
 use crate::ir::{Block, Edge, Effects, Map, Opcode, Predicate, Value};
 
@@ -24,9 +24,9 @@ impl ExitTest {
 
     /// How many whole iterations there are, if this is the test that ends the loop.
     pub fn trip_count(&self) -> Option<u128> {
-        match self.comparison.run()? {
-            Run::Exactly(passes) => Some(passes + u128::from(self.is_at_bottom)),
-            Run::Forever => None,
+        match self.comparison.streak()? {
+            Streak::Exactly(passes) => Some(passes + u128::from(self.is_at_bottom)),
+            Streak::Forever => None,
         }
     }
 }
@@ -114,9 +114,11 @@ impl Induction<'_> {
     /// The test to count the loop by: the one known to end it first, or else the first with a formula.
     pub fn main_test(&mut self, id: Loop) -> Option<ExitTest> {
         let mut tests = self.exit_tests(id);
-        tests.retain(|it| it.comparison.has_formula() && it.comparison.run() != Some(Run::Forever));
-        let rank = |it: &ExitTest| match it.comparison.run() {
-            Some(Run::Exactly(passes)) => passes,
+        tests.retain(|it| {
+            it.comparison.has_formula() && it.comparison.streak() != Some(Streak::Forever)
+        });
+        let rank = |it: &ExitTest| match it.comparison.streak() {
+            Some(Streak::Exactly(passes)) => passes,
             _ => u128::MAX - u128::from(it.comparison.is_exact()),
         };
         tests.into_iter().min_by_key(rank)
@@ -132,17 +134,15 @@ impl Induction<'_> {
         value: Value,
     ) -> Option<Polynomial> {
         let (function, loops) = (self.function, &self.analyses.loops);
-        let only_exit = || {
-            let blocks = loops.blocks(function, id);
-            let edges = blocks.iter().flat_map(|&block| function.outgoing(block)).copied();
-            let mut exits = edges.filter(|&it| !loops.contains(id, function[it].to));
-            exits.next().filter(|_| exits.next().is_none())
+        let only_exit = || match loops.exit_edges(function, id)[..] {
+            [edge] => Some(edge),
+            _ => None,
         };
         let edge = edge.filter(|&it| loops.contains(id, function[it].from)).or_else(only_exit)?;
         let (stay, _) = self.exit_branches(id).into_iter().find(|it| it.1 == edge)?;
         let it = self.comparison_on(id, stay)?;
-        match (it.run(), it.step.as_constant()) {
-            (Some(Run::Exactly(passes)), _) => Some((passes as i128).into()),
+        match (it.streak(), it.step.as_constant()) {
+            (Some(Streak::Exactly(passes)), _) => Some((passes as i128).into()),
             (None, Some(step @ (1 | -1)))
                 if it.predicate.accepts == Predicate::NOT_EQUAL.accepts
                     && view == View::Wrapping

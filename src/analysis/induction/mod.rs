@@ -13,7 +13,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use comparison::{Comparison, Run};
+pub use comparison::{Comparison, Streak};
 pub use count::{Calculator, Count};
 pub use exits::ExitTest;
 pub use flips::Flip;

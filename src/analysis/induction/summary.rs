@@ -49,11 +49,7 @@ impl Induction<'_> {
         };
         let recurrences = function.phis(header).filter_map(recurrence).collect();
         let trip_count = self.main_test(id).and_then(|test| {
-            let blocks = loops.blocks(function, id);
-            let exits = blocks
-                .iter()
-                .flat_map(|&it| function.successors(it))
-                .filter(|&it| !loops.contains(id, it));
+            let exits = loops.exit_edges(function, id).into_iter();
             let constant = test.trip_count().map(|count| count.to_string());
             Some(TripCount {
                 is_constant: constant.is_some(),

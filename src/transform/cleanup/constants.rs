@@ -6,16 +6,8 @@ use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 use crate::transform::context::Context;
 use crate::transform::site::Site;
 
-const FOLD_CONSTANTS: Phase = Phase {
-    id: "fold-constants",
-    upstream: "LLVM: simplifyInstruction",
-    analyses_are_current: true,
-};
-const FOLD_BRANCHES: Phase = Phase {
-    id: "fold-branches",
-    upstream: "LLVM: ConstantFoldTerminator",
-    analyses_are_current: true,
-};
+const FOLD_CONSTANTS: Phase = Phase::new("fold-constants", "LLVM: simplifyInstruction");
+const FOLD_BRANCHES: Phase = Phase::new("fold-branches", "LLVM: ConstantFoldTerminator");
 
 /// What one walk over the function finds. It follows only the edges that can be taken, so a long
 /// chain of decided branches needs no second walk.

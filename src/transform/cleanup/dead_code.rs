@@ -4,8 +4,7 @@ use crate::ir::{Effects, Function, Inst, Opcode, Role, Set};
 use crate::trace::{Phase, counted, listed};
 use crate::transform::context::Context;
 
-const REMOVE: Phase =
-    Phase { id: "remove-dead-code", upstream: "LLVM: ADCE", analyses_are_current: true };
+const REMOVE: Phase = Phase::new("remove-dead-code", "LLVM: ADCE");
 
 /// Whether all that `inst` does is yield its result.
 pub fn is_removable(function: &Function, inst: Inst) -> bool {

@@ -12,13 +12,8 @@ use super::site::Site;
 use crate::ir::{Block, Function, Inst, Opcode};
 use crate::trace::{Mention, Phase, counted, listed};
 
-const FOLD_PHIS: Phase =
-    Phase { id: "fold-phis", upstream: "LLVM: simplifyPHINode", analyses_are_current: true };
-const MERGE_BLOCKS: Phase = Phase {
-    id: "merge-blocks",
-    upstream: "LLVM: MergeBlockIntoPredecessor",
-    analyses_are_current: true,
-};
+const FOLD_PHIS: Phase = Phase::new("fold-phis", "LLVM: simplifyPHINode");
+const MERGE_BLOCKS: Phase = Phase::new("merge-blocks", "LLVM: MergeBlockIntoPredecessor");
 
 pub fn run(context: &mut Context) -> PassResult {
     let (start, mut site) = (context.function.mark(), Site::of_function(context));

@@ -1,7 +1,7 @@
 //! The superblock cloner: copies a set of blocks, and moves three sets of edges.
 //!
-//! Version 0 is the original, and versions 1 to N are the copies. Each method is one phase, and
-//! they are called in the order in which they stand here.
+//! Version 0 is the original, and versions 1 to N are the copies. `Cloner::run` lists the phases.
+//! `classify_edges` comes before it, and `clean_up` after.
 
 mod narrate;
 mod pattern;
@@ -38,8 +38,10 @@ pub struct Cloner {
     moves: Vec<Move>,
     /// The edges that left the original when it was copied.
     outgoing: Vec<Edge>,
-    /// The edges that the copy's branches always take, and how many blocks that leaves uncopied.
-    decided: (Vec<Edge>, usize),
+    /// The edges that the copy's branches always take.
+    decided: Vec<Edge>,
+    /// How many blocks of the loop that leaves uncopied.
+    skipped_blocks: usize,
 }
 
 impl Cloner {
@@ -54,19 +56,30 @@ impl Cloner {
             versions,
             moves: Vec::new(),
             outgoing: Vec::new(),
-            decided: Default::default(),
+            decided: Vec::new(),
+            skipped_blocks: 0,
         }
     }
 
     pub fn of_loop(context: &Context, id: Loop, pattern: Pattern) -> Self {
         let (entering, back) = context.analyses.loops.header_edges(context.function, id);
-        Self::new(&context.region(id), pattern, pattern.remapping(entering, back))
+        Self::with_pattern(&context.region(id), pattern, entering, back)
+    }
+
+    /// For a copy that is entered by `entering`, of blocks that repeat by `back`.
+    pub fn with_pattern(
+        blocks: &[Block],
+        pattern: Pattern,
+        entering: Vec<Edge>,
+        back: Vec<Edge>,
+    ) -> Self {
+        Self::new(blocks, pattern, pattern.remapping(entering, back))
     }
 
     /// Makes the branches of `edges` jumps in the copy. The blocks are those of a loop of `size`
     /// blocks that it can then reach.
     pub fn decide(&mut self, edges: Vec<Edge>, size: usize) {
-        self.decided = (edges, size - self.blocks.len());
+        (self.decided, self.skipped_blocks) = (edges, size - self.blocks.len());
     }
 
     pub fn version(&self, index: usize) -> &Version {
@@ -75,18 +88,6 @@ impl Cloner {
 
     pub fn copies(&self) -> &[Version] {
         &self.versions[1..]
-    }
-
-    fn leaving_edges(&self, function: &Function) -> Vec<Edge> {
-        let decided: Map<Block, Edge> =
-            self.decided.0.iter().map(|&edge| (function[edge].from, edge)).collect();
-        let edges = self.blocks.iter().flat_map(|block| {
-            decided.get(block).map_or(function.outgoing(*block), std::slice::from_ref)
-        });
-        let mut leaving: Vec<Edge> =
-            edges.copied().filter(|&edge| !self.members.contains(&function[edge].to)).collect();
-        leaving.sort_unstable();
-        leaving
     }
 
     /// Only shows the sets.
@@ -135,7 +136,7 @@ impl Cloner {
         for _ in 0..copies {
             let replica = version::create_replica(function, &self.blocks, tag, &mut number);
             let copy = Version::copy(function, &self.blocks, replica, after);
-            self.decided.0.iter().for_each(|&edge| function.always_take(copy.edge(edge)));
+            self.decided.iter().for_each(|&edge| function.always_take(copy.edge(edge)));
             self.versions.push(copy);
             after = function[replica].blocks.last().copied();
         }
@@ -212,37 +213,6 @@ impl Cloner {
         context.step(&narrate::RESOLVE_PHIS, |function| self.narrate_phis(function));
     }
 
-    /// The original blocks that moved edges ended at.
-    fn targets(&self) -> Vec<Block> {
-        let mut targets: Vec<Block> = self.moves.iter().map(|it| it.target).collect();
-        targets.sort_unstable();
-        targets.dedup();
-        targets
-    }
-
-    fn exits(&self, function: &Function) -> Vec<Block> {
-        let mut exits: Vec<Block> = self.outgoing.iter().map(|&edge| function[edge].to).collect();
-        exits.sort_unstable();
-        exits.dedup();
-        exits
-    }
-
-    fn extend_exit_phi(&self, function: &mut Function, phi: Inst) -> Vec<(Edge, Value)> {
-        let is_outgoing = |(edge, _): &(Edge, Value)| self.outgoing.binary_search(edge).is_ok();
-        let originals: Vec<_> = function[phi].inputs().filter(is_outgoing).collect();
-        let in_copy =
-            |copy: &Version, &(edge, value): &(Edge, Value)| (copy.edge(edge), copy.value(value));
-        let added: Vec<_> = self
-            .copies()
-            .iter()
-            .flat_map(|copy| originals.iter().map(move |it| in_copy(copy, it)))
-            .collect();
-        added
-            .iter()
-            .for_each(|&(edge, value)| function.append_operand(phi, Role::Input(edge), value));
-        added
-    }
-
     /// Control may pass from one version to another anywhere, so a use may see any version of its value.
     fn repair_ssa(&self, context: &mut Context, site: &Site) -> PassResult {
         let originals = context.function.insts_in(&self.blocks).collect();
@@ -285,5 +255,48 @@ impl Cloner {
             }
         }
         context.step(&narrate::CLEAN_UP, |function| narrate::clean_up(function, &folded, &dead));
+    }
+
+    fn leaving_edges(&self, function: &Function) -> Vec<Edge> {
+        let decided: Map<Block, Edge> =
+            self.decided.iter().map(|&edge| (function[edge].from, edge)).collect();
+        let edges = self.blocks.iter().flat_map(|block| {
+            decided.get(block).map_or(function.outgoing(*block), std::slice::from_ref)
+        });
+        let mut leaving: Vec<Edge> =
+            edges.copied().filter(|&edge| !self.members.contains(&function[edge].to)).collect();
+        leaving.sort_unstable();
+        leaving
+    }
+
+    /// The original blocks that moved edges ended at.
+    fn targets(&self) -> Vec<Block> {
+        let mut targets: Vec<Block> = self.moves.iter().map(|it| it.target).collect();
+        targets.sort_unstable();
+        targets.dedup();
+        targets
+    }
+
+    fn exits(&self, function: &Function) -> Vec<Block> {
+        let mut exits: Vec<Block> = self.outgoing.iter().map(|&edge| function[edge].to).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        exits
+    }
+
+    fn extend_exit_phi(&self, function: &mut Function, phi: Inst) -> Vec<(Edge, Value)> {
+        let is_outgoing = |(edge, _): &(Edge, Value)| self.outgoing.binary_search(edge).is_ok();
+        let originals: Vec<_> = function[phi].inputs().filter(is_outgoing).collect();
+        let in_copy =
+            |copy: &Version, &(edge, value): &(Edge, Value)| (copy.edge(edge), copy.value(value));
+        let added: Vec<_> = self
+            .copies()
+            .iter()
+            .flat_map(|copy| originals.iter().map(move |it| in_copy(copy, it)))
+            .collect();
+        added
+            .iter()
+            .for_each(|&(edge, value)| function.append_operand(phi, Role::Input(edge), value));
+        added
     }
 }

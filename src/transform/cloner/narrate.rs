@@ -5,20 +5,19 @@ use crate::analysis::{Analyses, Area};
 use crate::ir::{Block, Edge, Function, Inst, Role, Value};
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 
-const fn phase(id: &'static str, upstream: &'static str, analyses_are_current: bool) -> Phase {
-    Phase { id, upstream, analyses_are_current }
-}
-
-pub const CLASSIFY_EDGES: Phase = phase("classify-edges", "ART: CheckRemappingInfoIsValid", true);
-pub const CLONE_BLOCKS: Phase = phase("clone-blocks", "ART: CloneBasicBlocks", false);
-pub const REMAP_OPERANDS: Phase = phase("remap-operands", "ART: ReplaceInputsWithCopies", false);
+pub const CLASSIFY_EDGES: Phase = Phase::new("classify-edges", "ART: CheckRemappingInfoIsValid");
+pub const CLONE_BLOCKS: Phase =
+    Phase::new("clone-blocks", "ART: CloneBasicBlocks").leaving_analyses_stale();
+pub const REMAP_OPERANDS: Phase =
+    Phase::new("remap-operands", "ART: ReplaceInputsWithCopies").leaving_analyses_stale();
 pub const REMAP_EDGES: Phase =
-    phase("remap-edges", "ART: RemapOrigInternalOrIncomingEdge, RemapCopyInternalEdge", false);
-pub const REPAIR: Phase = phase("repair-analyses", "ART: AdjustControlFlowInfo", true);
+    Phase::new("remap-edges", "ART: RemapOrigInternalOrIncomingEdge, RemapCopyInternalEdge")
+        .leaving_analyses_stale();
+pub const REPAIR: Phase = Phase::new("repair-analyses", "ART: AdjustControlFlowInfo");
 pub const RESOLVE_PHIS: Phase =
-    phase("resolve-phis", "ART: ResolvePhi, FixSubgraphClosedSSAAfterCloning", true);
-pub const CLEAN_UP: Phase = phase("clean-up", "ART: ArePhiInputsTheSame", true);
-pub const REPAIR_SSA: Phase = phase("repair-ssa", "LLVM: SSAUpdater", true);
+    Phase::new("resolve-phis", "ART: ResolvePhi, FixSubgraphClosedSSAAfterCloning");
+pub const CLEAN_UP: Phase = Phase::new("clean-up", "ART: ArePhiInputsTheSame");
+pub const REPAIR_SSA: Phase = Phase::new("repair-ssa", "LLVM: SSAUpdater");
 
 type Told = (String, Narration);
 
@@ -72,7 +71,7 @@ impl Cloner {
     }
 
     pub(super) fn narrate_copies(&self, function: &Function) -> Told {
-        if let (Some(&edge), skipped) = (self.decided.0.first(), self.decided.1) {
+        if let (Some(&edge), skipped) = (self.decided.first(), self.skipped_blocks) {
             let text = format!(
                 "This version knows that {} goes to {}, so its copy just jumps there. Only the blocks that it can then reach are copied{}.",
                 function[edge].from.mention(function),

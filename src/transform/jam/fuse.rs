@@ -1,16 +1,19 @@
 //! Turns an unrolled nest into a jammed one.
 
 use super::partition::Part;
-use super::{phase, tones};
+use super::{UPSTREAM, tones};
 use crate::ir::{Edge, Function, Inst, Role, Value};
+use crate::trace::NewLayout;
 use crate::trace::{Mention, Narration, Phase, listed};
 use crate::transform::cloner::{Cloner, Version};
 use crate::transform::context::Context;
 use crate::transform::fold::take_only;
 use crate::transform::site::Site;
 
-const CHAIN: Phase = Phase { analyses_are_current: false, ..phase("chain-parts") };
-const GATHER: Phase = phase("gather-phis");
+/// It puts blocks in another order, and no one layout suits both.
+const CHAIN: Phase =
+    Phase::new("chain-parts", UPSTREAM).leaving_analyses_stale().laid_out_anew(NewLayout::Before);
+const GATHER: Phase = Phase::new("gather-phis", UPSTREAM);
 
 /// A phi where a part begins, and what it is to receive over the last copy's edges.
 struct Gathered {

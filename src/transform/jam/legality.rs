@@ -3,7 +3,7 @@
 use super::partition::Part;
 use crate::analysis::Loop;
 use crate::analysis::dependence::{Hazard, Witness};
-use crate::analysis::induction::{ExitTest, Run};
+use crate::analysis::induction::{ExitTest, Streak};
 use crate::analysis::ranges::conflicts;
 use crate::ir::{Block, Effects, Function, Inst, Opcode, Set, Value};
 use crate::trace::{Mention, Refusal, RefusalClass};
@@ -86,7 +86,7 @@ pub fn control_refusal(
             );
         };
         constant.extend(
-            matches!(test.comparison.run(), Some(Run::Exactly(_)))
+            matches!(test.comparison.streak(), Some(Streak::Exactly(_)))
                 .then_some(function[test.stay].from),
         );
     }

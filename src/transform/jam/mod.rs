@@ -15,9 +15,10 @@ use super::counting::find_test;
 use super::fold::fold_branches;
 use super::legality::check_growth;
 use super::remainder::Remainder;
+use super::site::Site;
 use crate::analysis::Loop;
 use crate::analysis::dependence::{Hazard, Nest};
-use crate::analysis::induction::{ExitTest, Run};
+use crate::analysis::induction::{ExitTest, Streak};
 use crate::ir::Edge;
 use crate::trace::{
     Exhibit, Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted, listed,
@@ -27,14 +28,10 @@ use partition::{Part, partition};
 use preparation::prepare_nest;
 use tones::Tones;
 
-const fn phase(id: &'static str) -> Phase {
-    Phase { id, upstream: "LLVM: UnrollAndJamLoop", analyses_are_current: true }
-}
-
-const PARTITION: Phase = Phase { upstream: "LLVM: partitionLoopBlocks", ..phase("partition") };
-const DEPENDENCES: Phase =
-    Phase { upstream: "LLVM: isSafeToUnrollAndJam", ..phase("check-dependences") };
-const DROP: Phase = phase("drop-outer-loop");
+const UPSTREAM: &str = "LLVM: UnrollAndJamLoop";
+const PARTITION: Phase = Phase::new("partition", "LLVM: partitionLoopBlocks");
+const DEPENDENCES: Phase = Phase::new("check-dependences", "LLVM: isSafeToUnrollAndJam");
+const DROP: Phase = Phase::new("drop-outer-loop", UPSTREAM);
 
 /// What the checks have found out.
 struct Plan {
@@ -43,6 +40,12 @@ struct Plan {
     parts: Vec<Part>,
     tones: Tones,
     operands: Operands,
+}
+
+/// The exits that are sure to be taken the first time, so that their loops never go round.
+struct FirstExits {
+    main: Option<Edge>,
+    remainder: Option<Edge>,
 }
 
 pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
@@ -124,7 +127,7 @@ fn check_dependences(context: &mut Context, id: Loop, inner: Loop, plan: &Plan) 
         plan.factor,
         ranks.collect(),
     );
-    let hazard = nest.hazards().into_iter().next();
+    let hazard = nest.gravest_hazard();
     let witness = if let Some(Hazard::Reversed(witness)) = &hazard { Some(witness) } else { None };
     let space = context.recorder.is_on().then(|| nest.space(inner, witness));
     let refusal = hazard.map(|it| legality::dependence_refusal(context, id, &it));
@@ -153,7 +156,8 @@ fn check_dependences(context: &mut Context, id: Loop, inner: Loop, plan: &Plan) 
 /// copy's test comes first or last of all.
 fn copy_with_test(context: &Context, plan: &Plan) -> Option<usize> {
     let Plan { test, parts, .. } = plan;
-    let (Run::Exactly(passes), factor) = (test.comparison.run()?, u128::from(plan.factor)) else {
+    let (Streak::Exactly(passes), factor) = (test.comparison.streak()?, u128::from(plan.factor))
+    else {
         return None;
     };
     match parts[parts.len() - 1].exits[0] == test.stay {
@@ -180,41 +184,15 @@ fn jam(context: &mut Context, id: Loop, plan: &Plan) -> PassResult {
     cloner.run(context, &mut site, "jam", factor - 1)?;
     cloner.clean_up(context, &mut site);
 
-    let mut last_edges: Vec<Edge> = Vec::new();
-    if let Some(remainder) = &remainder {
-        let leave = remainder.attach(context, &mut site, &cloner, test);
-        last_edges.extend(
-            (context.function.int(remainder.rounds) == Some(0) && test.trip_count().is_some())
-                .then_some(leave),
-        );
-        let is_idle = test.comparison.run() == Some(Run::Exactly((*factor).into()));
-        last_edges.extend(is_idle.then(|| remainder.cloner.version(1).edge(test.leave)));
-    } else {
-        let passing: Vec<Edge> = (0..*factor as usize)
-            .filter(|&it| Some(it) != kept)
-            .map(|it| cloner.version(it).edge(test.stay))
-            .collect();
-        fold_branches(context, &mut site, &passing, |_| {
-            "The trip count is a multiple of the factor, so one test for each group is enough, and no remainder loop is needed.".into()
-        });
-        last_edges.extend(
-            kept.filter(|_| test.trip_count() == Some((*factor).into()))
-                .map(|it| cloner.version(it).edge(test.leave)),
-        );
-    }
+    let exits = match &remainder {
+        Some(remainder) => attach_remainder(context, &mut site, &cloner, remainder, plan),
+        None => keep_one_test(context, &mut site, &cloner, kept, plan),
+    };
     fuse::fuse(context, &mut site, &cloner, parts, &plan.tones);
-
-    if !last_edges.is_empty() {
-        context
-            .quietly(|context| fold_branches(context, &mut site, &last_edges, |_| String::new()));
-        context.step(&DROP, |_| {
-            let text = "There is only one group of outer iterations, so the jammed loop never goes round. Its back edge goes, and its phis are their first values.";
-            ("Drop the outer loop".into(), text.to_string().into())
-        });
-    }
+    drop_outer_loop(context, &mut site, &exits);
     site.finish(context, |function| {
         let rest = remainder
-            .filter(|_| last_edges.len() < 2)
+            .filter(|_| exits.remainder.is_none())
             .map(|it| it.cloner.version(1).block(header).mention(function));
         let rest = rest.map_or(String::new(), |name| {
             format!(" The remainder loop at {name} does what is left over.")
@@ -224,4 +202,50 @@ fn jam(context: &mut Context, id: Loop, plan: &Plan) -> PassResult {
             counted(*factor as usize, "outer iteration")
         )
     })
+}
+
+fn attach_remainder(
+    context: &mut Context,
+    site: &mut Site,
+    cloner: &Cloner,
+    remainder: &Remainder,
+    plan: &Plan,
+) -> FirstExits {
+    let test = &plan.test;
+    let leave = remainder.attach(context, site, cloner, test);
+    let has_one_group =
+        context.function.int(remainder.rounds) == Some(0) && test.trip_count().is_some();
+    let is_idle = test.comparison.streak() == Some(Streak::Exactly(plan.factor.into()));
+    FirstExits {
+        main: has_one_group.then_some(leave),
+        remainder: is_idle.then(|| remainder.cloner.version(1).edge(test.leave)),
+    }
+}
+
+fn keep_one_test(
+    context: &mut Context,
+    site: &mut Site,
+    cloner: &Cloner,
+    kept: Option<usize>,
+    plan: &Plan,
+) -> FirstExits {
+    let others = (0..plan.factor as usize).filter(|&it| Some(it) != kept);
+    let passing = Vec::from_iter(others.map(|it| cloner.version(it).edge(plan.test.stay)));
+    fold_branches(context, site, &passing, |_| {
+        "The trip count is a multiple of the factor, so one test for each group is enough, and no remainder loop is needed.".into()
+    });
+    let ending = kept.filter(|_| plan.test.trip_count() == Some(plan.factor.into()));
+    FirstExits { main: ending.map(|it| cloner.version(it).edge(plan.test.leave)), remainder: None }
+}
+
+fn drop_outer_loop(context: &mut Context, site: &mut Site, exits: &FirstExits) {
+    let taken = Vec::from_iter(exits.main.into_iter().chain(exits.remainder));
+    if taken.is_empty() {
+        return;
+    }
+    context.quietly(|context| fold_branches(context, site, &taken, |_| String::new()));
+    context.step(&DROP, |_| {
+        let text = "There is only one group of outer iterations, so the jammed loop never goes round. Its back edge goes, and its phis are their first values.";
+        ("Drop the outer loop".into(), text.to_string().into())
+    });
 }

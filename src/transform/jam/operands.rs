@@ -2,7 +2,6 @@
 //! has not run yet, so Fore must compute those values.
 
 use super::partition::Part;
-use super::phase;
 use crate::analysis::Loop;
 use crate::analysis::induction::View;
 use crate::analysis::safety::is_speculatable;
@@ -10,8 +9,7 @@ use crate::ir::{BinaryOp, Block, Function, Inst, InstData, Opcode, Role, Set, Va
 use crate::trace::{Mention, Phase, Refusal, RefusalClass, listed};
 use crate::transform::context::Context;
 
-const MOVE: Phase =
-    Phase { upstream: "LLVM: moveHeaderPhiOperandsToForeBlocks", ..phase("move-operands") };
+const MOVE: Phase = Phase::new("move-operands", "LLVM: moveHeaderPhiOperandsToForeBlocks");
 
 #[derive(Default)]
 pub struct Operands {

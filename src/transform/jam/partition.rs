@@ -53,10 +53,7 @@ fn check_shape(context: &Context, id: Loop, leave: Edge) -> Result<(), Refusal> 
                 "side-exit",
                 format!("{name} leaves the nest, when later copies would have begun already"),
             ),
-            Some(&place)
-                if place <= places[&from]
-                    && !loops.headed_by(to).is_some_and(|it| loops.contains(it, from)) =>
-            {
+            Some(&place) if place <= places[&from] && !loops.is_back_edge(from, to) => {
                 ("irreducible", format!("{name} closes a cycle that is no natural loop"))
             }
             _ => continue,

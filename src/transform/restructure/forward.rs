@@ -110,8 +110,7 @@ pub fn forward(context: &mut Context, header: Block, mut edges: Vec<Edge>) -> (S
 fn is_back_edge_of(context: &Context, header: Block, edge: Edge) -> bool {
     let (function, loops) = (&*context.function, &context.analyses.loops);
     let from = function[edge].from;
-    function.continue_target(header) == Some(from)
-        || loops.headed_by(header).is_some_and(|id| loops.contains(id, from))
+    function.continue_target(header) == Some(from) || loops.is_back_edge(from, header)
 }
 
 /// A phi tells its inputs apart by block, so edges from one block that were bound for different

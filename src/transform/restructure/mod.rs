@@ -15,11 +15,8 @@ use crate::analysis::structure::{Flaw, Kind, Structure};
 use crate::ir::{Block, Edge, Function, InstData, Opcode, Set};
 use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone};
 
-const RESTRUCTURE: Phase = Phase {
-    id: "restructure",
-    upstream: "SPIRV-Tools: UpdateLoopMergeInst, MergeReturnPass",
-    analyses_are_current: true,
-};
+const RESTRUCTURE: Phase =
+    Phase::new("restructure", "SPIRV-Tools: UpdateLoopMergeInst, MergeReturnPass");
 
 /// A break gets past one construct per round, and SPIR-V nests at most 1,023.
 const MOST_ROUNDS: usize = 8 * 1023;
@@ -60,16 +57,26 @@ enum Mend {
     Forward(Block, Vec<Edge>),
 }
 
+/// How much there is to learn from a change, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Interest {
+    Routine,
+    OwnBlock,
+    Marked,
+    Wrapped,
+    Looped,
+    Forwarded,
+}
+
 impl Mend {
-    /// How much there is to learn from it.
-    fn interest(&self) -> u8 {
+    fn interest(&self) -> Interest {
         match self {
-            Self::Forward(..) => 5,
-            Self::WrapperToLoop(_) => 4,
-            Self::Wrap { .. } => 3,
-            Self::MarkSelection(..) | Self::MarkLoop { .. } => 2,
-            Self::OwnMerge(..) | Self::MoveContinue { .. } => 1,
-            _ => 0,
+            Self::Forward(..) => Interest::Forwarded,
+            Self::WrapperToLoop(_) => Interest::Looped,
+            Self::Wrap { .. } => Interest::Wrapped,
+            Self::MarkSelection(..) | Self::MarkLoop { .. } => Interest::Marked,
+            Self::OwnMerge(..) | Self::MoveContinue { .. } => Interest::OwnBlock,
+            _ => Interest::Routine,
         }
     }
 }
@@ -240,17 +247,17 @@ fn refuse(context: &mut Context, flaw: Flaw) -> PassResult {
     Err(Stop::Refused(Refusal::new(RefusalClass::Illegal, "unstructured", message).at([block])))
 }
 
-fn narrate(function: &Function, mut told: Vec<(u8, String, Block)>) -> (String, Narration) {
+fn narrate(function: &Function, mut told: Vec<(Interest, String, Block)>) -> (String, Narration) {
     let mut text = "A shader’s control flow must nest.".to_string();
     let blocks: Vec<Block> = told.iter().map(|it| it.2).collect();
     // A construct may have made way for a stronger one since, and copies repeat each other.
     let mut seen = Set::default();
     let is_superseded = |interest, block| match interest {
-        2 => {
+        Interest::Marked => {
             function.merge_inst(block).is_none()
                 || function.outgoing(block).len() == 1 && function.continue_target(block).is_none()
         }
-        3 => !function.ends_in(block, Opcode::Switch),
+        Interest::Wrapped => !function.ends_in(block, Opcode::Switch),
         _ => false,
     };
     told.retain(|&(interest, _, block)| !is_superseded(interest, block) && seen.insert(interest));

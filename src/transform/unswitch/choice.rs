@@ -1,15 +1,13 @@
-//! Weighs a loop's candidates, shows them as a table, and chooses one.
+//! Weighs a loop's candidates, and chooses one.
 
 use super::candidates::{self, Candidate, Kind};
 use super::cost::{BUDGET, Cost, costs};
-use super::phase;
-use super::trivial::{Obstacle, Trivial};
-use crate::analysis::uniformity::uniform_sources;
+use super::table::show;
+use super::trivial::{FirstIteration, Obstacle};
+use super::uniform::{non_uniform, why_uniform};
 use crate::analysis::{Area, Loop};
-use crate::ir::{Edge, Function, Inst, Set, Value};
-use crate::trace::{
-    CandidateRow, Exhibit, Mention, Narration, Phase, Refusal, RefusalClass, Tone, listed,
-};
+use crate::ir::{Edge, Inst, Set, Value};
+use crate::trace::{Mention, Refusal, RefusalClass};
 use crate::transform::context::{Context, PassResult};
 use crate::transform::lcssa::{StrayDebugUses, close_ssa};
 use crate::transform::legality::{
@@ -17,8 +15,6 @@ use crate::transform::legality::{
 };
 use crate::transform::licm::hoist_for;
 use crate::transform::simplify::preheader;
-
-const RANK: Phase = phase("rank-candidates", "LLVM: unswitchBestCondition");
 
 pub struct Request {
     pub only_trivial: bool,
@@ -34,21 +30,21 @@ pub enum Choice {
     Versions(Candidate),
 }
 
-struct Weighed {
-    candidate: Candidate,
+pub struct Weighed {
+    pub candidate: Candidate,
     /// The exits that can be hoisted, or why it is not trivial.
-    trivial: Result<Vec<Edge>, Obstacle>,
+    pub trivial: Result<Vec<Edge>, Obstacle>,
     /// It counts as trivial only because the pass is forced.
-    skips_effect: bool,
-    cost: Cost,
+    pub skips_effect: bool,
+    pub cost: Cost,
     /// Why it cannot be chosen, with the condition that it fails.
-    bar: Option<(&'static str, Refusal)>,
+    pub bar: Option<(&'static str, Refusal)>,
 }
 
 const IS_UNIFORM: &str = "The condition is uniform: all invocations agree on it.";
 const IS_TRIVIAL: &str = "The condition only leaves the loop, before anything else happens.";
 const CAN_COPY: &str = "The loop may be copied.";
-const IS_AFFORDABLE: &str = "The cost is within the budget.";
+pub const IS_AFFORDABLE: &str = "The cost is within the budget.";
 
 /// The first round, whose checklist decides whether the pass is refused.
 pub fn first(context: &mut Context, id: Loop, request: &Request) -> PassResult<Choice> {
@@ -181,8 +177,11 @@ fn weigh(
     found: Vec<Candidate>,
 ) -> Vec<Weighed> {
     let (costs, region) = (costs(context, id, &found), context.region(id));
-    let walk =
-        Trivial::new(context, id, live_out_refusal(context, &natural_area(context, id)).is_none());
+    let walk = FirstIteration::new(
+        context,
+        id,
+        live_out_refusal(context, &natural_area(context, id)).is_none(),
+    );
     // Invocations that agree on the condition all go to the same version.
     let uncopyable = copy_refusal(context, id).or_else(|| {
         convergence_refusal(context, &region).filter(|_| !context.language.is_structured())
@@ -242,109 +241,4 @@ fn best_of(weighed: &[Weighed]) -> usize {
         )
     };
     (0..weighed.len()).min_by_key(rank).unwrap_or(0)
-}
-
-fn non_uniform(context: &Context, candidate: &Candidate) -> Option<Refusal> {
-    let function = &*context.function;
-    let inputs =
-        candidate.inputs(function).into_iter().filter(|_| context.language.is_structured());
-    let (input, (source, why)) = inputs.into_iter().find_map(|it| {
-        Some((it, uniform_sources(function, context.environment.globals, it).err()?))
-    })?;
-    let message = match input == source {
-        true => format!("{} {why}", input.mention(function)),
-        false => format!(
-            "{} is computed from {}, which {why}",
-            input.mention(function),
-            source.mention(function)
-        ),
-    };
-    Some(
-        Refusal::new(RefusalClass::Unproven, "not-uniform", message)
-            .at(function.defining_inst(source).into_iter().chain([candidate.inst])),
-    )
-}
-
-fn why_uniform(context: &Context, candidate: &Candidate) -> String {
-    let (function, inputs) = (&*context.function, candidate.inputs(context.function));
-    let sources = inputs.iter().flat_map(|&it| {
-        uniform_sources(function, context.environment.globals, it).unwrap_or_default()
-    });
-    format!(
-        "It depends only on {}, which all invocations share and none can change.",
-        listed(function, sources)
-    )
-}
-
-fn show(context: &mut Context, request: &Request, weighed: &[Weighed], best: usize) {
-    let ignores_budget =
-        request.is_first && weighed[best].bar.is_none() && weighed[best].cost.total() >= BUDGET;
-    context.step(&RANK, |function| {
-        let Weighed { candidate, trivial, skips_effect, cost, bar } = &weighed[best];
-        let (name, place) = (candidate.handle(function).mention(function), function.block_of(candidate.inst).mention(function));
-        let mut text = match (bar, trivial) {
-            (Some((_, refusal)), _) => format!("No candidate will do: {}.", refusal.message),
-            (_, Ok(_)) if *skips_effect => format!("{name} in {place} is not trivial, since a side effect comes first. Forced, the pass moves it out all the same."),
-            (_, Ok(_)) => format!("{name} in {place} is trivial: it leaves the loop before anything has happened, so no copy is needed."),
-            (_, Err(obstacle)) => format!(
-                "{} {name} in {place} is not trivial: {}. So the loop is copied, at a cost of {}.",
-                what_is_known(function, candidate),
-                obstacle.describe(function),
-                cost.total()
-            ),
-        };
-        if ignores_budget && trivial.is_err() {
-            text += &format!(" That is past the budget of {BUDGET}, but you asked for this loop.");
-        }
-        let rows = weighed.iter().enumerate().map(|(index, it)| row(function, it, index == best && bar.is_none(), request.is_first));
-        let mut narration = Narration::from(text.trim_start().to_string()).showing([candidate.inst], if bar.is_some() { Tone::Problem } else { Tone::Subject });
-        narration.exhibit = Some(Exhibit::Candidates { budget: BUDGET as u32, rows: rows.collect() });
-        (if request.is_first { "Choose a condition" } else { "Choose the next condition" }.into(), narration)
-    });
-}
-
-fn what_is_known(function: &Function, candidate: &Candidate) -> String {
-    let condition = candidate.condition(function).mention(function);
-    match &candidate.kind {
-        Kind::Whole => String::new(),
-        Kind::Leaves { leaves, forced } => format!(
-            "{condition} varies, but {} being {forced} would decide it.",
-            listed(function, leaves.iter().copied())
-        ),
-        Kind::Memory { lasting, .. } => format!(
-            "{condition} reads memory, which nothing writes for as long as it is {lasting}."
-        ),
-        Kind::Implied { bounds: [first, second], .. } => {
-            format!(
-                "What passed the test against {} passes the one against {} too, if those are in the right order.",
-                first.mention(function),
-                second.mention(function)
-            )
-        }
-    }
-}
-
-fn row(function: &Function, it: &Weighed, is_chosen: bool, is_first: bool) -> CandidateRow {
-    let handle = it.candidate.handle(function);
-    let why = match (&it.bar, &it.trivial) {
-        (Some((IS_AFFORDABLE, _)), _) => "it is past the budget".into(),
-        (Some((_, refusal)), _) => refusal.message.clone(),
-        (_, Ok(_)) if it.skips_effect => "only by force, since a side effect comes first".into(),
-        (_, Ok(_)) => "it leaves the loop before anything has happened".into(),
-        (_, Err(obstacle)) => obstacle.describe(function),
-    };
-    let can_be_asked_for = is_first && it.bar.as_ref().is_none_or(|it| it.0 == IS_AFFORDABLE);
-    CandidateRow {
-        condition: handle.mention(function),
-        on: Some(function[handle].name.to_string())
-            .filter(|name| can_be_asked_for && !name.is_empty()),
-        block: function[function.block_of(it.candidate.inst)].name.to_string(),
-        form: it.candidate.form(function),
-        is_trivial: it.trivial.is_ok(),
-        growth: if it.trivial.is_ok() { 0 } else { it.cost.growth.min(u32::MAX.into()) as u32 },
-        multiplier: it.cost.multiplier as u32,
-        is_chosen,
-        is_barred: it.bar.is_some(),
-        why,
-    }
 }

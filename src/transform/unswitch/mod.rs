@@ -9,28 +9,26 @@ mod cost;
 mod derived;
 mod nest;
 mod specialize;
+mod table;
 mod trivial;
+mod uniform;
 mod versions;
 
 use super::Invocation;
+use super::condition::find_value;
 use super::context::{Context, PassResult};
 use super::legality::edge_refusal;
 use super::licm::hoist_for;
 use super::mem2reg;
 use super::simplify::{canonicalize, preheader};
-use super::version::find_value;
 use crate::analysis::Loop;
 use crate::ir::{Block, Inst, Set, Value};
 use crate::trace::{Narration, Phase, Tone, counted};
 use choice::{Choice, Request};
 use nest::Nest;
 
-const fn phase(id: &'static str, upstream: &'static str) -> Phase {
-    Phase { id, upstream, analyses_are_current: true }
-}
-
-const CHECK: Phase = phase("check", "LLVM: unswitchLoop");
-const DONE: Phase = phase("verify", "LLVM: postUnswitch");
+const CHECK: Phase = Phase::new("check", "LLVM: unswitchLoop");
+const DONE: Phase = Phase::new("verify", "LLVM: postUnswitch");
 
 pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResult {
     let named = prepare(context, id, invocation.named("on"))?;
@@ -41,13 +39,35 @@ pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResu
         spent: Set::default(),
     };
     let choice = choice::first(context, id, &request)?;
-    let mut pending = unswitch(context, id, choice, &mut request.spent)?;
-    context.successor = pending.first().copied();
-    pending.reverse();
+    let loops = unswitch(context, id, choice, &mut request.spent)?;
+    context.successor = loops.first().copied();
+    let (rounds, end) = match (named, request.only_trivial) {
+        (Some(_), _) => (1, ""),
+        (None, true) => {
+            (1 + go_on(context, loops, request)?, " No other trivial candidate is left.")
+        }
+        (None, false) => {
+            (1 + go_on(context, loops, request)?, " No other candidate is left within the budget.")
+        }
+    };
+    context.successor = context.successor.or(Some(context.header(id)));
+    context.step(&DONE, |_| {
+        let text = format!("Every phi matches its edges, and every definition dominates its uses. That was {} of unswitching.{end}", counted(rounds, "round"));
+        ("Verify the result".into(), text.into())
+    });
+    Ok(())
+}
 
+/// Unswitches the loops with these headers, and those that they become. Returns the number of rounds.
+fn go_on(
+    context: &mut Context,
+    mut pending: Vec<Block>,
+    mut request: Request,
+) -> PassResult<usize> {
     request.is_first = false;
-    let mut rounds = 1;
-    while let Some(header) = pending.pop().filter(|_| named.is_none()) {
+    pending.reverse();
+    let mut rounds = 0;
+    while let Some(header) = pending.pop() {
         let Some(id) = context.analyses.loops.headed_by(header) else { continue };
         let Some(choice) = choice::next(context, id, &request) else { continue };
         let loops = unswitch(context, id, choice, &mut request.spent)?;
@@ -57,18 +77,12 @@ pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResu
         pending.extend(loops.into_iter().rev());
         rounds += 1;
     }
-    context.successor = context.successor.or(Some(context.header(id)));
-    context.step(&DONE, |_| {
-        let end = if named.is_some() { "" } else { " No other candidate is left within the budget." };
-        let text = format!("Every phi matches its edges, and every definition dominates its uses. That was {} of unswitching.{end}", counted(rounds, "round"));
-        ("Verify the result".into(), text.into())
-    });
-    Ok(())
+    Ok(rounds)
 }
 
 /// Returns the value that `name` stands for.
 fn prepare(context: &mut Context, id: Loop, name: Option<&str>) -> PassResult<Option<Value>> {
-    let entering = context.analyses.loops.header_edges(context.function, id).0;
+    let entering = context.entering_edges(id);
     let refusal = edge_refusal(context, &entering).filter(|_| preheader(context, id).is_none());
     context.forbid("The loop can be given a preheader.", refusal)?;
     let named = name.map(|name| {

@@ -1,6 +1,5 @@
 //! What a round of unswitching does to the loop forest, and the canonical forms that it must restore.
 
-use super::phase;
 use crate::analysis::Loop;
 use crate::ir::{Block, Edit, Function};
 use crate::trace::{Exhibit, Mention, Narration, Phase, Tone, TreeNode, listed};
@@ -9,9 +8,11 @@ use crate::transform::lcssa::{StrayDebugUses, close_ssa};
 use crate::transform::simplify::canonicalize;
 use crate::transform::site::Site;
 
-const REBUILD: Phase =
-    phase("rebuild-nest", "LLVM: hoistLoopToNewParent, buildClonedLoops, rebuildLoopAfterUnswitch");
-const RESTORE: Phase = phase("restore-forms", "LLVM: formLCSSA, formDedicatedExitBlocks");
+const REBUILD: Phase = Phase::new(
+    "rebuild-nest",
+    "LLVM: hoistLoopToNewParent, buildClonedLoops, rebuildLoopAfterUnswitch",
+);
+const RESTORE: Phase = Phase::new("restore-forms", "LLVM: formLCSSA, formDedicatedExitBlocks");
 
 /// The nest around a loop, as it was before the round.
 pub struct Nest {

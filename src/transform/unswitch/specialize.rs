@@ -2,16 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::phase;
 use crate::ir::*;
 use crate::trace::{Mention, Narration, Phase, Tone, listed};
 use crate::transform::cleanup::simplified;
+use crate::transform::condition::substitute;
 use crate::transform::context::Context;
 use crate::transform::site::Site;
-use crate::transform::version::substitute;
 
-const SUBSTITUTE: Phase = phase("substitute", "LLVM: replaceLoopInvariantUses");
-const DELETE: Phase = phase("delete-dead", "LLVM: deleteDeadBlocksFromLoop");
+const SUBSTITUTE: Phase = Phase::new("substitute", "LLVM: replaceLoopInvariantUses");
+const DELETE: Phase = Phase::new("delete-dead", "LLVM: deleteDeadBlocksFromLoop");
 
 /// What holds in one version.
 pub struct Knowledge {

@@ -1,7 +1,6 @@
 //! Trivial unswitching: an exit that the first iteration takes, or none does, moves out of the loop.
 
 use super::candidates::{Candidate, Kind};
-use super::phase;
 use super::specialize::{Knowledge, specialize};
 use super::versions::combine_leaves;
 use crate::analysis::Loop;
@@ -13,7 +12,7 @@ use crate::transform::counting::preheader_of;
 use crate::transform::site::Site;
 use crate::transform::split_edges::split_edges;
 
-const HOIST: Phase = phase("hoist-exit", "LLVM: unswitchTrivialBranch, unswitchTrivialSwitch");
+const HOIST: Phase = Phase::new("hoist-exit", "LLVM: unswitchTrivialBranch, unswitchTrivialSwitch");
 
 /// Why a candidate is not trivial.
 pub enum Obstacle {
@@ -65,7 +64,7 @@ impl Obstacle {
 }
 
 /// What the first iteration meets on its way to its first choice.
-pub struct Trivial {
+pub struct FirstIteration {
     id: Loop,
     first_branch: Option<Inst>,
     pub effect: Option<Inst>,
@@ -73,7 +72,7 @@ pub struct Trivial {
     is_closed: bool,
 }
 
-impl Trivial {
+impl FirstIteration {
     pub fn new(context: &Context, id: Loop, is_closed: bool) -> Self {
         let (function, loops, header) =
             (&*context.function, &context.analyses.loops, context.header(id));
@@ -147,7 +146,7 @@ pub fn unswitch(
     candidate: &Candidate,
     exits: &[Edge],
 ) -> PassResult<Site> {
-    if let Some(effect) = Trivial::new(context, id, true).effect {
+    if let Some(effect) = FirstIteration::new(context, id, true).effect {
         context.note_forced(format!(
             "the exit moved above the side effect of {}",
             effect.mention(context.function)

@@ -1,7 +1,6 @@
 //! Non-trivial unswitching: a version of the loop for each way that the condition can go.
 
 use super::candidates::{Candidate, Kind, condition_of};
-use super::phase;
 use super::specialize::{Knowledge, edge_taken, specialize};
 use crate::analysis::induction::Calculator;
 use crate::analysis::safety::sure_to_run;
@@ -9,7 +8,7 @@ use crate::analysis::{Loop, depth_first};
 use crate::ir::*;
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 use crate::transform::builder::Builder;
-use crate::transform::cloner::{Cloner, Pattern, Remapping};
+use crate::transform::cloner::{Cloner, Pattern};
 use crate::transform::context::{Context, PassResult};
 use crate::transform::copy_loop::close;
 use crate::transform::counting::preheader_of;
@@ -17,8 +16,9 @@ use crate::transform::legality::check_growth;
 use crate::transform::site::Site;
 use crate::transform::split_edges::split_edges;
 
-const CONDITION: Phase = phase("make-condition", "LLVM: buildPartialUnswitchConditionalBranch");
-const TEST: Phase = phase("add-guard", "LLVM: unswitchNontrivialInvariants");
+const CONDITION: Phase =
+    Phase::new("make-condition", "LLVM: buildPartialUnswitchConditionalBranch");
+const TEST: Phase = Phase::new("add-guard", "LLVM: unswitchNontrivialInvariants");
 
 /// One version to be, in terms of the original loop.
 #[derive(Default)]
@@ -48,11 +48,7 @@ pub fn unswitch(
     let ways = add_test(context, &mut site, preheader, candidate, condition, (&copies, &original));
     let (mut knowledge, mut headers) = (Vec::new(), Vec::new());
     for ((outcome, (blocks, decided)), way) in copies.into_iter().zip(plans).zip(ways) {
-        let mut cloner = Cloner::new(
-            &blocks,
-            Pattern::Version,
-            Remapping { incoming: vec![way], ..Remapping::default() },
-        );
+        let mut cloner = Cloner::with_pattern(&blocks, Pattern::Version, vec![way], vec![]);
         cloner.decide(decided, region.len());
         cloner.run(context, &mut site, "us", 1)?;
         context.quietly(|context| cloner.clean_up(context, &mut site));

@@ -1,7 +1,7 @@
 //! `version<alias>`: a run-time check that a loop's arrays do not overlap.
 
 use crate::analysis::Loop;
-use crate::analysis::induction::{Calculator, Count, Run};
+use crate::analysis::induction::{Calculator, Count, Streak};
 use crate::analysis::ranges::{Conflicts, Range, Stride, conflicts};
 use crate::ir::*;
 use crate::trace::{Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted, listed};
@@ -13,13 +13,9 @@ use crate::transform::counting::{exit_conditions, preheader_of, prepare};
 use crate::transform::legality::convergence_refusal;
 use crate::transform::twins::{copy_behind, fork};
 
-const fn phase(id: &'static str, upstream: &'static str) -> Phase {
-    Phase { id, upstream, analyses_are_current: true }
-}
-
-const FIND: Phase = phase("find-ranges", "LLVM: RuntimePointerChecking");
-const BUILD: Phase = phase("build-check", "LLVM: addRuntimeChecks");
-const MARK: Phase = phase("mark-scopes", "LLVM: annotateLoopWithNoAlias");
+const FIND: Phase = Phase::new("find-ranges", "LLVM: RuntimePointerChecking");
+const BUILD: Phase = Phase::new("build-check", "LLVM: addRuntimeChecks");
+const MARK: Phase = Phase::new("mark-scopes", "LLVM: annotateLoopWithNoAlias");
 
 const MOST_CHECKS: usize = 64;
 
@@ -62,7 +58,7 @@ pub fn version(context: &mut Context, id: Loop) -> PassResult {
 
     let mut site = close(context, id);
     let is_disjoint = build_check(context, id, &found)?;
-    let entering = context.analyses.loops.header_edges(context.function, id).0;
+    let entering = context.entering_edges(id);
     let fork = fork(context, &mut site, entering[0], Some(is_disjoint), ["fast", "slow"], None);
     let cloner = copy_behind(context, &mut site, &blocks, fork.first, "fast")?;
     mark(
@@ -221,8 +217,8 @@ impl Check<'_> {
             let builder = &mut self.builder;
             let width = std::mem::replace(&mut builder.width, stride.test.width);
             let zero = builder.number(0);
-            let further = match stride.test.run() {
-                Some(Run::Exactly(passes)) => builder.number(passes.saturating_sub(1) as i128),
+            let further = match stride.test.streak() {
+                Some(Streak::Exactly(passes)) => builder.number(passes.saturating_sub(1) as i128),
                 _ => {
                     let Count { holds, further } = stride.test.count(builder)?;
                     builder.select("last", holds, further, zero)

@@ -64,7 +64,7 @@ impl Rows {
     }
 
     /// The slot that a wire to `goal` takes in row `rank`.
-    pub fn slot_towards(&self, goal: Goal, rank: usize) -> Slot {
+    fn slot_towards(&self, goal: Goal, rank: usize) -> Slot {
         match goal {
             Goal::Item(item) if self.ranks[item] == rank => Slot::Item(item),
             _ => Slot::Lane(goal),

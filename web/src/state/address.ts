@@ -1,7 +1,7 @@
 // Keeps the store and the address bar in step, so that a reload loses nothing.
 import { computed, effect } from "@preact/signals";
 import { FIRST_EXAMPLE } from "../examples";
-import { packSource, readLink, writeLink } from "./link";
+import { LONGEST_LINKED_SOURCE, packSource, readLink, writeLink } from "./link";
 import { withStorage } from "./storage";
 import type { Store } from "./store";
 
@@ -56,7 +56,9 @@ export function trackInAddress(store: Store): void {
     isStale = false;
     if (!work) return;
     const packed = { source: packedSource.peek(), after: packedAfter.peek() };
-    const fits = packed.source.length + (packed.after?.length ?? 0) <= LONGEST_PACKED_SOURCE;
+    const fits =
+      packed.source.length + (packed.after?.length ?? 0) <= LONGEST_PACKED_SOURCE &&
+      Math.max(source.peek().length, after.peek()?.length ?? 0) <= LONGEST_LINKED_SOURCE;
     const saved = {
       work,
       position: store.settledPosition,

@@ -1,5 +1,5 @@
 // The share-link format. docs/playground.md specifies it; every released version must stay readable.
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
 import { type Pass, readPipeline, spellPipeline } from "./pipeline";
 import {
   DEFAULT_VIEW,
@@ -11,6 +11,10 @@ import {
 } from "./work";
 
 const VERSION = "1";
+/** In characters. A short link could otherwise unpack to more than a tab can hold. */
+export const LONGEST_LINKED_SOURCE = 32_000_000;
+/** In bytes. One of these unpacks to 4 MB at most. */
+const PIECE = 4096;
 
 export interface Saved {
   work: Work;
@@ -27,10 +31,24 @@ export function packSource(source: string): string {
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-function unpackSource(packed: string): string {
-  return strFromU8(
-    inflateSync(strToU8(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), true)),
-  );
+/** Stops once the text is longer than `limit`. */
+function unpackSource(packed: string, limit: number): string {
+  const decoder = new TextDecoder();
+  let text = "";
+  try {
+    const bytes = strToU8(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), true);
+    const inflater = new Inflate((piece, isLast) => {
+      text += decoder.decode(piece, { stream: !isLast });
+    });
+    for (let at = 0; at < bytes.length && text.length <= limit; at += PIECE) {
+      inflater.push(bytes.subarray(at, at + PIECE), at + PIECE >= bytes.length);
+    }
+  } catch {
+    throw new Error("This link is damaged; it may have been cut short when it was copied.");
+  }
+  if (text.length > limit)
+    throw new Error(`This link holds more than the limit of ${limit / 1e6} million characters.`);
+  return text;
 }
 
 /** The texts that a link carries, each from `packSource`. */
@@ -64,18 +82,14 @@ export function readLink(hash: string, kept?: Packed): Saved {
   const fields = new URLSearchParams(hash.slice(1));
   if (fields.get("v") !== VERSION)
     throw new Error("This link was not made by this version of Loopscope.");
-  const packed = fields.get("source") ?? kept?.source;
-  const packedAfter = fields.get("after") ?? kept?.after;
-  if (packed === undefined)
+  const unpack = (name: keyof Packed) => {
+    const packed = fields.get(name) ?? kept?.[name];
+    const limit = fields.has(name) ? LONGEST_LINKED_SOURCE : Number.POSITIVE_INFINITY;
+    return packed === undefined ? undefined : unpackSource(packed, limit);
+  };
+  const [source, after] = [unpack("source"), unpack("after")];
+  if (source === undefined)
     throw new Error("This link holds no program. Open the file that goes with it.");
-  let source: string;
-  let after: string | undefined;
-  try {
-    source = unpackSource(packed);
-    after = packedAfter === undefined ? undefined : unpackSource(packedAfter);
-  } catch {
-    throw new Error("This link is damaged; it may have been cut short when it was copied.");
-  }
   const ordinal = (name: string) =>
     /^[1-9]\d{0,8}$/.test(fields.get(name) ?? "") ? Number(fields.get(name)) : undefined;
   const [step, part] = [ordinal("step"), ordinal("part")];

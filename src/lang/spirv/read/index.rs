@@ -159,7 +159,7 @@ fn check_form(it: &Statement) -> Result<()> {
     if it.operands.len() < wanted {
         return Err(it.op.error(format!(
             "`{name}` takes at least {}",
-            crate::trace::counted(wanted, "operand")
+            crate::prose::counted(wanted, "operand")
         )));
     }
     check_first_enumerant(entry, it)?;

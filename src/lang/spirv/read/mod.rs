@@ -31,7 +31,7 @@ pub fn read(source: &str) -> Result<Program> {
         };
         let function = body::read(&index, &declarations, &spirv, own)?;
         let last = own.iter().rposition(|it| !index.is_debug(it) && it.op.text != "OpFunctionEnd");
-        let (blocks, values) = (function.block_count(), function.value_count());
+        let (blocks, values) = (function.block_ids_used(), function.value_ids_used());
         let part = Part::Body { function: module.functions.len(), blocks, values };
         bodies.push((own[first].span().start..own[last.unwrap_or(first)].span().end, part));
         module.add_function(function);

@@ -1,10 +1,10 @@
 // Real C programs as LLVM IR, compiled once into target/bench from the crates that ship them.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
-const root = join(import.meta.dirname, "..");
+export const root = join(import.meta.dirname, "../..");
 export const folder = join(root, "target/bench");
 export const loopscope = process.env.LOOPSCOPE ?? join(root, "target/release/loopscope");
 
@@ -24,8 +24,11 @@ export const run = (program, ...words) =>
     maxBuffer: 1 << 30,
   });
 
-export function buildLoopscope() {
-  if (!process.env.LOOPSCOPE) run("cargo", "build", "--release");
+/** What `loopscope opt --report` says of each loop. The output must pass LLVM's verifier. */
+export function resultsOf(file, pipeline) {
+  run(loopscope, "opt", file, "-p", pipeline, "--report", "report.json", "-o", "ours.ll");
+  run("opt-22", "-passes=verify", "-disable-output", "ours.ll");
+  return JSON.parse(readFileSync(join(folder, "report.json"), "utf8")).results;
 }
 
 function compile(name, output) {

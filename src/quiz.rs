@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Exhibit, Mention, RefusalClass, Run, Step, Tone};
 use crate::analysis::Analyses;
 use crate::analysis::structure::loop_region;
 use crate::ir::{Block, Edge, Edit, Function, Inst, Language, Map, Role, Set, Value};
+use crate::trace::{Exhibit, Mention, RefusalClass, Run, Step, Tone};
 
 const MOST_CHOICES: usize = 6;
 /// Of each kind, for one step.

@@ -1,6 +1,6 @@
-//! `opt` and `api`.
+//! `opt`: transforms a file.
 
-use std::io::{BufRead, IsTerminal};
+use std::io::IsTerminal;
 use std::path::Path;
 
 use super::Failure;
@@ -8,9 +8,8 @@ use super::arguments::Opt;
 use super::diagnostics::{describe, describe_in_job, list_repairs, say};
 use super::files::{self, Input, Staged};
 use super::progress::watch;
-use crate::Engine;
 use crate::api::reading::repairs;
-use crate::api::reply::RunResult;
+use crate::api::results::RunResult;
 use crate::ir::{Function, Set};
 use crate::job::Finished;
 use crate::lang::{Dialect, Encoding, Program, assemble};
@@ -47,16 +46,13 @@ fn transform(arguments: &Opt, input: &Input, path: &Path) -> Result<Transformed,
         let wanted = runs.iter().filter(|_| arguments.report.is_some());
         Vec::from_iter(wanted.map(|run| RunResult::new(function, run)))
     };
-    // What was forced must be told, and a stream tells nothing.
-    if !arguments.force
-        && let Some((text, results)) = watch(DOING, |it| job.stream(options, results, it))
-    {
+    if let Some((text, results)) = watch(DOING, |it| job.stream(options, results, it)) {
         return Ok((Ok(text.into()), results.into_iter().flatten().collect()));
     }
     let finished = watch(DOING, |it| job.run(options, it))
         .map_err(|it| describe_in_job(&it, input, job.pipeline))?;
     list_repairs(&repairs(&finished.program, &input.text), input);
-    let output = match verdict(&finished, arguments.force) {
+    let output = match verdict(&finished) {
         Ok(()) => Ok(encoded(&finished.program, input, path)?),
         Err(refusal) => Err(refusal),
     };
@@ -80,15 +76,15 @@ fn encoded(program: &Program, input: &Input, path: &Path) -> Result<Vec<u8>, Fai
     })
 }
 
-/// Tells the user about the loop that they named.
-pub fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
+/// Tells the user about the loop that they named, and about what was forced.
+pub fn verdict(finished: &Finished) -> Result<(), Failure> {
     let (named, mut said) =
-        (finished.runs().filter(|(_, run)| run.was_named || is_forced), Set::default());
+        (finished.runs().filter(|(_, run)| run.was_named || run.was_forced), Set::default());
     for note in named.flat_map(|(_, run)| &run.notes).filter(|&note| said.insert(note)) {
         say(&format!("note: {note}"));
     }
     let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
-    let despite = if is_forced { ", even with --force" } else { "" };
+    let despite = if run.was_forced { ", even with --force" } else { "" };
     run.if_forced
         .into_iter()
         .for_each(|to| say(&format!("note: --force would {to}, to show what goes wrong")));
@@ -96,16 +92,4 @@ pub fn verdict(finished: &Finished, is_forced: bool) -> Result<(), Failure> {
         "refused: {}{despite}: {} [{}]",
         run.transform, refusal.message, refusal.code
     )))
-}
-
-pub fn api() -> Result<(), Failure> {
-    let mut engine = Engine::new();
-    for line in std::io::stdin().lock().split(b'\n') {
-        let line = line
-            .map_err(|error| Failure::Bad(format!("error: cannot read standard input: {error}")))?;
-        if !line.trim_ascii().is_empty() {
-            files::print(engine.call(&String::from_utf8_lossy(&line)) + "\n")?;
-        }
-    }
-    Ok(())
 }

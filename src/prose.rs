@@ -1,11 +1,17 @@
 //! Helpers for sentences about a program.
 
-use super::Place;
 use crate::ir::arithmetic::signed;
 use crate::ir::{Block, Constant, Edge, Function, Inst, Opcode, Value};
 
 /// A list in a sentence names this many items, and counts the rest.
 const MOST_LISTED: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Block(Block),
+    Edge(Edge),
+    Inst(Inst),
+}
 
 /// Something that an explanation can name and point at.
 pub trait Mention: Copy {

@@ -1,0 +1,83 @@
+//! The fuzz targets. `scripts/fuzz` builds them, and picks one through `LOOPSCOPE_FUZZ`.
+//!
+//! A fault is a panic, an `internal` error, output that cannot be read back, or a reply that takes
+//! too much time or memory.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use loopscope::Engine;
+use serde_json::{Value, json};
+
+const PIPELINES: [&str; 8] = [
+    "peel",
+    "unroll<count=2;runtime>",
+    "unswitch,cleanup",
+    "unroll-and-jam<count=2>",
+    "version<alias>,licm",
+    "split",
+    "rotate,peel<last>",
+    "unroll<full>,cleanup",
+];
+const PROGRAMS: [&str; 3] = [
+    include_str!("../../web/src/examples/options.c"),
+    include_str!("../../web/src/examples/cube.ll"),
+    include_str!("../../web/src/examples/rows.spvasm"),
+];
+
+static TARGET: LazyLock<fn(&[u8])> =
+    LazyLock::new(|| match std::env::var("LOOPSCOPE_FUZZ").as_deref() {
+        Ok("llvm" | "c" | "spirv") => |bytes| program(&String::from_utf8_lossy(bytes)),
+        Ok("binary") => binary,
+        Ok("pipeline") => |bytes| pipeline(&String::from_utf8_lossy(bytes)),
+        Ok("api") => |bytes| requests(&String::from_utf8_lossy(bytes)),
+        other => panic!("there is no target {other:?}"),
+    });
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
+
+fn send(engine: &mut Engine, request: &str) -> Value {
+    let reply: Value = serde_json::from_str(&engine.call(request)).expect("a reply is JSON");
+    assert_ne!(reply["error"]["code"], "internal", "{reply}");
+    reply
+}
+
+fn ask(mut request: Value) -> Value {
+    request["api"] = 1.into();
+    send(&mut Engine::new(), &request.to_string())
+}
+
+fn transform(source: &str, pipeline: &str) {
+    let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline}));
+    if let Some(output) = reply["output"].as_str().filter(|it| it.contains('%')) {
+        let again = ask(json!({"op": "opt", "source": output}));
+        assert_eq!(again["ok"], true, "after {pipeline}: {again}\n{output}");
+    }
+}
+
+/// The length picks the pipeline, so that any file is an input as it stands.
+fn program(source: &str) {
+    transform(source, PIPELINES[source.len() % PIPELINES.len()]);
+}
+
+fn binary(bytes: &[u8]) {
+    let reply = ask(json!({"op": "disassemble", "binary": BASE64_STANDARD.encode(bytes)}));
+    if let Some(source) = reply["source"].as_str() {
+        ask(json!({"op": "assemble", "source": source}));
+        program(source);
+    }
+}
+
+fn pipeline(text: &str) {
+    transform(PROGRAMS[text.len() % PROGRAMS.len()], text);
+}
+
+/// One request per line. `TRACE` stands for the id of the latest trace, which no fuzzer could guess.
+fn requests(lines: &str) {
+    let (mut engine, mut trace) = (Engine::new(), String::new());
+    for line in lines.lines() {
+        let reply = send(&mut engine, &line.replace("TRACE", &trace));
+        trace = reply["trace"].as_str().map_or(trace, String::from);
+    }
+}
