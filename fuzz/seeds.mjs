@@ -15,7 +15,9 @@ const files = (extension) =>
 
 function shaders() {
   const prelude = read("tests/shaders/prelude.spvasm");
-  return files("spvasm").map((it) => (it.includes("OpCapability") ? it : prelude + it));
+  return files("spvasm").map((it) =>
+    it.includes("OpCapability") ? it : `${prelude}${it}OpFunctionEnd\n`,
+  );
 }
 
 async function binaries() {

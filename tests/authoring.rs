@@ -76,6 +76,25 @@ fn a_fence_becomes_an_element_with_one_current_picture() {
     assert!(fs::read_to_string(picture.path()).unwrap().contains("while.body.peel2"));
 }
 
+fn picture(options: &str, source: &str) -> String {
+    let book = tempdir().unwrap();
+    chapter(&book, &fence(options, source));
+    let mut pictures = fs::read_dir(book.path().join("src/loopscope/pictures")).unwrap();
+    fs::read_to_string(pictures.next().unwrap().unwrap().path()).unwrap()
+}
+
+#[test]
+fn the_picture_is_of_the_function_that_the_element_shows() {
+    let source = format!("{LOOP}int later(int other) {{ while (other) other /= 2; return 0; }}\n");
+    let svg = picture("pipeline=peel", &source);
+    assert!(svg.contains("peel1") && !svg.contains("other"), "{svg}");
+}
+
+#[test]
+fn the_picture_of_an_exercise_is_its_input() {
+    assert!(!picture("pipeline=peel step=last exercise", LOOP).contains("peel1"));
+}
+
 #[test]
 fn other_code_is_left_alone() {
     let book = tempdir().unwrap();

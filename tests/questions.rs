@@ -27,10 +27,21 @@ fn right_answers(question: &Value) -> Vec<&str> {
 #[test]
 fn peeling_asks_for_live_outs_edges_and_phis() {
     let asked = questions(include_str!("examples/sum.ll"), "peel");
-    let answers =
-        Vec::from_iter(asked.iter().map(|it| (text(&it["prompt"]), right_answers(it).join(" "))));
-    let expected = [("Which of these values are live out of the loop at `%loop`?", "`%total`")];
-    assert_eq!(answers, expected.map(|(prompt, answer)| (prompt, answer.to_string())));
+    let answers = asked.iter().map(|it| (text(&it["prompt"]).into(), right_answers(it).join(" ")));
+    let phi = |name, from| format!("What will `{name}` receive when control comes from `{from}`?");
+    let edge =
+        |from, to| format!("The edge from `{from}` now leads to `{to}`. Where will it lead?");
+    let expected = [
+        ("Which of these values are live out of the loop at `%loop`?".into(), "`%total`"),
+        (phi("%i.peel1", "%loop.peel1"), "`%next.peel1`"),
+        (phi("%acc.peel1", "%loop.peel1"), "`%total.peel1`"),
+        (edge("%entry", "%loop"), "`%loop.peel1`"),
+        (edge("%loop.peel1", "%loop.peel1"), "`%loop`"),
+        (phi("%total.lcssa", "%loop.peel1"), "`%total.peel1`"),
+        (phi("%i.peel1", "%entry"), "`0`"),
+    ];
+    let expected = expected.map(|(prompt, answer)| (prompt, answer.to_string()));
+    assert_eq!(Vec::<(String, String)>::from_iter(answers), expected);
 }
 
 #[test]

@@ -18,6 +18,8 @@ entity_impl!(Loop, "loop");
 pub struct LoopForest {
     loops: Undoable<Loop, LoopData>,
     innermost: Undoable<Block, Option<Loop>>,
+    /// How many loops lie directly in each, at `count_key`.
+    child_counts: Undoable<Loop, u32>,
     ids_used: usize,
 }
 
@@ -42,13 +44,9 @@ impl LoopForest {
         self.loops[id].depth
     }
 
-    /// How many loops lie directly in `parent`, or at the top level. Counting stops at `most`.
-    pub fn child_count(&self, parent: Option<Loop>, most: usize) -> usize {
-        let is_child = |&id: &Loop| {
-            self.loops[id].header.is_some_and(|it| self.headed_by(it) == Some(id))
-                && self.parent(id) == parent
-        };
-        (0..self.ids_used).map(Loop::new).filter(is_child).take(most).count()
+    /// How many loops lie directly in `parent`, or at the top level.
+    pub fn child_count(&self, parent: Option<Loop>) -> u32 {
+        self.child_counts[count_key(parent)]
     }
 
     pub fn innermost(&self, block: Block) -> Option<Loop> {
@@ -193,6 +191,7 @@ impl LoopForest {
     }
 
     pub(super) fn forget(&mut self, block: Block) {
+        self.tally(block, -1);
         *self.innermost.change(block) = None;
     }
 
@@ -231,8 +230,18 @@ impl LoopForest {
         for node in nodes.filter(|&node| wanted(graph.blocks[node])) {
             let block = graph.blocks[node];
             let around = enclosing[node].map_or(outer(node), |it| self.innermost(graph.blocks[it]));
+            self.tally(block, -1);
             let innermost = if is_header[node] { Some(self.place(block, around)) } else { around };
             *self.innermost.change(block) = innermost;
+            self.tally(block, 1);
+        }
+    }
+
+    /// Counts the loop that `block` heads, if any, in or out of its parent.
+    fn tally(&mut self, block: Block, change: i32) {
+        if let Some(id) = self.headed_by(block) {
+            let count = self.child_counts.change(count_key(self.parent(id)));
+            *count = count.wrapping_add_signed(change);
         }
     }
 
@@ -256,13 +265,20 @@ impl LoopForest {
 
     pub(super) fn commit(&mut self) {
         self.loops.commit();
+        self.child_counts.commit();
         self.innermost.commit();
     }
 
     pub(super) fn rollback(&mut self) {
         self.loops.rollback();
+        self.child_counts.rollback();
         self.innermost.rollback();
     }
+}
+
+/// The top level takes the first key.
+fn count_key(parent: Option<Loop>) -> Loop {
+    Loop::new(parent.map_or(0, |it| it.index() + 1))
 }
 
 /// The number in `line:12`, by which a loop may be named in place of its header.

@@ -105,7 +105,8 @@ impl Analyses {
         let nest = |analyses: &Self, block| {
             let loops = &analyses.loops;
             let around = loops.ancestors(loops.innermost(block));
-            around.map(|it| (loops.header(it), loops.depth(it))).collect::<Vec<_>>()
+            let facts = |it| (loops.header(it), loops.depth(it), loops.child_count(Some(it)));
+            (around.map(facts).collect::<Vec<_>>(), loops.child_count(None))
         };
         let children = |analyses: &Self, block| {
             let mut children: Vec<_> = analyses.dominators.children(block).collect();

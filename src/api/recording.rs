@@ -121,6 +121,12 @@ impl Recording {
     }
 
     /// With no steps to go by: the first function that has a loop, or else the first.
+    #[cfg(feature = "cli")]
+    pub fn shown_function(&self) -> Result<String> {
+        let index = self.finished.functions[self.most_telling_function()?].index;
+        Ok(self.finished.program.module.functions[index].name.to_string())
+    }
+
     fn most_telling_function(&self) -> Result<usize> {
         let has_loop = |function: &Function| {
             let loops = crate::analysis::Analyses::compute(function).loops;

@@ -30,7 +30,10 @@ fn all() -> Vec<(String, &'static [u8])> {
 }
 
 pub fn find(path: &str) -> Option<&'static [u8]> {
-    all().into_iter().find(|it| it.0 == path).map(|it| it.1)
+    match path.strip_prefix("pkg/") {
+        Some(inner) => PKG.get_file(inner).map(|it| it.contents()),
+        None => (path == "index.html").then_some(INDEX),
+    }
 }
 
 pub fn media_type(path: &str) -> &'static str {

@@ -10,7 +10,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use serde_json::Value;
 
 use super::files::{self, Input};
-use super::render::{Drawing, record};
+use super::render::{Drawing, embedded_function, record};
 use super::{Failure, assets, embed};
 use crate::api::request::Format;
 use crate::error::{line_and_column, suggestion};
@@ -21,8 +21,18 @@ use crate::view::Escaped;
 
 /// Within the book's sources, which is the only place from which mdBook copies files.
 const FOLDER: &str = "loopscope";
-const ATTRIBUTES: [&str; 9] =
-    ["pipeline", "function", "loop", "dump", "step", "theme", "detail", "editable", "exercise"];
+const ATTRIBUTES: [&str; 10] = [
+    "pipeline",
+    "function",
+    "loop",
+    "dump",
+    "step",
+    "theme",
+    "detail",
+    "playground",
+    "editable",
+    "exercise",
+];
 /// Options that the element does not get. `refused` says that the example is one of a refusal.
 const OPTIONS: [&str; 2] = ["src", "refused"];
 
@@ -142,7 +152,8 @@ impl Book {
             header: get("loop"),
             dump,
         };
-        let mut recording = record(&job, &input)?;
+        let function = embedded_function(&job, &input)?;
+        let mut recording = record(&Job { function: Some(&function), ..job }, &input)?;
         check_outcome(&recording.finished, get("refused").is_some())?;
         let drawing = Drawing {
             step: get("step"),
@@ -154,7 +165,11 @@ impl Book {
             .unwrap_or_default(),
             format: Format::Svg,
         };
-        let picture = drawing.draw(&mut recording, &input)?;
+        let mut picture = drawing.draw(&mut recording, &input)?;
+        if get("exercise").is_some_and(|it| it != "false") {
+            // The step's own picture would give the answer away.
+            picture = Drawing { step: Some("0"), ..drawing }.draw(&mut recording, &input)?;
+        }
         let name = format!("{:016x}.svg", rustc_hash::FxBuildHasher.hash_one(&picture));
         let fallback = format!(
             "<img src=\"{folder}/pictures/{name}\" alt=\"The control-flow graph {}\">",

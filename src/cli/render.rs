@@ -30,14 +30,16 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
         _ => Format::Svg,
     };
     let input = files::read(&arguments.target.source.file)?;
-    let job = arguments.target.job(&input.text);
+    let (job, is_page) =
+        (arguments.target.job(&input.text), matches!(extension, Some("html" | "htm")));
+    let function = is_page.then(|| embedded_function(&job, &input)).transpose()?;
+    let job = Job { function: function.as_deref().or(job.function), ..job };
     let drawing = Drawing {
         step: arguments.step.as_deref(),
         detail: arguments.detail,
         theme: arguments.theme.unwrap_or_default(),
         format,
     };
-    let is_page = matches!(extension, Some("html" | "htm"));
     let mut recording = record(&job, &input)?;
     verdict(&recording.finished)?;
     let picture = drawing.draw(&mut recording, &input)?;
@@ -68,6 +70,16 @@ pub fn record(job: &Job, input: &Input) -> Result<Recording, Failure> {
         .map_err(|error| describe_in_job(&error, input, job.pipeline))?;
     list_repairs(&repairs(&recording.finished.program, &input.text), input);
     Ok(recording)
+}
+
+/// An embed shows one function, so its picture and its steps must be that function's.
+pub fn embedded_function(job: &Job, input: &Input) -> Result<String, Failure> {
+    if let Some(name) = job.function {
+        return Ok(name.into());
+    }
+    Recording::new(&Job { pipeline: "", ..*job }, &mut |_| {})
+        .and_then(|it| it.shown_function())
+        .map_err(|error| describe_in_job(&error, input, ""))
 }
 
 fn spelling(value: impl ValueEnum) -> Option<String> {

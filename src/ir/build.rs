@@ -7,6 +7,15 @@ use super::name::NameTable;
 use super::*;
 
 impl Function {
+    /// Makes room for about this many instructions.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.values.reserve(insts);
+        self.blocks.reserve(insts / 4);
+        self.edges.reserve(insts / 4);
+        self.texts.reserve(insts * 32);
+    }
+
     pub fn keep_text(&mut self, text: &str) -> Text {
         let start = self.texts.len() as u32;
         self.texts.push_str(text);

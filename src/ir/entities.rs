@@ -138,14 +138,6 @@ impl InstData {
         })
     }
 
-    /// The share of `edge` among `weights`, which are numbers, one for each edge.
-    pub fn share_of<'a>(&self, edge: Edge, weights: impl Iterator<Item = &'a str>) -> Option<f64> {
-        let weights: Vec<f64> =
-            weights.map(|it| it.parse::<u32>().ok().map(f64::from)).collect::<Option<_>>()?;
-        let own = weights.get(self.edges.iter().position(|&it| it == edge)?)?;
-        Some(own / weights.iter().sum::<f64>())
-    }
-
     pub fn slot_with(&self, role: Role) -> Option<usize> {
         self.operands.iter().position(|operand| operand.role == role)
     }

@@ -279,6 +279,17 @@ impl Function {
         self[inst].operands[index].value
     }
 
+    /// The edge that a branch or a switch takes if its condition is `number`.
+    pub fn edge_taken(&self, inst: Inst, number: u128) -> Option<Edge> {
+        let data = &self[inst];
+        let case = || data.arguments().skip(1).position(|case| self.int(case) == Some(number));
+        match data.opcode {
+            Opcode::Branch => Some(data.edges[usize::from(number == 0)]),
+            Opcode::Switch => Some(data.edges[case().map_or(0, |index| index + 1)]),
+            _ => None,
+        }
+    }
+
     pub fn promises(&self, value: Value) -> Option<&Promises> {
         self.params.iter().find(|param| param.value == value).map(|param| &param.promises)
     }

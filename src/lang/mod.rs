@@ -14,7 +14,7 @@ pub use spirv::is_binary;
 pub use spirv::{Encoding, assemble, disassemble};
 
 use crate::error::{Error, Result};
-use crate::ir::{Language, Lines, Module};
+use crate::ir::{Edge, InstData, Language, Lines, Module};
 use rewritten::Rewritten;
 
 /// Offsets into the source are 32 bits wide.
@@ -115,4 +115,16 @@ fn read_language(source: &str) -> Result<Program> {
     } else {
         c::read(source).map_err(|error| paste::advice(source).unwrap_or(error))
     }
+}
+
+/// The share of `edge` among `weights`, which are numbers, one for each edge of `branch`.
+fn share_of<'a>(
+    branch: &InstData,
+    edge: Edge,
+    weights: impl Iterator<Item = &'a str>,
+) -> Option<f64> {
+    let weights: Vec<f64> =
+        weights.map(|it| it.parse::<u32>().ok().map(f64::from)).collect::<Option<_>>()?;
+    let own = weights.get(branch.edges.iter().position(|&it| it == edge)?)?;
+    Some(own / weights.iter().sum::<f64>())
 }

@@ -35,12 +35,12 @@ fn each_paste_is_mended_and_each_repair_is_listed() {
             &[
                 "missing-attributes 1",
                 "missing-comdat 1",
+                "missing-type 7",
                 "missing-declaration 11",
                 "missing-declaration 13",
                 "missing-declaration 14",
                 "missing-declaration 15",
                 "missing-declaration 15",
-                "missing-type 7",
             ],
             &[
                 "%struct.Item = type { [64 x i8], i32, double }",

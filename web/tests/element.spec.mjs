@@ -128,3 +128,34 @@ test("axe finds no violation in either theme", async ({ host, page }) => {
     [],
   );
 });
+
+test("a bad step can be put right, and an empty playground removes the link", async ({ host }) => {
+  const embed = await host(SCRIPT + element('pipeline="peel" step="copy"'));
+  await expect(embed.alert).toContainText("No step is");
+  await embed.element.evaluate((it) => Object.assign(it, { step: "last" }));
+  await expect(embed.block("for.body.peel1")).toHaveCount(1);
+  await expect(embed.alert).toHaveCount(0);
+
+  const link = embed.element.getByRole("link", { name: "Playground" });
+  await expect(link).toBeVisible();
+  await embed.element.evaluate((it) => Object.assign(it, { playground: "" }));
+  await expect(link).toHaveCount(0);
+});
+
+test("a blank first line counts as a line", async ({ host }) => {
+  const source = `\n${gallerySource("sum.c")}`;
+  const embed = await host(SCRIPT + element('pipeline="peel"', `\n${source}`));
+  await embed.show();
+  expect(await embed.element.evaluate((it) => it.source)).toBe(source);
+});
+
+test("an exhibit takes the element's theme, and leaves the host's alone", async ({
+  host,
+  page,
+}) => {
+  const attributes =
+    'pipeline="unroll-and-jam<count=2;loop=for.cond>" step="check-dependences" theme="dark"';
+  const embed = await host(SCRIPT + element(attributes, gallerySource("stencil-left.c")));
+  await expect(embed.element.locator(".order.jammed")).toHaveAttribute("data-theme", "dark");
+  expect(await page.evaluate(() => document.documentElement.getAttributeNames())).toEqual(["lang"]);
+});

@@ -35,7 +35,7 @@ test("a shared exercise asks before it shows, and explains a wrong answer", asyn
 
   await nextQuestion(app);
   await expect(app.explanation).toContainText("live out");
-  await page.getByRole("checkbox", { name: "%total", exact: true }).check();
+  await page.getByRole("checkbox", { name: "%total", exact: true }).press("Space");
   await app.button("Check").click();
   await expect(app.explanation.getByRole("status")).toContainText("Right.");
   await expect(app.after).not.toContainText("lcssa");

@@ -3,6 +3,7 @@
 use super::lexer::tuple_operands;
 use super::{Llvm, brief, spell};
 use crate::ir::*;
+use crate::lang::share_of;
 
 /// The instruction at which unwinding arrives in `block`, if it has one.
 pub fn pad_of(function: &Function, block: Block) -> Option<Inst> {
@@ -129,7 +130,7 @@ impl Language for Llvm {
         let node =
             if profile.starts_with("!{") { profile } else { self.node(profile.split(',').next()?) };
         let weights = tuple_operands(node).into_iter().filter_map(|it| it.strip_prefix("i32 "));
-        branch.share_of(edge, weights)
+        share_of(branch, edge, weights)
     }
 
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {

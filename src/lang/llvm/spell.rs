@@ -60,7 +60,8 @@ pub fn value(function: &Function, id: Value) -> String {
 /// The first word of an instruction that was read from the source.
 pub fn keyword(function: &Function, inst: Inst) -> &str {
     let template = &function[function[inst].text];
-    template.split(|letter: char| letter <= ' ' || letter == '(').next().unwrap_or_default()
+    let end = template.bytes().position(|byte| byte <= b' ' || byte == b'(');
+    &template[..end.unwrap_or(template.len())]
 }
 
 pub fn template(function: &Function, inst: Inst) -> Cow<'_, str> {

@@ -2,6 +2,7 @@
 
 use super::{Spirv, spell};
 use crate::ir::*;
+use crate::lang::share_of;
 
 impl Spirv {
     fn obstacle_to_phi(&self, ty: &Type) -> Option<Obstacle> {
@@ -115,7 +116,7 @@ impl Language for Spirv {
 
     fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64> {
         let branch = &function[function.terminator(function[edge].from)?];
-        branch.share_of(edge, function[branch.text].split(' ').skip(4))
+        share_of(branch, edge, function[branch.text].split(' ').skip(4))
     }
 
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {

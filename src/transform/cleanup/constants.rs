@@ -142,22 +142,13 @@ impl Facts {
     }
 
     fn decided_edge(&self, function: &Function, block: Block) -> Option<Edge> {
-        let terminator = &function[function.terminator(block)?];
-        let mut operands = terminator.arguments().map(|it| self.number(function, it));
-        match (&terminator.opcode, &terminator.edges[..]) {
-            (Opcode::Branch, edges) => Some(edges[1 - operands.next()?? as usize]),
-            // It is there to be broken out of.
-            (Opcode::Switch, [_]) if function.merge_inst(block).is_some() => None,
-            (Opcode::Switch, edges) => {
-                let selector = operands.next()??;
-                Some(
-                    edges[operands
-                        .position(|case| case == Some(selector))
-                        .map_or(0, |index| index + 1)],
-                )
-            }
-            _ => None,
+        let terminator = function.terminator(block)?;
+        // A switch without cases is there to be broken out of.
+        if function[terminator].edges.len() == 1 && function.merge_inst(block).is_some() {
+            return None;
         }
+        let condition = function[terminator].arguments().next()?;
+        function.edge_taken(terminator, self.number(function, condition)?)
     }
 }
 

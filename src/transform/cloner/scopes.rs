@@ -45,9 +45,9 @@ pub fn forget_outside(function: &mut Function, declared: &[Scope], region: &Set<
     for list in lists_with(function, declared) {
         let uses =
             function.uses(list).filter(|&(user, _)| !region.contains(&function.block_of(user)));
-        let claims: Vec<_> =
+        let promises: Vec<_> =
             uses.map(|(user, slot)| (user, function[user].operands[slot].role)).collect();
-        for (user, role) in claims.into_iter().filter(|&(_, role)| role != Role::Argument) {
+        for (user, role) in promises.into_iter().filter(|&(_, role)| role != Role::Argument) {
             function.take_operand(user, role);
         }
     }

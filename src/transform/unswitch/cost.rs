@@ -72,11 +72,11 @@ pub fn costs(context: &Context, id: Loop, candidates: &[Candidate]) -> Vec<Cost>
     };
     let doublings: u32 = candidates.iter().map(|it| surviving(it).max(1).ilog2()).sum();
     let siblings = match loops.parent(id) {
-        None => loops.child_count(None, 2 * BUDGET as usize) / 2,
-        parent => loops.child_count(parent, BUDGET as usize),
+        None => loops.child_count(None) / 2,
+        parent => loops.child_count(parent),
     };
     let multiplier =
-        ((siblings.max(1) as u64) << doublings.saturating_sub(FREE_DOUBLINGS).min(8)).min(BUDGET);
+        (u64::from(siblings.max(1)) << doublings.saturating_sub(FREE_DOUBLINGS).min(8)).min(BUDGET);
 
     let is_back_edge = |from, to| {
         loops.headed_by(to).is_some_and(|inner| inner != id && loops.contains(inner, from))

@@ -19,17 +19,6 @@ pub struct Knowledge {
     pub taken: Vec<Edge>,
 }
 
-/// The edge that a branch or a switch takes if its condition is `number`.
-pub fn edge_taken(function: &Function, inst: Inst, number: u128) -> Option<Edge> {
-    let data = &function[inst];
-    let case = || data.arguments().skip(1).position(|case| function.int(case) == Some(number));
-    match data.opcode {
-        Opcode::Branch => Some(data.edges[usize::from(number == 0)]),
-        Opcode::Switch => Some(data.edges[case().map_or(0, |index| index + 1)]),
-        _ => None,
-    }
-}
-
 pub fn specialize(context: &mut Context, site: &mut Site, versions: &[Knowledge]) {
     let (start, mut decided) = (context.function.mark(), Vec::new());
     for version in versions {
@@ -73,7 +62,7 @@ pub fn specialize(context: &mut Context, site: &mut Site, versions: &[Knowledge]
         else {
             continue;
         };
-        match edge_taken(function, inst, number) {
+        match function.edge_taken(inst, number) {
             Some(edge) => _ = taken.entry(block).or_insert(edge),
             None if number == 1 => function.remove_inst(inst),
             // A guard that fails does not come back.

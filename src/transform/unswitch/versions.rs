@@ -1,7 +1,7 @@
 //! Non-trivial unswitching: a version of the loop for each way that the condition can go.
 
 use super::candidates::{Candidate, Kind, condition_of};
-use super::specialize::{Knowledge, edge_taken, specialize};
+use super::specialize::{Knowledge, specialize};
 use crate::analysis::induction::Calculator;
 use crate::analysis::safety::sure_to_run;
 use crate::analysis::{Loop, depth_first};
@@ -144,7 +144,7 @@ fn reachable(function: &Function, region: &[Block], outcome: &Outcome) -> (Vec<B
         outcome
             .taken
             .filter(|&edge| function[edge].from == block)
-            .or_else(|| edge_taken(function, terminator, known?.1))
+            .or_else(|| function.edge_taken(terminator, known?.1))
     };
     let onward = |block| {
         let taken = decided(block);

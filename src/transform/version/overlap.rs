@@ -250,12 +250,12 @@ fn mark(function: &mut Function, found: &Conflicts, fast: &Version, entry: Block
             .iter()
             .filter(|pair| pair.contains(&index))
             .map(|pair| scopes[&(pair[0] + pair[1] - index)]);
-        let claims =
+        let promises =
             [(Role::InScopes, vec![scopes[&index]]), (Role::OutsideScopes, partners.collect())];
         for (access, (role, new)) in range
             .accesses
             .iter()
-            .flat_map(|it| claims.iter().map(move |claim| (fast.inst(it.inst), claim)))
+            .flat_map(|it| promises.iter().map(move |promise| (fast.inst(it.inst), promise)))
         {
             let old = function
                 .take_operand(access, *role)

@@ -1,11 +1,10 @@
 // The cloner by hand: a graph to pick from, the sets beside it, and the way to run them.
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { Engine } from "../engine/client";
-import type { Detail } from "../engine/protocol";
 import type { Camera } from "../graph/camera";
 import type { Analysis } from "../state/analysis";
 import { type Pass, spellPass, spellPipeline } from "../state/pipeline";
-import { type Base, jobOf } from "../state/scout";
+import { resultPicture } from "../state/result-picture";
+import { jobOf } from "../state/scout";
 import type { Store } from "../state/store";
 import { whyNot } from "../ui/Offer";
 import { Prose } from "../ui/Prose";
@@ -22,12 +21,6 @@ interface Props {
   passes: Pass[];
 }
 
-async function draw(engine: Engine, base: Base, detail: Detail) {
-  const { trace, steps } = await engine.call({ op: "trace", ...jobOf(base) });
-  const step = steps.length > 0 ? steps.length - 1 : undefined;
-  return engine.call({ op: "picture", trace, step, plain: true, detail });
-}
-
 export function Cloner({ store, camera, analysis, passes }: Props) {
   const earlier = passes.slice(0, -1);
   const pipeline = spellPipeline(earlier);
@@ -38,7 +31,7 @@ export function Cloner({ store, camera, analysis, passes }: Props) {
   const change = (next: Sets) => store.cloneByHand([...earlier, clonePass(next)]);
 
   const { detail } = store.view.value;
-  const picture = useAnswer(() => draw(store.engine, base, detail), [base, detail]);
+  const picture = useAnswer(() => resultPicture(store.engine, jobOf(base), detail), [base, detail]);
   const loops = useAnswer(() => store.scout.survey(base), [base]);
   const tried = useAnswer(
     () => (isEmpty ? undefined : store.scout.attempt(base, pass)),

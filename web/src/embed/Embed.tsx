@@ -6,7 +6,7 @@ import { Camera } from "../graph/camera";
 import { lineAt } from "../graph/lines";
 import { light, pointedAt } from "../graph/pointing";
 import type { Side } from "../run/execution";
-import { Prose } from "../ui/Prose";
+import { ErrorText } from "../ui/ErrorText";
 import { watchTheme } from "./host-theme";
 import { Panes } from "./Panes";
 import { Printed } from "./Printed";
@@ -110,17 +110,12 @@ export function Embed({ session, root }: Props) {
           <div class="stage">
             <Panes session={session} camera={camera} theme={theme} front={front.value} />
             {exhibits && frame && !error && (
-              <exhibits.Exhibits session={session} frame={frame} root={root} />
+              <exhibits.Exhibits session={session} frame={frame} theme={theme} root={root} />
             )}
             {error && (
               <div class="status">
                 <p class="message error" role="alert">
-                  <span>
-                    {error.line !== undefined &&
-                      error.side === undefined &&
-                      `Line ${error.line}, column ${error.column}: `}
-                    <Prose text={error.message} />
-                  </span>
+                  <ErrorText error={error} isInText={error.side === undefined} />
                   {error.code === "engine-failure" && (
                     <button type="button" onClick={session.retry}>
                       Try again
@@ -166,9 +161,9 @@ function handleKey(event: KeyboardEvent, session: Session, camera: Camera): void
     ArrowRight: session.next,
     Home: () => session.go({ step: 0 }),
     End: () => session.go({ step: Infinity }),
-    "+": () => camera.zoomBy(1.25),
-    "=": () => camera.zoomBy(1.25),
-    "-": () => camera.zoomBy(0.8),
+    "+": camera.zoomIn,
+    "=": camera.zoomIn,
+    "-": camera.zoomOut,
   };
   if (!actions[key]) return;
   event.preventDefault();

@@ -1,6 +1,6 @@
 // What goes on paper in place of the stepper: the whole picture of the step, and its explanation.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { parseShapes } from "../graph/parts";
+import { parseShapes } from "../graph/shapes";
 import type { Frame } from "../state/frame";
 
 export function Printed({ frame: { after, step, questions } }: { frame: Frame }) {

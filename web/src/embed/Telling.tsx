@@ -1,5 +1,5 @@
 // What an embed says about its step, and the controls that move on.
-import type { Frame } from "../state/frame";
+import { type Frame, stepKey } from "../state/frame";
 import { following, preceding } from "../state/position";
 import { Explanation, PartsButton } from "../ui/Explanation";
 import { Prose } from "../ui/Prose";
@@ -32,7 +32,7 @@ export function Telling({ session, frame, root }: Props) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="explanation" aria-live="polite" aria-atomic="true" tabIndex={0}>
         {questions ? (
-          asking && <asking.Quiz key={position.step} questions={questions} exercise={exercise} />
+          asking && <asking.Quiz key={stepKey(frame)} questions={questions} exercise={exercise} />
         ) : (
           <Explanation frame={frame} step={step} />
         )}

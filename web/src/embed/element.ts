@@ -48,7 +48,8 @@ function reflect(prototype: HTMLElement): void {
         return this.getAttribute(name) ?? "";
       },
       set(value) {
-        if (value) this.setAttribute(name, value);
+        // An empty `playground` means no link, and a missing one the default.
+        if (value || (value === "" && name === "playground")) this.setAttribute(name, value);
         else this.removeAttribute(name);
       },
     });

@@ -17,15 +17,16 @@ function workerScript(url: string): string {
 }
 
 function startWorker(parts: Record<string, string>): Promise<Channel> {
-  return new Promise((resolve, reject) => {
-    const worker = new Worker(workerScript(parts.worker ?? ""));
+  const script = workerScript(parts.worker ?? "");
+  return new Promise<Channel>((resolve, reject) => {
+    const worker = new Worker(script);
     worker.postMessage(parts);
     worker.onmessage = () => resolve(worker);
     worker.onerror = (event) => {
       event.preventDefault();
       reject(event);
     };
-  });
+  }).finally(() => URL.revokeObjectURL(script));
 }
 
 export function launch({ parts, whole }: EngineFiles): Channel {

@@ -2,13 +2,12 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, JobRequest } from "../engine/protocol";
-import { Exercise } from "../exercise/exercise";
-import type { Pointed } from "../graph/pointing";
 import type { Analysis } from "../state/analysis";
 import { type Frame, fetchFrame } from "../state/frame";
 import { whenChanged } from "../state/latest";
 import { type Pass, spellPipeline } from "../state/pipeline";
-import { clamped, following, type Landing, landingIn, preceding } from "../state/position";
+import { type Landing, landingIn } from "../state/position";
+import { Stepping } from "../state/stepping";
 import { DEFAULT_VIEW, detailNamed, type Position } from "../state/work";
 import type { Announce } from "./contract";
 import type { Settings } from "./settings";
@@ -16,23 +15,17 @@ import { badAttribute, fetchSource, positionNamed, traceOf } from "./trace";
 
 type Wanted = Pick<Settings, "v" | "src" | "source" | "pipeline" | "function" | "loop" | "dump">;
 
-export class Session {
+export class Session extends Stepping {
   readonly settings = signal<Settings | undefined>(undefined);
   readonly source = signal<string | undefined>(undefined);
-  readonly frame = signal<Frame | undefined>(undefined);
-  readonly error = signal<ErrorDetails | undefined>(undefined);
-  readonly pointed = signal<Pointed | undefined>(undefined);
   readonly pointedLine = signal<number | undefined>(undefined);
-  readonly isPlaying = signal(false);
-  readonly exercise: Exercise;
-
   readonly #wanted = signal<Wanted | undefined>(undefined);
-  readonly #analysis = signal<Analysis | undefined>(undefined);
-  readonly #position = signal<Position>({ step: 0 });
-  readonly #steps = computed(() => this.#analysis.value?.trace.steps ?? []);
-  readonly #following = computed(() => following(this.#position.value, this.#steps.value));
-  readonly hasNext = computed(
-    () => this.#following.value !== undefined || this.exercise.isAsking.value,
+  readonly #traceError = signal<ErrorDetails | undefined>(undefined);
+  /** A step that has no such name. Going to another one ends it. */
+  readonly #stepError = signal<ErrorDetails | undefined>(undefined);
+  readonly #frameError = signal<ErrorDetails | undefined>(undefined);
+  readonly error = computed(
+    () => this.#traceError.value ?? this.#stepError.value ?? this.#frameError.value,
   );
   readonly view = computed(() => ({
     ...DEFAULT_VIEW,
@@ -49,22 +42,20 @@ export class Session {
     private readonly engine: Engine,
     private readonly announce: Announce,
   ) {
-    this.exercise = new Exercise(this.frame, ({ prompt }, isRight) =>
-      announce("loopscope-answer", { prompt, isRight }),
-    );
+    super(({ prompt }, isRight) => announce("loopscope-answer", { prompt, isRight }));
     whenChanged(
       () => this.#wanted.value,
       (wanted, isCurrent) => this.#trace(wanted, isCurrent),
-      this.error,
+      this.#traceError,
     );
     whenChanged(
       () => {
-        const analysis = this.#analysis.value;
+        const analysis = this.analysis.value;
         const revealed = this.exercise.revealedIn(analysis);
         return (
           analysis && {
             analysis,
-            position: this.#position.value,
+            position: this.position.value,
             view: this.view.value,
             sections: [],
             revealed,
@@ -72,7 +63,7 @@ export class Session {
         );
       },
       async (request) => this.#present(await fetchFrame(engine, request, this.frame.peek())),
-      this.error,
+      this.#frameError,
     );
     effect(() => {
       if (this.error.value) announce("loopscope-error", this.error.value);
@@ -108,31 +99,26 @@ export class Session {
 
   goToNamed(step: string | null): void {
     this.#namedStep = step;
-    const analysis = this.#analysis.peek();
+    const analysis = this.analysis.peek();
     if (!analysis || this.#isTracing) {
       this.#land = (it) => positionNamed(it, step);
       return;
     }
+    this.#tryToGo(() => positionNamed(analysis, step));
+  }
+
+  override go(position: Position | undefined): boolean {
+    this.#stepError.value = undefined;
+    return super.go(position);
+  }
+
+  #tryToGo(find: () => Position): void {
     try {
-      this.go(positionNamed(analysis, step));
-      this.error.value = undefined;
+      this.go(find());
     } catch (error) {
-      this.error.value = detailsOf(error);
+      this.#stepError.value = detailsOf(error);
     }
   }
-
-  /** Returns whether there was anywhere to go. */
-  go(position: Position | undefined): boolean {
-    if (position) this.#position.value = clamped(position, this.#steps.value);
-    return position !== undefined;
-  }
-
-  next = () => this.exercise.reveal() || this.go(this.#following.value);
-  previous = () => this.go(preceding(this.#position.value));
-  togglePlay = () => {
-    if (!this.isPlaying.value && !this.next()) this.go({ step: 0 });
-    this.isPlaying.value = !this.isPlaying.value && this.hasNext.value;
-  };
 
   #amend(change: Partial<Wanted>, land: ((analysis: Analysis) => Position) | undefined): void {
     const wanted = this.#wanted.peek();
@@ -157,19 +143,19 @@ export class Session {
     };
     const analysis = await traceOf(this.engine, job);
     if (!isCurrent()) return;
-    const position = this.#land?.(analysis) ?? this.#position.peek();
+    const land = this.#land;
     [this.#land, this.#isTracing] = [undefined, false];
     batch(() => {
-      this.#analysis.value = analysis;
-      this.error.value = undefined;
-      this.go(position);
+      this.analysis.value = analysis;
+      this.#traceError.value = undefined;
+      this.#tryToGo(() => land?.(analysis) ?? this.position.peek());
     });
   }
 
   #present(frame: Frame): void {
     const shown = this.frame.peek();
-    this.frame.value = frame;
-    if (frame.questions) this.isPlaying.value = false;
+    this.show(frame);
+    this.#frameError.value = undefined;
     if (shown?.analysis === frame.analysis && shown.step === frame.step) return;
     this.announce("loopscope-step", {
       ...countsOf(frame),

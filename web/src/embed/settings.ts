@@ -35,11 +35,11 @@ export const isFlagSet = (element: Element, name: string) =>
   (element.getAttribute(name) ?? "false") !== "false";
 
 export function inlineSource(element: Element): string {
-  const text = (element.querySelector("pre, script") ?? element).textContent ?? "";
-  const lines = text
-    .replace(/^[ \t]*\r?\n/, "")
-    .trimEnd()
-    .split("\n");
+  const holder = element.querySelector("pre, script") ?? element;
+  const text = holder.textContent ?? "";
+  // HTML has already dropped the line end that follows `<pre>`.
+  const opening = holder.localName === "pre" ? "" : /^[ \t]*\r?\n/;
+  const lines = text.replace(opening, "").trimEnd().split("\n");
   const indent = lines.reduce(
     (least, line) => (/\S/.test(line) ? Math.min(least, line.search(/\S/)) : least),
     Infinity,

@@ -35,7 +35,9 @@ export function Quiz({ questions, exercise }: Props) {
 
 function Ask(props: AskProps) {
   const { prompt, choices, takesSeveral } = props.question;
-  const [chosen, setChosen] = useState<Choice[]>([]);
+  // A new picture of the same step brings the same choices as new objects.
+  const [chosenTexts, setChosenTexts] = useState<string[]>([]);
+  const chosen = choices.filter((it) => chosenTexts.includes(it.text));
   const [isMarked, setIsMarked] = useState(false);
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => {
@@ -53,7 +55,7 @@ function Ask(props: AskProps) {
   const mistakes = choices.filter((it) => it.isRight !== chosen.includes(it));
   const toggle = (choice: Choice) => {
     const others = takesSeveral ? chosen.filter((it) => it !== choice) : [];
-    setChosen(chosen.includes(choice) ? others : [...others, choice]);
+    setChosenTexts((chosen.includes(choice) ? others : [...others, choice]).map((it) => it.text));
   };
   const submit = (event: Event) => {
     event.preventDefault();

@@ -1,7 +1,7 @@
 // What a step shows beside its picture. It lies over the "before" graph, so that nothing moves.
 import { useSignal } from "@preact/signals";
-import type { Exhibit } from "../engine/protocol";
-import type { Frame } from "../state/frame";
+import type { Exhibit, Theme } from "../engine/protocol";
+import { type Frame, stepKey } from "../state/frame";
 import { Candidates, type Rerun } from "./Candidates";
 import { Forests } from "./Forests";
 import { Iterations } from "./Iterations";
@@ -14,16 +14,15 @@ const TITLES: Record<Exhibit["kind"], string> = {
 
 interface Props {
   frame: Frame;
+  theme: Theme;
   onRerun: Rerun;
 }
 
-export function ExhibitPane({ frame, onRerun }: Props) {
+export function ExhibitPane({ frame, theme, onRerun }: Props) {
   const hiddenKind = useSignal<Exhibit["kind"] | undefined>(undefined);
   const exhibit = frame.step?.exhibit;
   if (!exhibit || frame.questions) return null;
   const isOpen = hiddenKind.value !== exhibit.kind;
-  // Another exhibit starts at its top, and its animation from the beginning.
-  const moment = `${frame.analysis.trace.trace} ${frame.position.step}`;
   const toggle = () => {
     hiddenKind.value = isOpen ? exhibit.kind : undefined;
   };
@@ -38,21 +37,21 @@ export function ExhibitPane({ frame, onRerun }: Props) {
       </div>
       {isOpen && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <div class="panel" tabIndex={0} key={moment}>
-          <Contents onRerun={onRerun} frame={frame} exhibit={exhibit} />
+        <div class="panel" tabIndex={0} key={stepKey(frame)}>
+          <Contents onRerun={onRerun} frame={frame} theme={theme} exhibit={exhibit} />
         </div>
       )}
     </section>
   );
 }
 
-function Contents({ onRerun, frame, exhibit }: Props & { exhibit: Exhibit }) {
+function Contents({ onRerun, frame, theme, exhibit }: Props & { exhibit: Exhibit }) {
   switch (exhibit.kind) {
     case "candidates":
       return <Candidates onRerun={onRerun} frame={frame} {...exhibit} />;
     case "forests":
       return <Forests {...exhibit} />;
     case "iterations":
-      return <Iterations space={exhibit} />;
+      return <Iterations space={exhibit} theme={theme} />;
   }
 }

@@ -1,7 +1,7 @@
 // The order of execution before and after jamming, side by side on one clock, and the dependences.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import type { Space } from "../engine/protocol";
+import type { Space, Theme } from "../engine/protocol";
 import { Prose } from "../ui/Prose";
 import { Dependences } from "./Dependences";
 import { layOut } from "./grid";
@@ -9,7 +9,7 @@ import { OrderGrid } from "./OrderGrid";
 
 const TICK_MS = 260;
 
-export function Iterations({ space }: { space: Space }) {
+export function Iterations({ space, theme }: { space: Space; theme: Theme }) {
   const grid = useMemo(() => layOut(space), [space]);
   const end = grid.cells.length;
   // Without motion, the numbers in the cells tell the order.
@@ -41,11 +41,11 @@ export function Iterations({ space }: { space: Space }) {
       <div class="orders" style={{ "--width": `${grid.width}px`, "--height": `${grid.height}px` }}>
         <div>
           <h3>Before</h3>
-          <OrderGrid grid={grid} order="original" clock={clock.value} />
+          <OrderGrid grid={grid} order="original" clock={clock.value} theme={theme} />
         </div>
         <div>
           <h3>Jammed by {space.factor}</h3>
-          <OrderGrid grid={grid} order="jammed" clock={clock.value} />
+          <OrderGrid grid={grid} order="jammed" clock={clock.value} theme={theme} />
         </div>
       </div>
       <div class="clock">

@@ -1,5 +1,5 @@
 // An iteration space, with its cells numbered in one order of execution.
-import { theme } from "../state/theme";
+import type { Theme } from "../engine/protocol";
 import { CELL_RADIUS, type Grid } from "./grid";
 
 interface Props {
@@ -7,9 +7,10 @@ interface Props {
   order: "original" | "jammed";
   /** How many cells have run. */
   clock: number;
+  theme: Theme;
 }
 
-export function OrderGrid({ grid, order, clock }: Props) {
+export function OrderGrid({ grid, order, clock, theme }: Props) {
   const { width, height } = grid;
   const isJammed = order === "jammed";
   const description = isJammed
@@ -18,7 +19,7 @@ export function OrderGrid({ grid, order, clock }: Props) {
   return (
     <svg
       class={`cfg order ${order}`}
-      data-theme={theme.value}
+      data-theme={theme}
       viewBox={`0 0 ${width} ${height}`}
       role="img"
       aria-label={description}

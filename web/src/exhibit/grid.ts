@@ -1,7 +1,6 @@
 // Where the cells and arrows of an iteration space stand.
 import type { Cell, Space } from "../engine/protocol";
-
-type Point = [x: number, y: number];
+import type { Point } from "../graph/motion";
 
 export const CELL_RADIUS = 11;
 const PITCH = 42;

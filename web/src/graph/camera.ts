@@ -6,6 +6,7 @@ import type { Sight } from "./sight";
 import { FARTHEST, NEAREST, type Transform } from "./transform";
 
 const MARGIN = 14;
+const ZOOM_STEP = 1.25;
 /** Smaller than this, the text cannot be read, so the camera pans instead. */
 const SMALLEST_READABLE = 0.7;
 /** At the end of a pass its shape matters more than its text, down to this scale. */
@@ -86,7 +87,10 @@ export class Camera {
     else this.showAll();
   }
 
-  zoomBy(factor: number): void {
+  zoomIn = () => this.#zoomBy(ZOOM_STEP);
+  zoomOut = () => this.#zoomBy(1 / ZOOM_STEP);
+
+  #zoomBy(factor: number): void {
     const [width, height] = this.#size;
     const { k, x, y } = this.#transform;
     const ratio = Math.min(NEAREST, Math.max(FARTHEST, k * factor)) / k;

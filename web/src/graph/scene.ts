@@ -3,7 +3,7 @@ import type { Picture, Shape } from "../engine/protocol";
 import type { Box } from "./box";
 import { flights } from "./flights";
 import { fadeOut, type Motion, move, type Point } from "./motion";
-import { parseShapes } from "./parts";
+import { parseShapes } from "./shapes";
 import { hidden, isBlock, isDrawnWhole, isInSight, outlineOf, type Sight } from "./sight";
 
 interface Drawn {

@@ -1,6 +1,6 @@
 // Beside the graphs during a run: the arguments, what each side cost, and the check.
 import type { CheckReply, Coverage } from "../engine/protocol";
-import { Prose } from "../ui/Prose";
+import { ErrorText } from "../ui/ErrorText";
 import { Arguments } from "./Arguments";
 import { Comparison } from "./Comparison";
 import type { Runner } from "./runner";
@@ -21,10 +21,7 @@ export function RunDrawer({ runner, isEdited, onEdit }: Props) {
         {execution && <Arguments runner={runner} execution={execution} />}
         {error && (
           <p class="message error" role="alert">
-            <span>
-              {error.line !== undefined && `Line ${error.line}, column ${error.column}: `}
-              <Prose text={error.message} />
-            </span>
+            <ErrorText error={error} isInText />
             {error.code === "bad-arguments" && (
               <button type="button" onClick={() => runner.change({ arguments: undefined })}>
                 Use example arguments

@@ -1,6 +1,6 @@
 // Drawn over a graph during a run: where control is, and how often it has been everywhere.
 import type { Box } from "../graph/box";
-import { boxOf } from "../graph/parts";
+import { boxOf } from "../graph/shapes";
 import type { Side } from "./execution";
 import type { Runner } from "./runner";
 

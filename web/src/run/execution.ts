@@ -10,6 +10,7 @@ import type {
 } from "../engine/protocol";
 import type { Analysis } from "../state/analysis";
 import { spellPipeline } from "../state/pipeline";
+import { resultPicture } from "../state/result-picture";
 import type { RunOptions, ViewOptions } from "../state/work";
 import { align, type Tick } from "./align";
 
@@ -33,10 +34,8 @@ export async function execute(
   const { source, dump, language, function: name } = analysis;
   const side = async (job: JobRequest, words: string[] | undefined) => {
     const run = await engine.call({ op: "run", ...job, arguments: words, path: true });
-    const { trace, steps } = await engine.call({ op: "trace", ...job });
-    const step = steps.length > 0 ? steps.length - 1 : undefined;
     const detail = view.detail === "auto" ? "full" : view.detail;
-    return { run, picture: await engine.call({ op: "picture", trace, step, plain: true, detail }) };
+    return { run, picture: await resultPicture(engine, job, detail) };
   };
   const before = await side({ source, dump, function: name }, options.arguments);
   const afterJob =

@@ -43,8 +43,13 @@ export async function exportPicture(
   store: Store,
   { analysis, position }: Frame,
   format: Format,
+  input = false,
 ): Promise<string> {
-  const request = { ...afterRequest(analysis, position, store.view.value), theme: theme.value };
+  const request = {
+    ...afterRequest(analysis, position, store.view.value),
+    theme: theme.value,
+    input,
+  };
   const ask = () => store.engine.call({ op: "export", format, ...request });
   return (await withTrace(store.engine, analysis, ask)).text;
 }

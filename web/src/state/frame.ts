@@ -132,3 +132,7 @@ function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame):
     return { analysis, position, step, before, after, details, beforeKey };
   });
 }
+
+/** As a component's key, it makes another step, or the same one of another trace, start afresh. */
+export const stepKey = ({ analysis, position }: Frame) =>
+  `${analysis.trace.trace} ${position.step}`;

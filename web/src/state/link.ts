@@ -52,7 +52,7 @@ function unpackSource(packed: string, limit: number): string {
 }
 
 /** The texts that a link carries, each from `packSource`. */
-export interface Packed {
+interface Packed {
   source?: string;
   after?: string;
 }

@@ -27,8 +27,11 @@ function savedFrom(store: Store, { analysis, position }: Frame): Saved {
 export const exerciseLink = (store: Store, frame: Frame) =>
   site() + hashOf({ ...savedFrom(store, frame), position: undefined, isExercise: true });
 
-export const embedMarkup = async (store: Store, frame: Frame) =>
-  embedCode(savedFrom(store, frame), await exportPicture(store, frame, "svg"), site());
+export async function embedMarkup(store: Store, frame: Frame): Promise<string> {
+  // The picture of an exercise is its input, or it would give the answer away.
+  const picture = await exportPicture(store, frame, "svg", store.exercise.isOn.value);
+  return embedCode(savedFrom(store, frame), picture, site());
+}
 
 export const iframeMarkup = (store: Store, frame: Frame) =>
   iframeCode(hashOf(savedFrom(store, frame)), site());

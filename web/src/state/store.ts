@@ -1,18 +1,16 @@
 import { batch, computed, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, Section } from "../engine/protocol";
-import { Exercise } from "../exercise/exercise";
-import type { Pointed } from "../graph/pointing";
-import { type Analysis, analyse, misnamed } from "./analysis";
+import { analyse, misnamed } from "./analysis";
 import { unforced } from "./forcing";
 import { type Form, formOf, formsOf } from "./forms";
-import type { Frame } from "./frame";
 import { whenChanged } from "./latest";
 import type { Saved } from "./link";
 import { Lookahead } from "./lookahead";
 import type { Pass } from "./pipeline";
-import { clamped, following, type Landing, landingIn, preceding } from "./position";
+import { type Landing, landingIn } from "./position";
 import type { Scout } from "./scout";
+import { Stepping } from "./stepping";
 import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
 
 export type PanelName = "checklist" | Section;
@@ -22,27 +20,21 @@ const LONGEST_UNDO = 50;
 const FIRST_PASS: Pass = { name: "peel", parameters: { count: "1" }, loop: "" };
 
 /** All that the playground shows. Changing the work or the position fetches what follows from it. */
-export class Store {
+export class Store extends Stepping {
   readonly work = signal<Work | undefined>(undefined);
-  readonly position = signal<Position>({ step: 0 });
   readonly view = signal<ViewOptions>(DEFAULT_VIEW);
   readonly run = signal<RunOptions>({ isOpen: false });
   /** While the cloner is worked by hand: the pipeline that ends in the `clone` being put together. */
   readonly cloning = signal<Pass[] | undefined>(undefined);
   readonly panel = signal<PanelName | undefined>(undefined);
-  readonly pointed = signal<Pointed | undefined>(undefined);
   /** Lines of the C source: the one that the pointer is on, or on whose code, and the editor's cursor's. */
   readonly hoveredLine = signal<number | undefined>(undefined);
   readonly cursorLine = signal<number | undefined>(undefined);
   readonly pointedLine = computed(() => this.hoveredLine.value ?? this.cursorLine.value);
-  readonly isPlaying = signal(false);
   /** A message that is about something other than the work, such as a broken link. */
   readonly notice = signal<string | undefined>(undefined);
 
   readonly forms = signal<Form[]>([]);
-  /** These keep their last good values while there is an error. */
-  readonly analysis = signal<Analysis | undefined>(undefined);
-  readonly frame = signal<Frame | undefined>(undefined);
   readonly #analysisError = signal<ErrorDetails | undefined>(undefined);
   readonly #frameError = signal<ErrorDetails | undefined>(undefined);
   readonly error = computed(() => this.#analysisError.value ?? this.#frameError.value);
@@ -51,7 +43,6 @@ export class Store {
     const error = this.error.value;
     return error?.line !== undefined && error.side === undefined ? error : undefined;
   });
-  readonly exercise = new Exercise(this.frame);
   readonly isC = computed(() => this.analysis.value?.language === "c");
   /** The analysis, unless the text has changed since and its lines may have moved. */
   readonly analysisOfText = computed(() =>
@@ -65,13 +56,6 @@ export class Store {
     return { ...work, dump, function: work.function && analysis.function, passes: analysis.passes };
   });
 
-  readonly steps = computed(() => this.analysis.value?.trace.steps ?? []);
-  readonly #following = computed(() =>
-    following(clamped(this.position.value, this.steps.value), this.steps.value),
-  );
-  readonly hasNext = computed(
-    () => this.#following.value !== undefined || this.exercise.isAsking.value,
-  );
   readonly undoable = signal<Partial<Work>[]>([]);
   /** The position belongs to work that has no analysis yet, and not to the trace on show. */
   readonly #isOpening = signal(false);
@@ -86,6 +70,7 @@ export class Store {
     readonly engine: Engine,
     readonly scout: Scout,
   ) {
+    super();
     const frames = new Lookahead(engine);
     whenChanged(
       () => this.work.value,
@@ -98,16 +83,15 @@ export class Store {
         const [analysis, panel] = [this.analysis.value, this.panel.value];
         const sections: Section[] =
           panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
-        const position = clamped(this.position.value, this.steps.value);
+        const position = this.place.value;
         const revealed = this.exercise.revealedIn(analysis);
         return analysis && { analysis, position, view: this.view.value, sections, revealed };
       },
       async (request) => {
         const frame = await frames.fetch(request, this.frame.peek());
         batch(() => {
-          this.frame.value = frame;
+          this.show(frame);
           this.#frameError.value = undefined;
-          if (frame.questions) this.isPlaying.value = false;
         });
       },
       this.#frameError,
@@ -186,14 +170,7 @@ export class Store {
     if (!work) return;
     this.#remember({ function: work.function, passes: work.passes });
     this.#landing = landing;
-    // Other passes give another result, and another function takes other arguments.
-    const { isOpen, arguments: words } = this.run.value;
-    this.run.value = {
-      isOpen,
-      arguments: name === this.analysis.value?.function ? words : undefined,
-    };
-    this.cloning.value = undefined;
-    this.work.value = { ...work, function: name, passes };
+    this.#changeTo({ ...work, function: name, passes });
   }
 
   /** Takes the last pass to another function. */
@@ -223,8 +200,7 @@ export class Store {
     if (!work || !earlier) return;
     this.undoable.value = this.undoable.value.slice(0, -1);
     this.#landing = {};
-    this.cloning.value = undefined;
-    this.work.value = { ...work, ...earlier };
+    this.#changeTo({ ...work, ...earlier });
   }
 
   retry(): void {
@@ -248,21 +224,23 @@ export class Store {
     this.view.value = { ...this.view.value, ...change };
   }
 
-  /** Returns whether there was anywhere to go. */
-  go(position: Position | undefined): boolean {
+  override go(position: Position | undefined): boolean {
     // If the new work failed, the old trace stays on show and can still be stepped through.
     if (this.#analysisError.value) this.#isOpening.value = false;
-    if (position) this.position.value = clamped(position, this.steps.value);
-    return position !== undefined;
+    return super.go(position);
   }
 
-  next = () => this.exercise.reveal() || this.go(this.#following.value);
-  previous = () => this.go(preceding(clamped(this.position.value, this.steps.value)));
-  togglePlay = () => {
-    // Something moves at once, or the button would seem not to have worked.
-    if (!this.isPlaying.value && !this.next()) this.go({ step: 0 });
-    this.isPlaying.value = !this.isPlaying.value && this.hasNext.value;
-  };
+  /** Other passes give another result, and another function takes other arguments. */
+  #changeTo(work: Work): void {
+    const [{ isOpen, arguments: words }, shown] = [this.run.value, this.analysis.value];
+    const isSameFunction =
+      work.source === shown?.source && (work.function ?? shown.function) === shown.function;
+    batch(() => {
+      this.run.value = { isOpen, arguments: isSameFunction ? words : undefined };
+      this.cloning.value = undefined;
+      this.work.value = work;
+    });
+  }
 
   #remember(work: Partial<Work>): void {
     this.undoable.value = [...this.undoable.value.slice(1 - LONGEST_UNDO), work];

@@ -1,7 +1,7 @@
 // The field for a form's count or value.
 import { useSignal } from "@preact/signals";
 import { useId } from "preact/hooks";
-import { usedValues } from "../graph/parts";
+import { usedValues } from "../graph/shapes";
 import type { Store } from "../state/store";
 
 interface Props {

@@ -4,8 +4,9 @@ import type { Runner } from "../run/runner";
 import { openFile } from "../state/import";
 import type { Store } from "../state/store";
 import { switchTheme, theme } from "../state/theme";
-import { HelpDialog, ShareDialog } from "./dialogs";
 import { GalleryDialog } from "./Gallery";
+import { HelpDialog } from "./HelpDialog";
+import { ShareDialog } from "./ShareDialog";
 
 const DIALOGS = { gallery: GalleryDialog, share: ShareDialog, help: HelpDialog };
 

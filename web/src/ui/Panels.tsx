@@ -26,7 +26,8 @@ export function Panels({ store, camera, onChooseLoop }: Props) {
   const frame = store.frame.value;
   const index = PANELS.findIndex(([name]) => name === store.panel.value);
   const [, title, Contents] = PANELS[index] ?? [];
-  if (!frame || !Contents) return null;
+  // The details would give the answer away.
+  if (!frame || !Contents || frame.questions) return null;
 
   const open = (name: PanelName | undefined) => {
     store.panel.value = name;

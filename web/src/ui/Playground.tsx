@@ -9,6 +9,7 @@ import { RunBar } from "../run/RunBar";
 import { RunDrawer } from "../run/RunDrawer";
 import { Runner } from "../run/runner";
 import type { Store } from "../state/store";
+import { theme } from "../state/theme";
 import { Graphs } from "./Graphs";
 import { Header } from "./Header";
 import { listenToPage } from "./input";
@@ -67,6 +68,7 @@ export function Playground({ store }: { store: Store }) {
                 <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
                 {!isRunning && frame && !store.error.value && (
                   <ExhibitPane
+                    theme={theme.value}
                     frame={frame}
                     onRerun={(passes, landing) => store.rerun(passes, landing)}
                   />

@@ -4,7 +4,7 @@ import { Quiz } from "../exercise/Quiz";
 import { Score } from "../exercise/Score";
 import type { Runner } from "../run/runner";
 import { FinishedVerdict } from "../run/Verdict";
-import type { Frame } from "../state/frame";
+import { type Frame, stepKey } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
 import { Explanation, PartsButton } from "./Explanation";
@@ -24,7 +24,7 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
         <div class="explanation" aria-live="polite" aria-atomic="true" tabIndex={0}>
           {frame &&
             (frame.questions ? (
-              <Quiz key={position.step} questions={frame.questions} exercise={exercise} />
+              <Quiz key={stepKey(frame)} questions={frame.questions} exercise={exercise} />
             ) : frame.step ? (
               <Explanation frame={frame} step={frame.step} />
             ) : (

@@ -27,10 +27,10 @@ export function ViewControls({ store, camera }: { store: Store; camera: Camera }
           </option>
         ))}
       </select>
-      <button type="button" class="zoom" aria-label="Zoom out" onClick={() => camera.zoomBy(0.8)}>
+      <button type="button" class="zoom" aria-label="Zoom out" onClick={camera.zoomOut}>
         −
       </button>
-      <button type="button" class="zoom" aria-label="Zoom in" onClick={() => camera.zoomBy(1.25)}>
+      <button type="button" class="zoom" aria-label="Zoom in" onClick={camera.zoomIn}>
         +
       </button>
       <button type="button" title="Show the whole function" onClick={() => camera.showAll()}>

@@ -29,9 +29,10 @@ function actionFor(
   camera: Camera,
 ): (() => unknown) | undefined {
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
-  if (isWithin(event, "[type=number], [type=text], select, dialog, .cm-editor")) return undefined;
+  if (isWithin(event, "[type=number], [type=text], select, dialog, .cm-editor, .quiz"))
+    return undefined;
   if (/^Arrow/.test(event.key) && isWithin(event, "[type=range], [role=tablist]")) return undefined;
-  if (event.key === " " && isWithin(event, "button, a")) return undefined;
+  if (event.key === " " && isWithin(event, "button, a, summary")) return undefined;
   if (/^Arrow(Up|Down)$/.test(event.key) && isWithin(event, ".panel, .explanation"))
     return undefined;
   const isRunning = runner.isOpen.value;
@@ -41,9 +42,9 @@ function actionFor(
     ArrowRight: () => camera.panBy(PAN_DISTANCE, 0),
     ArrowUp: () => camera.panBy(0, -PAN_DISTANCE),
     ArrowDown: () => camera.panBy(0, PAN_DISTANCE),
-    "+": () => camera.zoomBy(1.25),
-    "=": () => camera.zoomBy(1.25),
-    "-": () => camera.zoomBy(0.8),
+    "+": camera.zoomIn,
+    "=": camera.zoomIn,
+    "-": camera.zoomOut,
     f: () => camera.refocus(),
     a: () => camera.showAll(),
   };

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { detailsOf } from "../engine/client";
 
 /** Both are missing until the engine has answered. */
-export interface Answer<T> {
+interface Answer<T> {
   value?: T;
   error?: string;
 }

@@ -1,18 +1,20 @@
 //! Reads a function's body: its blocks, its names, and the operands of its instructions.
 
-use super::module::{Definition, Surroundings, defined_twice};
+use smallvec::SmallVec;
+
+use super::locals::Locals;
+use super::module::{Definition, Surroundings};
 use super::parser::{Parser, invalid};
 use super::template::{Template, push_on_one_line};
-use crate::error::{Error, Result, suggestion};
+use crate::error::Result;
 use crate::ir::*;
 use crate::lang::llvm::hole;
 use crate::lang::llvm::lexer::{Kind, Token, tuple_operands};
 
-#[derive(Clone, Copy)]
-enum Local {
-    Block(Block),
-    Value(Value),
-}
+/// A little less than clang's output has, so that the arenas seldom have to grow.
+const BYTES_PER_INSTRUCTION: usize = 56;
+/// Beyond this, a body that is mostly comments would ask for much more memory than it needs.
+const MOST_RESERVED: usize = 1 << 16;
 
 pub struct BodyReader<'r, 's> {
     pub parser: &'r mut Parser<'s>,
@@ -26,16 +28,13 @@ pub struct BodyReader<'r, 's> {
     /// What the instruction being read promises about its result.
     pub result_range: Option<ValueRange>,
     block: Option<Block>,
-    locals: Map<Name, Local>,
-    /// Names that are used but not yet defined, with their first use.
-    awaited: Map<Name, Token<'s>>,
+    locals: Locals<'s>,
     /// Constants by spelling. One spelling may have several types.
-    constants: Map<&'s str, Vec<Value>>,
+    constants: Map<&'s str, SmallVec<[Value; 4]>>,
     scope_lists: Map<&'s str, Value>,
     scopes: Map<String, Scope>,
     /// Phis wait for their edges until the whole body is read.
     phis: Vec<PendingPhi<'s>>,
-    next_number: u32,
 }
 
 struct PendingPhi<'s> {
@@ -49,7 +48,9 @@ impl<'r, 's> BodyReader<'r, 's> {
         around: &'r Surroundings,
         definition: &Definition<'s>,
     ) -> Result<Function> {
+        let expected = (definition.body.len() / BYTES_PER_INSTRUCTION).min(MOST_RESERVED);
         let mut reader = Self {
+            locals: Locals::new(parser.source, expected),
             parser,
             around,
             function: Function::new(definition.name.name(), definition.return_type.clone()),
@@ -58,18 +59,15 @@ impl<'r, 's> BodyReader<'r, 's> {
             phi_sources: Vec::new(),
             result_range: None,
             block: None,
-            locals: Map::default(),
-            awaited: Map::default(),
             constants: Map::default(),
             scope_lists: Map::default(),
             scopes: Map::default(),
             phis: Vec::new(),
-            next_number: 0,
         };
+        reader.function.reserve(expected);
         for (ty, promises, token) in &definition.params {
-            let name = reader.claim_name(*token)?;
-            let value = reader.function.create_value(name.clone(), ty.clone(), Def::Param);
-            reader.locals.insert(name, Local::Value(value));
+            let place = token.unwrap_or(reader.parser.token);
+            let value = reader.locals.define_param(&mut reader.function, *token, ty, place)?;
             reader.function.params.push(Param { value, promises: promises.clone() });
         }
         loop {
@@ -88,12 +86,12 @@ impl<'r, 's> BodyReader<'r, 's> {
 
     fn read_block(&mut self) -> Result<()> {
         let label = (self.parser.token.kind == Kind::Label).then(|| self.parser.advance());
-        let name = self.claim_name(label)?;
-        let block = self.block_named(name.clone(), label.unwrap_or(self.parser.token))?;
-        self.awaited.remove(&name);
+        let place = label.unwrap_or(self.parser.token);
+        let block = self.locals.define_block(&mut self.function, label, place)?;
         self.function.insert_block(block, self.block.replace(block));
         while self.function.terminator(block).is_none() {
             if self.parser.token.kind == Kind::Label || self.parser.at("}") {
+                let name = &self.function[block].name;
                 let message = format!("`%{name}` must end in a terminator, such as `br` or `ret`");
                 return Err(invalid(self.parser.token.span(), message));
             }
@@ -116,13 +114,11 @@ impl<'r, 's> BodyReader<'r, 's> {
         self.inst.text = self.function.keep_text(text);
         self.inst.source_offset = first.start as u32;
         if let Some(ty) = ty {
-            let name = self.claim_name(named)?;
-            let result = self.value_named(name.clone(), &ty, first)?;
+            let result = self.locals.define_value(&mut self.function, named, &ty, first)?;
             // An earlier call through it could only guess how its pointer type is spelled.
             self.function.respell_type(result, ty);
             self.function.ranges.extend(range.map(|range| (result, range)));
             self.inst.result = result.into();
-            self.awaited.remove(&name);
         } else if named.is_some() {
             return Err(invalid(first.span(), "this instruction has no result to give a name to"));
         }
@@ -175,21 +171,7 @@ impl<'r, 's> BodyReader<'r, 's> {
     }
 
     fn finish(mut self) -> Result<Function> {
-        if let Some((name, token)) = self.awaited.iter().min_by_key(|(_, token)| token.start) {
-            let defined = self
-                .locals
-                .keys()
-                .filter(|it| matches!(it, Name::Text(_)) && !self.awaited.contains_key(it));
-            let mut known: Vec<_> = defined.map(|name| format!("%{name}")).collect();
-            known.sort();
-            let hint = if let Name::Text(_) = name {
-                suggestion(token.text, known)
-            } else {
-                String::new()
-            };
-            let message = format!("`{}` is not defined in this function{hint}", token.text);
-            return Err(invalid(token.span(), message));
-        }
+        self.locals.check_all_defined()?;
         for phi in std::mem::take(&mut self.phis) {
             self.bind_inputs(phi)?;
         }
@@ -201,23 +183,29 @@ impl<'r, 's> BodyReader<'r, 's> {
     fn bind_inputs(&mut self, phi: PendingPhi) -> Result<()> {
         let function = &mut self.function;
         let block = function.block_of(phi.inst);
-        let mut unused: Map<Block, (Vec<Edge>, Option<Value>)> = Map::default();
-        for &edge in function[block].incoming.iter().rev() {
-            unused.entry(function[edge].from).or_default().0.push(edge);
-        }
+        let incoming = function[block].incoming.iter();
+        let mut edges: SmallVec<[_; 4]> = incoming.map(|&it| (function[it].from, it)).collect();
+        edges.sort_unstable();
+        // At each block's first edge: how many of its edges are taken, and by which value.
+        let mut taken: SmallVec<[_; 4]> = smallvec::smallvec![(0, None); edges.len()];
         for (value, (source, token)) in phi.inputs {
             let (from, to) = (token.text, &function[block].name);
             let fault = |message| Err(invalid(token.span(), message));
-            let Some((edges, first)) = unused.get_mut(&source) else {
+            let start = edges.partition_point(|it| it.0 < source);
+            let edge_at =
+                |index: usize| edges.get(index).filter(|it| it.0 == source).map(|it| it.1);
+            if edge_at(start).is_none() {
                 return fault(format!(
                     "`{from}` does not branch to `%{to}`, so this phi cannot name it"
                 ));
-            };
-            let Some(edge) = edges.pop() else {
+            }
+            let (count, first) = &mut taken[start];
+            let Some(edge) = edge_at(start + *count) else {
                 return fault(format!(
                     "this phi has more inputs from `{from}` than there are edges"
                 ));
             };
+            *count += 1;
             let first = *first.get_or_insert(value);
             let is_same_constant =
                 function.constant(value).is_some_and(|it| Some(it) == function.constant(first));
@@ -229,65 +217,10 @@ impl<'r, 's> BodyReader<'r, 's> {
         Ok(())
     }
 
-    /// The name for a definition. Without one in the text, it is the next number.
-    fn claim_name(&mut self, token: Option<Token>) -> Result<Name> {
-        let name = token.map_or(Name::Number(self.next_number), |token| token.name());
-        let token = token.unwrap_or(self.parser.token);
-        if self.locals.contains_key(&name) && !self.awaited.contains_key(&name) {
-            return Err(defined_twice(token));
-        }
-        if let Name::Number(number) = name {
-            if number < self.next_number {
-                let message =
-                    format!("numbers must rise: this must be `%{}` or more", self.next_number);
-                return Err(invalid(token.span(), message));
-            }
-            self.next_number = number.saturating_add(1);
-        }
-        Ok(name)
-    }
-
-    fn local(
-        &mut self,
-        name: Name,
-        token: Token<'s>,
-        create: impl FnOnce(&mut Function, Name) -> Local,
-    ) -> Local {
-        *self.locals.entry(name).or_insert_with_key(|name| {
-            self.awaited.insert(name.clone(), token);
-            create(&mut self.function, name.clone())
-        })
-    }
-
-    fn block_named(&mut self, name: Name, token: Token<'s>) -> Result<Block> {
-        match self.local(name, token, |function, name| Local::Block(function.create_block(name))) {
-            Local::Block(block) => Ok(block),
-            Local::Value(value) => Err(block_and_value(token, &self.function[value].name)),
-        }
-    }
-
-    fn value_named(&mut self, name: Name, ty: &Type, token: Token<'s>) -> Result<Value> {
-        let create = |function: &mut Function, name| {
-            Local::Value(function.create_value(name, ty.clone(), Def::Pending))
-        };
-        match self.local(name, token, create) {
-            Local::Value(value) if self.function[value].ty == *ty => Ok(value),
-            Local::Value(value) => {
-                let ValueData { name, ty: earlier, .. } = &self.function[value];
-                let message = format!("`%{name}` has the type `{ty}` here, but `{earlier}` above");
-                Err(invalid(token.span(), message))
-            }
-            Local::Block(block) => Err(block_and_value(token, &self.function[block].name)),
-        }
-    }
-
     /// The type of the value that the current token names, if that is known already.
     pub fn type_of_local(&self) -> Option<Type> {
-        let name = (self.parser.token.kind == Kind::Local).then(|| self.parser.token.name())?;
-        match self.locals.get(&name)? {
-            Local::Value(value) => Some(self.function[*value].ty.clone()),
-            Local::Block(_) => None,
-        }
+        let token = Some(self.parser.token).filter(|it| it.kind == Kind::Local)?;
+        self.locals.known_value(&token.name()).map(|it| self.function[it].ty.clone())
     }
 
     /// Takes the source from `start` to the last token consumed out of the template.
@@ -300,7 +233,7 @@ impl<'r, 's> BodyReader<'r, 's> {
         let token = self.parser.token;
         let value = if token.kind == Kind::Local {
             self.parser.advance();
-            self.value_named(token.name(), ty, token)?
+            self.locals.value(&mut self.function, token, ty)?
         } else {
             let constant = self.parser.constant(ty)?;
             self.intern(&self.parser.source[self.parser.since(token.start)], ty, constant)
@@ -332,7 +265,7 @@ impl<'r, 's> BodyReader<'r, 's> {
 
     pub fn block_reference(&mut self) -> Result<(Block, Token<'s>)> {
         let token = self.parser.take(Kind::Local, "a block, such as `%exit`")?;
-        Ok((self.block_named(token.name(), token)?, token))
+        Ok((self.locals.block(&mut self.function, token)?, token))
     }
 
     /// Reads `label %block` as the next edge, and returns where the block's name starts.
@@ -392,8 +325,4 @@ fn keep_on_one_line(function: &mut Function, text: &str) -> Text {
     let mut line = String::new();
     push_on_one_line(&mut line, text);
     function.keep_text(&line)
-}
-
-fn block_and_value(token: Token, name: &Name) -> Error {
-    invalid(token.span(), format!("`%{name}` is used both as a block and as a value"))
 }

@@ -7,6 +7,7 @@ mod constants;
 mod data_layout;
 mod instructions;
 mod keywords;
+mod locals;
 mod module;
 mod outline;
 mod parser;

@@ -29,7 +29,8 @@ impl TypeTable<'_> {
 
     /// The type that a single word names.
     pub fn word(&mut self, word: &str) -> Type {
-        self.intern(word, word_kind(word).unwrap_or(TypeKind::Opaque))
+        let known = self.by_spelling.get(word).cloned();
+        known.unwrap_or_else(|| self.intern(word, word_kind(word).unwrap_or(TypeKind::Opaque)))
     }
 
     pub fn pointer_to(&mut self, pointee: &Type, address_space: u32) -> Type {

@@ -23,8 +23,9 @@ pub fn function(function: &Function, source: &str) -> Result<()> {
     }
     for block in function.blocks() {
         let pad = pad_of(function, block);
-        let is_misplaced =
-            |&&inst: &&Inst| Some(inst) != pad && keyword(function, inst) == "landingpad";
+        let is_misplaced = |&&inst: &&Inst| {
+            Some(inst) != pad && function[function[inst].text].starts_with("landingpad")
+        };
         if let Some(&inst) = function[block].insts.iter().find(is_misplaced) {
             return fault(inst, "only phis may come before a `landingpad` in its block".into());
         }

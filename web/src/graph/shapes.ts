@@ -10,7 +10,7 @@ export interface DrawnEdge {
   points: Point[];
 }
 
-export interface DrawnBlock {
+interface DrawnBlock {
   name: string;
   box: Box;
   /** Those that leave it. */

@@ -1,0 +1,167 @@
+//! The names of one function's blocks and values. A name may be used before it is defined.
+
+use std::collections::hash_map::Entry;
+
+use super::module::defined_twice;
+use super::parser::invalid;
+use crate::error::{Error, Result, suggestion};
+use crate::ir::{Block, Def, Function, Map, Name, Type, Value};
+use crate::lang::llvm::lexer::{Lexer, Token};
+
+#[derive(Clone, Copy)]
+enum Local {
+    Block(Block),
+    Value(Value),
+}
+
+pub struct Locals<'s> {
+    source: &'s str,
+    /// Until a name is defined, it has the offset of its first use.
+    named: Map<Name, (Local, Option<u32>)>,
+    undefined: usize,
+    next_number: u32,
+}
+
+impl<'s> Locals<'s> {
+    pub fn new(source: &'s str, capacity: usize) -> Self {
+        let named = Map::with_capacity_and_hasher(capacity, Default::default());
+        Self { source, named, undefined: 0, next_number: 0 }
+    }
+
+    pub fn block(&mut self, function: &mut Function, token: Token) -> Result<Block> {
+        self.mention(token, new_block(function)).as_block(function, token)
+    }
+
+    pub fn value(&mut self, function: &mut Function, token: Token, ty: &Type) -> Result<Value> {
+        self.mention(token, new_value(function, ty, Def::Pending)).as_value(function, ty, token)
+    }
+
+    pub fn known_value(&self, name: &Name) -> Option<Value> {
+        match self.named.get(name)?.0 {
+            Local::Value(value) => Some(value),
+            Local::Block(_) => None,
+        }
+    }
+
+    pub fn define_block(
+        &mut self,
+        function: &mut Function,
+        label: Option<Token>,
+        place: Token,
+    ) -> Result<Block> {
+        self.define(label, place, new_block(function))?.as_block(function, place)
+    }
+
+    pub fn define_value(
+        &mut self,
+        function: &mut Function,
+        named: Option<Token>,
+        ty: &Type,
+        place: Token,
+    ) -> Result<Value> {
+        self.define(named, place, new_value(function, ty, Def::Pending))?
+            .as_value(function, ty, place)
+    }
+
+    pub fn define_param(
+        &mut self,
+        function: &mut Function,
+        named: Option<Token>,
+        ty: &Type,
+        place: Token,
+    ) -> Result<Value> {
+        self.define(named, place, new_value(function, ty, Def::Param))?
+            .as_value(function, ty, place)
+    }
+
+    pub fn check_all_defined(&self) -> Result<()> {
+        if self.undefined == 0 {
+            return Ok(());
+        }
+        let first_use = self.named.values().filter_map(|it| it.1).min().unwrap_or_default();
+        let token = Lexer::new(self.source, first_use as usize).token();
+        let defined = self.named.iter().filter(|it| matches!(it, (Name::Text(_), (_, None))));
+        let mut known = Vec::from_iter(defined.map(|(name, _)| format!("%{name}")));
+        known.sort();
+        let hint = match token.name() {
+            Name::Text(_) => suggestion(token.text, known),
+            _ => String::new(),
+        };
+        Err(invalid(
+            token.span(),
+            format!("`{}` is not defined in this function{hint}", token.text),
+        ))
+    }
+
+    fn mention(&mut self, token: Token, create: impl FnOnce(Name) -> Local) -> Local {
+        let first_use = |name: &Name| {
+            self.undefined += 1;
+            (create(name.clone()), Some(token.start as u32))
+        };
+        self.named.entry(token.name()).or_insert_with_key(first_use).0
+    }
+
+    /// A definition without a name in the text gets the next number.
+    fn define(
+        &mut self,
+        named: Option<Token>,
+        place: Token,
+        create: impl FnOnce(Name) -> Local,
+    ) -> Result<Local> {
+        let name = named.map_or(Name::Number(self.next_number), |token| token.name());
+        let number = if let Name::Number(number) = name { Some(number) } else { None };
+        let local = match self.named.entry(name) {
+            Entry::Vacant(entry) => {
+                let local = create(entry.key().clone());
+                entry.insert((local, None)).0
+            }
+            Entry::Occupied(mut entry) => {
+                entry.get_mut().1.take().ok_or_else(|| defined_twice(place))?;
+                self.undefined -= 1;
+                entry.get().0
+            }
+        };
+        if let Some(number) = number {
+            if number < self.next_number {
+                let message =
+                    format!("numbers must rise: this must be `%{}` or more", self.next_number);
+                return Err(invalid(place.span(), message));
+            }
+            self.next_number = number.saturating_add(1);
+        }
+        Ok(local)
+    }
+}
+
+impl Local {
+    fn as_block(self, function: &Function, token: Token) -> Result<Block> {
+        match self {
+            Self::Block(block) => Ok(block),
+            Self::Value(value) => Err(block_and_value(token, &function[value].name)),
+        }
+    }
+
+    fn as_value(self, function: &Function, ty: &Type, token: Token) -> Result<Value> {
+        match self {
+            Self::Value(value) if function[value].ty == *ty => Ok(value),
+            Self::Value(value) => {
+                let (name, earlier) = (&function[value].name, &function[value].ty);
+                let message = format!("`%{name}` has the type `{ty}` here, but `{earlier}` above");
+                Err(invalid(token.span(), message))
+            }
+            Self::Block(block) => Err(block_and_value(token, &function[block].name)),
+        }
+    }
+}
+
+fn new_block(function: &mut Function) -> impl FnOnce(Name) -> Local {
+    |name| Local::Block(function.create_block(name))
+}
+
+fn new_value(function: &mut Function, ty: &Type, def: Def) -> impl FnOnce(Name) -> Local {
+    |name| Local::Value(function.create_value(name, ty.clone(), def))
+}
+
+fn block_and_value(token: Token, name: &Name) -> Error {
+    invalid(token.span(), format!("`%{name}` is used both as a block and as a value"))
+}
