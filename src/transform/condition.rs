@@ -21,7 +21,7 @@ pub fn find_value(function: &Function, name: &str) -> Result<Value, Refusal> {
         Some(value) if function[value].ty.int_bits().is_some_and(|bits| bits <= 128) => Ok(value),
         Some(value) => {
             let message = format!(
-                "{} is a `{}`, and only an integer or a truth value can choose",
+                "{} is a `{}`, and only a truth value or an integer of at most 128 bits can choose",
                 value.mention(function),
                 function[value].ty
             );

@@ -1,5 +1,6 @@
 // Turns web/lessons into pages of embeds: node lessons.mjs DIR, where DIR holds the built engine.
-// A lesson starts with its title and its question. Its fences are those of `loopscope mdbook`.
+// A lesson starts with its title and its question. Its fences are those of `loopscope mdbook`,
+// and `listing`, which shows a gallery example as text.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -10,7 +11,7 @@ import { importSource, SOURCES } from "./plugins.mjs";
 const LESSONS = resolve(SOURCES, "../lessons");
 const pkg = resolve(process.argv[2]);
 const engine = await (await import(pathToFileURL(resolve(pkg, "engine.node.js")))).loadEngine();
-const { elementCode } = await importSource("embed/markup.ts");
+const { elementCode, escaped } = await importSource("embed/markup.ts");
 const write = (name, text) => writeFileSync(resolve(pkg, "lessons", name), text);
 
 function picture(source, { pipeline, step: name = "last" }) {
@@ -21,12 +22,19 @@ function picture(source, { pipeline, step: name = "last" }) {
   return engine.call({ op: "export", trace, step: pipeline && step, format: "svg" }).text;
 }
 
-function embed(info, pictureName) {
+/** A shader's opening comment is its GLSL. */
+function listing(source) {
+  const glsl = source.match(/^(;.*\n)+/)?.[0].replace(/^; ?/gm, "");
+  return `<pre><code>${escaped(glsl ?? source.replace(/^#include.*\n+/gm, ""))}</code></pre>`;
+}
+
+function fence(info, pictureName) {
   const words = [...info.matchAll(/ (\w+)(?:="([^"]*)"|=(\S*))?/g)];
   const { src, ...attributes } = Object.fromEntries(
     words.map(([, name, quoted, bare]) => [name, quoted ?? bare ?? ""]),
   );
   const source = readFileSync(resolve(SOURCES, "examples", src), "utf8");
+  if (info.startsWith("listing")) return listing(source);
   // On paper, an exercise must not give its answer away.
   write(pictureName, picture(source, "exercise" in attributes ? {} : attributes));
   return elementCode(Object.entries({ v: "1", ...attributes }), source, pictureName);
@@ -38,7 +46,7 @@ function readLesson(file) {
   const [title, question] = marked.lexer(markdown).filter((it) => it.type !== "space");
   const renderer = new marked.Renderer();
   let pictures = 0;
-  renderer.code = ({ lang }) => embed(lang, `${name}-${++pictures}.svg`);
+  renderer.code = ({ lang }) => fence(lang, `${name}-${++pictures}.svg`);
   return {
     file: `${name}.html`,
     title: title.text,

@@ -159,3 +159,10 @@ test("an exhibit takes the element's theme, and leaves the host's alone", async 
   await expect(embed.element.locator(".order.jammed")).toHaveAttribute("data-theme", "dark");
   expect(await page.evaluate(() => document.documentElement.getAttributeNames())).toEqual(["lang"]);
 });
+
+test("the graph before stays in sight while the camera is at the copy", async ({ host }) => {
+  const attributes = 'pipeline="unroll<count=2>" step="clone-blocks"';
+  const embed = await host(SCRIPT + element(attributes, gallerySource("collatz.c")));
+  await expect(embed.block("if.end.unroll1")).toBeInViewport();
+  await expect(embed.element.locator('.before [data-block="if.end"]')).toBeInViewport({ ratio: 1 });
+});

@@ -18,7 +18,8 @@ export function attributesOf({ work, position, view, isExercise }: Saved): [stri
   );
 }
 
-const escaped = (text: string) => text.replace(/[&<>"\n\r\t]/g, (it) => `&#${it.charCodeAt(0)};`);
+export const escaped = (text: string) =>
+  text.replace(/[&<>"\n\r\t]/g, (it) => `&#${it.charCodeAt(0)};`);
 
 /** It is one line, since a blank one would end it in Markdown. */
 export function elementCode(

@@ -45,7 +45,7 @@ export function Graph(props: Props) {
   useLayoutEffect(() => {
     if (!svg.current || !lens.current || !root.current) return;
     const [view, scene] = [svg.current, new Scene(root.current)];
-    const detach = camera.attach(view, lens.current);
+    const detach = camera.attach(view, lens.current, side === "before");
     let shown: Frame | undefined;
     let shownSight: Sight | undefined;
     const draw = () => {

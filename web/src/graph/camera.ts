@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import type { Picture } from "../engine/protocol";
 import { type Box, contains, grown, overlaps, union } from "./box";
-import type { Sight } from "./sight";
+import { isDrawnWhole, type Sight } from "./sight";
 import { FARTHEST, NEAREST, type Transform } from "./transform";
 
 const MARGIN = 14;
@@ -18,9 +18,12 @@ const BASE_FONT_PX = 14;
 const SMALLEST_LETTERED = 0.2;
 /** How many pixels the user can pan before more must be drawn. */
 const SIGHT_MARGIN = 40;
+/** The "before" graph reaches at least this far into its pane, wherever the step takes the camera. */
+const LEAST_SHARE_IN_SIGHT = 0.7;
 
 interface View {
   lens: SVGGElement;
+  isBefore: boolean;
   startGesturesFrom?: (transform: Transform) => void;
 }
 
@@ -29,6 +32,8 @@ export class Camera {
   #views = new Map<SVGSVGElement, View>();
   #transform: Transform = { k: 1, x: 0, y: 0 };
   #pictures: Picture[] = [];
+  /** How far down the "before" graph is moved, in its own units, to keep it in sight. */
+  #beforeShift = 0;
   #isManual = false;
   #wantsOverview = false;
   /** Kept, because measuring after a change would force a layout. */
@@ -39,8 +44,8 @@ export class Camera {
   constructor(private readonly isGuest = false) {}
 
   /** `lens` is the group to transform. Returns a function that lets go of the view. */
-  attach(view: SVGSVGElement, lens: SVGGElement): () => void {
-    const attached: View = { lens };
+  attach(view: SVGSVGElement, lens: SVGGElement, isBefore = false): () => void {
+    const attached: View = { lens, isBefore };
     this.#views.set(view, attached);
     import("./gestures").then(({ watchGestures }) => {
       attached.startGesturesFrom = watchGestures(view, this.isGuest, (transform) => {
@@ -65,6 +70,7 @@ export class Camera {
   follow(pictures: Picture[], isNewSubject: boolean, wantsOverview = false): void {
     const isFirst = this.#pictures.length === 0;
     this.#pictures = pictures;
+    if (pictures[0] && !isDrawnWhole(pictures[0])) this.#beforeShift = 0;
     this.#wantsOverview = wantsOverview;
     if (isNewSubject) this.#isManual = false;
     this.#frame(!isFirst);
@@ -77,6 +83,7 @@ export class Camera {
   }
 
   showAll(): void {
+    this.#beforeShift = 0;
     this.#isManual = true;
     this.#set(this.#fitted(union(this.#pictures.map((it) => anchored(it, it.bounds))), 0), true);
   }
@@ -197,12 +204,23 @@ export class Camera {
     const departure = this.#onScreen();
     this.#transform = transform;
     this.#updateSight(glides ? departure : undefined);
-    for (const { lens, startGesturesFrom } of this.#views.values()) {
+    if (!this.#isManual) this.#beforeShift = this.#shiftIntoSight(transform);
+    for (const { lens, isBefore, startGesturesFrom } of this.#views.values()) {
+      const y = transform.y + (isBefore ? this.#beforeShift * transform.k : 0);
       startGesturesFrom?.(transform);
       lens.classList.toggle("gliding", glides);
       lens.classList.toggle("distant", transform.k < SMALLEST_LETTERED);
-      lens.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
+      lens.style.transform = `translate(${transform.x}px, ${y}px) scale(${transform.k})`;
     }
+  }
+
+  /** A copy may lie far above or below all that there was before. */
+  #shiftIntoSight({ k, y }: Transform): number {
+    const [before] = this.#pictures;
+    if (!before || !isDrawnWhole(before)) return 0;
+    const [[, top, , length], height] = [anchored(before, before.bounds), this.#size[1] / k];
+    const [start, least] = [top + y / k, Math.min(length, LEAST_SHARE_IN_SIGHT * height)];
+    return Math.min(Math.max(start, least - length), height - least) - start;
   }
 
   /** A short glide keeps its departure in sight, so that nothing vanishes on the way. */

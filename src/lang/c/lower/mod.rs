@@ -134,6 +134,7 @@ impl Lowering {
             known.sort();
             match (headers::missing_include(name), suggestion(name, known)) {
                 _ if name.starts_with("__") => self.outside(&format!("`{name}`")),
+                _ if name == "asm" => self.outside("inline assembly"),
                 (Some(message), _) => self.invalid(message),
                 (_, hint) if hint.is_empty() => {
                     self.invalid(format!("`{name}` is not declared; declare it above this place"))
