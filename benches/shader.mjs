@@ -18,10 +18,13 @@ const size = whole(statSync(join(folder, file)).size / 1000);
 console.log(`${size} kB, ${whole(loopsIn(file))} loops\n`);
 printHeader("Pipeline", "Loops changed, ours / theirs", "Ours", "`spirv-opt`", "Speed-up");
 for (const [pipeline, flags] of Object.entries(PIPELINES)) {
-  const [ours, theirs] = compare([
-    [loopscope, "opt", file, "-p", pipeline, "-o", "ours.spv"],
-    ["spirv-opt", ...flags, file, "-o", "theirs.spv"],
-  ]);
+  const [ours, theirs] = compare(
+    [
+      [loopscope, "opt", file, "-p", pipeline, "-o", "ours.spv"],
+      ["spirv-opt", ...flags, file, "-o", "theirs.spv"],
+    ],
+    3,
+  );
   run("spirv-val", "ours.spv");
   // Either transform makes one loop more or one fewer.
   const changed = ["ours.spv", "theirs.spv"].map((it) => Math.abs(loopsIn(it) - loopsIn(file)));

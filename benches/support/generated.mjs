@@ -121,7 +121,7 @@ const shaderFunction = (k) => `int f${k}(int sum) {
 `;
 
 /** A compute shader with two loops in each of its functions, in SSA form. Returns the binary's name. */
-export function largeShader(functions = 500) {
+export function largeShader(functions = 200) {
   const source = `#version 450
 #extension GL_EXT_control_flow_attributes : require
 layout(binding = 0) uniform Uniforms { int n; };

@@ -1,16 +1,23 @@
 //! A snapshot of a control-flow graph, or of one area of it, with its dominators.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Dominance, Function, Map, Set};
+use crate::ir::{Block, Dominance, Function, Map};
+
+/// Enough for most loops, so that a search of one allocates each table once.
+const USUAL_SIZE: usize = 28;
 
 /// The result of a depth-first search.
 pub struct Search<N> {
-    /// Each node as it is first met, with the node that led to it.
-    pub preorder: Vec<(N, N)>,
+    pub preorder: Vec<N>,
     pub postorder: Vec<N>,
+    /// Each node's place in the preorder.
+    numbers: Map<N, usize>,
+    /// By that number, the node that led to each.
+    parents: Vec<usize>,
 }
 
 impl<N> Search<N> {
@@ -27,23 +34,29 @@ pub fn depth_first<N: Copy + Eq + Hash, I: DoubleEndedIterator<Item = N>>(
     root: N,
     mut successors: impl FnMut(N) -> I,
 ) -> Search<N> {
-    let mut search = Search { preorder: vec![(root, root)], postorder: Vec::new() };
-    let mut seen = Set::from_iter([root]);
-    let mut path = vec![(root, successors(root))];
-    while let Some((node, remaining)) = path.last_mut() {
-        match remaining.next_back() {
-            Some(next) if seen.insert(next) => {
-                search.preorder.push((next, *node));
-                path.push((next, successors(next)));
-            }
-            Some(_) => {}
-            None => {
-                search.postorder.push(*node);
+    let (mut preorder, mut postorder) = (with_room(), with_room());
+    let (mut parents, mut path) = (with_room(), with_room());
+    let mut numbers = Map::with_capacity_and_hasher(USUAL_SIZE, Default::default());
+    let mut met = Some((root, 0));
+    while let Some((node, parent)) = met.take() {
+        if let Entry::Vacant(entry) = numbers.entry(node) {
+            path.push((*entry.insert(preorder.len()), successors(node)));
+            preorder.push(node);
+            parents.push(parent);
+        }
+        while let (None, Some((number, remaining))) = (met, path.last_mut()) {
+            met = remaining.next_back().map(|next| (next, *number));
+            if met.is_none() {
+                postorder.push(preorder[*number]);
                 path.pop();
             }
         }
     }
-    search
+    Search { preorder, postorder, numbers, parents }
+}
+
+fn with_room<T>() -> Vec<T> {
+    Vec::with_capacity(USUAL_SIZE)
 }
 
 /// The blocks that can be reached from a root. Nodes are numbered in depth-first preorder, so the
@@ -66,14 +79,11 @@ impl FlowGraph {
         root: Block,
         successors: impl Fn(Block) -> I,
     ) -> Self {
-        let preorder = depth_first(root, &successors).preorder;
-        let blocks: Vec<Block> = preorder.iter().map(|&(block, _)| block).collect();
-        let numbers: Map<Block, usize> = blocks.iter().copied().zip(0..).collect();
+        let Search { preorder: blocks, numbers, parents, .. } = depth_first(root, &successors);
         let mut predecessors = vec![SmallVec::new(); blocks.len()];
         for (node, &block) in blocks.iter().enumerate() {
             successors(block).for_each(|next| predecessors[numbers[&next]].push(node));
         }
-        let parents = preorder.iter().map(|(_, parent)| numbers[parent]).collect();
         let idom = immediate_dominators(&predecessors, parents);
         let subtree = subtree_intervals(&idom);
         Self { blocks, predecessors, idom, numbers, subtree }

@@ -159,7 +159,7 @@ impl LoopForest {
         if inner_first {
             search.postorder.into_iter().flatten().collect()
         } else {
-            search.preorder.into_iter().filter_map(|(id, _)| id).collect()
+            search.preorder.into_iter().flatten().collect()
         }
     }
 

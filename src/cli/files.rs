@@ -72,6 +72,9 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::Bad(format!("error: cannot write {}: {error}", path.display()))
 }
 
+/// The parts of one output, in order.
+pub type Pieces = Vec<Vec<u8>>;
+
 /// Output that is ready, but not yet in its place.
 pub enum Staged {
     Printed(Vec<u8>),
@@ -82,21 +85,26 @@ pub enum Staged {
 
 impl Staged {
     pub fn new(path: &Path, contents: impl Into<Vec<u8>>) -> Result<Self, Failure> {
-        let bytes = contents.into();
+        Self::of_pieces(path, vec![contents.into()])
+    }
+
+    pub fn of_pieces(path: &Path, pieces: Pieces) -> Result<Self, Failure> {
         match fs::metadata(path) {
-            _ if path == "-" => Ok(Self::Printed(bytes)),
-            Ok(existing) if !existing.is_file() => Ok(Self::Streamed(path.into(), bytes)),
-            existing => Self::beside(path, &bytes, existing.ok())
+            _ if path == "-" => Ok(Self::Printed(pieces.concat())),
+            Ok(existing) if !existing.is_file() => Ok(Self::Streamed(path.into(), pieces.concat())),
+            existing => Self::beside(path, &pieces, existing.ok())
                 .map_err(|error| cannot_write(path, &error)),
         }
     }
 
-    fn beside(path: &Path, bytes: &[u8], existing: Option<fs::Metadata>) -> io::Result<Self> {
+    fn beside(path: &Path, pieces: &Pieces, existing: Option<fs::Metadata>) -> io::Result<Self> {
         // Replace what a link points to, not the link.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let create = |temporary: &Path| fs::File::create_new(temporary);
-        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        file.write_all(bytes)?;
+        let file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+        let mut writer = io::BufWriter::with_capacity(1 << 18, file.as_file());
+        pieces.iter().try_for_each(|it| writer.write_all(it))?;
+        writer.into_inner()?;
         if let Some(existing) = existing {
             file.as_file().set_permissions(existing.permissions())?;
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Failure;
 use super::arguments::Opt;
 use super::diagnostics::{describe, describe_in_job, list_repairs, say};
-use super::files::{self, Input, Staged};
+use super::files::{self, Input, Pieces, Staged};
 use super::progress::watch;
 use crate::api::reading::repairs;
 use crate::api::results::RunResult;
@@ -25,7 +25,7 @@ pub fn opt(arguments: &Opt) -> Result<(), Failure> {
 
     // Both files are ready before either is replaced.
     let output = match output {
-        Ok(bytes) => Ok(Staged::new(path, bytes)?),
+        Ok(pieces) => Ok(Staged::of_pieces(path, pieces)?),
         Err(refusal) => Err(refusal),
     };
     if let Some(path) = &arguments.report {
@@ -36,7 +36,7 @@ pub fn opt(arguments: &Opt) -> Result<(), Failure> {
 }
 
 /// The output or the refusal, and the results if a report is wanted.
-type Transformed = (Result<Vec<u8>, Failure>, Vec<RunResult>);
+type Transformed = (Result<Pieces, Failure>, Vec<RunResult>);
 
 fn transform(arguments: &Opt, input: &Input, path: &Path) -> Result<Transformed, Failure> {
     let job = arguments.target.job(&input.text);
@@ -47,13 +47,16 @@ fn transform(arguments: &Opt, input: &Input, path: &Path) -> Result<Transformed,
         Vec::from_iter(wanted.map(|run| RunResult::new(function, run)))
     };
     if let Some((text, results)) = watch(DOING, |it| job.stream(options, results, it)) {
-        return Ok((Ok(text.into()), results.into_iter().flatten().collect()));
+        return Ok((
+            Ok(text.into_iter().map(Vec::from).collect()),
+            results.into_iter().flatten().collect(),
+        ));
     }
     let finished = watch(DOING, |it| job.run(options, it))
         .map_err(|it| describe_in_job(&it, input, job.pipeline))?;
     list_repairs(&repairs(&finished.program, &input.text), input);
     let output = match verdict(&finished) {
-        Ok(()) => Ok(encoded(&finished.program, input, path)?),
+        Ok(()) => Ok(vec![encoded(&finished.program, input, path)?]),
         Err(refusal) => Err(refusal),
     };
     Ok((output, finished.runs_by_function().flat_map(|(it, runs)| results(it, runs)).collect()))

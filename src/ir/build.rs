@@ -14,6 +14,7 @@ impl Function {
         self.blocks.reserve(insts / 4);
         self.edges.reserve(insts / 4);
         self.texts.reserve(insts * 32);
+        self.journal.edits.reserve(insts * 3 / 2);
     }
 
     pub fn keep_text(&mut self, text: &str) -> Text {
@@ -25,7 +26,7 @@ impl Function {
     pub fn create_block(&mut self, name: Name) -> Block {
         self.blocks.push(BlockData {
             name,
-            insts: Vec::new(),
+            insts: SmallVec::new(),
             incoming: SmallVec::new(),
             claims: SmallVec::new(),
             origin: None,

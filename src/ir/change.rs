@@ -147,7 +147,8 @@ impl Function {
         phi.result = result.into();
         let operand = |&(edge, value)| Operand { value, role: Role::Input(edge) };
         phi.operands.extend(inputs.iter().map(operand));
-        self.insert_inst(block, self.phis(block).count(), phi)
+        let index = self[block].insts.partition_point(|&it| self[it].is_phi());
+        self.insert_inst(block, index, phi)
     }
 
     pub fn remove_inst(&mut self, inst: Inst) {

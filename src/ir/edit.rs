@@ -48,7 +48,7 @@ impl Mark {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Journal {
-    edits: Vec<Edit>,
+    pub edits: Vec<Edit>,
     /// Less than `edits.len()` while the function shows an earlier moment.
     applied: usize,
 }

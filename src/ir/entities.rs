@@ -53,7 +53,7 @@ pub struct Text {
 #[derive(Clone, Debug)]
 pub struct BlockData {
     pub name: Name,
-    pub insts: Vec<Inst>,
+    pub insts: SmallVec<[Inst; 6]>,
     /// Sorted by id, so that undoing an edit restores the order too.
     pub incoming: SmallVec<[Edge; 4]>,
     /// The edges that name it as a merge block or a continue target. Sorted too.

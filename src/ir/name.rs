@@ -37,7 +37,9 @@ impl Name {
                 let text = stem
                     .filter(|_| !suffix.ends_with(|it: char| it.is_ascii_digit()))
                     .unwrap_or(text);
-                format_compact!("{}{dot}{suffix}", &text[..text.floor_char_boundary(LONGEST_STEM)])
+                let mut name = CompactString::new(&text[..text.floor_char_boundary(LONGEST_STEM)]);
+                name.push(dot);
+                name + suffix
             }
         }
     }
@@ -86,6 +88,9 @@ impl NameTable {
     }
 
     pub fn unique(&mut self, wanted: CompactString, dot: char) -> Name {
+        if !self.is_taken(&wanted) {
+            return Name::Text(wanted);
+        }
         let mut name = wanted.clone();
         while self.is_taken(&name) {
             let attempt = self.attempts.entry(wanted.clone()).or_insert(1);

@@ -16,14 +16,14 @@ const STACK_BYTES: usize = 8 << 20;
 const BYTES_PER_THREAD: usize = 100_000;
 
 impl Job<'_> {
-    /// Gives the output that `run` would, and what `digest` makes of each function's runs.
+    /// Gives the output that `run` would, in pieces, and what `digest` makes of each function's runs.
     /// None if the job has a fault or needs the whole module at once: `run` has the answer then.
     pub fn stream<T: Send>(
         &self,
         options: Options,
         digest: impl Fn(&Function, &[Run]) -> T + Sync,
         progress: &mut dyn FnMut(f64),
-    ) -> Option<(String, Vec<T>)> {
+    ) -> Option<(Vec<String>, Vec<T>)> {
         let pipeline = parse_pipeline(self.pipeline).ok()?;
         let names_a_place = pipeline.iter().any(|it| it.header.is_some() || it.has("blocks"));
         // What was forced must be told, and a stream tells nothing.

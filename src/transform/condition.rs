@@ -1,5 +1,7 @@
 //! A condition that chooses between versions: finding it, making it safe, and using what it decides.
 
+use std::collections::BTreeSet;
+
 use super::builder::Builder;
 use super::context::Context;
 use crate::analysis::induction::Calculator;
@@ -103,21 +105,19 @@ pub fn substitute(
         blocks.contains(&function.use_block(user, slot))
             && function[user].operands[slot].role != Role::Debug
     };
-    // A constant, such as a specialization constant, keeps no list of its users.
-    let slots = |&inst: &Inst| (0..function[inst].operands.len()).map(move |slot| (inst, slot));
-    let uses: Vec<_> = match function.constant(value) {
-        Some(_) => {
-            let mut insts: Vec<Inst> =
-                blocks.iter().flat_map(|&block| &function[block].insts).copied().collect();
-            insts.sort_unstable();
-            insts
-                .iter()
-                .flat_map(slots)
-                .filter(|it| function[it.0].operands[it.1].value == value)
-                .filter(is_inside)
-                .collect()
-        }
-        None => function.uses(value).filter(is_inside).collect(),
+    // A constant, such as a specialization constant, keeps no list of its users. And a parameter's
+    // list may be as long as the function.
+    let size: usize = blocks.iter().map(|&it| function[it].insts.len()).sum();
+    let uses: Vec<_> = if function.constant(value).is_some() || function[value].users.len() > size {
+        let exits = blocks.iter().flat_map(|&it| function.successors(it));
+        let exit_phis = Set::from_iter(exits).into_iter().flat_map(|it| function.phis(it));
+        let insts = blocks.iter().flat_map(|&it| &function[it].insts).copied().chain(exit_phis);
+        let slots = |inst: Inst| (0..function[inst].operands.len()).map(move |slot| (inst, slot));
+        let holds_value = |&(inst, slot): &(Inst, usize)| function.argument(inst, slot) == value;
+        let uses = insts.flat_map(slots).filter(holds_value).filter(is_inside);
+        BTreeSet::from_iter(uses).into_iter().collect()
+    } else {
+        function.uses(value).filter(is_inside).collect()
     };
     let constant = function.create_int(&function[value].ty.clone(), number);
     uses.iter().for_each(|&(user, slot)| function.set_operand(user, slot, constant));

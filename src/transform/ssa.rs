@@ -71,11 +71,15 @@ impl SsaRepair<'_> {
         let is_closing = |&user: &Inst| {
             function[user].is_phi()
                 && function.block_of(user) == block
+                && !function[user].operands.is_empty()
                 && function[user]
                     .inputs()
                     .all(|(edge, input)| input == value && self.area.contains(function[edge].from))
         };
-        function[value].users.iter().copied().find(is_closing).map(|phi| function.result(phi))
+        // A loop may have thousands of exits, and an exit thousands of phis.
+        let (users, insts) = (&function[value].users[..], &function[block].insts[..]);
+        let shorter = if users.len() < insts.len() { users } else { insts };
+        shorter.iter().copied().filter(is_closing).min().map(|phi| function.result(phi))
     }
 
     fn arriving_from(&self, variable: &Variable, from: Block) -> Reaching {

@@ -60,7 +60,7 @@ impl Token<'_> {
         };
         match bare.strip_prefix('"') {
             Some(quoted) => Name::Text(canonical(&unescape(&quoted[..quoted.len() - 1])).into()),
-            None if bare.starts_with('-') => Name::Text(bare.into()),
+            None if !bare.starts_with(|it: char| it.is_ascii_digit()) => Name::Text(bare.into()),
             None => bare.parse().map_or_else(|_| Name::Text(bare.into()), Name::Number),
         }
     }
@@ -128,6 +128,8 @@ impl<'s> Lexer<'s> {
         Self { source, position, landmark: 0 }
     }
 
+    // Inlined, it builds the token where the parser keeps it.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn token(&mut self) -> Token<'s> {
         let starts_line = self.skip_blanks();
         let start = self.position;
@@ -191,6 +193,8 @@ impl<'s> Lexer<'s> {
                 self.skip_while(|byte| is_name_byte(byte) || byte == b'\\');
                 return Kind::Metadata;
             }
+            b'=' | b',' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' | b'*' | b'!'
+            | b'|' | b':' | b'^' => return Kind::Punctuation,
             b'"' if self.skip_past("\"") => Kind::String,
             b'$' => self.scan_name(Kind::Comdat),
             b'0'..=b'9' | b'-' | b'+' => {
@@ -201,7 +205,6 @@ impl<'s> Lexer<'s> {
                 self.skip_while(is_name_byte);
                 Kind::Word
             }
-            _ if b"=,()[]{}<>*!|:^".contains(&first) => return Kind::Punctuation,
             _ => {
                 self.position = self.source.ceil_char_boundary(start + 1);
                 return Kind::Invalid;

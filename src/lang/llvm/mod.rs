@@ -57,5 +57,7 @@ impl Llvm {
 impl super::Syntax for Llvm {
     fn write(&self, module: &Module) -> String {
         write::write(self, module.functions.iter().map(write::Body::Unprinted))
+            .into_iter()
+            .collect()
     }
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use compact_str::ToCompactString;
+
 use super::lexer::is_name_byte;
 use super::{hole, made};
 use crate::ir::*;
@@ -17,7 +19,8 @@ pub fn push_name(out: &mut String, name: &Name) {
     match name {
         Name::Text(text) if needs_quotes(text) => _ = write!(out, "\"{text}\""),
         Name::Text(text) => out.push_str(text),
-        _ => _ = write!(out, "{name}"),
+        Name::Number(number) => out.push_str(&number.to_compact_string()),
+        Name::None => {}
     }
 }
 

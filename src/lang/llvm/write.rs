@@ -19,7 +19,8 @@ pub enum Body<F = Box<Function>> {
 impl Body {
     /// Prints it at once, unless it needs numbers that depend on the rest of the module.
     pub fn of(llvm: &Llvm, function: Function) -> Self {
-        let (mut metadata, mut out) = (NewMetadata::new(llvm, 0), String::new());
+        let (mut metadata, mut out) =
+            (NewMetadata::new(llvm, 0), String::with_capacity(function.inst_count() * 64));
         let numbers = renumber(&function);
         let moves_address = moved_blocks(&function, &numbers).next().is_some();
         BodyWriter { function: &function, numbers, metadata: &mut metadata, out: &mut out }.write();
@@ -31,8 +32,12 @@ impl Body {
     }
 }
 
-pub fn write(llvm: &Llvm, bodies: impl Iterator<Item = Body<impl Borrow<Function>>>) -> String {
-    let mut out = String::with_capacity(llvm.kept.len());
+/// The text comes in pieces, so that bodies that are printed already need not be copied.
+pub fn write(
+    llvm: &Llvm,
+    bodies: impl Iterator<Item = Body<impl Borrow<Function>>>,
+) -> Vec<String> {
+    let (mut pieces, mut out) = (Vec::new(), String::new());
     let next_id = llvm.metadata.keys().max().map_or(0, |&last| u64::from(last) + 1);
     let mut metadata = NewMetadata::new(llvm, next_id);
     let mut moved_addresses = Map::default();
@@ -40,13 +45,14 @@ pub fn write(llvm: &Llvm, bodies: impl Iterator<Item = Body<impl Borrow<Function
     for (body, &offset) in bodies.zip(&llvm.body_offsets) {
         out.push_str(&llvm.kept[copied..offset]);
         copied = offset;
-        let function = match &body {
-            Body::Unprinted(function) => function.borrow(),
+        let unprinted = match body {
+            Body::Unprinted(function) => function,
             Body::Printed(text) => {
-                out.push_str(text);
+                pieces.extend([std::mem::take(&mut out), text]);
                 continue;
             }
         };
+        let function = unprinted.borrow();
         let numbers = renumber(function);
         for (old, new) in moved_blocks(function, &numbers) {
             moved_addresses.insert((function.name.clone(), old.clone()), new.clone());
@@ -57,14 +63,18 @@ pub fn write(llvm: &Llvm, bodies: impl Iterator<Item = Body<impl Borrow<Function
         BodyWriter { function, numbers, metadata: &mut metadata, out: &mut out }.write();
     }
     out.push_str(&llvm.kept[copied..]);
-    if !out.is_empty() && !out.ends_with('\n') {
+    if !llvm.kept.is_empty() && !out.ends_with('\n') {
         out.push('\n');
     }
     if metadata.has_checked_scopes && !llvm.declares_scopes {
         _ = writeln!(out, "declare void {DECLARE_SCOPES}(metadata)");
     }
     out.push_str(&metadata.text);
-    if moved_addresses.is_empty() { out } else { with_moved_addresses(&out, &moved_addresses) }
+    pieces.push(out);
+    match moved_addresses.is_empty() {
+        true => pieces,
+        false => vec![with_moved_addresses(&pieces.concat(), &moved_addresses)],
+    }
 }
 
 /// LLVM wants numbers to count up without gaps. Returns those that have to change.

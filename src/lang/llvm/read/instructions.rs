@@ -20,7 +20,13 @@ impl Parser<'_> {
 
     /// Consumes a comma, unless it begins an attachment.
     fn eat_operand_comma(&mut self) -> bool {
-        self.at(",") && self.peek().kind != Kind::Metadata && self.eat(",")
+        if !self.at(",") {
+            return false;
+        }
+        // Nearly always, the byte after the blank tells.
+        let is_plain =
+            matches!(self.source.as_bytes()[self.token.end()..], [b' ', b'a'..=b'z' | b'[', ..]);
+        (is_plain || self.peek().kind != Kind::Metadata) && self.eat(",")
     }
 
     /// Skips an atomic ordering, with its scope, and returns the alignment.

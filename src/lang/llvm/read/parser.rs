@@ -68,7 +68,9 @@ impl<'s> Parser<'s> {
         let token = std::mem::replace(&mut self.token, self.lexer.token());
         let is_mention = match token.kind {
             Kind::Global => true,
-            Kind::Metadata | Kind::Hash => token.id().is_some(),
+            Kind::Metadata | Kind::Hash => {
+                token.text.as_bytes().get(1).is_some_and(u8::is_ascii_digit)
+            }
             _ => token.text == "comdat",
         };
         if is_mention {

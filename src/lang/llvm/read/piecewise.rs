@@ -42,7 +42,7 @@ impl<'s> Outline<'s> {
     }
 
     /// Takes all the bodies, in the order of the source.
-    pub fn write(&self, bodies: Vec<Body>) -> String {
+    pub fn write(&self, bodies: Vec<Body>) -> Vec<String> {
         write(&self.around.llvm, bodies.into_iter())
     }
 }

@@ -31,7 +31,8 @@ impl Template {
 
 /// Drops comments and line breaks, and escapes the control characters that could pass for holes.
 pub fn push_on_one_line(out: &mut String, text: &str) {
-    if !text.bytes().any(|byte| byte < b' ' || byte == b';') {
+    // Without an early exit, the search is vectorized.
+    if !text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b';')) {
         return out.push_str(text);
     }
     let (mut in_string, mut in_comment) = (false, false);
