@@ -50,7 +50,8 @@ fn ask(mut request: Value) -> Value {
 
 fn transform(source: &str, pipeline: &str) {
     let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline}));
-    if let Some(output) = reply["output"].as_str().filter(|it| it.contains('%')) {
+    // A zero byte in a comment may now stand so early that the text passes for a binary file.
+    if let Some(output) = reply["output"].as_str().filter(|it| it.contains('%') && !it.contains('\0')) {
         let again = ask(json!({"op": "opt", "source": output}));
         assert_eq!(again["ok"], true, "after {pipeline}: {again}\n{output}");
     }

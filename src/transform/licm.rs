@@ -55,6 +55,12 @@ pub fn hoist_for(context: &mut Context, id: Loop, wanted: &[Value]) {
             pending.extend(function[inst].operands.iter().map(|operand| operand.value));
         }
     }
+    let is_ready = |&inst: &Inst| {
+        function[inst].operands.iter().all(|it| !loops.defines(function, id, it.value))
+    };
+    if !slice.iter().any(is_ready) {
+        return;
+    }
     let plan = plan(context, id, Some(&slice));
     if !plan.moving.is_empty() {
         carry_out(context, id, &plan);

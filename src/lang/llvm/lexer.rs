@@ -131,7 +131,11 @@ impl<'s> Lexer<'s> {
     // Inlined, it builds the token where the parser keeps it.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn token(&mut self) -> Token<'s> {
-        let starts_line = self.skip_blanks();
+        // Most tokens follow one space or none.
+        let is_at_start = self.position == 0;
+        self.position += usize::from(self.byte() == Some(b' '));
+        let may_be_blank = matches!(self.byte(), Some(..=b' ' | b';' | b'/'));
+        let starts_line = may_be_blank && self.skip_blanks() || is_at_start;
         let start = self.position;
         let kind = self.scan();
         Token { kind, text: &self.source[start..self.position], start, starts_line }
@@ -153,6 +157,7 @@ impl<'s> Lexer<'s> {
         self.source.as_bytes().get(self.position).copied()
     }
 
+    #[inline]
     fn skip_while(&mut self, accept: impl Fn(u8) -> bool) {
         let rest = &self.source.as_bytes()[self.position..];
         self.position += rest.iter().position(|&byte| !accept(byte)).unwrap_or(rest.len());
@@ -165,7 +170,7 @@ impl<'s> Lexer<'s> {
 
     /// Returns whether it passed the end of a line.
     fn skip_blanks(&mut self) -> bool {
-        let mut passed_line = self.position == 0;
+        let mut passed_line = false;
         loop {
             match self.byte() {
                 Some(b' ' | b'\t' | b'\r') => self.position += 1,
@@ -217,6 +222,7 @@ impl<'s> Lexer<'s> {
         kind
     }
 
+    #[inline]
     fn scan_name(&mut self, kind: Kind) -> Kind {
         let start = self.position;
         let is_whole = if self.byte() == Some(b'"') {

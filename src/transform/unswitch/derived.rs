@@ -4,7 +4,7 @@ use super::candidates::{Candidate, Kind};
 use crate::analysis::alias::Aliasing;
 use crate::analysis::safety::{is_always_readable, is_speculatable, sure_to_run};
 use crate::analysis::{Loop, depth_first};
-use crate::ir::{Block, Edge, Effects, Inst, Opcode, Orderings, Predicate, Set, Value};
+use crate::ir::{Edge, Effects, Inst, Opcode, Orderings, Predicate, Role, Set, Value};
 use crate::transform::context::Context;
 
 /// How many instructions may be computed again before the loop.
@@ -48,32 +48,38 @@ pub fn from_memory(context: &Context, id: Loop, branches: &[Inst]) -> Vec<Candid
 
 /// The loop's instructions that compute `value` from loads and invariants, operands first.
 fn slice_of(context: &Context, id: Loop, value: Value) -> Option<Vec<Inst>> {
+    let (mut slice, mut budget) = (Vec::new(), LONGEST_SLICE);
+    gather(context, id, value, &mut slice, &mut budget)?;
+    slice.iter().any(|&it| context.function[it].opcode == Opcode::Load).then_some(slice)
+}
+
+/// None if `value` needs what cannot be computed twice, or more operands than `budget` allows.
+fn gather(
+    context: &Context,
+    id: Loop,
+    value: Value,
+    slice: &mut Vec<Inst>,
+    budget: &mut usize,
+) -> Option<()> {
     let (function, loops) = (&*context.function, &context.analyses.loops);
-    let inside =
-        |value| function.defining_inst(value).filter(|_| loops.defines(function, id, value));
-    let is_plain = |it: Inst| {
+    let inst = function.defining_inst(value)?;
+    if slice.contains(&inst) {
+        return Some(());
+    }
+    let allowed = match function[inst].opcode {
         // Two copies of a `freeze` may choose different values.
-        !matches!(function[it].opcode, Opcode::Phi | Opcode::Freeze)
-            && function[it].effects
-                == if function[it].opcode == Opcode::Load {
-                    Effects::READS
-                } else {
-                    Effects::empty()
-                }
+        Opcode::Phi | Opcode::Freeze => return None,
+        Opcode::Load => Effects::READS,
+        _ => Effects::empty(),
     };
-    let mut budget = 0..LONGEST_SLICE;
-    let operands = |it: Inst| {
-        Vec::from_iter(
-            function[it]
-                .arguments()
-                .filter_map(inside)
-                .filter(|_| is_plain(it) && budget.next().is_some()),
-        )
-        .into_iter()
-    };
-    let slice = depth_first(inside(value)?, operands).postorder;
-    let reads = slice.iter().any(|&it| function[it].opcode == Opcode::Load);
-    (reads && !budget.is_empty() && slice.iter().all(|&it| is_plain(it))).then_some(slice)
+    (function[inst].effects == allowed).then_some(())?;
+    let arguments = function[inst].operands.iter().rev().filter(|it| it.role == Role::Argument);
+    for operand in arguments.filter(|it| loops.defines(function, id, it.value)) {
+        *budget = budget.checked_sub(1).filter(|&left| left > 0)?;
+        gather(context, id, operand.value, slice, budget)?;
+    }
+    slice.push(inst);
+    Some(())
 }
 
 /// Whether the loop can go round without `avoided`, and then writes nothing that `slice` reads.
@@ -90,24 +96,26 @@ fn leaves_alone(
         let edges = function.outgoing(block).iter().filter(|&&edge| edge != avoided);
         edges.map(|&edge| function[edge].to).filter(|&it| loops.contains(id, it))
     };
-    let blocks: Vec<Block> = depth_first(header, onward).postorder;
     let reads: Vec<_> = slice.iter().filter_map(|&it| aliasing.access(it)).collect();
-    let branch = function[avoided].from;
-    let returns = depth_first(branch, onward)
-        .postorder
-        .into_iter()
-        .any(|it| onward(it).any(|it| it == header));
-    returns
-        && !function
-            .insts_in(&blocks)
-            .any(|inst| reads.iter().any(|&read| aliasing.may_clobber(inst, read)))
+    let (mut seen, mut pending) = (Set::from_iter([header]), vec![header]);
+    while let Some(block) = pending.pop() {
+        let mut insts = function[block].insts.iter();
+        if insts.any(|&inst| reads.iter().any(|&read| aliasing.may_clobber(inst, read))) {
+            return false;
+        }
+        pending.extend(onward(block).filter(|&it| seen.insert(it)));
+    }
+    let after_branch = depth_first(function[avoided].from, onward).postorder;
+    after_branch.into_iter().any(|it| onward(it).any(|it| it == header))
 }
 
 /// Exit tests `x < B` that follow a test `x < A`, and so must pass if `A <= B`. Unless one is asked for
 /// by name, a profile must say that both nearly always pass.
 pub fn implied(context: &Context, id: Loop, branches: &[Inst], is_named: bool) -> Vec<Candidate> {
     let (function, loops) = (&*context.function, &context.analyses.loops);
-    if branches.len() < 2 {
+    let has_profile =
+        |&it: &Inst| context.language.likelihood(function, function[it].edges[0]).is_some();
+    if branches.len() < 2 || !is_named && !branches.iter().any(has_profile) {
         return Vec::new();
     }
     let (induction, branches, header) =

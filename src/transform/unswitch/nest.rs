@@ -1,7 +1,7 @@
 //! What a round of unswitching does to the loop forest, and the canonical forms that it must restore.
 
 use crate::analysis::Loop;
-use crate::ir::{Block, Edit, Function};
+use crate::ir::{Block, Edit, Function, Map};
 use crate::trace::{Exhibit, Mention, Narration, Phase, Tone, TreeNode, listed};
 use crate::transform::context::Context;
 use crate::transform::lcssa::{StrayDebugUses, close_ssa};
@@ -44,15 +44,7 @@ impl Nest {
             return;
         }
         let (function, loops) = (&*context.function, &context.analyses.loops);
-        let is_ours = |&block: &Block| {
-            self.forest.iter().any(|it| it.0 == function.root_block(block) || it.0 == block)
-                || versions.contains(&block)
-                || site.area.contains(block) && function[block].origin.is_some()
-        };
-        let after = forest(
-            context,
-            function.blocks().filter(|&it| loops.headed_by(it).is_some()).filter(is_ours),
-        );
+        let after = forest(context, self.headers_now(function, site, versions).into_iter());
         let parent_now = |id| loops.parent(id).map(|it| loops.header(it));
         let fate = |&header: &Block| {
             let name = header.mention(function);
@@ -81,6 +73,20 @@ impl Nest {
             after: nodes(function, &after),
         });
         context.step(&REBUILD, |_| ("Rebuild the loop nest".into(), narration));
+    }
+
+    /// The blocks that may head a loop of the nest now. A copy follows its original.
+    fn headers_now(&self, function: &Function, site: &Site, versions: &[Block]) -> Vec<Block> {
+        let places = Map::from_iter(self.forest.iter().map(|it| it.0).zip(0..));
+        let place = |block: Block| {
+            let original = || places.get(&function[block].origin?.original);
+            places.get(&block).or_else(original).copied().unwrap_or(usize::MAX)
+        };
+        let copies = site.area.blocks().iter().filter(|&&it| place(it) != usize::MAX);
+        let mut headers = Vec::from_iter(places.keys().chain(versions).chain(copies).copied());
+        headers.sort_unstable_by_key(|&it| (place(it), it));
+        headers.dedup();
+        headers
     }
 
     /// Restores dedicated exits and closed SSA in the loops at `headers`, and in those that lost blocks.

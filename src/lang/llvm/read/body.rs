@@ -39,7 +39,7 @@ pub struct BodyReader<'r, 's> {
 
 struct PendingPhi<'s> {
     inst: Inst,
-    inputs: Vec<(Value, (Block, Token<'s>))>,
+    inputs: SmallVec<[(Value, (Block, Token<'s>)); 2]>,
 }
 
 impl<'r, 's> BodyReader<'r, 's> {
@@ -125,7 +125,7 @@ impl<'r, 's> BodyReader<'r, 's> {
 
         let mut data = std::mem::replace(&mut self.inst, InstData::new(Opcode::Opaque));
         let values = data.operands.drain(..self.phi_sources.len()).map(|operand| operand.value);
-        let inputs: Vec<_> = values.zip(self.phi_sources.drain(..)).collect();
+        let inputs: SmallVec<_> = values.zip(self.phi_sources.drain(..)).collect();
         let inst = self.function.append_inst(block, data);
         if !inputs.is_empty() {
             self.phis.push(PendingPhi { inst, inputs });

@@ -1,5 +1,7 @@
 //! The grammar of calls, operand bundles and debug records.
 
+use smallvec::SmallVec;
+
 use super::attributes::Limits;
 use super::body::BodyReader;
 use super::parser::{Parser, invalid};
@@ -115,8 +117,8 @@ impl BodyReader<'_, '_> {
     }
 
     /// Reads typed values up to `close`, and returns their types.
-    pub fn value_list(&mut self, close: &str, role: Role) -> Result<Vec<Type>> {
-        let mut types = Vec::new();
+    pub fn value_list(&mut self, close: &str, role: Role) -> Result<SmallVec<[Type; 6]>> {
+        let mut types = SmallVec::new();
         while self.parser.list_goes_on(close, types.is_empty())? {
             // A `musttail` call forwards its variable arguments.
             if self.parser.eat("...") {

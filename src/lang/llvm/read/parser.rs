@@ -74,10 +74,15 @@ impl<'s> Parser<'s> {
             _ => token.text == "comdat",
         };
         if is_mention {
-            self.mentions.entry(token.text).or_insert(token);
+            self.mention(token);
         }
         self.consumed = token.end();
         token
+    }
+
+    #[inline(never)]
+    fn mention(&mut self, token: Token<'s>) {
+        self.mentions.entry(token.text).or_insert(token);
     }
 
     /// The token after the current one.
