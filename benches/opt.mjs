@@ -1,7 +1,14 @@
 // Times `loopscope opt` against `opt-22` on real programs, from file to file.
 import { spawnSync } from "node:child_process";
 import { compare, onOneThread, printHeader, printRow, ratio, whole } from "./support/measure.mjs";
-import { folder, loopscope, PROGRAMS, prepared, resultsOf } from "./support/programs.mjs";
+import {
+  folder,
+  loopscope,
+  PROGRAMS,
+  prepared,
+  resultsOf,
+  unswitchedByLlvm,
+} from "./support/programs.mjs";
 
 /** Ours, and the same work in LLVM's words. */
 const PIPELINES = {
@@ -11,13 +18,13 @@ const PIPELINES = {
   unswitch: ["-passes=loop-mssa(simple-loop-unswitch<nontrivial>)"],
 };
 
-/** How often LLVM's last pass reports a change: to a loop, or for `lcssa` to a function. */
+/** How many loops LLVM peels, or in how many functions it closes or unswitches a loop. */
 function theirCount(file, pipeline) {
-  const [flag, mark] = {
-    "loop-simplify,lcssa": ["-print-changed=quiet", /IR Dump After LCSSAPass/g],
-    peel: ["-pass-remarks=loop-unroll", /peeled loop/g],
-    unswitch: ["-print-changed=quiet", /IR (Dump|Deleted) After SimpleLoopUnswitchPass/g],
-  }[pipeline];
+  if (pipeline === "unswitch") return unswitchedByLlvm(file).length;
+  const [flag, mark] =
+    pipeline === "peel"
+      ? ["-pass-remarks=loop-unroll", /peeled loop/g]
+      : ["-print-changed=quiet", /IR Dump After LCSSAPass/g];
   const words = [...PIPELINES[pipeline], flag, "-disable-output", file];
   const { stderr } = spawnSync("opt-22", words, { cwd: folder, maxBuffer: 1 << 30 });
   return stderr.toString().match(mark)?.length ?? 0;
@@ -25,9 +32,12 @@ function theirCount(file, pipeline) {
 
 function counts(file, pipeline) {
   if (pipeline === "") return "";
-  const applied = resultsOf(file, pipeline).filter((it) => it.status === "applied");
-  const closed = new Set(applied.filter((it) => it.transform === "lcssa").map((it) => it.function));
-  const ours = pipeline.endsWith("lcssa") ? closed.size : applied.length;
+  const last = pipeline.split(",").at(-1);
+  const applied = resultsOf(file, pipeline).filter(
+    (it) => it.status === "applied" && it.transform === last,
+  );
+  const ours =
+    pipeline === "peel" ? applied.length : new Set(applied.map((it) => it.function)).size;
   return `${whole(ours)} / ${whole(theirCount(file, pipeline))}`;
 }
 

@@ -1,24 +1,10 @@
 // Counts the functions in which LLVM 22 and Loopscope unswitch.
-import { PROGRAMS, prepared, resultsOf, run } from "./support/programs.mjs";
+import { PROGRAMS, prepared, resultsOf, unswitchedByLlvm } from "./support/programs.mjs";
 
 const INPUTS = {
   SSA: "sroa,simplifycfg",
   Rotated: "sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm)",
 };
-
-function bodies(file, loopPass) {
-  const text = run("opt-22", "-S", `-passes=loop-mssa(${loopPass})`, file).toString();
-  const functions = text.matchAll(/^define [^@]*@([\w.]+).*\n([\s\S]*?)^}/gm);
-  // Metadata and attributes are numbered across the module, so one change would show everywhere.
-  return new Map(Array.from(functions, ([, name, body]) => [name, body.replace(/[!#]\d+/g, "")]));
-}
-
-function unswitchedByLlvm(file) {
-  const [before, after] = ["no-op-loop", "simple-loop-unswitch<nontrivial>"].map((it) =>
-    bodies(file, it),
-  );
-  return [...before.keys()].filter((name) => before.get(name) !== after.get(name));
-}
 
 const misses = [];
 console.log(

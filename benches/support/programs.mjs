@@ -55,3 +55,18 @@ export function prepared(name, passes) {
   if (!existsSync(join(folder, file))) run("opt-22", "-S", `-passes=${passes}`, raw, "-o", file);
   return file;
 }
+
+function bodies(file, loopPass) {
+  const text = run("opt-22", "-S", `-passes=loop-mssa(${loopPass})`, file).toString();
+  const functions = text.matchAll(/^define [^@]*@([\w.]+).*\n([\s\S]*?)^}/gm);
+  // Metadata and attributes are numbered across the module, so one change would show everywhere.
+  return new Map(Array.from(functions, ([, name, body]) => [name, body.replace(/[!#]\d+/g, "")]));
+}
+
+/** The names of the functions that LLVM changes by unswitching. */
+export function unswitchedByLlvm(file) {
+  const [before, after] = ["no-op-loop", "simple-loop-unswitch<nontrivial>"].map((it) =>
+    bodies(file, it),
+  );
+  return [...before.keys()].filter((name) => before.get(name) !== after.get(name));
+}

@@ -51,7 +51,9 @@ fn ask(mut request: Value) -> Value {
 fn transform(source: &str, pipeline: &str) {
     let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline}));
     // A zero byte in a comment may now stand so early that the text passes for a binary file.
-    if let Some(output) = reply["output"].as_str().filter(|it| it.contains('%') && !it.contains('\0')) {
+    if let Some(output) =
+        reply["output"].as_str().filter(|it| it.contains('%') && !it.contains('\0'))
+    {
         let again = ask(json!({"op": "opt", "source": output}));
         assert_eq!(again["ok"], true, "after {pipeline}: {again}\n{output}");
     }
