@@ -1,0 +1,12 @@
+export declare const TEXT_ATTRIBUTES: readonly ["src", "pipeline", "function", "loop", "dump", "theme", "detail", "playground"];
+export declare const FLAG_ATTRIBUTES: readonly ["editable", "exercise"];
+export type Settings = Partial<Record<(typeof TEXT_ATTRIBUTES)[number], string>> & Record<(typeof FLAG_ATTRIBUTES)[number], boolean> & {
+    /** The version of the markup. */
+    v: string;
+    /** Missing if it is to be fetched from `src`. */
+    source?: string;
+};
+export declare function readSettings(element: Element, assignedSource: string | undefined): Settings;
+/** Some frameworks write `editable="false"`. */
+export declare const isFlagSet: (element: Element, name: string) => boolean;
+export declare function inlineSource(element: Element): string;

@@ -1,0 +1,24 @@
+import type * as Api from "./protocol.js";
+/** The reply to each operation. */
+export interface Replies {
+    passes: Api.PassesReply;
+    functions: Api.FunctionsReply;
+    loops: Api.LoopsReply;
+    opt: Api.OptReply;
+    run: Api.RunReply;
+    check: Api.CheckReply;
+    trace: Api.TraceReply;
+    step: Api.StepReply;
+    questions: Api.QuestionsReply;
+    picture: Api.Picture;
+    export: Api.ExportReply;
+    assemble: Api.AssembleReply;
+    disassemble: Api.DisassembleReply;
+}
+/** A reply with `"ok": false`. A refused transform is a result, and not one of these. */
+export declare class EngineError extends Error {
+    readonly details: Api.ErrorDetails;
+    constructor(details: Api.ErrorDetails);
+}
+export declare const writeRequest: (request: Api.Request) => string;
+export declare function readReply<R extends Api.Request>(text: string): Replies[R["op"]];

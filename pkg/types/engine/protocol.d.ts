@@ -1,0 +1,774 @@
+export type Arrow = {
+    /**
+     * Places in `cells`.
+     */
+    from: number;
+    to: number;
+    kind: string;
+    isReversed: boolean;
+};
+export type AssembleReply = {
+    binary: string;
+};
+export type BreachInfo = {
+    message: string;
+    place: PlaceInfo | null;
+};
+export type CandidateRow = {
+    /**
+     * Between backticks.
+     */
+    condition: string;
+    /**
+     * The value for `unswitch<on=…>` that would choose it, if any would.
+     */
+    on: string | null;
+    block: string;
+    form: string;
+    isTrivial: boolean;
+    growth: number;
+    multiplier: number;
+    isChosen: boolean;
+    isBarred: boolean;
+    /**
+     * A clause on why it is barred, or else on why it is or is not trivial.
+     */
+    why: string;
+};
+export type Cell = {
+    row: number;
+    stage: Stage;
+    /**
+     * 0 outside `sub`.
+     */
+    column: number;
+    isRemainder: boolean;
+    /**
+     * Its place in the order of execution after jamming.
+     */
+    turn: number;
+};
+export type CheckInfo = {
+    condition: string;
+    holds: boolean;
+    /**
+     * Why it holds, where that is worth saying.
+     */
+    detail: string | null;
+    reason: Reason | null;
+};
+export type CheckReply = {
+    verdict: Verdict;
+    summary: string;
+    functions: Array<FunctionCheck>;
+};
+export type CheckRequest = {
+    before: string;
+    after: string;
+    /**
+     * Which dump to read, if `before` is a compiler's log.
+     */
+    dump?: number;
+    function?: string;
+    seed?: number;
+    /**
+     * How many to try, per function.
+     */
+    inputs?: number;
+};
+export type Choice = {
+    text: string;
+    isRight: boolean;
+    why: string;
+};
+export type CopyMap = {
+    tag: string;
+    blocks: Array<MapEntry>;
+    values: Array<MapEntry>;
+};
+export type Counterexample = {
+    /**
+     * As `run` takes them.
+     */
+    arguments: Array<string>;
+    difference: string;
+};
+/**
+ * Instructions executed, in all calls. Phis, merges and debug records cost nothing, and are left out.
+ */
+export type Counts = {
+    instructions: number;
+    /**
+     * Conditional branches and switches.
+     */
+    branches: number;
+    loads: number;
+    stores: number;
+};
+/**
+ * The blocks that the inputs which showed no difference went through.
+ */
+export type Coverage = {
+    covered: number;
+    missed: Array<string>;
+};
+export type Coverages = {
+    before: Coverage;
+    after: Coverage;
+};
+export type CycleInfo = {
+    blocks: Array<string>;
+    entries: Array<string>;
+};
+export type Dependence = {
+    /**
+     * The access that comes first, and the one that comes second. Names stand between backticks.
+     */
+    source: string;
+    sink: string;
+    kind: string;
+    /**
+     * For each loop around both: the distance if it is constant, or else `<`, `≤`, `>`, `≥` or `*`.
+     */
+    vector: Array<string>;
+    /**
+     * It is only not ruled out.
+     */
+    isAssumed: boolean;
+    isHarmful: boolean;
+};
+/**
+ * How much of each block is shown.
+ */
+export type Detail = "auto" | "full" | "compact" | "names";
+export type Dialect = "llvm" | "spirv" | "c";
+export type DiffLine = {
+    change: LineChange;
+    spans: Array<Span>;
+};
+export type DisassembleReply = {
+    source: string;
+};
+export type EditInfo = {
+    kind: string;
+    /**
+     * The block or instruction as it is after the edit, or was before its removal.
+     */
+    text: string;
+};
+export type ErrorDetails = {
+    code: string;
+    message: string;
+    /**
+     * Lines and columns count from 1, in characters. Only errors in a text have them.
+     */
+    line?: number;
+    column?: number;
+    /**
+     * How many characters are at fault.
+     */
+    length?: number;
+    /**
+     * Which text is at fault, if not the one source.
+     */
+    side?: Side;
+};
+export type ErrorReply = {
+    error: ErrorDetails;
+};
+export type Exhibit = {
+    "kind": "candidates";
+    budget: number;
+    rows: Array<CandidateRow>;
+} | {
+    "kind": "forests";
+    before: Array<TreeNode>;
+    after: Array<TreeNode>;
+} | ({
+    "kind": "iterations";
+} & Space);
+export type ExportReply = {
+    text: string;
+};
+export type ExportRequest = {
+    format: Format;
+    theme?: Theme;
+    trace: string;
+    /**
+     * Left out, the input is drawn.
+     */
+    step?: number;
+    part?: number;
+    /**
+     * Show the state alone, without marking what the step changed.
+     */
+    plain?: boolean;
+    /**
+     * Draw the input, with the focus on the loop that `step` transforms.
+     */
+    input?: boolean;
+    detail?: Detail;
+    /**
+     * The headers of loops to draw as one box.
+     */
+    collapsed?: Array<string>;
+};
+export type FormInfo = {
+    /**
+     * With capitals for what is to be filled in: `peel<count=N;last>`.
+     */
+    spelling: string;
+    summary: string;
+    /**
+     * It must be told which blocks or which value.
+     */
+    needsNames: boolean;
+};
+export type Format = "svg" | "dot";
+export type FunctionCheck = {
+    name: string;
+    verdict: Verdict;
+    summary: string;
+    /**
+     * Distinct inputs, and those of them that counted.
+     */
+    tried: number;
+    compared: number;
+    coverage: Coverages;
+    counterexample: Counterexample | null;
+};
+export type FunctionInfo = {
+    name: string;
+    /**
+     * Outer loops come before the loops in them.
+     */
+    loops: Array<TreeNode>;
+    /**
+     * The line of the source on which each of them starts.
+     */
+    lines: Array<number | null>;
+};
+export type FunctionSurvey = {
+    name: string;
+    /**
+     * Outer loops come before the loops in them.
+     */
+    loops: Array<LoopSurvey>;
+    irreducible: Array<CycleInfo>;
+};
+export type FunctionsReply = {
+    language: Dialect;
+    functions: Array<FunctionInfo>;
+    repairs: Array<RepairInfo>;
+    /**
+     * The titles of the dumps, if the source is a compiler's log, and the one read, counted from 1.
+     */
+    dumps: Array<string>;
+    dump: number | null;
+};
+export type InvariantInfo = {
+    id: string;
+    statement: string;
+    holds: boolean;
+    breaches: Array<BreachInfo>;
+};
+export type JobRequest = {
+    source: string;
+    pipeline?: string;
+    function?: string;
+    loop?: string;
+    /**
+     * Which dump of a compiler's log to read, counted from 1. By default the last.
+     */
+    dump?: number;
+};
+export type LineChange = "same" | "added" | "removed" | "skipped";
+export type LiveValue = {
+    name: string;
+    value: string;
+    /**
+     * For a phi, the block whose input it took.
+     */
+    from: string | null;
+};
+export type LoopSurvey = {
+    header: string;
+    /**
+     * The line of the source on which it starts.
+     */
+    line: number | null;
+    parent: string | null;
+    depth: number;
+    blocks: Array<string>;
+    latches: Array<string>;
+    exits: Array<string>;
+    induction: Summary;
+    /**
+     * Each form of each loop pass that needs no names, tried with its default count.
+     */
+    passes: Array<RunResult>;
+    /**
+     * The sets that make `clone` peel, unroll or version this loop.
+     */
+    presets: Array<Preset>;
+};
+export type LoopsReply = {
+    functions: Array<FunctionSurvey>;
+};
+export type MapEntry = {
+    original: string;
+    copy: string;
+    /**
+     * The copy has been folded away since.
+     */
+    removed: boolean;
+};
+export type OptReply = {
+    results: Array<RunResult>;
+    output: string;
+    repairs: Array<RepairInfo>;
+};
+export type OptRequest = {
+    /**
+     * After each loop, verify the whole function and audit the cached analyses.
+     */
+    verifyEach?: boolean;
+    source: string;
+    pipeline?: string;
+    function?: string;
+    loop?: string;
+    /**
+     * Which dump of a compiler's log to read, counted from 1. By default the last.
+     */
+    dump?: number;
+};
+export type PassInfo = {
+    name: string;
+    summary: string;
+    defaultCount: number | null;
+    /**
+     * It visits a whole function, and takes no `loop`.
+     */
+    actsOnFunction: boolean;
+    forms: Array<FormInfo>;
+};
+export type PassesReply = {
+    passes: Array<PassInfo>;
+};
+/**
+ * One pass through one block.
+ */
+export type PathStep = {
+    block: string;
+    /**
+     * The name of the block's original.
+     */
+    family: string;
+    /**
+     * The keys, in a picture of the same job, of the block and of the edge that led to it.
+     */
+    key: string;
+    edge: string | null;
+    values: Array<LiveValue>;
+};
+export type Picture = {
+    /**
+     * Boxes are `[x, y, width, height]`.
+     */
+    bounds: [number, number, number, number];
+    /**
+     * The transformed loop with its copies and neighbours, or everything.
+     */
+    focus: [number, number, number, number];
+    /**
+     * What this step changes or points at, if anything.
+     */
+    action: [number, number, number, number] | null;
+    /**
+     * A point to hold still when this picture replaces another, or stands beside one.
+     */
+    anchor: [number, number];
+    /**
+     * In painting order.
+     */
+    shapes: Array<Shape>;
+};
+export type PictureRequest = {
+    trace: string;
+    /**
+     * Left out, the input is drawn.
+     */
+    step?: number;
+    part?: number;
+    /**
+     * Show the state alone, without marking what the step changed.
+     */
+    plain?: boolean;
+    /**
+     * Draw the input, with the focus on the loop that `step` transforms.
+     */
+    input?: boolean;
+    detail?: Detail;
+    /**
+     * The headers of loops to draw as one box.
+     */
+    collapsed?: Array<string>;
+};
+/**
+ * A place in a picture.
+ */
+export type PlaceInfo = {
+    block: string | null;
+    /**
+     * The `data-inst` of an instruction's line.
+     */
+    inst: string | null;
+};
+export type Preset = {
+    name: string;
+    blocks: Array<string>;
+    /**
+     * Each edge is its two ends.
+     */
+    incoming: Array<[string, string]>;
+    original: Array<[string, string]>;
+    copy: Array<[string, string]>;
+};
+/**
+ * It can be answered from the picture before the step. Names stand between backticks.
+ */
+export type Question = {
+    /**
+     * `live-out`, `edge`, `phi` or `legality`.
+     */
+    kind: string;
+    prompt: string;
+    /**
+     * Any number of the choices may be right, and not just one.
+     */
+    takesSeveral: boolean;
+    choices: Array<Choice>;
+};
+export type QuestionsReply = {
+    questions: Array<Question>;
+};
+export type Reason = {
+    code: string;
+    message: string;
+    class: string;
+    /**
+     * What decides it.
+     */
+    places: Array<PlaceInfo>;
+    /**
+     * A pass that would remove the obstacle, if it ran first.
+     */
+    remedy: string | null;
+};
+export type Recurrence = {
+    name: string;
+    start: string;
+    /**
+     * For a pointer, in bytes.
+     */
+    step: string;
+};
+/**
+ * Something that was changed or assumed so that the source could be read.
+ */
+export type RepairInfo = {
+    code: string;
+    message: string;
+    /**
+     * The first that needed it.
+     */
+    line: number;
+};
+export type Request = {
+    "op": "passes";
+} | ({
+    "op": "functions";
+} & JobRequest) | ({
+    "op": "loops";
+} & JobRequest) | ({
+    "op": "opt";
+} & OptRequest) | ({
+    "op": "run";
+} & RunRequest) | ({
+    "op": "check";
+} & CheckRequest) | ({
+    "op": "trace";
+} & JobRequest) | ({
+    "op": "step";
+} & StepRequest) | {
+    "op": "questions";
+    trace: string;
+    step: number;
+} | ({
+    "op": "picture";
+} & PictureRequest) | ({
+    "op": "export";
+} & ExportRequest) | {
+    "op": "assemble";
+    source: string;
+} | {
+    "op": "disassemble";
+    binary: string;
+};
+export type RunReply = {
+    status: RunStatus;
+    /**
+     * Null unless the function returned a value.
+     */
+    result: string | null;
+    /**
+     * Why it did not return, and where in the source.
+     */
+    message: string | null;
+    line: number | null;
+    column: number | null;
+    output: string;
+    /**
+     * The first calls to unknown functions.
+     */
+    events: Array<string>;
+    /**
+     * Unknown functions that touch no memory. Their results were made up too, but they are no events.
+     */
+    formulas: Array<string>;
+    /**
+     * Each parameter's type and name, and the arguments as they were read.
+     */
+    parameters: Array<string>;
+    arguments: Array<string>;
+    counts: Counts;
+    /**
+     * The function's instructions, phis, merges and debug records aside.
+     */
+    size: number;
+    /**
+     * Empty unless asked for.
+     */
+    path: Array<PathStep>;
+    isPathCutShort: boolean;
+};
+export type RunRequest = {
+    /**
+     * Left out, small example arguments are used.
+     */
+    arguments?: Array<string>;
+    /**
+     * Record each block that the function passes through, with its values.
+     */
+    path?: boolean;
+    source: string;
+    pipeline?: string;
+    function?: string;
+    loop?: string;
+    /**
+     * Which dump of a compiler's log to read, counted from 1. By default the last.
+     */
+    dump?: number;
+};
+/**
+ * What one pass did to one loop.
+ */
+export type RunResult = {
+    function: string;
+    /**
+     * Null for a pass that acts on the whole function.
+     */
+    loop: string | null;
+    transform: string;
+    status: Status;
+    reason: Reason | null;
+    notes: Array<string>;
+    /**
+     * How many instructions its copies add, as estimated before copying.
+     */
+    growth: number;
+    /**
+     * The unsafe thing that the pass would do if it were given `force`.
+     */
+    ifForced: string | null;
+};
+export type RunStatus = "returned" | "stopped" | "undefined" | "unsupported" | "limit";
+export type Section = "edits" | "maps" | "invariants" | "diff" | "trees";
+export type Shape = {
+    /**
+     * The same in every picture of a trace.
+     */
+    key: string;
+    /**
+     * One SVG element.
+     */
+    svg: string;
+    /**
+     * A block's or region's top left and bottom right, or the corners of an edge.
+     */
+    points: Array<[number, number]>;
+    /**
+     * The key of the shape that this one is a copy of.
+     */
+    original?: string;
+};
+export type Side = "before" | "after" | "pipeline";
+/**
+ * Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
+ */
+export type Space = {
+    /**
+     * The two headers.
+     */
+    outer: string;
+    inner: string;
+    factor: number;
+    /**
+     * The run-time values that were assumed, such as `%n = 6`.
+     */
+    assumed: Array<string>;
+    /**
+     * In the original order of execution.
+     */
+    cells: Array<Cell>;
+    arrows: Array<Arrow>;
+    dependences: Array<Dependence>;
+};
+export type Span = {
+    text: string;
+    /**
+     * The bare name of the value or block that it mentions.
+     */
+    name?: string;
+    /**
+     * The name of the original, which all copies of that value or block share.
+     */
+    family?: string;
+};
+export type Stage = "fore" | "sub" | "aft";
+export type Status = "applied" | "unchanged" | "refused";
+export type StepInfo = {
+    phase: string;
+    title: string;
+    /**
+     * Names stand between backticks.
+     */
+    explanation: string;
+    /**
+     * The function that does this work in a production compiler.
+     */
+    upstream: string;
+    /**
+     * Its place in `results`.
+     */
+    result: number;
+    /**
+     * An explanation for each edge or phi that the step can be opened into.
+     */
+    parts: Array<string>;
+    exhibit: Exhibit | null;
+};
+/**
+ * A section that was not asked for is null.
+ */
+export type StepReply = {
+    edits: Array<EditInfo> | null;
+    /**
+     * One per copy that this pass has made of this loop so far.
+     */
+    maps: Array<CopyMap> | null;
+    invariants: Array<InvariantInfo> | null;
+    diff: Array<DiffLine> | null;
+    trees: Trees | null;
+};
+export type StepRequest = {
+    trace: string;
+    step: number;
+    part?: number;
+    /**
+     * What to work out. Everything by default.
+     */
+    include?: Array<Section>;
+    /**
+     * Compare the text with the input, and not with the step before.
+     */
+    diffFromInput?: boolean;
+};
+export type Summary = {
+    /**
+     * The header's phis that change by the same amount in every iteration.
+     */
+    recurrences: Array<Recurrence>;
+    tripCount: TripCount | null;
+};
+export type Theme = "light" | "dark";
+export type TraceReply = {
+    /**
+     * Names this trace in later requests.
+     */
+    trace: string;
+    steps: Array<StepInfo>;
+    results: Array<TracedRun>;
+    output: string;
+};
+export type TracedRun = {
+    /**
+     * Its pass's place in the pipeline.
+     */
+    pass: number;
+    checklist: Array<CheckInfo>;
+    function: string;
+    /**
+     * Null for a pass that acts on the whole function.
+     */
+    loop: string | null;
+    transform: string;
+    status: Status;
+    reason: Reason | null;
+    notes: Array<string>;
+    /**
+     * How many instructions its copies add, as estimated before copying.
+     */
+    growth: number;
+    /**
+     * The unsafe thing that the pass would do if it were given `force`.
+     */
+    ifForced: string | null;
+};
+/**
+ * A node of a tree that is listed in preorder.
+ */
+export type TreeNode = {
+    name: string;
+    /**
+     * 1 at the top.
+     */
+    depth: number;
+};
+/**
+ * Analysed afresh, for the graph as it is at this step.
+ */
+export type Trees = {
+    dominators: Array<TreeNode>;
+    loops: Array<TreeNode>;
+    /**
+     * The blocks of each irreducible cycle.
+     */
+    irreducible: Array<Array<string>>;
+};
+export type TripCount = {
+    /**
+     * How many whole iterations there are: a number in decimal, or a formula.
+     */
+    value: string;
+    isConstant: boolean;
+    /**
+     * If not, the counter may wrap around, and then the loop runs longer.
+     */
+    isExact: boolean;
+    /**
+     * If so, it may end sooner.
+     */
+    hasOtherExits: boolean;
+};
+export type Verdict = "no-difference" | "different" | "inconclusive";
