@@ -48,11 +48,11 @@ test("mdBook", async ({ page, serve, browser }) => {
   await expect(page.getByText("after a fence")).toHaveCSS("font-style", "italic");
   await expect((await new Embed(page, 1).show()).block("for.body.unroll1")).toHaveCount(1);
 
+  await page.getByRole("button", { name: "Change theme" }).click();
   for (const [name, theme] of [
     ["Navy", "dark"],
     ["Rust", "light"],
   ]) {
-    await page.getByRole("button", { name: "Change theme" }).click();
     await page.getByRole("menuitem", { name }).click();
     await embed.expectTheme(theme);
   }

@@ -15,7 +15,9 @@ const PAUSE_MS = 400;
 
 export type Place = Pick<ErrorDetails, "line" | "column" | "length">;
 
-interface Listeners {
+export type Role = "source" | "result";
+
+export interface Listeners {
   onEdit(text: string): void;
   /** The line is missing once the editor loses the focus. */
   onCursor?(line: number | undefined): void;
@@ -27,7 +29,7 @@ export class Editor {
   #shared = "";
   #timer: number | undefined;
 
-  constructor(parent: HTMLElement, role: "source" | "result", { onEdit, onCursor }: Listeners) {
+  constructor(parent: HTMLElement, role: Role, { onEdit, onCursor }: Listeners) {
     const share = () => {
       this.#shared = this.#view.state.doc.toString();
       onEdit(this.#shared);

@@ -115,7 +115,8 @@ function elementClass(load: () => Promise<MakeStepper>) {
         if (!Object.hasOwn(this, name)) continue;
         const value = Reflect.get(this, name);
         Reflect.deleteProperty(this, name);
-        Reflect.set(this, name, value);
+        // Client-side routers write `node.src = node.src`, which must not clear the attribute.
+        if (value !== undefined) Reflect.set(this, name, value);
       }
       waiting.add(this);
       if (this.#stepper) LoopScope.wake(this);

@@ -1,15 +1,16 @@
 // The whole engine on the page's own thread, for where no worker may start.
 import init from "loopscope-wasm";
 import type { Channel } from "./client";
-import { serve } from "./serve";
+import { server } from "./serve";
 
 export function startInPage(wasm: Promise<BufferSource>): Channel {
   const loaded = wasm.then((bytes) => init({ module_or_path: bytes }));
   const channel: Channel = {
     onmessage: null,
     onerror: null,
-    postMessage: (request) =>
-      serve(request, loaded, (data) => channel.onmessage?.(new MessageEvent("message", { data }))),
+    postMessage: server(loaded, (data) =>
+      channel.onmessage?.(new MessageEvent("message", { data })),
+    ),
     terminate() {
       channel.onmessage = null;
     },

@@ -1,8 +1,6 @@
 // Runs the engine off the page's thread, so that long work can be cancelled.
 import init from "loopscope-wasm";
-import { serve } from "./serve";
+import { server } from "./serve";
 
-const loaded = init();
-addEventListener("message", ({ data }: MessageEvent<string>) =>
-  serve(data, loaded, (message) => postMessage(message)),
-);
+const serve = server(init(), (message) => postMessage(message));
+addEventListener("message", ({ data }: MessageEvent<string>) => serve(data));

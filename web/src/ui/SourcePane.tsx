@@ -1,7 +1,8 @@
-import { batch, effect, type ReadonlySignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { Editor, type Place } from "../editor/editor";
+import { batch, type ReadonlySignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import type { Place } from "../editor/editor";
 import type { LoopMark } from "../editor/loop-marks";
+import { useEditor } from "../editor/useEditor";
 import { type Analysis, loopsOf } from "../state/analysis";
 import type { Store } from "../state/store";
 import type { LoopChoice } from "./LoopDialog";
@@ -16,11 +17,9 @@ interface Props {
 }
 
 export function SourcePane({ store, isOpen, visited, onEdit, onChooseLoop }: Props) {
-  const holder = useRef<HTMLElement>(null);
-  const mounted = useRef<Editor | undefined>(undefined);
-  useLayoutEffect(() => {
-    if (!holder.current) return;
-    const editor = new Editor(holder.current, "source", {
+  const { holder, mounted } = useEditor(
+    {
+      role: "source",
       onEdit(text) {
         onEdit();
         store.edit(text);
@@ -31,28 +30,24 @@ export function SourcePane({ store, isOpen, visited, onEdit, onChooseLoop }: Pro
           // The keyboard takes over from a pointer that is at rest.
           if (line !== undefined) store.hoveredLine.value = undefined;
         }),
-    });
-    mounted.current = editor;
-    const stops = [
-      effect(() => editor.setText(store.work.value?.source ?? "")),
-      effect(() => editor.showError(store.sourceError.value)),
-      effect(() => editor.point(store.pointed.value)),
-      effect(() => editor.pointAtLine(store.pointedLine.value)),
-      effect(() => {
-        const analysis = store.analysisOfText.value;
-        if (analysis) editor.markLoops(marksOf(store, analysis, onChooseLoop));
-      }),
-      effect(() => {
-        const place = visited.value;
-        // The pane may still have to open.
-        if (place) requestAnimationFrame(() => editor.goTo(place));
-      }),
-      () => editor.destroy(),
-    ];
-    return () => {
-      for (const stop of stops) stop();
-    };
-  }, [store, visited]);
+      effects: [
+        (editor) => editor.setText(store.work.value?.source ?? ""),
+        (editor) => editor.showError(store.sourceError.value),
+        (editor) => editor.point(store.pointed.value),
+        (editor) => editor.pointAtLine(store.pointedLine.value),
+        (editor) => {
+          const analysis = store.analysisOfText.value;
+          if (analysis) editor.markLoops(marksOf(store, analysis, onChooseLoop));
+        },
+        (editor) => {
+          const place = visited.value;
+          // The pane may still have to open.
+          if (place) requestAnimationFrame(() => editor.goTo(place));
+        },
+      ],
+    },
+    [store, visited],
+  );
   // Most shaders call their function `main`, so the name alone does not tell that it is another.
   const { function: name, source, dump } = store.analysis.value ?? {};
   useLayoutEffect(() => {
