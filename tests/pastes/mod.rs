@@ -182,6 +182,7 @@ fn saved_in_any_way_it_gives_the_clean_files_result() {
             ("a byte-order mark", format!("\u{feff}{clean}")),
             ("tabs", spaced("\t")),
             ("no-break spaces", spaced("\u{a0}")),
+            ("colours", format!("\x1b[1;32m{}", clean.replace('"', "\x1b[0m\""))),
             ("fences", format!("Try this:\n\n```llvm\n{clean}```\nIt loops.\n")),
             ("a closing fence", format!("{clean}```\n")),
         ];
@@ -199,6 +200,12 @@ fn saved_in_any_way_it_gives_the_clean_files_result() {
             name,
         )
     });
+}
+
+#[test]
+fn colour_codes_in_a_plain_files_string_are_kept() -> Verdict {
+    let source = "#include <stdio.h>\nint main(void) { printf(\"\x1b[32mgo\"); }";
+    ensure_same("\x1b[32mgo", &api::interpret(source)?, "it prints something else")
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! Line ends and spaces, as editors and web pages leave them.
+//! Line ends, spaces and colours, as editors, web pages and terminals leave them.
 
 use crate::lang::mends::Mends;
 
 /// Leaves only `\n` and plain spaces, except in strings.
 pub fn tidy(source: &str) -> Mends {
-    let (mut mends, mut is_quoted) = (Mends::default(), false);
-    if source.is_ascii() && memchr::memchr2(b'\r', b'\t', source.as_bytes()).is_none() {
+    let (mut mends, mut is_quoted, mut is_coloured) = (Mends::default(), false, false);
+    if source.is_ascii() && memchr::memchr3(b'\r', b'\t', 0x1b, source.as_bytes()).is_none() {
         return mends;
     }
     for (offset, letter) in source.char_indices() {
@@ -18,6 +18,13 @@ pub fn tidy(source: &str) -> Mends {
                 is_quoted = false;
             }
             '"' if !is_escaped(&source[..offset]) => is_quoted = !is_quoted,
+            // `spirv-dis` colours inside strings too. In a plain file, a string's codes are its own.
+            '\x1b' if is_coloured || !is_quoted => {
+                let Some(length) = colour_code_length(&source[offset..]) else { continue };
+                mends.replace(offset..offset + length, "");
+                mends.tell_once("colours", offset, "left out a terminal's colour codes");
+                is_coloured = true;
+            }
             _ if is_quoted => {}
             '\t' => mends.replace(span, " "),
             '\u{feff}' | '\u{200b}' => {
@@ -40,6 +47,12 @@ pub fn tidy(source: &str) -> Mends {
         }
     }
     mends
+}
+
+fn colour_code_length(text: &str) -> Option<usize> {
+    let is_parameter = |it: char| it.is_ascii_digit() || it == ';';
+    let rest = text.strip_prefix("\x1b[")?.trim_start_matches(is_parameter).strip_prefix('m')?;
+    Some(text.len() - rest.len())
 }
 
 /// As in C's `\"`.
