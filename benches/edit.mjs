@@ -42,7 +42,8 @@ async function open({ work }) {
   );
   await page.locator(".after svg [data-line]").first().waitFor({ state: "attached" });
   const editor = page.getByRole("textbox", { name: /source$/ });
-  if (!(await editor.isVisible())) await page.getByRole("button", { name: "Source" }).click();
+  if (!(await editor.isVisible()))
+    await page.getByRole("button", { name: /^Edit (C|IR)$/ }).click();
   await editor.press("ControlOrMeta+Home");
   return page;
 }
