@@ -1,4 +1,6 @@
 // Times each gallery example from a key press to its new picture, and looks for leaks in 1,000 edits.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { importSource } from "../web/build/plugins.mjs";
 import { launchOptions } from "../web/tests/chromium.mjs";
@@ -10,7 +12,7 @@ import { root } from "./support/programs.mjs";
 const { TOPICS } = await importSource("examples/index.ts");
 const { spellPipeline } = await importSource("state/pipeline.ts");
 const EXAMPLES = TOPICS.flatMap((it) => it.examples);
-const [TIMED_EDITS, EDITS_PER_SAMPLE, SAMPLES] = [5, 250, 5];
+const [TIMED_EDITS, EDITS_PER_SAMPLE, SAMPLES] = [5, 250, 4];
 
 /** Runs in the page. A new first line moves every instruction's line, so every block is drawn anew. */
 function awaitPicture() {
@@ -33,6 +35,24 @@ async function edit(page, key = "Enter") {
   await page.evaluate(awaitPicture);
   await page.keyboard.press(key);
   return page.evaluate(() => globalThis.redrawn);
+}
+
+/** Runs in the page. Typed text would also fill Chromium's own undo stack, which holds on to nodes. */
+function paste(text) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true });
+  document.activeElement.dispatchEvent(event);
+}
+
+/** Runs first in the worker. The browser's own measure leaves wasm's memory out. */
+function exposeWasmMemory() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...words) => {
+    const made = await instantiate(...words);
+    globalThis.wasmMemory = made.instance.exports.memory;
+    return made;
+  };
 }
 
 async function open({ work }) {
@@ -70,13 +90,13 @@ async function timeEdits() {
 async function lookForLeaks() {
   const page = await open(EXAMPLES[0]);
   const tools = await page.context().newCDPSession(page);
-  printHeader("Edits", "kB, with workers and wasm", "DOM nodes", "Listeners");
+  printHeader("Edits", "Page and worker, kB", "Wasm, kB", "DOM nodes", "Listeners");
   for (let sample = 1; sample <= SAMPLES; sample++) {
     for (let done = 0; done < EDITS_PER_SAMPLE; done += 2) {
       await edit(page);
       // No two texts are the same, so no cache can hide a leak.
       await page.keyboard.press("Shift+ArrowUp");
-      await page.keyboard.insertText(`/* ${sample} ${done} */\n`);
+      await page.evaluate(paste, `/* ${sample} ${done} */\n`);
       await page.keyboard.press("Shift+ArrowUp");
       await edit(page, "Backspace");
     }
@@ -85,7 +105,9 @@ async function lookForLeaks() {
       async () => (await performance.measureUserAgentSpecificMemory()).bytes,
     );
     const { nodes, jsEventListeners } = await tools.send("Memory.getDOMCounters");
-    printRow(...[sample * EDITS_PER_SAMPLE, bytes / 1000, nodes, jsEventListeners].map(whole));
+    const wasm = await page.workers()[0].evaluate(() => globalThis.wasmMemory.buffer.byteLength);
+    const figures = [sample * EDITS_PER_SAMPLE, bytes / 1000, wasm / 1000, nodes, jsEventListeners];
+    printRow(...figures.map(whole));
   }
 }
 
@@ -94,7 +116,9 @@ const headers = {
   "cross-origin-opener-policy": "same-origin",
   "cross-origin-embedder-policy": "require-corp",
 };
-const server = await startServer({ folder: root, headers });
+const worker = readFileSync(join(root, "pkg/worker.js"), "utf8");
+const pages = { "pkg/worker.js": `(${exposeWasmMemory})();${worker}` };
+const server = await startServer({ folder: root, headers, pages });
 const args = [...launchOptions.args, "--enable-blink-features=ForceEagerMeasureMemory"];
 const browser = await chromium.launch({ ...launchOptions, args });
 try {

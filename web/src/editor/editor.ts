@@ -38,7 +38,9 @@ export class Editor {
       if (!docChanged) return;
       clearTimeout(this.#timer);
       if (transactions.every((it) => it.isUserEvent("open"))) return;
-      this.#timer = setTimeout(share, state.doc.length > LARGE_TEXT ? PAUSE_MS : 0);
+      if (state.doc.length > LARGE_TEXT) this.#timer = setTimeout(share, PAUSE_MS);
+      // A timer would wait until the typed text is painted, and the engine can work meanwhile.
+      else queueMicrotask(share);
     });
     const cursorListener = EditorView.updateListener.of(({ selectionSet, focusChanged, view }) => {
       if (!selectionSet && !focusChanged) return;
