@@ -34,7 +34,7 @@ function counts(file, pipeline) {
   if (pipeline === "") return "";
   const last = pipeline.split(",").at(-1);
   const applied = resultsOf(file, pipeline).filter(
-    (it) => it.status === "applied" && it.transform === last,
+    (it) => it.status === "applied" && it.transform.startsWith(last),
   );
   const ours =
     pipeline === "peel" ? applied.length : new Set(applied.map((it) => it.function)).size;

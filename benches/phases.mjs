@@ -17,10 +17,14 @@ const inputs = [
 
 const results = join(folder, "criterion");
 const LOOPSCOPE_INPUTS = inputs.map(([name, file]) => `${name}=${join(folder, file)}`).join("\n");
-execFileSync("cargo", ["bench", "--no-default-features", "--features", "bench"], {
-  env: { ...process.env, LOOPSCOPE_INPUTS, CRITERION_HOME: results },
-  stdio: ["ignore", "ignore", "inherit"],
-});
+execFileSync(
+  "cargo",
+  ["bench", "--bench", "phases", "--no-default-features", "--features", "bench"],
+  {
+    env: { ...process.env, LOOPSCOPE_INPUTS, CRITERION_HOME: results },
+    stdio: ["ignore", "ignore", "inherit"],
+  },
+);
 
 function medianMs(name, phase) {
   const estimates = readFileSync(join(results, name, phase, "new/estimates.json"), "utf8");

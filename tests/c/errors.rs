@@ -77,6 +77,8 @@ fn slips_of_meaning() {
             ("void f(void) { int x; int «x»; }", "already declared"),
             ("void f(const int x) { «x = 1»; }", "`const`"),
             ("void f(int x) { «(x + 1)»++; }", "a variable"),
+            ("void f(int x) { «++(int)x»; }", "a cast gives only a value"),
+            ("int f(int x) { return «--(long)x»; }", "a cast gives only a value"),
             ("void f(int *p) { int x = «p»; }", "cast"),
             ("double f(double x) { return x «%» 2; }", "`double` and `int`"),
             ("int g(int);\nint f(void) { return «g(1, 2)»; }", "takes 1 argument, not 2"),
@@ -115,6 +117,15 @@ fn what_is_outside_the_subset_names_the_clang_command() {
 }
 
 /// Each shape, grown until it is refused, must neither overflow the stack nor take for ever.
+/// On a syntax error, the parser would try every reading of each of these.
+#[test]
+fn long_ambiguous_code_is_refused_unread() {
+    check_all(&["++ ", "-- * ", "(int) ++ ", "sizeof ++ ", "T ( ", "T ( ( "], |piece| {
+        let reply = reply_to(&format!("typedef int T; void f(void) {{ {} }}", piece.repeat(25)));
+        ensure(reply["error"]["code"] == "too-large", format!("`{piece}`: {reply}"))
+    });
+}
+
 #[test]
 fn deep_code_is_read_or_refused() {
     let shapes = [

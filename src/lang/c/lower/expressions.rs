@@ -114,6 +114,10 @@ impl Lowering {
                 };
                 Ok(Value::new(Type::INT, operand))
             }
+            // Before a cast, the parser takes `++` for two signs. Real signs reach it spaced apart.
+            _ if it.operator.span.end == it.operand.span.start => {
+                Err(self.invalid("`++` and `--` need a variable, and a cast gives only a value"))
+            }
             _ => self.sign(&it.operand, it.operator.node == Minus),
         }
     }
