@@ -120,10 +120,14 @@ fn what_is_outside_the_subset_names_the_clang_command() {
 /// On a syntax error, the parser would try every reading of each of these.
 #[test]
 fn long_ambiguous_code_is_refused_unread() {
-    check_all(&["++ ", "-- * ", "(int) ++ ", "sizeof ++ ", "T ( ", "T ( ( "], |piece| {
-        let reply = reply_to(&format!("typedef int T; void f(void) {{ {} }}", piece.repeat(25)));
-        ensure(reply["error"]["code"] == "too-large", format!("`{piece}`: {reply}"))
-    });
+    check_all(
+        &["++ ", "-- * ", "(int) ++ ", "sizeof ++ ", "__extension__ ++ ", "T ( ", "T ( ( "],
+        |piece| {
+            let reply =
+                reply_to(&format!("typedef int T; void f(void) {{ {} }}", piece.repeat(25)));
+            ensure(reply["error"]["code"] == "too-large", format!("`{piece}`: {reply}"))
+        },
+    );
 }
 
 #[test]

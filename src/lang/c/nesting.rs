@@ -62,7 +62,8 @@ fn announces_type(before: &[Token]) -> bool {
 }
 
 fn ends_in_variable(before: &[Token]) -> bool {
-    before.last().is_some_and(|it| it.text == "]" || it.kind == Kind::Word && it.text != "sizeof")
+    before.last().is_some_and(|it| it.text == "]" || it.kind == Kind::Word)
+        && !announces_type(before)
 }
 
 /// Every name that a `typedef` may declare: its words, but for those of members.
