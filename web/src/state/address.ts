@@ -73,12 +73,13 @@ export function trackInAddress(store: Store): void {
       location.pathname + writeLink(saved, fits ? packed : {}),
     );
   };
-  const writeSoon = () => {
+  const writeSoon = (isTextNew = false) => {
     isStale = true;
     if (isResting) return;
     isResting = true;
     // A new address makes work for the browser, which should paint the step first.
-    requestAnimationFrame(() => setTimeout(write));
+    // The picture of a new text takes more than one frame, so that address waits out the rest.
+    if (!isTextNew) requestAnimationFrame(() => setTimeout(write));
     setTimeout(() => {
       isResting = false;
       if (isStale) writeSoon();
@@ -95,7 +96,7 @@ export function trackInAddress(store: Store): void {
       store.cloning.value,
       store.exercise.isOn.value,
     ];
-    if (watched[0] && !(isOpening && location.hash)) writeSoon();
+    if (watched[0] && !(isOpening && location.hash)) writeSoon(!store.analysisOfText.peek());
     isOpening = false;
   });
   addEventListener("beforeunload", () => {
