@@ -1,5 +1,5 @@
 // Grows each kind of input tenfold, and draws the times in target/bench/scaling.svg.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { generated, SHAPES } from "./support/generated.mjs";
 import { compare, onOneThread, printHeader, printRow, ratio, whole } from "./support/measure.mjs";
@@ -31,3 +31,13 @@ for (const [shape, { least, ...special }] of Object.entries(SHAPES)) {
   panels.push({ title: shape, sizes, lines: results.map((it) => it.map(({ ms }) => ms)) });
 }
 writeFileSync(join(folder, "scaling.svg"), plot(panels, PIPELINES));
+
+console.log();
+printHeader("Loops peeled in one trace", "Peak memory");
+for (const size of [1000, 10_000]) {
+  const source = readFileSync(join(folder, generated("loops", size)), "utf8");
+  const request = JSON.stringify({ api: 1, op: "trace", source, pipeline: "peel" });
+  writeFileSync(join(folder, "request.json"), request);
+  const [{ mib }] = compare([["sh", "-c", 'exec "$0" api <request.json', loopscope]], 1);
+  printRow(whole(size), `${whole(mib)} MiB`);
+}

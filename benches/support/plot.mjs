@@ -1,10 +1,11 @@
 // Small log-log plots side by side, on one scale of time.
+import { whole } from "./measure.mjs";
 
-const [WIDTH, HEIGHT, GAP, LEFT, TOP] = [120, 200, 44, 64, 56];
+const [WIDTH, HEIGHT, GAP, LEFT, TOP] = [120, 200, 44, 76, 56];
 const COLOURS = ["#0072b2", "#d55e00", "#009e73"];
-const TICKS_MS = [1, 10, 100, 1000];
+const TICKS_MS = [10, 100, 1000, 10_000];
 
-const y = (ms) => (TOP + HEIGHT * (1 - Math.log10(ms) / 3)).toFixed(1);
+const y = (ms) => (TOP + HEIGHT * (1 - Math.log10(ms / TICKS_MS[0]) / 3)).toFixed(1);
 const text = (x, y, words, more = "") => `<text x="${x}" y="${y}" ${more}>${words}</text>`;
 const line = (points, style) => `<polyline points="${points.join(" ")}" fill="none" ${style}/>`;
 
@@ -19,7 +20,8 @@ function panel({ title, sizes, lines }, index) {
     ...TICKS_MS.map((ms) => line(across(ms, ms), 'stroke="#ddd"')),
     line(across(least / 2, least * 5), 'stroke="#777" stroke-dasharray="4 3"'),
     ...lines.map((it, k) => line(curve(it), `stroke="${COLOURS[k]}" stroke-width="2"`)),
-    ...[sizes[0], sizes.at(-1)].map((it) => text(x(it), bottom, it.toLocaleString("en"), middle)),
+    text(left, bottom, whole(sizes[0])),
+    text(left + WIDTH, bottom, whole(sizes.at(-1)), 'text-anchor="end"'),
     text(left + WIDTH / 2, bottom + 18, title, `${middle} font-weight="bold"`),
   ];
 }
@@ -33,7 +35,7 @@ export function plot(panels, names) {
     ...legend.map(([words, colour], k) =>
       text(LEFT + k * (WIDTH + GAP), 24, words, `fill="${colour}"`),
     ),
-    ...TICKS_MS.map((ms) => text(LEFT - 8, y(ms), `${ms} ms`, 'text-anchor="end" dy="4"')),
+    ...TICKS_MS.map((ms) => text(LEFT - 8, y(ms), `${whole(ms)} ms`, 'text-anchor="end" dy="4"')),
     ...panels.flatMap(panel),
   ];
   const font = 'font-family="sans-serif" font-size="12"';
