@@ -161,6 +161,7 @@ for (const [pipeline, source] of [
       return (await Promise.all(bodies)).reduce((sum, it) => sum + gzipSync(it).length, 0);
     };
     const [wasm, script] = [await sizeOf(".wasm"), await sizeOf(".js")];
+    console.log(`${pipeline}: ${wasm} bytes of wasm, ${script} of script`);
     expect(wasm).toBeGreaterThan(100_000);
     expect(wasm).toBeLessThanOrEqual(600_000);
     expect(script).toBeLessThanOrEqual(40_000);
