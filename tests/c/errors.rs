@@ -116,7 +116,6 @@ fn what_is_outside_the_subset_names_the_clang_command() {
     check_errors("unsupported-c", &rows.map(|it| (it, "clang -S -emit-llvm")));
 }
 
-/// Each shape, grown until it is refused, must neither overflow the stack nor take for ever.
 /// On a syntax error, the parser would try every reading of each of these.
 #[test]
 fn long_ambiguous_code_is_refused_unread() {
@@ -130,6 +129,7 @@ fn long_ambiguous_code_is_refused_unread() {
     );
 }
 
+/// Each shape, grown until it is refused, must neither overflow the stack nor take for ever.
 #[test]
 fn deep_code_is_read_or_refused() {
     let shapes = [
