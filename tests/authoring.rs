@@ -31,13 +31,34 @@ fn site_writes_the_playground_and_leaves_current_files_alone() {
 }
 
 #[test]
-fn site_does_not_replace_another_page() {
+fn site_does_not_replace_a_file_that_it_did_not_write() {
+    for name in ["index.html", "pkg/loop-scope.js", "loopscope-site.txt"] {
+        let folder = tempdir().unwrap();
+        let mine = "<script src=pkg/playground.js></script> mine";
+        fs::create_dir(folder.path().join("pkg")).unwrap();
+        fs::write(folder.path().join(name), mine).unwrap();
+        let finished = site(folder.path());
+        assert_eq!(finished.code, Some(2));
+        assert!(finished.stderr.contains(&format!("{name} is in the way")), "{}", finished.stderr);
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), mine);
+        assert!(!folder.path().join("pkg/playground.js").exists());
+    }
+}
+
+#[test]
+fn site_updates_what_it_wrote_unless_that_was_edited() {
+    const DIGEST_OF_OLD: &str = "cba06b5736faf67e54b07b561eae94395e774c517a7d910a54369e1263ccfbd4";
     let folder = tempdir().unwrap();
-    fs::write(folder.path().join("index.html"), "mine").unwrap();
-    let finished = site(folder.path());
-    assert_eq!(finished.code, Some(2));
-    assert!(finished.stderr.contains("is another page"), "{}", finished.stderr);
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    let [page, manifest] = ["index.html", "loopscope-site.txt"].map(|it| folder.path().join(it));
+    site(folder.path()).output().unwrap();
+    fs::write(&page, "old").unwrap();
+    assert_eq!(site(folder.path()).code, Some(2));
+
+    // As if an earlier release had written that page.
+    let listing = fs::read_to_string(&manifest).unwrap();
+    fs::write(&manifest, format!("{listing}{DIGEST_OF_OLD}  index.html\n")).unwrap();
+    site(folder.path()).output().unwrap();
+    assert_eq!(fs::read(page).unwrap(), fs::read("index.html").unwrap());
 }
 
 fn preprocess(book: &TempDir, markdown: &str) -> Finished {

@@ -585,6 +585,24 @@ mod serve {
     }
 
     #[test]
+    fn answers_every_one_of_many_connections_that_stay_open() {
+        for _ in 0..5 {
+            let server = Server::start(&[]);
+            let connect = |_| TcpStream::connect(("127.0.0.1", server.port)).unwrap();
+            let streams = Vec::from_iter((0..24).map(connect));
+            for mut stream in &streams {
+                stream.write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+            }
+            for stream in &streams {
+                let mut status = String::new();
+                stream.set_read_timeout(Some(support::PATIENCE)).unwrap();
+                BufReader::new(stream).read_line(&mut status).unwrap();
+                assert_eq!(status, "HTTP/1.1 200 OK\r\n");
+            }
+        }
+    }
+
+    #[test]
     fn serves_no_other_file() {
         let server = Server::start(&[]);
         for path in ["/Cargo.toml", "/pkg/../Cargo.toml", "/pkg/absent.js"] {

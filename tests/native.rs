@@ -9,6 +9,7 @@ mod check;
 mod cli;
 mod counters;
 mod differential;
+mod files;
 mod following;
 mod generator;
 mod hoisting;

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use super::{Failure, files};
+use super::{Failure, output};
 use crate::Engine;
 
 pub fn api() -> Result<(), Failure> {
@@ -11,7 +11,7 @@ pub fn api() -> Result<(), Failure> {
         let line = line
             .map_err(|error| Failure::Bad(format!("error: cannot read standard input: {error}")))?;
         if !line.trim_ascii().is_empty() {
-            files::print(engine.call(&String::from_utf8_lossy(&line)) + "\n")?;
+            output::print(engine.call(&String::from_utf8_lossy(&line)) + "\n")?;
         }
     }
     Ok(())

@@ -1,12 +1,6 @@
 //! The playground, the lessons and the element, as they are built into the binary.
 
-use std::fs;
-use std::path::Path;
-
 use include_dir::{Dir, DirEntry, include_dir};
-
-use super::Failure;
-use super::files::{Staged, cannot_write};
 
 const INDEX: &[u8] = include_bytes!("../../index.html");
 static PKG: Dir = include_dir!("$CARGO_MANIFEST_DIR/pkg");
@@ -14,7 +8,7 @@ static PKG: Dir = include_dir!("$CARGO_MANIFEST_DIR/pkg");
 const _: &str = include_str!("../../pkg/sources.sha256");
 
 /// Each file's path from the top of a site, with its contents.
-fn all() -> Vec<(String, &'static [u8])> {
+pub fn all() -> Vec<(String, &'static [u8])> {
     let (mut files, mut pending) =
         (vec![("index.html".into(), INDEX)], Vec::from_iter(PKG.entries()));
     while let Some(entry) = pending.pop() {
@@ -45,24 +39,4 @@ pub fn media_type(path: &str) -> &'static str {
         Some("wasm") => "application/wasm",
         _ => "text/plain; charset=utf-8",
     }
-}
-
-pub fn write(folder: &Path) -> Result<(), Failure> {
-    let index = folder.join("index.html");
-    let is_ours = |page: Vec<u8>| String::from_utf8_lossy(&page).contains("pkg/playground.js");
-    if !fs::read(&index).map_or(true, is_ours) {
-        let advice =
-            format!("name a folder of its own, such as {}", folder.join("loopscope").display());
-        return Err(Failure::Bad(format!("error: {} is another page; {advice}", index.display())));
-    }
-    all().into_iter().try_for_each(|(path, contents)| update(&folder.join(path), contents))
-}
-
-/// A file that is current is left alone, or a site generator that watches it would build again for ever.
-pub fn update(path: &Path, contents: &[u8]) -> Result<(), Failure> {
-    if fs::read(path).is_ok_and(|it| it == contents) {
-        return Ok(());
-    }
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| cannot_write(path, &error))?;
-    Staged::new(path, contents)?.commit()
 }

@@ -1,10 +1,8 @@
-//! Reading input, and writing output whole or not at all.
+//! Reading input.
 
 use std::fs;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
+use std::io::{self, Read};
+use std::path::Path;
 
 use super::Failure;
 use crate::lang::{Encoding, LARGEST_SOURCE, TOO_LARGE, disassemble, is_binary};
@@ -57,69 +55,5 @@ fn read_within_limit(stream: impl Read, size: u64) -> io::Result<Vec<u8>> {
     match stream.into_inner().read(&mut [0])? {
         0 => Ok(bytes),
         _ => Err(io::Error::other(TOO_LARGE)),
-    }
-}
-
-pub fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    out.write_all(text.as_ref()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => cannot_write(Path::new("standard output"), &error),
-    })
-}
-
-pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    Failure::Bad(format!("error: cannot write {}: {error}", path.display()))
-}
-
-/// The parts of one output, in order.
-pub type Pieces = Vec<Vec<u8>>;
-
-/// Output that is ready, but not yet in its place.
-pub enum Staged {
-    Printed(Vec<u8>),
-    /// A device or a pipe, which must be written to and not replaced.
-    Streamed(PathBuf, Vec<u8>),
-    Replacing(PathBuf, NamedTempFile),
-}
-
-impl Staged {
-    pub fn new(path: &Path, contents: impl Into<Vec<u8>>) -> Result<Self, Failure> {
-        Self::of_pieces(path, vec![contents.into()])
-    }
-
-    pub fn of_pieces(path: &Path, pieces: Pieces) -> Result<Self, Failure> {
-        match fs::metadata(path) {
-            _ if path == "-" => Ok(Self::Printed(pieces.concat())),
-            Ok(existing) if !existing.is_file() => Ok(Self::Streamed(path.into(), pieces.concat())),
-            existing => Self::beside(path, &pieces, existing.ok())
-                .map_err(|error| cannot_write(path, &error)),
-        }
-    }
-
-    fn beside(path: &Path, pieces: &Pieces, existing: Option<fs::Metadata>) -> io::Result<Self> {
-        // Replace what a link points to, not the link.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let create = |temporary: &Path| fs::File::create_new(temporary);
-        let file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        let mut writer = io::BufWriter::with_capacity(1 << 18, file.as_file());
-        pieces.iter().try_for_each(|it| writer.write_all(it))?;
-        writer.into_inner()?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        Ok(Self::Replacing(path, file))
-    }
-
-    pub fn commit(self) -> Result<(), Failure> {
-        match self {
-            Self::Printed(bytes) => print(bytes),
-            Self::Streamed(path, bytes) => {
-                fs::write(&path, bytes).map_err(|error| cannot_write(&path, &error))
-            }
-            Self::Replacing(path, file) => {
-                file.persist(&path).map(drop).map_err(|it| cannot_write(&path, &it.error))
-            }
-        }
     }
 }

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::Failure;
 use super::arguments::{Check, Run};
 use super::diagnostics::{describe, list_repairs, say};
-use super::files;
 use super::progress::watch;
+use super::{files, output};
 use crate::api::check::{self, Coverage, Verdict};
 use crate::api::reading::repairs;
 use crate::api::request::{JobRequest, RunRequest};
@@ -42,7 +42,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let reply = reply.map_err(|error| describe(&error, &input))?;
 
     list_repairs(&reply.exact.repairs, &input);
-    files::print(&reply.exact.output)?;
+    output::print(&reply.exact.output)?;
     for event in reply.formulas.iter().chain(&reply.events).take(MOST_NAMED) {
         say(&format!("note: `{event}` is unknown, so it was not run and its result was made up"));
     }
@@ -52,7 +52,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let message = reply.message.unwrap_or_default();
     match (reply.status, reply.result) {
         (RunStatus::Returned, Some(result)) if !is_main => {
-            files::print(format!("returned {result}\n"))?
+            output::print(format!("returned {result}\n"))?
         }
         (RunStatus::Returned, Some(result)) if result != "0" => {
             say(&format!("note: `@main` returned {result}"))
@@ -115,7 +115,7 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
         _ = writeln!(text, "{}", reply.summary);
     }
     // The verdict is in the exit status, which a closed pipe must not turn into success.
-    let printed = files::print(text);
+    let printed = output::print(text);
     match reply.verdict {
         Verdict::NoDifference => printed,
         Verdict::Different => Err(Failure::Negative("the two versions differ".into())),

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::Failure;
 use super::arguments::Loops;
 use super::diagnostics::{describe, list_repairs};
-use super::files;
 use super::progress::watch;
+use super::{files, output};
 use crate::api::reading::repairs;
 use crate::api::reply::LoopsReply;
 use crate::api::results::Status;
@@ -31,12 +31,12 @@ pub fn loops(arguments: &Loops) -> Result<(), Failure> {
         String::from_iter(dumps.map(|(title, number)| format!("--dump {number}: {title}\n")));
     let functions = watch("trying each pass", |it| survey(finished, it)).map_err(explain)?;
     if arguments.json {
-        return files::print(format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
+        return output::print(format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
     }
     let with_cycles =
         functions.iter().filter(|it| !it.loops.is_empty() || !it.irreducible.is_empty());
     let text: String = with_cycles.map(table).collect();
-    files::print(dumps + if text.is_empty() { "no loops\n" } else { &text })
+    output::print(dumps + if text.is_empty() { "no loops\n" } else { &text })
 }
 
 fn table(function: &FunctionSurvey) -> String {

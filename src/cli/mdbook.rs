@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::files::{self, Input};
 use super::render::{Drawing, embedded_function, record};
-use super::{Failure, assets, embed};
+use super::{Failure, embed, output, site};
 use crate::api::request::Format;
 use crate::error::{line_and_column, suggestion};
 use crate::ir::Map;
@@ -82,7 +82,7 @@ pub fn preprocess() -> Result<(), Failure> {
         }
     }
     book.write_files()?;
-    files::print(contents.to_string())
+    output::print(contents.to_string())
 }
 
 fn fences(markdown: &str) -> Vec<Fence> {
@@ -192,10 +192,10 @@ impl Book {
             }
         }
         if !self.pictures.is_empty() {
-            assets::write(&folder)?;
+            site::write(&folder)?;
         }
         self.pictures.iter().try_for_each(|(name, svg)| {
-            assets::update(&folder.join("pictures").join(name), svg.as_bytes())
+            site::update(&folder.join("pictures").join(name), svg.as_bytes())
         })
     }
 }

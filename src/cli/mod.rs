@@ -10,9 +10,11 @@ mod interpret;
 mod loops;
 mod mdbook;
 mod opt;
+mod output;
 mod progress;
 mod render;
 mod serve;
+mod site;
 
 use std::process::ExitCode;
 
@@ -39,7 +41,7 @@ pub fn main() -> ExitCode {
         Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => interpret::run(&arguments),
         Command::Check(arguments) => interpret::check(&arguments),
-        Command::Site { folder } => assets::write(&folder),
+        Command::Site { folder } => site::write(&folder),
         Command::Mdbook { supports: None } => mdbook::preprocess(),
         Command::Mdbook { supports: Some(Supports::Supports { renderer }) } => {
             mdbook::supports(&renderer)

@@ -6,7 +6,8 @@ use std::path::Path;
 use super::Failure;
 use super::arguments::Opt;
 use super::diagnostics::{describe, describe_in_job, list_repairs, say};
-use super::files::{self, Input, Pieces, Staged};
+use super::files::{self, Input};
+use super::output::{Destination, Pieces, commit_all, would_replace_input};
 use super::progress::watch;
 use crate::api::reading::repairs;
 use crate::api::results::RunResult;
@@ -19,26 +20,52 @@ use crate::transform::Options;
 const DOING: &str = "transforming";
 
 pub fn opt(arguments: &Opt) -> Result<(), Failure> {
-    let input = files::read(&arguments.target.source.file)?;
+    let source = &arguments.target.source.file;
+    let input = files::read(source)?;
     let path = arguments.output.as_deref().unwrap_or(Path::new("-"));
-    let (output, results) = transform(arguments, &input, path)?;
-
-    // Both files are ready before either is replaced.
-    let output = match output {
-        Ok(pieces) => Ok(Staged::of_pieces(path, pieces)?),
-        Err(refusal) => Err(refusal),
-    };
-    if let Some(path) = &arguments.report {
-        let report = serde_json::json!({ "results": results });
-        Staged::new(path, format!("{report:#}\n"))?.commit()?;
+    let destination = Destination::of(path)?;
+    let report = arguments.report.as_deref().map(Destination::of).transpose()?;
+    if let Some(report) = &report {
+        if report.is_input(source) {
+            return Err(would_replace_input("--report", &input.name));
+        }
+        if report.collides_with(&destination) {
+            let message = "error: the output and --report go to one place; give each its own";
+            return Err(Failure::Bad(message.into()));
+        }
     }
-    output?.commit()
+    let is_in_place = arguments.output.is_some() && destination.is_input(source);
+    let (output, results) = transform(arguments, &input, path, is_in_place)?;
+
+    let mut staged = Vec::new();
+    if let Some(report) = report {
+        let json = serde_json::json!({ "results": results });
+        staged.push(report.stage(vec![format!("{json:#}\n").into()])?);
+    }
+    match output {
+        Ok(pieces) => {
+            staged.insert(0, destination.stage(pieces)?);
+            commit_all(staged)
+        }
+        Err(refusal) => commit_all(staged).and(Err(refusal)),
+    }
+}
+
+/// Whether the output is a new version of all the input, as that of C or of a log is not.
+fn can_stand_for_its_source(program: &Program) -> bool {
+    let is_excerpt = program.reading.repairs.iter().any(|it| matches!(it.code, "dump" | "fence"));
+    program.reading.language != Dialect::C && !is_excerpt
 }
 
 /// The output or the refusal, and the results if a report is wanted.
 type Transformed = (Result<Pieces, Failure>, Vec<RunResult>);
 
-fn transform(arguments: &Opt, input: &Input, path: &Path) -> Result<Transformed, Failure> {
+fn transform(
+    arguments: &Opt,
+    input: &Input,
+    path: &Path,
+    is_in_place: bool,
+) -> Result<Transformed, Failure> {
     let job = arguments.target.job(&input.text);
     let options =
         Options { record: false, verify_each: arguments.verify_each, force: arguments.force };
@@ -54,6 +81,9 @@ fn transform(arguments: &Opt, input: &Input, path: &Path) -> Result<Transformed,
     }
     let finished = watch(DOING, |it| job.run(options, it))
         .map_err(|it| describe_in_job(&it, input, job.pipeline))?;
+    if is_in_place && !can_stand_for_its_source(&finished.program) {
+        return Err(would_replace_input("-o", &input.name));
+    }
     list_repairs(&repairs(&finished.program, &input.text), input);
     let output = match verdict(&finished) {
         Ok(()) => Ok(vec![encoded(&finished.program, input, path)?]),

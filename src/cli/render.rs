@@ -5,8 +5,9 @@ use clap::ValueEnum;
 
 use super::arguments::Render;
 use super::diagnostics::{describe_in_job, list_repairs};
-use super::files::{self, Input, Staged};
+use super::files::{self, Input};
 use super::opt::verdict;
+use super::output::{Destination, would_replace_input};
 use super::progress::watch;
 use super::{Failure, assets, embed};
 use crate::api::reading::repairs;
@@ -19,19 +20,24 @@ use crate::view::{Detail, Escaped, Style, Theme};
 const ENGINE: &str = "loopscope_bg.wasm";
 
 pub fn render(arguments: &Render) -> Result<(), Failure> {
-    let extension = arguments.output.extension().and_then(|it| it.to_str());
-    let format = match extension {
-        Some("dot" | "gv") => Format::Dot,
-        Some(other @ ("png" | "pdf" | "jpg")) => {
+    let extension = arguments.output.extension().map(|it| it.to_string_lossy().to_lowercase());
+    let (format, is_page) = match extension.as_deref() {
+        None | Some("svg") => (Format::Svg, false),
+        Some("html" | "htm") => (Format::Svg, true),
+        Some("dot" | "gv") => (Format::Dot, false),
+        Some(other) => {
             return Err(Failure::Bad(format!(
                 "error: `render` writes .svg, .dot and .html files, not .{other}"
             )));
         }
-        _ => Format::Svg,
     };
-    let input = files::read(&arguments.target.source.file)?;
-    let (job, is_page) =
-        (arguments.target.job(&input.text), matches!(extension, Some("html" | "htm")));
+    let source = &arguments.target.source.file;
+    let input = files::read(source)?;
+    let destination = Destination::of(&arguments.output)?;
+    if destination.is_input(source) {
+        return Err(would_replace_input("-o", &input.name));
+    }
+    let job = arguments.target.job(&input.text);
     let function = is_page.then(|| embedded_function(&job, &input)).transpose()?;
     let job = Job { function: function.as_deref().or(job.function), ..job };
     let drawing = Drawing {
@@ -44,7 +50,7 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     verdict(&recording.finished)?;
     let picture = drawing.draw(&mut recording, &input)?;
     let text = if is_page { page(arguments, &job, &picture) } else { picture };
-    Staged::new(&arguments.output, text)?.commit()
+    destination.write(text)
 }
 
 pub struct Drawing<'a> {

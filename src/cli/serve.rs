@@ -1,61 +1,94 @@
 //! `serve`: the playground, from assets built into the binary.
 
-use tiny_http::{Header, Method, Request, Response, Server};
+use std::convert::Infallible;
+use std::io;
+use std::net::TcpListener;
+
+use http_body_util::Full;
+use hyper::body::{Bytes, Incoming};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Request, Response, StatusCode, header};
+use hyper_util::rt::TokioIo;
 
 use super::Failure;
 use super::arguments::Serve;
-use super::{assets, files};
+use super::{assets, files, output};
 
 /// A steady port keeps links to the local playground working from one run to the next.
 const USUAL_PORT: u16 = 7317;
+const TEXT: &str = "text/plain; charset=utf-8";
 
 pub fn serve(arguments: &Serve) -> Result<(), Failure> {
     let input = arguments.file.as_deref().map(files::read).transpose()?;
-    let listen = |port| Server::http(("127.0.0.1", port));
-    let server = match arguments.port {
+    let input = input.map(|input| Bytes::from(input.text));
+    let listen = |port| TcpListener::bind(("127.0.0.1", port));
+    let listener = match arguments.port {
         Some(port) => listen(port),
         None => listen(USUAL_PORT).or_else(|_| listen(0)),
     };
     let port = arguments.port.unwrap_or(USUAL_PORT);
-    let server = server
-        .map_err(|error| Failure::Bad(format!("error: cannot listen on port {port}: {error}")))?;
-    let url =
-        format!("http://{}/{}", server.server_addr(), if input.is_some() { "?open" } else { "" });
-    files::print(format!("{url}\n"))?;
+    let cannot_listen =
+        |error: io::Error| Failure::Bad(format!("error: cannot listen on port {port}: {error}"));
+    let listener = listener.map_err(cannot_listen)?;
+    let address = listener.local_addr().map_err(cannot_listen)?;
+    let url = format!("http://{address}/{}", if input.is_some() { "?open" } else { "" });
+    output::print(format!("{url}\n"))?;
     if !arguments.no_open {
         // A text browser would hold this thread until it quits.
         std::thread::spawn(move || webbrowser::open(&url));
     }
-    for request in server.incoming_requests() {
-        let (status, kind, body) = answer(&request, input.as_ref().map(|it| it.text.as_str()));
-        let mut response = Response::from_data(body).with_status_code(status);
-        for (name, value) in [
-            ("Content-Type", kind),
-            ("Cache-Control", "no-cache"),
-            ("X-Content-Type-Options", "nosniff"),
-        ] {
-            response.add_header(Header::from_bytes(name, value).expect("these headers are ASCII"));
-        }
-        _ = request.respond(response);
-    }
-    Ok(())
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build();
+    runtime.and_then(|runtime| runtime.block_on(accept(listener, input))).map_err(cannot_listen)
 }
 
-fn answer<'a>(request: &Request, input: Option<&'a str>) -> (u16, &'static str, &'a [u8]) {
-    const TEXT: &str = "text/plain; charset=utf-8";
+async fn accept(listener: TcpListener, input: Option<Bytes>) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let listener = tokio::net::TcpListener::from_std(listener)?;
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            // Open connections must get the chance to end, if it is descriptors that ran out.
+            tokio::task::yield_now().await;
+            continue;
+        };
+        let input = input.clone();
+        let service = service_fn(move |request| {
+            std::future::ready(Ok::<_, Infallible>(answer(&request, input.as_ref())))
+        });
+        let mut server = http1::Builder::new();
+        tokio::spawn(server.half_close(true).serve_connection(TokioIo::new(stream), service));
+    }
+}
+
+fn answer(request: &Request<Incoming>, input: Option<&Bytes>) -> Response<Full<Bytes>> {
     // Another site can point its own name at 127.0.0.1, and must not get the user's file that way.
-    let is_local = |host: &str| matches!(host.split(':').next(), Some("127.0.0.1" | "localhost"));
-    if request.headers().iter().any(|it| it.field.equiv("Host") && !is_local(it.value.as_str())) {
-        return (403, TEXT, b"use 127.0.0.1 or localhost\n");
+    let is_local = |host: &header::HeaderValue| {
+        let name = host.to_str().unwrap_or_default().split(':').next();
+        matches!(name, Some("127.0.0.1" | "localhost"))
+    };
+    if !request.headers().get_all(header::HOST).iter().all(is_local) {
+        return response(StatusCode::FORBIDDEN, TEXT, "use 127.0.0.1 or localhost\n");
     }
-    if !matches!(request.method(), Method::Get | Method::Head) {
-        return (405, TEXT, b"only GET is served\n");
+    if !matches!(*request.method(), Method::GET | Method::HEAD) {
+        return response(StatusCode::METHOD_NOT_ALLOWED, TEXT, "only GET is served\n");
     }
-    let path = match (request.url().split('?').next().unwrap_or_default(), input) {
-        ("/input", Some(text)) => return (200, TEXT, text.as_bytes()),
+    let path = match (request.uri().path(), input) {
+        ("/input", Some(text)) => return response(StatusCode::OK, TEXT, text.clone()),
         (folder, _) if folder.ends_with('/') => format!("{folder}index.html"),
         (path, _) => path.into(),
     };
-    let bytes = path.strip_prefix('/').and_then(assets::find);
-    bytes.map_or((404, TEXT, b"not found\n"), |bytes| (200, assets::media_type(&path), bytes))
+    match path.strip_prefix('/').and_then(assets::find) {
+        Some(asset) => response(StatusCode::OK, assets::media_type(&path), asset),
+        None => response(StatusCode::NOT_FOUND, TEXT, "not found\n"),
+    }
+}
+
+fn response(status: StatusCode, media_type: &str, body: impl Into<Bytes>) -> Response<Full<Bytes>> {
+    Response::builder()
+        .status(status)
+        .header(header::CONTENT_TYPE, media_type)
+        .header(header::CACHE_CONTROL, "no-cache")
+        .header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+        .body(Full::new(body.into()))
+        .expect("these headers are ASCII")
 }
