@@ -6,5 +6,6 @@
 mod errors;
 mod expressions;
 mod generator;
+mod platform;
 mod programs;
 mod source;

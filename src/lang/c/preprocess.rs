@@ -13,6 +13,10 @@ const DIRECTIVES: [&str; 11] = [
     "error",
 ];
 
+/// Other pragmas only ask for an optimization or a warning.
+const CHANGE_MEANING: [&str; 6] =
+    ["pack", "push_macro", "pop_macro", "weak", "redefine_extname", "ms_struct"];
+
 /// An `#if` that has not met its `#endif`.
 struct Conditional {
     span: Range<usize>,
@@ -26,17 +30,35 @@ struct Preprocessor<'s> {
     macros: Macros<'s>,
     open: Vec<Conditional>,
     included: Set<&'static str>,
+    /// The names that are known to be no macro, though the compiler or a header could own them.
+    absent: Set<&'s str>,
     output: Vec<Token<'s>>,
 }
 
 pub fn preprocess(source: &str) -> Result<Vec<Token<'_>>> {
     let mut preprocessor = Preprocessor::default();
     preprocessor.process(&tokens(headers::PREDEFINED)?)?;
-    preprocessor.process(&tokens(source)?)?;
+    let source = tokens(source)?;
+    preprocessor.absent.extend(include_guards(&source));
+    preprocessor.process(&source)?;
     match preprocessor.open.pop() {
         Some(unclosed) => Err(syntax_error("this is not closed; add `#endif`", unclosed.span)),
         None => Ok(preprocessor.output),
     }
+}
+
+/// The names in `#ifndef NAME`, `#define NAME`. They are the program's own, whatever they look like.
+fn include_guards<'s>(tokens: &[Token<'s>]) -> Vec<&'s str> {
+    let lines = tokens.chunk_by(|_, next| !next.starts_line);
+    let lines =
+        Vec::from_iter(lines.map(|line| Vec::from_iter(line.iter().take(5).map(|it| it.text))));
+    let guard = |pair: &[Vec<&'s str>]| match (&pair[0][..], &pair[1][..]) {
+        (["#", "ifndef", tested], ["#", "define", defined] | ["#", "define", defined, "1"]) => {
+            (tested == defined).then_some(*tested)
+        }
+        _ => None,
+    };
+    lines.windows(2).filter_map(guard).collect()
 }
 
 impl<'s> Preprocessor<'s> {
@@ -67,7 +89,7 @@ impl<'s> Preprocessor<'s> {
                 let is_settled = is_active || !self.is_active();
                 self.open.push(Conditional { span, is_active, is_settled });
             }
-            "elif" | "else" => {
+            "elif" | "elifdef" | "elifndef" | "else" => {
                 let earlier = self.open.pop().ok_or_else(stray)?;
                 let is_active = !earlier.is_settled && self.holds(name, rest)?;
                 let is_settled = earlier.is_settled || is_active;
@@ -76,10 +98,16 @@ impl<'s> Preprocessor<'s> {
             "endif" => _ = self.open.pop().ok_or_else(stray)?,
             _ if !self.is_active() => {}
             "define" => self.macros.define(macro_name(name, rest)?, &rest[1..])?,
-            "undef" => self.macros.undefine(macro_name(name, rest)?.text),
+            "undef" => {
+                let name = macro_name(name, rest)?.text;
+                self.macros.undefine(name);
+                self.absent.insert(name);
+            }
             "include" => self.include(&String::from_iter(rest.iter().map(|it| it.text)), span)?,
-            "pragma" if rest.first().is_some_and(|it| it.text == "pack") => {
-                return Err(outside("`#pragma pack`", span));
+            "pragma"
+                if let Some(word) = rest.first().filter(|it| CHANGE_MEANING.contains(&it.text)) =>
+            {
+                return Err(outside(&format!("`#pragma {}`", word.text), span));
             }
             "pragma" | "warning" => {}
             "error" => {
@@ -101,7 +129,8 @@ impl<'s> Preprocessor<'s> {
         let unknown = || outside(&format!("the header `{spelled}`"), span.clone());
         let (name, text) =
             headers::find(spelled.trim_matches(['<', '>', '"'])).ok_or_else(unknown)?;
-        if self.included.insert(name) {
+        // `assert` is defined anew each time, by what `NDEBUG` is then.
+        if self.included.insert(name) || name == "assert.h" {
             let start = self.output.len();
             self.process(&tokens(text)?).map_err(|error| error.at(span.clone()))?;
             self.output[start..].iter_mut().for_each(|token| token.span = span.clone());
@@ -112,9 +141,35 @@ impl<'s> Preprocessor<'s> {
     fn holds(&mut self, directive: &Token<'s>, rest: &[Token<'s>]) -> Result<bool> {
         match directive.text {
             "else" => Ok(true),
-            "ifdef" => Ok(self.macros.is_defined(macro_name(directive, rest)?.text)),
-            "ifndef" => Ok(!self.macros.is_defined(macro_name(directive, rest)?.text)),
+            "ifdef" | "elifdef" => self.is_defined(macro_name(directive, rest)?),
+            "ifndef" | "elifndef" => Ok(!self.is_defined(macro_name(directive, rest)?)?),
             _ => self.evaluate(directive, rest),
+        }
+    }
+
+    /// Fails where clang might know a macro that is not known here.
+    fn is_defined(&self, name: &Token) -> Result<bool> {
+        if self.macros.is_defined(name.text) {
+            return Ok(true);
+        }
+        let may_be_missing = headers::is_reserved(name.text)
+            || self.included.iter().any(|header| headers::may_lack(header, name.text));
+        if may_be_missing && !self.absent.contains(name.text) {
+            return Err(outside(&format!("a condition on `{}`", name.text), name.span.clone()));
+        }
+        Ok(false)
+    }
+
+    /// In a condition, a name that is left after expansion stands for 0.
+    fn check_counts_as_zero(&self, name: &Token) -> Result<()> {
+        self.is_defined(name)?;
+        let header = headers::defining(name.text).filter(|_| !self.absent.contains(name.text));
+        match header.filter(|header| !self.included.contains(header)) {
+            Some(header) if name.text != "false" => {
+                let message = format!("`{}` is not defined; add `#include <{header}>`", name.text);
+                Err(Error::new("invalid-c", message).at(name.span.clone()))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -126,18 +181,27 @@ impl<'s> Preprocessor<'s> {
                 (
                     "defined",
                     [Token { text: "(", .. }, name, _, others @ ..] | [name, others @ ..],
-                ) => (Some(name.text), others),
+                ) => (Some(name), others),
                 _ => (None, others),
             };
-            let answer = name.map(|it| made(if self.macros.is_defined(it) { "1" } else { "0" }));
-            condition.push(answer.unwrap_or_else(|| first.clone()));
+            condition.push(match name {
+                Some(name) if self.is_defined(name)? => made("1"),
+                Some(_) => made("0"),
+                None => first.clone(),
+            });
             rest = others;
         }
-        // The parser and the lowering work out constants anyway. Here all numbers are long.
+        // The parser and the lowering work out constants anyway. Here all numbers have 64 bits.
         let mut program = vec![made("_Bool holds ="), made("(")];
         for token in self.macros.expand(condition)? {
             match token.kind {
-                Kind::Word => program.push(made("0")),
+                Kind::Word => {
+                    self.check_counts_as_zero(&token)?;
+                    program.push(made("0L"));
+                }
+                Kind::Number if token.text.contains(['u', 'U']) => {
+                    program.extend([made("( 0UL +"), token, made(")")])
+                }
                 Kind::Number => program.extend([made("( 0L +"), token, made(")")]),
                 _ => program.push(token),
             }

@@ -210,6 +210,12 @@ impl Type {
         }
     }
 
+    /// The ABI lets other code load a large array variable 16 bytes at a time.
+    pub fn variable_align(&self) -> u64 {
+        let is_large = self.size().is_some_and(|size| size >= 16) || self.has_variable_size();
+        if is_large && matches!(self.kind, Kind::Array(..)) { 16 } else { self.align() }
+    }
+
     /// How many types lie within one another here.
     pub fn depth(&self) -> usize {
         1 + match &self.kind {

@@ -12,6 +12,9 @@ use crate::lang::c::types::{Kind, Length, Type};
 
 impl Lowering {
     pub(super) fn declaration(&mut self, declaration: &Declaration) -> Result<()> {
+        if declaration.declarators.is_empty() {
+            self.declare_tag(&declaration.specifiers);
+        }
         let specified = self.specifiers(&declaration.specifiers)?;
         for Node { node: InitDeclarator { declarator, initializer }, .. } in
             &declaration.declarators
@@ -130,7 +133,7 @@ impl Lowering {
     pub(super) fn make_room(&mut self, place: &Place) -> Result<()> {
         self.size_of(&place.ty)?;
         let ty = if place.is_private { place.ty.held() } else { place.ty.stored() };
-        self.body.reserve(&place.pointer(), &ty, place.ty.align());
+        self.body.reserve(&place.pointer(), &ty, place.ty.variable_align());
         Ok(())
     }
 
@@ -191,7 +194,7 @@ impl Lowering {
         }
         let (unit, count) = self.in_fixed_units(&ty, Value::int(Type::LONG, 1))?;
         let count = self.spell(&count);
-        let text = format!("alloca {}, i64 {count}, align {}", unit.stored(), ty.align());
+        let text = format!("alloca {}, i64 {count}, align {}", unit.stored(), ty.variable_align());
         let address = Operand::Register(self.body.compute(name, text));
         self.bind(name, Binding::Local(Place::new(ty, address, Some(name.into()))))
     }

@@ -68,10 +68,11 @@ impl Lowering {
     /// `sizeof` and its like.
     fn measure(&mut self, expression: &Expression) -> Result<Value> {
         let ty = match expression {
-            Expression::SizeOfTy(it) => self.type_name(&it.node.0)?,
-            Expression::SizeOfVal(it) => self.type_of(&it.node.0)?,
+            Expression::SizeOfTy(it) => self.measured(|this| this.type_name(&it.node.0))?,
+            Expression::SizeOfVal(it) => self.measured(|this| this.type_of(&it.node.0))?,
             Expression::AlignOf(it) => {
-                return Ok(Value::int(Type::SIZE, self.type_name(&it.node.0)?.align().into()));
+                let (ty, _) = self.unevaluated(|this| this.type_name(&it.node.0))?;
+                return Ok(Value::int(Type::SIZE, ty.align().into()));
             }
             Expression::OffsetOf(it) if it.node.designator.node.members.is_empty() => {
                 let ty = self.type_name(&it.node.type_name)?;
@@ -83,12 +84,18 @@ impl Lowering {
         self.size_in_bytes(&ty)
     }
 
+    /// The operand of `sizeof` is evaluated only if it is an array of variable length.
+    fn measured(&mut self, operand: impl Fn(&mut Self) -> Result<Type>) -> Result<Type> {
+        let is_only_typed = self.body.is_scratch;
+        let (ty, _) = self.unevaluated(&operand)?;
+        if ty.has_variable_size() && !is_only_typed { operand(self) } else { Ok(ty) }
+    }
+
     fn type_of(&mut self, expression: &Node<Expression>) -> Result<Type> {
-        let found = self.unevaluated(|it| match it.place_if_any(expression)? {
+        match self.place_if_any(expression)? {
             Some(place) => Ok(place.ty),
-            None => it.value(expression).map(|it| it.ty),
-        });
-        Ok(found?.0)
+            None => Ok(self.value(expression)?.ty),
+        }
     }
 
     fn unary(&mut self, it: &UnaryOperatorExpression) -> Result<Value> {

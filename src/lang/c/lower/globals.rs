@@ -136,8 +136,10 @@ impl Symbol {
         let Self { name, ty, linkage, .. } = self;
         let kind =
             if ty.element().is_const && !ty.element().is_volatile { "constant" } else { "global" };
+        let is_string = *linkage == "private ";
+        let align = if is_string { ty.align() } else { ty.variable_align() };
         let variable = |linkage: &str, value: &str| {
-            format!("@{name} = {linkage}{kind} {}{value}, align {}\n", ty.stored(), ty.align())
+            format!("@{name} = {linkage}{kind} {}{value}, align {align}\n", ty.stored())
         };
         let text = match (&self.definition, &ty.kind) {
             (Definition::Function(text), _) => {

@@ -114,6 +114,18 @@ impl Lowering {
         self.scopes.iter().rev().find_map(|scope| scope.tags.get(tag)).cloned()
     }
 
+    /// `struct S;` by itself begins a new type, which hides any `S` of an outer scope.
+    pub(super) fn declare_tag(&mut self, specifiers: &[Node<DeclarationSpecifier>]) {
+        if let [Node { node: DeclarationSpecifier::TypeSpecifier(specifier), .. }] = specifiers
+            && let TypeSpecifier::Struct(record) = &specifier.node
+            && let Some(tag) = &record.node.identifier
+            && !self.scope().tags.contains_key(&tag.node.name)
+        {
+            let ty = self.globals.new_struct(&tag.node.name);
+            self.scope().tags.insert(tag.node.name.clone(), ty);
+        }
+    }
+
     fn struct_type(&mut self, it: &StructType) -> Result<Type> {
         if it.kind.node == StructKind::Union {
             return self.at(it.kind.span, |it| Err(it.outside("a union")));
@@ -123,14 +135,14 @@ impl Lowering {
             Some(_) => self.scope().tags.get(tag).cloned(),
             None => self.tagged(tag),
         });
-        let ty = known.unwrap_or_else(|| self.globals.new_struct(tag.unwrap_or("anon")));
+        let ty = known.unwrap_or_else(|| {
+            let ty = self.globals.new_struct(tag.unwrap_or("anon"));
+            self.scope().tags.extend(tag.map(|tag| (tag.into(), ty.clone())));
+            ty
+        });
         let Some(record) = ty.record() else {
             return Err(self.invalid("this tag belongs to an enum"));
         };
-        self.scope().tags.extend(
-            tag.filter(|_| it.declarations.is_some() || record.layout.get().is_none())
-                .map(|tag| (tag.into(), ty.clone())),
-        );
         let Some(declarations) = &it.declarations else { return Ok(ty) };
         let mut members = Vec::new();
         for declaration in declarations {
