@@ -160,7 +160,9 @@ fn random_pipelines_keep_the_meaning() {
     at_least("output blocks covered", totals.get("output blocks missed"));
     at_least("made irreducible", programs / 200);
     generator::features().for_each(|it| at_least(&format!("with {it}"), programs / 50));
-    FORMS.iter().for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 200));
+    // These programs have no arrays of rows. The nests of mixed types count that form.
+    let forms = FORMS.iter().filter(|it| it.spelling != "version<bounds>");
+    forms.for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 200));
 }
 
 /// So few inputs would be worthless if a fault in such a program seldom showed.

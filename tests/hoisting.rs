@@ -30,7 +30,7 @@ entry:
   %other = alloca [4 x i32], align 4
   %sized = alloca i32, i32 %x, align 4
   %leaked = alloca i32, align 4
-  call void @anything(ptr %leaked)
+  call void @anything(ptr %leaked) nofree
   call void @llvm.experimental.noalias.scope.decl(metadata !2)
   %loaded = load ptr, ptr %q
   %p2 = getelementptr i8, ptr %p, i64 2
@@ -235,7 +235,7 @@ fn what_may_be_speculated() {
         ("alloca i32", Stays),
         ("load i32, ptr %p", Stays),
         ("load i32, ptr @g", Moves),
-        ("load i32, ptr @g, !noundef !6", Stays),
+        ("load i32, ptr @g, !noundef !6", Moves),
         ("load i32, ptr @g, align 8", Stays),
         ("load [5 x i32], ptr @g", Stays),
         ("load i32, ptr %gn", Stays),

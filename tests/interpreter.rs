@@ -344,7 +344,7 @@ fn arguments_of_every_kind() {
     check_all(&rows, |(function, arguments, expected)| {
         ensure_returns(source, function, arguments, expected)
     });
-    for (index, status) in [("1024", "undefined"), ("-64", "returned"), ("-65", "undefined")] {
+    for (index, status) in [("100000", "returned"), ("-64", "returned"), ("-65", "limit")] {
         assert_eq!(
             api::run(source, "at", &["i32[1]", index]).unwrap()["status"],
             status,

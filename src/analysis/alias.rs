@@ -48,24 +48,7 @@ pub fn derived_from(function: &Function, value: Value) -> Option<Value> {
     is_derived.then(|| function.argument(inst, 0))
 }
 
-fn global_within(mut constant: &Constant) -> Option<&Name> {
-    loop {
-        match constant {
-            Constant::Global(name) => return Some(name),
-            Constant::Expression(it)
-                if matches!(
-                    it.opcode,
-                    Opcode::ElementAddress(_) | Opcode::Cast(CastOp::Bitcast)
-                ) =>
-            {
-                constant = &it.operands.first()?.constant;
-            }
-            _ => return None,
-        }
-    }
-}
-
-fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 2]> {
+pub fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 2]> {
     let (mut objects, mut seen, mut pending) = (SmallVec::new(), Set::default(), vec![pointer]);
     while let Some(value) = pending.pop() {
         let inst = function.defining_inst(value).map(|inst| &function[inst]);
@@ -80,7 +63,7 @@ fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 2]> 
             _ => objects.push(
                 function
                     .constant(value)
-                    .and_then(global_within)
+                    .and_then(Constant::global_name)
                     .map_or(Object::Unknown, Object::Global),
             ),
         }
@@ -116,7 +99,7 @@ impl<'a> Aliasing<'a> {
             }
             _ => return None,
         };
-        let size = self.induction.shapes.shape(&function[value].ty).map(|it| it.size);
+        let size = self.induction.size_of(&function[value].ty);
         Some(Access { inst, pointer, size, writes: function[inst].opcode == Opcode::Store })
     }
 

@@ -2,7 +2,7 @@
 
 use super::alias::{derived_from, member_path};
 use super::induction::{Atom, Induction, View};
-use super::{Loop, LoopForest};
+use super::{Loop, LoopForest, depth_first};
 use crate::ir::*;
 
 /// How far operands are followed to show that a value is well defined.
@@ -22,19 +22,38 @@ pub fn is_speculatable(function: &Function, inst: Inst) -> bool {
                     arithmetic::check_division(op, None, bits, width).is_ok()
                 })
             }
+            MemberAddress(ref ty) => stays_within(function, ty, data.arguments().skip(1)),
             Call | Opaque => data.flags.contains(Flags::SPECULATABLE),
             Phi | Alloca(_) | Debug | DeclareScopes | SelectionMerge | LoopMerge => false,
             ref other => !other.is_terminator(),
         }
 }
 
-/// Whether the memory that `load` reads is there, and aligned, wherever its address is known.
-pub fn is_always_readable(
+/// Whether these indices are sure to name a member of `ty`. A runtime array may be empty.
+fn stays_within(function: &Function, mut ty: &Type, indices: impl Iterator<Item = Value>) -> bool {
+    for index in indices {
+        let has_fixed_len = !matches!(ty.kind(), TypeKind::Array { is_len_fixed: false, .. });
+        let index = function.int(index).map(|bits| bits as u64);
+        let member = index.filter(|&index| has_fixed_len && Some(index) < ty.member_count());
+        match member.and_then(|index| ty.member(index)) {
+            Some(member) => ty = member,
+            None => return false,
+        }
+    }
+    true
+}
+
+/// Whether `load` could do no harm if it ran just before the loop `id`: its memory is there, and aligned.
+pub fn is_readable_before(
     induction: &mut Induction,
     globals: &Map<Name, Global>,
+    id: Loop,
     load: Inst,
 ) -> bool {
     let function = induction.function;
+    if function.is_sanitized {
+        return false;
+    }
     let (root, path) = member_path(function, function.argument(load, 0));
     let mut found = || {
         let address = induction.at(root, View::Wrapping, function.block_of(load));
@@ -58,16 +77,16 @@ pub fn is_always_readable(
                 (Some(&global.ty), stated(global.alignment, natural(&global.ty)?))
             }
             _ => {
-                (None, function.promises(base).map(|it| (it.readable_bytes, it.alignment.max(1)))?)
+                // `dereferenceable` speaks of the moment of the call.
+                let promises = function.promises(base).filter(|it| it.readable_bytes > 0)?;
+                if may_free_before(function, &induction.analyses.loops, id) {
+                    return None;
+                }
+                (None, (promises.readable_bytes, promises.alignment.max(1)))
             }
         };
-        // Only the first element of an array is sure to exist: it may be as long as its buffer.
-        let step = |ty: &Type, &index| match (ty.kind(), function.int(index)? as u64) {
-            (TypeKind::Array { .. }, 1..) => None,
-            (_, index) => ty.member(index).filter(|_| Some(index) < ty.member_count()).cloned(),
-        };
         if !path.is_empty() {
-            return path.iter().try_fold(ty?.clone(), |ty, index| step(&ty, index)).map(|_| true);
+            return Some(stays_within(function, ty?, path.iter().copied()));
         }
         let (needed, wanted) =
             stated(function[load].alignment, natural(&function[function.result(load)].ty)?);
@@ -75,7 +94,25 @@ pub fn is_always_readable(
             offset.checked_add(needed)? <= size && wanted <= align && offset.is_multiple_of(wanted),
         )
     };
-    !function[load].flags.contains(Flags::KNOWS_ITS_PLACE) && found() == Some(true)
+    found() == Some(true)
+}
+
+/// Whether anything that can run before the loop is entered may free memory, or let another thread do so.
+fn may_free_before(function: &Function, loops: &LoopForest, id: Loop) -> bool {
+    let may_free = |inst: Inst| {
+        let data = &function[inst];
+        let is_plain_store = data.opcode == Opcode::Store && data.effects == Effects::WRITES;
+        data.effects.contains(Effects::WRITES)
+            && !is_plain_store
+            && !data.flags.contains(Flags::FREES_NOTHING)
+    };
+    let entering = loops.header_edges(function, id).0;
+    entering.into_iter().any(|edge| {
+        let earlier = depth_first(function[edge].from, |block| {
+            Vec::from_iter(function.predecessors(block)).into_iter()
+        });
+        function.insts_in(&earlier.postorder).any(may_free)
+    })
 }
 
 /// Offsets may cancel, but an address that has left its object on the way is poison.

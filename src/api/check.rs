@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
+use super::request::LimitsRequest;
 use crate::error::{Error, Result};
-use crate::interp::check::{self, Excuse, Findings, Side};
+use crate::interp::Limits;
+use crate::interp::check::{self, Excuse, Findings, Settings, Side};
 use crate::ir::{Block, Function, Module, Set};
-use crate::job::Job;
+use crate::job::{Job, witnesses_in};
 use crate::lang::Program;
 use crate::trace::counted;
 
@@ -65,38 +67,56 @@ pub struct Counterexample {
     difference: String,
 }
 
-/// Checks `function`, or else every function that both programs define.
+pub struct Options<'a> {
+    /// By default, every function of the original.
+    pub function: Option<&'a str>,
+    pub seed: u64,
+    pub inputs: usize,
+    pub limits: LimitsRequest,
+}
+
+/// `output` is the text that the second program was read from.
 pub fn check(
-    programs: [&Program; 2],
-    function: Option<&str>,
-    seed: u64,
-    inputs: usize,
+    programs: [Program; 2],
+    output: &str,
+    options: &Options,
     progress: &mut dyn FnMut(f64),
 ) -> Result<CheckReply> {
-    let [before, after] = programs;
-    let job = Job { function, ..Job::default() };
+    let limits = Limits::new(options.limits.steps, options.limits.memory)?;
+    // With its variables promoted, C runs in a third of the steps.
+    let [before, after] =
+        programs.map(|program| Job::default().run_on(program, Default::default(), &mut |_| {}));
+    let (before, after) = (before?.program, after?.program);
+    let job = Job { function: options.function, ..Job::default() };
     job.select_functions(&after.module)?;
     let originals = job
         .select_functions(&before.module)?
         .into_iter()
         .map(|index| &before.module.functions[index]);
-    let pairs: Vec<[&Function; 2]> =
-        originals.filter_map(|it| Some([it, after.module.function(&it.name)?])).collect();
-    if pairs.is_empty() {
+    // An optimizer may inline a private function, and drop it.
+    let pairs = originals.map(|original| (original, after.module.function(&original.name)));
+    let pairs = Vec::from_iter(
+        pairs.filter(|(original, partner)| partner.is_some() || !original.is_private),
+    );
+    if pairs.iter().all(|(_, partner)| partner.is_none()) {
         return Err(Error::new("unknown-function", "no function is defined in both programs"));
     }
-    let mut functions = Vec::new();
-    for &pair in &pairs {
-        let [before, after] = [0, 1].map(|it| Side {
-            module: &programs[it].module,
-            language: &*programs[it].syntax,
-            function: pair[it],
-        });
-        functions.push(FunctionCheck::new(
-            before.module,
-            pair,
-            check::check(before, after, seed, inputs.min(MOST_INPUTS)),
-        ));
+    let (witnesses, mut functions) = (witnesses_in(output), Vec::new());
+    for &(original, partner) in &pairs {
+        let Some(partner) = partner else {
+            functions.push(FunctionCheck::without_partner(original));
+            continue;
+        };
+        let own = witnesses.iter().filter(|(name, _)| *name == original.name.to_string());
+        let witnesses = &Vec::from_iter(own.map(|(_, witness)| witness.clone()));
+        let settings = Settings {
+            seed: options.seed,
+            inputs: options.inputs.min(MOST_INPUTS),
+            limits,
+            witnesses,
+        };
+        let findings = check::check(side(&before, original), side(&after, partner), &settings);
+        functions.push(FunctionCheck::new(&before.module, [original, partner], findings));
         progress(functions.len() as f64 / pairs.len() as f64);
     }
 
@@ -124,7 +144,24 @@ pub fn check(
     Ok(CheckReply { verdict, summary, functions })
 }
 
+fn side<'m>(program: &'m Program, function: &'m Function) -> Side<'m> {
+    Side { module: &program.module, language: &*program.syntax, function }
+}
+
 impl FunctionCheck {
+    fn without_partner(original: &Function) -> Self {
+        let before = Coverage::new(original, &Set::default());
+        Self {
+            name: original.name.to_string(),
+            verdict: Verdict::Different,
+            summary: "different: it is defined before and missing after".into(),
+            tried: 0,
+            compared: 0,
+            coverage: Coverages { before, after: Coverage { covered: 0, missed: Vec::new() } },
+            counterexample: None,
+        }
+    }
+
     fn new(module: &Module, [before, after]: [&Function; 2], findings: Findings) -> Self {
         let (verdict, summary) = judge(&findings);
         let Findings { tried, compared, reached, counterexample, .. } = findings;
@@ -152,10 +189,10 @@ fn judge(findings: &Findings) -> (Verdict, String) {
     }
     let reason = |&(excuse, count): &(Excuse, usize)| match excuse {
         Excuse::OriginalUndefined => format!("{count} on which the original is undefined"),
-        Excuse::OriginalTooLong => format!("{count} on which the original ran too long"),
+        Excuse::OriginalPastLimit => format!("{count} that passed the check's own limits"),
         Excuse::Unsupported => format!("{count} that needed what the interpreter lacks"),
         Excuse::Choice => format!("{count} that a choice such as `freeze` can explain"),
-        Excuse::NewTooLong => format!("{count} on which only the new version ran too long"),
+        Excuse::NewPastLimit => format!("{count} on which only the new version passed a limit"),
     };
     let reasons: Vec<String> = findings.set_aside.iter().map(reason).collect();
     let set_aside = if reasons.is_empty() {
@@ -163,7 +200,7 @@ fn judge(findings: &Findings) -> (Verdict, String) {
     } else {
         format!(" (not counted: {})", reasons.join(", "))
     };
-    if findings.set_aside.iter().any(|&(excuse, _)| excuse == Excuse::NewTooLong) {
+    if findings.set_aside.iter().any(|&(excuse, _)| excuse == Excuse::NewPastLimit) {
         (Verdict::Inconclusive, format!("inconclusive: the new version may never end{set_aside}"))
     } else if findings.compared == 0 {
         let cause = findings.obstacle.as_ref().map_or(String::new(), |cause| format!("; {cause}"));
@@ -171,6 +208,9 @@ fn judge(findings: &Findings) -> (Verdict, String) {
             Verdict::Inconclusive,
             format!("inconclusive: no input could be compared{set_aside}{cause}"),
         )
+    } else if findings.has_untried_witness {
+        let cause = "a forced pass is known to be wrong for values that could not be run";
+        (Verdict::Inconclusive, format!("inconclusive: {cause}{set_aside}"))
     } else {
         (
             Verdict::NoDifference,
@@ -180,6 +220,12 @@ fn judge(findings: &Findings) -> (Verdict, String) {
 }
 
 impl Coverage {
+    /// There is no such function.
+    #[cfg(feature = "cli")]
+    pub fn is_empty(&self) -> bool {
+        self.covered == 0 && self.missed.is_empty()
+    }
+
     fn new(function: &Function, reached: &Set<Block>) -> Self {
         let missed = function.blocks().filter(|block| !reached.contains(block));
         Self {

@@ -93,16 +93,15 @@ impl Engine {
                 let read = |side, source, dump| {
                     Program::read(source, dump).map_err(|error| Error { side: Some(side), ..error })
                 };
-                let programs = [
-                    &read(Side::Before, &it.before, it.dump)?,
-                    &read(Side::After, &it.after, None)?,
-                ];
-                let (seed, inputs) =
-                    (it.seed.unwrap_or(0).into(), it.inputs.unwrap_or(check::USUAL_INPUTS));
-                to_json(
-                    true,
-                    check::check(programs, it.function.as_deref(), seed, inputs, progress)?,
-                )
+                let programs =
+                    [read(Side::Before, &it.before, it.dump)?, read(Side::After, &it.after, None)?];
+                let options = check::Options {
+                    function: it.function.as_deref(),
+                    seed: it.seed.unwrap_or(0).into(),
+                    inputs: it.inputs.unwrap_or(check::USUAL_INPUTS),
+                    limits: it.limits,
+                };
+                to_json(true, check::check(programs, &it.after, &options, progress)?)
             }
             Request::Opt(it) => {
                 let options =
@@ -112,7 +111,7 @@ impl Engine {
                     true,
                     OptReply {
                         results: results::results(&finished),
-                        output: finished.program.write(),
+                        output: finished.output(),
                         repairs: repairs(&finished.program, &it.job.source),
                     },
                 )

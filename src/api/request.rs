@@ -81,6 +81,17 @@ pub struct RunRequest {
     pub arguments: Option<Vec<String>>,
     /// Record each block that the function passes through, with its values.
     pub path: Option<bool>,
+    #[serde(flatten)]
+    pub limits: LimitsRequest,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct LimitsRequest {
+    /// How many instructions one run may execute.
+    pub steps: Option<u32>,
+    /// How many MiB it may use.
+    pub memory: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -94,6 +105,8 @@ pub struct CheckRequest {
     pub seed: Option<u32>,
     /// How many to try, per function.
     pub inputs: Option<usize>,
+    #[serde(flatten)]
+    pub limits: LimitsRequest,
 }
 
 #[derive(Clone, Deserialize, Serialize)]

@@ -24,6 +24,9 @@ pub struct RunResult {
     /// The unsafe thing that the pass would do if it were given `force`.
     #[serde(rename = "ifForced")]
     pub if_forced: Option<&'static str>,
+    /// It was forced to do what it had shown to be wrong.
+    #[serde(rename = "isKnownWrong")]
+    pub is_known_wrong: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -111,6 +114,7 @@ impl RunResult {
             notes: run.notes.clone(),
             growth: run.growth,
             if_forced: run.if_forced,
+            is_known_wrong: run.witness.is_some(),
         }
     }
 }
@@ -190,6 +194,6 @@ impl TraceReply {
                 checklist: checklist.collect(),
             });
         }
-        Self { trace, steps, results, output: finished.program.write() }
+        Self { trace, steps, results, output: finished.output() }
     }
 }

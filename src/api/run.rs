@@ -6,13 +6,12 @@ use super::reading::{RepairInfo, repairs};
 use super::request::RunRequest;
 use crate::error::{Error, Result, line_and_column};
 use crate::interp::check::{Generator, Side};
-use crate::interp::{Counts, End, Halt, Input, Machine, STEP_LIMIT, Settings, Visit};
+use crate::interp::{Contents, Counts, End, Halt, Input, Limits, Machine, Visit};
 use crate::ir::{Function, Opcode};
 use crate::job::Job;
 use crate::transform::Options;
 
 const MOST_VISITS: usize = 2000;
-const MOST_EVENTS: usize = 1000;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -88,7 +87,8 @@ pub struct LiveValue {
 }
 
 pub fn run(request: &RunRequest) -> Result<RunReply> {
-    let job = request.job.as_job();
+    let (job, limits) =
+        (request.job.as_job(), Limits::new(request.limits.steps, request.limits.memory)?);
     let program = job.read()?;
     let entry = program.module.entry.as_ref().map_or("main".into(), ToString::to_string);
     let job = Job { function: job.function.or(Some(&entry)), ..job };
@@ -96,16 +96,17 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
     let (module, language) = (&finished.program.module, &*finished.program.syntax);
     let function = &module.functions[finished.functions[0].index];
     let bad_arguments = |message: String| Error::new("bad-arguments", message);
+    let contents = &Contents::new(module, function);
     let input = match &request.arguments {
-        Some(words) => Input::parse(module, function, words).map_err(bad_arguments)?,
-        None => Generator::new(&[Side { module, language, function }], 0)
+        Some(words) => Input::parse(module, function, contents, words).map_err(bad_arguments)?,
+        None => Generator::new(&[Side { module, language, function }], contents, 0)
             .map_err(|halt| bad_arguments(halt.to_string()))?
             .example(),
     };
 
     let visits_kept = if request.path == Some(true) { MOST_VISITS } else { 0 };
-    let mut machine =
-        Machine::new(module, language, Settings { step_limit: STEP_LIMIT, visits_kept });
+    let mut machine = Machine::new(module, language, contents, limits);
+    machine.visits_kept = visits_kept;
     let (status, result, message, offset) = match machine.run(function, &input) {
         End::Returned(_) if function.return_type.is_void() => {
             (RunStatus::Returned, None, None, None)
@@ -118,9 +119,8 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
         }
     };
     if module.is_shader && matches!(status, RunStatus::Returned | RunStatus::Stopped) {
-        let mut start =
-            Machine::new(module, language, Settings { step_limit: STEP_LIMIT, visits_kept: 0 });
-        _ = start.prepare(function, &input);
+        let mut start = Machine::new(module, language, contents, limits);
+        start.start(function, &input);
         machine.output = machine.describe_outputs(&mut start).into_bytes();
     }
     let (line, column) = offset.map(|offset| line_and_column(job.source, offset)).unzip();
@@ -133,7 +133,7 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
         line,
         column,
         output: String::from_utf8_lossy(&machine.output).into(),
-        events: machine.events().take(MOST_EVENTS).collect(),
+        events: std::mem::take(&mut machine.calls),
         formulas: machine.formulas().collect(),
         parameters: params.map(|it| format!("{} %{}", it.ty, it.name)).collect(),
         arguments: input.words(module),

@@ -124,6 +124,7 @@ fn edits(function: &mut Function, language: &dyn Language, span: Range<Mark>) ->
             Edit::InsertOperand { inst, .. } => ("insert-operand", text(inst)),
             Edit::RemoveOperand { inst, .. } => ("remove-operand", text(inst)),
             Edit::SetOperand { inst, .. } => ("set-operand", text(inst)),
+            Edit::SetFlags { inst, .. } => ("set-flags", text(inst)),
             Edit::Retarget { edge, old, new } => (
                 "retarget-edge",
                 format!("{} → {} (was {})", name(function[edge].from), name(new), name(old)),

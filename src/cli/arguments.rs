@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::api::request::LimitsRequest;
+use crate::interp::Limits;
 use crate::job::Job;
 use crate::transform::PASSES;
 use crate::view::{Detail, Theme};
@@ -158,6 +160,24 @@ pub struct Run {
     /// 5, -1.5, true, poison, null, '<1,2>', '[1,2,3]' for a buffer, '&0+8', '@g=[1]' or seed=7
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     pub arguments: Vec<String>,
+    #[command(flatten)]
+    pub limits: RunLimits,
+}
+
+#[derive(Args)]
+pub struct RunLimits {
+    /// How many instructions one run may execute
+    #[arg(long, value_name = "N", default_value_t = Limits::USUAL_STEPS)]
+    steps: u32,
+    /// How much memory one run may use, up to 128
+    #[arg(long, value_name = "MIB", default_value_t = Limits::USUAL_MEBIBYTES)]
+    memory: u32,
+}
+
+impl RunLimits {
+    pub fn request(&self) -> LimitsRequest {
+        LimitsRequest { steps: Some(self.steps), memory: Some(self.memory) }
+    }
 }
 
 #[derive(Args)]
@@ -166,7 +186,7 @@ pub struct Check {
     pub before: PathBuf,
     /// The version that should do the same
     pub after: PathBuf,
-    /// By default, every function that both define
+    /// By default, every function of the original
     #[arg(long, value_name = "F")]
     pub function: Option<String>,
     /// Another seed gives other inputs
@@ -175,6 +195,8 @@ pub struct Check {
     /// How many inputs to try, per function
     #[arg(long, value_name = "N", default_value_t = crate::api::check::USUAL_INPUTS)]
     pub inputs: usize,
+    #[command(flatten)]
+    pub limits: RunLimits,
 }
 
 fn pass_help() -> String {

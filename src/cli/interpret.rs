@@ -16,6 +16,11 @@ use crate::lang::Program;
 
 /// How many events or missed blocks are named.
 const MOST_NAMED: usize = 8;
+const RAISING: &str = "; --steps and --memory raise the limits";
+
+fn is_about_a_limit(message: &str) -> bool {
+    message.ends_with(" steps") || message.ends_with(" MiB of memory")
+}
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let input = files::read(&arguments.source.file)?;
@@ -28,8 +33,14 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         header: None,
         dump: arguments.source.dump,
     };
-    let ask =
-        |words| run::run(&RunRequest { job: job.clone(), arguments: Some(words), path: None });
+    let ask = |words| {
+        run::run(&RunRequest {
+            job: job.clone(),
+            arguments: Some(words),
+            path: None,
+            limits: arguments.limits.request(),
+        })
+    };
     let reply = match ask(arguments.arguments.clone()) {
         // `main` may want `argc` and `argv`. It gets an empty name, and nothing else.
         Err(error)
@@ -60,6 +71,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
         (RunStatus::Returned, _) => {}
         (RunStatus::Stopped, _) => say(&format!("note: {message}")),
         _ => {
+            let message = if is_about_a_limit(&message) { message + RAISING } else { message };
             let line_from = |start: usize| {
                 start..start + input.text[start..].lines().next().map_or(0, str::len)
             };
@@ -82,16 +94,15 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
         list_repairs(&repairs(&program, &input.text), input);
         Ok(program)
     });
-    let programs = [&before?, &after?];
-    let reply = watch("comparing", |progress| {
-        check::check(
-            programs,
-            arguments.function.as_deref(),
-            arguments.seed,
-            arguments.inputs,
-            progress,
-        )
-    });
+    let programs = [before?, after?];
+    let options = check::Options {
+        function: arguments.function.as_deref(),
+        seed: arguments.seed,
+        inputs: arguments.inputs,
+        limits: arguments.limits.request(),
+    };
+    let reply =
+        watch("comparing", |progress| check::check(programs, &inputs[1].text, &options, progress));
     let reply = reply.map_err(|error| describe(&error, &inputs[0]))?;
 
     let mut text = String::new();
@@ -103,6 +114,7 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
                 "  arguments:{}",
                 example.arguments.iter().map(|word| format!(" '{word}'")).collect::<String>()
             ),
+            None if it.coverage.after.is_empty() => Ok(()),
             None => writeln!(
                 text,
                 "  blocks covered: before {}, after {}",
@@ -119,7 +131,13 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
     match reply.verdict {
         Verdict::NoDifference => printed,
         Verdict::Different => Err(Failure::Negative("the two versions differ".into())),
-        Verdict::Inconclusive => Err(Failure::Bad("the check is inconclusive".into())),
+        Verdict::Inconclusive => {
+            let is_limited = reply.functions.iter().any(|it| is_about_a_limit(&it.summary));
+            Err(Failure::Bad(format!(
+                "the check is inconclusive{}",
+                if is_limited { RAISING } else { "" }
+            )))
+        }
     }
 }
 

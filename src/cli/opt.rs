@@ -86,21 +86,21 @@ fn transform(
     }
     list_repairs(&repairs(&finished.program, &input.text), input);
     let output = match verdict(&finished) {
-        Ok(()) => Ok(vec![encoded(&finished.program, input, path)?]),
+        Ok(()) => Ok(vec![encoded(&finished, input, path)?]),
         Err(refusal) => Err(refusal),
     };
     Ok((output, finished.runs_by_function().flat_map(|(it, runs)| results(it, runs)).collect()))
 }
 
 /// SPIR-V leaves in the form that it came in, unless the file's name, or a terminal, asks for the other.
-fn encoded(program: &Program, input: &Input, path: &Path) -> Result<Vec<u8>, Failure> {
+fn encoded(finished: &Finished, input: &Input, path: &Path) -> Result<Vec<u8>, Failure> {
     let is_binary = match path.extension().and_then(|it| it.to_str()) {
-        _ if program.reading.language != Dialect::Spirv => false,
+        _ if finished.program.reading.language != Dialect::Spirv => false,
         Some("spv") => true,
         Some("spvasm") => false,
         _ => input.encoding.is_some() && !(path == "-" && std::io::stdout().is_terminal()),
     };
-    let text = program.write();
+    let text = finished.output();
     if !is_binary {
         return Ok(text.into());
     }

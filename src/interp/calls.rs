@@ -1,34 +1,12 @@
 //! Calls: to the module's own functions, and to those that it only declares.
 
 use super::Machine;
-use super::constants::small_number;
-use super::execute::Operand;
-use super::memory::{Cell, Owner};
-use super::value::{
-    Certainty, Flow, Halt, Leaf, Scalar, Scalars, mix, mix_text, truncated, undefined, unsupported,
-};
+use super::events::{Action, Sight};
+use super::memory::Owner;
+use super::value::{Certainty, Flow, Halt, Scalar, truncated, undefined, unsupported};
 use crate::ir::{
-    Constant, Effects, Function, Inst, Module, Name, Opcode, Promises, Type, Typed, ValueRange,
+    Constant, Function, Inst, Module, Name, Opcode, Promises, Type, Typed, ValueRange,
 };
-
-/// How much memory a pointer from an unknown function leads to.
-const RETURNED_BUFFER: u64 = 256;
-
-/// A call to a function that the interpreter knows nothing about.
-pub(super) struct Event {
-    pub callee: Name,
-    /// Each with its text, since what a pointer points to may be gone when the run is over.
-    pub arguments: Vec<(Scalar, String)>,
-    /// How much had been printed by then.
-    pub output_length: usize,
-}
-
-impl std::fmt::Display for Event {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let arguments: Vec<&str> = self.arguments.iter().map(|(_, text)| text.as_str()).collect();
-        write!(out, "@{}({})", self.callee, arguments.join(", "))
-    }
-}
 
 /// The functions in `@llvm.global_ctors` or `@llvm.global_dtors`, in the order in which they run.
 pub(super) fn listed_functions<'m>(module: &'m Module, list: &str) -> Flow<Vec<&'m Function>> {
@@ -62,11 +40,6 @@ pub(super) fn confine(scalars: &mut [Scalar], range: Option<ValueRange>) {
 }
 
 impl<'m> Machine<'m> {
-    /// The calls to unknown functions, in order.
-    pub fn events(&self) -> impl ExactSizeIterator<Item = String> {
-        self.events.iter().map(Event::to_string)
-    }
-
     /// The unknown functions that were called without making an event.
     pub fn formulas(&self) -> impl Iterator<Item = String> {
         self.formulas.iter().map(|name| format!("@{name}"))
@@ -117,21 +90,22 @@ impl<'m> Machine<'m> {
         } else if let Some(result) = self.library_call(&text, &operands, result_type)? {
             result
         } else {
-            self.unknown_call(name, data.effects, &operands, result_type)?
+            let sight = Sight::of_call(data.effects, data.flags);
+            self.unknown_call(name, data.effects, sight, &operands, result_type)?
         };
         // The compiler knew that this callee does not return.
         let frame = self.frame();
         let next = function[frame.block].insts.get(frame.index + 1).map(|&it| &function[it].opcode);
-        if let (Some(Opcode::Unreachable), Some(event)) =
-            (next, self.events.last().filter(|it| it.callee.to_string() == text))
+        if let (Some(Opcode::Unreachable), Some(Action::Call(callee))) =
+            (next, self.event.as_ref().map(|event| &event.action))
         {
-            return Err(Halt::Stopped(format!("@{}(…)", event.callee)));
+            return Err(Halt::Stopped(format!("@{callee}(…)")));
         }
         self.finish(result)
     }
 
     pub(super) fn hold_to_promises(
-        &self,
+        &mut self,
         promises: &Promises,
         argument: &mut [Scalar],
         callee: &Name,
@@ -146,64 +120,6 @@ impl<'m> Machine<'m> {
             (&[pointer], bytes @ 1..) => self.memory.cells(pointer, bytes).map(drop),
             _ => Ok(()),
         }
-    }
-
-    /// Records the call, and makes up a result from it and the calls before it.
-    pub(super) fn unknown_call(
-        &mut self,
-        callee: Name,
-        effects: Effects,
-        operands: &[Operand],
-        result_type: Option<&Type>,
-    ) -> Flow<Scalars> {
-        let text = callee.to_string();
-        if ["__cxa_throw", "__cxa_rethrow", "_Unwind_Resume", "_CxxThrowException"]
-            .contains(&&*text)
-        {
-            return unsupported(format!("exceptions (`@{text}`)"));
-        }
-        if text.ends_with("longjmp") {
-            return unsupported(format!("`@{text}`"));
-        }
-        let mut event = Event { callee, arguments: Vec::new(), output_length: self.output.len() };
-        for operand in operands {
-            let leaves = self.shapes.leaves(operand.ty)?;
-            let shown = operand
-                .scalars
-                .iter()
-                .zip(leaves.iter())
-                .map(|(&it, &(_, leaf))| (it, self.show_scalar(it, leaf)));
-            event.arguments.extend(shown);
-        }
-        let is_chosen =
-            event.arguments.iter().any(|(scalar, _)| scalar.certainty != Certainty::Exact);
-        // A function that touches no memory is a formula: nobody can tell when, or whether, it ran.
-        let is_observable = effects.intersects(Effects::READS | Effects::WRITES);
-        let earlier = if is_observable { self.history } else { Scalar::default() };
-        let digest = mix_text(mix(self.seed, earlier.bits as u64), &event.to_string());
-        let certainty = earlier.chosen_if(is_chosen).certainty;
-        if is_observable {
-            self.history = Scalar { certainty, ..Scalar::exact(digest.into()) };
-            self.memory.reserve(32 + 8 * event.arguments.len() as u64)?;
-            self.events.push(event);
-        } else if !self.formulas.contains(&event.callee) {
-            self.formulas.push(event.callee);
-        }
-
-        let leaves = result_type.map(|ty| self.shapes.leaves(ty)).transpose()?.unwrap_or_default();
-        let result = |&(offset, leaf): &(u64, Leaf)| {
-            let scalar = match (leaf, mix(digest, offset)) {
-                (Leaf::Pointer(_), random) if random.is_multiple_of(8) => Scalar::default(),
-                (Leaf::Pointer(_), _) => self.memory.allocate(
-                    Owner::Event(self.events.len().saturating_sub(1)),
-                    RETURNED_BUFFER,
-                    Cell::default(),
-                )?,
-                (_, random) => Scalar::exact(small_number(leaf, random)),
-            };
-            Ok(Scalar { certainty, ..scalar })
-        };
-        leaves.iter().map(result).collect()
     }
 
     /// The private copy that a by-value parameter gets.

@@ -2,9 +2,11 @@
 
 use super::Machine;
 use super::execute::Operand;
-use super::input::element_of;
+use super::fill::Filling;
+use super::input::Pattern;
 use super::library::standard_output;
-use super::memory::{Cell, Owner};
+use super::memory::Owner;
+use super::naming::Declared;
 use super::value::{Certainty, Flow, Leaf, Scalar, Scalars, mix, mix_text, unsupported};
 use crate::ir::{Constant, Global, Name, Opcode, Type, TypeKind};
 
@@ -103,30 +105,31 @@ impl<'m> Machine<'m> {
             Some(Global { ty, .. }) => self.shapes.shape(ty)?.size,
             None => 0,
         };
-        self.spend(size / 64)?;
-        let pointer = self.memory.allocate(Owner::Global(name.clone()), size, Cell::default())?;
+        let ty = self.memory.contents.global(name).cloned();
+        let (pointer, object) = self.memory.allocate_lazily(Owner::Global(name.clone()), size)?;
+        object.declared = ty.map(|ty| Declared { name: name.to_string(), ty, start: 0 }.into());
         self.globals.insert(name.clone(), pointer);
-        self.uninitialized_globals.extend(global.map(|global| (pointer, global)));
+        self.uninitialized_globals.extend(global.map(|global| (pointer, name.clone(), global)));
         Ok(pointer)
     }
 
     /// A list, and not recursion, because globals can point to one another without end.
     pub(super) fn initialize_globals(&mut self) -> Flow<()> {
-        while let Some((pointer, global)) = self.uninitialized_globals.pop() {
+        while let Some((pointer, name, global)) = self.uninitialized_globals.pop() {
+            let mut pattern = self.given_globals.get(&name).cloned();
             match &global.initializer {
                 Some(initializer) => self.write_constant(pointer, initializer, &global.ty)?,
-                None if self.memory.describe(pointer) == "@stdout" => {
+                None if name.is_spelled("stdout") => {
                     let stream = self.global(&standard_output())?;
                     self.store(pointer, &global.ty, &[stream])?;
                 }
-                None => self.fill_unknown(
-                    pointer,
-                    &global.ty,
-                    mix_text(self.seed, &self.memory.describe(pointer)),
-                )?,
+                None => pattern = pattern.or_else(|| self.unknown_contents(&name, &global.ty)),
             }
-            if let Some(object) = self.memory.object_mut(pointer) {
+            if let (Some(id), Some(object)) = (pointer.object, self.memory.object_mut(pointer)) {
                 object.is_writable = !global.is_constant;
+                object.filling = pattern.map(|pattern| Filling { pattern, depth: 0 }.into());
+                let made = object.cells.len() as u64;
+                self.memory.fill(id, 0..made)?;
             }
         }
         Ok(())
@@ -162,15 +165,11 @@ impl<'m> Machine<'m> {
     }
 
     /// Memory that another module defines holds small seeded numbers, and null pointers.
-    pub(super) fn fill_unknown(&mut self, pointer: Scalar, ty: &Type, seed: u64) -> Flow<()> {
-        let Some(leaf @ (Leaf::Int(_) | Leaf::Single | Leaf::Double)) =
-            element_of(&self.shapes, ty)
-        else {
-            return Ok(());
-        };
-        let pattern: Vec<u128> =
-            (0..13).map(|index| small_number(leaf, mix(seed, index))).collect();
-        self.fill(pointer, leaf, &pattern)
+    fn unknown_contents(&self, name: &Name, ty: &Type) -> Option<Pattern> {
+        let leaf = self.shapes.element(ty).filter(|leaf| !matches!(leaf, Leaf::Pointer(_)))?;
+        let seed = mix_text(self.seed, &format!("@{name}"));
+        let values = (0..13).map(|index| small_number(leaf, mix(seed, index))).collect();
+        Some(Pattern::Repeated { leaf, values })
     }
 }
 

@@ -53,9 +53,17 @@ impl<'m> Machine<'m> {
         let operands = self.operands(function, data.arguments())?;
         match (&data.opcode, &operands[..]) {
             (Opcode::Store, [value, address]) => {
+                self.check_subscripts(function, data)?;
+                if data.flags.contains(Flags::VOLATILE) {
+                    self.volatile_access(address.scalars[0], Some(value))?;
+                }
                 self.store(address.scalars[0], value.ty, &value.scalars).map(|()| Scalars::new())
             }
             (Opcode::Load, [address]) => {
+                self.check_subscripts(function, data)?;
+                if data.flags.contains(Flags::VOLATILE) {
+                    self.volatile_access(address.scalars[0], None)?;
+                }
                 self.load(address.scalars[0], &function[function.result(inst)].ty)
             }
             (Opcode::Alloca(ty), count) => {
@@ -92,10 +100,32 @@ impl<'m> Machine<'m> {
         self.spend(size / 64).map(|()| pointer)
     }
 
+    /// In C, `a[1][4]` is undefined for an `int a[4][4]`, although there is memory at that address.
+    fn check_subscripts(&mut self, function: &Function, access: &InstData) -> Flow<()> {
+        for (index, length) in access.subscripts() {
+            let mut number = |value: Value| {
+                let scalar = self.value(value)?[0];
+                let width = function[value].ty.int_bits().unwrap_or(64);
+                self.decide(scalar, "a subscript that is").map(|bits| signed(bits, width))
+            };
+            let (index, length) = (number(index)?, number(length)?);
+            if !(0..length).contains(&index) {
+                return undefined(format!(
+                    "the subscript {index} is outside its array of {length}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn load(&mut self, address: Scalar, ty: &Type) -> Flow<Scalars> {
         self.decide(address, "a load from")?;
-        self.shapes
-            .stored_leaves(ty)?
+        let leaves = self.shapes.stored_leaves(ty)?;
+        // Outside its lifetime a variable can be read, so that a load may be hoisted there.
+        if self.memory.object(address).is_some_and(|object| !object.is_live) {
+            return Ok(leaves.iter().map(|_| Scalar::POISON).collect());
+        }
+        leaves
             .iter()
             .map(|&(offset, leaf)| self.memory.load(address.offset_by(offset), leaf))
             .collect()
@@ -118,7 +148,9 @@ impl<'m> Machine<'m> {
         result: &Type,
     ) -> Flow<Scalars> {
         let lanes = operands[0].scalars.len();
-        let is_open = |it: &Scalar| matches!(it.certainty, Certainty::Chosen | Certainty::Undef);
+        let is_open = |it: &Scalar| {
+            matches!(it.certainty, Certainty::Rounded | Certainty::Chosen | Certainty::Undef)
+        };
         self.risked_poison |= can_make_poison(opcode, flags)
             && operands.iter().flat_map(|it| &it.scalars).any(is_open);
         match (opcode, operands) {
@@ -257,15 +289,26 @@ impl<'m> Machine<'m> {
             Opcode::Cast(op) if !from.is_float() && !to.is_float() => {
                 Scalar::derived(arithmetic::resize(op, flags, a.bits, width, to.bits()), &inputs)
             }
-            _ => floats::operation(opcode, flags, inputs, from, to)?,
+            _ => {
+                let result = floats::operation(opcode, flags, inputs, from, to)?;
+                self.note_rounding(result, &inputs, from);
+                result
+            }
         })
+    }
+
+    pub(super) fn note_rounding(&mut self, result: Scalar, inputs: &[Scalar], leaf: Leaf) {
+        if result.certainty == Certainty::Rounded {
+            let sizes = inputs.iter().map(|input| leaf.decode(input.bits).abs());
+            self.largest_rounded = sizes.fold(self.largest_rounded, f64::max);
+        }
     }
 
     /// Whether two pointers are sure to differ: each is null or inside an object, and not the same.
     fn are_apart(&self, a: Scalar, b: Scalar) -> bool {
         let is_placed = |it: Scalar, other: Scalar| match self.memory.object(it) {
             Some(object) => {
-                it.bits < object.cells.len().max(1) as u128 + u128::from(other.object.is_none())
+                it.bits < u128::from(object.size.max(1)) + u128::from(other.object.is_none())
             }
             None => it.object.is_none() && it.bits == 0,
         };
@@ -313,14 +356,15 @@ impl<'m> Machine<'m> {
             });
         }
         let end = (start.bits as i128).wrapping_add(offset);
-        let strays = match self.memory.object(start) {
+        let (strays, is_open_ended) = match self.memory.object(start) {
             Some(object) => {
-                [start.bits, end as u128].iter().any(|&it| it > object.cells.len() as u128)
+                (start.bits.max(end as u128) > object.size.into(), object.is_open_ended())
             }
-            None => start.object.is_none() && start.bits == 0,
+            None => (start.object.is_none() && start.bits == 0, false),
         };
-        let is_poison = certainty == Certainty::Poison
-            || flags.contains(Flags::IN_BOUNDS) && offset != 0 && strays;
+        let breaks_promise = flags.contains(Flags::IN_BOUNDS) && offset != 0 && strays;
+        self.memory.has_outgrown_a_buffer |= breaks_promise && is_open_ended;
+        let is_poison = certainty == Certainty::Poison || breaks_promise;
         Ok(if is_poison {
             Scalar::POISON
         } else {
@@ -360,7 +404,7 @@ impl<'m> Machine<'m> {
             return undefined("the length of what is no array");
         };
         let start = pointer.bits + u128::from(self.shapes.member(block, last)?.0);
-        let bytes = (object.cells.len() as u128).saturating_sub(start);
+        let bytes = u128::from(object.size).saturating_sub(start);
         Ok(Scalar::exact(bytes / u128::from(self.shapes.shape(element)?.size.max(1))))
     }
 
@@ -381,7 +425,7 @@ impl<'m> Machine<'m> {
         );
         let mut lanes: Vec<Scalar> = value.scalars.to_vec();
         if from == to {
-            return Ok(lanes.into());
+            return Ok(lanes.into_iter().map(Scalar::reinterpreted).collect());
         }
         let is_big_endian = self.module.layout.is_big_endian;
         lanes.iter_mut().for_each(|lane| *lane = self.memory.exposed(*lane, from as u32));

@@ -3,7 +3,7 @@
 //! A `float` operation is done in `double` and rounded. That is exact for the basic operations,
 //! because a `double` has more than twice the precision.
 
-use super::value::{Flow, Leaf, Scalar, signed, truncated, unsupported};
+use super::value::{Certainty, Flow, Leaf, Scalar, signed, truncated, unsupported};
 use crate::ir::arithmetic::outcome;
 use crate::ir::{CastOp, Flags, FloatOp, Opcode};
 
@@ -19,8 +19,31 @@ pub fn result(number: f64, to: Leaf, flags: Flags, inputs: &[Scalar], from: Leaf
     };
     let is_kept = keeps_promises(flags, to.decode(bits))
         && inputs.iter().all(|it| keeps_promises(flags, from.decode(it.bits)));
-    Scalar::derived(is_kept.then_some(bits), inputs)
-        .chosen_if(number.is_nan() || flags.contains(Flags::APPROXIMATE))
+    let own = match number.is_nan() {
+        _ if flags.contains(Flags::APPROXIMATE) => Certainty::Rounded,
+        true => Certainty::Nan,
+        false => Certainty::Exact,
+    };
+    match (is_kept, least_certain(inputs)) {
+        (true, worst @ (Certainty::Exact | Certainty::Rounded)) => {
+            Scalar { certainty: own.max(worst), ..Scalar::exact(bits) }
+        }
+        _ => Scalar::derived(is_kept.then_some(bits), inputs),
+    }
+}
+
+/// Arithmetic and comparisons treat all NaNs alike.
+fn least_certain(inputs: &[Scalar]) -> Certainty {
+    let certainties = inputs.iter().map(|input| input.certainty);
+    certainties.filter(|&certainty| certainty != Certainty::Nan).max().unwrap_or_default()
+}
+
+/// The same float with another sign.
+fn with_bits(input: Scalar, bits: u128) -> Scalar {
+    match input.certainty {
+        Certainty::Nan | Certainty::Rounded => Scalar { bits, ..input },
+        _ => Scalar::derived(Some(bits), &[input]),
+    }
 }
 
 fn keeps_promises(flags: Flags, number: f64) -> bool {
@@ -38,21 +61,22 @@ pub fn operation(
     let [a, b] = inputs.map(|input| from.decode(input.bits));
     let bits = inputs[0].bits;
     let rounded = |number| result(number, to, flags, &inputs, from);
-    let promised = |bits: u128| {
-        Scalar::derived(
-            (keeps_promises(flags, a) && keeps_promises(flags, b)).then_some(bits),
-            &inputs,
-        )
+    let promised = |scalar| {
+        if keeps_promises(flags, a) && keeps_promises(flags, b) { scalar } else { Scalar::POISON }
     };
     Ok(match *opcode {
         Opcode::FloatBinary(FloatOp::Add) => rounded(a + b),
         Opcode::FloatBinary(FloatOp::Sub) => rounded(a - b),
         Opcode::FloatBinary(FloatOp::Mul) => rounded(a * b),
         Opcode::FloatBinary(FloatOp::Div) => rounded(a / b),
-        Opcode::FloatBinary(FloatOp::Rem) => rounded(a % b),
-        Opcode::FloatNegate => promised(bits ^ 1 << (from.bits() - 1)),
+        Opcode::FloatBinary(FloatOp::Rem) => {
+            rounded(a % b).chosen_if(least_certain(&inputs) == Certainty::Rounded)
+        }
+        Opcode::FloatNegate => promised(with_bits(inputs[0], bits ^ 1 << (from.bits() - 1))),
         Opcode::FloatCompare(accepts) => {
-            promised(accepts.contains(outcome(a.partial_cmp(&b))).into())
+            let holds = accepts.contains(outcome(a.partial_cmp(&b)));
+            let worst = Scalar { certainty: least_certain(&inputs), ..Scalar::default() };
+            promised(Scalar::derived(Some(holds.into()), &[worst]))
         }
         Opcode::Cast(CastOp::FloatResize) => rounded(a),
         Opcode::Cast(CastOp::FloatToUnsigned) => {
@@ -108,6 +132,8 @@ pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Opt
     let numbers: smallvec::SmallVec<[f64; 3]> =
         inputs.iter().map(|input| leaf.decode(input.bits)).collect();
     let rounded = |number| result(number, leaf, flags, inputs, leaf);
+    // At a jump of the function, the smallest difference in rounding makes a large one.
+    let stepped = |number| rounded(number).chosen_if(least_certain(inputs) == Certainty::Rounded);
     let fused = |a: f64, b: f64, c: f64| match leaf {
         Leaf::Single => (a as f32).mul_add(b as f32, c as f32).into(),
         _ => a.mul_add(b, c),
@@ -116,16 +142,18 @@ pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Opt
         |a: f64, b: f64| if a.total_cmp(&b).is_lt() == name.starts_with("min") { a } else { b };
     Some(match (name, &numbers[..]) {
         ("fabs", &[a]) if a.is_nan() => {
-            Scalar::derived(Some(truncated(inputs[0].bits, leaf.bits() - 1)), inputs)
+            with_bits(inputs[0], truncated(inputs[0].bits, leaf.bits() - 1))
         }
         ("fabs", &[a]) => rounded(a.abs()),
         ("sqrt", &[a]) => rounded(a.sqrt()),
-        ("floor", &[a]) => rounded(a.floor()),
-        ("ceil", &[a]) => rounded(a.ceil()),
-        ("trunc", &[a]) => rounded(a.trunc()),
-        ("round", &[a]) => rounded(a.round()),
-        ("rint" | "nearbyint" | "roundeven", &[a]) => rounded(a.round_ties_even()),
-        ("copysign", &[a, b]) => rounded(a.copysign(b)),
+        ("floor", &[a]) => stepped(a.floor()),
+        ("ceil", &[a]) => stepped(a.ceil()),
+        ("trunc", &[a]) => stepped(a.trunc()),
+        ("round", &[a]) => stepped(a.round()),
+        ("rint" | "nearbyint" | "roundeven", &[a]) => stepped(a.round_ties_even()),
+        ("copysign", &[a, b]) => {
+            stepped(a.copysign(b)).chosen_if(inputs[1].certainty == Certainty::Nan)
+        }
         ("minnum" | "maxnum", &[a, b]) if a.is_nan() || b.is_nan() => {
             rounded(if a.is_nan() { b } else { a })
         }
@@ -144,12 +172,14 @@ pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Opt
         ("log2", &[a]) => rounded(libm::log2(a)),
         ("log10", &[a]) => rounded(libm::log10(a)),
         ("pow", &[a, b]) => rounded(libm::pow(a, b)),
-        ("fmod", &[a, b]) => rounded(a % b),
+        ("fmod", &[a, b]) => stepped(a % b),
         ("fma", &[a, b, c]) => rounded(fused(a, b, c)),
         // Whether to round in between is the compiler's choice. On plain x86-64 it does.
         ("fmuladd", &[a, b, c]) => {
             let separate = leaf.encode(leaf.decode(leaf.encode(a * b)) + c);
-            rounded(leaf.decode(separate)).chosen_if(separate != leaf.encode(fused(a, b, c)))
+            let matters = separate != leaf.encode(fused(a, b, c)) && !fused(a, b, c).is_nan();
+            let flags = if matters { flags | Flags::APPROXIMATE } else { flags };
+            result(leaf.decode(separate), leaf, flags, inputs, leaf)
         }
         _ => return None,
     })

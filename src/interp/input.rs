@@ -2,15 +2,10 @@
 //!
 //! An input can be written as words and read back, so a counterexample can be given to `run`.
 
-use super::Machine;
-use super::memory::{Cell, Owner};
+use super::contents::Contents;
 use super::shapes::Shapes;
-use super::value::{Flow, Leaf, Scalar, Scalars, truncated, undefined};
-use crate::ir::{DEEPEST_TYPE, Function, Module, Name, Type, TypeKind};
-
-/// The bytes before and after the place that a pointer argument points to.
-const BUFFER_BEFORE: u64 = 256;
-const BUFFER_AFTER: u64 = 4096;
+use super::value::{Leaf, truncated};
+use crate::ir::{Function, Module, Name, Type, TypeKind};
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Input {
@@ -34,12 +29,14 @@ pub enum Argument {
     },
 }
 
-/// Values that repeat to fill an object. A pointer among them is an offset into that same object, or
-/// 0 for null.
+/// What fills an object.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Pattern {
-    pub leaf: Leaf,
-    pub values: Vec<u128>,
+pub enum Pattern {
+    /// `[1,2,3]`. A pointer among them is an offset into that same object, or 0 for null.
+    Repeated { leaf: Leaf, values: Vec<u128> },
+    /// `[~1]`: another value in each cell. With no leaf, each has its declared type, and each
+    /// pointer leads to a buffer of its own.
+    Distinct { leaf: Option<Leaf>, first: u32 },
 }
 
 impl Input {
@@ -56,9 +53,7 @@ impl Input {
             Argument::Into { argument, offset } => format!("&{argument}{offset:+}"),
         });
         let globals = self.globals.iter().map(|(name, pattern)| match module.port(name) {
-            Some(port) if port.ty.member_count().is_none() => {
-                format!("@{name}={}", pattern.leaf.show(pattern.values[0]))
-            }
+            Some(port) if port.ty.member_count().is_none() => format!("@{name}={}", pattern.list()),
             Some(_) => format!("@{name}=[{}]", pattern.list()),
             None => format!("@{name}={}", pattern.word()),
         });
@@ -68,7 +63,12 @@ impl Input {
             .collect()
     }
 
-    pub fn parse(module: &Module, function: &Function, words: &[String]) -> Result<Self, String> {
+    pub fn parse(
+        module: &Module,
+        function: &Function,
+        contents: &Contents,
+        words: &[String],
+    ) -> Result<Self, String> {
         let (mut input, mut shapes) = (Self::default(), Shapes::new(&module.layout));
         let (settings, arguments): (Vec<&str>, Vec<&str>) =
             words.iter().map(|it| it.trim()).partition(|it| it.contains('='));
@@ -90,10 +90,9 @@ impl Input {
                 .min_by_key(|(it, _)| it.to_string());
             let (name, global) =
                 global.ok_or_else(|| format!("there is no global variable `{name}`"))?;
-            input.globals.push((
-                name.clone(),
-                Pattern::parse(value, &shapes, element_of(&shapes, &global.ty))?,
-            ));
+            let declared = contents.global(name).map(|ty| contents.leaf_for_list(ty));
+            let leaf = declared.or(shapes.element(&global.ty));
+            input.globals.push((name.clone(), Pattern::parse(value, &shapes, leaf)?));
         }
         let params: Vec<_> = function.params.iter().map(|param| &function[param.value]).collect();
         if arguments.len() != params.len() {
@@ -106,9 +105,11 @@ impl Input {
                 arguments.len()
             ));
         }
-        for (word, param) in arguments.into_iter().zip(params) {
+        for ((word, param), (_, target)) in
+            arguments.into_iter().zip(params).zip(&contents.arguments)
+        {
             let argument =
-                Argument::parse(word, &param.ty, &mut shapes, accessed_leaves(function, module)[0]);
+                Argument::parse(word, &param.ty, &mut shapes, contents.leaf_for_list(target));
             input.arguments.push(
                 argument.map_err(|cause| format!("for `{} %{}`: {cause}", param.ty, param.name))?,
             );
@@ -148,39 +149,6 @@ fn parse_port(
     Ok((port.name.clone(), Pattern::parse(&list, shapes, Some(leaf))?))
 }
 
-/// The scalar types that a function loads and stores, other than in its own variables. Never empty.
-pub fn accessed_leaves(function: &Function, module: &Module) -> Vec<Leaf> {
-    use crate::ir::Opcode::{Alloca, Load, Store};
-    let shapes = Shapes::new(&module.layout);
-    let is_variable = |address| {
-        function.defining_inst(address).is_some_and(|it| matches!(function[it].opcode, Alloca(_)))
-    };
-    let accessed = |&inst: &crate::ir::Inst| match (
-        &function[inst].opcode,
-        &function[inst].arguments().collect::<Vec<_>>()[..],
-    ) {
-        (Load, &[address]) if !is_variable(address) => {
-            shapes.leaf(&function[function.result(inst)].ty).ok()
-        }
-        (Store, &[value, address]) if !is_variable(address) => {
-            shapes.leaf(&function[value].ty).ok()
-        }
-        _ => None,
-    };
-    let leaves: Vec<Leaf> =
-        function.blocks().flat_map(|block| &function[block].insts).filter_map(accessed).collect();
-    if leaves.is_empty() { vec![Leaf::Int(32)] } else { leaves }
-}
-
-/// The scalar that a type is, or is an array of.
-pub fn element_of(shapes: &Shapes, ty: &Type) -> Option<Leaf> {
-    let nest = std::iter::successors(Some(ty), |&it| {
-        it.member(0).filter(|_| matches!(it.kind(), TypeKind::Array { .. }))
-    });
-    // An array may, through a name, hold itself.
-    shapes.leaf(nest.take(DEEPEST_TYPE as usize).last()?).ok()
-}
-
 impl Argument {
     fn parse(word: &str, ty: &Type, shapes: &mut Shapes, usual: Leaf) -> Result<Self, String> {
         let leaves = shapes.leaves(ty).map_err(|halt| halt.to_string())?;
@@ -215,18 +183,24 @@ impl Argument {
 }
 
 impl Pattern {
+    pub fn leaf(&self) -> Option<Leaf> {
+        match *self {
+            Self::Repeated { leaf, .. } => Some(leaf),
+            Self::Distinct { leaf, .. } => leaf,
+        }
+    }
+
     fn word(&self) -> String {
-        let ty = match self.leaf {
-            Leaf::Int(bits) => format!("i{bits}"),
-            Leaf::Single => "float".into(),
-            Leaf::Double => "double".into(),
-            Leaf::Pointer(_) => "ptr".into(),
-        };
-        format!("{ty}[{}]", self.list())
+        format!("{}[{}]", self.leaf().map(Leaf::name).unwrap_or_default(), self.list())
     }
 
     fn list(&self) -> String {
-        self.values.iter().map(|&bits| self.leaf.show(bits)).collect::<Vec<_>>().join(",")
+        match self {
+            Self::Repeated { leaf, values } => {
+                values.iter().map(|&bits| leaf.show(bits)).collect::<Vec<_>>().join(",")
+            }
+            Self::Distinct { first, .. } => format!("~{first}"),
+        }
     }
 
     fn parse(word: &str, shapes: &Shapes, usual: Option<Leaf>) -> Result<Self, String> {
@@ -245,14 +219,13 @@ impl Pattern {
                 .filter(|it| (1..=128).contains(it))
                 .map(Leaf::Int),
         };
+        if let Some(first) = list.trim().strip_prefix('~') {
+            let leaf = if ty.trim().is_empty() { None } else { Some(leaf.ok_or_else(malformed)?) };
+            return Ok(Self::Distinct { leaf, first: first.parse().map_err(|_| malformed())? });
+        }
         let leaf = leaf.ok_or_else(malformed)?;
-        Ok(Self {
-            leaf,
-            values: list
-                .split(',')
-                .map(|text| parse_number(text, leaf))
-                .collect::<Result<_, _>>()?,
-        })
+        let values = list.split(',').map(|text| parse_number(text, leaf));
+        Ok(Self::Repeated { leaf, values: values.collect::<Result<_, _>>()? })
     }
 }
 
@@ -275,81 +248,4 @@ fn parse_number(text: &str, leaf: Leaf) -> Result<u128, String> {
             .filter(|&it| truncated(it, width) == it),
     };
     bits.ok_or_else(|| format!("`{text}` is not a number that fits"))
-}
-
-impl Machine<'_> {
-    /// Makes the input's buffers and globals, and returns the arguments.
-    pub(super) fn materialize(&mut self, function: &Function, input: &Input) -> Flow<Vec<Scalars>> {
-        let mut arguments: Vec<Scalars> = Vec::new();
-        for (index, (argument, param)) in input.arguments.iter().zip(&function.params).enumerate() {
-            arguments.push(match argument {
-                Argument::Numbers(numbers) => {
-                    numbers.iter().map(|&(_, bits)| Scalar::exact(bits)).collect()
-                }
-                Argument::Buffer(Pattern { leaf, values }) => {
-                    let owner = Owner::Argument { index, start: BUFFER_BEFORE };
-                    let buffer = self
-                        .memory
-                        .allocate(owner, BUFFER_BEFORE + BUFFER_AFTER, Cell::default())?
-                        .offset_by(BUFFER_BEFORE);
-                    self.fill(buffer, *leaf, values).map(|()| [buffer].into())?
-                }
-                _ => self
-                    .shapes
-                    .leaves(&function[param.value].ty)?
-                    .iter()
-                    .map(|_| Scalar::POISON)
-                    .collect(),
-            });
-        }
-        for (index, argument) in input.arguments.iter().enumerate() {
-            if let Argument::Into { argument, offset } = *argument {
-                let (base, width) = (arguments[argument][0], self.shapes.layout.pointer(0).bits);
-                arguments[index][0] = Scalar {
-                    bits: truncated(base.bits.wrapping_add(offset as u128), width),
-                    ..base
-                };
-            }
-        }
-        for (name, pattern @ Pattern { leaf, values }) in &input.globals {
-            if self.module.is_shader {
-                self.module.port(name).map(|port| self.fill_port(port, pattern)).transpose()?;
-                continue;
-            }
-            let pointer = self.global(name)?;
-            self.initialize_globals()?;
-            self.fill(pointer, *leaf, values)?;
-        }
-        Ok(arguments)
-    }
-
-    /// Repeats `values` through a whole object, in both directions from `start`.
-    pub(super) fn fill(&mut self, start: Scalar, leaf: Leaf, values: &[u128]) -> Flow<()> {
-        let Some(size) = self.memory.object(start).map(|it| it.cells.len()) else {
-            return undefined("an input has no memory");
-        };
-        let (first, stride) = (start.bits as usize, leaf.bytes().next_power_of_two());
-        let values = &values[..values.len().min((size - first) / stride)];
-        for (index, &bits) in values.iter().enumerate() {
-            let scalar = if matches!(leaf, Leaf::Pointer(_)) && bits != 0 {
-                start.offset_by(bits as u64)
-            } else {
-                Scalar::exact(bits)
-            };
-            self.memory.store(start.offset_by((index * stride) as u64), leaf, scalar)?;
-        }
-        let period = values.len() * stride;
-        let cells = self.memory.cells_mut(Scalar { bits: 0, ..start }, size as u64)?;
-        let mut filled = period;
-        while period > 0 && first + filled < size {
-            let length = filled.min(size - first - filled);
-            cells.copy_within(first..first + length, first + filled);
-            filled += length;
-        }
-        (0..first)
-            .rev()
-            .take_while(|_| period > 0)
-            .for_each(|index| cells[index] = cells[index + period]);
-        Ok(())
-    }
 }

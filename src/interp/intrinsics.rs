@@ -92,7 +92,10 @@ impl Machine<'_> {
                         with_overflow(op, &lanes, leaf.bits()).ok_or_else(unknown)
                     }
                     _ if leaf.is_float() => lanewise(lanes.len(), |it| {
-                        floats::intrinsic(words[0], flags, &lanes[it], leaf).ok_or_else(unknown)
+                        let result = floats::intrinsic(words[0], flags, &lanes[it], leaf)
+                            .ok_or_else(unknown)?;
+                        self.note_rounding(result, &lanes[it], leaf);
+                        Ok(result)
                     }),
                     _ => {
                         let result_width = self.shapes.leaf(result).map_err(|_| unknown())?.bits();
@@ -114,8 +117,7 @@ impl Machine<'_> {
         for &pointer in pointers.iter().filter(|_| length > 0) {
             self.decide(pointer, "an access to")?;
         }
-        self.spend(length.min(super::memory::MEMORY_LIMIT) / 4096)
-            .map(|()| Some(length).filter(|&it| it > 0))
+        self.spend(length.min(self.memory.limit) / 4096).map(|()| Some(length).filter(|&it| it > 0))
     }
 
     pub(super) fn copy_memory(

@@ -109,9 +109,10 @@ impl Machine<'_> {
     fn free(&mut self, pointer: Scalar) -> Flow<()> {
         let offset = self.decide(pointer, "a `free` of")?;
         // The caller's buffers, and what unknown functions return, may be from `malloc` too.
-        let start = match self.memory.object(pointer).map(|object| &object.owner) {
-            Some(Owner::Heap | Owner::Event(_)) => Some(0),
-            Some(Owner::Argument { start, .. }) => Some((*start).into()),
+        let start = match self.memory.object(pointer) {
+            Some(object) if !matches!(object.owner, Owner::Stack | Owner::Global(_)) => {
+                Some(object.start().into())
+            }
             None if pointer.object.is_none() => Some(0),
             _ => None,
         };

@@ -2,8 +2,12 @@
 
 use cranelift_entity::EntityRef;
 
-use super::calls::{Event, confine, listed_functions};
-use super::input::Input;
+use super::calls::{confine, listed_functions};
+use super::contents::Contents;
+use super::events::{Action, Event};
+use super::fill::BUFFER_BEFORE;
+use super::input::{Input, Pattern};
+use super::limits::Limits;
 use super::memory::{Cell, Memory};
 use super::observe::{Counts, Visit};
 use super::shapes::Shapes;
@@ -12,21 +16,31 @@ use super::value::{
 };
 use crate::ir::*;
 
-pub const STEP_LIMIT: u64 = 50_000_000;
+const MOST_CALLS_KEPT: usize = 1000;
 const REGISTER_COST: u64 = 8;
 const DEEPEST_CALL: usize = 10_000;
-
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub step_limit: u64,
-    /// How many blocks of the outermost call to record, with their values.
-    pub visits_kept: usize,
-}
 
 pub enum End {
     Returned(Scalars),
     /// With the offset in the source of the instruction that did not finish.
     Halted(Halt, Option<u32>),
+}
+
+pub(super) enum Pause {
+    Event(Event),
+    End(End),
+}
+
+impl Pause {
+    pub fn event(&self) -> Option<&Event> {
+        if let Self::Event(event) = self { Some(event) } else { None }
+    }
+}
+
+/// A call from outside: the one that was asked for, or a constructor or destructor around it.
+struct Task<'m> {
+    function: &'m Function,
+    is_observed: bool,
 }
 
 pub(super) struct Frame<'m> {
@@ -46,13 +60,23 @@ pub struct Machine<'m> {
     pub(super) module: &'m Module,
     pub(super) language: &'m dyn Language,
     pub(super) shapes: Shapes<'m>,
-    pub(super) memory: Memory,
+    pub(super) memory: Memory<'m>,
     pub(super) frames: Vec<Frame<'m>>,
     /// The globals that the run has touched.
     pub(super) globals: Map<Name, Scalar>,
-    pub(super) uninitialized_globals: Vec<(Scalar, &'m Global)>,
+    pub(super) uninitialized_globals: Vec<(Scalar, Name, &'m Global)>,
+    pub(super) given_globals: Map<Name, Pattern>,
+    /// The function that was asked for.
+    pub(super) subject: Option<&'m Function>,
     pub(super) arguments: Vec<Scalars>,
-    pub(super) events: Vec<Event>,
+    /// What is left to call, the next one last.
+    agenda: Vec<Task<'m>>,
+    /// What has happened, and has not been told yet.
+    pub(super) event: Option<Event>,
+    end: Option<End>,
+    pub(super) calls_made: usize,
+    /// The first calls to unknown functions, if the run was not paused at them.
+    pub calls: Vec<String>,
     /// The unknown functions that were called, but touch no memory.
     pub(super) formulas: Vec<Name>,
     /// A digest of the external calls so far.
@@ -62,7 +86,11 @@ pub struct Machine<'m> {
     /// Another choice might have made some value poison.
     pub(super) risked_poison: bool,
     pub(super) seed: u64,
-    pub(super) settings: Settings,
+    /// Of the floats that went into an operation whose rounding is left open.
+    pub(super) largest_rounded: f64,
+    pub(super) step_limit: u64,
+    /// How many blocks of the outermost call to record, with their values.
+    pub visits_kept: usize,
     /// False while constructors and destructors run.
     pub(super) is_observing: bool,
     pub(super) reached: Set<Block>,
@@ -73,23 +101,36 @@ pub struct Machine<'m> {
 }
 
 impl<'m> Machine<'m> {
-    pub fn new(module: &'m Module, language: &'m dyn Language, settings: Settings) -> Self {
+    pub fn new(
+        module: &'m Module,
+        language: &'m dyn Language,
+        contents: &'m Contents,
+        limits: Limits,
+    ) -> Self {
         Self {
             module,
             language,
             shapes: Shapes::new(&module.layout),
-            memory: Memory::new(&module.layout),
+            memory: Memory::new(&module.layout, contents, limits.bytes),
             frames: Vec::new(),
             globals: Map::default(),
             uninitialized_globals: Vec::new(),
+            subject: None,
             arguments: Vec::new(),
-            events: Vec::new(),
+            given_globals: Map::default(),
+            agenda: Vec::new(),
+            event: None,
+            end: None,
+            calls_made: 0,
+            calls: Vec::new(),
             formulas: Vec::new(),
             history: Scalar::default(),
             was_steered: false,
             risked_poison: false,
             seed: 0,
-            settings,
+            largest_rounded: 0.0,
+            step_limit: limits.steps,
+            visits_kept: 0,
             is_observing: false,
             reached: Set::default(),
             steps: 0,
@@ -100,41 +141,82 @@ impl<'m> Machine<'m> {
     }
 
     pub fn run(&mut self, function: &'m Function, input: &Input) -> End {
-        let is_program = function.name.is_spelled("main");
-        let mut run = || {
-            self.prepare(function, input)?;
-            self.run_listed(is_program, "llvm.global_ctors")?;
-            self.is_observing = true;
-            let result = self.call_to_end(function, self.arguments.clone());
-            self.is_observing = false;
-            let is_orderly = result.as_ref().err().is_none_or(Halt::is_exit);
-            self.run_listed(is_program && is_orderly, "llvm.global_dtors").and(result)
-        };
-        run().map_or_else(|halt| End::Halted(halt, self.place()), End::Returned)
-    }
-
-    /// Sets up memory and arguments as they are when a run begins.
-    pub fn prepare(&mut self, function: &Function, input: &Input) -> Flow<()> {
-        self.seed = input.seed;
-        self.materialize(function, input).map(|arguments| self.arguments = arguments)
-    }
-
-    fn call_to_end(&mut self, function: &'m Function, arguments: Vec<Scalars>) -> Flow<Scalars> {
-        self.frames.clear();
-        self.enter(function, arguments)?;
+        self.start(function, input);
         loop {
-            if let Some(result) = self.step()? {
-                return Ok(result);
+            match self.advance() {
+                Pause::Event(event @ Event { action: Action::Call(_), .. })
+                    if self.calls.len() < MOST_CALLS_KEPT =>
+                {
+                    self.calls.push(self.describe_event(&event));
+                }
+                Pause::Event(_) => {}
+                Pause::End(end) => return self.blamed(end),
             }
         }
     }
 
-    /// Runs a whole program's constructors or destructors.
-    fn run_listed(&mut self, is_due: bool, list: &str) -> Flow<()> {
-        let functions = if is_due { listed_functions(self.module, list)? } else { Vec::new() };
-        functions
-            .into_iter()
-            .try_for_each(|function| self.call_to_end(function, Vec::new()).map(drop))
+    /// Sets up memory and arguments as they are when a run begins.
+    pub fn start(&mut self, function: &'m Function, input: &Input) {
+        (self.subject, self.seed) = (Some(function), input.seed);
+        if let Err(halt) = self.plan(function, input) {
+            self.end = Some(End::Halted(halt, None));
+        }
+    }
+
+    fn plan(&mut self, function: &'m Function, input: &Input) -> Flow<()> {
+        self.arguments = self.materialize(function, input)?;
+        let around = |list| {
+            let is_program = function.name.is_spelled("main");
+            let listed = if is_program { listed_functions(self.module, list)? } else { Vec::new() };
+            Ok(listed.into_iter().map(|function| Task { function, is_observed: false }))
+        };
+        let (before, after) = (around("llvm.global_ctors")?, around("llvm.global_dtors")?);
+        self.agenda =
+            before.chain([Task { function, is_observed: true }]).chain(after).rev().collect();
+        Ok(())
+    }
+
+    /// Runs up to the next event, or to the end.
+    pub(super) fn advance(&mut self) -> Pause {
+        loop {
+            if self.event.is_some()
+                && let Some(event) = self.event.take()
+            {
+                return Pause::Event(event);
+            }
+            let outcome = if !self.frames.is_empty() {
+                self.step()
+            } else if let Some(Task { function, is_observed }) = self.agenda.pop() {
+                self.is_observing = is_observed;
+                let arguments = if is_observed { self.arguments.clone() } else { Vec::new() };
+                self.enter(function, arguments).map(|()| None)
+            } else {
+                return Pause::End(self.end.take().unwrap_or(End::Returned(Scalars::new())));
+            };
+            match outcome {
+                Ok(Some(result)) if self.is_observing => self.end = Some(End::Returned(result)),
+                Ok(_) => {}
+                Err(halt) => {
+                    if !(self.is_observing && halt.is_exit()) {
+                        self.agenda.clear();
+                    }
+                    self.end = Some(End::Halted(halt, self.place()));
+                    self.frames.clear();
+                }
+            }
+        }
+    }
+
+    /// A caller's buffer could be larger than ours. Then the fault is not the program's.
+    pub(super) fn blamed(&self, end: End) -> End {
+        match end {
+            End::Halted(Halt::Undefined(_), place) if self.memory.has_outgrown_a_buffer => {
+                let limit =
+                    format!("an argument's buffer, which starts {BUFFER_BEFORE} bytes before it");
+                End::Halted(Halt::Limit(limit), place)
+            }
+            end => end,
+        }
     }
 
     fn place(&self) -> Option<u32> {
@@ -148,8 +230,8 @@ impl<'m> Machine<'m> {
 
     pub(super) fn spend(&mut self, steps: u64) -> Flow<()> {
         self.steps = self.steps.saturating_add(steps);
-        match self.steps > self.settings.step_limit {
-            true => Err(Halt::Limit(format!("{} steps", self.settings.step_limit))),
+        match self.steps > self.step_limit {
+            true => Err(Halt::Limit(format!("{} steps", self.step_limit))),
             false => Ok(()),
         }
     }
@@ -246,7 +328,7 @@ impl<'m> Machine<'m> {
         match scalar.certainty {
             Certainty::Poison => return undefined(format!("{what} poison")),
             Certainty::Undef => return undefined(format!("{what} `undef`")),
-            Certainty::Chosen => self.was_steered = true,
+            Certainty::Nan | Certainty::Rounded | Certainty::Chosen => self.was_steered = true,
             Certainty::Exact => {}
         }
         Ok(scalar.bits)

@@ -1,13 +1,21 @@
 //! Byte-addressed memory, as separate objects that a pointer cannot stray between.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
 
+use super::contents::Contents;
+use super::fill::Filling;
+use super::naming::Declared;
 use super::value::{Certainty, Flow, Halt, Leaf, ObjectId, Scalar, signed, truncated, undefined};
 use crate::ir::{DataLayout, Map, Name};
 
-pub const MEMORY_LIMIT: u64 = 32 << 20;
 /// Every object starts on a page, which satisfies any alignment that programs ask for.
 const ALIGNMENT: u64 = 4096;
+/// What each object costs beyond its bytes, so that empty ones are bounded too.
+const OVERHEAD: u64 = 16;
+/// An object that is filled on demand grows by a multiple of this.
+const CHUNK: u64 = 256;
 
 /// One byte. The bytes of a stored pointer hold its offset, and remember its object.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -16,16 +24,52 @@ pub struct Cell {
     /// For a byte of a pointer, the same byte of its address.
     pub address_byte: u8,
     pub certainty: Certainty,
+    /// The scalar that was stored from this byte on.
+    pub starts: Option<Stored>,
     pub object: Option<ObjectId>,
+}
+
+/// A scalar's type, in one byte.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stored {
+    Byte,
+    Short,
+    Int,
+    Long,
+    Single,
+    Double,
+}
+
+impl Stored {
+    fn of(leaf: Leaf) -> Self {
+        match (leaf, leaf.bytes()) {
+            (Leaf::Single, _) => Self::Single,
+            (Leaf::Double, _) => Self::Double,
+            (_, 2) => Self::Short,
+            (_, 4) => Self::Int,
+            (_, 8) => Self::Long,
+            _ => Self::Byte,
+        }
+    }
+
+    pub fn leaf(self) -> Leaf {
+        match self {
+            Self::Byte => Leaf::Int(8),
+            Self::Short => Leaf::Int(16),
+            Self::Int => Leaf::Int(32),
+            Self::Long => Leaf::Int(64),
+            Self::Single => Leaf::Single,
+            Self::Double => Leaf::Double,
+        }
+    }
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Owner {
-    /// What this argument of the outermost call points into, so many bytes in.
-    Argument {
-        index: usize,
-        start: u64,
-    },
+    /// What this argument of the outermost call points into.
+    Argument(usize),
+    /// What a pointer in the input's data leads to, by that pointer's name.
+    Reached(Rc<str>),
     Global(Name),
     Stack,
     Heap,
@@ -35,10 +79,17 @@ pub enum Owner {
 
 pub struct Object {
     pub owner: Owner,
+    pub size: u64,
+    /// Its first bytes. The rest are made when they are first touched.
     pub cells: Vec<Cell>,
+    /// Without one, the rest are zero.
+    pub filling: Option<Rc<Filling>>,
+    pub declared: Option<Rc<Declared>>,
     pub is_writable: bool,
     /// False outside its lifetime markers.
     pub is_live: bool,
+    /// It holds all the bytes that were written since it was last emptied.
+    pub written: Range<usize>,
     base: u64,
     /// Its size before a runtime array at its end was lengthened.
     first_size: u64,
@@ -46,11 +97,26 @@ pub struct Object {
 
 impl Object {
     pub fn can_grow_past(&self, end: u128) -> bool {
-        end == self.first_size.into() && self.cells.len() as u64 > self.first_size
+        end == self.first_size.into() && self.size > self.first_size
+    }
+
+    /// The caller decides where it ends, so its size is only a limit of ours.
+    pub fn is_open_ended(&self) -> bool {
+        matches!(self.owner, Owner::Argument(_) | Owner::Reached(_))
+    }
+
+    pub fn start(&self) -> u64 {
+        self.declared.as_ref().map_or(0, |declared| declared.start)
     }
 }
 
-pub struct Memory {
+pub struct Memory<'m> {
+    pub contents: &'m Contents,
+    pub limit: u64,
+    /// How many bytes were filled or compared: work that is not the program's own.
+    pub bytes_handled: u64,
+    /// An address fell outside the room that an open-ended object has.
+    pub has_outgrown_a_buffer: bool,
     objects: Map<ObjectId, Object>,
     by_address: BTreeMap<u64, ObjectId>,
     next_id: ObjectId,
@@ -60,9 +126,13 @@ pub struct Memory {
     pointer_bits: u32,
 }
 
-impl Memory {
-    pub fn new(layout: &DataLayout) -> Self {
+impl<'m> Memory<'m> {
+    pub fn new(layout: &DataLayout, contents: &'m Contents, limit: u64) -> Self {
         Self {
+            contents,
+            limit,
+            bytes_handled: 0,
+            has_outgrown_a_buffer: false,
             objects: Map::default(),
             by_address: BTreeMap::new(),
             next_id: ObjectId::MIN,
@@ -75,8 +145,8 @@ impl Memory {
 
     /// Counts `bytes` against the limit until they are released.
     pub fn reserve(&mut self, bytes: u64) -> Flow<()> {
-        if bytes > MEMORY_LIMIT - self.bytes_in_use {
-            return Err(Halt::Limit(format!("{} MiB of memory", MEMORY_LIMIT >> 20)));
+        if bytes > self.limit.saturating_sub(self.bytes_in_use) {
+            return Err(Halt::Limit(format!("{} MiB of memory", self.limit >> 20)));
         }
         self.bytes_in_use += bytes;
         Ok(())
@@ -88,17 +158,64 @@ impl Memory {
 
     /// Returns a pointer to `size` copies of `fill`.
     pub fn allocate(&mut self, owner: Owner, size: u64, fill: Cell) -> Flow<Scalar> {
-        self.reserve(size.saturating_add(OVERHEAD))?;
+        self.reserve(size)?;
+        let (pointer, object) = self.allocate_lazily(owner, size)?;
+        object.cells = vec![fill; size as usize];
+        Ok(pointer)
+    }
+
+    /// An object that has none of its cells yet.
+    pub fn allocate_lazily(&mut self, owner: Owner, size: u64) -> Flow<(Scalar, &mut Object)> {
+        self.reserve(OVERHEAD)?;
         let (id, base) = (self.next_id, self.next_base);
         self.next_id = id.saturating_add(1);
-        self.next_base = (base + size + 1).next_multiple_of(ALIGNMENT);
+        self.next_base = (base + size.min(u32::MAX.into()) + 1).next_multiple_of(ALIGNMENT);
         self.by_address.insert(base, id);
-        let cells = vec![fill; size as usize];
-        self.objects.insert(
-            id,
-            Object { owner, cells, is_writable: true, is_live: true, base, first_size: size },
-        );
-        Ok(Scalar { object: Some(id), ..Scalar::default() })
+        let object = Object {
+            owner,
+            size,
+            cells: Vec::new(),
+            filling: None,
+            declared: None,
+            is_writable: true,
+            is_live: true,
+            written: 0..0,
+            base,
+            first_size: size,
+        };
+        let pointer = Scalar { object: Some(id), ..Scalar::default() };
+        Ok((pointer, self.objects.entry(id).insert_entry(object).into_mut()))
+    }
+
+    /// An object that is as long as the run needs.
+    pub fn open_buffer(
+        &mut self,
+        owner: Owner,
+        declared: Declared,
+        filling: Filling,
+    ) -> Flow<Scalar> {
+        let room = if self.pointer_bits > 32 { 1 << 27 } else { 1 << 24 };
+        let (pointer, object) = self.allocate_lazily(owner, room)?;
+        (object.declared, object.filling) = (Some(declared.into()), Some(filling.into()));
+        Ok(pointer)
+    }
+
+    /// Makes an object's cells, up to `end` or a little further.
+    pub fn reach(&mut self, pointer: Scalar, end: u64) -> Flow<()> {
+        let (Some(id), Some(object)) = (pointer.object, self.object(pointer)) else {
+            return Ok(());
+        };
+        let made = object.cells.len() as u64;
+        let end = end.min(object.size).next_multiple_of(CHUNK).min(object.size);
+        if end <= made {
+            return Ok(());
+        }
+        self.reserve(end - made)?;
+        self.bytes_handled += end - made;
+        if let Some(object) = self.object_mut(pointer) {
+            object.cells.resize(end as usize, Cell::default());
+        }
+        self.fill(id, made..end)
     }
 
     pub fn free(&mut self, id: ObjectId) {
@@ -120,7 +237,7 @@ impl Memory {
     pub fn exposed(&self, scalar: Scalar, width: u32) -> Scalar {
         let Some(id) = scalar.object else { return scalar };
         let (base, is_given) = match self.objects.get(&id) {
-            Some(object) => (object.base, matches!(object.owner, Owner::Argument { .. })),
+            Some(object) => (object.base, matches!(object.owner, Owner::Argument(_))),
             None => (id.get().into(), false),
         };
         Scalar {
@@ -134,17 +251,14 @@ impl Memory {
     /// A number as a pointer into whichever object lies there.
     pub fn pointer_at(&self, address: Scalar) -> Scalar {
         let offset_in = |it: &Object| {
-            address
-                .bits
-                .checked_sub(it.base.into())
-                .filter(|&offset| offset <= it.cells.len() as u128)
+            address.bits.checked_sub(it.base.into()).filter(|&offset| offset <= it.size.into())
         };
         let below = self.by_address.range(..=address.bits as u64).next_back();
         let found = below.and_then(|(_, &id)| Some((id, offset_in(self.objects.get(&id)?)?)));
         found.map_or(address, |(id, bits)| Scalar { bits, object: Some(id), ..address })
     }
 
-    fn locate(&self, pointer: Scalar, length: u64, access: &str) -> Flow<std::ops::Range<usize>> {
+    fn locate(&mut self, pointer: Scalar, length: u64, access: &str) -> Flow<Range<usize>> {
         let object = match (self.object(pointer), pointer.object) {
             (Some(object), _) if object.is_live => object,
             (_, Some(_)) => {
@@ -162,31 +276,49 @@ impl Memory {
                 ));
             }
         };
-        let size = object.cells.len();
-        if pointer.bits.saturating_add(length.into()) > size as u128 {
+        let (size, end) = (object.size, pointer.bits.saturating_add(length.into()));
+        if end > size.into() {
+            let is_open_ended = object.is_open_ended();
+            let extent = if is_open_ended {
+                String::new()
+            } else {
+                format!(", in an object of {size} bytes")
+            };
+            self.has_outgrown_a_buffer |= is_open_ended;
             let place = self.describe(pointer);
             return undefined(format!(
-                "an out-of-bounds {access} of {length} bytes at `{place}`, in an object of {size} bytes"
+                "an out-of-bounds {access} of {length} bytes at `{place}`{extent}"
             ));
         }
-        Ok(pointer.bits as usize..pointer.bits as usize + length as usize)
+        if end > object.cells.len() as u128 {
+            self.reach(pointer, end as u64)?;
+        }
+        Ok(pointer.bits as usize..end as usize)
     }
 
-    pub fn cells(&self, pointer: Scalar, length: u64) -> Flow<&[Cell]> {
+    pub fn cells(&mut self, pointer: Scalar, length: u64) -> Flow<&[Cell]> {
         let range = self.locate(pointer, length, "read")?;
         Ok(self.object(pointer).map_or(&[], |object| &object.cells[range]))
     }
 
     pub fn cells_mut(&mut self, pointer: Scalar, length: u64) -> Flow<&mut [Cell]> {
         let range = self.locate(pointer, length, "write")?;
-        match self.object_mut(pointer) {
-            Some(object) if object.is_writable => Ok(&mut object.cells[range]),
-            _ => undefined("a write to a constant"),
-        }
+        let Some(object) = self.object_mut(pointer).filter(|object| object.is_writable) else {
+            return undefined("a write to a constant");
+        };
+        object.written = hull(&object.written, &range);
+        Ok(&mut object.cells[range])
     }
 
-    pub fn load(&self, pointer: Scalar, leaf: Leaf) -> Flow<Scalar> {
-        let cells = self.cells(pointer, leaf.bytes() as u64)?;
+    pub fn load(&mut self, pointer: Scalar, leaf: Leaf) -> Flow<Scalar> {
+        let range = self.locate(pointer, leaf.bytes() as u64, "read")?;
+        Ok(self
+            .object(pointer)
+            .map_or(Scalar::POISON, |object| self.decode(&object.cells[range], leaf)))
+    }
+
+    /// The scalar that exactly these cells hold.
+    pub fn decode(&self, cells: &[Cell], leaf: Leaf) -> Scalar {
         let Cell { certainty, object, .. } = cells[0];
         let is_uniform = cells.iter().all(|it| (it.certainty, it.object) == (certainty, object));
         let is_pointer = matches!(leaf, Leaf::Pointer(_));
@@ -204,49 +336,74 @@ impl Memory {
         };
         let bits = truncated(bits, leaf.bits());
         let scalar = match is_whole {
-            true => Scalar { bits, certainty, object },
+            true if cells[0].starts == Some(Stored::of(leaf)) => Scalar { bits, certainty, object },
+            true => Scalar { bits, certainty, object }.reinterpreted(),
             false if cells.iter().any(|cell| cell.certainty == Certainty::Poison) => Scalar::POISON,
             false => Scalar::exact(bits).chosen_if(true),
         };
         let was_pieced_together =
             is_pointer && scalar.object.is_none() && scalar.certainty == Certainty::Chosen;
-        Ok(if was_pieced_together { self.pointer_at(scalar) } else { scalar })
+        if was_pieced_together { self.pointer_at(scalar) } else { scalar }
     }
 
     pub fn store(&mut self, pointer: Scalar, leaf: Leaf, scalar: Scalar) -> Flow<()> {
+        let cell = self.encoder(leaf, scalar);
+        let cells = self.cells_mut(pointer, leaf.bytes() as u64)?;
+        cells.iter_mut().enumerate().for_each(|(index, place)| *place = cell(index));
+        Ok(())
+    }
+
+    /// Like `store`, for data that is there from the start. What has no cell yet is left out.
+    pub fn initialize(&mut self, pointer: Scalar, leaf: Leaf, scalar: Scalar) {
+        let cell = self.encoder(leaf, scalar);
+        let cells = self
+            .object_mut(pointer)
+            .and_then(|object| object.cells.get_mut(pointer.bits as usize..));
+        for (index, place) in cells.unwrap_or_default().iter_mut().take(leaf.bytes()).enumerate() {
+            *place = cell(index);
+        }
+    }
+
+    /// Gives the cell for each byte of a scalar.
+    fn encoder(&self, leaf: Leaf, scalar: Scalar) -> impl Fn(usize) -> Cell + use<> {
         let (Scalar { bits, certainty, object }, is_big_endian) = (scalar, self.is_big_endian);
         let address = object.map_or(0, |_| self.exposed(scalar, leaf.bits()).bits);
-        let cells = self.cells_mut(pointer, leaf.bytes() as u64)?;
-        for (cell, (byte, address_byte)) in
-            cells.iter_mut().zip(bits.to_le_bytes().into_iter().zip(address.to_le_bytes()))
-        {
-            *cell = Cell { byte, address_byte, certainty, object };
+        let (bytes, address, stored) =
+            (bits.to_le_bytes(), address.to_le_bytes(), Stored::of(leaf));
+        move |index| {
+            let source = if is_big_endian { leaf.bytes() - 1 - index } else { index };
+            let starts = (index == 0).then_some(stored);
+            Cell { byte: bytes[source], address_byte: address[source], certainty, starts, object }
         }
-        if is_big_endian {
-            cells.reverse();
-        }
-        Ok(())
     }
 
     /// A pointer in words that mean the same in every run: `&0+8`, `@table+4`.
     pub fn describe(&self, pointer: Scalar) -> String {
-        let (name, start) = match self.object(pointer).map(|object| &object.owner) {
-            Some(Owner::Argument { index, start }) => (format!("&{index}"), *start),
-            Some(Owner::Global(name)) => (format!("@{name}"), 0),
-            Some(Owner::Stack) => ("&local".into(), 0),
-            Some(Owner::Heap) => ("&heap".into(), 0),
-            Some(Owner::Event(index)) => (format!("&call{}", index + 1), 0),
-            None => ("&freed".into(), 0),
+        let object = self.object(pointer);
+        let name = match object.map(|object| &object.owner) {
+            Some(Owner::Argument(index)) => format!("&{index}"),
+            Some(Owner::Reached(name)) => name.to_string(),
+            Some(Owner::Global(name)) => format!("@{name}"),
+            Some(Owner::Stack) => "&local".into(),
+            Some(Owner::Heap) => "&heap".into(),
+            Some(Owner::Event(index)) => format!("&call{}", index + 1),
+            None => "&freed".into(),
         };
-        match signed(pointer.bits, 32) - i128::from(start) {
+        match signed(pointer.bits, 32) - i128::from(object.map_or(0, Object::start)) {
             0 => name,
             offset => format!("{name}{offset:+}"),
         }
     }
 }
 
-/// What each object costs beyond its bytes, so that empty ones are bounded too.
-const OVERHEAD: u64 = 16;
+/// The shortest range that holds both.
+pub fn hull(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    match (a.is_empty(), b.is_empty()) {
+        (true, _) => b.clone(),
+        (_, true) => a.clone(),
+        _ => a.start.min(b.start)..a.end.max(b.end),
+    }
+}
 
 impl Scalar {
     pub fn offset_by(self, bytes: u64) -> Self {

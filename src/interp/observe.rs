@@ -43,16 +43,16 @@ impl Machine<'_> {
     pub(super) fn observe_block(&mut self, block: Block, over: Option<Edge>) {
         if self.is_observing && self.frames.len() == 1 {
             self.reached.insert(block);
-            if self.visits.len() < self.settings.visits_kept {
+            if self.visits.len() < self.visits_kept {
                 self.visits.push(Visit { block, over, values: Vec::new() });
             } else {
-                self.settings.visits_kept = 0;
+                self.visits_kept = 0;
             }
         }
     }
 
     pub(super) fn observe_value(&mut self, value: Value, scalars: &[Scalar], edge: Option<Edge>) {
-        if self.settings.visits_kept > 0 && self.is_observing && self.frames.len() == 1 {
+        if self.visits_kept > 0 && self.is_observing && self.frames.len() == 1 {
             let text = self.show(scalars, &self.frames[0].function[value].ty);
             if let Some(visit) = self.visits.last_mut() {
                 visit.values.push((value, text, edge));
@@ -62,7 +62,7 @@ impl Machine<'_> {
 
     /// Whether `visits` lacks the end of the path.
     pub fn is_path_cut_short(&self) -> bool {
-        self.settings.visits_kept == 0
+        self.visits_kept == 0
     }
 
     pub fn show(&mut self, scalars: &[Scalar], ty: &Type) -> String {

@@ -1,8 +1,8 @@
 //! A shader's inputs and outputs: filling them before a run, and reading them after it.
 
 use super::Machine;
+use super::fill::distinct;
 use super::input::Pattern;
-use super::memory::Cell;
 use super::shapes::Shapes;
 use super::value::{Flow, Leaf, Scalar, truncated};
 use crate::ir::{Port, Type};
@@ -20,6 +20,14 @@ pub fn leaf_of(shapes: &mut Shapes, port: &Port) -> Flow<Leaf> {
     Ok(first.filter(|&first| leaves.iter().all(|it| it.1 == first)).unwrap_or(Leaf::Double))
 }
 
+fn converted(bits: u128, from: Leaf, to: Leaf) -> u128 {
+    match to {
+        _ if from == to => bits,
+        Leaf::Single | Leaf::Double => to.encode(from.decode(bits)),
+        _ => truncated(from.decode(bits) as i128 as u128, to.bits()),
+    }
+}
+
 impl Machine<'_> {
     /// The address and type of each of a port's scalars. An unsized port grows to hold `at_least`.
     fn places(&mut self, port: &Port, at_least: usize) -> Flow<Vec<(Scalar, Leaf)>> {
@@ -30,16 +38,11 @@ impl Machine<'_> {
         let (leaves, stride) =
             (self.shapes.leaves(element(port))?, self.shapes.shape(element(port))?.size.max(1));
         let mut end = start + self.shapes.shape(&port.ty)?.size;
-        if let Some(size) =
-            self.memory.object(object).map(|it| it.cells.len() as u64).filter(|_| port.is_unsized)
-        {
-            end = size.max(start + at_least.div_ceil(leaves.len().max(1)) as u64 * stride);
-            self.memory.reserve(end - size)?;
-            self.memory
-                .object_mut(object)
-                .into_iter()
-                .for_each(|it| it.cells.resize(end as usize, Cell::default()));
+        if let Some(buffer) = self.memory.object_mut(object).filter(|_| port.is_unsized) {
+            end = buffer.size.max(start + at_least.div_ceil(leaves.len().max(1)) as u64 * stride);
+            buffer.size = end;
         }
+        self.memory.reach(object, end)?;
         self.spend((end - start) / 64)?;
         let elements = (0..(end - start) / stride).map(|index| start + index * stride);
         Ok(elements
@@ -50,7 +53,11 @@ impl Machine<'_> {
     }
 
     pub(super) fn fill_port(&mut self, port: &Port, pattern: &Pattern) -> Flow<()> {
-        let places = self.places(port, pattern.values.len())?;
+        let length = match pattern {
+            Pattern::Repeated { values, .. } => values.len(),
+            Pattern::Distinct { .. } => 0,
+        };
+        let places = self.places(port, length)?;
         let Some(&(object, _)) = places.first() else { return Ok(()) };
         let set_writable = |machine: &mut Self, is_writable| {
             machine
@@ -59,11 +66,12 @@ impl Machine<'_> {
                 .is_some_and(|it| std::mem::replace(&mut it.is_writable, is_writable))
         };
         let was_writable = set_writable(self, true);
-        for (&(place, leaf), &bits) in places.iter().zip(pattern.values.iter().cycle()) {
-            let bits = match leaf {
-                _ if leaf == pattern.leaf => bits,
-                Leaf::Single | Leaf::Double => leaf.encode(pattern.leaf.decode(bits)),
-                _ => truncated(pattern.leaf.decode(bits) as i128 as u128, leaf.bits()),
+        for (index, &(place, leaf)) in places.iter().enumerate() {
+            let bits = match pattern {
+                Pattern::Repeated { leaf: given, values } => {
+                    converted(values[index % length], *given, leaf)
+                }
+                Pattern::Distinct { first, .. } => distinct(leaf, *first, index as i64),
             };
             self.memory.store(place, leaf, Scalar::exact(bits))?;
         }
@@ -71,8 +79,8 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Each scalar that a port holds now, with its text.
-    pub(super) fn read_port(&mut self, port: &Port) -> Vec<(Scalar, String)> {
+    /// Each scalar that a port holds now, with its type and its text.
+    pub(super) fn read_port(&mut self, port: &Port) -> Vec<(Scalar, Leaf, String)> {
         let places = self.places(port, 0).unwrap_or_default().into_iter();
         let read = |(place, leaf)| {
             let scalar = self.memory.load(place, leaf).ok()?;
@@ -80,6 +88,7 @@ impl Machine<'_> {
             let is_unsigned = port.is_unsigned && !matches!(leaf, Leaf::Single | Leaf::Double);
             Some((
                 scalar,
+                leaf,
                 if is_unsigned && text.starts_with('-') { scalar.bits.to_string() } else { text },
             ))
         };
@@ -90,7 +99,7 @@ impl Machine<'_> {
     /// what `start` holds.
     pub fn describe_outputs(&mut self, start: &mut Machine) -> String {
         // The run is over, and looking at it costs nothing.
-        self.settings.step_limit = u64::MAX;
+        self.step_limit = u64::MAX;
         let mut lines = String::new();
         for port in self.module.ports.iter().filter(|port| port.is_output) {
             let (before, after) = (start.read_port(port), self.read_port(port));
@@ -100,7 +109,7 @@ impl Machine<'_> {
                 None if port.is_input => continue,
                 _ => after.len(),
             };
-            let texts: Vec<&str> = after[..shown].iter().map(|it| it.1.as_str()).collect();
+            let texts: Vec<&str> = after[..shown].iter().map(|it| it.2.as_str()).collect();
             lines += &match port.ty.member_count() {
                 Some(_) => format!(
                     "{} = [{}{}]\n",

@@ -1,5 +1,6 @@
 //! The instructions of SPIR-V that the core has no opcode for, as one invocation sees them.
 
+use super::events::Sight;
 use super::execute::Operand;
 use super::value::{Certainty, Flow, Halt, Leaf, Scalar, Scalars, signed, truncated, unsupported};
 use super::{Machine, floats, glsl};
@@ -51,7 +52,13 @@ impl<'m> Machine<'m> {
                 // Threads meet at a convergent operation, so its place in the run matters.
                 let meets = data.effects.contains(Effects::CONVERGENT);
                 let effects = if meets { Effects::READS } else { data.effects };
-                self.unknown_call(Name::Text(name.into()), effects, &operands, result)
+                self.unknown_call(
+                    Name::Text(name.into()),
+                    effects,
+                    Sight::Nothing,
+                    &operands,
+                    result,
+                )
             }
             _ => unsupported(format!("`{name}`")),
         }

@@ -28,6 +28,15 @@ impl<'m> Shapes<'m> {
         Leaf::of(ty.scalar(), |space| self.layout.pointer(space).bits)
     }
 
+    /// The scalar that a type is, or is an array of.
+    pub fn element(&self, ty: &Type) -> Option<Leaf> {
+        let nest = std::iter::successors(Some(ty), |&ty| {
+            ty.member(0).filter(|_| matches!(ty.kind(), TypeKind::Array { .. }))
+        });
+        // An array may, through a name, hold itself.
+        self.leaf(nest.take(ir::DEEPEST_TYPE as usize).last()?).ok()
+    }
+
     pub fn shape(&self, ty: &Type) -> Flow<Rc<Shape>> {
         self.sizes.shape(ty).ok_or_else(|| Halt::Unsupported(format!("values of type `{ty}`")))
     }

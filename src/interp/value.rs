@@ -24,6 +24,10 @@ pub struct Scalar {
 pub enum Certainty {
     #[default]
     Exact,
+    /// A NaN, whose sign and payload are left open.
+    Nan,
+    /// A float that may be rounded another way, as by `fmuladd` or fast-math flags.
+    Rounded,
     /// It depends on a choice, such as what `freeze` yields or where an object lies.
     Chosen,
     Undef,
@@ -44,6 +48,11 @@ impl Scalar {
     pub fn chosen_if(self, is_chosen: bool) -> Self {
         let least = if is_chosen { Certainty::Chosen } else { Certainty::Exact };
         Self { certainty: self.certainty.max(least), ..self }
+    }
+
+    /// For bits that are read as another type than they were made in.
+    pub fn reinterpreted(self) -> Self {
+        self.chosen_if(self.certainty != Certainty::Exact)
     }
 
     /// A result computed from `inputs`. None is poison.
@@ -92,6 +101,16 @@ impl Leaf {
 
     pub fn bytes(self) -> usize {
         self.bits().div_ceil(8) as usize
+    }
+
+    /// As LLVM spells it.
+    pub fn name(self) -> String {
+        match self {
+            Self::Int(bits) => format!("i{bits}"),
+            Self::Single => "float".into(),
+            Self::Double => "double".into(),
+            Self::Pointer(_) => "ptr".into(),
+        }
     }
 
     pub fn is_float(self) -> bool {

@@ -181,6 +181,13 @@ impl Function {
         Some(operand.value)
     }
 
+    pub fn set_flags(&mut self, inst: Inst, new: Flags) {
+        let old = self[inst].flags;
+        if old != new {
+            self.edit(Edit::SetFlags { inst, old, new });
+        }
+    }
+
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         for (inst, slot) in self.uses(old).collect::<Vec<_>>() {
             self.set_operand(inst, slot, new);

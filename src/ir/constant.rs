@@ -1,6 +1,6 @@
 //! What a constant means, apart from how it is spelled.
 
-use super::{Flags, Name, Opcode, Type};
+use super::{CastOp, Flags, Name, Opcode, Type};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Constant {
@@ -44,6 +44,34 @@ pub struct Expression {
 }
 
 impl Constant {
+    /// The global that a constant expression points into.
+    pub fn global_within(&self) -> Option<&Typed> {
+        let mut inner = self.base()?;
+        while let Some(base) = inner.constant.base() {
+            inner = base;
+        }
+        matches!(inner.constant, Self::Global(_)).then_some(inner)
+    }
+
+    /// The address that a constant expression starts from.
+    fn base(&self) -> Option<&Typed> {
+        let Self::Expression(expression) = self else { return None };
+        match expression.opcode {
+            Opcode::ElementAddress(_) | Opcode::Cast(CastOp::Bitcast) => {
+                expression.operands.first()
+            }
+            _ => None,
+        }
+    }
+
+    /// The name of the global that this address is, or points into.
+    pub fn global_name(&self) -> Option<&Name> {
+        match self.global_within().map_or(self, |global| &global.constant) {
+            Self::Global(name) => Some(name),
+            _ => None,
+        }
+    }
+
     /// Whether its value is settled only when the program is linked or loaded.
     pub fn is_unknown(&self) -> bool {
         matches!(self, Self::Global(_) | Self::Expression(_) | Self::Specializable(_))

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
 pub struct DataLayout {
+    /// The module names a target, but not its layout. Then no size or offset is known.
+    pub is_unknown: bool,
     pub is_big_endian: bool,
     /// By address space. Space 0 is always there, and stands for those that are not.
     pub pointers: BTreeMap<u32, PointerLayout>,
@@ -21,10 +23,11 @@ pub struct PointerLayout {
     pub align: u64,
 }
 
-/// x86-64, for a module that names no layout.
+/// x86-64, for a module that names no target.
 impl Default for DataLayout {
     fn default() -> Self {
         Self {
+            is_unknown: false,
             is_big_endian: false,
             pointers: [(0, PointerLayout { bits: 64, align: 8 })].into(),
             ints: [(8, 1), (16, 2), (32, 4), (64, 8), (128, 16)].into(),

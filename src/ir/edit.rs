@@ -17,6 +17,7 @@ pub enum Edit {
     RemoveOperand { inst: Inst, slot: u32, operand: Operand },
     SetOperand { inst: Inst, slot: u32, old: Value, new: Value },
     Retarget { edge: Edge, old: Block, new: Block },
+    SetFlags { inst: Inst, old: Flags, new: Flags },
 }
 
 impl Edit {
@@ -31,6 +32,7 @@ impl Edit {
             RemoveOperand { inst, slot, operand } => InsertOperand { inst, slot, operand },
             SetOperand { inst, slot, old, new } => SetOperand { inst, slot, old: new, new: old },
             Retarget { edge, old, new } => Retarget { edge, old: new, new: old },
+            SetFlags { inst, old, new } => SetFlags { inst, old: new, new: old },
         }
     }
 }
@@ -133,6 +135,7 @@ impl Function {
                 self.set_arriving(old, edge, false);
                 self.set_arriving(new, edge, true);
             }
+            Edit::SetFlags { inst, new, .. } => self.insts[inst].flags = new,
         }
     }
 

@@ -138,6 +138,12 @@ impl InstData {
         })
     }
 
+    /// Each index of a C access that must stay within its array, with that array's length.
+    pub fn subscripts(&self) -> impl Iterator<Item = (Value, Value)> {
+        let pairs = self.operands.windows(2).filter(|pair| pair[0].role == Role::Subscript);
+        pairs.map(|pair| (pair[0].value, pair[1].value))
+    }
+
     pub fn slot_with(&self, role: Role) -> Option<usize> {
         self.operands.iter().position(|operand| operand.role == role)
     }
@@ -169,8 +175,10 @@ pub enum Role {
     OutsideScopes,
     /// Optimization hints, kept on a loop's back edge or its merge instruction.
     LoopHints,
-    /// Loop hints that promise something about the number of iterations.
-    TripPromise,
+    /// In C, an index on the way to an access. It is at least 0, and less than the next operand.
+    Subscript,
+    /// The length of the array that the operand before this one indexes.
+    Length,
     /// What a new variable holds.
     Initializer,
 }

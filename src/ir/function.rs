@@ -23,6 +23,16 @@ pub struct Function {
     /// The values that loads and calls promise to yield. A copy has its original's.
     pub ranges: Map<Value, ValueRange>,
     pub lines: Lines,
+    /// No other module can call it, so an optimizer may drop it.
+    pub is_private: bool,
+    /// A sanitizer will watch its loads, and would report one that the program did not ask for.
+    pub is_sanitized: bool,
+    /// It is undefined for any of its loops to run for ever with no effect.
+    pub must_progress: bool,
+    /// The loop hints that say so of one loop.
+    pub progress_hints: Vec<Value>,
+    /// A value for each global that the function names, if only within a constant expression.
+    pub globals: Map<Name, Value>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) insts: PrimaryMap<Inst, InstData>,
     pub(super) values: PrimaryMap<Value, ValueData>,
@@ -50,6 +60,8 @@ pub struct Promises {
     pub is_unaliased: bool,
     pub is_never_poison: bool,
     pub is_never_null: bool,
+    /// The function keeps no copy of it.
+    pub is_never_captured: bool,
     pub alignment: u64,
     /// How many bytes can be read from it.
     pub readable_bytes: u64,
@@ -105,6 +117,11 @@ impl Function {
             return_type,
             ranges: Map::default(),
             lines: Lines::default(),
+            is_private: false,
+            is_sanitized: false,
+            must_progress: false,
+            progress_hints: Vec::new(),
+            globals: Map::default(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             values: PrimaryMap::new(),

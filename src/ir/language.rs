@@ -1,6 +1,6 @@
 //! What the core has to ask a source language.
 
-use super::{Block, Edge, Function, Inst, Type, Value};
+use super::{Block, Change, Edge, Function, Inst, Type, Value};
 
 /// A rule of the language that forbids something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +77,9 @@ pub trait Language: Sync {
 
     /// How often a branch takes `edge`, from 0 to 1, if a profile says.
     fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64>;
+
+    /// The hints of a loop, less those that `change` makes false. None if nothing is left.
+    fn hints_after(&self, function: &mut Function, hints: Value, change: Change) -> Option<Value>;
 
     /// The source's own requests that the loop with this back edge be left alone, each as it is spelled there.
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String>;

@@ -16,7 +16,9 @@ mod lines;
 mod module;
 mod name;
 mod opcode;
+mod promise;
 mod shapes;
+mod source_types;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -32,7 +34,9 @@ pub use lines::Lines;
 pub use module::{Environment, Global, Module, Port};
 pub use name::Name;
 pub use opcode::*;
+pub use promise::{Change, Fate, PromiseTable, Rule};
 pub use shapes::{DEEPEST_TYPE, Shape, Shapes};
+pub use source_types::{Extent, Field, SourceKind, SourceType, SourceTypes};
 pub use types::{FloatKind, Type, TypeKind};
 pub use verify::{Dominance, Invariant, Violation, verify_blocks};
 

@@ -1,6 +1,6 @@
 //! The functions of a program, and the data that they share.
 
-use super::{Constant, DataLayout, Function, Map, Name, Promises, Type};
+use super::{Constant, DataLayout, Function, Map, Name, Promises, SourceTypes, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -16,6 +16,7 @@ pub struct Module {
     pub entry: Option<Name>,
     /// What a shader shares with the world outside. Empty for other programs.
     pub ports: Vec<Port>,
+    pub source_types: SourceTypes,
     places: Map<Name, usize>,
 }
 
@@ -30,6 +31,10 @@ pub struct Global {
     pub is_distinct: bool,
     /// Its address may be null.
     pub may_be_missing: bool,
+    /// No other module can name it.
+    pub is_private: bool,
+    /// Each thread has its own.
+    pub is_thread_local: bool,
     /// All invocations of a shader that run together read the same from it.
     pub is_uniform: bool,
     /// As a power of two, if the source states it.
@@ -40,7 +45,9 @@ pub struct Global {
 #[derive(Clone, Copy)]
 pub struct Environment<'m> {
     pub globals: &'m Map<Name, Global>,
+    pub declarations: &'m Map<Name, Vec<Promises>>,
     pub layout: &'m DataLayout,
+    pub is_shader: bool,
 }
 
 /// A shader's input, output, uniform or buffer, or one member of a block of them.
@@ -65,12 +72,17 @@ impl Module {
 
     /// One function, to be edited.
     pub fn open(&mut self, index: usize) -> (&mut Function, Environment<'_>) {
-        (&mut self.functions[index], Environment { globals: &self.globals, layout: &self.layout })
+        let Self { functions, globals, declarations, layout, is_shader, .. } = self;
+        (
+            &mut functions[index],
+            Environment { globals, declarations, layout, is_shader: *is_shader },
+        )
     }
 
     #[cfg(feature = "cli")]
     pub fn environment(&self) -> Environment<'_> {
-        Environment { globals: &self.globals, layout: &self.layout }
+        let Self { globals, declarations, layout, is_shader, .. } = self;
+        Environment { globals, declarations, layout, is_shader: *is_shader }
     }
 
     pub fn port(&self, name: &Name) -> Option<&Port> {

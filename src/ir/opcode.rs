@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::Type;
+use super::{Change, Type};
 
 /// The comments give the order of the argument operands and of the outgoing edges.
 #[derive(Clone, Debug, PartialEq)]
@@ -202,12 +202,24 @@ bitflags! {
         const SPECULATABLE = 1 << 13;
         /// Its result is never poison or `undef`: that would be undefined behaviour.
         const WELL_DEFINED = 1 << 14;
-        /// A load that says more about its result, which holds only where it stands.
-        const KNOWS_ITS_PLACE = 1 << 15;
+        /// A call that frees no memory.
+        const FREES_NOTHING = 1 << 15;
         /// A call that does nothing if its first argument is true, and otherwise never returns.
         const GUARDS = 1 << 16;
         /// Some operands make it undefined behaviour, though its opcode alone does not say so.
         const PARTIAL = 1 << 17;
+        /// It was moved to where the program would not have run it, and has lost some promises.
+        const SPECULATED = 1 << 18;
+        /// It also stands for another instruction, and has lost some promises.
+        const MERGED = 1 << 19;
+        /// It has a promise that no other instruction can make in its place.
+        const UNMERGEABLE = 1 << 20;
+        /// No convergent operation may come before it in its block.
+        const LEADS_CONVERGENT = 1 << 21;
+        /// An access that the world outside can see.
+        const VOLATILE = 1 << 22;
+        /// A call that reads nothing that the program can see, other than through its arguments.
+        const READS_ONLY_ARGUMENTS = 1 << 23;
     }
 
     /// What an instruction may do besides computing its result.
@@ -223,6 +235,16 @@ bitflags! {
         const NO_DUPLICATE = 1 << 4;
         /// Its result may be used only in its own block.
         const PINNED = 1 << 5;
+        /// Its result depends on the thread, which may change wherever a coroutine suspends.
+        const ASKS_THREAD = 1 << 6;
         const UNKNOWN = Self::READS.bits() | Self::WRITES.bits() | Self::MAY_NOT_RETURN.bits();
+    }
+}
+
+impl Flags {
+    /// What transforms have done to the instruction.
+    pub fn changes(self) -> impl Iterator<Item = Change> + Clone {
+        let marks = [(Self::SPECULATED, Change::Speculate), (Self::MERGED, Change::Merge)];
+        marks.into_iter().filter(move |&(mark, _)| self.contains(mark)).map(|(_, change)| change)
     }
 }

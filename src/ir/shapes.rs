@@ -61,7 +61,7 @@ impl<'m> Shapes<'m> {
             leaf_count: 1,
         };
         let mut shape = match *ty.kind() {
-            TypeKind::Array { ref element, len } => repeated(element, len)?,
+            TypeKind::Array { ref element, len, .. } => repeated(element, len)?,
             TypeKind::Struct { ref fields, packed } => {
                 let mut shape = Shape { align: 1, ..Shape::default() };
                 for field in fields {

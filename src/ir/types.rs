@@ -32,6 +32,8 @@ pub enum TypeKind {
     Array {
         element: Type,
         len: u64,
+        /// If not, the host decides how long it is, and `len` is only a default.
+        is_len_fixed: bool,
     },
     Struct {
         fields: Vec<Type>,

@@ -2,6 +2,9 @@
 
 #[cfg(feature = "cli")]
 mod stream;
+mod witnesses;
+
+pub use witnesses::witnesses_in;
 
 use crate::analysis::{Analyses, line_named};
 use crate::error::{Error, Result, suggestion};

@@ -173,6 +173,8 @@ pub struct Run {
     pub growth: u64,
     /// What forcing the pass would make it do.
     pub if_forced: Option<&'static str>,
+    /// It was forced to do what is wrong for these run-time values, such as `%n`.
+    pub witness: Option<Vec<(String, i128)>>,
     pub checklist: Vec<Check>,
     pub notes: Vec<String>,
     /// Empty unless recorded.

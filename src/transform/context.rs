@@ -1,6 +1,7 @@
 //! What a pass works with while it visits one loop, or one function.
 
 use crate::analysis::alias::Aliasing;
+use crate::analysis::dependence::Budget;
 use crate::analysis::induction::Induction;
 use crate::analysis::structure::loop_region;
 use crate::analysis::{Analyses, Area, Loop};
@@ -18,6 +19,8 @@ pub struct Context<'a> {
     pub growth_left: usize,
     /// How many the pass expects to add.
     pub growth: u64,
+    /// How many more steps dependence analysis may take.
+    pub solver_budget: Budget,
     /// Only the outcome and the growth are wanted, so large copies need not be made.
     pub is_estimating: bool,
     /// The user asked for this very loop.
@@ -25,6 +28,8 @@ pub struct Context<'a> {
     pub is_forced: bool,
     /// What forcing the pass would make it do.
     pub if_forced: Option<&'static str>,
+    /// The run-time values for which what it was forced to do is wrong.
+    pub witness: Option<Vec<(String, i128)>>,
     /// The header of the loop that later passes take this one to have become.
     pub successor: Option<Block>,
     pub checklist: Vec<Check>,

@@ -2,6 +2,7 @@
 
 use super::builder::Builder;
 use super::context::{Context, PassResult, Stop};
+use super::idle_phis::fold_idle_phis;
 use super::licm::hoist_for;
 use super::mem2reg;
 use super::simplify::{canonicalize, preheader};
@@ -25,6 +26,7 @@ pub struct Quota {
 /// invariant parts of the `wanted` values moved out of it.
 pub fn prepare(context: &mut Context, id: Loop, wanted: impl FnOnce(&Context) -> Vec<Value>) {
     mem2reg::promote(context);
+    fold_idle_phis(context, id);
     canonicalize(context, id);
     hoist_for(context, id, &wanted(context));
 }

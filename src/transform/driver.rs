@@ -5,6 +5,7 @@ use super::context::{Context, Stop};
 use super::counting::{exit_conditions, prepare};
 use super::mem2reg;
 use super::passes::Work;
+use crate::analysis::dependence::Budget;
 use crate::analysis::induction::Summary;
 use crate::analysis::{Analyses, Loop, verify};
 use crate::error::{Error, Result};
@@ -19,6 +20,9 @@ pub const UNHINDERED_GROWTH: usize = GROWTH_LIMIT - super::legality::LARGEST_COP
 
 /// How many steps one pipeline may record. Each holds its explanation.
 pub const STEP_LIMIT: usize = 250_000;
+
+/// How long dependence analysis may work on one nest: some seconds.
+const STEPS_PER_NEST: Budget = Budget(400_000);
 
 const LOWER: Phase = Phase::new("lower", "clang: CodeGenFunction");
 const UNDO: Phase = Phase::new("undo", "");
@@ -232,7 +236,8 @@ impl<'a> Driver<'a> {
             let text = "A refused transform leaves the function exactly as it was.";
             context.step(&UNDO, |_| ("Undo the preparation".into(), text.to_string().into()));
         }
-        let Context { checklist, notes, recorder, growth, successor, if_forced, .. } = context;
+        let Context { checklist, notes, recorder, growth, successor, if_forced, witness, .. } =
+            context;
         let (transform, steps) = (invocation.to_string(), recorder.into_steps());
         let run = Run {
             transform,
@@ -241,6 +246,7 @@ impl<'a> Driver<'a> {
             was_named: is_named,
             was_forced: is_forced,
             if_forced,
+            witness: witness.filter(|_| matches!(outcome, Outcome::Applied)),
             outcome,
             growth,
             checklist,
@@ -259,10 +265,12 @@ impl<'a> Driver<'a> {
             environment: self.environment,
             growth_left: self.growth_left,
             growth: 0,
+            solver_budget: STEPS_PER_NEST,
             is_estimating: false,
             is_named: false,
             is_forced: self.options.force,
             if_forced: None,
+            witness: None,
             successor: None,
             checklist: Vec::new(),
             notes: Vec::new(),

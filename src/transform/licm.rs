@@ -3,11 +3,13 @@
 use std::collections::hash_map::Entry;
 
 use super::context::{Context, PassResult};
+use super::idle_phis::fold_idle_phis;
 use super::legality::edge_refusal;
+use super::promises::{merge, note_speculated};
 use super::simplify::{canonicalize, preheader};
 use super::site::conclude;
 use crate::analysis::Loop;
-use crate::analysis::safety::{is_always_readable, is_speculatable, sure_to_run};
+use crate::analysis::safety::{is_readable_before, is_speculatable, sure_to_run};
 use crate::ir::{Effects, Flags, Function, Inst, Map, Opcode, Role, Set, Value};
 use crate::trace::{Mention, Narration, Phase, Tone, counted, listed};
 
@@ -28,10 +30,17 @@ struct Plan {
     moving: Vec<(Inst, Verdict)>,
     /// These have invariant operands too.
     staying: Vec<(Inst, Verdict)>,
+    /// What the first iteration runs whenever the loop is entered.
+    sure: Set<Inst>,
 }
 
 pub fn run(context: &mut Context, id: Loop) -> PassResult {
+    let start = context.function.mark();
+    fold_idle_phis(context, id);
     let mut plan = plan(context, id, None);
+    if plan.moving.is_empty() {
+        context.function.seek(start);
+    }
     if !plan.moving.is_empty() && preheader(context, id).is_none() {
         let entering = context.entering_edges(id);
         context.forbid("The loop can be given a preheader.", edge_refusal(context, &entering))?;
@@ -75,7 +84,8 @@ fn plan(context: &Context, id: Loop, among: Option<&Set<Inst>>) -> Plan {
         .insts_in(&blocks)
         .filter(|&it| function[it].effects.contains(Effects::WRITES))
         .collect();
-    let (mut plan, mut moved) = (Plan { moving: Vec::new(), staying: Vec::new() }, Set::default());
+    let (mut plan, mut moved) =
+        (Plan { moving: Vec::new(), staying: Vec::new(), sure }, Set::default());
     for inst in function.insts_in(&blocks).filter(|it| among.is_none_or(|among| among.contains(it)))
     {
         let data = &function[inst];
@@ -83,13 +93,14 @@ fn plan(context: &Context, id: Loop, among: Option<&Set<Inst>>) -> Plan {
         if !data.operands.iter().all(|it| is_invariant(it.value)) || data.result.is_none() {
             continue;
         }
-        let if_sure = if sure.contains(&inst) { Verdict::SureToRun } else { Verdict::MayTrap };
+        let if_sure = if plan.sure.contains(&inst) { Verdict::SureToRun } else { Verdict::MayTrap };
         let verdict = match (aliasing.access(inst), &data.opcode) {
             (Some(read), _) => match writers.iter().find(|&&it| aliasing.may_clobber(it, read)) {
                 Some(&writer) => Verdict::Clobbered(writer),
-                None if is_always_readable(
+                None if is_readable_before(
                     &mut aliasing.induction,
                     context.environment.globals,
+                    id,
                     inst,
                 ) =>
                 {
@@ -99,7 +110,9 @@ fn plan(context: &Context, id: Loop, among: Option<&Set<Inst>>) -> Plan {
             },
             _ if is_speculatable(function, inst) => Verdict::Harmless,
             _ if data.flags.contains(Flags::PARTIAL) => if_sure,
-            (_, Opcode::Binary(_) | Opcode::Call | Opcode::Opaque) if data.effects.is_empty() => {
+            (_, Opcode::Binary(_) | Opcode::MemberAddress(_) | Opcode::Call | Opcode::Opaque)
+                if data.effects.is_empty() =>
+            {
                 if_sure
             }
             _ => continue,
@@ -114,7 +127,7 @@ fn plan(context: &Context, id: Loop, among: Option<&Set<Inst>>) -> Plan {
     plan
 }
 
-fn carry_out(context: &mut Context, id: Loop, Plan { moving, staying }: &Plan) {
+fn carry_out(context: &mut Context, id: Loop, Plan { moving, staying, sure }: &Plan) {
     let (preheader, mut hoisted) = (preheader(context, id), Map::default());
     for (&(inst, verdict), preheader) in moving.iter().zip(preheader.into_iter().cycle()) {
         let function = &mut *context.function;
@@ -122,13 +135,21 @@ fn carry_out(context: &mut Context, id: Loop, Plan { moving, staying }: &Plan) {
         // A scope may speak of one iteration, and the load now stands for all.
         function.take_operand(inst, Role::InScopes);
         function.take_operand(inst, Role::OutsideScopes);
+        if !sure.contains(&inst) {
+            note_speculated(function, inst);
+        }
         // Analyses must see that two loads of one size are the same number.
-        let is_access = matches!(function[inst].opcode, Opcode::Load | Opcode::MemberAddress(_));
+        let may_merge = |inst: Inst| {
+            matches!(function[inst].opcode, Opcode::Load | Opcode::MemberAddress(_))
+                && !function[inst].flags.contains(Flags::UNMERGEABLE)
+        };
         let key =
             (function[function[inst].text].to_string(), Vec::from_iter(function[inst].arguments()));
         match hoisted.entry(key) {
-            Entry::Occupied(earlier) if is_access => function.replace_inst(inst, *earlier.get()),
-            slot => _ = slot.or_insert(function.result(inst)),
+            Entry::Occupied(earlier) if may_merge(inst) && may_merge(*earlier.get()) => {
+                merge(function, *earlier.get(), inst)
+            }
+            slot => _ = slot.or_insert(inst),
         }
         context.part(|function| describe(function, inst, verdict).into());
     }

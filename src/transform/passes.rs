@@ -84,6 +84,10 @@ pub static PASSES: &[Pass] = &[
                 "alias",
                 "Check at run time that arrays do not overlap, and keep a loop for each answer",
             ),
+            form(
+                "bounds",
+                "Check at run time that subscripts stay within their rows, and keep a loop for each answer",
+            ),
             form("on=VALUE", "Keep two loops, and let an invariant value choose"),
         ],
         work: Work::Loop(version::run),

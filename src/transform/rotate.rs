@@ -4,11 +4,12 @@ use super::cloner::{Cloner, Pattern};
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
 use super::legality::{check_growth, convergence_refusal};
+use super::promises::revise_loop_hints;
 use super::restructure::restructure;
 use super::simplify::canonicalize;
 use super::split_edges::split_edges;
 use crate::analysis::{Loop, depth_first};
-use crate::ir::{Block, Edge, Set};
+use crate::ir::{Block, Change, Edge, Effects, Set};
 use crate::trace::{Mention, Refusal, RefusalClass};
 
 const GOAL: &str =
@@ -30,6 +31,13 @@ pub fn run(context: &mut Context, id: Loop) -> PassResult {
 
     let old_merge = context.function.merge_inst(header);
     let mut site = close(context, id);
+    // An access before the test will end one iteration, where it began the next.
+    let function = &*context.function;
+    let memory = Effects::READS | Effects::WRITES;
+    if function.insts_in(&blocks).any(|inst| function[inst].effects.intersects(memory)) {
+        let latch = function[context.analyses.loops.header_edges(function, id).1[0]].from;
+        revise_loop_hints(context, &[header, latch], Change::Reorder);
+    }
     give_body_own_entry(context, stay);
     let (entering, back) = context.analyses.loops.header_edges(context.function, id);
     let mut cloner = Cloner::with_pattern(&blocks, Pattern::Rotate, entering, vec![]);

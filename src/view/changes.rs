@@ -108,6 +108,7 @@ impl Changes {
                 }
                 function[inst].block.expand()
             }
+            Edit::SetFlags { inst, .. } => function[inst].block.expand(),
             Edit::Retarget { edge, old, new } => {
                 self.touched.extend([old, new].into_iter().filter(|_| function[edge].is_claim));
                 self.old_targets.entry(edge).or_insert(old);

@@ -90,6 +90,7 @@ fn generated_programs_print_the_same_before_and_after_each_pass() {
     });
     let mut applied = applied.into_inner().unwrap();
     println!("programs in which each form applied: {applied:#?}");
-    applied.retain(|_, count| *count * 8 * TURNS < seeds.end);
+    // C keeps a subscript within its row by itself.
+    applied.retain(|form, count| *count * 8 * TURNS < seeds.end && *form != "version<bounds>");
     assert!(only.is_some() || applied.is_empty(), "these seldom apply: {applied:?}");
 }

@@ -8,4 +8,6 @@ mod enumerate;
 mod kernels;
 mod random;
 mod shapes;
+mod soundness;
+mod typed;
 mod write;

@@ -19,7 +19,9 @@ void observe(int);
 ";
 
 /// A name, a pipeline, how many loops it leaves, and a body. The first loop is jammed.
-const JAMMED: [(&str, &str, usize, &str); 10] = [
+const JAMMED: [(&str, &str, usize, &str); 11] = [
+    // There would be a clash if the inner loop could make two trips.
+    ("short_rows", "unroll-and-jam<count=2>", 2, "EACH(i, 4) EACH(j, m % 2) line[i + j] = i;"),
     (
         "rows_of_one_cell",
         "unroll-and-jam<count=2>",
@@ -82,7 +84,7 @@ const TOTAL: &str = "unsigned total = 1;
     return total;";
 
 /// A name, the class and code of the refusal, and a body.
-const REFUSED: [(&str, &str, &str); 15] = [
+const REFUSED: [(&str, &str, &str); 14] = [
     ("single", "no-candidate no-inner-loop", "EACH(i, n) line[i] = 1;"),
     ("once", "no-candidate too-few-trips", "EACH(i, 1) EACH(j, m) line[j] = 1;"),
     (
@@ -92,7 +94,7 @@ const REFUSED: [(&str, &str, &str); 15] = [
     ),
     (
         "inner_sentinel",
-        "unproven unknown-trip-count",
+        "unproven undecided-dependence",
         "EACH(i, n) for (int j = 0; line[j]; j++) grid[i][j] = 1;",
     ),
     ("search", "unsupported side-exit", "EACH(i, n) EACH(j, m) if (grid[i][j]) return 1;"),
@@ -110,8 +112,6 @@ const REFUSED: [(&str, &str, &str); 15] = [
         "unproven undecided-dependence",
         "EACH(i, n) EACH(j, m) if (grid[i][j]) line[i + j] = i;",
     ),
-    // There would be a clash if the inner loop could make two trips.
-    ("short_rows", "unproven undecided-dependence", "EACH(i, 4) EACH(j, m % 2) line[i + j] = i;"),
     (
         "masked_rows",
         "illegal reversed-dependence",
@@ -120,7 +120,7 @@ const REFUSED: [(&str, &str, &str); 15] = [
     // The two offsets are 256 apart if `c` is negative, and then this is a stencil.
     (
         "two_extensions",
-        "unproven undecided-dependence",
+        "illegal reversed-dependence",
         "EACH(i, 2) EACH(j, 8) line[(unsigned char)c + i * 16 + j] = line[c + 241 + i * 16 + j] + 1;",
     ),
     (
@@ -255,7 +255,7 @@ fn forcing_an_illegal_nest_makes_check_show_the_cell() -> Verdict {
     let [before, after] = [&before, &after].map(|it| it.path().to_str().unwrap());
     let finished = run(LOOPSCOPE, &["check", before, after, "--function", "stencil"], "");
     // `grid[2][0]` is computed from `grid[1][1]`, before that is written.
-    let shows_cell = finished.stdout.contains("`@grid+128`");
+    let shows_cell = finished.stdout.contains("grid[2][0] is ");
     ensure(finished.code == Some(1) && shows_cell, finished.stdout)
 }
 

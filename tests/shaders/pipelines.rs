@@ -23,6 +23,8 @@ pub const PIPELINES: &[(&str, u64)] = &[
     ("unswitch<on=UNIFORM>", 100),
     // `refusals.rs` says why, and `cloning.rs` has `clone`.
     ("version<alias>", 0),
+    // An access chain keeps to its rows already.
+    ("version<bounds>", 0),
     // Two forms in three have no variables left to promote.
     ("mem2reg", 25),
     ("cleanup", 25),

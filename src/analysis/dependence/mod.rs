@@ -1,263 +1,349 @@
 //! Dependence analysis: which iterations of a loop nest touch the same memory.
 //!
-//! Each question is a formula over the counters of two iterations. With constant bounds and affine
-//! subscripts it is linear, and is decided exactly.
+//! Each question is a formula over the counters of two iterations, in whole numbers. `integers.rs` is
+//! where machine integers become such numbers. With constant bounds and affine subscripts the formula
+//! is linear, and is decided exactly.
 
+mod conditions;
+mod extents;
 mod formula;
+mod inputs;
+mod integers;
+mod iterations;
+mod model;
 mod omega;
+mod operations;
+mod overlap;
 mod reference;
+mod rows;
+mod search;
 mod space;
-mod unknowns;
 mod vectors;
+mod witness;
 
+pub use search::Budget;
 pub use space::Space;
+pub use witness::Witness;
 
+use std::rc::Rc;
+
+use super::Loop;
 use super::alias::{Access, Aliasing};
-use super::induction::{Atom, ExitTest, Polynomial};
-use super::{Loop, LoopForest};
-use crate::ir::{Block, DataLayout, Function, Inst, Map, TypeKind, Value};
-use formula::{Answer, Formula, Point};
-use reference::{Reference, passes};
-use unknowns::facts_about;
+use super::induction::{Atom, Polynomial};
+use crate::ir::{Block, Environment, Inst, Map, Value};
+use formula::Formula;
+use model::{FIRST, Model, SECOND};
+use reference::Reference;
+use search::Answer;
+use witness::{Requirement, requirements, simplest, solve_defined};
 
 /// Run-time sizes are first tried at this value, which makes a witness easy to picture.
 const HANDY_SIZE: i128 = 6;
+/// Once a nest must be refused, so many more steps are spent on finding a witness among the other pairs.
+const STEPS_FOR_A_BETTER_REASON: u32 = 12_000;
 
 /// A nest whose outer iterations are to run in groups, each group in step.
 pub struct Nest<'a> {
     aliasing: Aliasing<'a>,
-    layout: &'a DataLayout,
-    id: Loop,
-    test: ExitTest,
+    model: Model<'a>,
+    references: Rc<[Reference]>,
+    requirements: Option<Rc<[Requirement]>>,
     factor: i128,
-    references: Vec<Reference>,
     /// The place of each block's part among the parts. A group runs one part before any runs the next.
     ranks: Map<Block, usize>,
 }
 
-/// Two executions that touch one cell, and that jamming would swap.
-pub struct Witness {
-    /// The first in the original order, then the second, each with the counters of its loops.
-    pub executions: [(Inst, Vec<i128>); 2],
-    /// The run-time values for which this happens.
-    pub values: Vec<(Value, i128)>,
-}
-
-/// Why two accesses may not be reordered.
+/// Why two accesses may not be reordered, from the gravest to the one that is most easily mended.
 pub enum Hazard {
     Reversed(Witness),
-    /// Their base pointers may or may not lead to the same memory.
-    MayAlias([Inst; 2]),
-    /// This part of an address is not affine.
+    /// They clash only if one runs past the end of a row. With `is_defined`, the witness's whole run is.
+    PastRow {
+        witness: Witness,
+        is_defined: bool,
+    },
+    /// This part of an address is not understood.
     NotAffine([Inst; 2], Value),
     /// They would clash if both ran, or the question was too hard.
     Undecided([Inst; 2]),
+    /// Their base pointers may or may not lead to the same memory.
+    MayAlias([Inst; 2]),
 }
 
-/// The counter at `level` of the first (0) or the second (1) execution.
-fn counter(side: usize, level: usize) -> Polynomial {
-    Atom::Unknown(2 * level + side + 1).into()
+impl Hazard {
+    pub fn witness(&self) -> Option<&Witness> {
+        match self {
+            Self::Reversed(witness) | Self::PastRow { witness, .. } => Some(witness),
+            _ => None,
+        }
+    }
+
+    /// The first in the original order, and the second.
+    pub fn accesses(&self) -> [Inst; 2] {
+        match self {
+            Self::Reversed(witness) | Self::PastRow { witness, .. } => {
+                witness.executions.each_ref().map(|it| it.0)
+            }
+            Self::NotAffine(pair, _) | Self::Undecided(pair) | Self::MayAlias(pair) => *pair,
+        }
+    }
+
+    fn mildness(&self) -> u8 {
+        match self {
+            Self::Reversed(_) => 0,
+            Self::PastRow { is_defined: true, .. } => 1,
+            Self::PastRow { .. } => 2,
+            Self::NotAffine(..) | Self::Undecided(_) => 3,
+            Self::MayAlias(_) => 4,
+        }
+    }
 }
 
 /// How many groups come before the one that both executions are in.
 const GROUP: Atom = Atom::Unknown(0);
 
-impl Reference {
-    /// `polynomial` in the counters of one of the two executions.
-    fn on_side(&self, side: usize, polynomial: &Polynomial) -> Option<Polynomial> {
-        polynomial.replaced(|atom| {
-            Some(counter(side, self.loops.iter().position(|&it| Atom::Counter(it) == atom)?))
-        })
-    }
-
-    fn shared_depth(&self, other: &Self) -> usize {
-        self.loops.iter().zip(&other.loops).take_while(|(a, b)| a == b).count()
-    }
+/// Polynomials in values from before the loop. Where none is negative, its accesses stay within their rows.
+pub fn row_conditions(
+    aliasing: Aliasing,
+    environment: Environment,
+    id: Loop,
+    budget: &mut Budget,
+) -> Vec<Polynomial> {
+    let nest = Nest::new(aliasing, environment, id, *budget, 1, Map::default());
+    *budget = nest.budget();
+    rows::row_conditions(&nest.model, &nest.references)
 }
 
 impl<'a> Nest<'a> {
     pub fn new(
-        mut aliasing: Aliasing<'a>,
-        layout: &'a DataLayout,
+        aliasing: Aliasing<'a>,
+        environment: Environment<'a>,
         id: Loop,
-        test: &ExitTest,
+        budget: Budget,
         factor: u32,
         ranks: Map<Block, usize>,
     ) -> Self {
-        let (function, loops) = (aliasing.induction.function, &aliasing.induction.analyses.loops);
-        let accesses: Vec<Access> = function
-            .insts_in(&loops.blocks(function, id))
-            .filter_map(|it| aliasing.access(it))
-            .collect();
-        let references = accesses
-            .into_iter()
-            .map(|it| Reference::new(&mut aliasing.induction, id, it))
-            .collect();
-        Self { aliasing, layout, id, test: test.clone(), factor: factor.into(), references, ranks }
-    }
-
-    fn function(&self) -> &'a Function {
-        self.aliasing.induction.function
-    }
-
-    fn forest(&self) -> &'a LoopForest {
-        &self.aliasing.induction.analyses.loops
-    }
-
-    /// The pairs, in both orders, of which one writes and which may be in one object. A store is paired with itself.
-    fn pairs(&mut self) -> Vec<[usize; 2]> {
-        let all = (0..self.references.len())
-            .flat_map(|a| (0..self.references.len()).map(move |b| [a, b]));
-        let is_open = |pair: &[usize; 2]| {
-            let [a, b] = pair.map(|it| self.references[it].access);
-            (a.writes || b.writes) && self.aliasing.may_share_memory(a, b)
+        let (function, analyses) = (aliasing.induction.function, aliasing.induction.analyses);
+        let mut model = Model::new(function, analyses, environment, id, budget);
+        let blocks = analyses.loops.blocks(function, id);
+        let accesses: Vec<Access> =
+            function.insts_in(&blocks).filter_map(|inst| aliasing.access(inst)).collect();
+        let describe = |model: &mut Model| -> Rc<[Reference]> {
+            accesses.iter().map(|&access| Reference::new(model, access)).collect()
         };
-        all.filter(is_open).collect()
+        let mut references = describe(&mut model);
+        if !references.iter().all(|reference| reference.is_understood(&model)) {
+            let limits = extents::limits_from_arrays(&mut model, &references);
+            model.assume(limits);
+            references = describe(&mut model);
+        }
+        Self { aliasing, model, references, requirements: None, factor: factor.into(), ranks }
     }
 
-    /// One that is shown, or else one that no overlap check could settle, or else any.
+    /// What is left of the budget.
+    pub fn budget(&self) -> Budget {
+        self.model.budget
+    }
+
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.model.budget = budget;
+    }
+
+    /// Whether one of the two writes, and they may be in one object. A store is paired with itself too.
+    fn may_conflict(&mut self, [a, b]: [&Reference; 2]) -> bool {
+        (a.access.writes || b.access.writes) && self.aliasing.may_share_memory(a.access, b.access)
+    }
+
     pub fn gravest_hazard(&mut self) -> Option<Hazard> {
-        let mut hazards = Vec::new();
-        for pair in self.pairs() {
-            match self.hazard(pair.map(|it| &self.references[it])) {
-                Some(shown @ Hazard::Reversed(_)) => return Some(shown),
-                other => hazards.extend(other),
+        let (references, mut gravest) = (self.references.clone(), None::<Hazard>);
+        let mut set_aside = 0;
+        for pair in pairs(&references) {
+            let must_be_refused =
+                gravest.as_ref().is_some_and(|it| !matches!(it, Hazard::MayAlias(_)));
+            if must_be_refused && self.model.budget.0 == 0 {
+                break;
+            }
+            if !self.may_conflict(pair) {
+                continue;
+            }
+            let may_skip_aliasing = gravest.is_some();
+            let Some(hazard) = self.hazard(pair, may_skip_aliasing) else { continue };
+            if !must_be_refused && !matches!(hazard, Hazard::MayAlias(_)) {
+                set_aside = self.model.budget.0.saturating_sub(STEPS_FOR_A_BETTER_REASON);
+                self.model.budget.0 -= set_aside;
+            }
+            gravest = gravest.into_iter().chain([hazard]).min_by_key(Hazard::mildness);
+            if matches!(gravest, Some(Hazard::Reversed(_))) {
+                break;
             }
         }
-        hazards.into_iter().min_by_key(|it| matches!(it, Hazard::MayAlias(_)))
+        self.model.budget.0 += set_aside;
+        gravest
     }
 
-    fn hazard(&self, pair @ [first, second]: [&Reference; 2]) -> Option<Hazard> {
-        let (same_cell, doubt) = self.same_cell(pair);
-        let (in_one_group, is_bounded) = self.in_one_group();
-        let question = Formula::All(vec![same_cell, in_one_group, self.is_overtaken(pair)]);
-        let facts = facts_about(&question, &self.aliasing.induction, self.layout, self.id);
-        let is_certain = first.is_certain && second.is_certain && facts.are_complete;
-        let question = Formula::All(vec![question, facts.formula]);
-        let point = match question.solve() {
-            Answer::No => return None,
-            Answer::Yes(point) if doubt.is_none() && is_bounded && is_certain => point,
-            _ => return doubt.or(Some(Hazard::Undecided(pair.map(|it| it.access.inst)))),
+    /// Whether a run-time check on the rows would leave nothing but aliasing in the way.
+    pub fn is_legal_within_rows(&mut self) -> bool {
+        let references = self.references.clone();
+        let conditions = rows::row_conditions(&self.model, &references);
+        let checked = Formula::all(conditions.iter().map(|it| Formula::at_most(&0.into(), it)));
+        let is_harmless = |pair| {
+            !self.may_conflict(pair)
+                || self.same_cell(pair).is_none_or(|same_cell| {
+                    let question = [self.is_swapped(pair), same_cell, checked.clone()];
+                    self.model.rules_out(question)
+                })
         };
-        let point = simplest(&question, first.loops.len()).unwrap_or(point);
-        let execution = |side: usize| {
-            let counters = (0..pair[side].loops.len())
-                .filter_map(|level| formula::value_at(&counter(side, level), &point));
-            (pair[side].access.inst, counters.collect())
-        };
-        let values = point.iter().filter_map(|(atom, &number)| {
-            if let Atom::Value { value, .. } = *atom { Some((value, number)) } else { None }
-        });
-        Some(Hazard::Reversed(Witness {
-            executions: [execution(0), execution(1)],
-            values: values.collect(),
-        }))
+        !conditions.is_empty() && pairs(&references).all(is_harmless)
     }
 
-    /// That both run, and overlap. What is not understood is left out, and named.
-    fn same_cell(&self, pair @ [first, second]: [&Reference; 2]) -> (Formula, Option<Hazard>) {
-        let (function, insts) = (self.function(), pair.map(|it| it.access.inst));
-        let mut parts =
-            Vec::from([0, 1].map(|side| pair[side].domain.map(&|it| pair[side].on_side(side, it))));
-        let root_varies = first.root.is_some_and(|it| self.forest().defines(function, self.id, it));
-        if first.root != second.root || root_varies {
-            return (Formula::All(parts), Some(Hazard::MayAlias(insts)));
+    /// With `may_skip_aliasing`, no effort is spent on a pair from different pointers.
+    fn hazard(&mut self, pair: [&Reference; 2], may_skip_aliasing: bool) -> Option<Hazard> {
+        let (insts, depth) = (pair.map(|it| it.access.inst), pair[0].loops.len());
+        let Some(same_cell) = self.same_cell(pair) else {
+            let question = [self.both_run(pair), self.is_swapped(pair)];
+            return (may_skip_aliasing || !self.model.rules_out(question))
+                .then_some(Hazard::MayAlias(insts));
+        };
+        let question = Formula::all([same_cell, self.is_swapped(pair)]);
+        let question = self.model.with_definitions(question);
+        if self.model.budget.refutes(&question.relaxed()) {
+            return None;
         }
-        let sizes = pair.map(|it| if it.root.is_some() { Some(1) } else { it.access.size });
-        let mut doubt = None;
-        for subscripts in first.subscripts.iter().zip(&second.subscripts) {
-            let (a, b) = match subscripts {
-                (Ok(a), Ok(b)) => (first.on_side(0, a), second.on_side(1, b)),
-                (&Err(value), _) | (_, &Err(value)) => {
-                    doubt = Some(Hazard::NotAffine(insts, value));
-                    continue;
+
+        let rows =
+            |reference: &Reference| Formula::all(reference.rows.iter().map(rows::Row::holds));
+        let rows = Formula::all([
+            self.model.formula_in(FIRST, &rows(pair[0])),
+            self.model.formula_in(SECOND, &rows(pair[1])),
+        ]);
+        let has_guessed_rows = rows != true.into();
+        let within_rows = self.model.with_definitions(Formula::all([question.clone(), rows]));
+        let requirements = self.requirements();
+        let model = &mut self.model;
+        match solve_defined(model, &within_rows, depth, &requirements) {
+            Answer::Yes(point) => return Some(Hazard::Reversed(Witness::new(model, pair, point))),
+            Answer::No if !has_guessed_rows => return None,
+            Answer::No | Answer::Maybe if has_guessed_rows => {
+                let (answer, is_defined) =
+                    match solve_defined(model, &question, depth, &requirements) {
+                        Answer::No => (simplest(model, &question, depth), false),
+                        defined => (defined, true),
+                    };
+                if let Answer::Yes(point) = answer {
+                    let is_past_row = !within_rows.may_hold_at(&point);
+                    let witness = Witness::new(model, pair, point);
+                    match (is_past_row, is_defined) {
+                        (true, _) => return Some(Hazard::PastRow { witness, is_defined }),
+                        (false, true) => return Some(Hazard::Reversed(witness)),
+                        (false, false) => {}
+                    }
                 }
-            };
-            let is_pointer = |atom| matches!(atom, Atom::Value { value, .. } if matches!(function[value].ty.kind(), TypeKind::Pointer { .. }));
-            match (b.zip(a).and_then(|(b, a)| b.minus(&a)), sizes) {
-                (Some(gap), _) if gap.atoms().any(is_pointer) => {
-                    doubt = Some(Hazard::MayAlias(insts))
-                }
-                (Some(gap), [Some(a), Some(b)]) => {
-                    parts.extend([
-                        Formula::at_most(&gap, 1, &i128::from(a).into()),
-                        Formula::at_most(&(-i128::from(b)).into(), 1, &gap),
-                    ]);
-                }
-                _ => doubt = Some(Hazard::Undecided(insts)),
             }
+            _ => {}
         }
-        (Formula::All(parts), doubt)
+        Some(
+            self.obstacle(pair)
+                .map_or(Hazard::Undecided(insts), |value| Hazard::NotAffine(insts, value)),
+        )
+    }
+
+    fn requirements(&mut self) -> Rc<[Requirement]> {
+        let found = || requirements(&mut self.model, &self.references).into();
+        self.requirements.get_or_insert_with(found).clone()
+    }
+
+    /// A value in one of the addresses that changes within the nest, but not with its counters.
+    fn obstacle(&mut self, pair: [&Reference; 2]) -> Option<Value> {
+        let subscripts = pair.into_iter().flat_map(|reference| &reference.subscripts);
+        subscripts.flat_map(|subscript| subscript.residue.atoms()).find_map(|atom| match atom {
+            Atom::Value { value, .. } if self.model.varies(atom) => Some(value),
+            _ => None,
+        })
+    }
+
+    fn both_run(&mut self, pair: [&Reference; 2]) -> Formula {
+        let runs = |reference: &Reference| {
+            Formula::all([reference.domain.clone(), reference.in_bounds.clone()])
+        };
+        let first = self.model.formula_in(FIRST, &runs(pair[0]));
+        let second = self.model.formula_in(SECOND, &runs(pair[1]));
+        Formula::all([self.model.entry.clone(), first, second])
+    }
+
+    /// That both run, and overlap. None if they start from pointers that may or may not be the same.
+    fn same_cell(&mut self, pair @ [first, second]: [&Reference; 2]) -> Option<Formula> {
+        let Model { function, forest, id, .. } = self.model;
+        let is_same_root = match (first.root, second.root) {
+            (Some(a), Some(b)) => a == b && !forest.defines(function, id, a),
+            (a, b) => a == b,
+        };
+        if !is_same_root {
+            return None;
+        }
+        let positions = 0..first.subscripts.len().min(second.subscripts.len());
+        let overlaps = positions.map(|position| overlap::overlap(&mut self.model, pair, position));
+        let overlaps = overlaps.collect::<Option<Vec<_>>>()?;
+        Some(Formula::all([self.both_run(pair), Formula::all(overlaps)]))
+    }
+
+    /// That the two are in one group, and that running it in step puts the second first.
+    fn is_swapped(&self, pair: [&Reference; 2]) -> Formula {
+        Formula::all([self.in_one_group(), self.is_overtaken(pair)])
     }
 
     /// That the second is in a later outer iteration of the same group, and that the group is a whole
-    /// one: the remainder is not jammed. Also says whether the last could be expressed.
-    fn in_one_group(&self) -> (Formula, bool) {
+    /// one: the remainder is not jammed.
+    fn in_one_group(&self) -> Formula {
         let start = Polynomial::from(GROUP).times(&self.factor.into()).unwrap_or_default();
         let last = start.plus(&(self.factor - 1).into()).unwrap_or_default();
-        let (first, second) = (counter(0, 0), counter(1, 0));
-        let mut parts = vec![
-            Formula::at_most(&0.into(), 0, &start),
-            Formula::at_most(&start, 0, &first),
-            Formula::at_most(&first, 1, &second),
-            Formula::at_most(&second, 0, &last),
-        ];
-        let is_whole = self.is_whole_iteration(&last);
-        let is_bounded = is_whole.is_some();
-        parts.extend(is_whole);
-        (Formula::All(parts), is_bounded)
+        let (first, second) = (FIRST.counter(0), SECOND.counter(0));
+        Formula::all([
+            Formula::at_most(&0.into(), &start),
+            Formula::at_most(&start, &first),
+            Formula::less(&first, &second),
+            Formula::at_most(&second, &last),
+            self.is_whole_iteration(&last),
+        ])
     }
 
     /// That the outer loop does all of an iteration, which is not its first.
-    fn is_whole_iteration(&self, iteration: &Polynomial) -> Option<Formula> {
-        let is_last_thing = self.function()[self.test.stay].to == self.forest().header(self.id);
-        passes(
-            &self.aliasing.induction,
-            self.id,
-            &self.test,
-            &iteration.minus(&i128::from(is_last_thing).into())?,
-        )
+    fn is_whole_iteration(&self, iteration: &Polynomial) -> Formula {
+        let Model { function, forest, id, .. } = self.model;
+        let test = self.model.tests.get(&id);
+        let is_last_thing = test.is_some_and(|test| function[test.stay].to == forest.header(id));
+        let tested =
+            if is_last_thing { iteration.minus(&1.into()) } else { Some(iteration.clone()) };
+        tested.map_or(Formula::Unknown, |tested| self.model.passes_in(id, &tested))
     }
 
     /// Where `reference` stands within one iteration of the loop at `level`.
     fn rank(&self, reference: &Reference, level: usize) -> usize {
-        let inner = reference.loops.get(level + 1).map(|&it| self.forest().header(it));
-        self.ranks[&inner.unwrap_or(self.function().block_of(reference.access.inst))]
+        let inner = reference.loops.get(level + 1).map(|&id| self.model.forest.header(id));
+        self.ranks[&inner.unwrap_or(self.model.function.block_of(reference.access.inst))]
     }
 
     /// That the second comes before the first when their outer iterations run in step.
     fn is_overtaken(&self, [first, second]: [&Reference; 2]) -> Formula {
         let depth = first.shared_depth(second);
         let level_until = |end: usize| {
-            (1..end).map(|level| Formula::equal(&counter(0, level), &counter(1, level)))
-        };
-        let earlier_at = |level| {
-            Formula::All(
-                level_until(level)
-                    .chain([Formula::at_most(&counter(1, level), 1, &counter(0, level))])
-                    .collect(),
+            Formula::all(
+                (1..end).map(|level| Formula::equal(&FIRST.counter(level), &SECOND.counter(level))),
             )
         };
+        let earlier_at = |level| {
+            Formula::all([
+                level_until(level),
+                Formula::less(&SECOND.counter(level), &FIRST.counter(level)),
+            ])
+        };
         let mut ways: Vec<Formula> = (1..depth).map(earlier_at).collect();
-        ways.extend(
-            (self.rank(second, depth - 1) < self.rank(first, depth - 1))
-                .then(|| Formula::All(level_until(depth).collect())),
-        );
-        Formula::Any(ways)
+        if self.rank(second, depth - 1) < self.rank(first, depth - 1) {
+            ways.push(level_until(depth));
+        }
+        Formula::any(ways)
     }
 }
 
-/// A solution with early iterations, and with handy sizes if possible.
-fn simplest(question: &Formula, depth: usize) -> Option<Point> {
-    let within = |limit: i128| {
-        let early = (0..depth).map(|level| Formula::at_most(&counter(0, level), 0, &limit.into()));
-        Formula::All(early.chain([question.clone()]).collect())
-    };
-    let limits = [1, 3, 7, i128::from(u32::MAX)].into_iter();
-    let with_any_sizes = |limit| match within(limit).solve() {
-        Answer::Yes(point) => Some(point),
-        _ => None,
-    };
-    let with_handy_sizes = limits.clone().find_map(|it| within(it).solve_given(|_| HANDY_SIZE));
-    with_handy_sizes.or_else(|| limits.take(3).find_map(with_any_sizes))
+/// In both orders, and each with itself.
+fn pairs(references: &[Reference]) -> impl Iterator<Item = [&Reference; 2]> {
+    references.iter().flat_map(move |first| references.iter().map(move |second| [first, second]))
 }

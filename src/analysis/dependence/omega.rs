@@ -9,15 +9,22 @@ pub type Row = Vec<i128>;
 #[derive(Debug, PartialEq)]
 pub struct GaveUp;
 
-/// No product of two numbers below this overflows.
-const LARGEST: i128 = 1 << 60;
+/// A few such numbers can be added without overflow. Products are checked.
+const LARGEST: u128 = 1 << 120;
 const MOST_ROWS: usize = 400;
+/// A large problem uses up more fuel, so that fuel stands for time.
+const NUMBERS_PER_STEP: usize = 256;
 /// A sum with fewer possible values than this is tried at each, which beats an inexact elimination.
 const FEW_VALUES: i128 = 8;
 
 pub fn solve(rows: &[Row], width: usize, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
-    *fuel = fuel.checked_sub(1).ok_or(GaveUp)?;
-    if rows.len() > MOST_ROWS || rows.iter().flatten().any(|it| it.abs() > LARGEST) {
+    let cost = 1 + (rows.len() * width / NUMBERS_PER_STEP) as u32;
+    let is_paid = cost <= *fuel;
+    *fuel = fuel.saturating_sub(cost);
+    if !is_paid {
+        return Err(GaveUp);
+    }
+    if rows.len() > MOST_ROWS || rows.iter().flatten().any(|it| it.unsigned_abs() > LARGEST) {
         return Err(GaveUp);
     }
     let Some(tightest) = tighten(rows) else { return Ok(None) };
@@ -54,7 +61,12 @@ pub fn solve(rows: &[Row], width: usize, fuel: &mut u32) -> Result<Option<Row>, 
 }
 
 pub fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
+    match b {
+        0 => a.wrapping_abs(),
+        1 | -1 => 1,
+        _ if a == 1 => 1,
+        _ => gcd(b, a % b),
+    }
 }
 
 /// Divides each row by its common factor, and keeps the strictest of parallel rows. None if one is false.
@@ -65,15 +77,19 @@ fn tighten(rows: &[Row]) -> Option<BTreeMap<Vec<i128>, i128>> {
             0 if row[0] < 0 => return None,
             0 => {}
             common => {
-                let constant = row[0].div_euclid(common);
-                let kept = tightest
-                    .entry(row[1..].iter().map(|it| it / common).collect())
-                    .or_insert(constant);
+                // Dividing 128-bit numbers is slow, and seldom needed.
+                let divided = |&number: &i128| if common == 1 { number } else { number.div_euclid(common) };
+                let constant = divided(&row[0]);
+                let kept = tightest.entry(row[1..].iter().map(divided).collect()).or_insert(constant);
                 *kept = constant.min(*kept);
             }
         }
     }
     Some(tightest)
+}
+
+fn times(a: i128, b: i128) -> Result<i128, GaveUp> {
+    a.checked_mul(b).filter(|product| product.unsigned_abs() <= LARGEST).ok_or(GaveUp)
 }
 
 fn value_at(row: &Row, point: &Row) -> Result<i128, GaveUp> {
@@ -91,13 +107,13 @@ fn use_equation(rows: &[Row], equation: &Row, fuel: &mut u32) -> Result<Option<R
     let mut replacement: Row = equation.iter().map(|it| -it.div_euclid(equation[x])).collect();
     replacement[x] = i128::from(equation[x].abs() > 1);
     let substituted = |row: &Row| {
-        Vec::from_iter(
-            (0..row.len()).map(|it| row[x] * replacement[it] + if it == x { 0 } else { row[it] }),
-        )
+        let kept = |column: usize| if column == x { 0 } else { row[column] };
+        (0..row.len())
+            .map(|column| Ok(times(row[x], replacement[column])? + kept(column)))
+            .collect()
     };
-    let Some(mut point) =
-        solve(&rows.iter().map(substituted).collect::<Vec<_>>(), equation.len(), fuel)?
-    else {
+    let rows: Vec<Row> = rows.iter().map(substituted).collect::<Result<_, _>>()?;
+    let Some(mut point) = solve(&rows, equation.len(), fuel)? else {
         return Ok(None);
     };
     point[x] = value_at(&replacement, &point)?;
@@ -116,18 +132,21 @@ fn is_exact(lower: &[&Row], upper: &[&Row], x: usize) -> bool {
 /// In the dark shadow they are so far apart that a whole number must lie between.
 fn eliminate(rows: &[Row], x: usize, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
     let ((lower, upper), width) = (bounds(rows, x), rows[0].len());
+    if lower.len() * upper.len() > MOST_ROWS {
+        return Err(GaveUp);
+    }
     let shadow = |is_dark: bool| {
-        let combined = lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high))).map(
-            |(low, high)| {
-                let mut row: Row =
-                    low.iter().zip(high.iter()).map(|(a, b)| a * -high[x] + b * low[x]).collect();
-                row[0] -= if is_dark { (low[x] - 1) * (-high[x] - 1) } else { 0 };
-                row
-            },
-        );
-        Vec::from_iter(rows.iter().filter(|row| row[x] == 0).cloned().chain(combined))
+        let mut shadow = Vec::from_iter(rows.iter().filter(|row| row[x] == 0).cloned());
+        for (low, high) in lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high))) {
+            let combined = |(&a, &b)| Ok(times(a, -high[x])? + times(b, low[x])?);
+            let mut row: Row =
+                low.iter().zip(high.iter()).map(combined).collect::<Result<_, _>>()?;
+            row[0] -= if is_dark { times(low[x] - 1, -high[x] - 1)? } else { 0 };
+            shadow.push(row);
+        }
+        Ok(shadow)
     };
-    if let Some(mut point) = solve(&shadow(true), width, fuel)? {
+    if let Some(mut point) = solve(&shadow(true)?, width, fuel)? {
         point[x] = 0;
         let mut nearest_zero = 0;
         for row in lower.iter().chain(&upper) {
@@ -138,13 +157,13 @@ fn eliminate(rows: &[Row], x: usize, fuel: &mut u32) -> Result<Option<Row>, Gave
         point[x] = nearest_zero;
         return Ok(Some(point));
     }
-    if is_exact(&lower, &upper, x) || solve(&shadow(false), width, fuel)?.is_none() {
+    if is_exact(&lower, &upper, x) || solve(&shadow(false)?, width, fuel)?.is_none() {
         return Ok(None);
     }
     // A solution between the shadows lies close to one of the lower bounds.
     let steepest = upper.iter().map(|row| -row[x]).max().unwrap_or(1);
     for low in &lower {
-        let most = (steepest * low[x] - steepest - low[x]).div_euclid(steepest);
+        let most = (times(steepest, low[x])? - steepest - low[x]).div_euclid(steepest);
         if let Some(point) = try_each_slack(rows, low, most, fuel)? {
             return Ok(Some(point));
         }

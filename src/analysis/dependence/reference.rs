@@ -1,14 +1,12 @@
 //! One load or store of a nest: which cell it touches, and in which iterations it runs.
 
 use super::formula::Formula;
-use super::unknowns::{WIDE, first_load_of};
+use super::model::Model;
+use super::rows::{Row, rows_of};
 use crate::analysis::Loop;
 use crate::analysis::alias::{Access, member_path};
-use crate::analysis::induction::{Atom, ExitTest, Induction, Polynomial, Streak, View};
-use crate::ir::{Block, Edge, Orderings, Value};
-
-/// How many blocks above an access are searched for conditions.
-const MOST_GUARDS: usize = 64;
+use crate::analysis::induction::{Atom, Polynomial};
+use crate::ir::{Block, Constant, Opcode, Type, TypeKind, Value};
 
 pub struct Reference {
     pub access: Access,
@@ -16,157 +14,154 @@ pub struct Reference {
     pub loops: Vec<Loop>,
     /// For a shader, the variable that the subscripts index.
     pub root: Option<Value>,
-    /// A shader's indices, or else the address in bytes. Each is affine, or has a value that is not.
-    pub subscripts: Vec<Result<Polynomial, Value>>,
-    /// In terms of the loops' counters.
+    /// A shader's indices, or else the address in bytes.
+    pub subscripts: Vec<Subscript>,
+    /// When it runs, in terms of the loops' counters.
     pub domain: Formula,
-    /// It runs in every iteration of its domain.
-    pub is_certain: bool,
+    /// What holds whenever it runs, or else the run is undefined: it stays within its arrays.
+    pub in_bounds: Formula,
+    /// The rows that it seems meant to stay within, though nothing says that it must.
+    pub rows: Vec<Row>,
+}
+
+pub struct Subscript {
+    pub value: Value,
+    /// None if the value is wider than 64 bits, or of unknown width.
+    pub bits: Option<u32>,
+    /// Right modulo 2 to the `bits`.
+    pub residue: Polynomial,
+    /// The very number, if it can be told from the same base.
+    pub exact: Option<Polynomial>,
+}
+
+impl Subscript {
+    pub fn never_wraps(&self) -> bool {
+        self.exact.as_ref() == Some(&self.residue)
+    }
 }
 
 impl Reference {
-    pub fn new(induction: &mut Induction, id: Loop, access: Access) -> Self {
-        let (function, forest) = (induction.function, &induction.analyses.loops);
+    pub fn new(model: &mut Model, access: Access) -> Self {
+        let (function, forest) = (model.function, model.forest);
         let place = function.block_of(access.inst);
-        let mut loops: Vec<Loop> = forest
-            .ancestors(forest.innermost(place))
-            .take_while(|&it| forest.depth(it) >= forest.depth(id))
-            .collect();
+        let around = forest.ancestors(forest.innermost(place));
+        let mut loops =
+            Vec::from_iter(around.take_while(|&id| forest.depth(id) >= forest.depth(model.id)));
         loops.reverse();
         let (root, path) = member_path(function, access.pointer);
         let (root, indices) =
             if path.is_empty() { (None, vec![access.pointer]) } else { (Some(root), path) };
         let subscripts =
-            indices.into_iter().map(|it| subscript(induction, id, it, place)).collect();
-        let (domain, is_certain) = domain(induction, &loops, place);
-        Self { access, loops, root, subscripts, domain, is_certain }
+            Vec::from_iter(indices.into_iter().map(|index| subscript(model, index, place)));
+
+        let (mut bounds, mut rows) = (Vec::new(), Vec::new());
+        for (index, length) in function[access.inst].subscripts() {
+            let [index, length] = [index, length].map(|value| model.number(value, true, place));
+            bounds.extend([Formula::at_most(&0.into(), &index), Formula::less(&index, &length)]);
+        }
+        match root {
+            Some(_) => bounds.extend(member_bounds(model, access, &subscripts)),
+            None => {
+                bounds.extend(object_bounds(model, access, &subscripts[0]));
+                // C has said which its rows are.
+                if function[access.inst].subscripts().next().is_none() {
+                    rows = rows_of(model, access, &subscripts[0]);
+                }
+            }
+        }
+        let (domain, in_bounds) = (model.runs(place), Formula::all(bounds));
+        Self { access, loops, root, subscripts, domain, in_bounds, rows }
+    }
+
+    /// Whether its iterations are known, and its subscripts are polynomials in their counters.
+    pub fn is_understood(&self, model: &Model) -> bool {
+        self.domain.is_understood()
+            && self.subscripts.iter().all(|subscript| model.follows_counters(&subscript.residue))
+    }
+
+    pub fn shared_depth(&self, other: &Self) -> usize {
+        self.loops.iter().zip(&other.loops).take_while(|(a, b)| a == b).count()
+    }
+
+    /// How many of its subscripts' units it covers.
+    pub fn size(&self) -> Option<i128> {
+        if self.root.is_some() { Some(1) } else { self.access.size.map(i128::from) }
     }
 }
 
-/// The polynomial with each value as one unknown, if only counters change within the nest.
-pub fn over_counters(
-    induction: &Induction,
-    id: Loop,
-    polynomial: &Polynomial,
-) -> Result<Polynomial, Option<Value>> {
-    let values = polynomial.atoms().filter_map(|atom| match atom {
-        Atom::Value { value, .. } => induction.varies_in(id, atom).then_some(value),
-        _ => None,
-    });
-    let function = induction.function;
-    let unknown = |atom| {
-        let Atom::Value { value, is_signed } = atom else { return None };
-        let is_signed = is_signed || function[value].ty.int_bits().is_none_or(|it| it >= WIDE);
-        Some(Atom::Value { value: first_load_of(function, value), is_signed }.into())
-    };
-    values.last().map_or_else(|| polynomial.replaced(unknown).ok_or(None), |value| Err(Some(value)))
-}
-
-fn subscript(
-    induction: &mut Induction,
-    id: Loop,
-    index: Value,
-    place: Block,
-) -> Result<Polynomial, Value> {
-    let (polynomial, width) =
-        (induction.at(index, View::Wrapping, place), induction.width(index).unwrap_or(64));
-    // With narrow indices or huge factors, different numbers could wrap around to one cell.
-    let is_tame = polynomial.as_constant().is_some()
-        || width >= WIDE && polynomial.terms().all(|it| it.1.abs() < 1 << (width / 2 + 4));
-    over_counters(induction, id, &polynomial)
-        .map_err(|it| it.unwrap_or(index))
-        .and_then(|it| if is_tame { Ok(it) } else { Err(index) })
-}
-
-/// That `test` passes in the iteration `counter`, if that can be said.
-pub fn passes(
-    induction: &Induction,
-    id: Loop,
-    test: &ExitTest,
-    counter: &Polynomial,
-) -> Option<Formula> {
-    let it = &test.comparison;
-    if let Some(Streak::Exactly(passes)) = it.streak() {
-        return Some(Formula::at_most(counter, 1, &(passes as i128).into()));
-    }
-    let is_plain = it.width >= WIDE
-        && it.is_exact()
-        && it.approaches()
-        && it.predicate.accepts != Orderings::EQUAL;
-    let tested = over_counters(induction, id, &it.start)
-        .ok()?
-        .plus(&it.step.times(counter)?)
-        .filter(|_| is_plain)?;
-    let (bound, margin) =
-        (over_counters(induction, id, &it.bound).ok()?, it.predicate.is_strict().into());
-    Some(if it.is_upward() {
-        Formula::at_most(&tested, margin, &bound)
+fn subscript(model: &mut Model, value: Value, place: Block) -> Subscript {
+    let residue = model.residue(value, place);
+    let exact = model.number(value, !model.is_pointer(value), place);
+    let has_same_base =
+        base_of(model, &exact).map(|it| it.0) == base_of(model, &residue).map(|it| it.0);
+    // What is known not to wrap is the better residue too.
+    let residue = if has_same_base && model.follows_counters(&exact) && !model.is_pointer(value) {
+        exact.clone()
     } else {
-        Formula::at_most(&bound, margin, &tested)
+        residue
+    };
+    Subscript {
+        value,
+        bits: model.induction.width(value),
+        residue,
+        exact: has_same_base.then_some(exact),
+    }
+}
+
+/// The pointer that an address starts from, and the bytes that it adds.
+pub fn base_of(model: &Model, address: &Polynomial) -> Option<(Value, Polynomial)> {
+    address.terms().find_map(|(product, factor)| match (&product[..], factor) {
+        (&[atom @ Atom::Value { value, .. }], 1) if model.is_pointer(value) => {
+            Some((value, address.minus(&atom.into())?))
+        }
+        _ => None,
     })
 }
 
-/// When `place` runs, and whether that is all there is to say.
-pub fn domain(induction: &mut Induction, loops: &[Loop], place: Block) -> (Formula, bool) {
-    let (function, analyses, zero) =
-        (induction.function, induction.analyses, Polynomial::default());
-    let (mut parts, mut is_certain, mut exit_edges) = (Vec::new(), true, Vec::new());
-    for &around in loops {
-        let counter = Polynomial::from(Atom::Counter(around));
-        let bound = induction.main_test(around).and_then(|test| {
-            exit_edges.push(test.stay);
-            if induction.is_behind(around, &test, place) {
-                return passes(induction, loops[0], &test, &counter);
-            }
-            let passed_before = passes(induction, loops[0], &test, &counter.minus(&1.into())?)?;
-            Some(Formula::Any(vec![passed_before, Formula::equal(&counter, &zero)]))
-        });
-        is_certain &= bound.is_some() && induction.exit_branches(around).len() == 1;
-        parts.extend(bound.into_iter().chain([Formula::at_most(&zero, 0, &counter)]));
+/// The type of the variable or global that `base` is the address of, if all of it is declared here.
+pub fn declared_type<'a>(model: &Model<'a>, base: Value) -> Option<&'a Type> {
+    let function = model.function;
+    if let Some(Constant::Global(name)) = function.constant(base) {
+        let global = model.environment.globals.get(name)?;
+        return (global.initializer.is_some() && !global.is_alias).then_some(&global.ty);
     }
-    for block in analyses.dominators.ancestors(place).take(MOST_GUARDS) {
-        let home =
-            analyses.loops.innermost(block).filter(|_| analyses.loops.contains(loops[0], block));
-        let is_unavoidable = |id| induction.spine(id).any(|it| it == block);
-        let is_optional = home.is_some_and(|id| !is_unavoidable(id));
-        let ends_loop = |edge: Edge| {
-            analyses
-                .loops
-                .innermost(function[edge].from)
-                .is_some_and(|it| !analyses.loops.contains(it, block))
-        };
-        match function[block].incoming[..] {
-            [edge]
-                if function.outgoing(function[edge].from).len() == 1
-                    || exit_edges.contains(&edge)
-                    || ends_loop(edge) => {}
-            [edge] if let Some(guard) = guard(induction, loops[0], edge) => parts.push(guard),
-            _ => is_certain &= !is_optional || analyses.loops.headed_by(block).is_some(),
-        }
-    }
-    (Formula::All(parts), is_certain)
-}
-
-/// What holds on `edge`, if it compares affine values.
-fn guard(induction: &mut Induction, id: Loop, edge: Edge) -> Option<Formula> {
-    let ((predicate, sides), place) =
-        (induction.condition_on(edge)?, induction.function[edge].from);
-    induction.function[sides[0]].ty.int_bits().filter(|bits| (2..=64).contains(bits))?;
-    let [a, b] = sides.map(|it| induction.at(it, View::Signed, place));
-    let [a, b] = [over_counters(induction, id, &a).ok()?, over_counters(induction, id, &b).ok()?];
-    let margin = predicate.is_strict().into();
-    match (predicate.signed && !predicate.is_equality(), predicate.accepts) {
-        (true, accepts) if accepts.contains(Orderings::LESS) => {
-            Some(Formula::at_most(&a, margin, &b))
-        }
-        (true, _) => Some(Formula::at_most(&b, margin, &a)),
-        (false, Orderings::EQUAL) => Some(Formula::equal(&a, &b)),
-        // An unsigned order says no more than this about signed numbers.
-        _ if predicate.is_equality()
-            || predicate.is_strict() && !induction.analyses.loops.contains(id, place) =>
-        {
-            Some(Formula::unequal(&a, &b))
-        }
+    let data = &function[function.defining_inst(base)?];
+    match &data.opcode {
+        Opcode::Alloca(ty) if data.arguments().next().is_none() => Some(ty),
         _ => None,
     }
+}
+
+fn object_bounds(model: &Model, access: Access, address: &Subscript) -> Option<Formula> {
+    let (base, offset) = base_of(model, address.exact.as_ref().unwrap_or(&address.residue))?;
+    let size = i128::from(model.induction.size_of(declared_type(model, base)?)?);
+    let inside = Formula::within(&offset, &(0..size - i128::from(access.size?) + 1));
+    if address.exact.is_some() {
+        return Some(inside);
+    }
+    let modulus = 1 << address.bits?;
+    let wraps = Formula::within(&offset, &(size - modulus..modulus)).negated();
+    Some(Formula::any([inside, Formula::all([wraps, Formula::Unknown])]))
+}
+
+/// A shader's indices are signed, and a runtime array has no known end.
+fn member_bounds(model: &Model, access: Access, indices: &[Subscript]) -> Vec<Formula> {
+    let (function, mut bounds) = (model.function, Vec::new());
+    let mut container = None;
+    let mut pointer = access.pointer;
+    while let Some(inst) = function.defining_inst(pointer) {
+        let Opcode::MemberAddress(ty) = &function[inst].opcode else { break };
+        (container, pointer) = (Some(ty), function.argument(inst, 0));
+    }
+    for index in indices {
+        let Some(ty) = container else { break };
+        if let Some(number) = index.exact.as_ref().filter(|it| model.follows_counters(it)) {
+            bounds.push(Formula::at_most(&0.into(), number));
+            let has_fixed_len = !matches!(ty.kind(), TypeKind::Array { is_len_fixed: false, .. });
+            let length = ty.member_count().filter(|_| has_fixed_len);
+            bounds.extend(length.map(|length| Formula::less(number, &i128::from(length).into())));
+        }
+        container = ty.member(function.int(index.value).unwrap_or(0) as u64);
+    }
+    bounds
 }

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::formula::{Point, value_at};
-use super::reference::{Reference, domain};
+use super::formula::{Formula, Point, value_at};
+use super::reference::Reference;
 use super::vectors::{Dependence, kind};
-use super::{HANDY_SIZE, Nest, Witness};
+use super::{HANDY_SIZE, Hazard, Nest, Witness, pairs};
 use crate::analysis::Loop;
 use crate::analysis::induction::Atom;
-use crate::ir::{Set, TypeKind};
+use crate::ir::Set;
 
 const MOST_ROWS: i128 = 12;
 const USUAL_COLUMNS: i128 = 6;
@@ -76,20 +76,19 @@ struct Execution<'r> {
 }
 
 impl Nest<'_> {
-    /// The corner holds `witness`, if there is one.
-    pub fn space(&mut self, inner: Loop, witness: Option<&Witness>) -> Space {
-        let (function, forest, dependences, pairs) =
-            (self.function(), self.forest(), self.dependences(), self.pairs());
-        let point = self.assumptions(inner, witness);
+    /// The corner holds the hazard's witness, if there is one.
+    pub fn space(&mut self, inner: Loop, hazard: Option<&Hazard>) -> Space {
+        let (function, forest, references) =
+            (self.model.function, self.model.forest, self.references.clone());
+        let witness = hazard.and_then(Hazard::witness);
+        let (point, assumed) = self.assumptions(inner, witness);
+        let dependences = self.dependences(hazard);
+        let conflicting = pairs(&references).filter(|&pair| self.may_conflict(pair));
+        let conflicting: Set<_> = conflicting.map(|pair| pair.map(|it| it.access.inst)).collect();
         let cells = self.cells(inner, witness, &point);
         let executions = self.executions(inner, &cells, &point);
         let is_paired = |a: &Execution, b: &Execution| {
-            let index = |it: &Execution| {
-                self.references
-                    .iter()
-                    .position(|other| other.access.inst == it.reference.access.inst)
-            };
-            index(a).zip(index(b)).is_some_and(|(a, b)| pairs.contains(&[a, b]))
+            conflicting.contains(&[a, b].map(|it| it.reference.access.inst))
         };
         let mut arrows = Vec::new();
         for (place, later) in executions.iter().enumerate() {
@@ -115,65 +114,74 @@ impl Nest<'_> {
             }
         }
         // With no dependence for any values, only those that bound the grid are worth naming.
-        let bounds = self.inner_domain(inner).atoms();
-        let matters = |atom| !dependences.is_empty() || bounds.contains(&atom);
-        let named = |(&atom, number): (&Atom, &i128)| {
-            Some(format!("{} = {number}", self.aliasing.induction.show(&atom.into())))
-                .filter(|_| !self.is_pointer(atom) && matters(atom))
+        let bounds = self.inner_domain(inner);
+        let bounds = self.model.with_definitions(bounds).atoms();
+        let matters = |atom: &&Atom| !dependences.is_empty() || bounds.contains(atom);
+        let named = |&atom: &Atom| {
+            format!("{} = {}", self.model.induction.show(&atom.into()), point[&atom])
         };
         let [outer, inner] =
-            [self.id, inner].map(|it| function[forest.header(it)].name.to_string());
+            [self.model.id, inner].map(|it| function[forest.header(it)].name.to_string());
         Space {
             outer,
             inner,
             factor: self.factor as u32,
-            assumed: point.iter().filter_map(named).collect(),
+            assumed: assumed.iter().filter(matters).map(named).collect(),
             cells,
             arrows,
             dependences,
         }
     }
 
-    fn is_pointer(&self, atom: Atom) -> bool {
-        matches!(atom, Atom::Value { value, .. } if matches!(self.function()[value].ty.kind(), TypeKind::Pointer { .. }))
-    }
-
-    /// A number for each run-time value. Different pointers lie far apart.
-    fn assumptions(&mut self, inner: Loop, witness: Option<&Witness>) -> Point {
-        let mut atoms: Set<Atom> = self.inner_domain(inner).atoms().into_iter().collect();
-        for it in &self.references {
-            atoms.extend(
-                it.domain
-                    .atoms()
-                    .into_iter()
-                    .chain(it.subscripts.iter().flatten().flat_map(|it| it.atoms())),
-            );
+    /// A number for each atom that is the same throughout the nest, and the atoms that were free to choose.
+    fn assumptions(&mut self, inner: Loop, witness: Option<&Witness>) -> (Point, Vec<Atom>) {
+        let mut atoms = self.inner_domain(inner).atoms();
+        for reference in self.references.iter() {
+            atoms.extend(reference.domain.atoms());
+            atoms.extend(reference.subscripts.iter().flat_map(|it| it.residue.atoms()));
         }
-        let mut atoms: Vec<Atom> =
-            atoms.into_iter().filter(|it| matches!(it, Atom::Value { .. })).collect();
+        let model = &mut self.model;
+        atoms.retain(|&atom| !model.varies(atom));
+        let definitions = model.definitions_of(atoms.clone());
+        atoms.extend(definitions.atoms());
         atoms.sort_unstable();
+        atoms.dedup();
+
         let size = HANDY_SIZE.max((self.factor + 1).min(MOST_ROWS));
-        let mut point: Point = atoms
-            .into_iter()
-            .zip(1..)
-            .map(|(atom, index)| (atom, if self.is_pointer(atom) { index << 40 } else { size }))
-            .collect();
-        point.extend(
-            witness
-                .into_iter()
-                .flat_map(|it| &it.values)
-                .map(|&(value, number)| (Atom::Value { value, is_signed: true }, number)),
-        );
-        point
+        let (mut point, mut chosen) = (Point::new(), Vec::new());
+        for (&atom, index) in atoms.iter().zip(1..) {
+            let usual = match atom {
+                Atom::Counter(_) => 0,
+                // Different pointers lie far apart.
+                Atom::Value { value, .. } if model.is_pointer(value) => {
+                    point.insert(atom, index << 40);
+                    continue;
+                }
+                Atom::Value { value, is_signed } => {
+                    let is_truth = model.function[value].ty.int_bits() == Some(1);
+                    let is_open = model.is_input(value)
+                        || model.definition(atom).parts().contains(&Formula::Unknown);
+                    if !is_open || is_signed == is_truth {
+                        continue;
+                    }
+                    chosen.push(atom);
+                    if is_truth { 1 } else { size }
+                }
+                Atom::Unknown(_) => continue,
+            };
+            point
+                .insert(atom, witness.and_then(|it| it.point.get(&atom).copied()).unwrap_or(usual));
+        }
+        let whole = model.budget.solve_given(&definitions.relaxed(), &point);
+        (whole.unwrap_or(point), chosen)
     }
 
-    fn inner_domain(&mut self, inner: Loop) -> super::Formula {
-        let (function, forest) = (self.function(), self.forest());
-        let latch = function[forest.header_edges(function, inner).1[0]].from;
-        domain(&mut self.aliasing.induction, &[self.id, inner], latch).0
+    fn inner_domain(&self, inner: Loop) -> Formula {
+        let (function, forest) = (self.model.function, self.model.forest);
+        self.model.runs(function[forest.header_edges(function, inner).1[0]].from)
     }
 
-    fn cells(&mut self, inner: Loop, witness: Option<&Witness>, point: &Point) -> Vec<Cell> {
+    fn cells(&self, inner: Loop, witness: Option<&Witness>, point: &Point) -> Vec<Cell> {
         let counters = |level| {
             witness
                 .into_iter()
@@ -188,7 +196,7 @@ impl Nest<'_> {
             .min(left + MOST_COLUMNS);
         let (runs, mut point, mut cells) = (self.inner_domain(inner), point.clone(), Vec::new());
         let is_whole = |row: i128, point: &Point| {
-            row == 0 || self.is_whole_iteration(&row.into()).is_none_or(|it| it.holds_at(point))
+            row == 0 || self.is_whole_iteration(&row.into()).may_hold_at(point)
         };
         for row in top..top + (2 * self.factor + 1).clamp(HANDY_SIZE, MOST_ROWS) {
             if !is_whole(row, &point) {
@@ -204,8 +212,8 @@ impl Nest<'_> {
             };
             cells.push(cell(Stage::Fore, 0));
             for column in left..right {
-                point.extend([(Atom::Counter(self.id), row), (Atom::Counter(inner), column)]);
-                cells.extend(runs.holds_at(&point).then(|| cell(Stage::Sub, column)));
+                point.extend([(Atom::Counter(self.model.id), row), (Atom::Counter(inner), column)]);
+                cells.extend(runs.may_hold_at(&point).then(|| cell(Stage::Sub, column)));
             }
             cells.push(cell(Stage::Aft, 0));
         }
@@ -226,9 +234,9 @@ impl Nest<'_> {
     /// In the original order.
     fn executions(&self, inner: Loop, cells: &[Cell], point: &Point) -> Vec<Execution<'_>> {
         let (inner_rank, mut point, mut found) =
-            (self.ranks[&self.forest().header(inner)], point.clone(), Vec::new());
+            (self.ranks[&self.model.forest.header(inner)], point.clone(), Vec::new());
         for (index, cell) in cells.iter().enumerate() {
-            for reference in &self.references {
+            for reference in self.references.iter() {
                 let stage = [Stage::Fore, Stage::Sub, Stage::Aft]
                     [(self.rank(reference, 0).cmp(&inner_rank) as i8 + 1) as usize];
                 let fixed = [cell.row, cell.column]
@@ -253,7 +261,7 @@ impl Nest<'_> {
                     let subscripts = reference
                         .subscripts
                         .iter()
-                        .map(|it| value_at(it.as_ref().ok()?, &point))
+                        .map(|it| value_at(&it.residue, &point))
                         .collect::<Option<_>>();
                     let time = (0..counters.len())
                         .flat_map(|level| {
@@ -263,7 +271,8 @@ impl Nest<'_> {
                             ]
                         })
                         .collect();
-                    let runs = reference.domain.holds_at(&point) && found.len() < MOST_EXECUTIONS;
+                    let runs =
+                        reference.domain.may_hold_at(&point) && found.len() < MOST_EXECUTIONS;
                     found.extend(subscripts.filter(|_| runs).map(|subscripts| Execution {
                         reference,
                         cell: index,
@@ -280,13 +289,7 @@ impl Nest<'_> {
 
 impl Execution<'_> {
     fn overlaps(&self, other: &Self) -> bool {
-        let size = |it: &Self| {
-            if it.reference.root.is_some() {
-                1
-            } else {
-                i128::from(it.reference.access.size.unwrap_or(1))
-            }
-        };
+        let size = |execution: &Self| execution.reference.size().unwrap_or(1);
         let mut pairs = self.subscripts.iter().zip(&other.subscripts);
         self.reference.root == other.reference.root
             && pairs.all(|(&a, &b)| a < b + size(other) && b < a + size(self))

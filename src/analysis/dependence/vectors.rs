@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
-use super::formula::{Answer, Formula, value_at};
+use super::formula::{Formula, value_at};
+use super::model::{FIRST, SECOND};
 use super::reference::Reference;
-use super::{Nest, counter};
+use super::search::{Answer, Budget};
+use super::{Hazard, Nest, pairs};
 use crate::prose::Mention;
 
 /// More than this many are no help to a reader.
@@ -35,28 +37,42 @@ pub(super) fn kind(source: &Reference, sink: &Reference) -> &'static str {
 
 impl Nest<'_> {
     /// The dependences that some loop of the nest carries, the harmful ones first.
-    pub(super) fn dependences(&mut self) -> Vec<Dependence> {
-        let mut found = Vec::new();
-        for pair in self.pairs().into_iter().take(4 * MOST_LISTED) {
-            let pair @ [source, sink] = pair.map(|it| &self.references[it]);
-            let ((same_cell, doubt), depth) = (self.same_cell(pair), source.shared_depth(sink));
+    pub(super) fn dependences(&mut self, gravest: Option<&Hazard>) -> Vec<Dependence> {
+        let (references, function, mut found) =
+            (self.references.clone(), self.model.function, Vec::new());
+        let conflicting = Vec::from_iter(
+            pairs(&references).filter(|&pair| self.may_conflict(pair)).take(4 * MOST_LISTED),
+        );
+        for pair @ [source, sink] in conflicting {
+            let same_cell = self.same_cell(pair);
+            let is_in_doubt = same_cell.is_none() || self.obstacle(pair).is_some();
+            let same_cell = same_cell.unwrap_or_else(|| self.both_run(pair));
+            let (same_cell, depth) =
+                (self.model.with_definitions(same_cell).relaxed(), source.shared_depth(sink));
             // What is assumed at one level is assumed at all.
-            for carrier in 0..if doubt.is_some() { 1 } else { depth } {
+            for carrier in 0..if is_in_doubt { 1 } else { depth } {
                 let same_before = (0..carrier)
-                    .map(|level| Formula::equal(&counter(0, level), &counter(1, level)));
-                let later = Formula::at_most(&counter(0, carrier), 1, &counter(1, carrier));
-                let question =
-                    Formula::All(same_before.chain([later, same_cell.clone()]).collect());
-                if !matches!(question.solve(), Answer::No) {
-                    found.push(Dependence {
-                        source: source.access.inst.mention(self.function()),
-                        sink: sink.access.inst.mention(self.function()),
-                        kind: kind(source, sink),
-                        vector: (0..depth).map(|level| entry(&question, level)).collect(),
-                        is_assumed: doubt.is_some(),
-                        is_harmful: carrier == 0 && self.hazard(pair).is_some(),
-                    });
+                    .map(|level| Formula::equal(&FIRST.counter(level), &SECOND.counter(level)));
+                let later = Formula::less(&FIRST.counter(carrier), &SECOND.counter(carrier));
+                let question = Formula::all(same_before.chain([later, same_cell.clone()]));
+                let answer = self.model.budget.solve(&question);
+                if matches!(answer, Answer::No) {
+                    continue;
                 }
+                let vector = (0..depth)
+                    .map(|level| entry(&mut self.model.budget, &question, &answer, level))
+                    .collect();
+                let is_named = |hazard: &Hazard| hazard.accesses() == pair.map(|it| it.access.inst);
+                let is_harmful = carrier == 0
+                    && gravest.is_some_and(|it| is_named(it) || self.hazard(pair, false).is_some());
+                found.push(Dependence {
+                    source: source.access.inst.mention(function),
+                    sink: sink.access.inst.mention(function),
+                    kind: kind(source, sink),
+                    vector,
+                    is_assumed: is_in_doubt || matches!(answer, Answer::Maybe),
+                    is_harmful,
+                });
             }
         }
         found.sort_by_key(|it| !it.is_harmful);
@@ -65,21 +81,21 @@ impl Nest<'_> {
     }
 }
 
-fn entry(question: &Formula, level: usize) -> String {
+/// `answer` is the question's own.
+fn entry(budget: &mut Budget, question: &Formula, answer: &Answer, level: usize) -> String {
     let (distance, zero) =
-        (counter(1, level).minus(&counter(0, level)).unwrap_or_default(), 0.into());
-    let can =
-        |more: Formula| !matches!(Formula::All(vec![question.clone(), more]).solve(), Answer::No);
-    if let Answer::Yes(point) = question.solve()
-        && let Some(number) =
-            value_at(&distance, &point).filter(|&it| !can(Formula::unequal(&distance, &it.into())))
+        (SECOND.counter(level).minus(&FIRST.counter(level)).unwrap_or_default(), 0.into());
+    let mut can = |more: Formula| !budget.refutes(&Formula::all([question.clone(), more]));
+    if let Answer::Yes(point) = answer
+        && let Some(number) = value_at(&distance, point)
+        && !can(Formula::unequal(&distance, &number.into()))
     {
         return number.to_string().replace('-', "−");
     }
     let signs = [
-        Formula::at_most(&zero, 1, &distance),
+        Formula::less(&zero, &distance),
         Formula::equal(&zero, &distance),
-        Formula::at_most(&distance, 1, &zero),
+        Formula::less(&distance, &zero),
     ];
     match signs.map(can) {
         [true, false, false] => "<",

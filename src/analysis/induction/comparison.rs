@@ -14,6 +14,8 @@ pub struct Comparison {
     pub step: Polynomial,
     pub bound: Polynomial,
     pub width: u32,
+    /// The counter and the bound that are compared, if the program has both in that width.
+    pub operands: Option<[Value; 2]>,
     /// The counter would be poison, or the loop over, before it wrapped around.
     pub never_wraps: bool,
     /// It never wraps, and nothing else ends the loop. So it must meet its bound.
@@ -95,6 +97,7 @@ impl Induction<'_> {
             step,
             bound: limit,
             width,
+            operands: (!drifts).then_some([counter, bound]),
             never_wraps: false,
             must_fail: false,
             distance: None,
@@ -155,6 +158,7 @@ impl Induction<'_> {
             step,
             bound,
             width,
+            operands: None,
             never_wraps: false,
             must_fail: false,
             distance: None,

@@ -16,7 +16,37 @@ impl Induction<'_> {
             ty.kind(),
             TypeKind::Int { bits: 2.. } | TypeKind::Pointer { address_space: 0 }
         );
-        self.shapes.bits(ty).filter(|&bits| is_number && bits <= 64)
+        let is_known = ty.int_bits().is_some() || !self.shapes.layout.is_unknown;
+        self.shapes.bits(ty).filter(|&bits| is_number && is_known && bits <= 64)
+    }
+
+    /// The bytes that a value of this type takes in memory.
+    pub fn size_of(&self, ty: &Type) -> Option<u64> {
+        self.shapes.shape(ty).filter(|_| !self.shapes.layout.is_unknown).map(|shape| shape.size)
+    }
+
+    /// Optimizers fold `&T[15][0]` to `getelementptr (i8, ptr @T, i64 960)`, which is `@T + 960`.
+    fn constant_address(&self, value: Value, view: View, width: u32) -> Option<Polynomial> {
+        let mut constant = self.function.constant(value).filter(|_| view != View::Signed)?;
+        let global = *self.function.globals.get(constant.global_name()?)?;
+        let mut address = self.atom(global, view);
+        while let Constant::Expression(expression) = constant {
+            if let Opcode::ElementAddress(ty) = &expression.opcode {
+                if view == View::Unsigned && !expression.flags.contains(Flags::IN_BOUNDS) {
+                    return None;
+                }
+                let index = |operand: &Typed| match operand.constant {
+                    Constant::Int(bits) => {
+                        Some(signed(bits, operand.ty.int_bits()?.min(width)).into())
+                    }
+                    _ => None,
+                };
+                let indices = expression.operands[1..].iter().map(index).collect::<Option<_>>()?;
+                address = address.plus(&self.offset(ty, indices)?)?;
+            }
+            constant = &expression.operands[0].constant;
+        }
+        Some(address)
     }
 
     fn atom(&self, value: Value, view: View) -> Polynomial {
@@ -65,6 +95,9 @@ impl Induction<'_> {
         {
             return if view == View::Unsigned { bits as i128 } else { signed(bits, width) }.into();
         }
+        if let Some(address) = self.constant_address(value, view, width) {
+            return address;
+        }
         let held = self.held.filter(|&id| self.analyses.loops.defines(function, id, value));
         let key = (value, view, held);
         if let Some(known) = self.known.get(&key) {
@@ -76,7 +109,7 @@ impl Induction<'_> {
             (std::mem::replace(&mut self.held, held), function.defining_inst(value));
         self.depth += 1;
         let is_worth_it = |&inst: &Inst| self.depth < DEEPEST && function[inst].block.is_some();
-        let found = inst.filter(is_worth_it).and_then(|inst| self.of_inst(inst, view, width));
+        let found = inst.filter(is_worth_it).and_then(|inst| self.of_inst(inst, view, width).or_else(|| self.by_progress(value, view, width)));
         (self.depth, self.held) = (self.depth - 1, outer);
         self.known.extend(
             found.map(|it| (key, if view == View::Wrapping { it.wrapped(width) } else { it })),
@@ -101,6 +134,12 @@ impl Induction<'_> {
             Opcode::Binary(Or) if data.flags.contains(Flags::DISJOINT) => {
                 operand(self, 0, view).plus(&operand(self, 1, view))
             }
+            // Flipping every bit takes a number from the one whose bits are all set.
+            Opcode::Binary(Xor)
+                if function.int(function.argument(inst, 1)) == Some(u128::MAX >> (128 - width)) =>
+            {
+                operand(self, 1, view).minus(&operand(self, 0, view))
+            }
             Opcode::Binary(Add) if cannot_wrap => {
                 operand(self, 0, view).plus(&operand(self, 1, view))
             }
@@ -121,6 +160,10 @@ impl Induction<'_> {
             Opcode::Cast(ZeroExtend) if from()? < width => {
                 Some(operand(self, 0, View::exact(data.flags.contains(Flags::NON_NEGATIVE))))
             }
+            Opcode::Cast(Truncate) if view == View::Wrapping && from().is_some() => {
+                let wide = operand(self, 0, view);
+                self.without_extensions(&wide, width, place)
+            }
             Opcode::Cast(Truncate) if cannot_wrap && from().is_some() => {
                 Some(operand(self, 0, view))
             }
@@ -132,29 +175,56 @@ impl Induction<'_> {
                 if view == View::Wrapping
                     || view == View::Unsigned && data.flags.contains(Flags::IN_BOUNDS) =>
             {
-                operand(self, 0, view).plus(&self.offset(inst, ty, view, width)?)
+                let indices = self.indices(inst, view, width)?;
+                operand(self, 0, view).plus(&self.offset(ty, indices)?)
             }
             _ => None,
         }
     }
 
-    /// The bytes that an element's address adds to its base.
-    fn offset(&mut self, inst: Inst, mut ty: &Type, view: View, width: u32) -> Option<Polynomial> {
-        let (function, mut offset) = (self.function, Polynomial::default());
-        for (position, index) in function[inst].arguments().skip(1).enumerate() {
+    /// C widens a `char` to add to it, and cuts the sum down again. In the low `width` bits, it makes
+    /// no difference how a value was extended, or whether it had wrapped around.
+    fn without_extensions(
+        &mut self,
+        wide: &Polynomial,
+        width: u32,
+        place: Block,
+    ) -> Option<Polynomial> {
+        let mut residues = Map::default();
+        for atom in wide.atoms() {
+            if let Atom::Value { value, .. } = atom
+                && self.width(value).is_some_and(|own| own >= width)
+            {
+                residues.insert(atom, self.at(value, View::Wrapping, place));
+            }
+        }
+        wide.replaced(|atom| residues.get(&atom).cloned())
+    }
+
+    /// An index that is narrower than the address is extended by its sign.
+    fn indices(&mut self, address: Inst, view: View, width: u32) -> Option<Vec<Polynomial>> {
+        let function = self.function;
+        let polynomial = |index: Value| {
+            let is_full_width = self.width(index).filter(|&bits| bits <= width)? == width;
+            let view = if is_full_width && view == View::Wrapping { view } else { View::Signed };
+            Some(self.at(index, view, function.block_of(address)))
+        };
+        function[address].arguments().skip(1).map(polynomial).collect()
+    }
+
+    /// The bytes that these indices into an array of `ty` add to its address.
+    fn offset(&self, mut ty: &Type, indices: Vec<Polynomial>) -> Option<Polynomial> {
+        let mut offset = Polynomial::default();
+        for (position, index) in indices.into_iter().enumerate() {
             let part = match (position, ty.kind()) {
                 (1.., TypeKind::Struct { .. }) => {
-                    let (container, field) = (ty, function.int(index)? as u64);
+                    let (container, field) = (ty, index.as_constant()? as u64);
                     ty = container.member(field)?;
                     i128::from(self.shapes.member(container, field)?.0).into()
                 }
                 _ => {
                     ty = if position == 0 { ty } else { ty.member(0)? };
-                    let is_full_width = self.width(index).filter(|&it| it <= width)? == width;
-                    let view =
-                        if is_full_width && view == View::Wrapping { view } else { View::Signed };
-                    self.at(index, view, function.block_of(inst))
-                        .times(&i128::from(self.shapes.shape(ty)?.size).into())?
+                    index.times(&i128::from(self.size_of(ty)?).into())?
                 }
             };
             offset = offset.plus(&part)?;
@@ -180,12 +250,32 @@ impl Induction<'_> {
         }
         let (entering, back) = loops.header_edges(function, id);
         let start = self.common_input(phi, &entering, view)?;
-        let step =
-            self.step(phi, id, &back, view).or_else(|| self.guarded_step(phi, id, &back, view))?;
+        let step = self
+            .step(phi, id, &back, view)
+            .or_else(|| self.guarded_step(phi, id, &back, view))
+            .or_else(|| self.lagging_step(phi, id, &back, view, &start))?;
         start.plus(&step.times(&Atom::Counter(id).into())?)
     }
 
-    fn common_input(&mut self, phi: Inst, edges: &[Edge], view: View) -> Option<Polynomial> {
+    /// A phi that holds what a counter was an iteration ago is a counter too, if it starts one step earlier.
+    fn lagging_step(
+        &mut self,
+        phi: Inst,
+        id: Loop,
+        back: &[Edge],
+        view: View,
+        start: &Polynomial,
+    ) -> Option<Polynomial> {
+        let leader = self.common_input(phi, back, view)?;
+        let (second, step) = self.affine(id, &leader)?;
+        let mut gap = second.minus(&step)?.minus(start)?;
+        if view == View::Wrapping {
+            gap = gap.wrapped(self.width(self.function.result(phi))?);
+        }
+        (gap == Polynomial::default()).then_some(step)
+    }
+
+    pub(super) fn common_input(&mut self, phi: Inst, edges: &[Edge], view: View) -> Option<Polynomial> {
         let function = self.function;
         let mut inputs = edges.iter().map(|&edge| {
             self.over(

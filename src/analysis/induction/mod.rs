@@ -9,6 +9,7 @@ mod evaluate;
 mod exits;
 mod flips;
 mod polynomial;
+mod progress;
 mod summary;
 #[cfg(test)]
 mod tests;

@@ -58,6 +58,7 @@ fn brute_force(predicate: Predicate, step: i128, bound: u128) -> Vec<Streak> {
 
 fn comparison(predicate: Predicate, [start, bound, step]: [Polynomial; 3]) -> Comparison {
     Comparison {
+        operands: None,
         predicate,
         start,
         step,

@@ -1,133 +1,138 @@
-//! Compares what two finished runs did: calls, output, result and memory.
+//! Compares what two runs have done: at each event, and when both are over.
 
-use crate::interp::memory::{Cell, Owner};
-use crate::interp::value::{Certainty, Halt, Leaf, ObjectId, Scalar};
+use super::visible::Visible;
+use crate::interp::events::{Action, Event, Sight};
+use crate::interp::value::{Certainty, Halt, Leaf, Scalar};
 use crate::interp::{End, Machine};
-use crate::ir::{Function, Map, Name, Type};
-
-type Verdict = Result<(), String>;
-
-struct Judge<'a, 'm> {
-    function: &'a Function,
-    original: &'a mut Machine<'m>,
-    new: &'a mut Machine<'m>,
-    /// Objects of the original that can be seen from outside, and their counterparts.
-    pairs: Map<ObjectId, ObjectId>,
-    unexamined: Vec<[Scalar; 2]>,
-}
+use crate::ir::Type;
 
 /// On failure, says what differs.
-pub fn compare<'m>(
-    [original, new]: [&mut Machine<'m>; 2],
-    ends: [&End; 2],
-    function: &Function,
-) -> Verdict {
-    if let End::Halted(halt @ Halt::Undefined(_), _) = ends[1] {
-        return Err(format!("the original is well defined, but the new version has {halt}"));
-    }
-    let mut judge =
-        Judge { function, original, new, pairs: Map::default(), unexamined: Vec::new() };
-    judge.events()?;
-    judge.output()?;
-    judge.ends(ends, &function.return_type)?;
-    judge.ports()?;
-    // Nobody sees the memory of a program that has ended.
-    if matches!(ends[0], End::Returned(_)) { judge.memory() } else { Ok(()) }
+pub type Comparison = Result<(), String>;
+
+/// Rounding may move a result by this share of the largest number that went into it.
+const ROUNDING: f64 = 1.0 / 4096.0;
+
+pub struct Judge<'m> {
+    pub original: Machine<'m>,
+    pub new: Machine<'m>,
+    pub(super) visible: Visible,
+    events_compared: usize,
 }
 
-impl Judge<'_, '_> {
-    /// Whether the new version may have `new` where the original has a value of this certainty.
-    fn allows(&self, original: Certainty, new: Certainty, are_equal: bool) -> bool {
-        match original {
-            Certainty::Exact => are_equal && new < Certainty::Undef,
-            Certainty::Chosen | Certainty::Undef => {
-                new != Certainty::Poison || self.original.risked_poison
+impl<'m> Judge<'m> {
+    pub fn new(original: Machine<'m>, new: Machine<'m>) -> Self {
+        Self { original, new, visible: Visible::default(), events_compared: 0 }
+    }
+
+    /// A run that has ended has no event.
+    pub fn events(&mut self, original: Option<&Event>, new: Option<&Event>) -> Comparison {
+        self.events_compared += 1;
+        let Some((original, new)) = original.zip(new).filter(|(a, b)| self.events_agree(a, b))
+        else {
+            let [before, after] =
+                [(&self.original, original), (&self.new, new)].map(|(run, event)| {
+                    event.map_or("missing".into(), |event| {
+                        format!("`{}`", run.describe_event(event))
+                    })
+                });
+            return Err(format!(
+                "event {} is {before} before and {after} after",
+                self.events_compared
+            ));
+        };
+        let seen = match self.original.output.len() == self.new.output.len() {
+            true => self.memory_at(original, new),
+            false => self.output(),
+        };
+        seen.map_err(|difference| {
+            format!("at `{}`, {difference}", self.original.describe_event(original))
+        })
+    }
+
+    fn events_agree(&mut self, original: &Event, new: &Event) -> bool {
+        let mut arguments = original.arguments.iter().zip(&new.arguments);
+        original.action == new.action
+            && original.arguments.len() == new.arguments.len()
+            && arguments.all(|(a, b)| self.scalars_agree(a.scalar, b.scalar, a.leaf))
+    }
+
+    /// An optimizer may know more about a callee than the original says, so either side's word counts.
+    fn memory_at(&mut self, original: &Event, new: &Event) -> Comparison {
+        if !matches!(original.action, Action::Call(_)) {
+            return Ok(());
+        }
+        let sight = original.sight.min(new.sight);
+        for (a, b) in original.arguments.iter().zip(&new.arguments) {
+            if a.may_be_kept && b.may_be_kept {
+                self.share([a.scalar, b.scalar]);
+            }
+            if sight != Sight::Nothing {
+                self.compare_argument([a.scalar, b.scalar])?;
+            }
+        }
+        if sight == Sight::Everything { self.compare_shared_memory(false) } else { Ok(()) }
+    }
+
+    pub fn ends(&mut self, original: &End, new: &End, ty: &Type) -> Comparison {
+        self.output()?;
+        self.results([original, new], ty)?;
+        self.ports()?;
+        match (original, new) {
+            (End::Returned(a), End::Returned(b)) => {
+                a.iter().zip(b).for_each(|(&a, &b)| self.share([a, b]));
+                self.compare_shared_memory(true)
+            }
+            // Nobody sees the memory of a program that has ended.
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the new version may have `new` where the original has `original`.
+    pub(super) fn scalars_agree(&mut self, original: Scalar, new: Scalar, leaf: Leaf) -> bool {
+        let is_defined = new.certainty < Certainty::Undef;
+        match original.certainty {
+            Certainty::Exact if original.object.is_some() == new.object.is_some() => {
+                is_defined && original.bits == new.bits && self.objects_correspond([original, new])
+            }
+            // One side has done arithmetic on an address, and the other has not.
+            Certainty::Exact => {
+                let (a, b) =
+                    (self.original.memory.exposed(original, 64), self.new.memory.exposed(new, 64));
+                self.scalars_agree(a, b, leaf)
+            }
+            Certainty::Nan if leaf.is_float() => is_defined && leaf.decode(new.bits).is_nan(),
+            Certainty::Rounded if leaf.is_float() && is_defined => {
+                let (a, b) = (leaf.decode(original.bits), leaf.decode(new.bits));
+                let scale = a.abs().max(self.original.largest_rounded);
+                !(a + scale).is_finite() || (a - b).abs() <= scale * ROUNDING
             }
             Certainty::Poison => true,
+            _ => !new.is_poison() || self.original.risked_poison,
         }
     }
 
-    fn scalars_agree(&mut self, original: Scalar, new: Scalar) -> bool {
-        let are_equal = if original.object.is_some() == new.object.is_some() {
-            original.bits == new.bits && self.objects_correspond(original, new)
-        } else {
-            // One side has done arithmetic on an address, and the other has not.
-            let [a, b] = [(&self.original, original), (&self.new, new)]
-                .map(|(run, it)| run.memory.exposed(it, 64));
-            return self.allows(a.certainty, b.certainty, a.bits == b.bits);
-        };
-        self.allows(original.certainty, new.certainty, are_equal)
-    }
-
-    fn objects_correspond(&mut self, original: Scalar, new: Scalar) -> bool {
-        let (Some(a), Some(b)) = (original.object, new.object) else {
-            return original.object == new.object;
-        };
-        match (self.original.memory.object(original), self.new.memory.object(new)) {
-            (None, _) => true,
-            (Some(first), Some(second)) if first.owner == second.owner => {
-                let pair = || {
-                    self.unexamined.push([original, new]);
-                    b
-                };
-                *self.pairs.entry(a).or_insert_with(pair) == b
-            }
-            // A compiler may rename or merge constants.
-            (Some(first), Some(second)) => {
-                !first.is_writable && !first.cells.is_empty() && first.cells == second.cells
-            }
-            _ => false,
-        }
-    }
-
-    fn events(&mut self) -> Verdict {
-        let [originals, news] =
-            [&mut *self.original, &mut *self.new].map(|run| std::mem::take(&mut run.events));
-        for index in 0..originals.len().max(news.len()) {
-            let agree = originals.get(index).zip(news.get(index)).is_some_and(|(a, b)| {
-                let mut arguments = a.arguments.iter().zip(&b.arguments);
-                (&a.callee, a.arguments.len(), a.output_length)
-                    == (&b.callee, b.arguments.len(), b.output_length)
-                    && arguments.all(|(a, b)| self.allows(a.0.certainty, b.0.certainty, a.1 == b.1))
-            });
-            if !agree {
-                let [a, b] = [&originals, &news]
-                    .map(|it| it.get(index).map_or("missing".into(), |event| format!("`{event}`")));
-                let order = if a == b { ", after other output" } else { "" };
-                return Err(format!(
-                    "external call {} is {a} in the original, but {b} in the new version{order}",
-                    index + 1
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    fn output(&self) -> Verdict {
-        let [a, b] = [&self.original, &self.new].map(|run| String::from_utf8_lossy(&run.output));
+    fn output(&self) -> Comparison {
         if self.original.output == self.new.output {
             return Ok(());
         }
-        let line = a
-            .split_inclusive('\n')
-            .zip(b.split_inclusive('\n'))
-            .take_while(|(a, b)| a == b)
-            .count();
-        let [a, b] = [a, b].map(|it| {
-            it.split_inclusive('\n')
+        let [a, b] = [&self.original, &self.new].map(|run| String::from_utf8_lossy(&run.output));
+        let pairs = a.split_inclusive('\n').zip(b.split_inclusive('\n'));
+        let line = pairs.take_while(|(a, b)| a == b).count();
+        let [a, b] = [a, b].map(|output| {
+            output
+                .split_inclusive('\n')
                 .nth(line)
                 .map_or("missing".into(), |text| format!("{text:.80?}"))
         });
-        Err(format!(
-            "line {} of the output is {a} in the original, but {b} in the new version",
-            line + 1
-        ))
+        Err(format!("line {} of the output is {a} before and {b} after", line + 1))
     }
 
-    fn ends(&mut self, ends: [&End; 2], ty: &Type) -> Verdict {
+    fn results(&mut self, ends: [&End; 2], ty: &Type) -> Comparison {
         let agree = match ends {
             [End::Returned(a), End::Returned(b)] => {
-                a.iter().zip(b).all(|(&a, &b)| self.scalars_agree(a, b))
+                let leaves = self.original.shapes.leaves(ty).unwrap_or_default();
+                let mut scalars = a.iter().zip(b).zip(leaves.iter());
+                scalars.all(|((&a, &b), &(_, leaf))| self.scalars_agree(a, b, leaf))
             }
             [End::Halted(a, _), End::Halted(b, _)] => a == b,
             _ => false,
@@ -135,127 +140,31 @@ impl Judge<'_, '_> {
         if agree {
             return Ok(());
         }
-        let [a, b] = [(&mut *self.original, ends[0]), (&mut *self.new, ends[1])].map(
-            |(run, end)| match end {
-                End::Returned(_) if ty.is_void() => "returns".into(),
-                End::Returned(scalars) => format!("returns `{}`", run.show(scalars, ty)),
-                End::Halted(Halt::Stopped(call), _) => format!("ends in `{call}`"),
-                End::Halted(..) => "does not finish".into(),
-            },
-        );
-        Err(format!("the original {a}, but the new version {b}"))
+        let sides = [(&mut self.original, ends[0]), (&mut self.new, ends[1])];
+        let [before, after] = sides.map(|(run, end)| match end {
+            End::Returned(_) if ty.is_void() => "returns".into(),
+            End::Returned(scalars) => format!("returns {}", run.show(scalars, ty)),
+            End::Halted(Halt::Stopped(call), _) => format!("ends in `{call}`"),
+            End::Halted(..) => "does not finish".into(),
+        });
+        Err(format!("it {before} before and {after} after"))
     }
 
-    fn ports(&mut self) -> Verdict {
+    fn ports(&mut self) -> Comparison {
         for port in self.original.module.ports.iter().filter(|port| port.is_output) {
-            let counterpart = self.new.module.port(&port.name);
-            let Some(news) = counterpart.map(|it| self.new.read_port(it)) else { continue };
-            let originals = self.original.read_port(port);
-            let mut pairs = originals.iter().zip(&news).enumerate();
-            if let Some((index, (a, b))) = pairs.find(|(_, (a, b))| !self.scalars_agree(a.0, b.0)) {
-                let place = if port.ty.member_count().is_some() {
-                    format!("[{index}]")
-                } else {
-                    String::new()
-                };
-                return Err(format!(
-                    "`{}{place}` is `{}` after the original, but `{}` after the new version",
-                    port.name, a.1, b.1
-                ));
+            let Some(counterpart) = self.new.module.port(&port.name) else { continue };
+            let (originals, news) =
+                (self.original.read_port(port), self.new.read_port(counterpart));
+            for (index, ((a, leaf, before), (b, _, after))) in
+                originals.into_iter().zip(news).enumerate()
+            {
+                if !self.scalars_agree(a, b, leaf) {
+                    let subscript = port.ty.member_count().map(|_| format!("[{index}]"));
+                    let name = port.name.to_string() + &subscript.unwrap_or_default();
+                    return Err(format!("{name} is {before} before and {after} after"));
+                }
             }
         }
         Ok(())
-    }
-
-    /// The arguments' buffers, the globals, and whatever they or the result lead to.
-    fn memory(&mut self) -> Verdict {
-        let mut roots: Vec<[Scalar; 2]> = self
-            .original
-            .arguments
-            .iter()
-            .flatten()
-            .zip(self.new.arguments.iter().flatten())
-            .map(|(&a, &b)| [a, b])
-            .collect();
-        let is_shared =
-            |name: &&Name| super::is_shared_variable(name, self.original.module, self.new.module);
-        let mut names: Vec<Name> = self
-            .original
-            .globals
-            .keys()
-            .chain(self.new.globals.keys())
-            .filter(is_shared)
-            .cloned()
-            .collect();
-        names.sort_by_cached_key(Name::to_string);
-        for name in names {
-            let touched = |run: &mut Machine| {
-                run.global(&name)
-                    .and_then(|pointer| run.initialize_globals().map(|()| pointer))
-                    .ok()
-            };
-            roots.extend(touched(self.original).zip(touched(self.new)).map(<[Scalar; 2]>::from));
-        }
-        roots.into_iter().rev().for_each(|[a, b]| _ = self.objects_correspond(a, b));
-        while let Some(pair) = self.unexamined.pop() {
-            self.object(pair)?;
-        }
-        Ok(())
-    }
-
-    fn object(&mut self, pointers: [Scalar; 2]) -> Verdict {
-        let (Some(a), Some(b)) =
-            (self.original.memory.object(pointers[0]), self.new.memory.object(pointers[1]))
-        else {
-            return Ok(());
-        };
-        let is_plain = || !a.cells.iter().any(|cell| cell.object.is_some());
-        if !a.is_live || a.owner == Owner::Stack || a.cells == b.cells && is_plain() {
-            return Ok(());
-        }
-        let (originals, news) = (a.cells.clone(), b.cells.clone());
-        let as_scalar =
-            |Cell { byte, certainty, object, .. }| Scalar { bits: byte.into(), certainty, object };
-        let mut agrees = |offset: usize| {
-            news.get(offset).is_some_and(|&new| {
-                self.scalars_agree(as_scalar(originals[offset]), as_scalar(new))
-            })
-        };
-        let Some(offset) = (0..originals.len()).find(|&offset| !agrees(offset)) else {
-            return Ok(());
-        };
-
-        // Memory has no types. Show the word around the byte, since most data is words.
-        let (start, leaf) = if offset / 4 * 4 + 4 <= originals.len() {
-            (offset / 4 * 4, Leaf::Int(32))
-        } else {
-            (offset, Leaf::Int(8))
-        };
-        let [first, second] = pointers.map(|pointer| Scalar { bits: start as u128, ..pointer });
-        let shown = |run: &Machine, place| {
-            run.memory.load(place, leaf).map_or("nothing".into(), |it| run.show_scalar(it, leaf))
-        };
-        let (place, a, b) = (
-            self.original.memory.describe(first),
-            shown(self.original, first),
-            shown(self.new, second),
-        );
-        let meaning = match self.original.memory.object(first).map(|it| &it.owner) {
-            Some(&Owner::Argument { index, start: base }) => {
-                self.function.params.get(index).map(|param| {
-                    format!(
-                        " (byte {} of `%{}`)",
-                        start as i64 - base as i64,
-                        self.function[param.value].name
-                    )
-                })
-            }
-            _ => None,
-        };
-        let meaning = meaning.unwrap_or_default();
-        Err(format!(
-            "memory at `{place}`{meaning}, read as `i{}`, holds `{a}` after the original, but `{b}` after the new version",
-            leaf.bits()
-        ))
     }
 }

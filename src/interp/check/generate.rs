@@ -2,24 +2,31 @@
 //! condition, and pointers that overlap.
 
 use super::{Side, is_shared_variable};
-use crate::interp::Input;
 use crate::interp::constants::small_number;
-use crate::interp::input::{Argument, Pattern, accessed_leaves, element_of};
+use crate::interp::contents::accessed_leaves;
+use crate::interp::input::{Argument, Pattern};
 use crate::interp::ports::leaf_of;
 use crate::interp::shapes::{Leaves, Shapes};
 use crate::interp::value::{Flow, Leaf, mix, signed, truncated};
-use crate::ir::{Constant, Function, Name, Opcode, Param, Port, Set, ValueRange};
+use crate::interp::{Contents, Input};
+use crate::ir::{
+    Constant, Function, Name, Opcode, Param, Port, SourceKind, SourceType, ValueRange,
+};
 
 /// The first inputs give all integers one value, counting up to this, so that no remainder is missed.
 const SWEEP: usize = 18;
+/// The sizes that textbooks use, and one at which three loops are still quick.
+const LARGE_SIZES: [u64; 4] = [128, 100, 64, 37];
 
 pub struct Generator<'m> {
+    function: &'m Function,
+    contents: &'m Contents,
     params: Vec<(&'m Param, Leaves)>,
     /// The integers that the code compares with or computes from.
     constants: Vec<i128>,
     accessed: Vec<Leaf>,
-    /// The variables that the function names, and that a caller could have changed.
-    globals: Vec<(Name, Leaf)>,
+    /// The variables that the function can reach, and that a caller could have changed.
+    globals: Vec<&'m (Name, SourceType)>,
     /// A shader's inputs, with whether each is a single number.
     ports: Vec<(Name, Leaf, bool)>,
     /// Whether anything in the function depends on the input's seed.
@@ -30,7 +37,7 @@ pub struct Generator<'m> {
 
 impl<'m> Generator<'m> {
     /// The first side is the original.
-    pub fn new(sides: &[Side<'m>], seed: u64) -> Flow<Self> {
+    pub fn new(sides: &[Side<'m>], contents: &'m Contents, seed: u64) -> Flow<Self> {
         let Side { module, function, .. } = sides[0];
         let mut shapes = Shapes::new(&module.layout);
         let params = function
@@ -38,28 +45,23 @@ impl<'m> Generator<'m> {
             .iter()
             .map(|param| Ok((param, shapes.leaves(&function[param.value].ty)?)));
         let params = params.collect::<Flow<_>>()?;
-        let (mut constants, mut globals, mut seen) = (Vec::new(), Vec::new(), Set::default());
+        let mut constants = Vec::new();
         for (constant, ty) in sides.iter().flat_map(|side| constants_in(side.function)) {
-            match (constant, ty.int_bits()) {
-                (Constant::Int(bits), Some(width)) => constants.push(signed(*bits, width)),
-                // `main` starts from the globals' initial values.
-                (Constant::Global(name), _)
-                    if !function.name.is_spelled("main")
-                        && !module.is_shader
-                        && seen.insert(name) =>
-                {
-                    let is_variable =
-                        is_shared_variable(name, module, sides[sides.len() - 1].module);
-                    let leaf =
-                        module.globals.get(name).and_then(|global| element_of(&shapes, &global.ty));
-                    globals.extend(
-                        leaf.filter(|it| is_variable && !matches!(it, Leaf::Pointer(_)))
-                            .map(|it| (name.clone(), it)),
-                    );
-                }
-                _ => {}
+            if let (Constant::Int(bits), Some(width)) = (constant, ty.int_bits()) {
+                constants.push(signed(*bits, width));
             }
         }
+        // `main` starts from the globals' initial values.
+        let can_set_globals = !function.name.is_spelled("main") && !module.is_shader;
+        let is_settable = |(name, ty): &&(Name, SourceType)| {
+            // What `stderr` points to is the library's own.
+            let is_handle = matches!(ty.kind, SourceKind::Pointer(_))
+                && module.globals[name].initializer.is_none();
+            can_set_globals
+                && !is_handle
+                && is_shared_variable(name, module, sides[sides.len() - 1].module)
+        };
+        let globals = contents.globals.iter().filter(is_settable).collect();
         constants.sort_unstable();
         constants.dedup();
         // Those that decide a branch are drawn as often as all the others together.
@@ -71,6 +73,8 @@ impl<'m> Generator<'m> {
             Some((it.name.clone(), leaf_of(&mut shapes, it).ok()?, it.ty.member_count().is_none()))
         };
         Ok(Self {
+            function,
+            contents,
             ports: inputs.filter_map(port).filter(|it| !matches!(it.1, Leaf::Pointer(_))).collect(),
             params,
             constants,
@@ -91,19 +95,27 @@ impl<'m> Generator<'m> {
                 truncated(number.into(), leaf.bits())
             }
         };
-        let leaf = self
-            .accessed
-            .iter()
-            .copied()
-            .find(|it| !matches!(it, Leaf::Pointer(_)))
-            .unwrap_or(Leaf::Int(32));
-        let argument = |(_, leaves): &(&Param, Leaves)| match leaves[..] {
-            [(_, Leaf::Pointer(_))] => Argument::Buffer(Pattern {
+        let counting = |leaf: Leaf, numbers: &[u8]| match leaf {
+            Leaf::Pointer(_) => Pattern::Distinct { leaf: None, first: 1 },
+            _ => Pattern::Repeated {
                 leaf,
-                values: [1, 2, 3, 4, 5, 0].map(|it| number(leaf, it)).into(),
-            }),
-            _ => {
-                Argument::Numbers(leaves.iter().map(|&(_, leaf)| (leaf, number(leaf, 5))).collect())
+                values: numbers.iter().map(|&it| number(leaf, it)).collect(),
+            },
+        };
+        let argument = |((_, leaves), (_, target)): (&(&Param, Leaves), &(String, SourceType))| {
+            match leaves[..] {
+                [(_, Leaf::Pointer(_))]
+                    if matches!(target.element().kind, SourceKind::Struct(_)) =>
+                {
+                    Argument::Buffer(Pattern::Distinct { leaf: None, first: 1 })
+                }
+                [(_, Leaf::Pointer(_))] => Argument::Buffer(counting(
+                    self.contents.leaf_for_list(target),
+                    &[1, 2, 3, 4, 5, 0],
+                )),
+                _ => Argument::Numbers(
+                    leaves.iter().map(|&(_, leaf)| (leaf, number(leaf, 5))).collect(),
+                ),
             }
         };
         let port = |(name, leaf, is_single): &(Name, Leaf, bool)| {
@@ -114,16 +126,59 @@ impl<'m> Generator<'m> {
                 _ if *is_single => &[5],
                 _ => &[1, 2, 3, 4, 5, 0],
             };
-            (
-                name.clone(),
-                Pattern {
-                    leaf: *leaf,
-                    values: numbers.iter().map(|&it| number(*leaf, it)).collect(),
-                },
-            )
+            (name.clone(), counting(*leaf, numbers))
         };
-        let arguments = self.params.iter().map(argument).collect();
+        let arguments = self.params.iter().zip(&self.contents.arguments).map(argument).collect();
         Input { arguments, globals: self.ports.iter().map(port).collect(), seed: 0 }
+    }
+
+    /// Whether an input has an integer, which may be a size.
+    pub(super) fn has_sizes(&self) -> bool {
+        let is_integer = |leaf: Leaf| matches!(leaf, Leaf::Int(2..));
+        self.params.iter().any(|(_, leaves)| leaves.iter().any(|&(_, leaf)| is_integer(leaf)))
+            || self.globals.iter().any(|(_, ty)| matches!(ty.kind, SourceKind::Int { .. }))
+            || self.ports.iter().any(|&(_, leaf, is_single)| is_single && is_integer(leaf))
+    }
+
+    /// From the largest down. A loop up to an array's length often looks at a neighbour too.
+    pub(super) fn large_sizes(&self) -> Vec<i128> {
+        let lengths = self
+            .contents
+            .lengths()
+            .into_iter()
+            .flat_map(|length| [0, 1, 2].map(|less| length.saturating_sub(less)));
+        let mut sizes = Vec::from_iter(
+            lengths
+                .chain(LARGE_SIZES)
+                .filter(|size| (SWEEP as u64..=LARGE_SIZES[0]).contains(size)),
+        );
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        sizes.dedup();
+        sizes.into_iter().map(i128::from).collect()
+    }
+
+    /// Distinct data, and `size` for each integer that is not among the `pinned`.
+    pub(super) fn sized(&mut self, size: i128, pinned: &[(String, i128)]) -> Input {
+        let mut input = self.fresh_input(Some(size));
+        let value_of = |name: String| {
+            pinned.iter().find(|(other, _)| *other == name).map(|&(_, number)| number as u128)
+        };
+        for (argument, (param, _)) in input.arguments.iter_mut().zip(&self.params) {
+            if let Argument::Numbers(numbers) = argument
+                && let [(leaf, bits)] = &mut numbers[..]
+                && let Some(number) = value_of(format!("%{}", self.function[param.value].name))
+            {
+                *bits = truncated(number, leaf.bits());
+            }
+        }
+        for (name, pattern) in &mut input.globals {
+            if let (Pattern::Repeated { leaf, values }, Some(number)) =
+                (pattern, value_of(format!("@{name}")))
+            {
+                *values = vec![truncated(number, leaf.bits())];
+            }
+        }
+        input
     }
 
     /// Marks an input as one that reached a new block. Later inputs vary it.
@@ -132,7 +187,8 @@ impl<'m> Generator<'m> {
     }
 
     pub(super) fn input(&mut self, index: usize) -> Input {
-        let fresh = self.fresh_input(index);
+        let swept = (index < 2 * SWEEP && index.is_multiple_of(2)).then_some(index as i128 / 2);
+        let fresh = self.fresh_input(swept);
         if index < 2 * SWEEP || self.kept.is_empty() || fresh.arguments.is_empty() || self.one_in(2)
         {
             return fresh;
@@ -150,56 +206,60 @@ impl<'m> Generator<'m> {
         input
     }
 
-    fn fresh_input(&mut self, index: usize) -> Input {
-        let swept = (index < 2 * SWEEP && index.is_multiple_of(2)).then_some(index as i128 / 2);
+    /// With a `size`, the input is a plain one: each integer has that value, and all data is distinct.
+    fn fresh_input(&mut self, size: Option<i128>) -> Input {
         let mut input = Input::default();
         for (param, leaves) in self.params.clone() {
             let argument = match leaves[..] {
-                _ if swept.is_none() && !param.promises.is_never_poison && self.one_in(24) => {
+                _ if size.is_none() && !param.promises.is_never_poison && self.one_in(24) => {
                     Argument::Poison
                 }
-                [(_, Leaf::Pointer(_))] => self.pointer(param, &input.arguments, swept.is_some()),
-                _ => Argument::Numbers(
-                    leaves
-                        .iter()
-                        .map(|&(_, leaf)| {
-                            (
-                                leaf,
-                                within_range(
-                                    param,
-                                    leaf,
-                                    self.argument(leaf, swept, &input.arguments),
-                                ),
-                            )
-                        })
-                        .collect(),
-                ),
+                [(_, Leaf::Pointer(_))] => self.pointer(param, &input.arguments, size.is_some()),
+                _ => {
+                    let number = |&(_, leaf): &(u64, Leaf)| {
+                        (
+                            leaf,
+                            within_range(param, leaf, self.argument(leaf, size, &input.arguments)),
+                        )
+                    };
+                    Argument::Numbers(leaves.iter().map(number).collect())
+                }
             };
             input.arguments.push(argument);
         }
-        for (name, leaf) in self.globals.clone() {
-            if self.one_in(2) {
-                input.globals.push((name, self.pattern(leaf)));
-            }
+        // A table may make sense only with the values that it was given.
+        let keeps_initial_values = size.is_none() && self.one_in(4);
+        for (name, ty) in self.globals.clone().into_iter().filter(|_| !keeps_initial_values) {
+            let pattern = match self.contents.leaf(ty) {
+                Some(leaf)
+                    if matches!(ty.kind, SourceKind::Int { .. } | SourceKind::Float { .. }) =>
+                {
+                    Pattern::Repeated { leaf, values: vec![self.argument(leaf, size, &[])] }
+                }
+                _ => self.data(ty, size.is_some()),
+            };
+            input.globals.push((name.clone(), pattern));
         }
         // Most of a shader's integers are counts and indices, which must be small to get anywhere.
-        let is_wild = swept.is_none() && self.one_in(4);
+        let is_wild = size.is_none() && self.one_in(4);
         for (name, leaf, is_single) in self.ports.clone() {
-            let mut pattern = self.pattern(leaf);
-            match (leaf, swept) {
+            let mut values = self.values(leaf);
+            match (leaf, size) {
                 _ if name.to_string().starts_with("gl_") && !leaf.is_float() => {
-                    pattern.values = vec![self.below(4) as u128, self.below(2) as u128, 0];
+                    values = vec![self.below(4) as u128, self.below(2) as u128, 0];
                 }
                 (Leaf::Int(width), Some(number)) if is_single => {
-                    pattern.values[0] = truncated(number as u128, width)
+                    values[0] = truncated(number as u128, width)
                 }
-                (Leaf::Int(width), _) if !is_wild => pattern
-                    .values
-                    .iter_mut()
-                    .for_each(|it| *it = truncated(self.below(12) as u128, width)),
+                (Leaf::Int(width), _) if !is_wild => {
+                    values.fill_with(|| truncated(self.below(12) as u128, width));
+                }
                 _ => {}
             }
-            pattern.values.truncate(if is_single { 1 } else { usize::MAX });
+            values.truncate(if is_single { 1 } else { usize::MAX });
+            let is_distinct = !is_single && size.is_some() && !name.to_string().starts_with("gl_");
+            let pattern =
+                if is_distinct { self.distinct(None) } else { Pattern::Repeated { leaf, values } };
             input.globals.push((name, pattern));
         }
         input.seed = if self.needs_seed { self.below(1000) as u64 } else { 0 };
@@ -227,6 +287,10 @@ impl<'m> Generator<'m> {
         match (leaf, swept, same_as_earlier) {
             (Leaf::Pointer(_), ..) => 0,
             (Leaf::Int(width @ 2..), Some(number), _) => truncated(number as u128, width),
+            // Zero would multiply a difference away, and a NaN would swallow it.
+            (Leaf::Single | Leaf::Double, Some(_), _) => {
+                leaf.encode((1 + self.below(12)) as f64 / 4.0)
+            }
             (.., Some(bits)) if self.one_in(10) => bits,
             _ => self.number(leaf),
         }
@@ -252,7 +316,22 @@ impl<'m> Generator<'m> {
         truncated(number as u128, width)
     }
 
-    fn pattern(&mut self, leaf: Leaf) -> Pattern {
+    /// For an object of this type. Unless it `is_plain`, it may repeat, and hold zeros and extremes.
+    fn data(&mut self, ty: &SourceType, is_plain: bool) -> Pattern {
+        let own = self.contents.leaf(ty).filter(|leaf| !matches!(leaf, Leaf::Pointer(_)));
+        if is_plain || self.one_in(3) {
+            return self.distinct(own);
+        }
+        let accessed = self.below(self.accessed.len());
+        let leaf = own.unwrap_or(self.accessed[accessed]);
+        Pattern::Repeated { leaf, values: self.values(leaf) }
+    }
+
+    fn distinct(&mut self, leaf: Option<Leaf>) -> Pattern {
+        Pattern::Distinct { leaf, first: 1 + self.below(24) as u32 }
+    }
+
+    fn values(&mut self, leaf: Leaf) -> Vec<u128> {
         // A prime length keeps a stride from seeing the same value every time.
         let (length, is_tame) = ([3, 7, 13, 31][self.below(4)], self.one_in(2));
         let value = |_| match leaf {
@@ -261,21 +340,19 @@ impl<'m> Generator<'m> {
             _ if is_tame => small_number(leaf, self.random()),
             _ => self.number(leaf),
         };
-        Pattern { leaf, values: (0..length).map(value).collect() }
+        (0..length).map(value).collect()
     }
 
     fn pointer(&mut self, param: &Param, earlier: &[Argument], is_plain: bool) -> Argument {
-        let access = self.below(self.accessed.len());
-        let leaf = self.accessed[access];
+        let target = &self.contents.arguments[earlier.len()].1;
         let may_share = |&index: &usize| {
             matches!(earlier[index], Argument::Buffer(_))
                 && !self.params[index].0.promises.is_unaliased
         };
         let sharable: Vec<usize> = (0..earlier.len()).filter(may_share).collect();
         if !is_plain && !param.promises.is_unaliased && !sharable.is_empty() && self.one_in(3) {
-            let stride = (leaf.bytes().next_power_of_two() as u64)
-                .max(param.promises.alignment)
-                .min(64) as i64;
+            let stride =
+                target.element().size.unwrap_or(8).max(param.promises.alignment).min(64) as i64;
             Argument::Into {
                 argument: sharable[self.below(sharable.len())],
                 offset: (self.below(7) as i64 - 3) * stride,
@@ -283,7 +360,7 @@ impl<'m> Generator<'m> {
         } else if !is_plain && !param.promises.is_never_null && self.one_in(16) {
             Argument::Numbers(vec![(Leaf::Pointer(64), 0)])
         } else {
-            Argument::Buffer(self.pattern(leaf))
+            Argument::Buffer(self.data(target, is_plain))
         }
     }
 }

@@ -68,7 +68,12 @@ fn simpler_arguments(argument: &Argument) -> Vec<Argument> {
     }
 }
 
-fn simpler_patterns(Pattern { leaf, values }: &Pattern) -> Vec<Pattern> {
+fn simpler_patterns(pattern: &Pattern) -> Vec<Pattern> {
+    let (leaf, values) = match pattern {
+        Pattern::Repeated { leaf, values } => (leaf, values),
+        Pattern::Distinct { first: ..=1, .. } => return Vec::new(),
+        &Pattern::Distinct { leaf, .. } => return vec![Pattern::Distinct { leaf, first: 1 }],
+    };
     let lengths = [1, 2, values.len() / 2, values.len() - 1]
         .into_iter()
         .filter(|it| (1..values.len()).contains(it));
@@ -80,7 +85,7 @@ fn simpler_patterns(Pattern { leaf, values }: &Pattern) -> Vec<Pattern> {
                 .map(|it| [&values[..index], &[it], &values[index + 1..]].concat()),
         );
     }
-    all.into_iter().map(|values| Pattern { leaf: *leaf, values }).collect()
+    all.into_iter().map(|values| Pattern::Repeated { leaf: *leaf, values }).collect()
 }
 
 /// Each is strictly nearer to zero, or the same size and positive, so shrinking ends.

@@ -15,18 +15,24 @@ use std::ops::Range;
 
 use super::{Dialect, Program, llvm};
 use crate::error::{Error, Result};
+use lower::Lowered;
 
 pub const CLANG: &str = "clang -S -emit-llvm -fno-discard-value-names";
 
 pub fn read(source: &str) -> Result<Program> {
     let tokens = preprocess::preprocess(source)?;
     let (unit, parsed) = parse::parse(&tokens)?;
-    let ir = lower::lower(&unit).map_err(|error| parsed.locate(error))?;
+    let Lowered { ir, types, must_progress } =
+        lower::lower(&unit).map_err(|error| parsed.locate(error))?;
     // C has a few rules that only LLVM's verifier enforces here, such as on jumps past an array.
-    let mut program = llvm::read(&ir.text).map_err(|error| {
+    let mut program = llvm::read_lowered_c(&ir.text).map_err(|error| {
         let fault = outside(&format!("code that lowers to invalid IR ({})", error.message), 0..0);
         parsed.locate(ir.locate(Error { span: error.span, ..fault }))
     })?;
+    program.module.source_types = types;
+    for function in &mut program.module.functions {
+        function.must_progress = must_progress.contains(&function.name);
+    }
     program.relocate(&ir);
     program.relocate(&parsed);
     program.reading.language = Dialect::C;

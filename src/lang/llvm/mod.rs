@@ -6,6 +6,7 @@
 mod brief;
 mod lexer;
 mod made;
+mod promises;
 mod read;
 mod repair;
 mod rules;
@@ -16,7 +17,7 @@ use std::ops::Range;
 
 #[cfg(feature = "cli")]
 pub use read::Outline;
-pub use read::read;
+pub use read::{read, read_lowered_c};
 pub use repair::{is_ir, read_forgivingly};
 #[cfg(feature = "cli")]
 pub use write::Body;

@@ -5,6 +5,8 @@ use super::{Llvm, brief, spell};
 use crate::ir::*;
 use crate::lang::share_of;
 
+const NEED_THEIR_ALLOCA: [&str; 3] = ["llvm.gcroot", "llvm.stackprotector", "llvm.coro.id"];
+
 /// The instruction at which unwinding arrives in `block`, if it has one.
 pub fn pad_of(function: &Function, block: Block) -> Option<Inst> {
     let first = *function[block].insts.iter().find(|&&inst| !function[inst].is_phi())?;
@@ -74,19 +76,25 @@ impl Language for Llvm {
     }
 
     fn phi_obstacle(&self, function: &Function, value: Value, user: Inst) -> Option<Obstacle> {
-        let marks_lifetime = function[user].flags.contains(Flags::MARKS_LIFETIME);
-        let is_alloca = |inst: Inst| matches!(function[inst].opcode, Opcode::Alloca(_));
-        let is_swift_error =
-            |inst: Inst| function[function[inst].text].starts_with("alloca swifterror");
-        if function.defining_inst(value).is_some_and(is_swift_error) {
-            obstacle("escaping-alloca", "a `swifterror` slot may not pass through a phi")
-        } else if is_token(function, value) {
+        let definition = function.defining_inst(value);
+        let is_alloca =
+            definition.is_some_and(|it| matches!(function[it].opcode, Opcode::Alloca(_)));
+        let starts_with =
+            |text| definition.is_some_and(|it| function[function[it].text].starts_with(text));
+        let callee = || function.callee(user).map(ToString::to_string).unwrap_or_default();
+        if is_token(function, value) {
             obstacle("escaping-token", "it is a token, and a token may not pass through a phi")
-        } else if marks_lifetime && function.defining_inst(value).is_some_and(is_alloca) {
+        } else if !is_alloca {
+            None
+        } else if starts_with("alloca swifterror") {
+            obstacle("escaping-alloca", "a `swifterror` slot may not pass through a phi")
+        } else if function[user].flags.contains(Flags::MARKS_LIFETIME) {
             obstacle(
                 "escaping-alloca",
                 "a lifetime marker must name its `alloca` itself, not a phi",
             )
+        } else if NEED_THEIR_ALLOCA.contains(&callee().as_str()) {
+            obstacle("escaping-alloca", "this intrinsic must name its `alloca` itself, not a phi")
         } else {
             None
         }
@@ -133,18 +141,24 @@ impl Language for Llvm {
         share_of(branch, edge, weights)
     }
 
+    fn hints_after(&self, function: &mut Function, hints: Value, change: Change) -> Option<Value> {
+        self.revised_hints(function, hints, change)
+    }
+
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {
-        let latch = function[back_edge].from;
-        let hints =
-            function.terminator(latch).and_then(|it| function[it].operand_with(Role::LoopHints));
+        let latch = function.terminator(function[back_edge].from);
+        let hints = latch.and_then(|branch| function[branch].operand_with(Role::LoopHints));
         let node = hints.map(|hints| spell::value(function, hints)).unwrap_or_default();
-        let hints = tuple_operands(self.node(&node));
         let disabling = ["llvm.loop.unroll.disable", "llvm.loop.disable_nonforced"];
-        let mut found: Vec<&str> = disabling
-            .into_iter()
-            .filter(|name| hints.iter().any(|hint| self.node(hint).contains(name)))
-            .collect();
+        let mut found = Vec::from_iter(disabling.into_iter().filter(|name| self.has_hint(&node, name)));
         found.extend(self.optnone.contains(&function.name).then_some("optnone"));
         found.into_iter().map(String::from).collect()
+    }
+}
+
+impl Llvm {
+    /// `hints` is a loop's `!llvm.loop` node.
+    pub(super) fn has_hint(&self, hints: &str, name: &str) -> bool {
+        tuple_operands(self.node(hints)).iter().any(|hint| self.node(hint).contains(name))
     }
 }

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use compact_str::ToCompactString;
 
 use super::lexer::is_name_byte;
+use super::promises::without_lost_attachments;
 use super::{hole, made};
 use crate::ir::*;
 
@@ -70,6 +71,9 @@ pub fn keyword(function: &Function, inst: Inst) -> &str {
 pub fn template(function: &Function, inst: Inst) -> Cow<'_, str> {
     match &function[function[inst].text] {
         "" => made::template(function, inst).into(),
+        kept if function[inst].flags.changes().next().is_some() => {
+            without_lost_attachments(kept, function[inst].flags).into()
+        }
         kept => kept.into(),
     }
 }

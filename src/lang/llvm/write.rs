@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::fmt::Write;
 
 use super::lexer::{Kind, Lexer, tuple_operands};
+use super::promises::NEW_HINTS;
 use super::spell::{self, push_name};
 use super::{DECLARE_SCOPES, Llvm};
 use crate::ir::*;
@@ -157,6 +158,9 @@ impl BodyWriter<'_, '_> {
     fn value(&mut self, value: Value) {
         let function = self.function;
         match &function[value].def {
+            Def::Constant(literal) if function[literal.text].starts_with(NEW_HINTS) => {
+                _ = write!(self.out, "!{}", self.metadata.hints(value, &function[literal.text]))
+            }
             Def::Constant(literal) => {
                 self.out.push_str(&spell::literal(function, literal, &function[value].ty))
             }
@@ -178,7 +182,7 @@ impl BodyWriter<'_, '_> {
     }
 }
 
-/// Numbers the alias scopes that transforms made, in the order in which they are printed.
+/// Numbers the alias scopes and loop hints that transforms made, in the order in which they are printed.
 struct NewMetadata<'l> {
     llvm: &'l Llvm,
     next_id: u64,
@@ -211,6 +215,14 @@ impl<'l> NewMetadata<'l> {
             self.lists.insert(list, id);
         }
         self.lists[&list]
+    }
+
+    fn hints(&mut self, hints: Value, text: &str) -> u64 {
+        if !self.lists.contains_key(&hints) {
+            let id = self.define(|id| text.replacen("!self", &format!("!{id}"), 1));
+            self.lists.insert(hints, id);
+        }
+        self.lists[&hints]
     }
 
     /// A copied scope is a new one in its original's domain.

@@ -8,6 +8,8 @@ mod grammar;
 mod lexer;
 mod numbers;
 mod opcodes;
+mod phis;
+mod promises;
 mod read;
 mod rules;
 mod spell;
@@ -50,6 +52,11 @@ pub struct Spirv {
     is_kernel: bool,
     /// The storage classes whose pointers may pass through a phi.
     variable_pointers: Vec<u32>,
+    /// By the ids of types: what each holds, the pointers that are plain addresses, and those that
+    /// may not be variable pointers.
+    contents: Map<Box<str>, phis::Contents>,
+    physical_pointers: Set<Box<str>>,
+    barred_pointers: Set<Box<str>>,
 }
 
 /// A stretch of the output.
@@ -59,7 +66,8 @@ enum Part {
     Annotation {
         line: Range<usize>,
         targets: Vec<Target>,
-        is_inherited: bool,
+        /// Several if it applies a group, and none if it gives a name.
+        decorations: Vec<Box<str>>,
     },
     /// Where new types and constants are declared.
     NewDeclarations,
@@ -76,6 +84,7 @@ struct Target {
     mention: Range<usize>,
     /// Where it is defined, unless that is outside functions. Copies keep that offset.
     source_offset: Option<u32>,
+    is_variable: bool,
 }
 
 impl super::Syntax for Spirv {

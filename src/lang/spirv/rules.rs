@@ -1,26 +1,9 @@
 //! What SPIR-V allows a transform to do.
 
+use super::promises::controls_after;
 use super::{Spirv, spell};
 use crate::ir::*;
 use crate::lang::share_of;
-
-impl Spirv {
-    fn obstacle_to_phi(&self, ty: &Type) -> Option<Obstacle> {
-        match ty.kind() {
-            TypeKind::Pointer { address_space }
-                if !self.is_kernel && !self.variable_pointers.contains(address_space) =>
-            {
-                let because = "a shader’s pointers may not pass through a phi";
-                Some(Obstacle { code: "escaping-pointer", because })
-            }
-            TypeKind::Handle => {
-                let because = "an image or a sampler may not pass through a phi";
-                Some(Obstacle { code: "escaping-token", because })
-            }
-            _ => None,
-        }
-    }
-}
 
 impl Language for Spirv {
     fn is_structured(&self) -> bool {
@@ -48,7 +31,7 @@ impl Language for Spirv {
     }
 
     fn phi_obstacle(&self, function: &Function, value: Value, _: Inst) -> Option<Obstacle> {
-        self.obstacle_to_phi(&function[value].ty)
+        self.obstacle_to_phi(function, value)
     }
 
     fn can_recompute(&self, function: &Function, inst: Inst) -> bool {
@@ -117,6 +100,16 @@ impl Language for Spirv {
     fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64> {
         let branch = &function[function.terminator(function[edge].from)?];
         share_of(branch, edge, function[branch.text].split(' ').skip(4))
+    }
+
+    fn hints_after(&self, function: &mut Function, hints: Value, change: Change) -> Option<Value> {
+        let controls = self.value(function, hints);
+        let revised = controls_after(&controls, change)?;
+        if revised.len() == controls.len() {
+            return Some(hints);
+        }
+        let text = function.keep_text(&revised);
+        Some(function.create_constant(function[hints].ty.clone(), Constant::Opaque, text))
     }
 
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 
 use super::binary::sanitized;
+use super::promises::{OF_THE_VALUE, TABLE};
 use super::{Part, Spirv, Target, spell};
 use crate::analysis::FlowGraph;
 use crate::analysis::structure::structured_order;
@@ -19,6 +20,13 @@ pub fn begin_line(out: &mut String, result: Option<&str>) {
     };
 }
 
+/// An annotated instruction, a copy of one, or a phi that has replaced an annotated variable.
+struct Heir {
+    id: String,
+    flags: Flags,
+    is_phi: bool,
+}
+
 struct Writer<'a> {
     spirv: &'a Spirv,
     /// The ids that the source does not have.
@@ -26,8 +34,8 @@ struct Writer<'a> {
     /// The ids given to new types and constants, by their declarations.
     declared: Map<String, String>,
     declarations: String,
-    /// Where the annotated instructions stood, and the ids that they and their copies have now.
-    annotated: Map<u32, Vec<String>>,
+    /// Where the annotated instructions stood, and what has come of each.
+    annotated: Map<u32, Vec<Heir>>,
     labels: Set<String>,
 }
 
@@ -51,8 +59,8 @@ pub fn write(spirv: &Spirv, module: &Module) -> String {
     for part in &spirv.parts {
         match part {
             Part::Kept(range) => out += &spirv.source[range.clone()],
-            Part::Annotation { line, targets, is_inherited } => {
-                writer.annotation(&mut out, line, targets, *is_inherited)
+            Part::Annotation { line, targets, decorations } => {
+                writer.annotation(&mut out, line, targets, decorations)
             }
             Part::NewDeclarations => out += &writer.declarations,
             Part::Body { .. } => out.extend(bodies.next()),
@@ -152,9 +160,10 @@ impl Writer<'_> {
                 let name = format!("%{}", function[value].name);
                 self.declare_type(&function[value].ty);
                 let id = if value.index() < values_read { name } else { self.fresh_id(&name) };
-                self.annotated
-                    .entry(function[inst].source_offset)
-                    .and_modify(|it| it.push(id.clone()));
+                let data = &function[inst];
+                if let Some(heirs) = self.annotated.get_mut(&data.source_offset) {
+                    heirs.push(Heir { id: id.clone(), flags: data.flags, is_phi: data.is_phi() });
+                }
                 values.insert(value, id);
             }
         }
@@ -189,17 +198,32 @@ impl Writer<'_> {
         out: &mut String,
         line: &Range<usize>,
         targets: &[Target],
-        is_inherited: bool,
+        decorations: &[Box<str>],
     ) {
         let source = &self.spirv.source;
         let (first, last) = (&targets[0].mention, &targets[targets.len() - 1].mention);
         for target in targets {
             let own = &source[target.mention.clone()];
-            let ids = match target.source_offset {
-                Some(offset) if !self.labels.contains(own) => &self.annotated[&offset][..],
-                _ => &[own.to_string()],
+            let inherits = |heir: &&Heir| {
+                let holds = |name: &str| {
+                    let is_of_variable = target.is_variable && !OF_THE_VALUE.contains(&name);
+                    TABLE.survives(name, heir.flags.changes()) && !(heir.is_phi && is_of_variable)
+                };
+                if decorations.is_empty() {
+                    heir.id == own
+                } else {
+                    decorations.iter().all(|it| holds(it))
+                }
             };
-            for id in ids.iter().filter(|&id| is_inherited || id == own) {
+            let ids = match target.source_offset {
+                Some(offset) if !self.labels.contains(own) => self.annotated[&offset]
+                    .iter()
+                    .filter(inherits)
+                    .map(|it| it.id.as_str())
+                    .collect(),
+                _ => vec![own],
+            };
+            for id in ids {
                 _ = write!(
                     out,
                     "{}{id}{}",

@@ -9,7 +9,11 @@ const REMOVE: Phase = Phase::new("remove-dead-code", "LLVM: ADCE");
 /// Whether all that `inst` does is yield its result.
 pub fn is_removable(function: &Function, inst: Inst) -> bool {
     let data = &function[inst];
-    let harmless = if data.opcode == Opcode::Load { Effects::READS } else { Effects::PINNED };
+    let harmless = if data.opcode == Opcode::Load {
+        Effects::READS
+    } else {
+        Effects::PINNED | Effects::ASKS_THREAD
+    };
     let stays = data.opcode == Opcode::Debug || data.opcode.is_terminator();
     data.result.is_some() && !stays && data.effects.difference(harmless).is_empty()
 }

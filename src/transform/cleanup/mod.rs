@@ -9,7 +9,7 @@ pub use dead_code::is_removable;
 use super::context::{Context, PassResult};
 use super::restructure::restructure;
 use super::site::Site;
-use crate::ir::{Block, Function, Inst, Opcode};
+use crate::ir::{Block, Effects, Flags, Function, Inst, Opcode};
 use crate::trace::{Mention, Phase, counted, listed};
 
 const FOLD_PHIS: Phase = Phase::new("fold-phis", "LLVM: simplifyPHINode");
@@ -85,6 +85,11 @@ fn sole_successor(function: &Function, upper: Block) -> Option<Block> {
         |next: Block| function[next].claims.iter().any(|&it| function[it].from == upper);
     let suits_a_header = function.merge_inst(lower).is_none()
         && (function.ends_in(lower, Opcode::Jump) || function.successors(lower).any(is_claimed));
+    let leads = data.insts.iter().any(|&it| function[it].flags.contains(Flags::LEADS_CONVERGENT));
+    let is_convergent = |&inst: &Inst| function[inst].effects.contains(Effects::CONVERGENT);
+    if leads && function[upper].insts.iter().any(is_convergent) {
+        return None;
+    }
     (is_private && (function.merge_inst(upper).is_none() || suits_a_header)).then_some(lower)
 }
 

@@ -12,12 +12,13 @@ pub use pattern::{Pattern, Remapping};
 pub use version::Version;
 
 use super::context::{Context, PassResult};
+use super::promises::revise_loop_hints;
 use super::reconnect::reconnect;
 use super::site::Site;
 use super::split_edges::is_latch;
 use crate::analysis::Loop;
 use crate::analysis::alias::declared_scopes;
-use crate::ir::{Block, Edge, Function, Inst, Map, Role, Set, Value};
+use crate::ir::{Block, Change, Edge, Function, Inst, Map, Role, Set, Value};
 
 /// An edge that was sent from one version of a block to another.
 struct Move {
@@ -113,15 +114,13 @@ impl Cloner {
 
     /// Each copy gets the original's shape and, for now, its operands.
     fn clone_blocks(&mut self, context: &mut Context, tag: &str, copies: u32) {
+        revise_loop_hints(context, &self.loop_ends(context), Change::Copy);
         let function = &mut *context.function;
         self.outgoing = self.leaving_edges(function);
         if self.pattern != Pattern::Peel {
             let kept =
                 if self.pattern.keeps_loops_whole() { &self.members } else { &Set::default() };
             scopes::forget_outside(function, &declared_scopes(function, &self.blocks), kept);
-        }
-        if let Some(merge) = function.merge_inst(self.blocks[0]) {
-            function.take_operand(merge, Role::TripPromise);
         }
         // A copy is printed where control comes to it from.
         let mut after =
@@ -255,6 +254,13 @@ impl Cloner {
             }
         }
         context.step(&narrate::CLEAN_UP, |function| narrate::clean_up(function, &folded, &dead));
+    }
+
+    /// The first block and the latches that lead to it, which is where its loop keeps its hints.
+    fn loop_ends(&self, context: &Context) -> Vec<Block> {
+        let (function, header) = (&*context.function, self.blocks[0]);
+        let is_back = |&from: &Block| context.analyses.loops.is_back_edge(from, header);
+        [header].into_iter().chain(function.predecessors(header).filter(is_back)).collect()
     }
 
     fn leaving_edges(&self, function: &Function) -> Vec<Edge> {

@@ -74,8 +74,10 @@ pub fn control_refusal(
         (&*context.function, context.induction(id), varying_values(context, id, parts));
     let mut constant = Set::default();
     for &inner in inner {
-        let ends = |it: &ExitTest| context.language.is_structured() || it.is_exact();
-        let Some(test) = induction.main_test(inner).filter(ends) else {
+        let test = induction.main_test(inner);
+        // A driver resets the device when a shader hangs.
+        let must_end = context.environment.is_shader || induction.must_end(inner);
+        if !must_end && !test.as_ref().is_some_and(ExitTest::is_exact) {
             let message = format!(
                 "the loop at {} has no trip count that shows it to end",
                 context.header(inner).mention(function)
@@ -84,11 +86,10 @@ pub fn control_refusal(
                 Refusal::new(RefusalClass::Unproven, "unknown-trip-count", message)
                     .at([context.header(inner)]),
             );
-        };
-        constant.extend(
-            matches!(test.comparison.streak(), Some(Streak::Exactly(_)))
-                .then_some(function[test.stay].from),
-        );
+        }
+        let is_constant =
+            |test: &ExitTest| matches!(test.comparison.streak(), Some(Streak::Exactly(_)));
+        constant.extend(test.filter(is_constant).map(|test| function[test.stay].from));
     }
     let shared = parts.iter().filter(|part| part.is_shared).map(|part| part.last(function));
     let branch = shared
@@ -102,58 +103,66 @@ pub fn control_refusal(
     Some(Refusal::new(RefusalClass::Unsupported, "uneven-inner-loop", message).at([branch]))
 }
 
-pub fn dependence_refusal(context: &Context, id: Loop, hazard: &Hazard) -> Refusal {
+pub fn dependence_refusal(
+    context: &Context,
+    id: Loop,
+    hazard: &Hazard,
+    is_legal_within_rows: bool,
+) -> Refusal {
+    use RefusalClass::{Illegal, Unproven};
     let function = &*context.function;
-    let both = |[a, b]: [Inst; 2]| {
-        if a == b {
-            format!("two runs of {}", a.mention(function))
-        } else {
-            format!("{} and {}", a.mention(function), b.mention(function))
-        }
+    let [first, second] = hazard.accesses().map(|inst| inst.mention(function));
+    let both = match hazard.accesses() {
+        [a, b] if a == b => format!("two runs of {first}"),
+        _ => format!("{first} and {second}"),
     };
-    let (code, message, pair) = match *hazard {
-        Hazard::Reversed(ref witness) => {
-            return Refusal::new(
-                RefusalClass::Illegal,
-                "reversed-dependence",
-                describe(function, witness),
+    let (class, code, message) = match hazard {
+        Hazard::Reversed(witness) => (Illegal, "reversed-dependence", describe(function, witness)),
+        Hazard::PastRow { witness, is_defined } => {
+            let message = format!(
+                "{}. That witness runs past a row’s end, which nothing here forbids",
+                describe(function, witness)
+            );
+            match is_defined {
+                true => (Illegal, "reversed-dependence", message),
+                false => (Unproven, "undecided-dependence", message),
+            }
+        }
+        Hazard::MayAlias(_) => {
+            (Unproven, "may-alias", format!("nothing says that {both} use different arrays"))
+        }
+        Hazard::NotAffine(_, value) => {
+            let value = value.mention(function);
+            let cause = format!(
+                "an address depends on {value}, which does not follow the counters, or may wrap around"
+            );
+            (Unproven, "not-affine", format!("{both} may touch the same cell: {cause}"))
+        }
+        Hazard::Undecided(_) => {
+            let cause = "depending on conditions or bounds that are not understood";
+            (
+                Unproven,
+                "undecided-dependence",
+                format!("{both} may touch the same cell in the wrong order, {cause}"),
             )
-            .at(witness.executions.iter().map(|it| it.0));
         }
-        Hazard::MayAlias(pair) => {
-            ("may-alias", format!("nothing says that {} use different arrays", both(pair)), pair)
-        }
-        Hazard::NotAffine(pair, value) => (
-            "not-affine",
-            format!(
-                "{} may touch the same cell: an address depends on {}, which does not follow the counters",
-                both(pair),
-                value.mention(function)
-            ),
-            pair,
-        ),
-        Hazard::Undecided(pair) => (
-            "undecided-dependence",
-            format!(
-                "{} may touch the same cell in the wrong order, depending on conditions or bounds that are not understood",
-                both(pair)
-            ),
-            pair,
-        ),
     };
-    let mut refusal = Refusal::new(RefusalClass::Unproven, code, message).at(pair);
+    let mut refusal = Refusal::new(class, code, message).at(hazard.accesses());
     let can_be_checked = || {
         let found = conflicts(&mut context.aliasing(id), id);
         found.unbounded.is_empty() && !found.pairs.is_empty()
     };
-    if code == "may-alias" && context.language.scope_type().is_some() && can_be_checked() {
+    if is_legal_within_rows {
+        refusal.message += "; `version<bounds>` first would check at run time that each subscript stays within its row";
+        refusal.remedy = Some("version<bounds>");
+    } else if code == "may-alias" && context.language.scope_type().is_some() && can_be_checked() {
         refusal.message += "; `version<alias>` first would check that at run time";
         refusal.remedy = Some("version<alias>");
     }
     refusal
 }
 
-fn describe(function: &Function, Witness { executions, values }: &Witness) -> String {
+fn describe(function: &Function, Witness { executions, values, .. }: &Witness) -> String {
     let [first, second] = executions.each_ref().map(|(inst, counters)| {
         let counters: Vec<String> = counters.iter().map(i128::to_string).collect();
         format!("{} in iteration ({})", inst.mention(function), counters.join(", "))

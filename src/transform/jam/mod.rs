@@ -14,24 +14,28 @@ use super::copy_loop::{check, close};
 use super::counting::find_test;
 use super::fold::fold_branches;
 use super::legality::check_growth;
+use super::promises::revise_loop_hints;
 use super::remainder::Remainder;
 use super::site::Site;
 use crate::analysis::Loop;
-use crate::analysis::dependence::{Hazard, Nest};
+use crate::analysis::dependence::{Budget, Hazard, Nest};
 use crate::analysis::induction::{ExitTest, Streak};
-use crate::ir::Edge;
+use crate::ir::{Change, Edge};
 use crate::trace::{
     Exhibit, Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted, listed,
 };
 use operands::Operands;
 use partition::{Part, partition};
-use preparation::prepare_nest;
+pub use preparation::prepare_nest;
 use tones::Tones;
 
 const UPSTREAM: &str = "LLVM: UnrollAndJamLoop";
 const PARTITION: Phase = Phase::new("partition", "LLVM: partitionLoopBlocks");
 const DEPENDENCES: Phase = Phase::new("check-dependences", "LLVM: isSafeToUnrollAndJam");
 const DROP: Phase = Phase::new("drop-outer-loop", UPSTREAM);
+
+/// The picture has a budget of its own, so that recording cannot change a verdict.
+const STEPS_FOR_THE_PICTURE: Budget = Budget(40_000);
 
 /// What the checks have found out.
 struct Plan {
@@ -119,18 +123,28 @@ fn check_dependences(context: &mut Context, id: Loop, inner: Loop, plan: &Plan) 
         .iter()
         .enumerate()
         .flat_map(|(rank, part)| part.blocks.iter().map(move |&block| (block, rank)));
+    let budget = context.solver_budget;
     let mut nest = Nest::new(
         context.aliasing(id),
-        context.environment.layout,
+        context.environment,
         id,
-        &plan.test,
+        budget,
         plan.factor,
         ranks.collect(),
     );
     let hazard = nest.gravest_hazard();
-    let witness = if let Some(Hazard::Reversed(witness)) = &hazard { Some(witness) } else { None };
-    let space = context.recorder.is_on().then(|| nest.space(inner, witness));
-    let refusal = hazard.map(|it| legality::dependence_refusal(context, id, &it));
+    let is_legal_within_rows =
+        matches!(hazard, Some(Hazard::PastRow { .. } | Hazard::Undecided(_)))
+            && nest.is_legal_within_rows();
+    let budget = nest.budget();
+    let space = context.recorder.is_on().then(|| {
+        nest.set_budget(STEPS_FOR_THE_PICTURE);
+        nest.space(inner, hazard.as_ref())
+    });
+    context.solver_budget = budget;
+    let refusal = hazard
+        .as_ref()
+        .map(|it| legality::dependence_refusal(context, id, it, is_legal_within_rows));
     context.step(&DEPENDENCES, |_| {
         let rule = format!("Jamming runs {} outer iterations side by side. That is right if no two of their accesses to one cell change order.", plan.factor);
         let verdict = refusal.as_ref().map_or(" None do.".into(), |it| format!(" But {}.", it.message));
@@ -141,6 +155,11 @@ fn check_dependences(context: &mut Context, id: Loop, inner: Loop, plan: &Plan) 
     const CONDITION: &str = "No dependence is reversed.";
     match refusal {
         Some(refusal) if context.is_forced => {
+            let witness = hazard
+                .as_ref()
+                .and_then(Hazard::witness)
+                .filter(|_| refusal.class == RefusalClass::Illegal);
+            context.witness = witness.map(|witness| witness.inputs(context.function));
             context.note_forced(format!("the nest was jammed although {}", refusal.message));
             context.checklist.push(crate::trace::Check::new(CONDITION, Some(refusal)));
             Ok(())
@@ -180,6 +199,8 @@ fn jam(context: &mut Context, id: Loop, plan: &Plan) -> PassResult {
         .is_none()
         .then(|| Remainder::build(context, &mut site, id, test, *factor))
         .transpose()?;
+    let blocks = context.analyses.loops.blocks(context.function, id);
+    revise_loop_hints(context, &blocks, Change::Reorder);
     plan.operands.move_to_fore(context, parts);
     cloner.run(context, &mut site, "jam", factor - 1)?;
     cloner.clean_up(context, &mut site);

@@ -8,6 +8,7 @@ use crate::analysis::safety::is_speculatable;
 use crate::ir::{BinaryOp, Block, Function, Inst, InstData, Opcode, Role, Set, Value};
 use crate::trace::{Mention, Phase, Refusal, RefusalClass, listed};
 use crate::transform::context::Context;
+use crate::transform::promises::note_speculated;
 
 const MOVE: Phase = Phase::new("move-operands", "LLVM: moveHeaderPhiOperandsToForeBlocks");
 
@@ -88,7 +89,10 @@ impl Operands {
         }
         let function = &mut *context.function;
         let (fore, mut computed) = (parts[0].last(function), self.moving.clone());
-        self.moving.iter().for_each(|&it| function.move_inst(it, fore, function.end_of(fore)));
+        for &inst in &self.moving {
+            function.move_inst(inst, fore, function.end_of(fore));
+            note_speculated(function, inst);
+        }
         for &(phi, step) in &self.stepped {
             let counter = function.result(phi);
             let step = function.create_int(&function[counter].ty.clone(), step as u128);

@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidate, Kind};
 use crate::analysis::alias::Aliasing;
-use crate::analysis::safety::{is_always_readable, is_speculatable, sure_to_run};
+use crate::analysis::safety::{is_readable_before, is_speculatable, sure_to_run};
 use crate::analysis::{Loop, depth_first};
 use crate::ir::{Edge, Effects, Inst, Opcode, Orderings, Predicate, Role, Set, Value};
 use crate::transform::context::Context;
@@ -26,9 +26,17 @@ pub fn from_memory(context: &Context, id: Loop, branches: &[Inst]) -> Vec<Candid
         let mut is_safe = |&it: &Inst| match aliasing.access(it) {
             Some(_) => {
                 sure.contains(&it)
-                    || is_always_readable(&mut aliasing.induction, context.environment.globals, it)
+                    || is_readable_before(
+                        &mut aliasing.induction,
+                        context.environment.globals,
+                        id,
+                        it,
+                    )
             }
-            None => is_speculatable(function, it),
+            None => {
+                is_speculatable(function, it)
+                    || sure.contains(&it) && matches!(function[it].opcode, Opcode::MemberAddress(_))
+            }
         };
         slice.iter().all(&mut is_safe).then_some(())?;
         let lasts = |&outcome: &bool| {

@@ -17,6 +17,7 @@ mod versions;
 use super::Invocation;
 use super::condition::find_value;
 use super::context::{Context, PassResult};
+use super::idle_phis::fold_idle_phis;
 use super::legality::edge_refusal;
 use super::licm::hoist_for;
 use super::mem2reg;
@@ -97,7 +98,8 @@ fn prepare(context: &mut Context, id: Loop, name: Option<&str>) -> PassResult<Op
         let text = "Unswitching looks for a condition that is the same in every iteration. It tests that once, before the loop, so that the loop need not.";
         ("Look at the loop".into(), Narration::from(text.to_string()).showing(blocks, Tone::Subject))
     });
-    let promoted = mem2reg::promote(context);
+    let mut promoted = mem2reg::promote(context);
+    promoted.extend(fold_idle_phis(context, id));
     canonicalize(context, id);
     let named = named.map(|value| mem2reg::replacement(&promoted, value));
     hoist_for(context, id, &candidates::conditions(context, id, named.is_some()));

@@ -13,6 +13,7 @@ use crate::transform::context::{Context, PassResult};
 use crate::transform::copy_loop::close;
 use crate::transform::counting::preheader_of;
 use crate::transform::legality::check_growth;
+use crate::transform::promises::note_speculated;
 use crate::transform::site::Site;
 use crate::transform::split_edges::split_edges;
 
@@ -263,17 +264,14 @@ fn compute_early(function: &mut Function, block: Block, slice: &[Inst]) -> Value
     let mut copies: Map<Value, Value> = Map::default();
     for &inst in slice {
         let (mut data, result) = (function[inst].clone(), function.result(inst));
-        data.operands
-            .retain(|operand| !matches!(operand.role, Role::InScopes | Role::OutsideScopes));
+        data.operands.retain(|operand| matches!(operand.role, Role::Argument | Role::Environment));
         data.operands.iter_mut().for_each(|operand| {
             operand.value = *copies.get(&operand.value).unwrap_or(&operand.value)
         });
         copies.insert(result, function.create_value_like(result, "early"));
-        function.insert_inst(
-            block,
-            function.end_of(block),
-            InstData { result: copies[&result].into(), ..data },
-        );
+        let data = InstData { result: copies[&result].into(), ..data };
+        let early = function.insert_inst(block, function.end_of(block), data);
+        note_speculated(function, early);
     }
     copies[&function.result(slice[slice.len() - 1])]
 }

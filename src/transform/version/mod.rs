@@ -1,5 +1,6 @@
 //! `version`: two loops, and a branch that chooses between them.
 
+mod bounds;
 mod overlap;
 
 use super::Invocation;
@@ -7,6 +8,7 @@ use super::condition::{available_in, find_value, make_condition, substitute};
 use super::context::{Context, PassResult};
 use super::copy_loop::{check, close};
 use super::counting::preheader_of;
+use super::idle_phis::fold_idle_phis;
 use super::legality::{check_growth, check_uniform};
 use super::licm::hoist_for;
 use super::mem2reg;
@@ -27,6 +29,7 @@ pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResu
     check_growth(context, &context.region(id), 1)?;
     match invocation.named("on") {
         Some(name) => version_on(context, id, name),
+        None if invocation.has("bounds") => bounds::version(context, id),
         None => overlap::version(context, id),
     }
 }
@@ -70,8 +73,12 @@ fn named_invariant(context: &mut Context, id: Loop, name: &str) -> PassResult<Va
         find_value(context.function, name),
     )?;
     let is_inside = context.analyses.loops.defines(context.function, id, named);
-    let value =
-        if is_inside { mem2reg::replacement(&mem2reg::promote(context), named) } else { named };
+    let mut value = named;
+    if is_inside {
+        let mut replaced = mem2reg::promote(context);
+        replaced.extend(fold_idle_phis(context, id));
+        value = mem2reg::replacement(&replaced, named);
+    }
     canonicalize(context, id);
     hoist_for(context, id, &[value]);
     let available = available_in(context, preheader_of(context, id)?, value);

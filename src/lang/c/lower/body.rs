@@ -53,6 +53,8 @@ pub struct Body {
     pub names: Names,
     /// How many instructions have been made.
     pub size: usize,
+    /// How many of its instructions have a result.
+    pub computed: usize,
     variables: Vec<Line>,
     blocks: Vec<Block>,
     /// The blocks in the order in which they were begun.
@@ -66,8 +68,17 @@ impl Body {
     pub fn new(span: Range<usize>, is_scratch: bool) -> Self {
         let (names, variables, blocks, order) =
             (Names::default(), Vec::new(), Vec::new(), vec![ENTRY]);
-        let mut body =
-            Self { span, is_scratch, names, size: 0, variables, blocks, order, current: ENTRY };
+        let mut body = Self {
+            span,
+            is_scratch,
+            names,
+            size: 0,
+            computed: 0,
+            variables,
+            blocks,
+            order,
+            current: ENTRY,
+        };
         body.block("entry");
         body
     }
@@ -122,6 +133,7 @@ impl Body {
 
     /// Returns the register of the result.
     pub fn compute(&mut self, name: &str, text: String) -> String {
+        self.computed += 1;
         let register = format!("%{}", self.names.unique(name));
         let line = self.line(Some(register.clone()), text);
         self.push(line);

@@ -83,7 +83,10 @@ impl Lowering {
                 return self.convert(truth, &to);
             }
             (Operand::Truth(_), _) => return Ok(Value { ty: to, ..value }),
-            _ if from.held() == to.held() => return Ok(Value { ty: to, ..value }),
+            // Through another type, the array that a pointer came from is measured in other units.
+            _ if from.held() == to.held() => {
+                return Ok(Value { label: value.label, ..Value::new(to, value.operand) });
+            }
             _ if is_pointer(&from) => "ptrtoint",
             _ if is_pointer(&to) && from.bits() < 64 => {
                 return self.convert(value, &Type::LONG).and_then(|it| self.convert(it, &to));
@@ -125,7 +128,10 @@ impl Lowering {
             value.label.as_ref().map_or("conv".into(), |label| format!("{label}.{}", to.held()));
         let text =
             format!("{opcode} {} {} to {}", from.held(), value.operand.spell(&from), to.held());
-        Ok(Value { ty: to, operand: Operand::Register(self.body.compute(&name, text)), ..value })
+        Ok(Value {
+            label: value.label,
+            ..Value::new(to, Operand::Register(self.body.compute(&name, text)))
+        })
     }
 
     /// Whether a scalar is not zero, as a `_Bool`.

@@ -120,12 +120,8 @@ impl Lowering {
             label.clone()
         };
         let is_private = ty.is_scalar() && !self.frame.usage.addressed.contains(name);
-        let place = Place {
-            ty,
-            address: Operand::Register(format!("%{slot}")),
-            label: Some(label),
-            is_private,
-        };
+        let address = Operand::Register(format!("%{slot}"));
+        let place = Place { is_private, ..Place::new(ty, address, Some(label)) };
         self.bind(name, Binding::Local(place.clone()))?;
         Ok(place)
     }

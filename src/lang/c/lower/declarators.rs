@@ -125,7 +125,13 @@ impl Lowering {
             Some(length) => length
                 .map(Length::Fixed)
                 .map_err(|_| self.invalid("an array's length cannot be negative")),
-            None => Ok(Length::Variable(self.spell_as(value, &Type::LONG)?)),
+            None => {
+                let register = self.spell_as(value, &Type::LONG)?;
+                if let Expression::Identifier(name) = &size.node {
+                    self.frame.lengths.insert(register.clone(), name.node.name.clone());
+                }
+                Ok(Length::Variable(register))
+            }
         }
     }
 

@@ -11,6 +11,7 @@ use super::usage::Usage;
 use super::value::{Operand, Value};
 use super::{Lowering, range};
 use crate::error::{Error, Result, suggestion};
+use crate::ir::Map;
 use crate::lang::c::types::{Kind, Type};
 use crate::lang::rewritten::Rewritten;
 
@@ -25,6 +26,12 @@ pub struct Frame {
     pub continue_target: Option<BlockId>,
     pub switch: Option<Switch>,
     pub labels: std::collections::BTreeMap<String, Target>,
+    /// A loop has a constant condition. C lets only such a loop, or one of `goto`s, run for ever with no effect.
+    pub may_spin: bool,
+    /// Each parameter's name and type.
+    pub parameters: Vec<(String, Type)>,
+    /// The variable that each register with an array's length was read from.
+    pub lengths: Map<String, String>,
 }
 
 impl Lowering {
@@ -77,13 +84,17 @@ impl Lowering {
         std::mem::replace(&mut self.body, outside).write(&mut text);
         text.push("}\n", range(*span));
         (symbol.definition, symbol.span) = (Definition::Function(text), range(*span));
+        self.finished.push(std::mem::take(&mut self.frame));
         Ok(())
     }
 
     /// Returns its register.
     fn parameter(&mut self, parameter: &Node<ParameterDeclaration>) -> Result<String> {
         let ty = self.parameter_type(parameter)?;
-        let Some(name) = name_in(parameter.node.declarator.as_ref()) else {
+        let name = name_in(parameter.node.declarator.as_ref());
+        let spelling = name.map(|name| name.node.name.clone()).unwrap_or_default();
+        self.frame.parameters.push((spelling, ty.clone()));
+        let Some(name) = name else {
             return Ok(format!("%{}", self.body.names.unique("unnamed")));
         };
         self.at(name.span, |it| {

@@ -37,9 +37,9 @@ pub struct Symbol {
 
 #[derive(Default)]
 pub struct Globals {
-    symbols: Vec<Symbol>,
+    pub symbols: Vec<Symbol>,
     places: Map<String, usize>,
-    records: Vec<Rc<Record>>,
+    pub records: Vec<Rc<Record>>,
     /// For what has no name of its own in the module.
     names: Names,
     strings: Map<Vec<u8>, String>,

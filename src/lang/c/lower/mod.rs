@@ -16,6 +16,7 @@ mod initializers;
 mod literals;
 mod operators;
 mod places;
+mod source_types;
 mod specifiers;
 mod statements;
 mod usage;
@@ -29,7 +30,7 @@ use lang_c::span::Span;
 use super::types::Type;
 use super::{headers, outside};
 use crate::error::{Error, Result, suggestion};
-use crate::ir::Map;
+use crate::ir::{Map, Name, Set, SourceTypes};
 use crate::lang::rewritten::Rewritten;
 use body::Body;
 use functions::Frame;
@@ -58,10 +59,26 @@ struct Lowering {
     globals: Globals,
     body: Body,
     frame: Frame,
+    /// Those of the functions that have been lowered.
+    finished: Vec<Frame>,
 }
 
-pub fn lower(unit: &TranslationUnit) -> Result<Rewritten> {
-    Lowering::of(unit)?.globals.write()
+/// A file as LLVM IR, and what C knows that the IR does not say.
+pub struct Lowered {
+    pub ir: Rewritten,
+    pub types: SourceTypes,
+    /// The functions whose loops must all end (C17 6.8.5).
+    pub must_progress: Set<Name>,
+}
+
+pub fn lower(unit: &TranslationUnit) -> Result<Lowered> {
+    let Lowering { globals, finished, .. } = Lowering::of(unit)?;
+    let ending = finished.iter().filter(|frame| !frame.may_spin && frame.labels.is_empty());
+    Ok(Lowered {
+        ir: globals.write()?,
+        types: source_types::of(&globals, &finished),
+        must_progress: ending.map(|frame| Name::Text(frame.name.as_str().into())).collect(),
+    })
 }
 
 /// The value of the global `holds`, which is how an `#if` is worked out.
@@ -76,7 +93,13 @@ fn range(span: Span) -> Range<usize> {
 impl Lowering {
     fn of(unit: &TranslationUnit) -> Result<Self> {
         let (scopes, body) = (vec![Scope::default()], Body::new(0..0, true));
-        let mut it = Self { scopes, globals: Globals::default(), body, frame: Frame::default() };
+        let mut it = Self {
+            scopes,
+            globals: Globals::default(),
+            body,
+            frame: Frame::default(),
+            finished: Vec::new(),
+        };
         for item in &unit.0 {
             it.at(item.span, |it| match &item.node {
                 ExternalDeclaration::Declaration(declaration) => it.declaration(&declaration.node),

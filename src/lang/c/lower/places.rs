@@ -4,7 +4,7 @@ use lang_c::ast::*;
 use lang_c::span::Node;
 
 use super::operators::Operator;
-use super::value::{Operand, Place, Value};
+use super::value::{Operand, Place, Subscript, Value};
 use super::{Binding, Lowering, range};
 use crate::error::{Error, Result, suggestion};
 use crate::lang::c::types::{Kind, Length, Type};
@@ -76,8 +76,22 @@ impl Lowering {
         let position = index.label.clone().or_else(|| index.as_int().map(|it| it.to_string()));
         let label =
             joined(&array.label, position.as_deref().unwrap_or("at")).unwrap_or("element".into());
+        let index = self.convert(index, &Type::LONG)?;
+        let index = Value::new(Type::LONG, self.widened(index));
+        let mut subscripts = array.subscripts.clone();
+        if let Some(length) = array.length.clone() {
+            subscripts.push(Subscript { index: index.operand.spell(&Type::LONG), length });
+        }
         let address = self.advance(array, index, &format!("{label}.ptr"))?;
-        self.dereference(Value { label: Some(label), ..address })
+        Ok(Place { subscripts, ..self.dereference(Value { label: Some(label), ..address })? })
+    }
+
+    /// A truth value becomes a number when it is first spelled, and must do so only once.
+    fn widened(&mut self, index: Value) -> Operand {
+        match index.operand {
+            Operand::Truth(_) => Operand::Register(self.spell(&index)),
+            other => other,
+        }
     }
 
     /// `pointer + index`.
@@ -148,6 +162,7 @@ impl Lowering {
     fn member(&mut self, it: &MemberExpression) -> Result<Place> {
         let is_arrow = it.operator.node == MemberOperator::Indirect;
         let value = self.value(&it.expression)?;
+        let subscripts = if is_arrow { Vec::new() } else { value.subscripts.clone() };
         let whole = match (value.ty.pointee(), is_arrow) {
             (Some(_), true) => self.dereference(value)?,
             (None, false) => Place::new(value.ty, value.operand, value.label),
@@ -169,7 +184,12 @@ impl Lowering {
             );
             Operand::Register(self.body.compute(&format!("{label}.ptr"), text))
         });
-        Ok(Place::new(ty.qualified_like(&whole.ty), address, Some(label)))
+        let is_trailing = whole.ty.member(index + 1).is_none();
+        Ok(Place {
+            subscripts,
+            is_trailing,
+            ..Place::new(ty.qualified_like(&whole.ty), address, Some(label))
+        })
     }
 
     pub(super) fn field_index(&self, ty: &Type, name: &Node<Identifier>) -> Result<u64> {
@@ -190,11 +210,23 @@ impl Lowering {
     /// An array or a function gives a pointer to itself.
     pub(super) fn load(&mut self, place: &Place) -> Result<Value> {
         let (ty, label) = (&place.ty, place.label.clone());
-        let in_place = |ty| Ok(Value { ty, operand: place.address.clone(), label: label.clone() });
+        let in_place = |ty| Value {
+            label: label.clone(),
+            subscripts: place.subscripts.clone(),
+            ..Value::new(ty, place.address.clone())
+        };
         match &ty.kind {
-            Kind::Array(element, _) => return in_place(element.pointer()),
-            Kind::Function(_) => return in_place(ty.pointer()),
-            Kind::Struct(_) => return self.size_of(ty).and_then(|_| in_place(ty.clone())),
+            Kind::Array(element, length) => {
+                let length = match length {
+                    _ if place.is_trailing => None,
+                    Length::Fixed(length) => Some(length.to_string()),
+                    Length::Variable(register) => Some(register.clone()),
+                    Length::Unknown => None,
+                };
+                return Ok(Value { length, ..in_place(element.pointer()) });
+            }
+            Kind::Function(_) => return Ok(in_place(ty.pointer())),
+            Kind::Struct(_) => return self.size_of(ty).map(|_| in_place(ty.clone())),
             Kind::Void => return Err(self.invalid("a `void *` points to no value; cast it first")),
             _ => {}
         }
@@ -202,13 +234,19 @@ impl Lowering {
             slot if slot.ends_with(".addr") => format!("{label}.val"),
             _ => label.clone(),
         });
-        let text = format!("load {}, ptr {}, align {}", access(place), place.pointer(), ty.align());
+        let text = format!(
+            "load {}, ptr {}, align {}{}",
+            access(place),
+            place.pointer(),
+            ty.align(),
+            subscripts(place)
+        );
         let mut register = self.body.compute(&name, text);
         if ty.is_bool() && !place.is_private {
             register =
                 self.body.compute(&format!("{name}.bit"), format!("trunc i8 {register} to i1"));
         }
-        Ok(Value { ty: ty.kind.clone().into(), operand: Operand::Register(register), label })
+        Ok(Value { label, ..Value::new(ty.kind.clone().into(), Operand::Register(register)) })
     }
 
     /// The value has the place's type.
@@ -224,7 +262,12 @@ impl Lowering {
         } else {
             let stored = if ty.is_bool() && !place.is_private { &Type::CHAR } else { ty };
             let operand = self.spell_as(value.clone(), stored)?;
-            format!("store {} {operand}, ptr {pointer}, align {}", access(place), ty.align())
+            format!(
+                "store {} {operand}, ptr {pointer}, align {}{}",
+                access(place),
+                ty.align(),
+                subscripts(place)
+            )
         };
         self.body.perform(text);
         Ok(())
@@ -245,4 +288,11 @@ impl Lowering {
 fn access(place: &Place) -> String {
     let ty = if place.is_private { place.ty.held() } else { place.ty.stored() };
     if place.ty.is_volatile { format!("volatile {ty}") } else { ty }
+}
+
+/// What ends a `load` or a `store`, and tells the reader of the subscripts that led there.
+fn subscripts(place: &Place) -> String {
+    let spell =
+        |Subscript { index, length }: &Subscript| format!(", !subscript {index} of {length}");
+    place.subscripts.iter().map(spell).collect()
 }

@@ -104,10 +104,17 @@ impl Lowering {
         Ok(())
     }
 
+    fn loop_test(&mut self, condition: &Node<Expression>, targets: [BlockId; 2]) -> Result<()> {
+        let computed = self.body.computed;
+        self.branch_on(condition, targets)?;
+        self.frame.may_spin |= self.body.computed == computed;
+        Ok(())
+    }
+
     fn while_loop(&mut self, it: &WhileStatement) -> Result<()> {
         let [test, body, end] = self.body.blocks("while", ["cond", "body", "end"]);
         self.body.go_on_in(test);
-        self.branch_on(&it.expression, [body, end])?;
+        self.loop_test(&it.expression, [body, end])?;
         self.loop_body(&it.statement, [body, test, end])?;
         self.body.begin(end);
         Ok(())
@@ -118,7 +125,7 @@ impl Lowering {
         self.body.jump(body);
         self.loop_body(&it.statement, [body, test, end])?;
         self.body.begin(test);
-        self.branch_on(&it.expression, [body, end])?;
+        self.loop_test(&it.expression, [body, end])?;
         self.body.begin(end);
         Ok(())
     }
@@ -133,8 +140,11 @@ impl Lowering {
         let [test, body, step, end] = self.body.blocks("for", ["cond", "body", "inc", "end"]);
         self.body.go_on_in(test);
         match &it.condition {
-            Some(condition) => self.branch_on(condition, [body, end])?,
-            None => self.body.jump(body),
+            Some(condition) => self.loop_test(condition, [body, end])?,
+            None => {
+                self.frame.may_spin = true;
+                self.body.jump(body);
+            }
         }
         self.loop_body(&it.statement, [body, step, end])?;
         self.body.begin(step);

@@ -26,6 +26,17 @@ pub struct Value {
     pub operand: Operand,
     /// What the source calls it, such as `a.i` for `a[i]`, to name what is made from it.
     pub label: Option<String>,
+    /// The subscripts that led to it, if it is an array or a struct within an array.
+    pub subscripts: Vec<Subscript>,
+    /// If it is an array that has decayed to a pointer, that array's length.
+    pub length: Option<String>,
+}
+
+/// An index that C requires to stay within its array. Both are `i64` operands.
+#[derive(Clone)]
+pub struct Subscript {
+    pub index: String,
+    pub length: String,
 }
 
 /// An object, or a function.
@@ -36,13 +47,16 @@ pub struct Place {
     pub label: Option<String>,
     /// A local scalar whose address is never taken. It is stored as it is held.
     pub is_private: bool,
+    pub subscripts: Vec<Subscript>,
+    /// The last member of a struct. As in clang, such an array may be longer than it says.
+    pub is_trailing: bool,
 }
 
 impl Value {
-    pub const NOTHING: Self = Self { ty: Type::VOID, operand: Operand::Nothing, label: None };
+    pub const NOTHING: Self = Self::new(Type::VOID, Operand::Nothing);
 
-    pub fn new(ty: Type, operand: Operand) -> Self {
-        Self { ty, operand, label: None }
+    pub const fn new(ty: Type, operand: Operand) -> Self {
+        Self { ty, operand, label: None, subscripts: Vec::new(), length: None }
     }
 
     /// Wraps `number` into the type.
@@ -74,7 +88,7 @@ impl Value {
 
 impl Place {
     pub fn new(ty: Type, address: Operand, label: Option<String>) -> Self {
-        Self { ty, address, label, is_private: false }
+        Self { ty, address, label, is_private: false, subscripts: Vec::new(), is_trailing: false }
     }
 
     pub fn pointer(&self) -> String {

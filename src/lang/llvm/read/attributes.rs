@@ -2,22 +2,29 @@
 
 use super::parser::Parser;
 use crate::error::Result;
-use crate::ir::{Constant, Effects, Flags, Map, Promises, ValueRange};
+use crate::ir::{Change, Constant, Effects, Fate, Flags, Map, Promises, ValueRange};
 use crate::lang::llvm::lexer::{Kind, Lexer};
+use crate::lang::llvm::promises::TABLE;
 
 /// What a function, a call or an attribute group says.
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
     pub effects: Effects,
     pub is_optnone: bool,
+    pub is_sanitized: bool,
+    pub must_progress: bool,
+    /// It has not been split at its suspensions yet.
+    pub is_coroutine: bool,
     pub limits: Limits,
+    /// What an intrinsic gives to each call of it.
+    pub flags: Flags,
     groups: Vec<u32>,
 }
 
 bitflags::bitflags! {
     /// What a callee is known not to do.
     #[derive(Clone, Copy, Debug, Default)]
-    pub struct Limits: u8 {
+    pub struct Limits: u16 {
         const READS_NOTHING = 1;
         const WRITES_NOTHING = 1 << 1;
         const SPARES_ARGUMENTS = 1 << 2;
@@ -25,6 +32,8 @@ bitflags::bitflags! {
         const NEVER_UNWINDS = 1 << 4;
         const RETURNS = 1 << 5;
         const SPECULATABLE = 1 << 6;
+        const FREES_NOTHING = 1 << 7;
+        const READS_ONLY_ARGUMENTS = 1 << 8;
     }
 }
 
@@ -34,13 +43,13 @@ impl Limits {
         let entries = || list.split(',').map(|it| it.split_once(':').unwrap_or(("", it)));
         let access = |place: &str| entries().find(|it| it.0.trim() == place).map(|it| it.1);
         let writes = |access: &str| access.contains("write");
-        let mut others =
-            entries().filter(|it| !matches!(it.0.trim(), "argmem" | "inaccessiblemem"));
+        let others = || entries().filter(|it| !matches!(it.0.trim(), "argmem" | "inaccessiblemem"));
         let mut limits = Self::empty();
         limits.set(Self::READS_NOTHING, !entries().any(|it| it.1.contains("read")));
         limits.set(Self::WRITES_NOTHING, !entries().any(|it| writes(it.1)));
         limits.set(Self::SPARES_ARGUMENTS, !access("argmem").or(access("")).is_some_and(writes));
-        limits.set(Self::SPARES_OTHER_MEMORY, !others.any(|it| writes(it.1)));
+        limits.set(Self::SPARES_OTHER_MEMORY, !others().any(|it| writes(it.1)));
+        limits.set(Self::READS_ONLY_ARGUMENTS, !others().any(|it| it.1.contains("read")));
         limits
     }
 
@@ -57,6 +66,8 @@ impl Limits {
         flags.set(Flags::SPARES_ARGUMENTS, has(Self::SPARES_ARGUMENTS));
         flags.set(Flags::SPARES_OTHER_MEMORY, has(Self::SPARES_OTHER_MEMORY));
         flags.set(Flags::SPECULATABLE, has(Self::SPECULATABLE));
+        flags.set(Flags::FREES_NOTHING, has(Self::FREES_NOTHING));
+        flags.set(Flags::READS_ONLY_ARGUMENTS, has(Self::READS_ONLY_ARGUMENTS));
         (effects, flags)
     }
 }
@@ -71,6 +82,9 @@ impl Attributes {
         for group in std::mem::take(&mut self.groups).iter().filter_map(|id| groups.get(id)) {
             self.effects |= group.effects;
             self.is_optnone |= group.is_optnone;
+            self.is_sanitized |= group.is_sanitized;
+            self.must_progress |= group.must_progress;
+            self.is_coroutine |= group.is_coroutine;
             self.limits |= group.limits;
         }
     }
@@ -83,7 +97,14 @@ impl Parser<'_> {
         while self.token.kind == Kind::String
             || self.token.kind == Kind::Word && !self.at_type() && !self.at_constant_word()
         {
+            self.attribute_words.push(self.token.text);
             match self.token.text {
+                "nocapture" => promises.is_never_captured = true,
+                "captures" => {
+                    let inside = Lexer::new(self.source, self.token.end()).skip(1);
+                    let mut inside = inside.take_while(|token| token.text != ")");
+                    promises.is_never_captured = !inside.any(|it| it.text.contains("provenance"));
+                }
                 "noalias" => promises.is_unaliased = true,
                 "noundef" => promises.is_never_poison = true,
                 "nonnull" | "sret" => promises.is_never_null = true,
@@ -145,10 +166,12 @@ impl Parser<'_> {
             "readonly" => attributes.limits |= Limits::WRITES_NOTHING,
             "writeonly" => attributes.limits |= Limits::READS_NOTHING,
             "argmemonly" | "inaccessiblemem_or_argmemonly" => {
-                attributes.limits |= Limits::SPARES_OTHER_MEMORY
+                attributes.limits |= Limits::SPARES_OTHER_MEMORY | Limits::READS_ONLY_ARGUMENTS
             }
             "inaccessiblememonly" => {
-                attributes.limits |= Limits::SPARES_OTHER_MEMORY | Limits::SPARES_ARGUMENTS
+                attributes.limits |= Limits::SPARES_OTHER_MEMORY
+                    | Limits::SPARES_ARGUMENTS
+                    | Limits::READS_ONLY_ARGUMENTS
             }
             "nounwind" => attributes.limits |= Limits::NEVER_UNWINDS,
             "willreturn" => attributes.limits |= Limits::RETURNS,
@@ -159,6 +182,12 @@ impl Parser<'_> {
                 attributes.limits |=
                     Limits::of_memory(self.source[self.since(start)].trim_end_matches(')'));
                 return Ok(());
+            }
+            "mustprogress" => attributes.must_progress = true,
+            "nofree" => attributes.limits |= Limits::FREES_NOTHING,
+            "presplitcoroutine" | "\"coroutine.presplit\"" => attributes.is_coroutine = true,
+            _ if word.starts_with("sanitize_") => {
+                attributes.is_sanitized |= TABLE.fate(word, Change::Speculate) == Fate::Forbid
             }
             "optnone" => attributes.is_optnone = true,
             "personality" | "prefix" | "prologue" => return self.typed_constant().map(drop),

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::ir::*;
 use crate::lang::llvm::hole;
 use crate::lang::llvm::lexer::{Kind, Token, tuple_operands};
+use crate::lang::llvm::spell::spelled;
 
 /// A little less than clang's output has, so that the arenas seldom have to grow.
 const BYTES_PER_INSTRUCTION: usize = 56;
@@ -27,6 +28,8 @@ pub struct BodyReader<'r, 's> {
     pub phi_sources: Vec<(Block, Token<'s>)>,
     /// What the instruction being read promises about its result.
     pub result_range: Option<ValueRange>,
+    /// It may be resumed by another thread, after its caller has run on.
+    pub is_coroutine: bool,
     block: Option<Block>,
     locals: Locals<'s>,
     /// Constants by spelling. One spelling may have several types.
@@ -49,6 +52,7 @@ impl<'r, 's> BodyReader<'r, 's> {
         definition: &Definition<'s>,
     ) -> Result<Function> {
         let expected = (definition.body.len() / BYTES_PER_INSTRUCTION).min(MOST_RESERVED);
+        let attributes = &around.symbols[&definition.name.name()];
         let mut reader = Self {
             locals: Locals::new(parser.source, expected),
             parser,
@@ -58,6 +62,7 @@ impl<'r, 's> BodyReader<'r, 's> {
             template: Template::default(),
             phi_sources: Vec::new(),
             result_range: None,
+            is_coroutine: attributes.is_coroutine,
             block: None,
             constants: Map::default(),
             scope_lists: Map::default(),
@@ -65,10 +70,16 @@ impl<'r, 's> BodyReader<'r, 's> {
             phis: Vec::new(),
         };
         reader.function.reserve(expected);
+        reader.function.is_private = definition.is_private;
+        reader.function.is_sanitized = attributes.is_sanitized;
+        reader.function.must_progress = attributes.must_progress;
         for (ty, promises, token) in &definition.params {
             let place = token.unwrap_or(reader.parser.token);
             let value = reader.locals.define_param(&mut reader.function, *token, ty, place)?;
-            reader.function.params.push(Param { value, promises: promises.clone() });
+            let mut promises = promises.clone();
+            // While a coroutine is suspended, its caller may use any pointer that it has.
+            promises.is_unaliased &= !attributes.is_coroutine;
+            reader.function.params.push(Param { value, promises });
         }
         loop {
             reader.read_block()?;
@@ -109,6 +120,9 @@ impl<'r, 's> BodyReader<'r, 's> {
         self.template.start_at(self.parser.token.start);
         let ty = self.operation()?.filter(|ty| !ty.is_void());
         self.attachments()?;
+        if self.is_coroutine && self.names_thread_local() {
+            self.inst.effects |= Effects::ASKS_THREAD;
+        }
         let range = self.result_range.take();
         let text = self.template.finish(self.parser.source, self.parser.consumed);
         self.inst.text = self.function.keep_text(text);
@@ -133,11 +147,32 @@ impl<'r, 's> BodyReader<'r, 's> {
         Ok(())
     }
 
+    fn names_thread_local(&self) -> bool {
+        let constants = self.inst.arguments().filter_map(|value| self.function.constant(value));
+        let mut globals =
+            constants.filter_map(|it| self.around.module.globals.get(it.global_name()?));
+        globals.any(|global| global.is_thread_local)
+    }
+
+    /// Reads the index and the length of one of C's subscripts, which no LLVM IR can state.
+    fn subscript(&mut self, start: usize) -> Result<()> {
+        let ty = self.parser.types.word("i64");
+        self.listed_operand(&ty, Role::Subscript)?;
+        self.parser.expect("of")?;
+        self.listed_operand(&ty, Role::Length)?;
+        self.cut(start, None);
+        Ok(())
+    }
+
     /// Attachments that transforms must update become operands. The others stay in the template.
     fn attachments(&mut self) -> Result<()> {
         while self.parser.at(",") {
             let comma = self.parser.advance();
             let kind = self.parser.take(Kind::Metadata, "the end of the instruction")?;
+            if kind.text == "!subscript" && self.around.is_from_c {
+                self.subscript(comma.start)?;
+                continue;
+            }
             let start = self.parser.token.start;
             self.parser.skip_metadata()?;
             let node = &self.parser.source[self.parser.since(start)];
@@ -146,23 +181,21 @@ impl<'r, 's> BodyReader<'r, 's> {
                 "!noalias" => (Role::OutsideScopes, self.scope_list(node)),
                 "!llvm.loop" => {
                     let ty = self.parser.types.word("metadata");
-                    (Role::LoopHints, self.intern(node, &ty, Constant::Opaque))
+                    let hints = self.intern(node, &ty, Constant::Opaque);
+                    if self.around.llvm.has_hint(node, "llvm.loop.mustprogress") {
+                        self.function.progress_hints.push(hints);
+                    }
+                    (Role::LoopHints, hints)
                 }
                 "!range" => {
                     self.result_range = value_range(self.around.llvm.node(node));
                     continue;
                 }
                 "!noundef" => {
-                    self.inst.flags |= Flags::WELL_DEFINED | Flags::KNOWS_ITS_PLACE;
+                    self.inst.flags |= Flags::WELL_DEFINED;
                     continue;
                 }
-                other => {
-                    let promises =
-                        other.starts_with("!dereferenceable") || other.starts_with("!invariant");
-                    self.inst.flags |=
-                        if promises { Flags::KNOWS_ITS_PLACE } else { Flags::empty() };
-                    continue;
-                }
+                _ => continue,
             };
             self.inst.operands.push(Operand { value, role });
             self.cut(comma.start, None);
@@ -286,9 +319,28 @@ impl<'r, 's> BodyReader<'r, 's> {
         if let Some(&value) = known.iter().find(|&&value| self.function[value].ty == *ty) {
             return value;
         }
-        let text = keep_on_one_line(&mut self.function, spelling);
-        known.push(self.function.create_constant(ty.clone(), constant, text));
-        known[known.len() - 1]
+        let function = &mut self.function;
+        let within = constant.global_within().cloned();
+        let text = keep_on_one_line(function, spelling);
+        let value = function.create_constant(ty.clone(), constant, text);
+        known.push(value);
+        self.note_global(value, within);
+        value
+    }
+
+    /// Gives analyses one value for the global that the constant `value` is, or points `within`.
+    fn note_global(&mut self, value: Value, within: Option<Typed>) {
+        let function = &mut self.function;
+        let Some(name) = function.constant(value).and_then(Constant::global_name) else { return };
+        if function.globals.contains_key(name) {
+            return;
+        }
+        let name = name.clone();
+        let global = within.map_or(value, |Typed { ty, constant }| {
+            let text = function.keep_text(&spelled('@', &name));
+            function.create_constant(ty, constant, text)
+        });
+        function.globals.insert(name, global);
     }
 
     /// The value for a metadata node that lists alias scopes.

@@ -4,10 +4,12 @@ use smallvec::SmallVec;
 
 use super::attributes::Limits;
 use super::body::BodyReader;
+use super::intrinsics::may_ask_thread;
 use super::parser::{Parser, invalid};
 use crate::error::Result;
-use crate::ir::{Constant, Effects, Flags, Name, Opcode, Operand, Role, Type, TypeKind};
+use crate::ir::{Change, Constant, Effects, Fate, Flags, Opcode, Operand, Role, Type, TypeKind};
 use crate::lang::llvm::lexer::{Kind, Token};
+use crate::lang::llvm::promises::TABLE;
 use crate::lang::llvm::{DECLARE_SCOPES, hole};
 
 impl BodyReader<'_, '_> {
@@ -17,6 +19,7 @@ impl BodyReader<'_, '_> {
             self.parser.expect("call")?;
             self.inst.flags = self.parser.flags();
         }
+        self.parser.attribute_words.clear();
         self.result_range = self.parser.leading_attributes()?.range;
         let signature = self.parser.ty()?;
         let callee_text = self.parser.token.text;
@@ -68,35 +71,36 @@ impl BodyReader<'_, '_> {
         };
         let mut attributes = self.parser.function_attributes(is_end)?;
         attributes.resolve(&self.around.groups);
-        if !matches!(self.inst.opcode, Opcode::Debug | Opcode::DeclareScopes) {
+        let is_real = !matches!(self.inst.opcode, Opcode::Debug | Opcode::DeclareScopes);
+        if is_real {
             self.inst.effects = Effects::UNKNOWN | attributes.effects;
         }
-        if let Some(Constant::Global(name)) = self.function.constant(self.inst.operands[0].value) {
-            if let Some(declared) = self.around.symbols.get(name) {
-                self.inst.effects |= declared.effects;
-                attributes.limits |= declared.limits;
-            }
-            let is_guard = matches!(name, Name::Text(name) if name == "llvm.experimental.guard");
-            self.inst.flags.set(Flags::GUARDS, is_guard && self.inst.opcode == Opcode::Call);
-            // It marks the header of its loop, and a loop has one header.
-            if matches!(name, Name::Text(name) if name == "llvm.experimental.convergence.loop") {
-                self.inst.effects |= Effects::NO_DUPLICATE;
-            }
-            if matches!(name, Name::Text(name) if name.starts_with("llvm.lifetime.")) {
-                self.inst.flags |= Flags::MARKS_LIFETIME;
-                attributes.limits |=
-                    Limits::SPARES_OTHER_MEMORY | Limits::NEVER_UNWINDS | Limits::RETURNS;
-            }
+        let callee = match self.function.constant(self.inst.operands[0].value) {
+            Some(Constant::Global(name)) => Some(name),
+            _ => None,
+        };
+        if let Some(declared) = callee.and_then(|name| self.around.symbols.get(name)) {
+            self.inst.effects |= declared.effects;
+            self.inst.flags |= declared.flags;
+            attributes.limits |= declared.limits;
+        }
+        if is_real
+            && self.is_coroutine
+            && callee.is_none_or(|name| may_ask_thread(&name.to_string()))
+        {
+            self.inst.effects |= Effects::ASKS_THREAD;
         }
         // What a bundle does is not part of the callee's attributes.
         let limits = if self.parser.at("[") { Limits::empty() } else { attributes.limits };
         let (effects, flags) = limits.apply(self.inst.effects);
         (self.inst.effects, self.inst.flags) = (effects, self.inst.flags | flags);
-        // An attribute can make an argument undefined behaviour where the call did not stand.
-        let text = &self.parser.source[self.parser.since(start)];
-        if text.contains("noundef") || text.contains("dereferenceable") {
+        let may_go_anywhere = |word: &&str| TABLE.fate(word, Change::Speculate) == Fate::Keep;
+        if flags.contains(Flags::SPECULATABLE)
+            && !self.parser.attribute_words.iter().all(may_go_anywhere)
+        {
             self.inst.flags -= Flags::SPECULATABLE;
         }
+        let text = &self.parser.source[self.parser.since(start)];
         if text.contains("asm sideeffect") {
             self.inst.effects |= Effects::UNKNOWN;
         }

@@ -6,7 +6,7 @@ use super::keywords::{INSTRUCTIONS, operator};
 use super::parser::{Parser, invalid, syntax_error};
 use super::typing;
 use crate::error::{Result, suggestion};
-use crate::ir::{Effects, Opcode, Role, Type, TypeKind};
+use crate::ir::{Effects, Flags, Opcode, Role, Type, TypeKind};
 use crate::lang::llvm::hole;
 use crate::lang::llvm::lexer::{Kind, Token};
 
@@ -155,8 +155,13 @@ impl BodyReader<'_, '_> {
 
     fn access(&mut self, keyword: Token) -> Result<Option<Type>> {
         let mut is_ordered = false;
-        while ["atomic", "weak", "volatile"].iter().any(|word| self.parser.eat(word)) {
+        while let Some(word) =
+            ["atomic", "weak", "volatile"].into_iter().find(|word| self.parser.eat(word))
+        {
             is_ordered = true;
+            if word == "volatile" {
+                self.inst.flags |= Flags::VOLATILE;
+            }
         }
         self.inst.effects = Effects::UNKNOWN;
         let mut plain = |opcode, effects| {

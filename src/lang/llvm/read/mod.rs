@@ -6,6 +6,7 @@ mod calls;
 mod constants;
 mod data_layout;
 mod instructions;
+mod intrinsics;
 mod keywords;
 mod locals;
 mod module;
@@ -26,4 +27,11 @@ use crate::lang::Program;
 
 pub fn read(source: &str) -> Result<Program> {
     Outline::read(source)?.into_program()
+}
+
+/// Reads what C was lowered to. There an access may end in `, !subscript INDEX of LENGTH`.
+pub fn read_lowered_c(source: &str) -> Result<Program> {
+    let mut outline = Outline::read(source)?;
+    outline.around.is_from_c = true;
+    outline.into_program()
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::attributes::{Attributes, power_of_two};
+use super::intrinsics::implied_by;
 use super::outline::Outline;
 use super::parser::{Parser, invalid, syntax_error};
 use super::{data_layout, validate};
@@ -14,6 +15,7 @@ use crate::lang::llvm::{DECLARE_SCOPES, Llvm};
 /// A `define`, before its body is read.
 pub struct Definition<'s> {
     pub name: Token<'s>,
+    pub is_private: bool,
     pub return_type: Type,
     pub params: Vec<(Type, Promises, Option<Token<'s>>)>,
     /// From after the opening brace to after the closing one.
@@ -29,6 +31,8 @@ pub struct Surroundings {
     pub symbols: Map<Name, Attributes>,
     pub groups: Map<u32, Attributes>,
     pub has_comdats: bool,
+    /// The text is lowered C, whose accesses name their subscripts.
+    pub is_from_c: bool,
 }
 
 pub struct ModuleReader<'s> {
@@ -37,6 +41,12 @@ pub struct ModuleReader<'s> {
     definitions: Vec<Definition<'s>>,
     /// The source up to here has been kept or dropped.
     settled: usize,
+    has_layout: bool,
+}
+
+/// With such linkage, no other module relies on the definition.
+fn is_private(linkage: &str) -> bool {
+    matches!(linkage, "private" | "internal" | "linkonce" | "linkonce_odr" | "available_externally")
 }
 
 fn starts_entity(parser: &Parser) -> bool {
@@ -51,6 +61,7 @@ impl<'s> ModuleReader<'s> {
             around: Surroundings::default(),
             definitions: Vec::new(),
             settled: 0,
+            has_layout: false,
         }
     }
 
@@ -120,17 +131,21 @@ impl<'s> ModuleReader<'s> {
     /// `source_filename = "…"`, `target triple = "…"`, `module asm "…"` and their like.
     fn setting(&mut self, first: Token) -> Result<()> {
         let parser = &mut self.parser;
-        let is_layout = parser.at("datalayout");
+        let (is_layout, is_triple) = (parser.at("datalayout"), parser.at("triple"));
         if first.text != "source_filename" {
             parser.take(Kind::Word, "a keyword")?;
         }
         parser.eat("=");
         let value = parser.take(Kind::String, "a string")?;
-        if is_layout {
+        let text = value.text.trim_matches('"');
+        if is_triple && !self.has_layout && !text.is_empty() {
+            self.around.module.layout = data_layout::of_triple(text);
+        }
+        if is_layout && !text.is_empty() {
+            self.has_layout = true;
             let malformed =
                 |part| invalid(value.span(), format!("`{part}` is not valid in a data layout"));
-            self.around.module.layout =
-                data_layout::read(value.text.trim_matches('"')).map_err(malformed)?;
+            self.around.module.layout = data_layout::read(text).map_err(malformed)?;
         }
         Ok(())
     }
@@ -149,12 +164,15 @@ impl<'s> ModuleReader<'s> {
     fn global(&mut self, name: Token<'s>) -> Result<()> {
         let parser = &mut self.parser;
         let (mut is_external, mut may_be_missing) = (false, false);
+        let (mut has_private_linkage, mut is_thread_local) = (false, false);
         while !matches!(parser.token.text, "global" | "constant" | "alias" | "ifunc") {
             if parser.token.kind != Kind::Word {
                 return Err(parser.expected("`global` or `constant`"));
             }
             is_external |= matches!(parser.token.text, "external" | "extern_weak");
             may_be_missing |= parser.at("extern_weak");
+            has_private_linkage |= parser.at("private") || parser.at("internal");
+            is_thread_local |= parser.at("thread_local");
             parser.attribute(&mut Attributes::default())?;
         }
         let keyword = parser.advance().text;
@@ -186,6 +204,8 @@ impl<'s> ModuleReader<'s> {
             is_alias,
             is_distinct,
             may_be_missing,
+            is_private: has_private_linkage,
+            is_thread_local,
             is_uniform: false,
             alignment,
         };
@@ -221,7 +241,9 @@ impl<'s> ModuleReader<'s> {
     fn function(&mut self, keyword: Token) -> Result<()> {
         let parser = &mut self.parser;
         while parser.eat_attachment()? {}
+        parser.attribute_words.clear();
         parser.leading_attributes()?;
+        let is_private = parser.attribute_words.iter().any(|word| is_private(word));
         let return_type = parser.ty()?;
         let name = parser.take(Kind::Global, "the function's name")?;
         parser.expect("(")?;
@@ -233,8 +255,12 @@ impl<'s> ModuleReader<'s> {
             let promises = parser.leading_attributes()?;
             Ok(Some((ty, promises, (parser.token.kind == Kind::Local).then(|| parser.advance()))))
         })?;
-        let attributes = parser
+        let mut attributes = parser
             .function_attributes(|parser| starts_entity(parser) || parser.at_instruction())?;
+        let implied = implied_by(&name.name().to_string());
+        attributes.effects |= implied.effects;
+        attributes.limits |= implied.limits;
+        attributes.flags = implied.flags;
         self.declare(name, attributes)?;
         if keyword.text == "declare" {
             let promises = params.into_iter().flatten().map(|(_, promises, _)| promises).collect();
@@ -246,7 +272,13 @@ impl<'s> ModuleReader<'s> {
         let body_start = self.parser.consumed;
         let params = params.into_iter().flatten().collect();
         let body_end = end_of_body(self.parser.source, body_start);
-        self.definitions.push(Definition { name, return_type, params, body: body_start..body_end });
+        self.definitions.push(Definition {
+            name,
+            is_private,
+            return_type,
+            params,
+            body: body_start..body_end,
+        });
         self.leave_out(body_start..body_end);
         self.around.llvm.body_offsets.push(self.around.llvm.kept.len());
         self.parser.jump_to(body_end);

@@ -23,6 +23,8 @@ pub struct Parser<'s> {
     pub mentions: Map<&'s str, Token<'s>>,
     /// The block of each `blockaddress`, by its function.
     pub block_addresses: Map<Name, Vec<Token<'s>>>,
+    /// The leading attributes that were read since a call or a function's heading began.
+    pub attribute_words: Vec<&'s str>,
 }
 
 pub fn syntax_error(span: Range<usize>, message: impl Into<String>) -> Error {
@@ -46,6 +48,7 @@ impl<'s> Parser<'s> {
             types: TypeTable::default(),
             mentions: Map::default(),
             block_addresses: Map::default(),
+            attribute_words: Vec::new(),
         }
     }
 

@@ -154,7 +154,10 @@ impl<'s> Parser<'s> {
             "[" => {
                 let len = self.number("the number of elements")?;
                 let element = self.element_type("]")?;
-                self.types.intern(&format!("[{len} x {element}]"), TypeKind::Array { element, len })
+                self.types.intern(
+                    &format!("[{len} x {element}]"),
+                    TypeKind::Array { element, len, is_len_fixed: true },
+                )
             }
             "ptr" => match self.address_space()? {
                 None | Some(0) => self.types.word("ptr"),

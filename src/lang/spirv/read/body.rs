@@ -9,11 +9,9 @@ use crate::analysis::{Analyses, verify};
 use crate::error::{Error, Result};
 use crate::ir::*;
 use crate::lang::spirv::lexer::{Statement, Token};
+use crate::lang::spirv::promises::TABLE;
 use crate::lang::spirv::write::begin_line;
 use crate::lang::spirv::{Spirv, grammar, hole, opcodes};
-
-/// Loop controls that stop being true when iterations are added or taken away.
-const TRIP_PROMISES: [&str; 3] = ["DependencyLength", "MinIterations", "IterationMultiple"];
 
 /// On some operands, the specification leaves undefined not just their result but what happens.
 const PARTIAL: [&str; 5] =
@@ -41,6 +39,7 @@ pub fn read<'s>(
     let mut function =
         Function::new(index.name_of(own[0].id()), declarations.ty(own[0].operands[0])?);
     (function.id, function.separator) = (own[0].result.map_or(Name::None, Token::name), '_');
+    function.is_private = !index.is_exported(own[0].id());
     let (blocks, values, inst_spans, block_spans) = Default::default();
     let mut reader =
         Reader { index, declarations, spirv, function, blocks, values, inst_spans, block_spans };
@@ -163,6 +162,12 @@ impl<'s> Reader<'_, 's> {
         data.effects = self.effects(it, &data);
         data.flags.set(Flags::SPECULATABLE, data.opcode == Opcode::Opaque);
         data.flags.set(Flags::PARTIAL, PARTIAL.contains(&name));
+        let forbids_merging = |name: &str| TABLE.fate(name, Change::Merge) == Fate::Forbid;
+        data.flags.set(Flags::UNMERGEABLE, self.index.decorations(it.id()).any(forbids_merging));
+        data.flags.set(
+            Flags::VOLATILE,
+            it.operands.iter().any(|it| !it.is_id() && it.text.contains("Volatile")),
+        );
         data.text = self.function.keep_text(&template);
         self.check_types(it, &mut data)?;
 
@@ -253,13 +258,9 @@ impl<'s> Reader<'_, 's> {
             }
             ("OpLoopMerge", _) if it.word(2) != "None" => {
                 let controls: Vec<&str> = it.operands[2..].iter().map(|it| it.text).collect();
-                let promises = TRIP_PROMISES.iter().any(|name| controls[0].contains(name));
                 let value =
                     self.literal(self.spirv.int_type(32), Constant::Opaque, &controls.join(" "));
-                data.operands.push(Operand {
-                    value,
-                    role: if promises { Role::TripPromise } else { Role::LoopHints },
-                });
+                data.operands.push(Operand { value, role: Role::LoopHints });
             }
             ("OpSwitch", Some(ty)) => {
                 for case in it.operands[2..].chunks(2) {

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::ir::*;
 use crate::lang::spirv::lexer::{Statement, Token};
 use crate::lang::spirv::numbers::Number;
+use crate::lang::spirv::phis::Contents;
 use crate::lang::spirv::{Spirv, grammar, opcodes};
 
 /// The length that a runtime array has for the interpreter, unless it is given more.
@@ -23,6 +24,8 @@ pub struct Declarations<'s> {
     sizes: Map<&'s str, usize>,
     /// How many variables each descriptor set and binding has.
     bindings: Map<[&'s str; 2], usize>,
+    /// The capabilities that allow arithmetic on narrow numbers.
+    arithmetic: Vec<&'s str>,
     /// Some memory may change at any time.
     pub has_volatile_memory: bool,
 }
@@ -50,6 +53,9 @@ impl<'s> Declarations<'s> {
                 }
                 _ if index.is_in_function(place) => {}
                 ("OpCapability", "Kernel") => spirv.is_kernel = true,
+                ("OpCapability", name @ ("Int8" | "Int16" | "Float16")) => {
+                    known.arithmetic.push(name)
+                }
                 ("OpCapability", "VariablePointersStorageBuffer") => {
                     spirv.variable_pointers.extend(storage_class("StorageBuffer"))
                 }
@@ -63,7 +69,10 @@ impl<'s> Declarations<'s> {
                         it.operands.iter().any(|it| matches!(it.text, "Volatile" | "Coherent"));
                 }
                 ("OpVariable", _) => known.variable(index, it, module)?,
-                (op, _) if op.starts_with("OpType") => known.declare_type(it, spirv)?,
+                (op, _) if op.starts_with("OpType") => {
+                    known.declare_type(it, spirv)?;
+                    known.note_contents(index, it, spirv);
+                }
                 (op, _) if op.contains("Constant") || op == "OpUndef" => {
                     known.declare_constant(it, spirv)?
                 }
@@ -112,12 +121,15 @@ impl<'s> Declarations<'s> {
             ("OpTypeVector", _) if part(0)?.member_count().is_none() => {
                 TypeKind::Vector { element: part(0)?, len: count()?, scalable: false }
             }
-            ("OpTypeMatrix", _) => TypeKind::Array { element: part(0)?, len: count()?.into() },
+            ("OpTypeMatrix", _) => {
+                TypeKind::Array { element: part(0)?, len: count()?.into(), is_len_fixed: true }
+            }
             ("OpTypeArray" | "OpTypeRuntimeArray", _) => {
-                let len = self.values.get(it.word(1)).and_then(|len| default_of(&len.constant));
+                let len = self.values.get(it.word(1)).map(|len| &len.constant);
                 TypeKind::Array {
                     element: part(0)?,
-                    len: len.unwrap_or(RUNTIME_ARRAY_LENGTH).max(1),
+                    len: len.and_then(default_of).unwrap_or(RUNTIME_ARRAY_LENGTH).max(1),
+                    is_len_fixed: matches!(len, Some(Constant::Int(_))),
                 }
             }
             ("OpTypeStruct", _) => TypeKind::Struct {
@@ -158,6 +170,39 @@ impl<'s> Declarations<'s> {
         self.pointees.extend((it.op.text == "OpTypePointer").then_some((id, it.word(1))));
         self.types.insert(id, ty);
         Ok(())
+    }
+
+    /// Notes what may keep values of this type out of phis.
+    fn note_contents(&self, index: &Index, it: &Statement, spirv: &mut Spirv) {
+        let Some(ty) = self.types.get(it.id()) else { return };
+        let of = |id: &str| spirv.contents.get(id).copied().unwrap_or_default();
+        let lacks = |capability| !self.arithmetic.contains(&capability);
+        let mut contents = Contents::default();
+        match ty.kind() {
+            TypeKind::Pointer { .. } if it.word(0).starts_with("PhysicalStorageBuffer") => {
+                spirv.physical_pointers.insert(it.id().into());
+            }
+            TypeKind::Pointer { .. } if of(it.word(1)).bars_variable_pointer => {
+                spirv.barred_pointers.insert(it.id().into());
+            }
+            TypeKind::Handle => contents.has_handle = true,
+            TypeKind::Int { bits: 8 } => contents.has_storage_only = lacks("Int8"),
+            TypeKind::Int { bits: 16 } => contents.has_storage_only = lacks("Int16"),
+            TypeKind::Float(FloatKind::Half) => contents.has_storage_only = lacks("Float16"),
+            TypeKind::Vector { .. } | TypeKind::Array { .. } | TypeKind::Struct { .. } => {
+                for part in it.operands.iter().map(|part| of(part.text)) {
+                    contents.has_handle |= part.has_handle;
+                    contents.has_storage_only |= part.has_storage_only;
+                    contents.bars_variable_pointer |= part.bars_variable_pointer;
+                }
+                let holds_blocks = it.op.text.ends_with("Array")
+                    && index.decorations(it.word(0)).any(|name| name.ends_with("Block"));
+                contents.is_matrix = it.op.text == "OpTypeMatrix";
+                contents.bars_variable_pointer |= contents.is_matrix || holds_blocks;
+            }
+            _ => {}
+        }
+        spirv.contents.insert(it.id().into(), contents);
     }
 
     fn declare_constant(&mut self, it: &Statement<'s>, spirv: &mut Spirv) -> Result<()> {
@@ -259,6 +304,8 @@ impl<'s> Declarations<'s> {
                 is_alias: false,
                 is_distinct: !self.may_share(index, it),
                 may_be_missing: false,
+                is_private: false,
+                is_thread_local: false,
                 is_uniform,
                 alignment: None,
             },

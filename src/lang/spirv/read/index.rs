@@ -41,8 +41,13 @@ impl<'s> Index<'s> {
                 ("OpFunctionEnd" | "OpLabel", None) => {
                     return Err(it.op.error("this stands outside any function"));
                 }
-                ("OpName" | "OpMemberName" | "OpDecorate" | "OpMemberDecorate", _) => {
-                    index.annotations.entry(it.word(0)).or_default().push(it);
+                (
+                    "OpName" | "OpMemberName" | "OpDecorate" | "OpDecorateId" | "OpMemberDecorate"
+                    | "OpEntryPoint",
+                    _,
+                ) => {
+                    let target = it.word(usize::from(it.op.text == "OpEntryPoint"));
+                    index.annotations.entry(target).or_default().push(it);
                 }
                 _ => {}
             }
@@ -60,8 +65,24 @@ impl<'s> Index<'s> {
             };
             return Err(id.error(format!("`{}` is not defined{hint}", id.text)));
         }
+        index.spread_groups();
         index.choose_names();
         Ok(index)
+    }
+
+    /// Gives each target of an `OpGroupDecorate` the decorations of the group.
+    fn spread_groups(&mut self) {
+        for it in self.statements.iter().filter(|it| it.op.text == "OpGroupDecorate") {
+            let group = self.annotations.get(it.word(0)).into_iter().flatten().copied();
+            let mut decorations =
+                Vec::from_iter(group.filter(|it| it.op.text.starts_with("OpDecorate")));
+            // One of each is enough, and keeps groups of groups from doubling.
+            decorations.sort_by_key(|it| it.word(1));
+            decorations.dedup_by_key(|it| it.word(1));
+            for target in &it.operands[1..] {
+                self.annotations.entry(target.text).or_default().extend(&decorations);
+            }
+        }
     }
 
     fn choose_names(&mut self) {
@@ -122,6 +143,19 @@ impl<'s> Index<'s> {
     /// The first argument of this decoration of `id`, or nothing, if it has the decoration.
     pub fn decoration(&self, id: &str, name: &str) -> Option<&'s str> {
         self.annotations(id, "OpDecorate").find(|it| it.word(1) == name).map(|it| it.word(2))
+    }
+
+    /// The names of the decorations of `id`.
+    pub fn decorations(&self, id: &str) -> impl Iterator<Item = &'s str> {
+        self.annotations(id, "OpDecorate")
+            .chain(self.annotations(id, "OpDecorateId"))
+            .map(|it| it.word(1))
+    }
+
+    /// Whether the host, or another module, can call this function.
+    pub fn is_exported(&self, id: &str) -> bool {
+        self.annotations(id, "OpEntryPoint").next().is_some()
+            || self.decoration(id, "LinkageAttributes").is_some()
     }
 
     /// The name of the set that an `OpExtInst` comes from.

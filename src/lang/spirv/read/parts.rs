@@ -20,13 +20,18 @@ pub fn parts(source: &str, index: &Index, bodies: Vec<(Range<usize>, Part)>) -> 
             Target {
                 mention: id.span(),
                 source_offset: definition.map(|it| it.span().start as u32),
+                is_variable: definition.is_some_and(|it| it.op.text == "OpVariable"),
             }
         };
         if mentions.iter().any(|id| index.is_local(id.text)) {
             let (line, targets) =
                 (whole_lines(source, it.span()), mentions.iter().map(target).collect());
-            let is_inherited = it.op.text != "OpName";
-            changing.push((line.clone(), Part::Annotation { line, targets, is_inherited }));
+            let decorations = match it.op.text {
+                "OpName" => Vec::new(),
+                "OpGroupDecorate" => index.decorations(it.word(0)).map(Box::from).collect(),
+                _ => vec![it.word(1).into()],
+            };
+            changing.push((line.clone(), Part::Annotation { line, targets, decorations }));
         }
     }
     if let Some(first) = index.functions.first() {

@@ -1,0 +1,304 @@
+//! Random nests of mixed types, jammed from C and from what LLVM makes of that C.
+
+mod draw;
+mod enumerate;
+mod expression;
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::support::api::{ask, list, text};
+use crate::support::totals::Totals;
+use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
+use draw::{DECLARATIONS, FEATURES, Nest};
+use enumerate::{Arguments, Fault, Rules, events, is_legal};
+use expression::{NAMES, PARAMETERS};
+
+const NESTS: u64 = 400;
+/// Starting clang and `lli` costs more than judging a nest.
+const BATCH: usize = 50;
+const OPTIMIZATION: &str =
+    "sroa,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),loop(indvars)";
+const FORMS: [(&str, Rules); 2] = [("C", Rules::C), ("IR", Rules::Llvm)];
+
+const HARNESS: &str = r#"
+int printf(const char *, ...);
+static void report(long seed) {
+  unsigned long hash = 0;
+  for (int i = 0; i < 400; i++) {
+    hash = hash * 31 + A[i / 20][i % 20] + 3 * B[i / 20][i % 20] + 5 * L[i];
+    A[i / 20][i % 20] = i * 2654435761u, B[i / 20][i % 20] = i * 40503u + 1, L[i] = i * 977u + 2;
+  }
+  printf("LOOPSCOPE_SEED=%ld %lx\n", seed, hash);
+}
+"#;
+
+/// A nest, and what running it has shown.
+struct Subject {
+    seed: u64,
+    nest: Nest,
+    /// Those of the arguments tried on which C defines it.
+    defined: Vec<Arguments>,
+    is_legal: bool,
+    /// On some arguments it runs on and on, so there may be no trip count to find.
+    may_not_end: bool,
+}
+
+impl Subject {
+    fn new(seed: u64) -> Self {
+        let (nest, mut rng) = (Nest::new(seed), Rng::with_seed(seed));
+        let mut subject =
+            Self { seed, nest, defined: Vec::new(), is_legal: true, may_not_end: false };
+        for turn in 0..60 {
+            let arguments = subject.nest.parameters.map(|ty| {
+                let edge =
+                    rng.choice([ty.least(), ty.least() + (1 << (ty.bits - 1)), ty.most()]).unwrap();
+                ty.wrap(if turn < 20 || rng.bool() {
+                    rng.i128(0..19)
+                } else {
+                    edge + rng.i128(-7..8)
+                })
+            });
+            match events(&subject.nest, arguments, Rules::C) {
+                Ok(events) => {
+                    subject.is_legal &= is_legal(&events);
+                    subject.defined.extend((!events.is_empty()).then_some(arguments));
+                }
+                Err(Fault::Undefined) => {}
+                Err(Fault::Endless | Fault::TooLong) => subject.may_not_end = true,
+            }
+        }
+        subject
+    }
+
+    fn name(&self) -> String {
+        format!("f{}", self.seed)
+    }
+
+    /// With the values that the message names, the nest must be defined, and those iterations clash.
+    /// Returns the arguments.
+    fn ensure_true_witness(&self, message: &str, rules: Rules) -> Verdict<Arguments> {
+        let number = |it: &str| it.trim().parse::<i128>().unwrap();
+        let given = |index: usize| {
+            let rest = message.split_once(&format!("`%{}` = ", NAMES[index]))?.1;
+            Some(self.nest.parameters[index].wrap(number(rest.split([' ', ',']).next()?)))
+        };
+        let iterations = message.split("in iteration (").skip(1);
+        let iterations = iterations
+            .map(|it| it.split_once(')').unwrap().0.split(',').map(|it| number(it) as i64));
+        let [first, second] = &Vec::from_iter(iterations.map(Vec::from_iter))[..] else {
+            return Err(format!("no two iterations are named: {message}"));
+        };
+        // LLVM may have moved an access out of an inner loop.
+        let is_at = |event: &enumerate::Event, iteration: &[i64]| match rules {
+            Rules::C => event.iteration == iteration,
+            Rules::Llvm => event.iteration.starts_with(iteration),
+        };
+        let mut fault = None;
+        for others in self.defined.iter().copied().chain([[6; PARAMETERS]]) {
+            let arguments = std::array::from_fn(|index| given(index).unwrap_or(others[index]));
+            match events(&self.nest, arguments, rules) {
+                Ok(events) => {
+                    let [early, late] = [first, second]
+                        .map(|it| Vec::from_iter(events.iter().filter(|event| is_at(event, it))));
+                    let clash = |a: &enumerate::Event, b| {
+                        if rules == Rules::C { a.is_swapped_with(b) } else { a.conflicts_with(b) }
+                    };
+                    if early.iter().any(|a| late.iter().any(|b| clash(a, b))) {
+                        return Ok(arguments);
+                    }
+                }
+                Err(why) => fault = Some(why),
+            }
+        }
+        Err(format!("this is false ({fault:?}): {message}"))
+    }
+
+    fn transform(&self, source: &str, pipeline: &str) -> Verdict<Option<Value>> {
+        let reply = ask(json!({"op": "functions", "source": source, "function": self.name()}))?;
+        let Some(outermost) = list(&reply["functions"][0]["loops"]).first() else {
+            return Ok(None);
+        };
+        let request = json!({
+            "op": "opt", "source": source, "function": self.name(), "loop": outermost["name"],
+            "pipeline": pipeline, "verifyEach": true,
+        });
+        std::panic::catch_unwind(|| ask(request)).map_err(|_| "it panics")?.map(Some)
+    }
+
+    /// Returns the module with the nest jammed, if it is. `is_legal` is revised by a true witness.
+    fn judge(
+        &mut self,
+        source: &str,
+        (form, rules): (&str, Rules),
+        totals: &Totals,
+    ) -> Verdict<Option<String>> {
+        let pipeline = format!("unroll-and-jam<count={}>", self.nest.factor);
+        let count = |what: &str| totals.add(&format!("{form}: {what}"), 1);
+        let began = std::time::Instant::now();
+        let Some(reply) = self.transform(source, &pipeline)? else { return Ok(None) };
+        if began.elapsed().as_millis() > 1000 && setting("LOOPSCOPE_SHOW").is_some() { eprintln!("SLOW {form} {} {:?}", self.seed, began.elapsed()); }
+        let (result, reason) = (&reply["results"][0], &reply["results"][0]["reason"]);
+        let code = reason["code"].as_str().unwrap_or_default();
+        if result["status"] == "applied" {
+            // LLVM may have optimized a clash away. Then running the result is the only judge.
+            ensure(self.is_legal || rules == Rules::Llvm, "an illegal nest is jammed")?;
+            if self.is_legal {
+                count("legal");
+                count("jammed");
+                self.nest.features.iter().for_each(|it| count(&format!("jammed with {it}")));
+            }
+            return Ok(Some(text(&reply["output"]).into()));
+        }
+        if code == "reversed-dependence" {
+            let message = text(&reason["message"]);
+            let arguments = self.ensure_true_witness(message, rules)?;
+            if rules == Rules::C {
+                self.is_legal = false;
+                self.defined.push(arguments);
+            }
+            count("illegal");
+            count("shown to be illegal");
+        } else if matches!(code, "no-inner-loop" | "too-few-trips")
+            || code == "unknown-trip-count" && self.may_not_end
+        {
+            count("no nest that surely ends");
+        } else {
+            let verdict = if self.is_legal { "legal" } else { "illegal" };
+            count(verdict);
+            let remedy = if reason["remedy"].is_null() { "" } else { ", with a remedy" };
+            count(&format!("{verdict}, refused as {code}{remedy}"));
+            if self.is_legal && setting("LOOPSCOPE_SHOW").is_some() {
+                eprintln!("{form} {} {}\n{}", self.seed, reason["message"], self.nest.to_c("f"));
+            }
+        }
+        if reason["remedy"] != "version<bounds>" {
+            return Ok(None);
+        }
+        let reply = self.transform(source, &format!("version<bounds>,{pipeline}"))?.unwrap();
+        let has_applied = list(&reply["results"]).iter().all(|it| it["status"] == "applied");
+        ensure(has_applied, format!("the remedy does not help: {}", reply["results"]))?;
+        count("jammed after the remedy");
+        Ok(Some(text(&reply["output"]).into()))
+    }
+
+    fn calls(&self) -> String {
+        let mut calls = String::new();
+        for arguments in self.defined.iter().rev().step_by(self.defined.len().div_ceil(8)) {
+            let [n, m, h] = arguments.map(|number| number as u64);
+            _ = writeln!(calls, "{}({n}UL, {m}UL, {h}UL); report({});", self.name(), self.seed);
+        }
+        calls
+    }
+}
+
+/// The one function that a module defines. Its attribute groups and loop hints say one thing that
+/// matters, which becomes an attribute: that its loops must end.
+fn definition(module: &str) -> String {
+    let start = module.find("define ").unwrap();
+    let body = &module[start..start + module[start..].find("\n}").unwrap()];
+    let lines = body.lines().map(|line| line.split(", !llvm.loop").next().unwrap());
+    lines.collect::<Vec<_>>().join("\n").replace(" #0 {", " mustprogress {") + "\n}\n"
+}
+
+/// Each function of the batch as a module of its own, as LLVM leaves it.
+fn optimized(functions: &str) -> Verdict<Vec<String>> {
+    let options = ["-w", "-O0", "-Xclang", "-disable-O0-optnone", "-fno-discard-value-names"];
+    let module =
+        llvm::opt(&llvm::compile(&format!("{DECLARATIONS}{functions}"), &options)?, OPTIMIZATION)?;
+    let shared = module
+        .lines()
+        .filter(|line| ["target", "@", "declare"].iter().any(|it| line.starts_with(it)));
+    let shared =
+        String::from_iter(shared.map(|line| format!("{}\n", line.split(" #").next().unwrap())));
+    Ok(module
+        .match_indices("define ")
+        .map(|(start, _)| shared.clone() + &definition(&module[start..]))
+        .collect())
+}
+
+/// What `subjects` do to their arrays, if they are defined by these modules.
+fn behaviour(subjects: &[&Subject], modules: &[&str]) -> Verdict<String> {
+    let prototypes = subjects
+        .iter()
+        .map(|it| it.nest.to_c(&it.name()).split(" {").next().unwrap().to_string() + ";\n");
+    let calls = String::from_iter(subjects.iter().map(|it| it.calls()));
+    let main = format!(
+        "{DECLARATIONS}{HARNESS}{}int main(void) {{ report(0); {calls} }}",
+        String::from_iter(prototypes)
+    );
+    let harness = llvm::compile(&main, &["-w"])?;
+    let kept = harness.lines().filter(|line| !line.starts_with("declare void @f"));
+    let program = kept.collect::<Vec<_>>().join("\n")
+        + "\n"
+        + &String::from_iter(modules.iter().map(|it| definition(it)));
+    llvm::interpret(&llvm::verify(&program)?)
+}
+
+fn try_batch(seeds: &[u64], totals: &Totals) -> Verdict {
+    let mut subjects = Vec::from_iter(seeds.iter().map(|&seed| Subject::new(seed)));
+    let functions = Vec::from_iter(subjects.iter().map(|it| it.nest.to_c(&it.name())));
+    let optimized = optimized(&functions.concat())?;
+    let (mut jammed, mut faults) = ([Vec::new(), Vec::new()], Vec::new());
+    for (index, subject) in subjects.iter_mut().enumerate() {
+        totals.add("nests", 1);
+        let sources = [format!("{DECLARATIONS}{}", functions[index]), optimized[index].clone()];
+        for (form, source) in sources.iter().enumerate() {
+            let verdict = subject.judge(source, FORMS[form], totals);
+            let path = format!(
+                "{}/typed-{}.{}",
+                env!("CARGO_TARGET_TMPDIR"),
+                subject.seed,
+                ["c", "ll"][form]
+            );
+            if verdict.is_err() || seeds.len() == 1 {
+                std::fs::write(&path, source).unwrap();
+            }
+            match verdict {
+                Ok(output) => jammed[form].extend(output.map(|it| (index, it))),
+                Err(fault) => faults.push(format!("{path} by {}: {fault}", subject.nest.factor)),
+            }
+        }
+    }
+    for jammed in jammed.iter().filter(|it| !it.is_empty()) {
+        let chosen = Vec::from_iter(jammed.iter().map(|(index, _)| &subjects[*index]));
+        let before =
+            behaviour(&chosen, &Vec::from_iter(jammed.iter().map(|it| optimized[it.0].as_str())))?;
+        let after = behaviour(&chosen, &Vec::from_iter(jammed.iter().map(|it| it.1.as_str())))?;
+        faults.extend(ensure_same(&before, &after, "it computes other bits").err());
+    }
+    ensure(faults.is_empty(), faults.join("\n"))
+}
+
+/// The first seeds whose nests touch memory in some defined run.
+fn seeds(count: u64) -> Vec<u64> {
+    (0..).filter(|&seed| !Subject::new(seed).defined.is_empty()).take(count as usize).collect()
+}
+
+#[test]
+fn nests_of_mixed_types_get_no_wrong_jam_and_no_false_witness() {
+    let totals = Totals::default();
+    if let Some(seed) = setting("LOOPSCOPE_SEED") {
+        return check_all(&[seed], |&seed| try_batch(&[seed], &totals));
+    }
+    let seeds = seeds(setting("LOOPSCOPE_NESTS").unwrap_or(NESTS));
+    let outcome = std::panic::catch_unwind(|| {
+        check_all(&Vec::from_iter(seeds.chunks(BATCH)), |seeds| try_batch(seeds, &totals))
+    });
+    if setting("LOOPSCOPE_NESTS").is_some() {
+        totals.print("Nests of mixed types");
+    }
+    outcome.unwrap();
+    for (form, _) in FORMS {
+        let share = |part: &str, percent, whole: &str| {
+            totals.assert_share(&format!("{form}: {part}"), percent, &format!("{form}: {whole}"))
+        };
+        share("jammed", 95, "legal");
+        share("shown to be illegal", 85, "illegal");
+        FEATURES.iter().for_each(|it| share(&format!("jammed with {it}"), 2, "jammed"));
+    }
+    totals.assert_share("C: legal", 25, "nests");
+    totals.assert_share("C: illegal", 25, "nests");
+}
