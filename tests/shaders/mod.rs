@@ -10,6 +10,7 @@ mod corpus;
 mod engine;
 mod generated;
 mod glsl;
+mod hazards;
 mod khronos;
 mod listing;
 mod nests;
