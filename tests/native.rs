@@ -12,6 +12,7 @@ mod differential;
 mod files;
 mod following;
 mod generator;
+mod growth;
 mod hoisting;
 mod interpreter;
 mod limits;

@@ -1,12 +1,14 @@
 //! The bytes that a loop's accesses cover, in terms of what is known before the loop.
 
 use super::Loop;
-use super::alias::{Access, Aliasing};
-use super::induction::{Atom, Comparison, Induction, Polynomial, View};
-use crate::ir::{Effects, Inst, TypeKind, Value};
+use super::alias::{Access, Aliasing, derived_from};
+use super::induction::{Atom, Comparison, ExitTest, Induction, Polynomial, View};
+use crate::ir::{Effects, Function, Inst, Map, Role, TypeKind, Value};
 
 /// The lengths of this many strides can be added up without overflow.
 const MOST_STRIDES: usize = 7;
+
+const MOST_DERIVED: usize = 32;
 
 /// How an address moves in one loop.
 #[derive(Clone)]
@@ -46,27 +48,22 @@ pub fn conflicts(aliasing: &mut Aliasing, id: Loop) -> Conflicts {
         .filter(|&it| function[it].effects.intersects(Effects::READS | Effects::WRITES));
     let accesses: Vec<Access> = touching.filter_map(|inst| aliasing.access(inst)).collect();
     let mut found = Conflicts::default();
-    let may_conflict = |aliasing: &mut Aliasing, a: Access, b: Access| {
-        a.inst != b.inst && (a.writes || b.writes) && aliasing.may_overlap(a, b)
-    };
+    let (mut tests, mut alike) = (Map::default(), Map::default());
+    let all_samples = samples(function, &accesses);
     for &access in &accesses {
-        match range_of(&mut aliasing.induction, id, access) {
-            Some(range) => found.add(range),
-            None if accesses.iter().any(|&other| may_conflict(aliasing, access, other)) => {
+        match range_of(&mut aliasing.induction, id, access, &mut tests) {
+            Some(range) => found.add(range, &mut alike),
+            None if any_conflict(aliasing, &[access], &all_samples) => {
                 found.unbounded.push(access.inst)
             }
             None => {}
         }
     }
-    for (second, later) in found.ranges.iter().enumerate() {
-        for (first, earlier) in
-            found.ranges[..second].iter().enumerate().filter(|it| it.1.base != later.base)
-        {
-            if earlier
-                .accesses
-                .iter()
-                .any(|&a| later.accesses.iter().any(|&b| may_conflict(aliasing, a, b)))
-            {
+    let sampled =
+        Vec::from_iter(found.ranges.iter().map(|it| (it.base, samples(function, &it.accesses))));
+    for (second, (base, later)) in sampled.iter().enumerate() {
+        for (first, (other_base, earlier)) in sampled[..second].iter().enumerate() {
+            if base != other_base && any_conflict(aliasing, earlier, later) {
                 found.pairs.push([first, second]);
             }
         }
@@ -74,31 +71,59 @@ pub fn conflicts(aliasing: &mut Aliasing, id: Loop) -> Conflicts {
     found
 }
 
+fn any_conflict(aliasing: &mut Aliasing, some: &[Access], others: &[Access]) -> bool {
+    let mut pairs = some.iter().flat_map(|&a| others.iter().map(move |&b| (a, b)));
+    pairs.any(|(a, b)| a.inst != b.inst && (a.writes || b.writes) && aliasing.may_overlap(a, b))
+}
+
+/// Accesses from one pointer and in the same scopes overlap the same arrays. Two stand for all, since
+/// an access is not compared with itself.
+fn samples(function: &Function, accesses: &[Access]) -> Vec<Access> {
+    let mut seen = Map::default();
+    let is_needed = |access: &Access| {
+        let origin = std::iter::successors(Some(access.pointer), |&it| derived_from(function, it));
+        let scopes =
+            [Role::InScopes, Role::OutsideScopes].map(|it| function[access.inst].operand_with(it));
+        let count =
+            seen.entry((origin.take(MOST_DERIVED).last(), scopes, access.writes)).or_insert(0);
+        *count += 1;
+        *count <= 2
+    };
+    accesses.iter().copied().filter(is_needed).collect()
+}
+
+/// What ranges must share to be joined: their first address but for its constant, and their strides.
+type Course = (Option<Polynomial>, Vec<(Loop, Polynomial, bool)>);
+
 impl Conflicts {
-    fn add(&mut self, new: Range) {
-        let course = |range: &Range| {
-            Vec::from_iter(
-                range.strides.iter().map(|it| (it.id, it.bytes.clone(), it.is_before_test)),
-            )
-        };
+    fn add(&mut self, new: Range, alike: &mut Map<Course, Vec<usize>>) {
+        let strides = new.strides.iter().map(|it| (it.id, it.bytes.clone(), it.is_before_test));
+        let course = (new.first.minus(&new.first.constant_term().into()), strides.collect());
+        let candidates = alike.entry(course).or_default();
         let offset_in = |old: &Range| {
-            new.first
-                .minus(&old.first)?
-                .as_constant()
-                .filter(|it| it.abs() < 1 << 20 && course(old) == course(&new))
+            new.first.minus(&old.first)?.as_constant().filter(|it| it.abs() < 1 << 20)
         };
-        match self.ranges.iter_mut().find_map(|old| Some((offset_in(old)?, old))) {
-            Some((offset, old)) => {
+        match candidates.iter().find_map(|&index| Some((offset_in(&self.ranges[index])?, index))) {
+            Some((offset, index)) => {
+                let old = &mut self.ranges[index];
                 old.size = old.size.max(offset + new.size) - offset.min(0);
                 old.first = if offset < 0 { new.first } else { old.first.clone() };
                 old.accesses.extend(new.accesses);
             }
-            None => self.ranges.push(new),
+            None => {
+                candidates.push(self.ranges.len());
+                self.ranges.push(new);
+            }
         }
     }
 }
 
-fn range_of(induction: &mut Induction, id: Loop, access: Access) -> Option<Range> {
+fn range_of(
+    induction: &mut Induction,
+    id: Loop,
+    access: Access,
+    tests: &mut Map<Loop, Option<ExitTest>>,
+) -> Option<Range> {
     let (function, loops) = (induction.function, &induction.analyses.loops);
     let (place, width) = (function.block_of(access.inst), induction.width(access.pointer)?);
     let (mut first, mut strides) =
@@ -109,7 +134,8 @@ fn range_of(induction: &mut Induction, id: Loop, access: Access) -> Option<Range
         let bytes;
         (first, bytes) = first.split(Atom::Counter(around))?;
         if bytes != Polynomial::default() {
-            let exit = induction.main_test(around).filter(|it| it.is_exact())?;
+            let exit = tests.entry(around).or_insert_with(|| induction.main_test(around));
+            let exit = exit.clone().filter(|it| it.is_exact())?;
             let (is_before_test, test) =
                 (!induction.is_behind(around, &exit, place), exit.comparison);
             let is_known =

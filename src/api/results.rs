@@ -24,7 +24,7 @@ pub struct RunResult {
     /// The unsafe thing that the pass would do if it were given `force`.
     #[serde(rename = "ifForced")]
     pub if_forced: Option<&'static str>,
-    /// It was forced to do what it had shown to be wrong.
+    /// It was forced to reverse a dependence that it had a witness for.
     #[serde(rename = "isKnownWrong")]
     pub is_known_wrong: bool,
 }

@@ -211,8 +211,9 @@ impl<'m> Machine<'m> {
     pub(super) fn blamed(&self, end: End) -> End {
         match end {
             End::Halted(Halt::Undefined(_), place) if self.memory.has_outgrown_a_buffer => {
-                let limit =
-                    format!("an argument's buffer, which starts {BUFFER_BEFORE} bytes before it");
+                let limit = format!(
+                    "an argument's buffer, which reaches {BUFFER_BEFORE} bytes back and as far on as the memory allows"
+                );
                 End::Halted(Halt::Limit(limit), place)
             }
             end => end,

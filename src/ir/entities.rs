@@ -131,7 +131,7 @@ impl InstData {
     }
 
     /// A phi's inputs.
-    pub fn inputs(&self) -> impl Iterator<Item = (Edge, Value)> {
+    pub fn inputs(&self) -> impl DoubleEndedIterator<Item = (Edge, Value)> {
         self.operands.iter().filter_map(|operand| match operand.role {
             Role::Input(edge) => Some((edge, operand.value)),
             _ => None,

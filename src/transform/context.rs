@@ -26,6 +26,7 @@ pub struct Context<'a> {
     /// The user asked for this very loop.
     pub is_named: bool,
     pub is_forced: bool,
+    pub has_broken_a_rule: bool,
     /// What forcing the pass would make it do.
     pub if_forced: Option<&'static str>,
     /// The run-time values for which what it was forced to do is wrong.
@@ -124,6 +125,7 @@ impl Context<'_> {
     }
 
     pub fn note_forced(&mut self, what: String) {
+        self.has_broken_a_rule = true;
         self.notes.push(format!(
             "Forced: {what}. The result may be wrong; checking it against the original can find an input that shows it."
         ));

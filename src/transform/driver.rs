@@ -10,7 +10,7 @@ use crate::analysis::induction::Summary;
 use crate::analysis::{Analyses, Loop, verify};
 use crate::error::{Error, Result};
 use crate::ir::{Block, Environment, Function, Language};
-use crate::trace::{Outcome, Phase, Recorder, Run, Step};
+use crate::trace::{Outcome, Phase, Recorder, Refusal, RefusalClass, Run, Step};
 
 /// How many instructions one pipeline may add to a module. Copying a nest doubles it per level.
 pub const GROWTH_LIMIT: usize = 2_000_000;
@@ -21,8 +21,11 @@ pub const UNHINDERED_GROWTH: usize = GROWTH_LIMIT - super::legality::LARGEST_COP
 /// How many steps one pipeline may record. Each holds its explanation.
 pub const STEP_LIMIT: usize = 250_000;
 
-/// How long dependence analysis may work on one nest: some seconds.
-const STEPS_PER_NEST: Budget = Budget(400_000);
+/// How long dependence analysis may work on one nest: under a second.
+const STEPS_PER_NEST: u32 = 400_000;
+/// All the trials in one function share so many steps. After that each gets enough for a plain nest.
+const STEPS_FOR_ALL_TRIALS: u32 = 400_000;
+const FEWEST_STEPS_PER_TRIAL: u32 = 2_000;
 
 const LOWER: Phase = Phase::new("lower", "clang: CodeGenFunction");
 const UNDO: Phase = Phase::new("undo", "");
@@ -53,6 +56,7 @@ pub struct Driver<'a> {
     /// The most of `GROWTH_LIMIT` that has been spent, or asked for, at any time.
     pub peak_growth: usize,
     pub steps_left: usize,
+    solver_steps_for_trials: u32,
     environment: Environment<'a>,
     pub language: &'a dyn Language,
     options: Options,
@@ -72,6 +76,7 @@ impl<'a> Driver<'a> {
             growth_left,
             peak_growth,
             steps_left,
+            solver_steps_for_trials: STEPS_FOR_ALL_TRIALS,
             environment,
             language,
             options,
@@ -211,8 +216,21 @@ impl<'a> Driver<'a> {
             (self.function.mark(), header.and_then(|it| self.analyses.loops.headed_by(it)));
         let (is_estimating, is_named) = (purpose == Purpose::Trial, purpose != Purpose::Routine);
         let is_forced = self.options.force || invocation.is_forced;
-        let mut context =
-            Context { is_estimating, is_named, is_forced, successor: header, ..self.context() };
+        let allowed = match purpose {
+            Purpose::Trial => {
+                self.solver_steps_for_trials.clamp(FEWEST_STEPS_PER_TRIAL, STEPS_PER_NEST)
+            }
+            _ => STEPS_PER_NEST,
+        };
+        let solver_budget = Budget(allowed);
+        let mut context = Context {
+            is_estimating,
+            is_named,
+            is_forced,
+            solver_budget,
+            successor: header,
+            ..self.context()
+        };
         let result = match (invocation.pass.work, id) {
             (Work::Function(run), _) => run(&mut context, invocation),
             (Work::Loop(run), Some(id)) => run(&mut context, id, invocation),
@@ -223,7 +241,14 @@ impl<'a> Driver<'a> {
             }
         };
         let has_edited = context.function.mark() != start;
+        let spent = allowed - context.solver_budget.0;
+        let was_cut_short = spent == allowed && allowed < STEPS_PER_NEST;
         let outcome = match result {
+            Err(Stop::Refused(refusal))
+                if was_cut_short && refusal.class != RefusalClass::Illegal =>
+            {
+                Outcome::Refused(not_tried().at(header))
+            }
             Ok(()) if !has_edited => Outcome::Unchanged,
             Ok(()) | Err(Stop::Estimated) => Outcome::Applied,
             Err(Stop::Fault(fault)) => return Err(self.internal(&fault)),
@@ -238,6 +263,9 @@ impl<'a> Driver<'a> {
         }
         let Context { checklist, notes, recorder, growth, successor, if_forced, witness, .. } =
             context;
+        if purpose == Purpose::Trial {
+            self.solver_steps_for_trials = self.solver_steps_for_trials.saturating_sub(spent);
+        }
         let (transform, steps) = (invocation.to_string(), recorder.into_steps());
         let run = Run {
             transform,
@@ -265,10 +293,11 @@ impl<'a> Driver<'a> {
             environment: self.environment,
             growth_left: self.growth_left,
             growth: 0,
-            solver_budget: STEPS_PER_NEST,
+            solver_budget: Budget(STEPS_PER_NEST),
             is_estimating: false,
             is_named: false,
             is_forced: self.options.force,
+            has_broken_a_rule: false,
             if_forced: None,
             witness: None,
             successor: None,
@@ -288,6 +317,12 @@ impl<'a> Driver<'a> {
             format!("a fault in Loopscope, not in your input: in `@{name}`, {fault}"),
         )
     }
+}
+
+fn not_tried() -> Refusal {
+    let message =
+        "other nests of this function used up the time for trials; run the pass to find out";
+    Refusal::new(RefusalClass::TooCostly, "not-tried", message)
 }
 
 fn too_many_steps() -> Error {

@@ -121,9 +121,20 @@ impl Site {
         result: impl FnOnce(&Function) -> String,
     ) -> PassResult {
         self.settle(context)?;
+        let caveat = match (&context.witness, context.has_broken_a_rule) {
+            (Some(_), _) => {
+                " But valid is not right: the pass was forced, and it has reversed a dependence."
+            }
+            (None, true) => {
+                " But valid is not right: the pass was forced, and the result may be wrong."
+            }
+            (None, false) => "",
+        };
+        let title =
+            if caveat.is_empty() { "Verify the result" } else { "Verify the forced result" };
         context.step(&VERIFY, |function| {
             let checked = "In all the blocks that changed, every phi matches its edges and every definition dominates its uses.";
-            ("Verify the result".into(), format!("{checked} {}", result(function)).into())
+            (title.into(), format!("{checked} {}{caveat}", result(function)).into())
         });
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::fold::{decide, fold_branches, outcome};
 use super::legality::{check_growth, check_no_convergence};
 use super::simplify::canonicalize;
 use super::site::Site;
-use super::twins::{HandOver, copy_behind, fork};
+use super::twins::{HandOver, copy_behind, fork, retire_countdowns};
 use crate::analysis::Loop;
 use crate::analysis::induction::{Flip, Streak};
 use crate::ir::{Block, Edge, Inst, Opcode};
@@ -152,7 +152,7 @@ fn split(
     let fork = fork(context, &mut site, entering[0], quota.guard, ["first", "second"], None);
     let cloner = copy_behind(context, &mut site, &blocks, fork.first, "split")?;
     let versions = [cloner.version(1), cloner.version(0)];
-    HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test: false }
+    let leave = HandOver { fork, phis: &phis, versions, rounds: quota.rounds, defers_test: false }
         .attach(context, &mut site);
 
     let mut taken: Vec<Edge> = decided.passing.iter().map(|&edge| versions[0].edge(edge)).collect();
@@ -164,9 +164,20 @@ fn split(
         }
     }
     fold_branches(context, &mut site, &taken, |_| decided.why.into());
+    let has_retired = retire_countdowns(context, fork.first, leave, quota.rounds);
+    if has_retired {
+        site.repair(context);
+    }
     site.finish(context, |function| {
         let [first, second] = versions.map(|it| it.block(header).mention(function));
-        format!("The copy at {first} runs {share}, and the original at {second} runs the rest.")
+        let retired = if has_retired {
+            " The copy no longer tests its old countdown, so one subtraction replaces that."
+        } else {
+            ""
+        };
+        format!(
+            "The copy at {first} runs {share}, and the original at {second} runs the rest.{retired}"
+        )
     })?;
     Ok(versions[0].block(header))
 }

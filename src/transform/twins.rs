@@ -169,3 +169,66 @@ impl HandOver<'_> {
         Some(resumed)
     }
 }
+
+/// A loop that came from a hand-over has a countdown. If its copy only passes that on, the copy need
+/// not count: it makes `rounds + 1` iterations. Otherwise each further split would carry one more phi.
+pub fn retire_countdowns(
+    context: &mut Context,
+    entering: Edge,
+    leave: Edge,
+    rounds: Value,
+) -> bool {
+    let function = &mut *context.function;
+    let start = function.mark();
+    for phi in Vec::from_iter(function.phis(function[entering].to)) {
+        let Some((step, resumed)) = idle_countdown(function, phi, leave) else { continue };
+        let Some(first) = function[phi].operand_with(Role::Input(entering)) else { continue };
+        let Some(bits) =
+            function[first].ty.int_bits().filter(|_| function[first].ty == function[rounds].ty)
+        else {
+            continue;
+        };
+        let mut builder = Builder::new(function, context.language, function[entering].from, bits);
+        let (unused, one) =
+            (builder.binary("unused", BinaryOp::Sub, first, rounds), builder.number(1));
+        let rest = builder.binary("rest", BinaryOp::Sub, unused, one);
+        function.take_operand(resumed, Role::Input(leave));
+        function.append_operand(resumed, Role::Input(leave), rest);
+        let block = function.block_of(step);
+        function.remove_inst(phi);
+        function.remove_inst(step);
+        bypass_if_empty(function, block);
+    }
+    function.mark() != start
+}
+
+/// The subtraction of 1 from `phi`, and the phi beyond `leave` that is the only other to use either.
+fn idle_countdown(function: &Function, phi: Inst, leave: Edge) -> Option<(Inst, Inst)> {
+    let counter = function.result(phi);
+    let [step] = function[counter].users[..] else { return None };
+    let is_countdown = function[step].opcode == Opcode::Binary(BinaryOp::Sub)
+        && function[step].flags.is_empty()
+        && function.argument(step, 0) == counter
+        && function.int(function.argument(step, 1)) == Some(1);
+    let next = is_countdown.then(|| function.result(step))?;
+    let resumed = match function[next].users[..] {
+        [a, b] if a == phi => b,
+        [a, b] if b == phi => a,
+        _ => return None,
+    };
+    (function[resumed].operand_with(Role::Input(leave)) == Some(next)).then_some((step, resumed))
+}
+
+fn bypass_if_empty(function: &mut Function, block: Block) {
+    let ([arriving], [onward]) = (&function[block].incoming[..], function.outgoing(block)) else {
+        return;
+    };
+    let (arriving, target) = (*arriving, function[*onward].to);
+    if function[block].insts.len() == 1
+        && function[block].claims.is_empty()
+        && function.phis(target).next().is_none()
+    {
+        function.retarget(arriving, target);
+        function.remove_blocks(&[block]);
+    }
+}

@@ -5,6 +5,8 @@ use serde::Serialize;
 use super::changes::Changes;
 use crate::ir::*;
 
+const INPUTS_AT_EACH_END: usize = 16;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Span {
@@ -112,7 +114,8 @@ impl Speller<'_> {
         }
     }
 
-    /// Each input of a phi as `[value, block]`, followed by those that were just removed.
+    /// Each input of a phi as `[value, block]`, followed by those that were just removed. Of very many,
+    /// only the first and the last are shown, since that is where inputs come and go.
     pub fn inputs(&self, phi: Inst) -> Vec<Vec<Span>> {
         let input = |edge: Edge, value: Value, state: State| {
             let source = self.block(self.function[edge].from);
@@ -121,18 +124,28 @@ impl Speller<'_> {
             spans.iter_mut().for_each(|span| span.state = state);
             Vec::from(spans)
         };
-        let present = self.function[phi].inputs().map(|(edge, value)| {
-            match self.changes.new_operands.get(&(phi, Role::Input(edge), value)) {
+        let present =
+            |(edge, value)| match self.changes.new_operands.get(&(phi, Role::Input(edge), value)) {
                 Some(None) => input(edge, value, State::New),
                 replaced => {
                     let mut spans = input(edge, value, State::Same);
                     spans[1].state = state_of(replaced.is_some());
                     spans
                 }
-            }
-        });
+            };
+        let data = &self.function[phi];
+        let left_out = data.operands.len().saturating_sub(2 * INPUTS_AT_EACH_END);
+        let mut inputs = Vec::from_iter(data.inputs().take(2 * INPUTS_AT_EACH_END).map(present));
+        if left_out > 0 {
+            let last = Vec::from_iter(data.inputs().rev().take(INPUTS_AT_EACH_END));
+            inputs.truncate(INPUTS_AT_EACH_END);
+            inputs.push(vec![Span::plain(format!("… {left_out} more …"))]);
+            inputs.extend(last.into_iter().rev().map(present));
+        }
         let removed = self.changes.removed_inputs.get(&phi).into_iter().flatten();
-        present.chain(removed.map(|&(edge, value)| input(edge, value, State::Removed))).collect()
+        let removed = removed.take(2 * INPUTS_AT_EACH_END);
+        inputs.extend(removed.map(|&(edge, value)| input(edge, value, State::Removed)));
+        inputs
     }
 
     fn piece(&self, inst: Inst, piece: Piece) -> Span {

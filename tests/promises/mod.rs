@@ -87,7 +87,9 @@ fn under_a_sanitizer_no_load_is_speculated() {
 #[test]
 fn a_speculated_load_keeps_only_what_is_true_everywhere() -> Verdict {
     let attachments = ", !range !4, !noundef !5, !invented !5";
-    let source = GUARDED_LOAD.replace(" sanitize_thread", "").replace(", !tbaa", &format!("{attachments}, !tbaa"))
+    let source = GUARDED_LOAD
+        .replace(" sanitize_thread", "")
+        .replace(", !tbaa", &format!("{attachments}, !tbaa"))
         + "!5 = !{}\n";
     let load = |ir: &str| ir.lines().find(|line| line.contains("%v =")).unwrap().trim().to_owned();
     let (output, _) = transform(&source, "licm")?;

@@ -33,9 +33,13 @@ fn an_unsigned_bound_hides_no_dependence() -> Verdict {
 
 #[test]
 fn a_jammed_loop_no_longer_promises_a_distance() {
-    let hints = [("dependency_infinite", "DependencyInfinite"), ("dependency_length(4)", "DependencyLength")];
+    let hints = [
+        ("dependency_infinite", "DependencyInfinite"),
+        ("dependency_length(4)", "DependencyLength"),
+    ];
     check_all(&hints, |(attribute, control)| {
-        let source = include_str!("hazards/dependency-infinite.comp").replace("dependency_infinite", attribute);
+        let source = include_str!("hazards/dependency-infinite.comp")
+            .replace("dependency_infinite", attribute);
         ensure(from_glsl(&source, "")?.text()?.contains(control), "there is no hint to drop")?;
         let result = from_glsl(&source, "unroll-and-jam")?;
         ensure(result.report.count("applied") == 1, "it is not jammed")?;
@@ -57,7 +61,8 @@ fn an_access_stays_under_its_guard_unless_it_is_in_bounds() -> Verdict {
     let source = include_str!("hazards/guarded-access.comp");
     // `n` and `k` are loaded before the loop in any case.
     let hoisted_loads = |source: &str| {
-        before_the_loop(&from_glsl(source, "mem2reg,licm")?).map(|it| it.matches("OpLoad").count() - 2)
+        before_the_loop(&from_glsl(source, "mem2reg,licm")?)
+            .map(|it| it.matches("OpLoad").count() - 2)
     };
     assert_eq!(hoisted_loads(source)?, 0);
     assert_eq!(hoisted_loads(&source.replace("sh[kk]", "sh[3]"))?, 1);

@@ -90,7 +90,8 @@ fn try_stencil(seed: u64, totals: &Totals) -> Verdict {
     let stencil = Stencil::new(seed);
     let source = &stencil.source;
     let pipeline = format!("unroll-and-jam<count={};force>", stencil.factor);
-    let reply = ask(json!({"op": "opt", "source": source, "loop": "for.cond", "pipeline": pipeline}))?;
+    let reply =
+        ask(json!({"op": "opt", "source": source, "loop": "for.cond", "pipeline": pipeline}))?;
     totals.add("stencils", 1);
     if list(&reply["results"])[0]["status"] != "applied" {
         return Ok(());

@@ -63,7 +63,10 @@ fn a_forced_jam_of_a_large_stencil_differs_at_a_cell() {
 #[test]
 fn a_difference_is_named_in_the_terms_of_the_source() {
     let cases = [
-        ("double A[9][9]; void f(void) { A[2][1] = VALUE / 4.0; }", "A[2][1] is 0.25 before and 0.5 after"),
+        (
+            "double A[9][9]; void f(void) { A[2][1] = VALUE / 4.0; }",
+            "A[2][1] is 0.25 before and 0.5 after",
+        ),
         ("void f(float a[][7]) { a[3][6] = VALUE / 4.0; }", "a[3][6] is 0.25 before and 0.5 after"),
         ("unsigned char t[4]; void f(void) { t[3] = -VALUE; }", "t[3] is 255 before and 254 after"),
         ("void f(short *p) { p[5] = -VALUE; }", "p[5] is -1 before and -2 after"),
@@ -71,7 +74,10 @@ fn a_difference_is_named_in_the_terms_of_the_source() {
             "struct { int id; double at[3]; } p[5]; void f(void) { p[4].at[1] = VALUE; }",
             "p[4].at[1] is 1.0 before and 2.0 after",
         ),
-        ("void f(int n, long a[n][n]) { if (n == 5) a[2][3] = VALUE; }", "a[2][3] is 1 before and 2 after"),
+        (
+            "void f(int n, long a[n][n]) { if (n == 5) a[2][3] = VALUE; }",
+            "a[2][3] is 1 before and 2 after",
+        ),
     ];
     check_all(&cases, |(source, words)| {
         let [before, after] = ["1", "2"].map(|value| source.replace("VALUE", value));
@@ -102,10 +108,14 @@ fn the_tools_own_limit_is_not_blamed_on_the_program() {
     assert!(said.contains("inconclusive") && said.contains("--steps"), "{said}");
     assert!(!said.contains("undefined"), "{said}");
 
-    let far = "int f(int *p) { return p[1 << 28]; }";
-    let reply = api::run(far, "f", &["[1]"]).unwrap();
-    assert_ne!(reply["status"], "undefined", "{reply}");
-    assert!(text(&reply["message"]).contains("--memory"), "{reply}");
+    for (index, cause) in
+        [("1 << 24", "32 MiB of memory"), ("1 << 28", "memory"), ("-1000", "256 bytes back")]
+    {
+        let reply =
+            api::run(&format!("int f(int *p) {{ return p[{index}]; }}"), "f", &["[1]"]).unwrap();
+        assert_eq!(reply["status"], "limit", "{reply}");
+        assert!(text(&reply["message"]).contains(cause), "{reply}");
+    }
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub struct Test {
     pub stay: Edge,
     /// That it passes in the iteration of the loop's counter, and in all before.
     pub passes: Formula,
+    /// What must hold if the loop is entered. Otherwise it is undefined, by never ending or by overflow.
+    pub ends: Formula,
 }
 
 impl Model<'_> {
@@ -36,7 +38,10 @@ impl Model<'_> {
             _ => None,
         });
         // A witness names the bounds of the loops around the nest too.
-        let exits = self.forest.ancestors(self.forest.parent(self.id)).flat_map(|id| self.induction.exit_branches(id));
+        let exits = self
+            .forest
+            .ancestors(self.forest.parent(self.id))
+            .flat_map(|id| self.induction.exit_branches(id));
         let exits = exits.filter_map(|(stay, _)| function.terminator(function[stay].from));
         let roots = roots.chain(exits.map(|branch| function.argument(branch, 0)));
         self.sources = self.sources_of(roots.collect(), usize::MAX);

@@ -41,9 +41,11 @@ pub fn limits_from_arrays(model: &mut Model, references: &[Reference]) -> Formul
 
 /// An iteration by which the access has left its array, if it moves in this loop. Any number is safe.
 fn first_trip_outside(model: &mut Model, reference: &Reference, id: Loop) -> Option<i128> {
-    let moves = model.with_definitions(reference.in_bounds.clone()).atoms().contains(&Atom::Counter(id));
+    let moves =
+        model.with_definitions(reference.in_bounds.clone()).atoms().contains(&Atom::Counter(id));
     let function = model.function;
-    let lengths = function[reference.access.inst].subscripts().filter_map(|(_, length)| function.int(length));
+    let lengths =
+        function[reference.access.inst].subscripts().filter_map(|(_, length)| function.int(length));
     let by_object = || {
         let address = &reference.subscripts[0].residue;
         let size = model.induction.size_of(declared_type(model, base_of(model, address)?.0)?)?;

@@ -158,15 +158,22 @@ impl Model<'_> {
             let least = ty.range().start;
             return Some(((number - least).rem_euclid(ty.modulus()) + least).into());
         }
-        let context = self.context(place);
         // A polynomial's constant is kept signed, so an unsigned number may lie one modulus above it.
         let may_be_shifted = !ty.is_signed && whole.constant_term() < 0;
         [Some(0), may_be_shifted.then(|| ty.modulus())].into_iter().flatten().find_map(|shift| {
             let number = whole.plus(&shift.into())?;
-            let wraps = self.with_definitions(Formula::all([context.clone(), ty.holds(&number).negated()]));
-            let answer = self.budget.solve_within(&wraps.relaxed(), STEPS_TO_SHOW_A_FIT);
-            matches!(answer, Answer::No).then_some(number)
+            let fits =
+                |model: &mut Self, ty: IntType| model.is_never(ty.holds(&number).negated(), place);
+            // With a huge stride, the ends of 64 bits overflow the solver. Those of 32 bits do not.
+            let half = IntType { bits: 32, ..*ty };
+            (fits(self, *ty) || ty.bits > half.bits && fits(self, half)).then_some(number)
         })
+    }
+
+    /// Whether a short search shows that `event` cannot hold when `place` runs.
+    pub(super) fn is_never(&mut self, event: Formula, place: Block) -> bool {
+        let question = self.with_definitions(Formula::all([self.context(place), event]));
+        matches!(self.budget.solve_within(&question.relaxed(), STEPS_TO_SHOW_A_FIT), Answer::No)
     }
 
     /// None if the value is an input, or is not understood.

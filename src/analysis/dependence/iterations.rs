@@ -8,7 +8,7 @@ use super::formula::Formula;
 use super::integers::IntType;
 use super::model::Model;
 use crate::analysis::Loop;
-use crate::analysis::induction::{Atom, ExitTest, Polynomial, Streak, View};
+use crate::analysis::induction::{Atom, ExitTest, Polynomial, Streak, View, widened};
 use crate::ir::{Block, Orderings};
 
 /// An exit test's operands, as whole numbers.
@@ -26,13 +26,16 @@ impl Model<'_> {
         let mut went_round = Formula::Unknown;
         let mut facts = vec![Formula::at_most(&zero, &counter)];
         if let Some(test) = self.induction.main_test(id) {
-            let passes = self.passes(id, &test, &mut facts).unwrap_or(Formula::Unknown);
+            let mut endings = Vec::new();
+            let passes = self.passes(id, &test, &mut endings).unwrap_or(Formula::Unknown);
+            let ends = Formula::all(endings);
+            facts.push(ends.clone());
             let previous = counter.minus(&1.into()).unwrap_or_default();
             went_round = passes.with(Atom::Counter(id), &previous);
             if self.forest.exit_edges(self.function, id).len() > 1 {
                 went_round = Formula::all([went_round, Formula::Unknown]);
             }
-            self.tests.insert(id, Test { stay: test.stay, passes });
+            self.tests.insert(id, Test { stay: test.stay, passes, ends });
         }
         facts.push(Formula::any([went_round, Formula::equal(&counter, &zero)]));
         self.iterations.insert(id, Formula::all(facts));
@@ -104,6 +107,7 @@ impl Model<'_> {
                 }
             }
         }
+        facts.extend(self.bound_is_within_reach(test, before));
         let ty = IntType { bits: comparison.width, is_signed: false };
         let residue = ahead(&comparison.start, &comparison.bound)?.wrapped(ty.bits);
         let cannot_miss =
@@ -116,7 +120,26 @@ impl Model<'_> {
         let varies = distance.atoms().any(|atom| self.varies(atom));
         let rest = self.remainder(&distance, step.abs(), varies)?;
         let misses = Formula::less(&0.into(), &rest);
+        // With such a step, a counter that misses its bound once misses it for ever.
+        if step.unsigned_abs().is_power_of_two() && self.induction.must_leave_by_its_test(id) {
+            facts.push(misses.negated());
+            return Some(before_wrapping);
+        }
         Some(Formula::any([before_wrapping, Formula::all([misses, Formula::Unknown])]))
+    }
+
+    /// A counter that is widened for the test meets only a bound that fits in its own type.
+    fn bound_is_within_reach(&mut self, test: &ExitTest, before: Block) -> Option<Formula> {
+        let (_, [a, b]) = self.induction.condition_on(test.stay)?;
+        let (bits, place) = (test.comparison.width, self.function[test.stay].from);
+        let id = self.forest.innermost(place)?;
+        [[a, b], [b, a]].into_iter().find_map(|[wide, bound]| {
+            let (counter, is_signed) = widened(self.function, wide)?;
+            let bound = self.induction.at(bound, View::Signed, place);
+            let is_narrowed = self.induction.width(counter) == Some(bits)
+                && self.induction.is_invariant(id, &bound);
+            is_narrowed.then(|| IntType { bits, is_signed }.holds(&self.simplified(&bound, before)))
+        })
     }
 
     fn remainder(

@@ -16,14 +16,35 @@ const MOST_ROWS: usize = 400;
 const NUMBERS_PER_STEP: usize = 256;
 /// A sum with fewer possible values than this is tried at each, which beats an inexact elimination.
 const FEW_VALUES: i128 = 8;
+/// Each simpler problem takes a frame of the stack.
+const DEEPEST: u32 = 300;
 
-pub fn solve(rows: &[Row], width: usize, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
+pub struct Fuel {
+    pub steps: u32,
+    depth: u32,
+}
+
+impl Fuel {
+    pub fn new(steps: u32) -> Self {
+        Self { steps, depth: 0 }
+    }
+}
+
+pub fn solve(rows: &[Row], width: usize, fuel: &mut Fuel) -> Result<Option<Row>, GaveUp> {
     let cost = 1 + (rows.len() * width / NUMBERS_PER_STEP) as u32;
-    let is_paid = cost <= *fuel;
-    *fuel = fuel.saturating_sub(cost);
-    if !is_paid {
+    let is_paid = cost <= fuel.steps;
+    fuel.steps = fuel.steps.saturating_sub(cost);
+    if !is_paid || fuel.depth == DEEPEST {
         return Err(GaveUp);
     }
+    fuel.depth += 1;
+    let solution = reduce(rows, width, fuel);
+    fuel.depth -= 1;
+    solution
+}
+
+/// Does away with one unknown, or one equation, and solves what is left.
+fn reduce(rows: &[Row], width: usize, fuel: &mut Fuel) -> Result<Option<Row>, GaveUp> {
     if rows.len() > MOST_ROWS || rows.iter().flatten().any(|it| it.unsigned_abs() > LARGEST) {
         return Err(GaveUp);
     }
@@ -78,9 +99,11 @@ fn tighten(rows: &[Row]) -> Option<BTreeMap<Vec<i128>, i128>> {
             0 => {}
             common => {
                 // Dividing 128-bit numbers is slow, and seldom needed.
-                let divided = |&number: &i128| if common == 1 { number } else { number.div_euclid(common) };
+                let divided =
+                    |&number: &i128| if common == 1 { number } else { number.div_euclid(common) };
                 let constant = divided(&row[0]);
-                let kept = tightest.entry(row[1..].iter().map(divided).collect()).or_insert(constant);
+                let kept =
+                    tightest.entry(row[1..].iter().map(divided).collect()).or_insert(constant);
                 *kept = constant.min(*kept);
             }
         }
@@ -99,12 +122,15 @@ fn value_at(row: &Row, point: &Row) -> Result<i128, GaveUp> {
 
 /// Substitutes for the unknown with the smallest factor. If that is not ±1, the substitution only
 /// shrinks the other factors, as a step of Euclid's algorithm does.
-fn use_equation(rows: &[Row], equation: &Row, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
+fn use_equation(rows: &[Row], equation: &Row, fuel: &mut Fuel) -> Result<Option<Row>, GaveUp> {
     let x = (1..equation.len())
         .filter(|&x| equation[x] != 0)
         .min_by_key(|&x| equation[x].abs())
         .ok_or(GaveUp)?;
-    let mut replacement: Row = equation.iter().map(|it| -it.div_euclid(equation[x])).collect();
+    // Rounding to the nearest at least halves each factor. Rounding down may take off only 1.
+    let half = equation[x].abs() / 2;
+    let mut replacement: Row =
+        equation.iter().map(|it| -(it + half).div_euclid(equation[x])).collect();
     replacement[x] = i128::from(equation[x].abs() > 1);
     let substituted = |row: &Row| {
         let kept = |column: usize| if column == x { 0 } else { row[column] };
@@ -130,7 +156,7 @@ fn is_exact(lower: &[&Row], upper: &[&Row], x: usize) -> bool {
 
 /// Fourier–Motzkin: `x` exists if each lower bound is below each upper one. That is the real shadow.
 /// In the dark shadow they are so far apart that a whole number must lie between.
-fn eliminate(rows: &[Row], x: usize, fuel: &mut u32) -> Result<Option<Row>, GaveUp> {
+fn eliminate(rows: &[Row], x: usize, fuel: &mut Fuel) -> Result<Option<Row>, GaveUp> {
     let ((lower, upper), width) = (bounds(rows, x), rows[0].len());
     if lower.len() * upper.len() > MOST_ROWS {
         return Err(GaveUp);
@@ -176,7 +202,7 @@ fn try_each_slack(
     rows: &[Row],
     row: &Row,
     most: i128,
-    fuel: &mut u32,
+    fuel: &mut Fuel,
 ) -> Result<Option<Row>, GaveUp> {
     for slack in 0..=most {
         let mut at_least = row.clone();
@@ -211,7 +237,7 @@ fn agrees_with_trying_every_point() {
         }
         let holds = |point: &Row| rows.iter().all(|row| value_at(row, point).unwrap() >= 0);
         let exists = (0..729).any(|it| holds(&vec![1, it % 9 - 4, it / 9 % 9 - 4, it / 81 - 4]));
-        let found = solve(&rows, 4, &mut 100_000).unwrap();
+        let found = solve(&rows, 4, &mut Fuel::new(100_000)).unwrap();
         assert_eq!(found.as_ref().map(holds), exists.then_some(true), "{rows:?}");
         solvable += u32::from(exists);
     }

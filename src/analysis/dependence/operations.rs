@@ -1,10 +1,17 @@
 //! Operations that are no polynomial, but that linear constraints can still describe.
 
 use super::formula::Formula;
+use super::integers::IntType;
 use super::model::Model;
-use crate::analysis::induction::{Atom, Polynomial};
+use crate::analysis::induction::{Atom, Polynomial, View};
 use crate::ir::arithmetic::signed;
 use crate::ir::{BinaryOp, Block, CastOp, Inst, Opcode, Value};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rounding {
+    Down,
+    TowardsZero,
+}
 
 impl Model<'_> {
     /// A polynomial, in helper unknowns, that has the bits of `value`.
@@ -23,6 +30,7 @@ impl Model<'_> {
         let (place, operand) = (function.block_of(inst), |index| function.argument(inst, index));
         function[function.result(inst)].ty.int_bits().filter(|&bits| bits > 1)?;
         match function[inst].opcode {
+            Opcode::Binary(BinaryOp::And) => self.masked(operand(0), operand(1), place),
             Opcode::Binary(op) => self.divided(op, operand(0), operand(1), place),
             Opcode::Select => {
                 let condition = self.condition(operand(0), place);
@@ -48,15 +56,34 @@ impl Model<'_> {
         }
     }
 
-    /// A division, a remainder, a shift to the right or a mask of high bits, by a constant.
+    /// A mask that is one run of bits. `x & 6` is the low 3 bits of `x`, rounded down to an even number.
+    fn masked(&mut self, value: Value, mask: Value, place: Block) -> Option<Polynomial> {
+        let (mask, width) =
+            (self.function.int(mask).filter(|&it| it != 0)?, self.induction.width(value)?);
+        let (low, high) = (mask.trailing_zeros(), mask.ilog2() + 1);
+        if mask.count_ones() != high - low {
+            return None;
+        }
+        let kept = if high == width {
+            self.number(value, true, place)
+        } else {
+            let residue = self.induction.at(value, View::Wrapping, place).wrapped(high);
+            self.wrapped(&residue, IntType { bits: high, is_signed: false }, place)
+        };
+        let unit = 1 << low;
+        self.quotient(&kept, unit, Rounding::Down, place).times(&unit.into())
+    }
+
+    /// A division, a remainder or a shift to the right, by a constant.
     fn divided(&mut self, op: BinaryOp, a: Value, b: Value, place: Block) -> Option<Polynomial> {
         use BinaryOp::*;
         let (bits, width) = (self.function.int(b)?, self.induction.width(a)?);
-        let divisor = match op {
-            UnsignedDiv | UnsignedRem => bits as i128,
-            SignedDiv | SignedRem => signed(bits, width),
-            LogicalShiftRight | ArithmeticShiftRight if bits < width.into() => 1 << bits,
-            And if signed(bits, width).wrapping_neg().count_ones() == 1 => -signed(bits, width),
+        let (divisor, rounding) = match op {
+            UnsignedDiv | UnsignedRem => (bits as i128, Rounding::Down),
+            SignedDiv | SignedRem => (signed(bits, width), Rounding::TowardsZero),
+            LogicalShiftRight | ArithmeticShiftRight if bits < width.into() => {
+                (1 << bits, Rounding::Down)
+            }
             _ => return None,
         };
         if divisor < 1 {
@@ -64,26 +91,52 @@ impl Model<'_> {
         }
         let is_unsigned = matches!(op, UnsignedDiv | UnsignedRem | LogicalShiftRight);
         let dividend = self.number(a, !is_unsigned, place);
-        let varies = self.forest.contains(self.id, place);
-        let quotient = self.helper(varies, |_, quotient| {
+        let quotient = self.quotient(&dividend, divisor, rounding, place);
+        match op {
+            UnsignedRem | SignedRem => dividend.minus(&quotient.times(&divisor.into())?),
+            _ => Some(quotient),
+        }
+    }
+
+    fn quotient(
+        &mut self,
+        dividend: &Polynomial,
+        divisor: i128,
+        rounding: Rounding,
+        place: Block,
+    ) -> Polynomial {
+        let is_negative = Formula::less(dividend, &0.into());
+        if rounding == Rounding::TowardsZero && self.is_never(is_negative.clone(), place) {
+            return self.quotient(dividend, divisor, Rounding::Down, place);
+        }
+        // Whole multiples of the divisor go straight into the quotient: (4k + x) / 4 is k + x / 4.
+        let (whole, rest) = dividend.divided_with_rest(divisor);
+        if rest == 0.into() || rounding == Rounding::Down && rest.as_constant().is_some() {
+            return whole;
+        }
+        if rounding == Rounding::Down && whole.as_constant().is_none() {
+            if self.is_never(Formula::within(&rest, &(0..divisor)).negated(), place) {
+                return whole;
+            }
+            let more = self.quotient(&rest, divisor, rounding, place);
+            if let Some(sum) = whole.plus(&more) {
+                return sum;
+            }
+        }
+        let varies = dividend.atoms().any(|atom| self.varies(atom));
+        self.helper(varies, |_, quotient| {
             let rest = quotient.times(&divisor.into()).and_then(|product| dividend.minus(&product));
             let Some(rest) = rest else { return Formula::Unknown };
             let rounded_down = Formula::within(&rest, &(0..divisor));
-            if !matches!(op, SignedDiv | SignedRem) {
+            if rounding == Rounding::Down {
                 return rounded_down;
             }
-            let is_negative = Formula::less(&dividend, &0.into());
             let rounded_up = Formula::within(&rest, &(1 - divisor..1));
             Formula::any([
                 Formula::all([is_negative.negated(), rounded_down]),
                 Formula::all([is_negative, rounded_up]),
             ])
-        });
-        match op {
-            UnsignedRem | SignedRem => dividend.minus(&quotient.times(&divisor.into())?),
-            And => quotient.times(&divisor.into()),
-            _ => Some(quotient),
-        }
+        })
     }
 
     fn intrinsic(&mut self, call: Inst, place: Block) -> Option<Polynomial> {

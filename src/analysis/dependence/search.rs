@@ -5,7 +5,7 @@
 
 use super::formula::Formula::{self, All, Any, NotNegative, Unknown};
 use super::formula::Point;
-use super::omega::{self, GaveUp, Row};
+use super::omega::{self, Fuel, GaveUp, Row};
 use crate::analysis::induction::{Atom, Polynomial};
 
 /// How many steps of the solver one question may take.
@@ -27,10 +27,13 @@ impl Budget {
     }
 
     pub fn solve_within(&mut self, formula: &Formula, steps: u32) -> Answer {
+        if self.0 == 0 && *formula != false.into() {
+            return Answer::Maybe;
+        }
         let allowed = self.0.min(steps);
         let mut search = Search::new(formula, allowed);
         let answer = search.run();
-        self.0 -= allowed - search.steps_left;
+        self.0 -= allowed - search.fuel.steps;
         answer
     }
 
@@ -40,6 +43,9 @@ impl Budget {
 
     /// A solution that agrees with `given`. Products of those atoms then become plain factors.
     pub fn solve_given(&mut self, formula: &Formula, given: &Point) -> Option<Point> {
+        if self.0 == 0 {
+            return None;
+        }
         let Answer::Yes(mut point) = self.solve(&formula.given(given)) else { return None };
         point.extend(given);
         Some(point)
@@ -49,7 +55,7 @@ impl Budget {
 struct Search<'f> {
     whole: &'f Formula,
     atoms: Vec<Atom>,
-    steps_left: u32,
+    fuel: Fuel,
     /// A weaker form of the formula had a solution, so the answer can no longer be "no".
     is_in_doubt: bool,
     has_tried_pinning: bool,
@@ -65,11 +71,11 @@ struct Case {
 }
 
 impl<'f> Search<'f> {
-    fn new(whole: &'f Formula, steps_left: u32) -> Self {
+    fn new(whole: &'f Formula, steps: u32) -> Self {
         Self {
             whole,
             atoms: whole.atoms(),
-            steps_left,
+            fuel: Fuel::new(steps),
             is_in_doubt: false,
             has_tried_pinning: false,
         }
@@ -85,7 +91,7 @@ impl<'f> Search<'f> {
             match self.explore(case, &mut pending) {
                 Ok(Some(point)) => return Answer::Yes(point),
                 Ok(None) => {}
-                Err(GaveUp) if self.steps_left == 0 => return Answer::Maybe,
+                Err(GaveUp) if self.fuel.steps == 0 => return Answer::Maybe,
                 Err(GaveUp) => self.is_in_doubt = true,
             }
         }
@@ -116,7 +122,7 @@ impl<'f> Search<'f> {
             return Ok(None);
         }
         let width = self.atoms.len() + 1;
-        let Some(solution) = omega::solve(&case.rows, width, &mut self.steps_left)? else {
+        let Some(solution) = omega::solve(&case.rows, width, &mut self.fuel)? else {
             return Ok(None);
         };
         let point: Point = self.atoms.iter().copied().zip(solution[1..].iter().copied()).collect();
@@ -150,9 +156,9 @@ impl<'f> Search<'f> {
         if point.is_empty() || std::mem::replace(&mut self.has_tried_pinning, true) {
             return None;
         }
-        let mut budget = Budget(self.steps_left);
+        let mut budget = Budget(self.fuel.steps);
         let found = budget.solve_given(self.whole, &point);
-        self.steps_left = budget.0;
+        self.fuel.steps = budget.0;
         found
     }
 

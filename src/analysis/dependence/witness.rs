@@ -13,6 +13,8 @@ use crate::analysis::induction::{Atom, Polynomial, View};
 use crate::ir::{Block, Constant, Flags, Function, Inst, Opcode, Set, Value};
 
 const MOST_ROUNDS: usize = 12;
+/// A witness is easier to try if no loop makes more trips than this.
+const FEW_TRIPS: i128 = 300;
 /// A run with longer loops or larger arrays is no witness.
 const MOST_TRIPS: i128 = 1 << 36;
 const LARGEST_ARRAY: i128 = 1 << 40;
@@ -61,7 +63,16 @@ pub fn requirements(model: &mut Model, references: &[Reference]) -> Vec<Requirem
             require(model, block, no_overflow, true);
         }
         if let Some(id) = forest.headed_by(block) {
-            require(model, block, Formula::less(&Atom::Counter(id).into(), &MOST_TRIPS.into()), false);
+            require(
+                model,
+                block,
+                Formula::less(&Atom::Counter(id).into(), &MOST_TRIPS.into()),
+                false,
+            );
+            let above = model.induction.analyses.dominators.idom(block).filter(|_| id != model.id);
+            if let Some((above, test)) = above.zip(model.tests.get(&id)) {
+                require(model, above, test.ends.clone(), false);
+            }
         }
     }
     found
@@ -211,10 +222,22 @@ pub fn simplest(model: &mut Model, question: &Formula, depth: usize) -> Answer {
     let handy: Point = inputs.iter().map(|&atom| (atom, handy(atom))).collect();
     let limited =
         |range| Formula::all(inputs.iter().map(|&atom| Formula::within(&atom.into(), &range)));
-    let attempts = [(handy, true.into())].into_iter();
-    let attempts =
-        attempts.chain([0..17, -16..129, -4096..4097].map(|range| (Point::new(), limited(range))));
-    for (given, limits) in attempts.take(if inputs.is_empty() { 1 } else { usize::MAX }) {
+    let ends_soon = model.tests.keys().map(|&id| model.passes_in(id, &FEW_TRIPS.into()).negated());
+    let is_about_inputs = |formula: &Formula| {
+        formula.is_understood()
+            && *formula != false.into()
+            && !formula.atoms().iter().any(|&it| model.varies(it))
+    };
+    let ends_soon = Formula::all(Vec::from_iter(ends_soon.filter(is_about_inputs)));
+    let ends_soon = model.with_definitions(ends_soon);
+    let attempts = [
+        (handy, ends_soon.clone()),
+        (Point::new(), Formula::all([limited(0..17), ends_soon.clone()])),
+        (Point::new(), Formula::all([limited(-16..129), ends_soon])),
+        (Point::new(), limited(-4096..4097)),
+    ];
+    for (given, limits) in attempts.into_iter().take(if inputs.is_empty() { 1 } else { usize::MAX })
+    {
         let question = Formula::all([question.clone(), limits]);
         if let Some(point) = model.budget.solve_given(&question, &given) {
             let early = |last: i128| {

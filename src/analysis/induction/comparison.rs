@@ -118,6 +118,25 @@ impl Induction<'_> {
         (comparison.step != Polynomial::default()).then_some(comparison)
     }
 
+    /// An exit test for `!=` that is sure to fail in the end. A widened counter can meet only a bound
+    /// that would fit in its own type, so the bound's other bits say nothing.
+    pub(super) fn meeting_on(&mut self, id: Loop, stay: Edge) -> Option<Comparison> {
+        let (function, (predicate, [a, b])) = (self.function, self.condition_on(stay)?);
+        if predicate.accepts != Predicate::NOT_EQUAL.accepts || !self.must_leave_by_its_test(id) {
+            return None;
+        }
+        let place = function[stay].from;
+        [[a, b], [b, a]].into_iter().find_map(|[wide, bound]| {
+            let (counter, _) = widened(function, wide)?;
+            let width = self.width(counter)?;
+            let [counter, bound] = [counter, bound].map(|it| self.at(it, View::Wrapping, place));
+            let (start, step) =
+                self.affine(id, &counter).filter(|it| it.1 != Polynomial::default())?;
+            let bound = Some(bound.wrapped(width)).filter(|it| self.is_invariant(id, it))?;
+            Some(Comparison::of_residues(predicate, [start, step, bound], width))
+        })
+    }
+
     /// C widens a `char` or a `short` to compare it. If the bound fits too, that changes nothing.
     fn compare_narrowly(
         &mut self,
@@ -126,16 +145,7 @@ impl Induction<'_> {
         [wide, bound]: [Value; 2],
         place: Block,
     ) -> Option<Comparison> {
-        let function = self.function;
-        let widened = |value| {
-            let inst = function.defining_inst(value)?;
-            let Opcode::Cast(op @ (CastOp::SignExtend | CastOp::ZeroExtend)) =
-                function[inst].opcode
-            else {
-                return None;
-            };
-            Some((function.argument(inst, 0), op == CastOp::SignExtend))
-        };
+        let widened = |value| widened(self.function, value);
         let (counter, is_signed) =
             widened(wide).filter(|it| !it.1 || predicate.signed || predicate.is_equality())?;
         let (width, predicate) =
@@ -152,7 +162,27 @@ impl Induction<'_> {
                 .wrapped(width);
         let counter = self.at(counter, View::Wrapping, place);
         let (start, step) = self.affine(id, &counter).filter(|it| it.1 != Polynomial::default())?;
-        Some(Comparison {
+        Some(Comparison::of_residues(predicate, [start, step, bound], width))
+    }
+}
+
+/// The value that an extension widens, and whether it does so by its sign.
+pub fn widened(function: &Function, value: Value) -> Option<(Value, bool)> {
+    let inst = function.defining_inst(value)?;
+    let Opcode::Cast(op @ (CastOp::SignExtend | CastOp::ZeroExtend)) = function[inst].opcode else {
+        return None;
+    };
+    Some((function.argument(inst, 0), op == CastOp::SignExtend))
+}
+
+impl Comparison {
+    /// With nothing known about wrapping around.
+    fn of_residues(
+        predicate: Predicate,
+        [start, step, bound]: [Polynomial; 3],
+        width: u32,
+    ) -> Self {
+        Self {
             predicate,
             start,
             step,
@@ -162,11 +192,9 @@ impl Induction<'_> {
             never_wraps: false,
             must_fail: false,
             distance: None,
-        })
+        }
     }
-}
 
-impl Comparison {
     pub fn negated(&self) -> Self {
         Self { predicate: self.predicate.negated(), must_fail: false, ..self.clone() }
     }

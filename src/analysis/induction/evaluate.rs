@@ -109,7 +109,9 @@ impl Induction<'_> {
             (std::mem::replace(&mut self.held, held), function.defining_inst(value));
         self.depth += 1;
         let is_worth_it = |&inst: &Inst| self.depth < DEEPEST && function[inst].block.is_some();
-        let found = inst.filter(is_worth_it).and_then(|inst| self.of_inst(inst, view, width).or_else(|| self.by_progress(value, view, width)));
+        let found = inst.filter(is_worth_it).and_then(|inst| {
+            self.of_inst(inst, view, width).or_else(|| self.by_progress(value, view, width))
+        });
         (self.depth, self.held) = (self.depth - 1, outer);
         self.known.extend(
             found.map(|it| (key, if view == View::Wrapping { it.wrapped(width) } else { it })),
@@ -275,7 +277,12 @@ impl Induction<'_> {
         (gap == Polynomial::default()).then_some(step)
     }
 
-    pub(super) fn common_input(&mut self, phi: Inst, edges: &[Edge], view: View) -> Option<Polynomial> {
+    pub(super) fn common_input(
+        &mut self,
+        phi: Inst,
+        edges: &[Edge],
+        view: View,
+    ) -> Option<Polynomial> {
         let function = self.function;
         let mut inputs = edges.iter().map(|&edge| {
             self.over(

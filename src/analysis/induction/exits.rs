@@ -101,7 +101,7 @@ impl Induction<'_> {
         // A block on the back edge that only jumps does not make the test any less the last thing.
         let next = function[stay].to;
         let is_empty = function[next].insts.len() == 1 && function.successors(next).eq([header]);
-        let comparison = self.comparison_on(id, stay)?;
+        let comparison = self.comparison_on(id, stay).or_else(|| self.meeting_on(id, stay))?;
         Some(ExitTest {
             stay,
             leave,

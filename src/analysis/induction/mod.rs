@@ -14,7 +14,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use comparison::{Comparison, Streak};
+pub use comparison::{Comparison, Streak, widened};
 pub use count::{Calculator, Count};
 pub use exits::ExitTest;
 pub use flips::Flip;

@@ -96,6 +96,20 @@ impl Polynomial {
         )
     }
 
+    /// A quotient and a rest. The rest has the terms that are no multiples, and a constant below `divisor`.
+    pub fn divided_with_rest(&self, divisor: i128) -> (Self, Self) {
+        let (mut quotient, mut rest) = (Self::default(), Self::default());
+        for (product, factor) in self.terms() {
+            let is_divided = product.is_empty() || factor % divisor == 0;
+            let whole = if is_divided { factor.div_euclid(divisor) } else { 0 };
+            quotient.0.extend((whole != 0).then(|| (product.clone(), whole)));
+            rest.0.extend(
+                (factor != whole * divisor).then(|| (product.clone(), factor - whole * divisor)),
+            );
+        }
+        (quotient, rest)
+    }
+
     /// The same modulo 2^`width`, with factors as small as they can be.
     pub fn wrapped(mut self, width: u32) -> Self {
         self.0.values_mut().for_each(|factor| *factor = signed(*factor as u128, width));

@@ -150,7 +150,8 @@ impl Language for Llvm {
         let hints = latch.and_then(|branch| function[branch].operand_with(Role::LoopHints));
         let node = hints.map(|hints| spell::value(function, hints)).unwrap_or_default();
         let disabling = ["llvm.loop.unroll.disable", "llvm.loop.disable_nonforced"];
-        let mut found = Vec::from_iter(disabling.into_iter().filter(|name| self.has_hint(&node, name)));
+        let mut found =
+            Vec::from_iter(disabling.into_iter().filter(|name| self.has_hint(&node, name)));
         found.extend(self.optnone.contains(&function.name).then_some("optnone"));
         found.into_iter().map(String::from).collect()
     }

@@ -7,7 +7,7 @@ use crate::analysis::induction::{ExitTest, Streak};
 use crate::analysis::ranges::conflicts;
 use crate::ir::{Block, Effects, Function, Inst, Opcode, Set, Value};
 use crate::trace::{Mention, Refusal, RefusalClass};
-use crate::transform::context::Context;
+use crate::transform::context::{Context, PassResult};
 use crate::transform::legality::convergence_refusal;
 
 /// Only plain loads and stores can be put in another order.
@@ -176,4 +176,18 @@ fn describe(function: &Function, Witness { executions, values, .. }: &Witness) -
     format!(
         "{given}{first} and then {second} touch the same cell, and jamming would swap them (iterations count from 0)"
     )
+}
+
+/// The solver's work grows faster than the square of the depth.
+pub fn check_depth(context: &mut Context, id: Loop, inner: &[Loop]) -> PassResult {
+    const DEEPEST_NEST: u32 = 12;
+    let forest = &context.analyses.loops;
+    let depth = inner.iter().map(|&it| forest.depth(it) - forest.depth(id) + 1).max().unwrap_or(1);
+    if depth <= DEEPEST_NEST {
+        return Ok(());
+    }
+    let message = format!("it is {depth} loops deep, and the limit is {DEEPEST_NEST}");
+    let refusal =
+        Refusal::new(RefusalClass::TooCostly, "too-deep", message).at([context.header(id)]);
+    context.forbid("The nest is shallow enough for its dependences to be analysed.", Some(refusal))
 }

@@ -24,6 +24,7 @@ use crate::ir::{Change, Edge};
 use crate::trace::{
     Exhibit, Mention, Narration, Phase, Refusal, RefusalClass, Tone, counted, listed,
 };
+pub use legality::check_depth;
 use operands::Operands;
 use partition::{Part, partition};
 pub use preparation::prepare_nest;
@@ -68,6 +69,7 @@ pub fn run(context: &mut Context, id: Loop, invocation: &Invocation) -> PassResu
             .at([header])
     });
     context.forbid("The loop holds another loop.", refusal)?;
+    check_depth(context, id, &inner)?;
     check(
         context,
         id,

@@ -16,7 +16,7 @@ use crate::transform::builder::Builder;
 use crate::transform::context::{Context, PassResult};
 use crate::transform::copy_loop::close;
 use crate::transform::counting::preheader_of;
-use crate::transform::jam::prepare_nest;
+use crate::transform::jam::{check_depth, prepare_nest};
 use crate::transform::legality::convergence_refusal;
 use crate::transform::twins::{copy_behind, fork};
 
@@ -31,6 +31,7 @@ pub fn version(context: &mut Context, id: Loop) -> PassResult {
     context.forbid("The check would part no threads that must run together.", refusal)?;
     let forest = &context.analyses.loops;
     let inner = forest.outer_first(forest.blocks(context.function, id).into_iter()).split_off(1);
+    check_depth(context, id, &inner)?;
     prepare_nest(context, id, &inner);
 
     let mut budget = context.solver_budget;

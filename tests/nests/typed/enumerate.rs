@@ -60,23 +60,28 @@ pub fn is_legal(events: &[Event]) -> bool {
     })
 }
 
-struct Run<'a> {
-    nest: &'a Nest,
+struct Run {
     rules: Rules,
+    factor: i64,
     variables: Vec<i128>,
     iteration: Vec<i64>,
     moment: Vec<i64>,
     events: Vec<Event>,
 }
 
-pub fn events(nest: &Nest, arguments: Arguments, rules: Rules) -> Result<Vec<Event>, Fault> {
+pub fn events(
+    nest: &Nest,
+    factor: i64,
+    arguments: Arguments,
+    rules: Rules,
+) -> Result<Vec<Event>, Fault> {
     let (iteration, moment, events) = Default::default();
-    let mut run = Run { nest, rules, variables: arguments.into(), iteration, moment, events };
+    let mut run = Run { rules, factor, variables: arguments.into(), iteration, moment, events };
     run.run_loop(&nest.outermost)?;
     Ok(run.events)
 }
 
-impl Run<'_> {
+impl Run {
     /// No statement changes a counter, so its values can be listed first.
     fn counter_values(&mut self, it: &Loop) -> Result<Vec<i128>, Fault> {
         let mut counter = it.ty.wrap(it.start.value(&self.variables).ok_or(Fault::Undefined)?.0);
@@ -100,7 +105,7 @@ impl Run<'_> {
     fn run_loop(&mut self, it: &Loop) -> Result<(), Fault> {
         let values = self.counter_values(it)?;
         let trips = values.len() as i64;
-        let factor = if it.is_constant { self.nest.factor.min(trips) } else { self.nest.factor };
+        let factor = if it.is_constant { self.factor.min(trips) } else { self.factor };
         for (k, counter) in (0..).zip(values) {
             // Each iteration of the remainder is a group of its own.
             let is_grouped = self.iteration.is_empty() && k < trips / factor * factor;

@@ -39,9 +39,9 @@ static void report(long seed) {
 struct Subject {
     seed: u64,
     nest: Nest,
-    /// Those of the arguments tried on which C defines it.
+    tried: Vec<Arguments>,
+    /// Those of them on which C defines it, and it touches memory.
     defined: Vec<Arguments>,
-    is_legal: bool,
     /// On some arguments it runs on and on, so there may be no trip count to find.
     may_not_end: bool,
 }
@@ -49,28 +49,31 @@ struct Subject {
 impl Subject {
     fn new(seed: u64) -> Self {
         let (nest, mut rng) = (Nest::new(seed), Rng::with_seed(seed));
-        let mut subject =
-            Self { seed, nest, defined: Vec::new(), is_legal: true, may_not_end: false };
-        for turn in 0..60 {
-            let arguments = subject.nest.parameters.map(|ty| {
+        let (mut tried, mut defined, mut may_not_end) = (Vec::new(), Vec::new(), false);
+        for turn in 0..70 {
+            let arguments = nest.parameters.map(|ty| {
                 let edge =
                     rng.choice([ty.least(), ty.least() + (1 << (ty.bits - 1)), ty.most()]).unwrap();
-                ty.wrap(if turn < 20 || rng.bool() {
-                    rng.i128(0..19)
-                } else {
-                    edge + rng.i128(-7..8)
+                ty.wrap(match turn {
+                    // Only LLVM IR lets a loop run past the end of a row.
+                    60.. if rng.bool() => rng.i128(20..44),
+                    20..60 if rng.bool() => edge + rng.i128(-7..8),
+                    _ => rng.i128(0..19),
                 })
             });
-            match events(&subject.nest, arguments, Rules::C) {
-                Ok(events) => {
-                    subject.is_legal &= is_legal(&events);
-                    subject.defined.extend((!events.is_empty()).then_some(arguments));
-                }
+            tried.push(arguments);
+            match events(&nest, nest.factor, arguments, Rules::C) {
+                Ok(events) => defined.extend((!events.is_empty()).then_some(arguments)),
                 Err(Fault::Undefined) => {}
-                Err(Fault::Endless | Fault::TooLong) => subject.may_not_end = true,
+                Err(Fault::Endless | Fault::TooLong) => may_not_end = true,
             }
         }
-        subject
+        Self { seed, nest, tried, defined, may_not_end }
+    }
+
+    fn is_legal(&self, factor: i64, rules: Rules) -> bool {
+        let runs = self.tried.iter().map(|&it| events(&self.nest, factor, it, rules));
+        runs.flatten().all(|events| is_legal(&events))
     }
 
     fn name(&self) -> String {
@@ -78,8 +81,13 @@ impl Subject {
     }
 
     /// With the values that the message names, the nest must be defined, and those iterations clash.
-    /// Returns the arguments.
-    fn ensure_true_witness(&self, message: &str, rules: Rules) -> Verdict<Arguments> {
+    /// Returns the arguments, or none if that run is too long to list.
+    fn ensure_true_witness(
+        &self,
+        message: &str,
+        factor: i64,
+        rules: Rules,
+    ) -> Verdict<Option<Arguments>> {
         let number = |it: &str| it.trim().parse::<i128>().unwrap();
         let given = |index: usize| {
             let rest = message.split_once(&format!("`%{}` = ", NAMES[index]))?.1;
@@ -99,7 +107,7 @@ impl Subject {
         let mut fault = None;
         for others in self.defined.iter().copied().chain([[6; PARAMETERS]]) {
             let arguments = std::array::from_fn(|index| given(index).unwrap_or(others[index]));
-            match events(&self.nest, arguments, rules) {
+            match events(&self.nest, factor, arguments, rules) {
                 Ok(events) => {
                     let [early, late] = [first, second]
                         .map(|it| Vec::from_iter(events.iter().filter(|event| is_at(event, it))));
@@ -107,13 +115,14 @@ impl Subject {
                         if rules == Rules::C { a.is_swapped_with(b) } else { a.conflicts_with(b) }
                     };
                     if early.iter().any(|a| late.iter().any(|b| clash(a, b))) {
-                        return Ok(arguments);
+                        return Ok(Some(arguments));
                     }
                 }
                 Err(why) => fault = Some(why),
             }
         }
-        Err(format!("this is false ({fault:?}): {message}"))
+        ensure(fault == Some(Fault::TooLong), format!("this is false ({fault:?}): {message}"))
+            .map(|()| None)
     }
 
     fn transform(&self, source: &str, pipeline: &str) -> Verdict<Option<Value>> {
@@ -128,7 +137,7 @@ impl Subject {
         std::panic::catch_unwind(|| ask(request)).map_err(|_| "it panics")?.map(Some)
     }
 
-    /// Returns the module with the nest jammed, if it is. `is_legal` is revised by a true witness.
+    /// Returns the module with the nest jammed, if it is. A true witness joins the arguments to try.
     fn judge(
         &mut self,
         source: &str,
@@ -137,15 +146,18 @@ impl Subject {
     ) -> Verdict<Option<String>> {
         let pipeline = format!("unroll-and-jam<count={}>", self.nest.factor);
         let count = |what: &str| totals.add(&format!("{form}: {what}"), 1);
-        let began = std::time::Instant::now();
         let Some(reply) = self.transform(source, &pipeline)? else { return Ok(None) };
-        if began.elapsed().as_millis() > 1000 && setting("LOOPSCOPE_SHOW").is_some() { eprintln!("SLOW {form} {} {:?}", self.seed, began.elapsed()); }
         let (result, reason) = (&reply["results"][0], &reply["results"][0]["reason"]);
         let code = reason["code"].as_str().unwrap_or_default();
+        // A loop that is known to make fewer trips is jammed by that many.
+        let trips =
+            |note: &Value| text(note).split_once("makes only ")?.1.split(' ').next()?.parse().ok();
+        let factor = list(&result["notes"]).iter().find_map(trips).unwrap_or(self.nest.factor);
+        let is_legal = self.is_legal(factor, rules);
         if result["status"] == "applied" {
             // LLVM may have optimized a clash away. Then running the result is the only judge.
-            ensure(self.is_legal || rules == Rules::Llvm, "an illegal nest is jammed")?;
-            if self.is_legal {
+            ensure(is_legal || rules == Rules::Llvm, "an illegal nest is jammed")?;
+            if is_legal {
                 count("legal");
                 count("jammed");
                 self.nest.features.iter().for_each(|it| count(&format!("jammed with {it}")));
@@ -154,25 +166,26 @@ impl Subject {
         }
         if code == "reversed-dependence" {
             let message = text(&reason["message"]);
-            let arguments = self.ensure_true_witness(message, rules)?;
+            let arguments = self.ensure_true_witness(message, factor, rules)?;
             if rules == Rules::C {
-                self.is_legal = false;
-                self.defined.push(arguments);
+                self.tried.extend(arguments);
+                self.defined.extend(arguments);
             }
             count("illegal");
-            count("shown to be illegal");
+            count(if arguments.is_some() {
+                "shown to be illegal"
+            } else {
+                "illegal, by a witness too long to list"
+            });
         } else if matches!(code, "no-inner-loop" | "too-few-trips")
             || code == "unknown-trip-count" && self.may_not_end
         {
             count("no nest that surely ends");
         } else {
-            let verdict = if self.is_legal { "legal" } else { "illegal" };
+            let verdict = if is_legal { "legal" } else { "illegal" };
             count(verdict);
             let remedy = if reason["remedy"].is_null() { "" } else { ", with a remedy" };
             count(&format!("{verdict}, refused as {code}{remedy}"));
-            if self.is_legal && setting("LOOPSCOPE_SHOW").is_some() {
-                eprintln!("{form} {} {}\n{}", self.seed, reason["message"], self.nest.to_c("f"));
-            }
         }
         if reason["remedy"] != "version<bounds>" {
             return Ok(None);
@@ -180,7 +193,7 @@ impl Subject {
         let reply = self.transform(source, &format!("version<bounds>,{pipeline}"))?.unwrap();
         let has_applied = list(&reply["results"]).iter().all(|it| it["status"] == "applied");
         ensure(has_applied, format!("the remedy does not help: {}", reply["results"]))?;
-        count("jammed after the remedy");
+        count(if is_legal { "jammed" } else { "illegal, jammed after the remedy" });
         Ok(Some(text(&reply["output"]).into()))
     }
 

@@ -50,7 +50,15 @@ dump?: number, function?: string, seed?: number,
 /**
  * How many to try, per function.
  */
-inputs?: number, };
+inputs?: number, 
+/**
+ * How many instructions one run may execute.
+ */
+steps?: number, 
+/**
+ * How many MiB it may use.
+ */
+memory?: number, };
 
 export type Choice = { text: string, isRight: boolean, why: string, };
 
@@ -399,7 +407,15 @@ path?: boolean, source: string, pipeline?: string, function?: string, loop?: str
 /**
  * Which dump of a compiler's log to read, counted from 1. By default the last.
  */
-dump?: number, };
+dump?: number, 
+/**
+ * How many instructions one run may execute.
+ */
+steps?: number, 
+/**
+ * How many MiB it may use.
+ */
+memory?: number, };
 
 /**
  * What one pass did to one loop.
@@ -416,7 +432,11 @@ growth: number,
 /**
  * The unsafe thing that the pass would do if it were given `force`.
  */
-ifForced: string | null, };
+ifForced: string | null, 
+/**
+ * It was forced to reverse a dependence that it had a witness for.
+ */
+isKnownWrong: boolean, };
 
 export type RunStatus = "returned" | "stopped" | "undefined" | "unsupported" | "limit";
 
@@ -540,7 +560,11 @@ growth: number,
 /**
  * The unsafe thing that the pass would do if it were given `force`.
  */
-ifForced: string | null, };
+ifForced: string | null, 
+/**
+ * It was forced to reverse a dependence that it had a witness for.
+ */
+isKnownWrong: boolean, };
 
 /**
  * A node of a tree that is listed in preorder.

@@ -32,7 +32,7 @@ export function RunDrawer({ runner, isEdited, onEdit }: Props) {
         {execution && !error && (
           <>
             <Comparison execution={execution} />
-            <Check check={execution.check} onRun={(words) => runner.change({ arguments: words })} />
+            <Check check={execution.check} runner={runner} />
           </>
         )}
         <p>
@@ -51,17 +51,17 @@ export function RunDrawer({ runner, isEdited, onEdit }: Props) {
   );
 }
 
-function Check({ check, onRun }: { check: CheckReply; onRun(words: string[]): void }) {
+function Check({ check, runner }: { check: CheckReply; runner: Runner }) {
   const { coverage, counterexample } = check.functions[0] ?? {};
   const share = ({ covered, missed }: Coverage) => `${covered} of ${covered + missed.length}`;
   return (
     <div role="status">
       <h2>Check on generated inputs</h2>
-      <Verdict check={check} />
+      <Verdict check={check} isKnownWrong={runner.isKnownWrong.value} />
       {counterexample ? (
         <p>
           With <code>{counterexample.arguments.join(" ") || "no arguments"}</code>.{" "}
-          <button type="button" onClick={() => onRun(counterexample.arguments)}>
+          <button type="button" onClick={() => runner.change({ arguments: counterexample.arguments })}>
             Run this input
           </button>
         </p>

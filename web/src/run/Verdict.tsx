@@ -4,10 +4,19 @@ import type { Runner } from "./runner";
 
 const SIGNS: Record<Kind, string> = { "no-difference": "✓", different: "✗", inconclusive: "?" };
 
-export function Verdict({ check: { verdict, summary } }: { check: CheckReply }) {
+interface Props {
+  check: CheckReply;
+  /** A forced pass has reversed a dependence. Inputs that show nothing then prove little. */
+  isKnownWrong: boolean;
+}
+
+export function Verdict({ check, isKnownWrong }: Props) {
+  const isDoubted = isKnownWrong && check.verdict === "no-difference";
+  const kind = isDoubted ? "inconclusive" : check.verdict;
+  const doubt = isDoubted ? ", but a dependence is reversed, so other inputs may differ" : "";
   return (
-    <span class={`check ${verdict}`}>
-      {SIGNS[verdict]} <Prose text={summary} />
+    <span class={`check ${kind}`}>
+      {SIGNS[kind]} <Prose text={check.summary + doubt} />
     </span>
   );
 }
@@ -24,7 +33,7 @@ export function FinishedVerdict({ runner }: { runner: Runner }) {
         {failing ? "Run the input that fails" : "Run both"}
       </button>{" "}
       {check ? (
-        <Verdict check={check} />
+        <Verdict check={check} isKnownWrong={runner.isKnownWrong.value} />
       ) : (
         <Prose text={error ? `Not checked: ${error.message}` : "Checking against the input…"} />
       )}

@@ -36,6 +36,9 @@ export class Runner {
       checked?.pass === this.finishedPass.value;
     return isCurrent ? checked?.reply : undefined;
   });
+  readonly isKnownWrong = computed(
+    () => this.store.analysis.value?.trace.results.some((it) => it.isKnownWrong) ?? false,
+  );
   readonly verdictError = signal<ErrorDetails | undefined>(undefined);
 
   constructor(private readonly store: Store) {
