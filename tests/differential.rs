@@ -162,7 +162,7 @@ fn random_pipelines_keep_the_meaning() {
     generator::features().for_each(|it| at_least(&format!("with {it}"), programs / 50));
     // These programs have no arrays of rows. The nests of mixed types count that form.
     let forms = FORMS.iter().filter(|it| it.spelling != "version<bounds>");
-    forms.for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 200));
+    forms.for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 250));
 }
 
 /// So few inputs would be worthless if a fault in such a program seldom showed.

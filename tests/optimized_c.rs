@@ -48,8 +48,5 @@ fn optimizing_is_no_difference() -> Verdict {
     let reply = api::ask(json!({"op": "check", "before": before, "after": after}))?;
     let verdicts =
         Vec::from_iter(api::list(&reply["functions"]).iter().map(|it| api::text(&it["verdict"])));
-    // No generated buffer is as large as `far` asks for.
-    let expected =
-        ["no-difference", "no-difference", "inconclusive", "no-difference", "no-difference"];
-    ensure(verdicts == expected, reply.to_string())
+    ensure(verdicts == ["no-difference"; 5], reply.to_string())
 }

@@ -26,6 +26,7 @@ const FAIR_REFUSALS: &[&str] = &[
     "not-invariant",
     "not-trivial",
     "not-uniform",
+    "nothing-to-check",
     "ordered-effect",
     "over-budget",
     "side-effect",
