@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { importSource } from "../web/build/plugins.mjs";
 
-const { packSource, readLink, writeLink } = await importSource("state/link.ts");
+const { readLink, writeLink } = await importSource("state/link.ts");
 const { TOPICS } = await importSource("examples/index.ts");
 
 const SLOWEST_MS = 2000;
 const FIELDS =
-  "v source after pipeline cloning function dump step part detail before collapsed run argument exercise binary";
+  "v source after pipeline cloning function dump step part detail before collapsed run argument exercise binary panel shown right wrong after-source";
 const PIECES = [
   ...'"<>;,=&%+:#\0\n\ud800é-_0',
   ...["%00", "%ff", "%22", "__proto__", "constructor", "loop=", "line:", "9".repeat(30)],
@@ -17,19 +17,19 @@ const PIECES = [
 
 const below = (limit) => Math.floor(Math.random() * limit);
 const pick = (items) => items[below(items.length)];
-const write = (saved) =>
-  writeLink(saved, {
-    source: packSource(saved.work.source),
-    after: saved.run.after === undefined ? undefined : packSource(saved.run.after),
-  });
 
 const seeds = TOPICS.flatMap((it) => it.examples).map(({ work }) =>
-  write({
-    work,
-    position: { step: 3, part: 1 },
+  writeLink({
+    doc: {
+      work,
+      edited: { text: work.source, from: { ...work, passes: [] } },
+      arguments: { "i32 %n": "1" },
+      answers: { shown: ["1:check"], marks: { "1:check 1": true } },
+      cloning: work.passes,
+    },
+    landing: { step: "1:remap-edges", part: 1 },
     view: { detail: "names", before: "previous", collapsed: ["loop"] },
-    run: { isOpen: true, arguments: ["1"], after: work.source },
-    cloning: work.passes,
+    isRunning: true,
   }),
 );
 
@@ -50,7 +50,10 @@ function attempt(link) {
     assert.match(error.message, /^This link /);
     return false;
   }
-  assert.equal(readLink(write(saved)).work.source, saved.work.source.replace(/^\ufeff/, ""));
+  assert.equal(
+    readLink(writeLink(saved)).doc.work.source,
+    saved.doc.work.source.replace(/^\ufeff/, ""),
+  );
   return true;
 }
 

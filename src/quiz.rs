@@ -10,6 +10,7 @@ use crate::trace::{Exhibit, Mention, RefusalClass, Run, Step, Tone};
 const MOST_CHOICES: usize = 6;
 /// Of each kind, for one step.
 const MOST_QUESTIONS: usize = 2;
+const MOST_WEIGHED: usize = 32;
 
 /// It can be answered from the picture before the step. Names stand between backticks.
 #[derive(Serialize)]
@@ -18,17 +19,17 @@ const MOST_QUESTIONS: usize = 2;
 pub struct Question {
     /// `live-out`, `edge`, `phi` or `legality`.
     kind: &'static str,
-    prompt: String,
+    pub prompt: String,
     /// Any number of the choices may be right, and not just one.
     takes_several: bool,
-    choices: Vec<Choice>,
+    pub choices: Vec<Choice>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Choice {
-    text: String,
+    pub text: String,
     is_right: bool,
     why: String,
 }
@@ -48,11 +49,13 @@ impl Question {
     }
 }
 
+/// `number` is the step's, counted from 1.
 pub fn questions(
     function: &mut Function,
     language: &dyn Language,
     run: &Run,
     step: &Step,
+    number: usize,
 ) -> Vec<Question> {
     function.seek(step.edits.start);
     let mut questions = Vec::from_iter(legality(run, step));
@@ -62,14 +65,31 @@ pub fn questions(
     let before = Before::new(function);
     function.seek(step.edits.end);
     if step.phase.id != "undo" {
-        let asker = Asker { function, step, before, after: Analyses::compute(function) };
+        let asker = Asker { function, step, before, after: Flow::new(function) };
         let edits = || function.edits(step.edits.clone()).iter().copied();
-        let mut asked = Set::default();
-        let edges = edits().filter_map(|edit| asker.edge(edit));
-        questions.extend(edges.filter(|it| asked.insert(it.prompt.clone())).take(MOST_QUESTIONS));
-        let phis = edits().filter_map(|edit| asker.phi(edit));
-        questions.extend(phis.filter(|it| asked.insert(it.prompt.clone())).take(MOST_QUESTIONS));
+        questions.extend(unambiguous(edits().filter_map(|edit| asker.edge(edit))));
+        questions.extend(unambiguous(edits().filter_map(|edit| asker.phi(edit))));
     }
+    // A later step may change the same edge or phi again, so a prompt says which step it is about.
+    // The step's title could give the answer away.
+    let phase = step.phase.id.replace('-', " ").replace("ssa", "SSA");
+    for question in &mut questions {
+        question.prompt = format!("Step {number} ({phase}): {}", question.prompt);
+    }
+    questions
+}
+
+/// The first few. Two edges of a switch can fit one prompt, and then it is asked only if they agree.
+fn unambiguous(questions: impl Iterator<Item = Question>) -> Vec<Question> {
+    let mut questions = Vec::from_iter(questions.take(MOST_WEIGHED));
+    let answer = |it: &Question| it.choices.iter().find(|it| it.is_right).map(|it| it.text.clone());
+    let answers = Vec::from_iter(questions.iter().map(|it| (it.prompt.clone(), answer(it))));
+    let mut asked = Set::default();
+    questions.retain(|it| {
+        let mut same = answers.iter().filter(|(prompt, _)| *prompt == it.prompt);
+        same.all(|(_, other)| *other == answer(it)) && asked.insert(it.prompt.clone())
+    });
+    questions.truncate(MOST_QUESTIONS);
     questions
 }
 
@@ -136,8 +156,38 @@ fn live_outs(function: &Function, language: &dyn Language, run: &Run) -> Option<
 struct Before {
     blocks: Vec<Block>,
     insts: Vec<Inst>,
-    targets: Map<Edge, Block>,
+    /// The source and the target of each edge.
+    ends: Map<Edge, (Block, Block)>,
     is_visible: Set<Inst>,
+    inputs: Map<(Inst, Edge), Value>,
+    flow: Flow,
+}
+
+/// The edges that control can take. Dominators will not do: they also go by a shader's merge
+/// instructions, and say nothing about a copy that no edge leads to yet.
+struct Flow {
+    entry: Block,
+    successors: Map<Block, Vec<Block>>,
+}
+
+impl Flow {
+    fn new(function: &Function) -> Self {
+        let successors = function.blocks().map(|it| (it, function.successors(it).collect()));
+        Self { entry: function.entry(), successors: successors.collect() }
+    }
+
+    fn reaches(&self, goal: Block, avoiding: Option<Block>) -> bool {
+        let (mut seen, mut pending) = (Set::from_iter(avoiding), vec![self.entry]);
+        while let Some(block) = pending.pop() {
+            if seen.insert(block) {
+                if block == goal {
+                    return true;
+                }
+                pending.extend(self.successors.get(&block).into_iter().flatten());
+            }
+        }
+        false
+    }
 }
 
 impl Before {
@@ -145,8 +195,12 @@ impl Before {
         let blocks = Vec::from_iter(function.blocks());
         let insts = Vec::from_iter(function.insts_in(&blocks));
         let edges = blocks.iter().flat_map(|&block| function.outgoing(block));
-        let targets = edges.map(|&edge| (edge, function[edge].to)).collect();
-        Self { is_visible: insts.iter().copied().collect(), blocks, insts, targets }
+        let ends = edges.map(|&edge| (edge, (function[edge].from, function[edge].to))).collect();
+        let inputs = insts
+            .iter()
+            .flat_map(|&phi| function[phi].inputs().map(move |(edge, value)| ((phi, edge), value)));
+        let (is_visible, inputs) = (insts.iter().copied().collect(), inputs.collect());
+        Self { is_visible, inputs, blocks, insts, ends, flow: Flow::new(function) }
     }
 }
 
@@ -155,7 +209,7 @@ struct Asker<'a> {
     function: &'a Function,
     step: &'a Step,
     before: Before,
-    after: Analyses,
+    after: Flow,
 }
 
 impl Asker<'_> {
@@ -173,7 +227,7 @@ impl Asker<'_> {
         let (function, Edit::Retarget { edge, new, .. }) = (self.function, edit) else {
             return None;
         };
-        let (from, old) = (function[edge].from, *self.before.targets.get(&edge)?);
+        let (from, old) = *self.before.ends.get(&edge)?;
         let is_final =
             new == function[edge].to && new != old && function.outgoing(from).contains(&edge);
         (is_final && self.before.blocks.contains(&new)).then_some(())?;
@@ -226,27 +280,33 @@ impl Asker<'_> {
         let is_changed = |edge| !matches!(edit, Edit::InsertOperand { operand, .. } if operand.role != Role::Input(edge));
         let (edge, _) =
             function[phi].inputs().find(|&(edge, value)| value == right && is_changed(edge))?;
-        (self.before.targets.get(&edge) == Some(&function.block_of(phi))).then_some(())?;
-
         let from = function[edge].from;
+        (self.before.ends.get(&edge) == Some(&(from, function.block_of(phi)))).then_some(())?;
+
         let choice = |value: Value| {
             let text = value.mention(function);
-            let is_available = |home| self.after.dominators.ancestors(from).any(|it| it == home);
+            // What is said must be true of the picture on show, and of the one that follows.
+            let flows = [&self.before.flow, &self.after];
+            let can_bypass = |home| flows.iter().all(|it| it.reaches(from, Some(home)));
+            let must_pass = |home| {
+                flows.iter().all(|it| it.reaches(from, None) && !it.reaches(from, Some(home)))
+            };
             let other =
                 function[phi].inputs().find(|it| it.1 == value).map(|it| function[it.0].from);
             let slip = match (function.defining_block(value), other) {
                 _ if value == right => String::new(),
                 (_, Some(other)) => {
-                    format!("{text} is what it receives from {}. ", other.mention(function))
+                    format!("{text} is what it will receive from {}. ", other.mention(function))
                 }
-                (Some(home), _) if !is_available(home) => format!(
+                (Some(home), _) if can_bypass(home) => format!(
                     "Control can reach {} without passing {}, where {text} is defined. ",
                     from.mention(function),
                     home.mention(function)
                 ),
-                _ => format!(
+                (Some(home), _) if must_pass(home) => format!(
                     "{text} is defined by then, but is not the value that this edge carries. "
                 ),
+                _ => format!("{text} is not the value that this edge carries. "),
             };
             Choice { text, is_right: value == right, why: slip + self.reason(edit) }
         };
@@ -261,11 +321,17 @@ impl Asker<'_> {
         );
         let values = self.before.insts.iter().filter_map(|&it| function[it].result.expand());
         let kin = values.filter(|&it| families.contains(&function.root_value(it)));
-        let prompt = format!(
-            "What will {} receive when control comes from {}?",
-            phi.mention(function),
-            from.mention(function)
-        );
+        let (name, source) = (phi.mention(function), from.mention(function));
+        let prompt = match self.before.inputs.get(&(phi, edge)) {
+            Some(&now) if now == right => return None,
+            Some(now) => format!(
+                "{name} now receives {} from {source}. What will it receive instead?",
+                now.mention(function)
+            ),
+            None => {
+                format!("{name} has no input from {source} yet. What will it receive from there?")
+            }
+        };
         Question::new("phi", prompt, near.iter().copied().chain(kin).map(choice))
     }
 }

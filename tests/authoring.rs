@@ -77,43 +77,62 @@ fn fence(options: &str, source: &str) -> String {
     format!("# One\n\n```loopscope {options}\n{source}```\n")
 }
 
+/// The picture and the caption that stand in for the stepper.
+fn figure(options: &str, source: &str) -> (String, String) {
+    let text = chapter(&tempdir().unwrap(), &fence(options, source));
+    let (picture, caption) = text.split_once("base64,").unwrap().1.split_once('"').unwrap();
+    let svg = run("base64", &["--decode"], picture).output().unwrap();
+    (svg, caption.into())
+}
+
 #[test]
-fn a_fence_becomes_an_element_with_one_current_picture() {
+fn a_fence_becomes_an_element_that_names_no_path_from_its_chapter() {
     let book = tempdir().unwrap();
-    chapter(&book, &fence("pipeline=unroll", LOOP));
-    let text = chapter(&book, &fence(r#"pipeline="peel<count=2>" step=last editable"#, LOOP));
+    let text = chapter(&book, &fence(r#"pipeline="peel<count=2>" step=9 editable"#, LOOP));
     let element = text.lines().find(|it| it.contains("<loop-scope")).unwrap();
     assert!(
-        element.contains(r#" pipeline="peel&lt;count=2&gt;" step="last" editable="""#),
+        element.contains(r#" pipeline="peel&lt;count=2&gt;" step="1:clone-blocks" editable="""#),
         "{element}"
     );
     assert!(element.contains("x &lt; 100") && element.ends_with("</loop-scope>"), "{element}");
-    assert!(text.contains(r#"src="../loopscope/pkg/loop-scope.js""#), "{text}");
-
-    let pictures =
-        Vec::from_iter(fs::read_dir(book.path().join("src/loopscope/pictures")).unwrap().flatten());
-    let [picture] = &pictures[..] else { panic!("{pictures:?}") };
-    assert!(element.contains(picture.file_name().to_str().unwrap()));
-    assert!(fs::read_to_string(picture.path()).unwrap().contains("while.body.peel2"));
-}
-
-fn picture(options: &str, source: &str) -> String {
-    let book = tempdir().unwrap();
-    chapter(&book, &fence(options, source));
-    let mut pictures = fs::read_dir(book.path().join("src/loopscope/pictures")).unwrap();
-    fs::read_to_string(pictures.next().unwrap().unwrap().path()).unwrap()
+    assert!(!text.contains("../"), "{text}");
+    assert!(book.path().join("src/loopscope/pkg/loop-scope.js").exists());
 }
 
 #[test]
-fn the_picture_is_of_the_function_that_the_element_shows() {
+fn the_figure_is_of_the_step_and_the_function_that_the_element_shows() {
     let source = format!("{LOOP}int later(int other) {{ while (other) other /= 2; return 0; }}\n");
-    let svg = picture("pipeline=peel", &source);
-    assert!(svg.contains("peel1") && !svg.contains("other"), "{svg}");
+    let (svg, caption) = figure("pipeline=peel", &source);
+    assert!(!svg.contains("peel1") && caption.contains("<b>Check"), "{caption}");
+    let (svg, caption) = figure("pipeline=peel step=last", &source);
+    assert!(svg.contains("peel1") && !svg.contains("other") && caption.contains("Verify"), "{svg}");
 }
 
 #[test]
-fn the_picture_of_an_exercise_is_its_input() {
-    assert!(!picture("pipeline=peel step=last exercise", LOOP).contains("peel1"));
+fn the_figure_of_an_exercise_asks_and_does_not_tell() {
+    let (svg, caption) = figure("pipeline=peel step=close-ssa exercise", LOOP);
+    assert!(!svg.contains("lcssa") && !caption.contains("lcssa"), "{caption}");
+    assert!(
+        caption.contains("live out") && caption.contains("<li><code>%x.next</code></li>"),
+        "{caption}"
+    );
+}
+
+#[test]
+fn the_figure_of_a_refused_jam_has_its_reason_and_its_iterations() {
+    let nest = "int A[9][9]; void f(void) { for (int i = 0; i < 4; i++) for (int j = 0; j < 3; j++) A[i + 1][j] = A[i][j + 1]; }\n";
+    let (_, caption) = figure("pipeline=unroll-and-jam refused", nest);
+    assert!(
+        caption.contains("touch the same cell") && caption.contains("<td>(1, −1)</td>"),
+        "{caption}"
+    );
+    let first_row =
+        |numbers: [u8; 5]| String::from_iter(numbers.map(|it| format!("<td>{it}</td>")));
+    assert!(
+        caption.contains(&first_row([1, 2, 3, 4, 5]))
+            && caption.contains(&first_row([1, 3, 5, 7, 9])),
+        "{caption}"
+    );
 }
 
 #[test]
@@ -158,6 +177,7 @@ fn a_step_may_be_named_by_its_phase() {
             .unwrap()
     };
     assert_eq!(draw("clone-blocks"), draw("5"));
+    assert_eq!(draw("1:clone-blocks"), draw("5"));
     assert_eq!(draw("last"), draw("11"));
     assert_ne!(draw("5"), draw("11"));
 }

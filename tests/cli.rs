@@ -619,6 +619,14 @@ mod serve {
     }
 
     #[test]
+    fn other_sites_may_fetch_the_assets_but_not_the_opened_file() {
+        let folder = Folder::new();
+        let server = Server::start(&[&folder.write("module.ll", MODULE)]);
+        assert!(server.get("/pkg/loop-scope.js").0.contains("access-control-allow-origin: *"));
+        assert!(!server.get("/input").0.contains("access-control"));
+    }
+
+    #[test]
     fn a_port_in_use_exits_with_2_and_is_named() {
         let taken = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = taken.local_addr().unwrap().port().to_string();

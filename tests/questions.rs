@@ -1,22 +1,96 @@
 //! The questions of the exercise mode, and which answers are marked right.
 
+use std::collections::{HashMap, HashSet};
+
+use fastrand::Rng;
 use loopscope::Engine;
 use serde_json::{Value, json};
 
+use crate::generator::{Dialect, Program, Shape};
 use crate::support::api::{list, text};
+use crate::support::totals::Totals;
+use crate::support::{Verdict, check_all, ensure};
 
-/// Every question of a trace, in order.
+struct Trace {
+    engine: Engine,
+    reply: Value,
+}
+
+impl Trace {
+    fn new(source: &str, pipeline: &str) -> Self {
+        let mut trace = Self { engine: Engine::new(), reply: Value::Null };
+        trace.reply = trace.ask(json!({"op": "trace", "source": source, "pipeline": pipeline}));
+        trace
+    }
+
+    fn ask(&mut self, mut request: Value) -> Value {
+        (request["api"], request["trace"]) = (1.into(), self.reply["trace"].clone());
+        serde_json::from_str(&self.engine.call(&request.to_string())).unwrap()
+    }
+
+    /// Each with its step.
+    fn questions(&mut self) -> Vec<(usize, Value)> {
+        let steps = 0..list(&self.reply["steps"]).len();
+        let of_step = |step| {
+            let reply = self.ask(json!({"op": "questions", "step": step}));
+            Vec::from_iter(list(&reply["questions"]).iter().map(|it| (step, it.clone())))
+        };
+        steps.flat_map(of_step).collect()
+    }
+
+    /// What a student sees after this step, or with none, of the input.
+    fn seen(&mut self, step: Option<usize>) -> Seen {
+        let picture =
+            self.ask(json!({"op": "picture", "step": step, "plain": true, "detail": "full"}));
+        let shapes = list(&picture["shapes"]).iter().map(|it| text(&it["svg"]));
+        let attribute = |svg: &str, name: &str| {
+            Some(format!("%{}", svg.split_once(&format!(" {name}=\""))?.1.split('"').next()?))
+        };
+        let words = |svg: &str| {
+            String::from_iter(svg.split('<').filter_map(|it| Some(it.split_once('>')?.1)))
+        };
+        Seen {
+            edges: shapes
+                .clone()
+                .filter_map(|it| attribute(it, "data-from").zip(attribute(it, "data-to")))
+                .collect(),
+            blocks: shapes
+                .filter_map(|it| Some((attribute(it, "data-block")?, words(it))))
+                .collect(),
+        }
+    }
+}
+
+struct Seen {
+    /// Each block's name and text, the entry first.
+    blocks: Vec<(String, String)>,
+    edges: Vec<(String, String)>,
+}
+
+impl Seen {
+    fn reaches(&self, goal: &str, avoiding: &str) -> bool {
+        let (mut seen, mut pending) = (HashSet::from([avoiding]), vec![self.blocks[0].0.as_str()]);
+        while let Some(block) = pending.pop() {
+            if seen.insert(block) {
+                pending
+                    .extend(self.edges.iter().filter(|it| it.0 == block).map(|it| it.1.as_str()));
+            }
+        }
+        goal != avoiding && seen.contains(goal)
+    }
+
+    fn home_of(&self, value: &str) -> &str {
+        &self.blocks.iter().find(|it| it.1.contains(&format!("{value} = "))).unwrap().0
+    }
+}
+
 fn questions(source: &str, pipeline: &str) -> Vec<Value> {
-    let mut engine = Engine::new();
-    let mut ask =
-        |request: Value| serde_json::from_str::<Value>(&engine.call(&request.to_string())).unwrap();
-    let trace = ask(json!({"api": 1, "op": "trace", "source": source, "pipeline": pipeline}));
-    let of_step = |step| {
-        let reply =
-            ask(json!({"api": 1, "op": "questions", "trace": trace["trace"], "step": step}));
-        list(&reply["questions"]).to_vec()
-    };
-    (0..list(&trace["steps"]).len()).flat_map(of_step).collect()
+    Trace::new(source, pipeline).questions().into_iter().map(|it| it.1).collect()
+}
+
+/// What stands between backticks.
+fn names(sentence: &str) -> Vec<&str> {
+    sentence.split('`').skip(1).step_by(2).collect()
 }
 
 fn right_answers(question: &Value) -> Vec<&str> {
@@ -27,18 +101,25 @@ fn right_answers(question: &Value) -> Vec<&str> {
 #[test]
 fn peeling_asks_for_live_outs_edges_and_phis() {
     let asked = questions(include_str!("examples/sum.ll"), "peel");
-    let answers = asked.iter().map(|it| (text(&it["prompt"]).into(), right_answers(it).join(" ")));
-    let phi = |name, from| format!("What will `{name}` receive when control comes from `{from}`?");
+    let answers = asked.iter().map(|it| {
+        (text(&it["prompt"]).split_once("): ").unwrap().1.into(), right_answers(it).join(" "))
+    });
+    let phi = |name, now, from| {
+        format!("`{name}` now receives `{now}` from `{from}`. What will it receive instead?")
+    };
+    let new_input = |name, from| {
+        format!("`{name}` has no input from `{from}` yet. What will it receive from there?")
+    };
     let edge =
         |from, to| format!("The edge from `{from}` now leads to `{to}`. Where will it lead?");
     let expected = [
         ("Which of these values are live out of the loop at `%loop`?".into(), "`%total`"),
-        (phi("%i.peel1", "%loop.peel1"), "`%next.peel1`"),
-        (phi("%acc.peel1", "%loop.peel1"), "`%total.peel1`"),
+        (phi("%i.peel1", "%next", "%loop.peel1"), "`%next.peel1`"),
+        (phi("%acc.peel1", "%total", "%loop.peel1"), "`%total.peel1`"),
         (edge("%entry", "%loop"), "`%loop.peel1`"),
         (edge("%loop.peel1", "%loop.peel1"), "`%loop`"),
-        (phi("%total.lcssa", "%loop.peel1"), "`%total.peel1`"),
-        (phi("%i.peel1", "%entry"), "`0`"),
+        (new_input("%total.lcssa", "%loop.peel1"), "`%total.peel1`"),
+        (new_input("%i.peel1", "%entry"), "`0`"),
     ];
     let expected = expected.map(|(prompt, answer)| (prompt, answer.to_string()));
     assert_eq!(Vec::<(String, String)>::from_iter(answers), expected);
@@ -62,23 +143,81 @@ fn a_jam_is_legal_illegal_or_unproven() {
     }
 }
 
-#[test]
-fn any_program_gets_questions_that_have_one_answer_and_a_reason_for_each_choice() {
-    let mut count = 0;
-    for file in std::fs::read_dir("web/src/examples").unwrap().flatten() {
-        if file.file_name() == "index.ts" {
-            continue;
+/// Judges a question by the pictures before and after its step.
+fn ensure_true(question: &Value, [before, after]: [&Seen; 2], totals: &Totals) -> Verdict {
+    let (prompt, right) =
+        (text(&question["prompt"]).split_once("): ").unwrap().1, right_answers(question));
+    let (named, answer) = (names(prompt), right.first().map_or("", |it| it.trim_matches('`')));
+    ensure(question["takesSeveral"] == true || right.len() == 1, "it has not just one answer")?;
+    let from = match text(&question["kind"]) {
+        "edge" => {
+            let has_edge =
+                |seen: &Seen, to: &str| seen.edges.contains(&(named[0].into(), to.into()));
+            totals.add("edges", 1);
+            return ensure(
+                has_edge(before, named[1]) && has_edge(after, answer),
+                "no such edge is drawn",
+            );
         }
-        let source = std::fs::read_to_string(file.path()).unwrap();
-        for pipeline in ["peel", "unroll<count=2;runtime>", "unswitch"] {
-            for question in questions(&source, pipeline) {
-                let is_fair =
-                    question["takesSeveral"] == true || right_answers(&question).len() == 1;
-                let is_explained = list(&question["choices"]).iter().all(|it| it["why"] != "");
-                assert!(is_fair && is_explained, "{file:?} {pipeline}: {question}");
-                count += 1;
+        "phi" => named[named.len() - 1],
+        _ => return Ok(()),
+    };
+    for choice in list(&question["choices"]) {
+        let why = text(&choice["why"]);
+        let slip = why.split_inclusive(". ").next().unwrap();
+        let names = names(slip);
+        let is_true = if slip.starts_with("Control can reach") {
+            totals.add("bypassed", 1);
+            [before, after]
+                .iter()
+                .all(|it| it.reaches(from, names[1]) && it.home_of(names[2]) == names[1])
+        } else if slip.contains("is defined by then") {
+            totals.add("defined", 1);
+            before.reaches(from, "") && !before.reaches(from, before.home_of(names[0]))
+        } else if slip.contains("is what it will receive from")
+            && names.len() == 2
+            && names[0].starts_with('%')
+        {
+            after.blocks.iter().any(|it| it.1.contains(&format!("[{}, {}]", names[0], names[1])))
+        } else {
+            !why.is_empty()
+        };
+        ensure(is_true, format!("this is false: {slip}"))?;
+    }
+    let is_drawn = after.blocks.iter().any(|it| it.1.contains(&format!("[{answer}, {from}]")));
+    ensure(is_drawn || !answer.starts_with('%'), "the phi gets something else")
+}
+
+#[test]
+fn each_prompt_has_one_answer_and_each_reason_is_true() {
+    let gallery = std::fs::read_dir("web/src/examples").unwrap().flatten();
+    let gallery = gallery.filter(|it| it.file_name() != "index.ts");
+    let mut sources = Vec::from_iter(gallery.map(|it| std::fs::read_to_string(it.path()).unwrap()));
+    sources.extend((0..24).map(|seed| {
+        let shape = if seed % 2 == 0 { Shape::Tangled } else { Shape::Structured };
+        Program::new(&mut Rng::with_seed(seed), "f", shape, Dialect::Defined).module()
+    }));
+    let totals = Totals::default();
+    let pipelines = ["peel", "unroll<count=2;runtime>", "unswitch", "version<alias>"];
+    let jobs = Vec::from_iter(sources.iter().flat_map(|source| pipelines.map(|it| (source, it))));
+    check_all(&jobs, |(source, pipeline)| {
+        let (mut trace, mut answers) = (Trace::new(source, pipeline), HashMap::new());
+        let asked = trace.questions();
+        for of_step in asked.chunk_by(|a, b| a.0 == b.0).take(12) {
+            let step = of_step[0].0;
+            let seen = [trace.seen(step.checked_sub(1)), trace.seen(Some(step))];
+            for (_, question) in of_step {
+                let fault = |why| format!("{why}\n{pipeline}: {question}\n{source}");
+                ensure_true(question, seen.each_ref(), &totals).map_err(fault)?;
             }
         }
+        asked.iter().try_for_each(|(_, question)| {
+            totals.add("questions", 1);
+            let earlier = answers.insert(text(&question["prompt"]), right_answers(question));
+            ensure(earlier.is_none(), format!("this is asked twice: {question}\n{source}"))
+        })
+    });
+    for (what, least) in [("questions", 1000), ("edges", 200), ("bypassed", 20), ("defined", 20)] {
+        assert!(totals.get(what) >= least, "only {} {what}", totals.get(what));
     }
-    assert!(count > 500, "only {count} questions");
 }

@@ -2,6 +2,7 @@
 
 mod binary;
 pub(crate) mod check;
+mod figure;
 pub(crate) mod reading;
 pub(crate) mod recording;
 pub(crate) mod reply;
@@ -18,10 +19,12 @@ mod wasm;
 use serde::Serialize;
 
 use crate::error::{Error, Result, Side};
+use crate::job::Job;
+use crate::job::follow::follow;
 use crate::lang::Program;
 use crate::transform::Options;
 use reading::repairs;
-use recording::Recording;
+use recording::{Moment, Recording};
 use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply, PassesReply};
 use request::{Envelope, JobRequest, Request};
 use results::TraceReply;
@@ -103,6 +106,20 @@ impl Engine {
                 };
                 to_json(true, check::check(programs, &it.after, &options, progress)?)
             }
+            Request::Follow(it) => {
+                let lowered = |side, source| {
+                    let job = Job { source, dump: it.dump, ..Job::default() };
+                    let program = job.read().or_else(|_| Job { dump: None, ..job }.read());
+                    let finished =
+                        program.and_then(|it| job.run_on(it, Options::default(), &mut |_| {}));
+                    finished
+                        .map(|it| it.program)
+                        .map_err(|error| Error { side: Some(side), ..error })
+                };
+                let programs =
+                    [&lowered(Side::Before, &it.before)?, &lowered(Side::After, &it.after)?];
+                to_json(true, follow(programs, it.function.as_deref(), &it.names))
+            }
             Request::Opt(it) => {
                 let options =
                     Options { verify_each: it.verify_each == Some(true), ..Options::default() };
@@ -128,12 +145,10 @@ impl Engine {
             }
             Request::Export(it) => {
                 let recording = self.recording(&it.picture.trace)?;
-                let text = recording.export(
-                    it.picture.moment(),
-                    &it.picture.style(),
-                    it.format,
-                    it.theme.unwrap_or_default(),
-                )?;
+                let (moment, style) = (it.picture.moment(), it.picture.style());
+                let moment = Moment { is_exercise: it.exercise == Some(true), ..moment };
+                let text =
+                    recording.export(moment, &style, it.format, it.theme.unwrap_or_default())?;
                 to_json(true, reply::ExportReply { text })
             }
         })

@@ -23,6 +23,8 @@ pub struct Moment {
     pub is_plain: bool,
     /// Go back to the input, and take from `step` only which loop matters.
     pub is_input: bool,
+    /// A figure asks the step's questions, if it has any, and does not show it.
+    pub is_exercise: bool,
 }
 
 /// A function as it was at one moment.
@@ -48,12 +50,15 @@ impl Recording {
         Ok(Self { finished, steps, viewers: Map::default() })
     }
 
-    /// `name` is a number from 1, `last`, or a phase, as for an embed. 0 is the input, which is no step.
+    /// `name` is a number from 1, `last`, a phase or a step's own name. 0 is the input, which is no step.
     #[cfg(feature = "cli")]
     pub fn step_named(&self, name: &str) -> Result<Option<usize>> {
         let number = if name == "last" { Ok(self.steps.len()) } else { name.parse() };
         if let Ok(number) = number {
             return Ok(number.checked_sub(1));
+        }
+        if let Some(step) = self.labels().iter().position(|it| it.name == name) {
+            return Ok(Some(step));
         }
         let phases = || self.finished.runs().flat_map(|(_, run)| &run.steps).map(|it| it.phase.id);
         let unknown = || {
@@ -66,6 +71,11 @@ impl Recording {
             )
         };
         phases().position(|it| it == name).map(Some).ok_or_else(unknown)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn labels(&self) -> Vec<crate::trace::Label> {
+        crate::trace::labels(self.finished.runs())
     }
 
     pub fn visit(&mut self, moment: Moment) -> Result<Visit<'_>> {
@@ -163,6 +173,7 @@ impl Recording {
                 viewer.draw(function, (language, layout), &frame, style).to_document(&title, theme)
             }
             Format::Dot => view::dot(function, language, style.detail),
+            Format::Figure => self.figure(moment, style, theme)?,
         })
     }
 }

@@ -22,6 +22,7 @@ pub enum Request {
     Opt(OptRequest),
     Run(RunRequest),
     Check(CheckRequest),
+    Follow(FollowRequest),
     Trace(JobRequest),
     Step(StepRequest),
     /// What a student might predict about a step, with the answers.
@@ -55,6 +56,8 @@ impl Request {
             },
             Self::Check(it) if side == Some(Side::After) => &it.after,
             Self::Check(it) => &it.before,
+            Self::Follow(it) if side == Some(Side::After) => &it.after,
+            Self::Follow(it) => &it.before,
             Self::Assemble { source } => source,
             _ => "",
         }
@@ -107,6 +110,19 @@ pub struct CheckRequest {
     pub inputs: Option<usize>,
     #[serde(flatten)]
     pub limits: LimitsRequest,
+}
+
+/// What became of a function and of some of its names, when its source was edited.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct FollowRequest {
+    pub before: String,
+    pub after: String,
+    /// Which dump to read, in a text that is a compiler's log and has that many.
+    pub dump: Option<usize>,
+    pub function: Option<String>,
+    /// Of blocks and values, or of the copies that passes make of them.
+    pub names: Vec<String>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -180,6 +196,7 @@ impl PictureRequest {
             part: self.part,
             is_plain: self.plain == Some(true),
             is_input: self.input == Some(true),
+            is_exercise: false,
         }
     }
 
@@ -198,6 +215,8 @@ pub struct ExportRequest {
     pub picture: PictureRequest,
     pub format: Format,
     pub theme: Option<Theme>,
+    /// For a `figure`: if the step has questions, show those and not their answers.
+    pub exercise: Option<bool>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -206,4 +225,6 @@ pub struct ExportRequest {
 pub enum Format {
     Svg,
     Dot,
+    /// HTML: the picture, with all that is said and shown beside it.
+    Figure,
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::ir::Function;
 use crate::job::Finished;
-use crate::trace::{Exhibit, Outcome, Place, Refusal, RefusalClass, Run};
+use crate::trace::{Exhibit, Label, Outcome, Place, Refusal, RefusalClass, Run, labels};
 
 /// What one pass did to one loop.
 #[derive(Serialize)]
@@ -130,6 +130,8 @@ pub struct TraceReply {
     trace: String,
     steps: Vec<StepInfo>,
     results: Vec<TracedRun>,
+    /// For each pass, the step at which a reader begins: its refusal, or else its own work.
+    openings: Vec<Option<usize>>,
     output: String,
 }
 
@@ -141,6 +143,9 @@ pub struct TracedRun {
     /// Its pass's place in the pipeline.
     pass: usize,
     checklist: Vec<CheckInfo>,
+    /// Its first step that is neither lowering nor preparation.
+    #[serde(rename = "firstOwnStep")]
+    first_own_step: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -156,6 +161,8 @@ pub struct CheckInfo {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct StepInfo {
+    #[serde(flatten)]
+    label: Label,
     phase: &'static str,
     title: String,
     /// Names stand between backticks.
@@ -172,8 +179,11 @@ pub struct StepInfo {
 impl TraceReply {
     pub fn new(trace: String, finished: &Finished) -> Self {
         let (mut steps, mut results) = (Vec::new(), Vec::new());
+        let mut labels = labels(finished.runs()).into_iter();
         for (function, run) in finished.runs() {
-            steps.extend(run.steps.iter().map(|step| StepInfo {
+            let first_own_step = run.first_own_step().map(|step| steps.len() + step);
+            steps.extend(run.steps.iter().zip(&mut labels).map(|(step, label)| StepInfo {
+                label,
                 phase: step.phase.id,
                 title: step.title.clone(),
                 explanation: step.narration.text.clone(),
@@ -192,8 +202,15 @@ impl TraceReply {
                 result: RunResult::new(function, run),
                 pass: run.pass,
                 checklist: checklist.collect(),
+                first_own_step,
             });
         }
-        Self { trace, steps, results, output: finished.output() }
+        Self {
+            trace,
+            steps,
+            results,
+            openings: finished.openings(false),
+            output: finished.output(),
+        }
     }
 }

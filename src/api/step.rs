@@ -98,14 +98,16 @@ pub fn describe(recording: &mut Recording, request: &StepRequest) -> Result<Step
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct QuestionsReply {
-    questions: Vec<Question>,
+    pub questions: Vec<Question>,
 }
 
 pub fn ask(recording: &mut Recording, step: usize) -> Result<QuestionsReply> {
     let Visit { function, language, frame, .. } =
         recording.visit(Moment { step: Some(step), ..Moment::default() })?;
     let (run, index) = frame.step.expect("a numbered step belongs to a run");
-    Ok(QuestionsReply { questions: questions(function, language, run, &run.steps[index]) })
+    Ok(QuestionsReply {
+        questions: questions(function, language, run, &run.steps[index], step + 1),
+    })
 }
 
 /// Replays the span, so that each edit is shown as it was made.

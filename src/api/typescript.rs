@@ -32,6 +32,7 @@ fn the_pages_types_are_current() {
     all.visit::<LoopsReply>();
     all.visit::<OptReply>();
     all.visit::<TraceReply>();
+    all.visit::<crate::job::follow::Followed>();
     all.visit::<ExportReply>();
     all.visit::<super::binary::AssembleReply>();
     all.visit::<super::binary::DisassembleReply>();

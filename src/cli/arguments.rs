@@ -136,7 +136,7 @@ pub struct Loops {
 pub struct Render {
     #[command(flatten)]
     pub target: Target,
-    /// A number as in the page (0 is the input), a phase, or `last`. By default the last, or for .html the first
+    /// A number as in the page (0 is the input), a phase, a pass and its phase (2:verify), or `last`. By default the last, or for .html the first
     #[arg(long, value_name = "N")]
     pub step: Option<String>,
     /// How much of each block to show

@@ -12,7 +12,7 @@ pub fn element(attributes: &[(&str, String)], source: &str, fallback: &str) -> S
     };
     // HTML drops the first line end of a `pre`, so it gets one to drop.
     format!(
-        "<loop-scope v=\"1\"{attributes}><pre>&#10;{}</pre>{fallback}</loop-scope>",
+        "<loop-scope v=\"2\"{attributes}><pre>&#10;{}</pre>{fallback}</loop-scope>",
         String::from_iter(source.lines().map(line))
     )
 }

@@ -1,7 +1,5 @@
 //! `mdbook`: a preprocessor that turns each fenced `loopscope` block into an embed.
 
-use std::fs;
-use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,23 +8,24 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use serde_json::Value;
 
 use super::files::{self, Input};
-use super::render::{Drawing, embedded_function, record};
+use super::render::{Drawing, embedded_function, name_of, named, opening, record};
 use super::{Failure, embed, output, site};
+use crate::api::recording::Moment;
 use crate::api::request::Format;
 use crate::error::{line_and_column, suggestion};
-use crate::ir::Map;
 use crate::job::{Finished, Job};
 use crate::trace::Outcome;
-use crate::view::Escaped;
 
 /// Within the book's sources, which is the only place from which mdBook copies files.
 const FOLDER: &str = "loopscope";
-const ATTRIBUTES: [&str; 10] = [
+const ATTRIBUTES: [&str; 12] = [
     "pipeline",
     "function",
     "loop",
     "dump",
     "step",
+    "step-part",
+    "before",
     "theme",
     "detail",
     "playground",
@@ -44,8 +43,7 @@ struct Fence {
 
 struct Book {
     sources: PathBuf,
-    /// By file name.
-    pictures: Map<String, String>,
+    has_examples: bool,
 }
 
 pub fn supports(renderer: &str) -> Result<(), Failure> {
@@ -64,7 +62,7 @@ pub fn preprocess() -> Result<(), Failure> {
             .map_err(|_| Failure::Bad(format!("error: {advice}")))?;
     let root = context["root"].as_str().ok_or_else(|| Failure::Bad(format!("error: {advice}")))?;
     let sources = Path::new(root).join(context["config"]["book"]["src"].as_str().unwrap_or("src"));
-    let mut book = Book { sources, pictures: Map::default() };
+    let mut book = Book { sources, has_examples: false };
 
     // mdBook 0.4 calls the list of chapters `sections`, and 0.5 `items`.
     let mut pending =
@@ -81,7 +79,9 @@ pub fn preprocess() -> Result<(), Failure> {
             pending.extend(chapter.get_mut("sub_items"));
         }
     }
-    book.write_files()?;
+    if book.has_examples {
+        site::write(&book.sources.join(FOLDER))?;
+    }
     output::print(contents.to_string())
 }
 
@@ -110,11 +110,10 @@ fn fences(markdown: &str) -> Vec<Fence> {
 
 impl Book {
     fn chapter(&mut self, path: &Path, markdown: &str) -> Result<String, Failure> {
-        let folder = "../".repeat(path.components().count() - 1) + FOLDER;
         let (mut result, mut done) = (String::new(), 0);
         for fence in fences(markdown) {
             let line = line_and_column(markdown, fence.span.start).0;
-            let element = self.element(&fence, path, &folder).map_err(|failure| match failure {
+            let element = self.element(&fence, path).map_err(|failure| match failure {
                 Failure::Bad(why) | Failure::Negative(why) => {
                     Failure::Bad(format!("{why}\nin the example at {}:{line}", path.display()))
                 }
@@ -124,15 +123,16 @@ impl Book {
             result += &format!("{}<!-- -->{element}", &markdown[done..fence.span.start]);
             done = fence.span.end;
         }
-        let script = if done == 0 {
-            String::new()
-        } else {
-            format!("<script type=\"module\" src=\"{folder}/pkg/loop-scope.js\"></script>\n\n")
-        };
-        Ok(script + &result + &markdown[done..])
+        self.has_examples |= done > 0;
+        // mdBook also puts a chapter into print.html and index.html, and only its own variable
+        // knows the way from there to the top.
+        let script = format!(
+            "<script type=\"module\">import(new URL(path_to_root + \"{FOLDER}/pkg/loop-scope.js\", location))</script>\n\n"
+        );
+        Ok(if done > 0 { script } else { String::new() } + &result + &markdown[done..])
     }
 
-    fn element(&mut self, fence: &Fence, chapter: &Path, folder: &str) -> Result<String, Failure> {
+    fn element(&self, fence: &Fence, chapter: &Path) -> Result<String, Failure> {
         let mut options = options(&fence.options)?;
         let get = |name| options.iter().rfind(|it| it.0 == name).map(|it| it.1.as_str());
         let input = match get("src") {
@@ -155,48 +155,34 @@ impl Book {
         let function = embedded_function(&job, &input)?;
         let mut recording = record(&Job { function: Some(&function), ..job }, &input)?;
         check_outcome(&recording.finished, get("refused").is_some())?;
+        let is_exercise = get("exercise").is_some_and(|it| it != "false");
+        let stored = get("step").and_then(|it| it.parse().ok());
+        let numbered =
+            recording.labels().iter().position(|it| stored.is_some() && it.stored_number == stored);
+        let step = match get("step") {
+            Some(name) if numbered.is_none() => named(&recording, name, &input)?,
+            _ => numbered.or_else(|| opening(&recording, is_exercise)),
+        };
+        let part =
+            parsed("step-part", get("step-part"), |it| it.parse::<usize>().ok()?.checked_sub(1))?;
+        parsed("before", get("before"), |it| matches!(it, "input" | "previous").then_some(()))?;
         let drawing = Drawing {
-            step: get("step"),
+            moment: Moment { step, part, is_exercise, ..Moment::default() },
             detail: parsed("detail", get("detail"), |it| ValueEnum::from_str(it, false).ok())?
                 .unwrap_or_default(),
             theme: parsed("theme", get("theme").filter(|&it| it != "auto"), |it| {
                 ValueEnum::from_str(it, false).ok()
             })?
             .unwrap_or_default(),
-            format: Format::Svg,
+            format: Format::Figure,
         };
-        let mut picture = drawing.draw(&mut recording, &input)?;
-        if get("exercise").is_some_and(|it| it != "false") {
-            // The step's own picture would give the answer away.
-            picture = Drawing { step: Some("0"), ..drawing }.draw(&mut recording, &input)?;
-        }
-        let name = format!("{:016x}.svg", rustc_hash::FxBuildHasher.hash_one(&picture));
-        let fallback = format!(
-            "<img src=\"{folder}/pictures/{name}\" alt=\"The control-flow graph {}\">",
-            Escaped(pipeline)
-        );
-        self.pictures.insert(name, picture);
+        let figure = drawing.draw(&mut recording, &input)?;
         options.retain(|it| ATTRIBUTES.contains(&it.0));
-        Ok(embed::element(&options, &input.text, &fallback))
-    }
-
-    fn write_files(&self) -> Result<(), Failure> {
-        let folder = self.sources.join(FOLDER);
-        for old in fs::read_dir(folder.join("pictures")).into_iter().flatten().flatten() {
-            let name = old.file_name().to_string_lossy().into_owned();
-            let is_ours = name
-                .strip_suffix(".svg")
-                .is_some_and(|it| it.len() == 16 && u64::from_str_radix(it, 16).is_ok());
-            if is_ours && !self.pictures.contains_key(&name) {
-                _ = fs::remove_file(old.path());
-            }
+        // Only a number needs to become a name: all else means the same in every release.
+        for (_, value) in options.iter_mut().filter(|it| it.0 == "step" && stored.is_some()) {
+            *value = name_of(&recording, step);
         }
-        if !self.pictures.is_empty() {
-            site::write(&folder)?;
-        }
-        self.pictures.iter().try_for_each(|(name, svg)| {
-            site::update(&folder.join("pictures").join(name), svg.as_bytes())
-        })
+        Ok(embed::element(&options, &input.text, &figure))
     }
 }
 

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 
 use super::arguments::Render;
-use super::diagnostics::{describe_in_job, list_repairs};
+use super::diagnostics::{describe_in_job, list_repairs, say};
 use super::files::{self, Input};
 use super::opt::verdict;
 use super::output::{Destination, would_replace_input};
@@ -23,7 +23,7 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     let extension = arguments.output.extension().map(|it| it.to_string_lossy().to_lowercase());
     let (format, is_page) = match extension.as_deref() {
         None | Some("svg") => (Format::Svg, false),
-        Some("html" | "htm") => (Format::Svg, true),
+        Some("html" | "htm") => (Format::Figure, true),
         Some("dot" | "gv") => (Format::Dot, false),
         Some(other) => {
             return Err(Failure::Bad(format!(
@@ -40,35 +40,55 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     let job = arguments.target.job(&input.text);
     let function = is_page.then(|| embedded_function(&job, &input)).transpose()?;
     let job = Job { function: function.as_deref().or(job.function), ..job };
+    let mut recording = record(&job, &input)?;
+    // A stepper can show a refusal, and say why. A lone picture would hide it.
+    match verdict(&recording.finished) {
+        Err(Failure::Negative(refusal)) if is_page => say(&format!("note: {refusal}")),
+        verdict => verdict?,
+    }
+    let step = match arguments.step.as_deref() {
+        None if is_page => opening(&recording, false),
+        name => named(&recording, name.unwrap_or("last"), &input)?,
+    };
     let drawing = Drawing {
-        step: arguments.step.as_deref(),
+        moment: Moment { step, ..Moment::default() },
         detail: arguments.detail,
         theme: arguments.theme.unwrap_or_default(),
         format,
     };
-    let mut recording = record(&job, &input)?;
-    verdict(&recording.finished)?;
     let picture = drawing.draw(&mut recording, &input)?;
-    let text = if is_page { page(arguments, &job, &picture) } else { picture };
+    let text =
+        if is_page { page(arguments, &job, name_of(&recording, step), &picture) } else { picture };
     destination.write(text)
 }
 
-pub struct Drawing<'a> {
-    /// By default the last.
-    pub step: Option<&'a str>,
+pub struct Drawing {
+    pub moment: Moment,
     pub detail: Detail,
     pub theme: Theme,
     pub format: Format,
 }
 
-impl Drawing<'_> {
+impl Drawing {
     pub fn draw(&self, recording: &mut Recording, input: &Input) -> Result<String, Failure> {
         let style = Style { detail: self.detail, collapsed: Vec::new() };
-        let text = recording.step_named(self.step.unwrap_or("last")).and_then(|step| {
-            recording.export(Moment { step, ..Moment::default() }, &style, self.format, self.theme)
-        });
+        let text = recording.export(self.moment, &style, self.format, self.theme);
         text.map_err(|error| describe_in_job(&error, input, ""))
     }
+}
+
+/// Where an embed begins if it names no step.
+pub fn opening(recording: &Recording, is_exercise: bool) -> Option<usize> {
+    recording.finished.openings(is_exercise).into_iter().flatten().next()
+}
+
+pub fn named(recording: &Recording, name: &str, input: &Input) -> Result<Option<usize>, Failure> {
+    recording.step_named(name).map_err(|error| describe_in_job(&error, input, ""))
+}
+
+/// As an embed's `step` attribute.
+pub fn name_of(recording: &Recording, step: Option<usize>) -> String {
+    step.map_or("0".into(), |step| recording.labels().swap_remove(step).name)
 }
 
 pub fn record(job: &Job, input: &Input) -> Result<Recording, Failure> {
@@ -93,22 +113,18 @@ fn spelling(value: impl ValueEnum) -> Option<String> {
 }
 
 /// It holds the engine too, so it works offline and from `file://`.
-fn page(arguments: &Render, job: &Job, picture: &str) -> String {
+fn page(arguments: &Render, job: &Job, step: String, figure: &str) -> String {
     let attributes = [
         ("pipeline", Some(job.pipeline.into())),
         ("function", job.function.map(String::from)),
         ("loop", job.header.map(String::from)),
         ("dump", job.dump.map(|it| it.to_string())),
-        ("step", arguments.step.clone()),
+        ("step", Some(step)),
         ("detail", spelling(arguments.detail)),
         ("theme", arguments.theme.and_then(spelling)),
     ];
     let attributes =
         Vec::from_iter(attributes.into_iter().filter_map(|(name, value)| Some((name, value?))));
-    let fallback = format!(
-        "<img alt=\"The control-flow graph\" src=\"data:image/svg+xml;base64,{}\">",
-        BASE64_STANDARD.encode(picture)
-    );
     let asset = |name: &str| assets::find(&format!("pkg/{name}")).expect("pkg/ is built in");
     let engine = format!(
         "<script type=\"application/wasm\" id=\"{ENGINE}\">{}</script>\n",
@@ -119,7 +135,7 @@ fn page(arguments: &Render, job: &Job, picture: &str) -> String {
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n{}\n{}<script>{}</script>\n</html>\n",
         Escaped(format!("{name} {} – Loopscope", job.pipeline).as_str()),
-        embed::element(&attributes, job.source, &fallback),
+        embed::element(&attributes, job.source, figure),
         engine,
         String::from_utf8_lossy(asset("standalone.js")),
     )

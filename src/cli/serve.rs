@@ -78,7 +78,13 @@ fn answer(request: &Request<Incoming>, input: Option<&Bytes>) -> Response<Full<B
         (path, _) => path.into(),
     };
     match path.strip_prefix('/').and_then(assets::find) {
-        Some(asset) => response(StatusCode::OK, assets::media_type(&path), asset),
+        Some(asset) => {
+            // These are public, and embeds on other sites need them. The user's file gets no such header.
+            let mut response = response(StatusCode::OK, assets::media_type(&path), asset);
+            let anyone = header::HeaderValue::from_static("*");
+            response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, anyone);
+            response
+        }
         None => response(StatusCode::NOT_FOUND, TEXT, "not found\n"),
     }
 }

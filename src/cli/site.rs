@@ -59,7 +59,7 @@ fn not_ours(path: &Path, folder: &Path) -> Failure {
 }
 
 /// A file that is current is left alone, or a site generator that watches it would build again for ever.
-pub fn update(path: &Path, contents: &[u8]) -> Result<(), Failure> {
+fn update(path: &Path, contents: &[u8]) -> Result<(), Failure> {
     if fs::read(path).is_ok_and(|old| old == contents) {
         return Ok(());
     }

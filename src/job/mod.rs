@@ -1,5 +1,6 @@
 //! A whole job: read a program, find the function and loop that were asked for, run a pipeline.
 
+pub mod follow;
 #[cfg(feature = "cli")]
 mod stream;
 mod witnesses;
@@ -10,7 +11,7 @@ use crate::analysis::{Analyses, line_named};
 use crate::error::{Error, Result, suggestion};
 use crate::ir::{Function, Mark, Module};
 use crate::lang::{Dialect, Program};
-use crate::trace::Run;
+use crate::trace::{Run, opening};
 use crate::transform::{Driver, GROWTH_LIMIT, Options, STEP_LIMIT, parse_pipeline};
 
 #[derive(Clone, Copy, Default)]
@@ -152,6 +153,21 @@ impl Finished {
     pub fn runs(&self) -> impl Iterator<Item = (&Function, &Run)> {
         self.runs_by_function()
             .flat_map(|(function, runs)| runs.iter().map(move |run| (function, run)))
+    }
+
+    /// For each pass up to the last that ran: the step at which a reader begins, if it has any steps.
+    pub fn openings(&self, is_exercise: bool) -> Vec<Option<usize>> {
+        let (mut passes, mut start) = (Vec::<(Vec<&Run>, Vec<usize>)>::new(), 0);
+        for (_, run) in self.runs() {
+            passes.resize(passes.len().max(run.pass + 1), Default::default());
+            passes[run.pass].0.push(run);
+            passes[run.pass].1.push(start);
+            start += run.steps.len();
+        }
+        let step = |(runs, starts): &(Vec<&Run>, Vec<usize>)| {
+            opening(runs, is_exercise).map(|(run, step)| starts[run] + step)
+        };
+        passes.iter().map(step).collect()
     }
 
     /// Why the loop that was asked for was refused, if it was.

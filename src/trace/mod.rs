@@ -4,11 +4,13 @@
 
 mod exhibit;
 mod invariants;
+mod outline;
 
 use std::ops::Range;
 
 pub use exhibit::{CandidateRow, Exhibit, TreeNode};
 pub use invariants::invariants;
+pub use outline::{Label, labels, opening};
 
 use crate::ir::{Block, Function, Mark};
 pub use crate::prose::{Mention, Place, counted, listed};

@@ -254,12 +254,14 @@ impl<'a> Driver<'a> {
             Err(Stop::Fault(fault)) => return Err(self.internal(&fault)),
             Err(Stop::Refused(refusal)) => Outcome::Refused(refusal),
         };
-        if has_edited && matches!(outcome, Outcome::Refused(_)) {
+        if has_edited && let Outcome::Refused(refusal) = &outcome {
             context.successor = header;
             context.function.revert_to(start);
             context.analyses.rollback();
-            let text = "A refused transform leaves the function exactly as it was.";
-            context.step(&UNDO, |_| ("Undo the preparation".into(), text.to_string().into()));
+            context.step(&UNDO, |_| {
+                let text = format!("The transform was refused: {}. So its preparation is taken back, and the function is exactly as it was.", refusal.message);
+                ("Undo the preparation".into(), text.into())
+            });
         }
         let Context { checklist, notes, recorder, growth, successor, if_forced, witness, .. } =
             context;

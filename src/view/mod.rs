@@ -11,6 +11,7 @@ mod layout;
 mod line;
 mod nest_parts;
 mod picture;
+mod plain;
 mod regions;
 mod stage;
 mod svg;
@@ -24,7 +25,6 @@ use serde::Deserialize;
 pub use diff::{DiffLine, diff};
 pub use dot::dot;
 pub use line::plain_text;
-#[cfg(feature = "cli")]
 pub use picture::Escaped;
 pub use picture::{Picture, Theme};
 

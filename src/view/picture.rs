@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::framing::Framing;
 use super::layout::{Point, Rect};
+use super::plain::with_styles_as_attributes;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -71,12 +72,11 @@ impl Picture {
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"cfg\" data-theme=\"{theme}\" role=\"img\" \
              width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\">\n<title>{}</title>\n\
-             <style>\n{}</style>\n<rect class=\"paper\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n",
+             <rect class=\"paper\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n",
             Escaped(title),
-            include_str!("graph.css"),
         );
         self.shapes.iter().for_each(|shape| _ = writeln!(svg, "{}", shape.svg));
-        svg + "</svg>\n"
+        with_styles_as_attributes(&(svg + "</svg>\n"), include_str!("graph.css"))
     }
 }
 

@@ -12,14 +12,15 @@ const LESSONS = resolve(SOURCES, "../lessons");
 const pkg = resolve(process.argv[2]);
 const engine = await (await import(pathToFileURL(resolve(pkg, "engine.node.js")))).loadEngine();
 const { elementCode, escaped } = await importSource("embed/markup.ts");
+const { stepNamed } = await importSource("state/position.ts");
 const write = (name, text) => writeFileSync(resolve(pkg, "lessons", name), text);
 
-function picture(source, { pipeline, step: name = "last" }) {
-  const { trace, steps } = engine.call({ op: "trace", source, pipeline });
-  const numbered = name === "last" ? steps.length : Number(name);
-  const step = Number.isNaN(numbered) ? steps.findIndex((it) => it.phase === name) : numbered - 1;
+function figure(source, { pipeline, step: name, exercise }) {
+  const { trace, steps, openings } = engine.call({ op: "trace", source, pipeline });
+  const step = name === undefined ? (openings[0] ?? undefined) : stepNamed(steps, name);
   if (pipeline && !steps[step]) throw new Error(`${pipeline} has no step ${name}`);
-  return engine.call({ op: "export", trace, step: pipeline && step, format: "svg" }).text;
+  const options = { format: "figure", exercise: exercise !== undefined };
+  return engine.call({ op: "export", trace, step, ...options }).text;
 }
 
 /** A shader's opening comment is its GLSL. */
@@ -28,16 +29,14 @@ function listing(source) {
   return `<pre><code>${escaped(glsl ?? source.replace(/^#include.*\n+/gm, ""))}</code></pre>`;
 }
 
-function fence(info, pictureName) {
+function fence(info) {
   const words = [...info.matchAll(/ (\w+)(?:="([^"]*)"|=(\S*))?/g)];
   const { src, ...attributes } = Object.fromEntries(
     words.map(([, name, quoted, bare]) => [name, quoted ?? bare ?? ""]),
   );
   const source = readFileSync(resolve(SOURCES, "examples", src), "utf8");
   if (info.startsWith("listing")) return listing(source);
-  // On paper, an exercise must not give its answer away.
-  write(pictureName, picture(source, "exercise" in attributes ? {} : attributes));
-  return elementCode(Object.entries({ v: "1", ...attributes }), source, pictureName);
+  return elementCode(Object.entries({ v: "2", ...attributes }), source, figure(source, attributes));
 }
 
 function readLesson(file) {
@@ -45,8 +44,7 @@ function readLesson(file) {
   const markdown = readFileSync(resolve(LESSONS, file), "utf8");
   const [title, question] = marked.lexer(markdown).filter((it) => it.type !== "space");
   const renderer = new marked.Renderer();
-  let pictures = 0;
-  renderer.code = ({ lang }) => fence(lang, `${name}-${++pictures}.svg`);
+  renderer.code = ({ lang }) => fence(lang);
   return {
     file: `${name}.html`,
     title: title.text,

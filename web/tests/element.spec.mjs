@@ -42,7 +42,11 @@ test("a slip is named in the element, and sent as an event", async ({ host, page
     ['pipeline="pel"', "bad-pipeline", /did you mean peel/],
     ['pipeline="peel" function="sun"', "unknown-function", /did you mean @?sum/],
     ['pipeline="peel" step="copy"', "bad-attribute", /clone-blocks/],
-    ['v="2"', "bad-attribute", /later version/],
+    ['pipeline="peel" step="99"', "bad-attribute", /No step is 99. Give a number up to 15/],
+    ['pipeline="peel" step="remap-edges" step-part="9"', "bad-attribute", /step-part/],
+    ['pipeline="peel" detail="ful"', "bad-attribute", /detail cannot be ful.*full/],
+    ['pipeline="peel" theme="drak"', "bad-attribute", /theme cannot be drak.*dark/],
+    ['v="3"', "bad-attribute", /later version/],
     ["", "invalid-c", /Line 2, column 10/, "int f(void) {\n  return y;\n}"],
   ];
   await page.addInitScript(() =>
@@ -101,6 +105,51 @@ test("the editor loads on demand, and an edit is drawn", async ({ host, page }) 
   await expect(embed.block("do.body")).toHaveCount(1);
   expect(await edited).toEqual({ source });
   expect(requests.filter((it) => /Editor/.test(it))).toHaveLength(1);
+});
+
+test("in an editable embed the passes follow their loop, and the reader can choose another", async ({
+  host,
+  page,
+}) => {
+  const embed = await host(
+    SCRIPT + element('pipeline="peel" function="sum" loop="for.cond" step="last" editable'),
+  );
+  await embed.button("Edit").click();
+  const [editor, loop] = [
+    embed.element.getByRole("textbox"),
+    embed.element.getByLabel("Loop", { exact: true }),
+  ];
+  await editor.locator(".cm-line", { hasText: "sum = 0" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.insertText("\nfor (int k = 0; k < 9; k++) a[k] = k;");
+  await expect(embed.block("for.body2.peel1")).toHaveCount(1);
+  await expect(embed.heading).toContainText("Verify");
+  await loop.selectOption("line 3");
+  await embed.element.locator("[type=range]").press("End");
+  await expect(embed.block("for.body.peel1")).toHaveCount(1);
+
+  await editor.fill("int sum(int *a, int n) { return n; }");
+  await expect(embed.alert).toContainText("its loop is gone");
+  await editor.press("ControlOrMeta+Z");
+  await expect(embed.block("for.body.peel1")).toHaveCount(1);
+  await editor.fill("int triple(int x) { while (x < 99) x *= 3; return x; }");
+  await expect(embed.element.getByLabel("Function")).toHaveValue("triple");
+  await expect(loop).toHaveValue("while.cond");
+  await expect(embed.alert).toHaveCount(0);
+});
+
+test("a forced pass ends on a warning and on the check's verdict", async ({ host }) => {
+  const forced = 'pipeline="unroll-and-jam<force;loop=for.cond>" step="last"';
+  const embed = await host(SCRIPT + element(forced, gallerySource("stencil-right.c")));
+  await expect(embed.heading).toContainText("forced");
+  await expect(embed.element.getByRole("status")).toContainText(/Forced.*✗ different/);
+});
+
+test("a refused pass opens on its refusal", async ({ host }) => {
+  const embed = await host(
+    SCRIPT + element('pipeline="unroll-and-jam"', gallerySource("stencil-right.c")),
+  );
+  await expect(embed.heading).toContainText("Check the dependences ✗ refused");
 });
 
 test("names that hold markup stay text", async ({ host, page }) => {

@@ -29,6 +29,7 @@ export class Embed {
   async show() {
     await this.element.scrollIntoViewIfNeeded();
     await expect(this.after.locator("[data-block]").first()).toBeAttached();
+    await expect(this.body).toHaveAttribute("aria-busy", "false");
     return this;
   }
 

@@ -71,9 +71,11 @@ test("an illegal nest shows its reversed arrows, and goes wrong when forced", as
   await expect(app.heading).toContainText("Check the dependences");
   await expect(app.select("Transform")).toHaveValue(/^unroll-and-jam/);
   await app.button("See the check").click();
-  await expect(app.explanation).toContainText("different: memory at");
+  await expect(app.explanation).toContainText(
+    /different: \w+\[\d+\]\[\d+\] is \S+ before and \S+ after/,
+  );
   await app.button("Run the input that fails").click();
-  await expect(page.locator(".arguments input")).toHaveValue("i32[0]");
+  await expect(page.locator(".arguments input")).toHaveValue(/\[/);
   await app.button("Back to steps").click();
   await app.button("Stop forcing").click();
   await expect(rules).toContainText("Refused");

@@ -132,7 +132,8 @@ for (const [language, promises] of Object.entries(PROMISES)) {
       expect.soft(end, title).toEqual({
         loops,
         text: expect.stringMatching(shown),
-        invariants: "✓ Invariants hold",
+        invariants:
+          expectedCheck(title) === undefined ? "✗ Why it is refused" : "✓ Invariants hold",
         check: expectedCheck(title),
       });
       if (gone) expect.soft(end.text, title).not.toMatch(gone);

@@ -132,6 +132,19 @@ test("on paper it is the whole picture of its step", async ({ host, page }) => {
   await expect(embed.element.locator("figcaption")).toContainText("Verify");
 });
 
+test("on paper it has its question, or its iterations", async ({ host, page }) => {
+  const jam = 'pipeline="unroll-and-jam<loop=for.cond>" step="check-dependences" theme="dark"';
+  await host(
+    SCRIPT +
+      element(jam, gallerySource("stencil-left.c")) +
+      element('pipeline="peel" step="close-ssa" exercise'),
+  );
+  const [grid, question] = [await new Embed(page, 0).show(), await new Embed(page, 1).show()];
+  await page.emulateMedia({ media: "print" });
+  await expect(grid.element.locator("figure .order.jammed")).toBeVisible();
+  await expect(question.element.locator("figcaption")).toContainText(/live out.*%sum/);
+});
+
 const NOT_IN_THE_GALLERY = `#include <stdint.h>
 struct point { float x, y; };
 float far(const struct point *p, uint32_t n) {

@@ -22,9 +22,11 @@ export function linkTo(source, fields) {
 
 export const SUM_LINK = linkTo(exampleSource("sum"), { pipeline: "peel<count=1;loop=loop>" });
 
+export const LOOPSCOPE = join(import.meta.dirname, "../../target/debug/loopscope");
+
 /** Runs the native command line, and returns what it prints. */
 export const native = (args, input) =>
-  execFileSync(join(import.meta.dirname, "../../target/debug/loopscope"), args, {
+  execFileSync(LOOPSCOPE, args, {
     input,
     encoding: "utf8",
   });
@@ -52,6 +54,57 @@ export class Playground {
   async visit(hash = SUM_LINK) {
     await this.page.goto(this.url + hash);
     await expect(this.heading).toBeVisible();
+    await this.settled();
+  }
+
+  /** Waits until what is on show is of the last thing that was done. Read nothing once without it. */
+  settled = () => expect(this.page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** The editor's whole text, which must be short enough to be drawn. */
+  async source() {
+    return (await this.page.locator("[aria-label=Source] .cm-line").allTextContents()).join("\n");
+  }
+
+  /** Types at the end of the line that holds `text`. */
+  async typeAfter(text, typed) {
+    await this.editor.locator(".cm-line", { hasText: text }).first().click();
+    await this.page.keyboard.press("End");
+    await this.page.keyboard.type(typed);
+    await this.settled();
+  }
+
+  async rewrite(source) {
+    await this.editor.press("ControlOrMeta+A");
+    await this.page.keyboard.insertText(source);
+    await this.settled();
+  }
+
+  /** Pastes outside the editor, and waits for the program to open. */
+  async pasteProgram(source) {
+    await this.page.getByRole("heading", { name: "Before" }).click();
+    await this.paste(source);
+    await expect.poll(() => this.source()).toBe(source);
+    await this.settled();
+  }
+
+  async addPass(name) {
+    await this.button("Add a pass").click();
+    await this.button(name).click();
+    await this.settled();
+  }
+
+  async copied(what) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.button("Share").click();
+    await this.dialog.getByRole("button", { name: `Copy ${what}` }).click();
+    await expect(this.dialog.getByRole("status")).toContainText("copied");
+    await this.button("Close").click();
+    return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
   /** Opens one of the Rust tests' functions, in the page that is already there. */
@@ -63,6 +116,7 @@ export class Playground {
     await this.button("Examples").click();
     if (language) await this.button(language).click();
     await this.dialog.getByRole("button", { name: title }).click();
+    await this.settled();
   }
 
   /** A row of a loop's dialog. */
@@ -88,6 +142,7 @@ export class Playground {
   async openSource(source, firstFunction) {
     await this.pickFile(source);
     await expect(this.select("Function")).toHaveValue(firstFunction);
+    await this.settled();
   }
 
   /** Pastes, through the real clipboard, into whatever has the focus. */
@@ -101,19 +156,23 @@ export class Playground {
     const phase = this.page
       .getByRole("navigation", { name: "Timeline" })
       .getByRole("button", { name, exact: true });
+    await this.settled();
     await phase.click();
     await expect(phase).toHaveAttribute("aria-current", "step");
   }
 
   async goToEnd() {
-    await this.page.getByRole("slider").press("End");
+    await this.settled();
+    await this.page.getByRole("slider", { name: "Scrub through the steps" }).press("End");
     await expect(this.heading).toHaveText(/^Step (\d+) of \1\b/);
   }
 
   async openPanel(name) {
+    await this.settled();
     if (!(await this.panel.isVisible())) await this.button("Details").click();
     await this.page.getByRole("tab", { name }).click();
     await expect(this.panel).toHaveAccessibleName(name);
+    await this.settled();
   }
 
   async exported(kind) {

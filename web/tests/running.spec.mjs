@@ -75,6 +75,7 @@ test("an edited result is verified, checked, and survives a reload", async ({ ap
   await expect(page.locator(".check")).toContainText("✗ different");
   await app.button("Run this input").click();
   await expect(page.getByRole("textbox", { name: "i64 %n" })).toHaveValue("2");
+  await app.settled();
   const outcomes = await row(page, "Outcome").allTextContents();
   expect(outcomes[0]).not.toBe(outcomes[1]);
 

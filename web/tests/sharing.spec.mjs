@@ -1,10 +1,33 @@
 // Links, reloading and exported files.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { exampleSource, expect, native, test } from "./playground.mjs";
+import { Embed } from "./embeds.mjs";
+import { exampleSource, expect, LOOPSCOPE, native, Playground, test } from "./playground.mjs";
+import { startServer } from "./server.mjs";
 
 /** Links like this one are out in the world. Never change it: it must open for ever. */
 const VERSION_1_LINK =
   "#v=1&pipeline=peel%3Ccount%3D2%3Bloop%3Dloop%3E&function=count&step=7&part=2&detail=compact&before=previous&source=TY9BCgIxDEX3PcXfFBS6cHQnCN5DZjEzjRjopEOtooh3t2lF3ATy8h9JPJ1ZCPfIHscp3iSveLeFlTVehiSn594AY0IYRgqwIcbFaFFsGQcsF4YqJ2wcbFXQu9JaoUcuSNPoNa6gGIP31bDs0CmfY6LCeZoXXENuw68tbT13Leb-D_k1PgoZLXpVolz_MW_zAQ";
+
+/** Links of version 1, each with what that release showed for it. Never change them. */
+const STORED_LINKS = JSON.parse(readFileSync(new URL("links-1.json", import.meta.url), "utf8"));
+
+test("stored links open on the same phase of the same loop", async ({ unopened: app, page }) => {
+  for (const { link, title, pass } of STORED_LINKS.steps) {
+    await app.visit(link);
+    await expect(app.heading).toContainText(title);
+    await expect(page.locator('.passes [aria-current="true"]')).toHaveText(pass);
+    await expect(page).toHaveURL(/#v=2&step=\d%3A[a-z]/);
+  }
+  await page.goto(app.url + STORED_LINKS.run);
+  await expect(page.getByRole("textbox", { name: "IR result" })).toContainText("mul nsw");
+  await expect(page.getByRole("textbox", { name: "i32 %n" })).toHaveValue("3");
+  await expect(page.getByRole("row", { name: /^Outcome/ }).getByRole("cell")).toHaveText([
+    "returns 18",
+    "returns 0",
+  ]);
+});
 
 test("a version 1 link opens", async ({ unopened: app, page }) => {
   await app.visit(VERSION_1_LINK);
@@ -51,10 +74,12 @@ test("a reload loses nothing, not even invalid text", async ({ app, page }) => {
   await app.select("Detail").selectOption("compact");
   await app.button("Use the dark theme").click();
   await app.goToPhase("remap edges");
+  await app.openPanel("Maps");
   const [heading, picture] = [await app.heading.textContent(), await app.after.textContent()];
   await page.reload();
   await expect(app.heading).toHaveText(heading);
   await expect(app.after).toHaveText(picture);
+  await expect(app.panel).toHaveAccessibleName("Maps");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 
   await app.button("Edit IR").click();
@@ -108,4 +133,71 @@ test("a step exports as the SVG that `render` draws, as PNG and as DOT", async (
   expect((await app.exported("DOT")).toString()).toMatch(/^digraph.*loop\.peel1.*->/s);
   await app.goToPhase("check");
   expect((await app.exported("DOT")).toString()).not.toContain("loop.peel1");
+});
+
+/** The share of pixels in which two PNGs of one size clearly differ. It runs in a page. */
+async function shareThatDiffers(pngs) {
+  const pixels = async (base64) => {
+    const image = await createImageBitmap(
+      new Blob([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))]),
+    );
+    // At a tenth of the size, fonts no longer matter and colours still do.
+    const canvas = new OffscreenCanvas(Math.floor(image.width / 10), Math.floor(image.height / 10));
+    const context = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+    context.drawImage(image, 0, 0, canvas.width, canvas.height);
+    return context.getImageData(0, 0, canvas.width, canvas.height).data;
+  };
+  const [a, b] = await Promise.all(pngs.map(pixels));
+  return a.filter((value, index) => Math.abs(value - b[index]) > 24).length / a.length;
+}
+
+test("librsvg draws an exported SVG as the page's own style sheet does", async ({
+  app,
+  page,
+  context,
+}) => {
+  const sheet = readFileSync(new URL("../../src/view/graph.css", import.meta.url), "utf8");
+  await app.openExample("An illegal stencil");
+  await app.button("Do it anyway").click();
+  await app.goToEnd();
+  for (const theme of ["dark", "light"]) {
+    await app.button(`Use the ${theme} theme`).click();
+    const svg = (await app.exported("SVG")).toString();
+    expect(svg).not.toMatch(/var\(|<style|currentColor/);
+    const unstyled = svg.replace(/ (fill|stroke|font-\w+)(-opacity|-width)?="[^"]*"/g, "");
+    const reference = await context.newPage();
+    await reference.setContent(`<style>body { margin: 0 } ${sheet}</style>${unstyled}`);
+    const pngs = [
+      await reference.locator("svg").screenshot(),
+      execFileSync("rsvg-convert", { input: svg }),
+    ];
+    await reference.close();
+    expect(
+      await page.evaluate(
+        shareThatDiffers,
+        pngs.map((it) => it.toString("base64")),
+      ),
+    ).toBeLessThan(0.01);
+  }
+});
+
+test("embed code from `serve` works on another origin, and says that it is local", async ({
+  page,
+}) => {
+  const server = spawn(LOOPSCOPE, ["serve", "--no-open", "--port", "0"]);
+  try {
+    const app = new Playground(page, String((await once(server.stdout, "data"))[0]).trim());
+    await app.visit("");
+    await app.button("Share").click();
+    await expect(app.dialog).toContainText("works on this machine only");
+    await app.button("Close").click();
+    const site = await startServer({
+      pages: { "index.html": `<!doctype html>${await app.copied("embed code")}` },
+    });
+    await page.goto(site.url);
+    await new Embed(page).expectToPeel();
+    site.stop();
+  } finally {
+    server.kill();
+  }
 });

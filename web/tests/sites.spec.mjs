@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Embed, expect, test } from "./embeds.mjs";
+import { gallerySource, native } from "./playground.mjs";
 
 const root = join(import.meta.dirname, "../..");
 const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "loopscope");
@@ -62,6 +63,38 @@ test("mdBook", async ({ page, serve, browser }) => {
   await expectFallback(browser, `${url}loops/peeling.html`);
 });
 
+test("mdBook's front page and its printed book have the chapter's examples whole", async ({
+  page,
+  serve,
+}) => {
+  const book = build("mdbook", "mdbook build");
+  const url = await serve({ folder: join(book, "book"), prefix: "book/" });
+  const strays = [];
+  page.on("response", (it) => it.status() === 404 && strays.push(it.url()));
+  await page.goto(`${url}index.html`);
+  await new Embed(page).show();
+
+  // The book prints itself at once, so the engine has no time to load.
+  await page.route("**/*.wasm", () => {});
+  await page.goto(`${url}print.html`);
+  await page.emulateMedia({ media: "print" });
+  const figures = page.locator("loop-scope > figure");
+  await expect(figures).toHaveText([
+    /Check/,
+    /Check/,
+    /Verify/,
+    /touch the same cell.*order when jammed/,
+    /Predict/,
+  ]);
+  for (const picture of await figures.locator("img").all()) {
+    await expect(picture).toHaveCSS("break-inside", "avoid");
+    const [natural, height] = await picture.evaluate((it) => [it.naturalWidth, it.height]);
+    expect(natural).toBeGreaterThan(100);
+    expect(height).toBeLessThan((22 / 2.54) * 96);
+  }
+  expect(strays).toEqual([]);
+});
+
 test("MkDocs Material, with instant navigation", async ({ page, serve, browser }) => {
   const folder = test.info().outputPath("mkdocs/site");
   // Instant navigation follows only links that the site's map lists under the site's own address.
@@ -111,5 +144,29 @@ test("a single-file stepper works offline", async ({ page, context }) => {
   const folder = build("mkdocs/docs", "loopscope render sum.c -p 'peel<count=1>' -o peel.html");
   await context.setOffline(true);
   await page.goto(pathToFileURL(join(folder, "peel.html")).href);
-  await new Embed(page).expectToPeel();
+  const embed = await new Embed(page).show();
+  await page.keyboard.press("ArrowRight");
+  await expect(embed.heading).toContainText("Step 6 of");
+  await embed.expectToPeel();
+});
+
+test("a single-file stepper can open on the input, or on a refusal", async ({ page }) => {
+  const open = async (source, ...options) => {
+    const file = test.info().outputPath(`${options.length}.html`);
+    native(["render", "-", ...options, "-o", file], gallerySource(source));
+    await page.goto(pathToFileURL(file).href);
+    return new Embed(page).show();
+  };
+  const input = await open("sum.c", "-p", "peel", "--step", "0");
+  await expect(input.heading).toContainText("Step 0 of 15 The input");
+  const drawn = native(
+    ["render", "-", "-p", "peel", "--step", "0", "-o", "-"],
+    gallerySource("sum.c"),
+  );
+  expect(drawn.includes("alloca")).toBe((await input.after.textContent()).includes("alloca"));
+  await page.keyboard.press("ArrowRight");
+  await expect(input.heading).toContainText("Step 1 of");
+
+  const refusal = await open("stencil-right.c", "-p", "unroll-and-jam<loop=for.cond>");
+  await expect(refusal.heading).toContainText("refused");
 });

@@ -5,20 +5,11 @@ import { Embed } from "./embeds.mjs";
 import { expect, Playground, test } from "./playground.mjs";
 import { startServer } from "./server.mjs";
 
-async function copied(app, what) {
-  await app.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await app.button("Share").click();
-  await app.dialog.getByRole("button", { name: `Copy ${what}` }).click();
-  await expect(app.dialog.getByRole("status")).toContainText("copied");
-  await app.button("Close").click();
-  return app.page.evaluate(() => navigator.clipboard.readText());
-}
-
 async function nextQuestion(app) {
+  await app.settled();
   while (!(await app.page.getByText("Predict.").isVisible())) {
-    const heading = await app.heading.textContent();
     await app.button("Next step").click();
-    await expect(app.explanation).not.toContainText(heading);
+    await app.settled();
   }
 }
 
@@ -27,7 +18,7 @@ test("a shared exercise asks before it shows, and explains a wrong answer", asyn
   page,
 }) => {
   await app.goToEnd();
-  const link = await copied(app, "exercise link");
+  const link = await app.copied("exercise link");
   await page.goto("about:blank");
   await page.goto(link);
   await app.expectStep(1);
@@ -56,6 +47,35 @@ test("a shared exercise asks before it shows, and explains a wrong answer", asyn
   await expect(page.getByText("1 of 2 right")).toBeVisible();
 });
 
+test("a double click on Check shows the explanation, and a reload keeps the score", async ({
+  app,
+  page,
+}) => {
+  await app.button("Exercise").click();
+  await nextQuestion(app);
+  await page.getByRole("checkbox", { name: "%total", exact: true }).check();
+  await app.button("Check").dblclick();
+  await app.settled();
+  await expect(app.explanation.getByRole("status")).toContainText("Right.");
+  await app.button("Show the step").click();
+  await app.reload();
+  await expect(page.getByText("1 of 1 right")).toBeVisible();
+  await expect(app.after).toContainText("lcssa");
+  expect(await app.copied("link")).not.toContain("right=");
+});
+
+test("quick clicks on Next pass over no question", async ({ app, page }) => {
+  await app.button("Exercise").click();
+  await app.expectStep(1);
+  await app.settled();
+  await app.button("Next step").click();
+  await app.expectStep(2);
+  await app.button("Next step").evaluate((next) => {
+    for (let click = 0; click < 4; click++) next.click();
+  });
+  await expect(page.locator("legend")).toContainText("live out");
+});
+
 test("copied embed code and iframe code show the same step on another site", async ({
   page,
   browser,
@@ -64,13 +84,20 @@ test("copied embed code and iframe code show the same step on another site", asy
   const app = new Playground(page, playground.url);
   await app.visit("");
   await app.goToPhase("remap edges");
+  await app.select("What the before side shows").selectOption("previous");
+  await app.button("Go edge by edge").click();
+  await app.button("Next step").click();
+  await expect(app.heading).toContainText("· 2 of");
   const heading = await app.heading.textContent();
-  const code = [await copied(app, "iframe code"), await copied(app, "embed code")];
+  const code = [await app.copied("iframe code"), await app.copied("embed code")];
   const site = await startServer({ pages: { "index.html": `<!doctype html>${code.join("")}` } });
 
   await page.goto(site.url);
-  for (const within of [page.frameLocator("iframe"), page])
-    await expect((await new Embed(within).show()).heading).toHaveText(heading);
+  for (const within of [page.frameLocator("iframe"), page]) {
+    const embed = await new Embed(within).show();
+    await expect(embed.heading).toHaveText(heading);
+    await expect(embed.element.locator('.before [data-block="for.body.peel1"]')).toHaveCount(1);
+  }
   const withoutScripts = await browser.newPage({ javaScriptEnabled: false });
   await withoutScripts.goto(site.url);
   expect(await withoutScripts.locator("img").evaluate((it) => it.naturalWidth)).toBeGreaterThan(

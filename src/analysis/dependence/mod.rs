@@ -22,7 +22,7 @@ mod vectors;
 mod witness;
 
 pub use search::Budget;
-pub use space::Space;
+pub use space::{Space, Stage};
 pub use witness::Witness;
 
 use std::rc::Rc;

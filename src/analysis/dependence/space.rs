@@ -22,28 +22,28 @@ const MOST_EXECUTIONS: usize = 2000;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Space {
     /// The two headers.
-    outer: String,
-    inner: String,
-    factor: u32,
+    pub outer: String,
+    pub inner: String,
+    pub factor: u32,
     /// The run-time values that were assumed, such as `%n = 6`.
-    assumed: Vec<String>,
+    pub assumed: Vec<String>,
     /// In the original order of execution.
-    cells: Vec<Cell>,
+    pub cells: Vec<Cell>,
     arrows: Vec<Arrow>,
-    dependences: Vec<Dependence>,
+    pub dependences: Vec<Dependence>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Cell {
-    row: i32,
-    stage: Stage,
+    pub row: i32,
+    pub stage: Stage,
     /// 0 outside `sub`.
-    column: i32,
+    pub column: i32,
     is_remainder: bool,
     /// Its place in the order of execution after jamming.
-    turn: usize,
+    pub turn: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

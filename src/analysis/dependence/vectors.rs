@@ -17,13 +17,13 @@ const MOST_LISTED: usize = 12;
 #[serde(rename_all = "camelCase")]
 pub struct Dependence {
     /// The access that comes first, and the one that comes second. Names stand between backticks.
-    source: String,
-    sink: String,
+    pub source: String,
+    pub sink: String,
     kind: &'static str,
     /// For each loop around both: the distance if it is constant, or else `<`, `≤`, `>`, `≥` or `*`.
-    vector: Vec<String>,
+    pub vector: Vec<String>,
     /// It is only not ruled out.
-    is_assumed: bool,
+    pub is_assumed: bool,
     pub is_harmful: bool,
 }
 

@@ -1,10 +1,11 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { ErrorDetails } from "../engine/protocol";
 import type { Pointed } from "../graph/pointing";
 import { SYNTAXES } from "./dialects";
 import { dialect, highlighting } from "./highlighting";
+import { historyMove } from "./history-keys";
 import { lines, setPointedLine } from "./lines";
 import { type LoopMark, loopMarks, setLoopMarks } from "./loop-marks";
 import { names, setPointed } from "./names";
@@ -18,7 +19,10 @@ export type Place = Pick<ErrorDetails, "line" | "column" | "length">;
 export type Role = "source" | "result";
 
 export interface Listeners {
-  onEdit(text: string): void;
+  /** A rewrite takes most of the text away at once. */
+  onEdit(text: string, isRewrite: boolean): void;
+  /** The editor has no history but the document's. */
+  history: { undo(): void; redo(): void };
   /** The line is missing once the editor loses the focus. */
   onCursor?(line: number | undefined): void;
 }
@@ -27,21 +31,39 @@ export class Editor {
   readonly #view: EditorView;
   /** The text as the store last had it. */
   #shared = "";
+  #hasNews = false;
   #timer: number | undefined;
 
-  constructor(parent: HTMLElement, role: Role, { onEdit, onCursor }: Listeners) {
+  constructor(parent: HTMLElement, role: Role, { onEdit, onCursor, history }: Listeners) {
+    let isRewrite = false;
     const share = () => {
-      this.#shared = this.#view.state.doc.toString();
-      onEdit(this.#shared);
-    };
-    const listener = EditorView.updateListener.of(({ transactions, docChanged, state }) => {
-      if (!docChanged) return;
       clearTimeout(this.#timer);
-      if (transactions.every((it) => it.isUserEvent("open"))) return;
+      if (!this.#hasNews) return;
+      [this.#shared, this.#hasNews] = [this.#view.state.doc.toString(), false];
+      onEdit(this.#shared, isRewrite);
+      isRewrite = false;
+    };
+    const listener = EditorView.updateListener.of(({ transactions, changes, state }) => {
+      if (changes.empty) return;
+      clearTimeout(this.#timer);
+      this.#hasNews = !transactions.every((it) => it.isUserEvent("open"));
+      let removed = 0;
+      changes.iterChangedRanges((from, to) => {
+        removed += to - from;
+      });
+      isRewrite ||= this.#hasNews && removed > changes.length / 2;
       if (state.doc.length > LARGE_TEXT) this.#timer = setTimeout(share, PAUSE_MS);
       // A timer would wait until the typed text is painted, and the engine can work meanwhile.
       else queueMicrotask(share);
     });
+    const move = (event: KeyboardEvent | InputEvent) => {
+      const way = historyMove(event);
+      if (!way) return false;
+      share();
+      history[way]();
+      return true;
+    };
+    const handlers = EditorView.domEventHandlers({ keydown: move, beforeinput: move, blur: share });
     const cursorListener = EditorView.updateListener.of(({ selectionSet, focusChanged, view }) => {
       if (!selectionSet && !focusChanged) return;
       const { doc, selection } = view.state;
@@ -53,8 +75,8 @@ export class Editor {
         lineNumbers(),
         lintGutter(),
         loopMarks,
-        history(),
-        keymap.of([...defaultKeymap, ...historyKeymap]),
+        handlers,
+        keymap.of(defaultKeymap),
         placeholder("Paste C, LLVM IR or SPIR-V assembly here."),
         EditorView.contentAttributes.compute([dialect], (state) => ({
           "aria-label": `${state.field(dialect) === "c" ? "C" : "IR"} ${role}`,
@@ -72,8 +94,13 @@ export class Editor {
   setText(text: string): void {
     if (text === this.#shared) return;
     this.#shared = text;
+    const changes = changeBetween(this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n"));
+    // After an undo, the cursor goes to what it changed.
+    const { hasFocus } = this.#view;
     this.#view.dispatch({
-      changes: { from: 0, to: this.#view.state.doc.length, insert: text },
+      changes,
+      selection: hasFocus ? { anchor: changes.from + changes.insert.length } : undefined,
+      scrollIntoView: hasFocus,
       effects: setLoopMarks.of([]),
       userEvent: "open",
     });
@@ -140,4 +167,12 @@ export class Editor {
     const offsetOf = (characters: number) => from + [...text].slice(0, characters).join("").length;
     return { from: offsetOf(column - 1), to: offsetOf(column - 1 + length) };
   }
+}
+
+function changeBetween(old: string, text: string) {
+  let [from, kept] = [0, 0];
+  const shorter = Math.min(old.length, text.length);
+  while (from < shorter && old[from] === text[from]) from++;
+  while (from + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
 }

@@ -1,7 +1,9 @@
 // What an embed loads when the reader starts to edit.
 import { useLayoutEffect } from "preact/hooks";
 import { useEditor } from "../editor/useEditor";
+import { functionToShow, loopsOf } from "../state/analysis";
 import style from "../style/source.css?text";
+import { loopLabel } from "../ui/loop-label";
 import type { Session } from "./session";
 import { adopt } from "./sheets";
 
@@ -10,7 +12,8 @@ export function EditorPane({ session, root }: { session: Session; root: ShadowRo
   const { holder } = useEditor<HTMLDivElement>(
     {
       role: "source",
-      onEdit: (text) => session.edit(text),
+      history: session,
+      onEdit: (text, isRewrite) => session.edit(text, isRewrite),
       effects: [
         (editor) => editor.setText(session.source.value ?? ""),
         (editor) => editor.showError(session.error.value?.side ? undefined : session.error.value),
@@ -21,10 +24,56 @@ export function EditorPane({ session, root }: { session: Session; root: ShadowRo
     [session],
   );
   return (
-    <div
-      ref={holder}
-      class="source"
-      data-lines-of-c={session.frame.value?.analysis.language === "c"}
-    />
+    <div class="source editing" data-lines-of-c={session.analysis.value?.language === "c"}>
+      <Aim session={session} />
+      <div ref={holder} />
+    </div>
   );
 }
+
+/** No header has the empty name. */
+const EVERY_LOOP = "";
+
+/** The function and the loop that the passes work on. */
+function Aim({ session }: { session: Session }) {
+  const analysis = session.analysis.value;
+  if (!analysis) return null;
+  const { functions, language, waiting } = analysis;
+  const loops = loopsOf(functionToShow(analysis, analysis.function));
+  const aimed = analysis.passes.find((it) => it.loop !== undefined)?.loop ?? EVERY_LOOP;
+  return (
+    <fieldset
+      class="bar"
+      disabled={analysis.source !== session.source.value && session.isStale.value}
+    >
+      <select
+        aria-label="Function"
+        value={analysis.function}
+        onChange={({ currentTarget }) => session.aimAt(currentTarget.value, undefined)}
+      >
+        {functions.map(({ name }) => (
+          <option key={name} value={name}>
+            @{name}
+          </option>
+        ))}
+      </select>
+      <select
+        aria-label="Loop"
+        value={waiting.length > 0 ? "gone" : aimed}
+        onChange={({ currentTarget }) =>
+          session.aimAt(analysis.function, currentTarget.value || undefined)
+        }
+      >
+        {loops.map((loop) => (
+          <option key={loop.name} value={loop.name}>
+            {loopLabel(language, loop, loops)}
+          </option>
+        ))}
+        <option value={EVERY_LOOP}>every loop</option>
+        {waiting.length > 0 && <option disabled>gone</option>}
+      </select>
+    </fieldset>
+  );
+}
+
+export { WaitingPasses } from "../ui/WaitingPasses";

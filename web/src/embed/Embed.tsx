@@ -35,17 +35,16 @@ export function Embed({ session, root }: Props) {
   );
   useSignalEffect(() => light(root, session.pointed.value));
 
-  const [settings, frame, error] = [
-    session.settings.value,
-    session.frame.value,
-    session.error.value,
-  ];
+  const [settings, error] = [session.settings.value, session.error.value];
+  const frame = session.loadError.value ? undefined : session.frame.value;
   const theme =
     settings?.theme === "dark" || settings?.theme === "light" ? settings.theme : hostTheme.value;
   const isEditing = showsSource.value && settings?.editable === true;
   const editor = useLazy(() => import("./EditorPane"), isEditing);
   const exhibits = useLazy(() => import("./Exhibits"), Boolean(frame?.step?.exhibit));
   const link = useLazy(() => import("./PlaygroundLink"), Boolean(frame && settings?.playground));
+  const isForced = frame?.analysis.passes.some((it) => "force" in it.parameters) ?? false;
+  const forced = useLazy(() => import("./Forced"), isForced);
   // Until there is something to show, the fallback stays.
   if (!frame && !error) return null;
 
@@ -60,6 +59,7 @@ export function Embed({ session, root }: Props) {
         class="embed"
         data-theme={theme}
         aria-label={`Loopscope: ${frame?.analysis.job.pipeline || "the input"}`}
+        aria-busy={session.isBusy.value}
         tabIndex={-1}
         onKeyDown={(event) => handleKey(event, session, camera)}
         onPointerOver={point}
@@ -109,11 +109,11 @@ export function Embed({ session, root }: Props) {
           {showsSource.value && !(isEditing && editor) && <Listing session={session} />}
           <div class="stage">
             <Panes session={session} camera={camera} theme={theme} front={front.value} />
-            {exhibits && frame && !error && (
+            {exhibits && frame && (
               <exhibits.Exhibits session={session} frame={frame} theme={theme} root={root} />
             )}
-            {error && (
-              <div class="status">
+            <div class="status">
+              {error && (
                 <p class="message error" role="alert">
                   <ErrorText error={error} isInText={error.side === undefined} />
                   {error.code === "engine-failure" && (
@@ -122,19 +122,31 @@ export function Embed({ session, root }: Props) {
                     </button>
                   )}
                 </p>
-              </div>
-            )}
+              )}
+              {editor && <editor.WaitingPasses workbench={session} />}
+            </div>
           </div>
         </div>
-        {frame && <Telling session={session} frame={frame} root={root} />}
+        {frame && isForced && forced && <forced.Forced session={session} frame={frame} />}
+        {frame ? (
+          <Telling session={session} frame={frame} root={root} />
+        ) : (
+          isEditing && <div class="telling blank" />
+        )}
       </section>
-      {frame && <Printed frame={frame} />}
+      {frame && (
+        <Printed frame={frame}>
+          {exhibits && (
+            <exhibits.Exhibits session={session} frame={frame} theme="light" root={root} />
+          )}
+        </Printed>
+      )}
     </>
   );
 }
 
 function Listing({ session }: { session: Session }) {
-  const isC = session.frame.value?.analysis.language === "c";
+  const isC = session.analysis.value?.language === "c";
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <pre class="source" data-lines-of-c={isC} tabIndex={0}>
@@ -154,7 +166,7 @@ function Listing({ session }: { session: Session }) {
 
 function handleKey(event: KeyboardEvent, session: Session, camera: Camera): void {
   const { target, key, ctrlKey, metaKey, altKey } = event;
-  const hasOwnKeys = target instanceof Element && target.closest("input, .source");
+  const hasOwnKeys = target instanceof Element && target.closest("input, select, .source");
   if (hasOwnKeys || ctrlKey || metaKey || altKey) return;
   const actions: Record<string, () => unknown> = {
     ArrowLeft: session.previous,

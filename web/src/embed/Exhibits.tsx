@@ -19,7 +19,7 @@ export function Exhibits({ session, frame, theme, root }: Props) {
     <ExhibitPane
       frame={frame}
       theme={theme}
-      onRerun={(passes, landing) => session.rerun(passes, landing)}
+      onRerun={(passes, landing) => session.choose(passes, landing)}
     />
   );
 }

@@ -20,7 +20,7 @@ export function Panes({ session, camera, theme, front }: Props) {
   useLayoutEffect(
     () =>
       effect(() => {
-        const frame = session.frame.value;
+        const frame = session.lastFrame.value;
         if (!frame) return;
         const isNewSubject = framed.peek()?.analysis.job.pipeline !== frame.analysis.job.pipeline;
         camera.follow([frame.before, frame.after], isNewSubject, frame.step?.phase === "verify");
@@ -28,13 +28,13 @@ export function Panes({ session, camera, theme, front }: Props) {
       }),
     [session, camera, framed],
   );
-  const frame = session.frame.value;
+  const frame = session.lastFrame.value;
   const sides: Side[] = frame?.step ? ["before", "after"] : ["after"];
   return (
     <div
       class="graphs"
       data-front={frame?.step ? front : "after"}
-      data-stale={session.error.value !== undefined}
+      data-stale={session.isStale.value || session.loadError.value !== undefined}
     >
       {sides.map((side) => (
         <div key={side} class={`pane ${side}`}>

@@ -1,7 +1,7 @@
 // The link to the same step in the playground. It loads after the first picture.
-import { useMemo } from "preact/hooks";
 import type { Frame } from "../state/frame";
-import { packSource, writeLink } from "../state/link";
+import { writeLink } from "../state/link";
+import { landingAt } from "../state/position";
 import type { Session } from "./session";
 
 export function PlaygroundLink({
@@ -13,18 +13,16 @@ export function PlaygroundLink({
   frame: Frame;
   base: string;
 }) {
-  const { work } = frame.analysis;
-  const source = useMemo(() => packSource(work.source), [work.source]);
+  const { source, dump, function: name, passes } = frame.analysis;
   const saved = {
-    work,
-    position: frame.position,
+    doc: { work: { source, dump, function: name, passes } },
+    landing: landingAt(frame.analysis, frame.position),
     view: session.view.value,
-    run: { isOpen: false },
     isExercise: session.exercise.isOn.value,
   };
   const url = URL.parse(base, document.baseURI);
   if (!url || !/^(https?|file):$/.test(url.protocol)) return null;
-  url.hash = writeLink(saved, { source });
+  url.hash = writeLink(saved);
   return (
     <a href={url.href} target="_blank" rel="noopener">
       Playground ↗

@@ -1,8 +1,7 @@
 // What an embed says about its step, and the controls that move on.
 import { type Frame, stepKey } from "../state/frame";
 import { following, preceding } from "../state/position";
-import { Explanation, PartsButton } from "../ui/Explanation";
-import { Prose } from "../ui/Prose";
+import { Explanation, NoStep, PartsButton } from "../ui/Explanation";
 import { PLAY_INTERVAL_MS, Transport } from "../ui/Transport";
 import type { Session } from "./session";
 import { useLazy } from "./useLazy";
@@ -16,25 +15,27 @@ interface Props {
 export function Telling({ session, frame, root }: Props) {
   const { exercise } = session;
   const { step, position, questions, analysis } = frame;
-  const { steps, results } = analysis.trace;
+  const { steps } = analysis.trace;
   const isExercise = exercise.isOn.value;
   const asking = useLazy(() => import("./asking").then((it) => it.styledIn(root)), isExercise);
-  if (!step) {
-    const notes = results.flatMap((it) => it.notes);
-    return analysis.passes.length === 0 ? null : (
-      <p class="telling">
-        <Prose text={notes[0] ?? "These passes find nothing to do here."} />
-      </p>
+  if (steps.length === 0)
+    return analysis.work.passes.length === 0 ? null : (
+      <div class="telling">
+        <div class="explanation">
+          <NoStep frame={frame} />
+        </div>
+      </div>
     );
-  }
   return (
     <div class={isExercise ? "telling exercising" : "telling"}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="explanation" aria-live="polite" aria-atomic="true" tabIndex={0}>
         {questions ? (
           asking && <asking.Quiz key={stepKey(frame)} questions={questions} exercise={exercise} />
-        ) : (
+        ) : step ? (
           <Explanation frame={frame} step={step} />
+        ) : (
+          <NoStep frame={frame} />
         )}
       </div>
       <Transport
@@ -57,7 +58,7 @@ export function Telling({ session, frame, root }: Props) {
           />
         )}
         <span class="aside">
-          {!questions && (
+          {step && !questions && (
             <PartsButton step={step} position={position} onGo={(it) => session.go(it)} />
           )}
         </span>

@@ -16,7 +16,7 @@ export interface LoopScopeElement
     Record<(typeof FLAG_ATTRIBUTES)[number], boolean> {
   /** The program, with the reader's edits. Setting it overrides `src` and the inline text. */
   source: string;
-  /** Counted from 1, and 0 until a step is on show. It also takes `"last"` or a phase. */
+  /** Counted from 1, and 0 until a step is on show. It also takes `"last"`, a phase or a step's name. */
   get step(): number;
   set step(step: number | string);
   readonly stepCount: number;
@@ -77,10 +77,17 @@ function elementClass(load: () => Promise<MakeStepper>) {
   });
 
   class LoopScope extends HTMLElement {
-    static observedAttributes = [...TEXT_ATTRIBUTES, ...FLAG_ATTRIBUTES, "step"];
+    static observedAttributes = [
+      ...TEXT_ATTRIBUTES,
+      ...FLAG_ATTRIBUTES,
+      "before",
+      "step",
+      "step-part",
+    ];
     readonly #holder = document.createElement("div");
     readonly #note = document.createElement("p");
     #assignedSource: string | undefined;
+    #assignedStep: string | undefined;
     #stepper: LiveStepper | undefined;
     #hide: (() => void) | undefined;
 
@@ -111,7 +118,7 @@ function elementClass(load: () => Promise<MakeStepper>) {
 
     connectedCallback(): void {
       // A property that was set before the element was defined hides the accessor.
-      for (const name of [...LoopScope.observedAttributes, "source"]) {
+      for (const name of [...TEXT_ATTRIBUTES, ...FLAG_ATTRIBUTES, "step", "source"]) {
         if (!Object.hasOwn(this, name)) continue;
         const value = Reflect.get(this, name);
         Reflect.deleteProperty(this, name);
@@ -130,9 +137,9 @@ function elementClass(load: () => Promise<MakeStepper>) {
       this.#hide = undefined;
     }
 
-    attributeChangedCallback(name: string, _old: unknown, value: string | null): void {
+    attributeChangedCallback(name: string): void {
       if (name === "src") this.#assignedSource = undefined;
-      if (name === "step") this.#stepper?.goTo(value);
+      if (name === "step" || name === "step-part") this.#goToStep();
       else this.#configure();
     }
 
@@ -150,6 +157,8 @@ function elementClass(load: () => Promise<MakeStepper>) {
     }
 
     set step(step: number | string) {
+      this.#assignedStep = String(step);
+      this.removeAttribute("step-part");
       this.setAttribute("step", String(step));
     }
 
@@ -163,6 +172,15 @@ function elementClass(load: () => Promise<MakeStepper>) {
 
     previous(): void {
       this.#stepper?.previous();
+    }
+
+    #goToStep(): void {
+      const [step, part] = ["step", "step-part"].map(
+        (name) => this.getAttribute(name) || undefined,
+      );
+      const isOnShow = step === this.#assignedStep && /^\d+$/.test(step ?? "");
+      const place = isOnShow ? { number: Number(step) } : { step };
+      this.#stepper?.goTo({ ...place, part: part === undefined ? undefined : Number(part) - 1 });
     }
 
     #configure(): void {
@@ -181,7 +199,7 @@ function elementClass(load: () => Promise<MakeStepper>) {
       if (!this.isConnected || this.#hide) return;
       if (!this.#stepper) {
         this.#stepper = makeStepper(this.#announce);
-        this.#stepper.goTo(this.getAttribute("step"));
+        this.#goToStep();
         this.#configure();
       }
       this.#note.textContent = "";

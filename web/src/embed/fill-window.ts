@@ -7,4 +7,9 @@ export function fillWindow(): void {
     loop-scope { height: 100dvh; margin: 0 }
   }`);
   document.adoptedStyleSheets = [sheet];
+  // Taking the focus unasked would scroll a page that shows this one in an iframe.
+  document.addEventListener("keydown", (event) => {
+    const embed = document.querySelector("loop-scope")?.shadowRoot?.querySelector(".embed");
+    if (embed?.dispatchEvent(new KeyboardEvent("keydown", event)) === false) event.preventDefault();
+  });
 }

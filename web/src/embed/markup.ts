@@ -1,16 +1,23 @@
 // The markup that embeds what the playground shows.
 import type { Saved } from "../state/link";
 import { spellPipeline } from "../state/pipeline";
-import { DEFAULT_VIEW } from "../state/work";
+import { DEFAULT_VIEW } from "../state/view";
 
-export function attributesOf({ work, position, view, isExercise }: Saved): [string, string][] {
+export function attributesOf({
+  doc: { work },
+  landing,
+  view,
+  isExercise,
+}: Saved): [string, string][] {
   const attributes = {
-    v: 1,
+    v: 2,
     pipeline: spellPipeline(work.passes),
     function: work.function,
     dump: work.dump,
-    step: position && position.step + 1,
+    step: landing.step,
+    "step-part": landing.part === undefined ? undefined : landing.part + 1,
     detail: view.detail === DEFAULT_VIEW.detail ? undefined : view.detail,
+    before: view.before === DEFAULT_VIEW.before ? undefined : view.before,
     exercise: isExercise ? "" : undefined,
   };
   return Object.entries(attributes).flatMap(([name, value]) =>
@@ -25,19 +32,17 @@ export const escaped = (text: string) =>
 export function elementCode(
   attributes: [string, string][],
   source: string,
-  pictureUrl: string,
+  figure: string,
 ): string {
   const spelled = attributes.map(([name, value]) => ` ${name}="${escaped(value)}"`).join("");
-  const picture = `<img alt="The control-flow graph" src="${escaped(pictureUrl)}">`;
   // HTML drops the first line end of a `pre`, so it gets one to drop.
-  return `<loop-scope${spelled}><pre>${escaped(`\n${source}`)}</pre>${picture}</loop-scope>`;
+  return `<loop-scope${spelled}><pre>${escaped(`\n${source}`)}</pre>${figure}</loop-scope>`;
 }
 
-export function embedCode(saved: Saved, svg: string, site: string): string {
-  const pictureUrl = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+export function embedCode(saved: Saved, figure: string, site: string): string {
   return [
     `<script type="module" src="${escaped(new URL("pkg/loop-scope.js", site).href)}"></script>`,
-    `<div>${elementCode(attributesOf(saved), saved.work.source, pictureUrl)}</div>`,
+    `<div>${elementCode(attributesOf(saved), saved.doc.work.source, figure)}</div>`,
   ].join("\n");
 }
 

@@ -1,73 +1,92 @@
-// The state of one embed.
-import { batch, computed, effect, signal } from "@preact/signals";
+// The state of one embed: a workbench, on what the element's attributes ask for.
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
-import type { ErrorDetails, JobRequest } from "../engine/protocol";
-import type { Analysis } from "../state/analysis";
-import { type Frame, fetchFrame } from "../state/frame";
+import type { ErrorDetails, Section } from "../engine/protocol";
+import { type Analysis, analyseAsWritten } from "../state/analysis";
+import { decode } from "../state/decode";
+import { type Work, withWork } from "../state/document";
+import { type Frame, type FrameRequest, fetchFrame } from "../state/frame";
 import { whenChanged } from "../state/latest";
-import { type Pass, spellPipeline } from "../state/pipeline";
-import { type Landing, landingIn } from "../state/position";
-import { Stepping } from "../state/stepping";
-import { DEFAULT_VIEW, detailNamed, type Position } from "../state/work";
+import { readPipeline } from "../state/pipeline";
+import type { Landing, Position } from "../state/position";
+import { BEFORES, DEFAULT_VIEW, DETAILS, oneOf } from "../state/view";
+import { Workbench } from "../state/workbench";
 import type { Announce } from "./contract";
+import { badAttribute, faultOfChoices, faultOfLanding } from "./faults";
 import type { Settings } from "./settings";
-import { badAttribute, fetchSource, positionNamed, traceOf } from "./trace";
 
 type Wanted = Pick<Settings, "v" | "src" | "source" | "pipeline" | "function" | "loop" | "dump">;
 
-export class Session extends Stepping {
+export class Session extends Workbench {
   readonly settings = signal<Settings | undefined>(undefined);
-  readonly source = signal<string | undefined>(undefined);
+  readonly source = computed(() => this.work.value?.source);
   readonly pointedLine = signal<number | undefined>(undefined);
-  readonly #wanted = signal<Wanted | undefined>(undefined);
-  readonly #traceError = signal<ErrorDetails | undefined>(undefined);
-  /** A step that has no such name. Going to another one ends it. */
-  readonly #stepError = signal<ErrorDetails | undefined>(undefined);
-  readonly #frameError = signal<ErrorDetails | undefined>(undefined);
-  readonly error = computed(
-    () => this.#traceError.value ?? this.#stepError.value ?? this.#frameError.value,
-  );
   readonly view = computed(() => ({
     ...DEFAULT_VIEW,
-    detail: detailNamed(this.settings.value?.detail ?? null) ?? DEFAULT_VIEW.detail,
+    detail: oneOf(DETAILS, this.settings.value?.detail) ?? DEFAULT_VIEW.detail,
+    before: oneOf(BEFORES, this.settings.value?.before) ?? DEFAULT_VIEW.before,
   }));
+  protected readonly sections = signal<Section[]>([]);
+
   /** What the element asked for last. A choice of the reader's stands until this changes. */
   #configured: Wanted | undefined;
-  #namedStep: string | null = null;
-  /** Where to go in the next trace. An edit keeps the reader's place. */
-  #land: ((analysis: Analysis) => Position) | undefined;
-  #isTracing = false;
+  readonly #toLoad = signal<Wanted | undefined>(undefined);
+  readonly loadError = signal<ErrorDetails | undefined>(undefined);
+  #authorsLanding: Landing = { pass: 0 };
+  /** The same, until the reader moves on or edits. Only then is it wrong if there is no such step. */
+  readonly #landingToCheck = signal<Landing | undefined>(undefined);
+  readonly #landingError = computed(() => {
+    const [landing, analysis] = [this.#landingToCheck.value, this.analysis.value];
+    const isCurrent = !this.#toLoad.value && analysis?.work === this.work.value;
+    return landing && analysis && isCurrent
+      ? faultOfLanding(analysis.trace.steps, landing)
+      : undefined;
+  });
+  readonly #choiceError = computed(
+    () => this.settings.value && faultOfChoices(this.settings.value),
+  );
+  readonly error = computed(
+    () =>
+      this.loadError.value ??
+      this.fault.value ??
+      this.#landingError.value ??
+      this.#choiceError.value,
+  );
 
   constructor(
-    private readonly engine: Engine,
+    engine: Engine,
     private readonly announce: Announce,
   ) {
-    super(({ prompt }, isRight) => announce("loopscope-answer", { prompt, isRight }));
+    super(engine, ({ prompt }, isRight) => announce("loopscope-answer", { prompt, isRight }));
+    this.start();
     whenChanged(
-      () => this.#wanted.value,
-      (wanted, isCurrent) => this.#trace(wanted, isCurrent),
-      this.#traceError,
-    );
-    whenChanged(
-      () => {
-        const analysis = this.analysis.value;
-        const revealed = this.exercise.revealedIn(analysis);
-        return (
-          analysis && {
-            analysis,
-            position: this.position.value,
-            view: this.view.value,
-            sections: [],
-            revealed,
-          }
-        );
+      () => this.#toLoad.value,
+      (wanted, isCurrent) => this.#load(wanted, isCurrent),
+      (_, error) => {
+        this.loadError.value = detailsOf(error);
       },
-      async (request) => this.#present(await fetchFrame(engine, request, this.frame.peek())),
-      this.#frameError,
     );
     effect(() => {
-      if (this.error.value) announce("loopscope-error", this.error.value);
+      const error = this.error.value;
+      if (error) untracked(() => announce("loopscope-error", error));
     });
+    let told: Frame | undefined;
+    effect(() => {
+      const frame = this.lastFrame.value;
+      if (!frame || (told?.analysis === frame.analysis && told.step === frame.step)) return;
+      told = frame;
+      const { phase = "", title = "" } = frame.step ?? {};
+      untracked(() => announce("loopscope-step", { ...countsOf(frame), phase, title }));
+    });
+  }
+
+  protected async analyse(work: Work, previous?: Analysis): Promise<Analysis> {
+    if (work.origin?.kind === "authored") return analyseAsWritten(this.engine, work);
+    return (await import("../state/fitting")).analyse(this.engine, work, previous);
+  }
+
+  protected fetchFrame(request: FrameRequest, previous?: Frame): Promise<Frame> {
+    return fetchFrame(this.engine, request, previous);
   }
 
   configure(settings: Settings): void {
@@ -79,90 +98,79 @@ export class Session extends Stepping {
       this.settings.value = settings;
       if (JSON.stringify(wanted) === JSON.stringify(this.#configured)) return;
       this.#configured = wanted;
-      this.#want(wanted, (analysis) => positionNamed(analysis, this.#namedStep));
+      this.#toLoad.value = wanted;
     });
   }
 
-  edit(source: string): void {
-    if (this.#configured) this.#configured = { ...this.#configured, source };
-    this.#amend({ source }, this.#land);
-    this.announce("loopscope-edit", { source });
+  async #load({ v, src, dump, ...wanted }: Wanted, isCurrent: () => boolean): Promise<void> {
+    if (v !== "1" && v !== "2")
+      throw badAttribute("This embed was written for a later version of Loopscope.");
+    if (dump !== undefined && !/^\d+$/.test(dump)) throw badAttribute("`dump` takes a number.");
+    const work: Work = {
+      source: wanted.source ?? (await fetchSource(this.engine, src ?? "")),
+      dump: dump === undefined ? undefined : Number(dump),
+      function: wanted.function,
+      passes: readPipeline(wanted.pipeline ?? ""),
+      origin: { kind: "authored", loop: wanted.loop },
+    };
+    if (!isCurrent()) return;
+    batch(() => {
+      this.#toLoad.value = this.loadError.value = undefined;
+      this.commit({ work }, this.#authorsLanding);
+      this.#landingToCheck.value = this.#authorsLanding;
+    });
   }
 
-  rerun(passes: Pass[], landing: Landing): void {
-    this.#amend({ pipeline: spellPipeline(passes), loop: undefined }, (it) =>
-      landingIn(it, landing),
-    );
-  }
-
-  retry = () => this.#amend({}, this.#land);
-
-  goToNamed(step: string | null): void {
-    this.#namedStep = step;
-    const analysis = this.analysis.peek();
-    if (!analysis || this.#isTracing) {
-      this.#land = (it) => positionNamed(it, step);
-      return;
-    }
-    this.#tryToGo(() => positionNamed(analysis, step));
+  goTo(landing: Landing): void {
+    batch(() => {
+      this.#authorsLanding = { pass: 0, ...landing };
+      this.land(this.#authorsLanding);
+      this.#landingToCheck.value = this.#authorsLanding;
+    });
   }
 
   override go(position: Position | undefined): boolean {
-    this.#stepError.value = undefined;
+    this.#landingToCheck.value = undefined;
     return super.go(position);
   }
 
-  #tryToGo(find: () => Position): void {
-    try {
-      this.go(find());
-    } catch (error) {
-      this.#stepError.value = detailsOf(error);
-    }
+  override edit(source: string, isRewrite: boolean): void {
+    this.#reporting(() => super.edit(source, isRewrite));
   }
 
-  #amend(change: Partial<Wanted>, land: ((analysis: Analysis) => Position) | undefined): void {
-    const wanted = this.#wanted.peek();
-    if (wanted) this.#want({ ...wanted, ...change }, land);
+  protected override move(by: -1 | 1): void {
+    this.#reporting(() => super.move(by));
   }
 
-  #want(wanted: Wanted, land: ((analysis: Analysis) => Position) | undefined): void {
-    [this.#land, this.#isTracing] = [land, true];
-    this.source.value = wanted.source;
-    this.#wanted.value = wanted;
+  /** Runs the passes on another function, or on one loop of it, as the attributes could have asked. */
+  aimAt(name: string, loop: string | undefined): void {
+    const doc = this.doc.peek();
+    if (!doc) return;
+    const { source, dump } = doc.work;
+    const passes = doc.work.passes.map((it) => ({ ...it, loop: undefined }));
+    const work: Work = { source, dump, function: name, passes, origin: { kind: "authored", loop } };
+    this.#reporting(() => this.commit(withWork(doc, work), { pass: 0 }));
   }
 
-  async #trace({ v, src, dump, ...names }: Wanted, isCurrent: () => boolean): Promise<void> {
-    if (v !== "1") throw badAttribute("This embed was written for a later version of Loopscope.");
-    if (dump !== undefined && !/^\d+$/.test(dump)) throw badAttribute("`dump` takes a number.");
-    const source = names.source ?? (await fetchSource(this.engine, src ?? ""));
-    if (isCurrent()) this.source.value = source;
-    const job: JobRequest = {
-      ...names,
-      source,
-      dump: dump === undefined ? undefined : Number(dump),
-    };
-    const analysis = await traceOf(this.engine, job);
-    if (!isCurrent()) return;
-    const land = this.#land;
-    [this.#land, this.#isTracing] = [undefined, false];
-    batch(() => {
-      this.analysis.value = analysis;
-      this.#traceError.value = undefined;
-      this.#tryToGo(() => land?.(analysis) ?? this.position.peek());
-    });
+  /** For a change of the reader's, which the host hears of if it is to the source. */
+  #reporting(change: () => void): void {
+    const before = this.source.peek();
+    this.#landingToCheck.value = undefined;
+    change();
+    const source = this.source.peek();
+    if (source === undefined || source === before) return;
+    if (this.#configured) this.#configured = { ...this.#configured, source };
+    this.announce("loopscope-edit", { source });
   }
+}
 
-  #present(frame: Frame): void {
-    const shown = this.frame.peek();
-    this.show(frame);
-    this.#frameError.value = undefined;
-    if (shown?.analysis === frame.analysis && shown.step === frame.step) return;
-    this.announce("loopscope-step", {
-      ...countsOf(frame),
-      phase: frame.step?.phase ?? "",
-      title: frame.step?.title ?? "",
-    });
-  }
+async function fetchSource(engine: Engine, src: string): Promise<string> {
+  const response = await fetch(src).catch(() => undefined);
+  if (!response?.ok)
+    throw badAttribute(
+      `\`${src}\` could not be fetched${response ? ` (${response.status})` : ""}.`,
+    );
+  return (await decode(engine, src, new Uint8Array(await response.arrayBuffer()))).source;
 }
 
 export const countsOf = (frame: Frame | undefined) => ({

@@ -16,6 +16,8 @@ export type Settings = Partial<Record<(typeof TEXT_ATTRIBUTES)[number], string>>
   Record<(typeof FLAG_ATTRIBUTES)[number], boolean> & {
     /** The version of the markup. */
     v: string;
+    /** It is no property, since every element has a method of that name. */
+    before?: string;
     /** Missing if it is to be fetched from `src`. */
     source?: string;
   };
@@ -26,6 +28,7 @@ export function readSettings(element: Element, assignedSource: string | undefine
   return {
     ...Object.fromEntries([...texts, ...flags]),
     v: element.getAttribute("v") ?? "1",
+    before: element.getAttribute("before") ?? undefined,
     source: assignedSource ?? (element.hasAttribute("src") ? undefined : inlineSource(element)),
   };
 }

@@ -24,7 +24,7 @@ export function steppersOn(startEngine: () => Channel, playground?: string): Mak
       },
       configure: (settings) =>
         session.configure({ ...settings, playground: settings.playground ?? playground }),
-      goTo: (step) => session.goToNamed(step),
+      goTo: (place) => session.goTo(place),
       next: session.next,
       previous: session.previous,
       show(holder) {

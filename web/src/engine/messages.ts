@@ -9,6 +9,7 @@ export interface Replies {
   opt: Api.OptReply;
   run: Api.RunReply;
   check: Api.CheckReply;
+  follow: Api.Followed;
   trace: Api.TraceReply;
   step: Api.StepReply;
   questions: Api.QuestionsReply;

@@ -34,6 +34,8 @@ column: number, isRemainder: boolean,
  */
 turn: number, };
 
+export type Chapter = "lower" | "prepare" | "clone" | "own";
+
 export type CheckInfo = { condition: string, holds: boolean, 
 /**
  * Why it holds, where that is worth saying.
@@ -139,7 +141,11 @@ export type Exhibit = { "kind": "candidates", budget: number, rows: Array<Candid
 
 export type ExportReply = { text: string, };
 
-export type ExportRequest = { format: Format, theme?: Theme, trace: string, 
+export type ExportRequest = { format: Format, theme?: Theme, 
+/**
+ * For a `figure`: if the step has questions, show those and not their answers.
+ */
+exercise?: boolean, trace: string, 
 /**
  * Left out, the input is drawn.
  */
@@ -157,6 +163,33 @@ input?: boolean, detail?: Detail,
  */
 collapsed?: Array<string>, };
 
+/**
+ * What became of a function and of some of its names, when its source was edited.
+ */
+export type FollowRequest = { before: string, after: string, 
+/**
+ * Which dump to read, in a text that is a compiler's log and has that many.
+ */
+dump?: number, function?: string, 
+/**
+ * Of blocks and values, or of the copies that passes make of them.
+ */
+names: Array<string>, };
+
+export type Followed = { 
+/**
+ * What the function is called now. Null if it is gone.
+ */
+function: string | null, 
+/**
+ * The new text is another program altogether. Loops are then carried over to its first function with any.
+ */
+isReplaced: boolean, 
+/**
+ * For each name that was asked about, what it is now, or null if that is gone.
+ */
+names: Array<string | null>, };
+
 export type FormInfo = { 
 /**
  * With capitals for what is to be filled in: `peel<count=N;last>`.
@@ -167,7 +200,7 @@ spelling: string, summary: string,
  */
 needsNames: boolean, };
 
-export type Format = "svg" | "dot";
+export type Format = "svg" | "dot" | "figure";
 
 export type FunctionCheck = { name: string, verdict: Verdict, summary: string, 
 /**
@@ -363,7 +396,7 @@ export type RepairInfo = { code: string, message: string,
  */
 line: number, };
 
-export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -509,7 +542,19 @@ result: number,
 /**
  * An explanation for each edge or phi that the step can be opened into.
  */
-parts: Array<string>, exhibit: Exhibit | null, };
+parts: Array<string>, exhibit: Exhibit | null, 
+/**
+ * Such as `1:remap-edges`. It stays when later releases add steps.
+ */
+name: string, 
+/**
+ * The number by which a stored link or embed names it, if one can.
+ */
+storedNumber: number | null, chapter: Chapter, 
+/**
+ * The pass is refused in this step.
+ */
+isRefusal: boolean, };
 
 /**
  * A section that was not asked for is null.
@@ -542,13 +587,21 @@ export type TraceReply = {
 /**
  * Names this trace in later requests.
  */
-trace: string, steps: Array<StepInfo>, results: Array<TracedRun>, output: string, };
+trace: string, steps: Array<StepInfo>, results: Array<TracedRun>, 
+/**
+ * For each pass, the step at which a reader begins: its refusal, or else its own work.
+ */
+openings: Array<number | null>, output: string, };
 
 export type TracedRun = { 
 /**
  * Its pass's place in the pipeline.
  */
-pass: number, checklist: Array<CheckInfo>, function: string, 
+pass: number, checklist: Array<CheckInfo>, 
+/**
+ * Its first step that is neither lowering nor preparation.
+ */
+firstOwnStep: number | null, function: string, 
 /**
  * Null for a pass that acts on the whole function.
  */

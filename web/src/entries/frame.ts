@@ -10,7 +10,7 @@ function contents(): Element | string {
     const extras = ["theme", "editable"].map((name) => [name, fields.get(name)] as const);
     for (const [name, value] of [...attributesOf(saved), ...extras])
       if (value !== null) element.setAttribute(name, value);
-    element.source = saved.work.source;
+    element.source = saved.doc.work.source;
     return element;
   } catch (error) {
     return error instanceof Error ? error.message : String(error);

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { Engine } from "../engine/client";
 import { openFromAddress, trackInAddress } from "../state/address";
+import { keepRecentPrograms } from "../state/recent";
 import { Scout } from "../state/scout";
 import { Store } from "../state/store";
 import { Playground } from "../ui/Playground";
@@ -25,6 +26,7 @@ const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { ty
 const store = new Store(new Engine(startWorker), new Scout(new Engine(startWorker)));
 await openFromAddress(store);
 trackInAddress(store);
+keepRecentPrograms(store);
 
 const root = document.getElementById("playground");
 if (root) {

@@ -1,9 +1,9 @@
 // The gallery. To add an example, put its file in this folder and one entry in `TOPICS`.
 import sources from "example-sources";
 import type { Dialect } from "../engine/protocol";
+import type { Work } from "../state/document";
 import { readPipeline } from "../state/pipeline";
 import type { Landing } from "../state/position";
-import type { Work } from "../state/work";
 
 export interface Example {
   title: string;

@@ -27,7 +27,7 @@ export function Quiz({ questions, exercise }: Props) {
       key={index}
       question={question}
       onward={isLast ? "Show the step" : "Next question"}
-      onMarked={(isRight) => exercise.mark(question, isRight)}
+      onMarked={(isRight) => exercise.mark(question, index, isRight)}
       onDone={isLast ? () => exercise.reveal() : () => setIndex(index + 1)}
     />
   );
@@ -66,7 +66,7 @@ function Ask(props: AskProps) {
   // With one answer, the reason against the student's choice includes the reason for the right one.
   const explained = takesSeveral && mistakes.length > 0 ? mistakes : chosen;
   return (
-    <form class="quiz" ref={form} onSubmit={submit} onKeyDown={(it) => it.stopPropagation()}>
+    <form class="quiz" ref={form} onSubmit={submit} onKeyDown={keepKey}>
       <fieldset disabled={isMarked}>
         <legend>
           <b>Predict.</b> <Prose text={prompt} />
@@ -99,7 +99,7 @@ function Ask(props: AskProps) {
           </>
         )}
       </p>
-      <div>
+      <div onClickCapture={ignoreSecondClick}>
         <button type="submit" class="primary" disabled={!takesSeveral && chosen.length === 0}>
           {isMarked ? props.onward : "Check"}
         </button>{" "}
@@ -111,6 +111,19 @@ function Ask(props: AskProps) {
       </div>
     </form>
   );
+}
+
+/** The first click has put another button under the pointer. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** The arrows choose here, and do not step. An Enter that is held down counts once. */
+function keepKey(event: KeyboardEvent): void {
+  event.stopPropagation();
+  if (event.repeat && event.key === "Enter") event.preventDefault();
 }
 
 function markOf(choice: Choice, chosen: Choice[]): string | undefined {

@@ -1,26 +1,20 @@
 // Exercise mode: which steps the student has got past, and how well.
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { Question } from "../engine/protocol";
-import type { Analysis } from "../state/analysis";
+import type { Question, StepInfo } from "../engine/protocol";
+import type { Answers } from "../state/document";
 import type { Frame } from "../state/frame";
+import type { History } from "../state/history";
 
-interface Progress {
-  /** The id of the trace that the rest is about. */
-  trace?: string;
-  revealed: ReadonlySet<number>;
-  /** Whether the first answer to each question was right. */
-  marks: ReadonlyMap<string, boolean>;
-}
-
-const NO_PROGRESS: Progress = { revealed: new Set(), marks: new Map() };
+const NO_ANSWERS: Answers = { shown: [], marks: {} };
 
 export class Exercise {
   readonly isOn = signal(false);
   readonly isAsking = computed(() => this.frame.value?.questions !== undefined);
-  readonly marks = computed(() => [...this.#progressIn(this.frame.value?.analysis).marks.values()]);
-  readonly #progress = signal(NO_PROGRESS);
+  readonly #answers = computed(() => this.history.doc.value?.answers ?? NO_ANSWERS);
+  readonly marks = computed(() => Object.values(this.#answers.value.marks));
 
   constructor(
+    private readonly history: History,
     private readonly frame: ReadonlySignal<Frame | undefined>,
     private readonly onMarked?: (question: Question, isRight: boolean) => void,
   ) {}
@@ -28,39 +22,31 @@ export class Exercise {
   switchTo(isOn: boolean): void {
     batch(() => {
       this.isOn.value = isOn;
-      this.#progress.value = NO_PROGRESS;
+      this.#record(NO_ANSWERS);
     });
   }
 
-  revealedIn(analysis: Analysis | undefined): ReadonlySet<number> | undefined {
-    return this.isOn.value ? this.#progressIn(analysis).revealed : undefined;
+  asksAbout(step: StepInfo | undefined): boolean {
+    return this.isOn.value && step !== undefined && !this.#answers.value.shown.includes(step.name);
   }
 
-  mark(question: Question, isRight: boolean): void {
-    const key = `${this.frame.value?.position.step} ${question.prompt}`;
-    this.#advance(({ marks }) =>
-      marks.has(key) ? {} : { marks: new Map(marks).set(key, isRight) },
-    );
+  mark(question: Question, index: number, isRight: boolean): void {
+    const key = `${this.frame.value?.step?.name} ${index + 1}`;
+    this.#record({ marks: { [key]: isRight, ...this.#answers.value.marks } });
     this.onMarked?.(question, isRight);
   }
 
   /** Shows the step that is being asked about. Returns whether there was one. */
   reveal(): boolean {
-    const frame = this.frame.value;
-    if (!frame?.questions || this.revealedIn(frame.analysis)?.has(frame.position.step))
-      return false;
-    this.#advance(({ revealed }) => ({ revealed: new Set(revealed).add(frame.position.step) }));
+    const { step, questions } = this.frame.value ?? {};
+    if (!step || !questions || !this.asksAbout(step)) return false;
+    this.#record({ shown: [...this.#answers.value.shown, step.name] });
     return true;
   }
 
-  #progressIn(analysis: Analysis | undefined): Progress {
-    const progress = this.#progress.value;
-    return progress.trace === analysis?.trace.trace ? progress : NO_PROGRESS;
-  }
-
-  #advance(change: (progress: Progress) => Partial<Progress>): void {
-    const analysis = this.frame.value?.analysis;
-    const progress = this.#progressIn(analysis);
-    this.#progress.value = { ...progress, ...change(progress), trace: analysis?.trace.trace };
+  /** An answer cannot be undone. */
+  #record(change: Partial<Answers>): void {
+    const doc = this.history.doc.peek();
+    if (doc) this.history.amend({ ...doc, answers: { ...this.#answers.peek(), ...change } });
   }
 }

@@ -7,9 +7,13 @@ export function AfterPane({ store, runner }: { store: Store; runner: Runner }) {
   const { holder } = useEditor(
     {
       role: "result",
-      onEdit: (after) => runner.change({ after }),
+      history: store,
+      onEdit(text, isRewrite) {
+        const edited = store.edited.peek();
+        if (edited) store.change({ edited: { ...edited, text } }, isRewrite ? undefined : "result");
+      },
       effects: [
-        (editor) => editor.setText(store.run.value.after ?? ""),
+        (editor) => editor.setText(store.edited.value?.text ?? ""),
         (editor) => editor.showError(runner.error.value),
         (editor) => editor.reveal(store.analysis.peek()?.function ?? ""),
       ],

@@ -36,7 +36,7 @@ export function RunBar({ runner }: { runner: Runner }) {
             onInput={(event) => runner.go(event.currentTarget.valueAsNumber)}
           />
         </div>
-        <button type="button" onClick={() => runner.change({ isOpen: false })}>
+        <button type="button" onClick={() => runner.setOpen(false)}>
           Back to steps
         </button>
       </Transport>

@@ -1,16 +1,16 @@
+import type { Engine } from "../engine/client";
 import type { CheckReply, Verdict as Kind } from "../engine/protocol";
+import type { Analysis } from "../state/analysis";
+import type { Frame } from "../state/frame";
 import { Prose } from "../ui/Prose";
-import type { Runner } from "./runner";
+import { useAnswer } from "../ui/useAnswer";
+import { checkThrough } from "./execution";
 
 const SIGNS: Record<Kind, string> = { "no-difference": "✓", different: "✗", inconclusive: "?" };
 
-interface Props {
-  check: CheckReply;
-  /** A forced pass has reversed a dependence. Inputs that show nothing then prove little. */
-  isKnownWrong: boolean;
-}
-
-export function Verdict({ check, isKnownWrong }: Props) {
+export function Verdict({ check, analysis }: { check: CheckReply; analysis: Analysis }) {
+  // Once a forced pass has reversed a dependence, inputs that show nothing prove little.
+  const isKnownWrong = analysis.trace.results.some((it) => it.isKnownWrong);
   const isDoubted = isKnownWrong && check.verdict === "no-difference";
   const kind = isDoubted ? "inconclusive" : check.verdict;
   const doubt = isDoubted ? ", but a dependence is reversed, so other inputs may differ" : "";
@@ -21,21 +21,42 @@ export function Verdict({ check, isKnownWrong }: Props) {
   );
 }
 
+/** The pass that a step has just finished applying to a loop, if it has. */
+function finishedPass({ analysis: { trace }, position, step }: Frame): number | undefined {
+  const result = step && trace.results[step.result];
+  const isLast = trace.steps[position.step + 1]?.result !== step?.result;
+  return isLast && position.part === undefined && result?.status === "applied"
+    ? result.pass
+    : undefined;
+}
+
+interface Props {
+  engine: Engine;
+  frame: Frame;
+  /** Gets the arguments on which the two differ, if there are any. */
+  onRun?(failing?: string[]): void;
+}
+
 /** Shown under the last step of a transform. */
-export function FinishedVerdict({ runner }: { runner: Runner }) {
-  const [check, error] = [runner.verdict.value, runner.verdictError.value];
-  if (runner.finishedPass.value === undefined) return null;
+export function FinishedVerdict({ engine, frame, onRun }: Props) {
+  const [{ analysis }, pass] = [frame, finishedPass(frame)];
+  const { value: check, error } = useAnswer(
+    () => (pass === undefined ? undefined : checkThrough(engine, analysis, pass)),
+    [analysis, pass],
+  );
+  if (pass === undefined) return null;
   const failing = check?.functions[0]?.counterexample?.arguments;
-  const run = () => runner.change({ isOpen: true, ...(failing && { arguments: failing }) });
   return (
     <p class="finished">
-      <button type="button" class="show" onClick={run}>
-        {failing ? "Run the input that fails" : "Run both"}
-      </button>{" "}
+      {onRun && (
+        <button type="button" class="show" onClick={() => onRun(failing)}>
+          {failing ? "Run the input that fails" : "Run both"}
+        </button>
+      )}{" "}
       {check ? (
-        <Verdict check={check} isKnownWrong={runner.isKnownWrong.value} />
+        <Verdict check={check} analysis={analysis} />
       ) : (
-        <Prose text={error ? `Not checked: ${error.message}` : "Checking against the input…"} />
+        <Prose text={error ? `Not checked: ${error}` : "Checking against the input…"} />
       )}
     </p>
   );

@@ -11,8 +11,9 @@ import type {
 import type { Analysis } from "../state/analysis";
 import { spellPipeline } from "../state/pipeline";
 import { resultPicture } from "../state/result-picture";
-import type { RunOptions, ViewOptions } from "../state/work";
+import type { ViewOptions } from "../state/view";
 import { align, type Tick } from "./align";
+import type { Signature } from "./fields";
 
 export type Side = "before" | "after";
 
@@ -24,15 +25,23 @@ export interface Execution extends Record<Side, { picture: Picture; run: RunRepl
   checked: CheckRequest;
 }
 
+/** It does not depend on the arguments, so a slip in one takes no field away. */
+export async function signatureOf(engine: Engine, analysis: Analysis): Promise<Signature> {
+  const { source, dump, language, function: name } = analysis;
+  const example = await engine.call({ op: "run", source, dump, function: name, steps: 1 });
+  return { language, parameters: example.parameters, arguments: example.arguments };
+}
+
+/** `after` is the result's text, if it was edited by hand. */
 export async function execute(
   engine: Engine,
   analysis: Analysis,
-  options: RunOptions,
+  options: { arguments: string[]; after?: string },
   view: ViewOptions,
   previous?: Execution,
 ): Promise<Execution> {
   const { source, dump, language, function: name } = analysis;
-  const side = async (job: JobRequest, words: string[] | undefined) => {
+  const side = async (job: JobRequest, words: string[]) => {
     const run = await engine.call({ op: "run", ...job, arguments: words, path: true });
     const detail = view.detail === "auto" ? "full" : view.detail;
     return { run, picture: await resultPicture(engine, job, detail) };

@@ -1,98 +1,92 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { CheckReply, ErrorDetails } from "../engine/protocol";
-import type { Analysis } from "../state/analysis";
+import { detailsOf } from "../engine/client";
+import type { ErrorDetails } from "../engine/protocol";
+import type { Arguments } from "../state/document";
 import { whenChanged } from "../state/latest";
 import type { Store } from "../state/store";
-import type { RunOptions } from "../state/work";
-import { checkThrough, type Execution, execute } from "./execution";
+import { type Execution, execute, signatureOf } from "./execution";
+import { argumentsFromWords, fieldsOf, type Signature, wordsOf } from "./fields";
 
-/** The state of running both programs, and the check's verdict on a finished transform. */
+/** The state of running both programs. */
 export class Runner {
-  readonly options = computed(() => this.store.run.value);
-  readonly isOpen = computed(() => this.store.run.value.isOpen);
-  /** Keeps its last good value while there is an error. */
-  readonly execution = signal<Execution | undefined>(undefined);
-  readonly error = signal<ErrorDetails | undefined>(undefined);
+  readonly isOpen = computed(() => this.store.isRunning.value);
+  readonly arguments = computed(() => this.store.doc.value?.arguments);
+  readonly signature = signal<Signature | undefined>(undefined);
+  /** This keeps its last good value. `execution` is the one to show. */
+  readonly lastExecution = signal<Execution | undefined>(undefined);
+  readonly #outcome = signal<{ request: object; error?: ErrorDetails } | undefined>(undefined);
+  readonly error = computed(() =>
+    this.store.isStale.value ? undefined : this.#outcome.value?.error,
+  );
+  readonly execution = computed(() =>
+    this.error.value || this.store.isStale.value ? undefined : this.lastExecution.value,
+  );
+  readonly isBusy = computed(
+    () => this.#request.value !== undefined && this.#request.value !== this.#outcome.value?.request,
+  );
   readonly index = signal(0);
   readonly isPlaying = signal(false);
   readonly length = computed(() => this.execution.value?.ticks.length ?? 0);
   readonly tick = computed(() => this.execution.value?.ticks[this.index.value]);
 
-  /** The pass that the step on show has just finished applying to a loop, if it has. */
-  readonly finishedPass = computed(() => {
-    const { analysis, position, step } = this.store.frame.value ?? {};
-    if (!analysis || !position || !step || position.part !== undefined) return undefined;
-    const result = analysis.trace.results[step.result];
-    const isLast = analysis.trace.steps[position.step + 1]?.result !== step.result;
-    return isLast && result?.status === "applied" ? result.pass : undefined;
+  readonly #request = computed(() => {
+    const { analysisOfText, edited, view, isStale } = this.store;
+    const analysis = this.isOpen.value && !isStale.value ? analysisOfText.value : undefined;
+    const after = edited.value?.text;
+    return analysis && { analysis, given: this.arguments.value, after, view: view.value };
   });
-  readonly #checked = signal<{ analysis: Analysis; pass: number; reply: CheckReply } | undefined>(
-    undefined,
-  );
-  readonly verdict = computed(() => {
-    const checked = this.#checked.value;
-    const isCurrent =
-      checked?.analysis === this.store.frame.value?.analysis &&
-      checked?.pass === this.finishedPass.value;
-    return isCurrent ? checked?.reply : undefined;
-  });
-  readonly isKnownWrong = computed(
-    () => this.store.analysis.value?.trace.results.some((it) => it.isKnownWrong) ?? false,
-  );
-  readonly verdictError = signal<ErrorDetails | undefined>(undefined);
 
   constructor(private readonly store: Store) {
     whenChanged(
-      () => {
-        const [analysis, options, view] = [store.analysis.value, store.run.value, store.view.value];
-        return analysis && options.isOpen ? { analysis, options, view } : undefined;
-      },
-      async ({ analysis, options, view }) => {
-        const execution = await execute(
-          store.engine,
-          analysis,
-          options,
-          view,
-          this.execution.peek(),
-        );
+      () => this.#request.value,
+      async (request) => {
+        const { analysis, given, after, view } = request;
+        const signature = await signatureOf(store.engine, analysis);
+        this.signature.value = signature;
+        const options = { arguments: wordsOf(fieldsOf(signature, given)), after };
+        const last = this.lastExecution.peek();
+        const execution = await execute(store.engine, analysis, options, view, last);
         batch(() => {
-          this.execution.value = execution;
-          this.error.value = undefined;
+          this.lastExecution.value = execution;
+          this.#outcome.value = { request };
           this.go(this.index.peek());
         });
       },
-      this.error,
-    );
-    whenChanged(
-      () => {
-        const [analysis, pass] = [store.frame.value?.analysis, this.finishedPass.value];
-        return analysis && pass !== undefined && !this.verdict.peek()
-          ? { analysis, pass }
-          : undefined;
+      (request, error) => {
+        this.#outcome.value = { request, error: detailsOf(error) };
       },
-      async ({ analysis, pass }) => {
-        this.verdictError.value = undefined;
-        this.#checked.value = {
-          analysis,
-          pass,
-          reply: await checkThrough(store.engine, analysis, pass),
-        };
-      },
-      this.verdictError,
     );
   }
 
-  change(options: Partial<RunOptions>): void {
+  setOpen(isOpen: boolean): void {
     batch(() => {
-      if (options.isOpen) {
-        this.execution.value = undefined;
+      if (isOpen) {
+        this.lastExecution.value = this.signature.value = this.#outcome.value = undefined;
         this.store.cloneByHand(undefined);
       }
-      this.store.run.value = { ...this.store.run.value, ...options };
-      this.index.value = 0;
-      this.isPlaying.value = false;
-      this.store.isPlaying.value = false;
+      this.store.isRunning.value = isOpen;
+      this.#rewind();
     });
+  }
+
+  /** Left out, the engine's examples are used. */
+  setArguments(given: Arguments | undefined, typedIn?: string): void {
+    this.store.change({ arguments: given }, typedIn);
+    this.#rewind();
+  }
+
+  /** On the words of a counterexample. */
+  runOn(words: string[]): void {
+    batch(() => {
+      this.setArguments(argumentsFromWords(words));
+      if (!this.isOpen.value) this.setOpen(true);
+    });
+  }
+
+  #rewind(): void {
+    this.index.value = 0;
+    this.isPlaying.value = false;
+    this.store.isPlaying.value = false;
   }
 
   go(index: number): void {

@@ -4,24 +4,22 @@ import { afterRequest, type Frame, withTrace } from "./frame";
 import type { Store } from "./store";
 import { theme } from "./theme";
 
-export type ExportKind = "ll" | "spvasm" | "spv" | "png" | Format;
+export type ExportKind = "ll" | "spvasm" | "spv" | "png" | "svg" | "dot";
 
 /** What can be saved. The form that the program came in is first. */
 export function exportKinds(store: Store): ExportKind[] {
   const shader: ExportKind[] = store.work.value?.isBinary ? ["spv", "spvasm"] : ["spvasm", "spv"];
-  const modules: ExportKind[] = store.frame.value?.analysis.language === "spirv" ? shader : ["ll"];
+  const modules: ExportKind[] = store.analysis.value?.language === "spirv" ? shader : ["ll"];
   return [...modules, "svg", "png", "dot"];
 }
 
 /** Browsers cannot make a canvas much larger than this on a side. */
 const LONGEST_PNG_SIDE = 8000;
 
-export async function exportFile(store: Store, kind: ExportKind): Promise<void> {
-  const frame = store.frame.value;
-  if (!frame) return;
+export async function exportFile(store: Store, frame: Frame, kind: ExportKind): Promise<void> {
   const { analysis, position } = frame;
   const stem = analysis.function.replace(/[^\w.-]/g, "_").slice(0, 80);
-  const source = analysis.trace.output;
+  const source = store.edited.value?.text ?? analysis.trace.output;
   if (kind === "ll" || kind === "spvasm")
     return download(`${stem}.${kind}`, new Blob([source], { type: "text/plain" }));
   if (kind === "spv") {
@@ -43,12 +41,11 @@ export async function exportPicture(
   store: Store,
   { analysis, position }: Frame,
   format: Format,
-  input = false,
 ): Promise<string> {
   const request = {
     ...afterRequest(analysis, position, store.view.value),
     theme: theme.value,
-    input,
+    exercise: store.exercise.isOn.value,
   };
   const ask = () => store.engine.call({ op: "export", format, ...request });
   return (await withTrace(store.engine, analysis, ask)).text;

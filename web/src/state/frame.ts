@@ -11,12 +11,13 @@ import type {
 } from "../engine/protocol";
 import type { Analysis } from "./analysis";
 import { loweringLength } from "./chapters";
-import type { Position, ViewOptions } from "./work";
+import type { Position } from "./position";
+import type { ViewOptions } from "./view";
 
 export interface Frame {
   analysis: Analysis;
   position: Position;
-  /** Missing when no pass ran. */
+  /** Missing for the input, and when no pass ran. */
   step?: StepInfo;
   before: Picture;
   after: Picture;
@@ -33,7 +34,7 @@ export function afterRequest(
   view: ViewOptions,
 ): PictureRequest {
   const base = { trace: trace.trace, detail: view.detail, collapsed: view.collapsed };
-  return trace.steps.length > 0 ? { ...base, ...position } : base;
+  return trace.steps[position.step] ? { ...base, ...position } : base;
 }
 
 function beforeRequest(
@@ -75,12 +76,9 @@ export interface FrameRequest {
   position: Position;
   view: ViewOptions;
   sections: Section[];
-  /** In an exercise, the steps that are no longer to be asked about. */
-  revealed?: ReadonlySet<number>;
+  /** In an exercise: the step is still to be predicted. */
+  isAsked: boolean;
 }
-
-export const isAsked = ({ revealed, position }: FrameRequest) =>
-  revealed?.has(position.step) === false;
 
 export async function fetchFrame(
   engine: Engine,
@@ -88,7 +86,7 @@ export async function fetchFrame(
   previous?: Frame,
 ): Promise<Frame> {
   const frame = await fetchRevealed(engine, request, previous);
-  return frame.step && isAsked(request) ? veiled(engine, frame, request.view) : frame;
+  return frame.step && request.isAsked ? veiled(engine, frame, request.view) : frame;
 }
 
 async function veiled(engine: Engine, frame: Frame, view: ViewOptions): Promise<Frame> {

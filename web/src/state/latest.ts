@@ -1,12 +1,10 @@
-import { effect, type Signal, untracked } from "@preact/signals";
-import { detailsOf } from "../engine/client";
-import type { ErrorDetails } from "../engine/protocol";
+import { effect, untracked } from "@preact/signals";
 
 /** Runs `fetch` whenever `input` changes, one at a time. Inputs that pile up meanwhile are skipped. */
 export function whenChanged<T>(
   input: () => T | undefined,
   fetch: (input: T, isCurrent: () => boolean) => Promise<void>,
-  failure: Signal<ErrorDetails | undefined>,
+  fail: (input: T, error: unknown) => void,
 ): void {
   let pending: T | undefined;
   let isRunning = false;
@@ -16,7 +14,7 @@ export function whenChanged<T>(
       const current = pending;
       pending = undefined;
       await fetch(current, () => pending === undefined).catch((error) => {
-        if (pending === undefined) failure.value = detailsOf(error);
+        if (pending === undefined) fail(current, error);
       });
     }
     isRunning = false;

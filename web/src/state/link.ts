@@ -1,34 +1,48 @@
 // The share-link format. docs/playground.md specifies it; every released version must stay readable.
 import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
-import { type Pass, readPipeline, spellPipeline } from "./pipeline";
+import { argumentsFromWords } from "../run/fields";
+import type { Answers, Doc, Work } from "./document";
+import { readPipeline, spellPipeline } from "./pipeline";
+import type { Landing } from "./position";
 import {
+  BEFORES,
   DEFAULT_VIEW,
-  detailNamed,
-  type Position,
-  type RunOptions,
+  DETAILS,
+  oneOf,
+  PANELS,
+  type PanelName,
   type ViewOptions,
-  type Work,
-} from "./work";
+} from "./view";
 
-const VERSION = "1";
+const VERSION = "2";
 /** In characters. A short link could otherwise unpack to more than a tab can hold. */
-export const LONGEST_LINKED_SOURCE = 32_000_000;
+const LONGEST_SOURCE = 32_000_000;
 /** In bytes. One of these unpacks to 4 MB at most. */
 const PIECE = 4096;
 
+/** Browsers refuse addresses of about 1 MB. */
+const LONGEST_LINK = 500_000;
+
 export interface Saved {
-  work: Work;
-  /** Left out, the first step that is not preparation. */
-  position?: Position;
+  doc: Doc;
+  landing: Landing;
   view: ViewOptions;
-  run: RunOptions;
-  cloning?: Pass[];
+  panel?: PanelName;
+  isRunning?: boolean;
   isExercise?: boolean;
 }
 
-export function packSource(source: string): string {
+/** The address is written at every step, and mostly with the same few texts. */
+const lastPacked = new Map<string, string>();
+
+function packSource(source: string): string {
+  const known = lastPacked.get(source);
+  if (known !== undefined) return known;
   const base64 = btoa(strFromU8(deflateSync(strToU8(source)), true));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const packed = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  if (lastPacked.size > 3) lastPacked.clear();
+  lastPacked.set(source, packed);
+  return packed;
 }
 
 /** Stops once the text is longer than `limit`. */
@@ -51,68 +65,104 @@ function unpackSource(packed: string, limit: number): string {
   return text;
 }
 
-/** The texts that a link carries, each from `packSource`. */
-interface Packed {
-  source?: string;
-  after?: string;
+type Field = [name: string, value: string | number | boolean | undefined];
+
+const repeated = (name: string, values: string[] = []) => values.map((it): Field => [name, it]);
+const unlessDefault = <T>(value: T, usual: T) => (value === usual ? undefined : value);
+
+const workFields = (work: Work, prefix = ""): Field[] => [
+  [`${prefix}pipeline`, spellPipeline(work.passes)],
+  [`${prefix}function`, work.function],
+  [`${prefix}binary`, work.isBinary],
+  [`${prefix}dump`, work.dump],
+  [`${prefix}source`, packSource(work.source)],
+];
+
+export function writeLink({ doc, landing, view, panel, isRunning, isExercise }: Saved): string {
+  const { work, edited, cloning, answers } = doc;
+  const marks = Object.entries(answers?.marks ?? {});
+  const origin = edited && workFields(edited.from, "after-");
+  const isOwnOrigin = String(origin) === String(workFields(work, "after-"));
+  const fields: Field[] = [
+    ["v", VERSION],
+    ["step", landing.step],
+    ["part", landing.part === undefined ? undefined : landing.part + 1],
+    ["detail", unlessDefault(view.detail, DEFAULT_VIEW.detail)],
+    ["before", unlessDefault(view.before, DEFAULT_VIEW.before)],
+    ...repeated("collapsed", view.collapsed),
+    ["panel", panel],
+    ["cloning", cloning && spellPipeline(cloning)],
+    ["exercise", isExercise],
+    ...repeated("shown", answers?.shown),
+    ...marks.map(([question, isRight]): Field => [isRight ? "right" : "wrong", question]),
+    ["run", isRunning],
+    ...repeated(
+      "argument",
+      Object.entries(doc.arguments ?? {}).map((it) => it.join("=")),
+    ),
+    ["after", edited && packSource(edited.text)],
+    ...(origin && !isOwnOrigin ? origin : []),
+    ...workFields(work),
+  ];
+  const given = fields.filter(([, value]) => value !== undefined && value !== false);
+  return `#${new URLSearchParams(given.map(([name, it]) => [name, it === true ? "1" : `${it}`]))}`;
 }
 
-export function writeLink(saved: Saved, packed: Packed): string {
-  const { work, position, view, run, cloning, isExercise } = saved;
-  const fields = new URLSearchParams({ v: VERSION, pipeline: spellPipeline(work.passes) });
-  if (work.function !== undefined) fields.set("function", work.function);
-  if (work.isBinary) fields.set("binary", "1");
-  if (work.dump !== undefined) fields.set("dump", String(work.dump));
-  if (position) fields.set("step", String(position.step + 1));
-  if (position?.part !== undefined) fields.set("part", String(position.part + 1));
-  if (view.detail !== DEFAULT_VIEW.detail) fields.set("detail", view.detail);
-  if (view.before !== DEFAULT_VIEW.before) fields.set("before", view.before);
-  for (const header of view.collapsed) fields.append("collapsed", header);
-  if (cloning) fields.set("cloning", spellPipeline(cloning));
-  if (isExercise) fields.set("exercise", "1");
-  if (run.isOpen) fields.set("run", "1");
-  for (const word of run.arguments ?? []) fields.append("argument", word);
-  if (packed.after !== undefined) fields.set("after", packed.after);
-  if (packed.source !== undefined) fields.set("source", packed.source);
-  return `#${fields}`;
-}
+export const fitsInAddress = (link: string, { work, edited }: Doc) =>
+  link.length <= LONGEST_LINK &&
+  Math.max(work.source.length, edited?.text.length ?? 0) <= LONGEST_SOURCE;
 
-/** Throws a message for the user. `kept` stands in for texts that the link leaves out. */
-export function readLink(hash: string, kept?: Packed): Saved {
+/** Throws a message for the user. A link that this page wrote and kept for itself may be of any size. */
+export function readLink(hash: string, isOwn = false): Saved {
   const fields = new URLSearchParams(hash.slice(1));
-  if (fields.get("v") !== VERSION)
+  const version = fields.get("v");
+  if (version !== "1" && version !== VERSION)
     throw new Error("This link was not made by this version of Loopscope.");
-  const unpack = (name: keyof Packed) => {
-    const packed = fields.get(name) ?? kept?.[name];
-    const limit = fields.has(name) ? LONGEST_LINKED_SOURCE : Number.POSITIVE_INFINITY;
-    return packed === undefined ? undefined : unpackSource(packed, limit);
+  const unpack = (name: string) => {
+    const packed = fields.get(name);
+    return packed === null ? undefined : unpackSource(packed, isOwn ? Infinity : LONGEST_SOURCE);
   };
-  const [source, after] = [unpack("source"), unpack("after")];
-  if (source === undefined)
-    throw new Error("This link holds no program. Open the file that goes with it.");
   const ordinal = (name: string) =>
     /^[1-9]\d{0,8}$/.test(fields.get(name) ?? "") ? Number(fields.get(name)) : undefined;
-  const [step, part] = [ordinal("step"), ordinal("part")];
-  return {
-    work: {
+  const readWork = (prefix: string): Work | undefined => {
+    const source = unpack(`${prefix}source`);
+    if (source === undefined) return undefined;
+    return {
       source,
-      isBinary: fields.has("binary"),
-      dump: ordinal("dump"),
-      function: fields.get("function") ?? undefined,
-      passes: readPipeline(fields.get("pipeline") ?? ""),
+      isBinary: fields.has(`${prefix}binary`),
+      dump: ordinal(`${prefix}dump`),
+      function: fields.get(`${prefix}function`) ?? undefined,
+      passes: readPipeline(fields.get(`${prefix}pipeline`) ?? ""),
+    };
+  };
+  const [work, after, part] = [readWork(""), unpack("after"), ordinal("part")];
+  if (!work) throw new Error("This link holds no program. Open the file that goes with it.");
+  const words = fields.getAll("argument");
+  const named = () => Object.fromEntries(words.map((it) => it.split(/=(.*)/s, 2)));
+  return {
+    doc: {
+      work,
+      edited: after === undefined ? undefined : { text: after, from: readWork("after-") ?? work },
+      arguments:
+        words.length === 0 ? undefined : version === "1" ? argumentsFromWords(words) : named(),
+      answers: readAnswers(fields),
+      cloning: fields.has("cloning") ? readPipeline(fields.get("cloning") ?? "") : undefined,
     },
-    position: step === undefined ? undefined : { step: step - 1, part: part && part - 1 },
+    landing: { step: fields.get("step") ?? undefined, part: part && part - 1 },
     view: {
-      detail: detailNamed(fields.get("detail")) ?? DEFAULT_VIEW.detail,
-      before: fields.get("before") === "previous" ? "previous" : "input",
+      detail: oneOf(DETAILS, fields.get("detail")) ?? DEFAULT_VIEW.detail,
+      before: oneOf(BEFORES, fields.get("before")) ?? DEFAULT_VIEW.before,
       collapsed: fields.getAll("collapsed"),
     },
-    run: {
-      isOpen: fields.has("run"),
-      arguments: fields.has("argument") ? fields.getAll("argument") : undefined,
-      after,
-    },
+    panel: oneOf(PANELS, fields.get("panel")),
+    isRunning: fields.has("run"),
     isExercise: fields.has("exercise"),
-    cloning: fields.has("cloning") ? readPipeline(fields.get("cloning") ?? "") : undefined,
   };
+}
+
+function readAnswers(fields: URLSearchParams): Answers {
+  const marks = ["right", "wrong"].flatMap((mark) =>
+    fields.getAll(mark).map((question) => [question, mark === "right"]),
+  );
+  return { shown: fields.getAll("shown"), marks: Object.fromEntries(marks) };
 }

@@ -1,6 +1,6 @@
 // Fetches the next frame while the user reads this one, so that Next does not wait for the engine.
 import type { Engine } from "../engine/client";
-import { type Frame, type FrameRequest, fetchFrame, isAsked } from "./frame";
+import { type Frame, type FrameRequest, fetchFrame } from "./frame";
 import { following } from "./position";
 
 /** Lets the current frame be painted first, and keeps out of the way of scrubbing. */
@@ -10,7 +10,7 @@ const MOST_SHAPES = 4000;
 
 const keyOf = (request: FrameRequest) => {
   const { position, view, sections } = request;
-  return JSON.stringify([position.step, position.part, view, sections, isAsked(request)]);
+  return JSON.stringify([position.step, position.part, view, sections, request.isAsked]);
 };
 
 export class Lookahead {

@@ -8,6 +8,9 @@ export interface Pass {
   loop?: string;
 }
 
+/** No loop has the empty name, so the analysis picks one. */
+export const FIRST_PASS: Pass = { name: "peel", parameters: { count: "1" }, loop: "" };
+
 /** No name holds a quote, so one that was typed is dropped. */
 export const quoted = (name: string) =>
   /^[\w.$-]+$/.test(name) ? name : `"${name.replaceAll('"', "")}"`;

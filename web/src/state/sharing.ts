@@ -1,37 +1,46 @@
-// The texts that the Share dialog copies, other than the page's own address.
+// The texts that the Share dialog copies.
 import { embedCode, iframeCode } from "../embed/markup";
 import { exportPicture } from "./export";
 import type { Frame } from "./frame";
-import { packSource, type Saved, writeLink } from "./link";
+import { fitsInAddress, type Saved, writeLink } from "./link";
+import { landingAt } from "./position";
 import type { Store } from "./store";
 
 const site = () => location.origin + location.pathname;
-const hashOf = (saved: Saved) => writeLink(saved, { source: packSource(saved.work.source) });
 
-function savedFrom(store: Store, { analysis, position }: Frame): Saved {
+export const isOnlyLocal = () => /^(127\.0\.0\.1|localhost|\[::1\])$/.test(location.hostname);
+
+export function fitsInLink({ saved }: Store): boolean {
+  return saved !== undefined && fitsInAddress(writeLink(saved), saved.doc);
+}
+
+/** Just the step on show, and the passes that led to it. */
+function stepOnShow(store: Store, { analysis, position }: Frame): Saved {
+  const { source, dump, passes } = analysis;
+  const { isBinary } = analysis.work;
   return {
-    work: {
-      ...analysis.work,
-      function: analysis.function,
-      passes: analysis.passes,
-      dump: analysis.dump,
-    },
-    position: { step: position.step },
+    doc: { work: { source, isBinary, dump, function: analysis.function, passes } },
+    landing: landingAt(analysis, position),
     view: store.view.value,
-    run: { isOpen: false },
     isExercise: store.exercise.isOn.value,
   };
 }
 
-/** It starts where the work does, and not where the teacher happens to be. */
-export const exerciseLink = (store: Store, frame: Frame) =>
-  site() + hashOf({ ...savedFrom(store, frame), position: undefined, isExercise: true });
-
-export async function embedMarkup(store: Store, frame: Frame): Promise<string> {
-  // The picture of an exercise is its input, or it would give the answer away.
-  const picture = await exportPicture(store, frame, "svg", store.exercise.isOn.value);
-  return embedCode(savedFrom(store, frame), picture, site());
+/** It has neither the student's answers, nor a result that belongs to an earlier source. */
+export function link(store: Store): string {
+  const { saved, frame } = store;
+  if (!saved) return site();
+  const work = frame.value ? stepOnShow(store, frame.value).doc.work : saved.doc.work;
+  const doc = { ...saved.doc, work, answers: undefined, edited: store.edited.value };
+  return site() + writeLink({ ...saved, doc });
 }
 
+/** It starts where the work does, and not where the teacher happens to be. */
+export const exerciseLink = (store: Store, frame: Frame) =>
+  site() + writeLink({ ...stepOnShow(store, frame), landing: {}, isExercise: true });
+
+export const embedMarkup = async (store: Store, frame: Frame) =>
+  embedCode(stepOnShow(store, frame), await exportPicture(store, frame, "figure"), site());
+
 export const iframeMarkup = (store: Store, frame: Frame) =>
-  iframeCode(hashOf(savedFrom(store, frame)), site());
+  iframeCode(writeLink(stepOnShow(store, frame)), site());

@@ -1,43 +1,46 @@
 import { batch, computed, signal } from "@preact/signals";
-import { detailsOf, type Engine } from "../engine/client";
-import type { ErrorDetails, Section } from "../engine/protocol";
-import { analyse, misnamed } from "./analysis";
+import type { Engine } from "../engine/client";
+import type { Section } from "../engine/protocol";
+import type { Analysis } from "./analysis";
+import { type Doc, type Work, withSource, withWork } from "./document";
+import { analyse } from "./fitting";
+import { follow } from "./following";
 import { unforced } from "./forcing";
 import { type Form, formOf, formsOf } from "./forms";
-import { whenChanged } from "./latest";
+import type { Frame, FrameRequest } from "./frame";
 import type { Saved } from "./link";
 import { Lookahead } from "./lookahead";
-import type { Pass } from "./pipeline";
-import { type Landing, landingIn } from "./position";
+import { FIRST_PASS, type Pass } from "./pipeline";
+import type { Landing } from "./position";
 import type { Scout } from "./scout";
-import { Stepping } from "./stepping";
-import { DEFAULT_VIEW, type Position, type RunOptions, type ViewOptions, type Work } from "./work";
+import { DEFAULT_VIEW, type PanelName, type ViewOptions } from "./view";
+import { Workbench } from "./workbench";
 
-export type PanelName = "checklist" | Section;
+const newDraft = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
 
-const LONGEST_UNDO = 50;
-/** No loop has the empty name, so the analysis picks one. */
-const FIRST_PASS: Pass = { name: "peel", parameters: { count: "1" }, loop: "" };
-
-/** All that the playground shows. Changing the work or the position fetches what follows from it. */
-export class Store extends Stepping {
-  readonly work = signal<Work | undefined>(undefined);
+/** The playground: a workbench, and the ways in which this page looks at it and opens programs. */
+export class Store extends Workbench {
   readonly view = signal<ViewOptions>(DEFAULT_VIEW);
-  readonly run = signal<RunOptions>({ isOpen: false });
-  /** While the cloner is worked by hand: the pipeline that ends in the `clone` being put together. */
-  readonly cloning = signal<Pass[] | undefined>(undefined);
+  readonly isRunning = signal(false);
   readonly panel = signal<PanelName | undefined>(undefined);
+  protected readonly sections = computed((): Section[] => {
+    const panel = this.panel.value;
+    return panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
+  });
+  readonly cloning = computed(() => this.doc.value?.cloning);
   /** Lines of the C source: the one that the pointer is on, or on whose code, and the editor's cursor's. */
   readonly hoveredLine = signal<number | undefined>(undefined);
   readonly cursorLine = signal<number | undefined>(undefined);
   readonly pointedLine = computed(() => this.hoveredLine.value ?? this.cursorLine.value);
   /** A message that is about something other than the work, such as a broken link. */
   readonly notice = signal<string | undefined>(undefined);
+  /** How many programs have been opened. */
+  readonly openings = signal(0);
+  /** Called just before another program is opened from within the page. */
+  onLeave = () => {};
 
   readonly forms = signal<Form[]>([]);
-  readonly #analysisError = signal<ErrorDetails | undefined>(undefined);
-  readonly #frameError = signal<ErrorDetails | undefined>(undefined);
-  readonly error = computed(() => this.#analysisError.value ?? this.#frameError.value);
+  readonly error = this.fault;
   /** The error, if it has a place in the source. */
   readonly sourceError = computed(() => {
     const error = this.error.value;
@@ -48,230 +51,166 @@ export class Store extends Stepping {
   readonly analysisOfText = computed(() =>
     this.analysis.value?.source === this.work.value?.source ? this.analysis.value : undefined,
   );
-  /** The work with the names that the analysis settled on, so that a link to it has no stale ones. */
-  readonly fittedWork = computed((): Work | undefined => {
-    const [work, analysis] = [this.work.value, this.analysis.value];
-    if (!work || analysis?.work !== work) return work;
-    const dump = work.dump && analysis.dump;
-    return { ...work, dump, function: work.function && analysis.function, passes: analysis.passes };
+  /** The edited result, if it was made from the function on show. Any other is only kept. */
+  readonly edited = computed(() => {
+    const [edited, analysis] = [this.doc.value?.edited, this.analysisOfText.value];
+    if (!edited || !analysis) return undefined;
+    const { source, dump = analysis.dump, function: name = analysis.function } = edited.from;
+    const belongs =
+      source === analysis.source && dump === analysis.dump && name === analysis.function;
+    return belongs ? edited : undefined;
   });
-
-  readonly undoable = signal<Partial<Work>[]>([]);
-  /** The position belongs to work that has no analysis yet, and not to the trace on show. */
-  readonly #isOpening = signal(false);
-  /** Where to go when the next trace arrives. Without it, the position stays. */
-  #landing: Landing | undefined;
-  /** The latest work that came from the editor. */
-  #edited: Work | undefined;
-  /** The latest work that came from a link, where a name that is not found may be a typing slip. */
-  #linked: Work | undefined;
+  readonly #frames: Lookahead;
 
   constructor(
-    readonly engine: Engine,
+    engine: Engine,
     readonly scout: Scout,
   ) {
-    super();
-    const frames = new Lookahead(engine);
-    whenChanged(
-      () => this.work.value,
-      (work, isCurrent) => this.#analyse(work, isCurrent),
-      this.#analysisError,
-    );
-    whenChanged(
-      () => {
-        if (this.#isOpening.value) return undefined;
-        const [analysis, panel] = [this.analysis.value, this.panel.value];
-        const sections: Section[] =
-          panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
-        const position = this.place.value;
-        const revealed = this.exercise.revealedIn(analysis);
-        return analysis && { analysis, position, view: this.view.value, sections, revealed };
-      },
-      async (request) => {
-        const frame = await frames.fetch(request, this.frame.peek());
-        batch(() => {
-          this.show(frame);
-          this.#frameError.value = undefined;
-        });
-      },
-      this.#frameError,
-    );
+    super(engine);
+    this.#frames = new Lookahead(engine);
+    this.start();
   }
 
-  /** The position, unless it still waits for a trace to land in. */
-  get settledPosition(): Position | undefined {
-    return this.#landing ? undefined : this.position.peek();
+  protected async analyse(work: Work, previous?: Analysis): Promise<Analysis> {
+    if (this.forms.peek().length === 0)
+      this.forms.value = formsOf((await this.engine.call({ op: "passes" })).passes);
+    const analysis = await analyse(this.engine, work, previous);
+    if (work.namedIn !== undefined && analysis.work !== work) await this.#followCloning(work);
+    if (analysis.slips.length > 0 && work === this.work.peek())
+      this.notice.value = analysis.slips.map((it) => it.replace(/[^?]$/, "$&.")).join(" ");
+    return analysis;
   }
 
-  /** Replaces the work, as an example or a file does. */
-  open(work: Work, landing: Landing = {}): void {
-    const current = this.work.value;
-    this.#landing = { pass: 0, ...landing };
+  async #followCloning(work: Work): Promise<void> {
+    const cloning = this.cloning.peek();
+    if (!cloning) return;
+    const { passes } = await follow(this.engine, work, cloning);
+    const doc = this.doc.peek();
+    const isWhole = passes.every((it): it is Pass => it !== undefined && it.loop !== "");
+    if (doc?.work !== work) return;
+    this.history.amend({ ...doc, cloning: isWhole ? passes : undefined });
+    if (!isWhole) this.notice.value = "A block that you had picked is gone. Undo brings it back.";
+  }
+
+  protected fetchFrame(request: FrameRequest, previous?: Frame): Promise<Frame> {
+    return this.#frames.fetch(request, previous);
+  }
+
+  /** What the address holds. */
+  get saved(): Saved | undefined {
+    const doc = this.doc.value;
+    const looks = { view: this.view.value, panel: this.panel.value };
+    const modes = { isRunning: this.isRunning.value, isExercise: this.exercise.isOn.value };
+    return doc && { doc, landing: this.landing.value, ...looks, ...modes };
+  }
+
+  /** Shows what the address holds. The browser has made an entry in its own history already. */
+  restore({ doc, landing, view, panel, isRunning = false, isExercise = false }: Saved): void {
     batch(() => {
-      if (current)
-        this.#remember({ function: undefined, isBinary: undefined, dump: undefined, ...current });
-      // A copy, so that the example that is on show can be opened again.
-      this.work.value = { ...work };
-      this.#isOpening.value = true;
+      this.#replace(doc, { pass: 0, ...landing });
+      this.view.value = view;
+      this.panel.value = panel;
+      this.isRunning.value = isRunning;
+      this.exercise.isOn.value = isExercise;
+    });
+  }
+
+  openLink(saved: Saved): void {
+    this.onLeave();
+    this.restore(saved);
+  }
+
+  openExample(work: Work, landing: Landing = {}): void {
+    this.onLeave();
+    // A copy, so that the example that is on show can be opened again.
+    this.#replace({ work: { ...work } }, { pass: 0, ...landing });
+  }
+
+  /** Opens other text under the passes on show, as far as they fit it. */
+  openSource(source: string, isBinary = false): void {
+    const shown = this.analysis.peek();
+    const passes = shown?.passes.length ? shown.passes.map(unforced) : [FIRST_PASS];
+    const names = { function: shown?.function, passes, namedIn: shown?.source };
+    const work: Work = { source, isBinary, ...names, origin: { kind: "opened" } };
+    this.onLeave();
+    this.#replace({ work, draft: newDraft() }, { pass: 0 });
+  }
+
+  #replace(doc: Doc, landing: Landing): void {
+    batch(() => {
+      this.commit(doc, landing);
       this.setView({ collapsed: [] });
-      this.run.value = { isOpen: false };
-      this.cloning.value = undefined;
+      this.isRunning.value = false;
       this.isPlaying.value = false;
       this.notice.value = undefined;
+      this.openings.value++;
     });
   }
 
-  openLink({ work, position, view, run, cloning, isExercise = false }: Saved): void {
-    batch(() => {
-      this.open(work);
-      this.#linked = this.work.value;
-      if (position) {
-        this.#landing = undefined;
-        this.position.value = position;
-      }
-      this.view.value = view;
-      this.run.value = run;
-      this.cloneByHand(cloning);
-      this.exercise.switchTo(isExercise);
-    });
+  /** What was undone is about to leave the history. It stays among the recent programs, as its own draft. */
+  protected override commit(doc: Doc, landing?: Landing, typedIn?: string): void {
+    const isFork = doc.draft !== undefined && this.history.canRedo.peek();
+    super.commit(isFork ? { ...doc, draft: newDraft() } : doc, landing, typedIn);
   }
 
-  /** Opens other text under the last pass that was chosen. */
-  openSource(source: string, isBinary = false): void {
-    const last = this.work.value?.passes.at(-1) ?? FIRST_PASS;
-    this.open({ source, isBinary, passes: [this.portable(last, last.loop)] });
+  override edit(source: string, isRewrite: boolean): void {
+    const doc = this.doc.peek();
+    if (!doc || source === doc.work.source) return;
+    const draft = (!isRewrite && doc.draft) || newDraft();
+    this.commit({ ...withSource(doc, source), draft }, undefined, isRewrite ? undefined : "source");
   }
 
-  /** The pass as it suits another function, where the blocks and values that it names mean nothing. */
-  portable(pass: Pass, loop = ""): Pass {
-    const form = formOf(this.forms.peek(), pass);
-    if (form?.needsNames) return FIRST_PASS;
-    return form?.actsOnFunction ? pass : { ...unforced(pass), loop };
+  /** Changes a part of the document that the trace does not depend on. */
+  change(change: Pick<Doc, "edited" | "arguments" | "cloning">, typedIn?: string): void {
+    const doc = this.doc.peek();
+    const draft = doc?.draft ?? (change.edited && newDraft());
+    if (doc) this.commit({ ...doc, ...change, draft }, undefined, typedIn);
+  }
+
+  /** Goes back to the program and the passes that the edited result was made from. */
+  returnToEdited(): void {
+    const doc = this.doc.peek();
+    if (doc?.edited)
+      this.commit({ ...withWork(doc, doc.edited.from), draft: newDraft() }, { pass: 0 });
   }
 
   /** Opens the cloner on the last of `passes`, or closes it. */
-  cloneByHand(passes: Pass[] | undefined): void {
+  cloneByHand(cloning: Pass[] | undefined): void {
     batch(() => {
-      this.cloning.value = passes;
+      if (cloning !== this.cloning.peek()) this.change({ cloning });
       this.isPlaying.value = false;
-      if (passes && this.run.value.isOpen) this.run.value = { ...this.run.value, isOpen: false };
+      if (cloning) this.isRunning.value = false;
     });
   }
 
-  /** Typing has its own undo, in the editor. */
-  edit(source: string): void {
-    if (!this.work.value || source === this.work.value.source) return;
-    this.#edited = { ...this.work.value, source };
-    this.work.value = this.#edited;
-  }
-
-  choose(passes: Pass[], name = this.analysis.value?.function, landing: Landing = {}): void {
-    const work = this.work.value;
-    if (!work) return;
-    this.#remember({ function: work.function, passes: work.passes });
-    this.#landing = landing;
-    this.#changeTo({ ...work, function: name, passes });
-  }
-
-  /** Takes the last pass to another function. */
-  chooseFunction(name: string, loop?: string): void {
-    this.choose([this.portable(this.analysis.value?.passes.at(-1) ?? FIRST_PASS, loop)], name);
+  /** Takes the last pass to another function, where the blocks and values that it names mean nothing. */
+  chooseFunction(name: string, loop = ""): void {
+    const last = this.work.peek()?.passes.at(-1) ?? FIRST_PASS;
+    const form = formOf(this.forms.peek(), last);
+    const pass = form?.needsNames ? FIRST_PASS : unforced(last);
+    this.choose([form?.actsOnFunction && !form.needsNames ? pass : { ...pass, loop }], {}, name);
   }
 
   /** Reads another dump of a log, under the same passes. */
   chooseDump(dump: number): void {
-    const work = this.work.value;
-    if (!work) return;
-    this.#remember({ dump: work.dump });
-    this.#landing = { pass: 0 };
-    batch(() => {
-      this.run.value = { isOpen: this.run.value.isOpen };
-      this.work.value = { ...work, dump };
-    });
-  }
-
-  /** Runs a variation of the passes on show, and keeps the user's place in them. */
-  rerun(passes: Pass[], landing: Landing): void {
-    this.choose(passes, undefined, landing);
-  }
-
-  undo(): void {
-    const [work, earlier] = [this.work.value, this.undoable.value.at(-1)];
-    if (!work || !earlier) return;
-    this.undoable.value = this.undoable.value.slice(0, -1);
-    this.#landing = {};
-    this.#changeTo({ ...work, ...earlier });
-  }
-
-  retry(): void {
-    if (this.work.value) this.work.value = { ...this.work.value };
+    const doc = this.doc.peek();
+    if (doc)
+      this.commit({ ...withWork(doc, { ...doc.work, dump }), arguments: undefined }, { pass: 0 });
   }
 
   /** An exercise starts where the work opens. */
   toggleExercise(): void {
-    const analysis = this.analysis.value;
     batch(() => {
       this.exercise.switchTo(!this.exercise.isOn.value);
-      if (!analysis || !this.exercise.isOn.value) return;
-      this.go(landingIn(analysis, { pass: 0 }));
-      this.run.value = { ...this.run.value, isOpen: false };
-      this.panel.value = undefined;
+      if (!this.exercise.isOn.value) return;
       this.cloneByHand(undefined);
+      this.land({ pass: 0 });
+      this.isRunning.value = false;
+      this.panel.value = undefined;
     });
   }
 
   setView(change: Partial<ViewOptions>): void {
     this.view.value = { ...this.view.value, ...change };
-  }
-
-  override go(position: Position | undefined): boolean {
-    // If the new work failed, the old trace stays on show and can still be stepped through.
-    if (this.#analysisError.value) this.#isOpening.value = false;
-    return super.go(position);
-  }
-
-  /** Other passes give another result, and another function takes other arguments. */
-  #changeTo(work: Work): void {
-    const [{ isOpen, arguments: words }, shown] = [this.run.value, this.analysis.value];
-    const isSameFunction =
-      work.source === shown?.source && (work.function ?? shown.function) === shown.function;
-    batch(() => {
-      this.run.value = { isOpen, arguments: isSameFunction ? words : undefined };
-      this.cloning.value = undefined;
-      this.work.value = work;
-    });
-  }
-
-  #remember(work: Partial<Work>): void {
-    this.undoable.value = [...this.undoable.value.slice(1 - LONGEST_UNDO), work];
-  }
-
-  async #analyse(work: Work, isCurrent: () => boolean): Promise<void> {
-    if (this.forms.peek().length === 0)
-      this.forms.value = formsOf((await this.engine.call({ op: "passes" })).passes);
-    const analysis = await analyse(this.engine, work, this.analysis.peek()).catch((error) => {
-      const { code } = detailsOf(error);
-      if (code !== "bad-pipeline" && (code !== "unknown-block" || this.analysis.peek()))
-        throw error;
-      // Only a link can hold passes that the controls could not make, or mend. Keep its program.
-      this.notice.value = `This link’s passes were left out: ${detailsOf(error).message}`;
-      if (isCurrent()) this.work.value = { ...work, passes: [FIRST_PASS] };
-    });
-    const slip = analysis && work === this.#linked && (await misnamed(this.engine, analysis));
-    if (!analysis || !isCurrent()) return;
-    batch(() => {
-      if (slip) this.notice.value = `This link was not followed exactly: ${slip}`;
-      const shown = this.analysis.peek();
-      // A small edit keeps the step, but another function pasted over this one starts afresh.
-      const isReplaced =
-        work === this.#edited &&
-        (analysis.function !== shown?.function || analysis.language !== shown.language);
-      if (this.#landing || isReplaced)
-        this.position.value = landingIn(analysis, this.#landing ?? {});
-      this.#landing = undefined;
-      this.analysis.value = analysis;
-      this.#isOpening.value = false;
-      this.#analysisError.value = undefined;
-    });
   }
 }

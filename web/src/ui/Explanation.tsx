@@ -1,12 +1,10 @@
 // What is said about the step on show.
 import type { StepInfo } from "../engine/protocol";
-import { type Chapter, chapterAt, openingOf } from "../state/chapters";
 import type { Frame } from "../state/frame";
-import { withPartsToggled } from "../state/position";
-import type { Position } from "../state/work";
+import { type Position, withPartsToggled } from "../state/position";
 import { Prose } from "./Prose";
 
-const TAGS: Partial<Record<Chapter["kind"], string>> = {
+const TAGS: Partial<Record<StepInfo["chapter"], string>> = {
   lower: "lowering",
   prepare: "preparation",
 };
@@ -19,8 +17,8 @@ export function Explanation({
   step: StepInfo;
 }) {
   const { steps, results } = analysis.trace;
-  const kind = chapterAt(steps, position.step)?.kind ?? "own";
-  const opensRun = position.step === openingOf(steps, step.result);
+  const kind = step.chapter;
+  const opensRun = position.step === results[step.result]?.firstOwnStep;
   const idle = kind === "lower" ? ["After this, the pass finds nothing to do."] : [];
   const notes = opensRun ? [...idle, ...(results[step.result]?.notes ?? [])] : [];
   const text =
@@ -33,7 +31,8 @@ export function Explanation({
         <span class="count">
           Step {position.step + 1} of {steps.length}
         </span>{" "}
-        {step.title} {TAGS[kind] && <span class="tag">{TAGS[kind]}</span>}
+        {step.title} {step.isRefusal && <span class="tag refusal">✗ refused</span>}
+        {TAGS[kind] && <span class="tag">{TAGS[kind]}</span>}
         {position.part !== undefined && (
           <span class="count">
             · {position.part + 1} of {step.parts.length}
@@ -42,6 +41,33 @@ export function Explanation({
       </h2>
       <p>
         <Prose text={text} /> {step.upstream && <small class="upstream">({step.upstream})</small>}
+      </p>
+    </>
+  );
+}
+
+/** In place of a step: for the input, and for passes that have none. */
+export function NoStep({ frame: { analysis } }: { frame: Frame }) {
+  const { steps, results } = analysis.trace;
+  if (steps.length > 0)
+    return (
+      <>
+        <h2>
+          <span class="count">Step 0 of {steps.length}</span> The input
+        </h2>
+        <p>No pass has run yet.</p>
+      </>
+    );
+  const [reason] = results.flatMap((it) => (it.reason ? [`Refused: ${it.reason.message}.`] : []));
+  const [note] = results.flatMap((it) => it.notes);
+  const noLoop = `\`@${analysis.function}\` has no natural loop. A cycle with more than one way in is not one, and an optimizer may have removed yours.`;
+  const idle = results.length > 0 ? "These passes find nothing to do here." : "No pass has run.";
+  const lacksLoop = analysis.loops.length === 0 && results.length === 0;
+  return (
+    <>
+      <h2>Nothing to step through</h2>
+      <p>
+        <Prose text={lacksLoop ? noLoop : (reason ?? note ?? idle)} />
       </p>
     </>
   );

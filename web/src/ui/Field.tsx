@@ -1,8 +1,10 @@
 // The field for a form's count or value.
 import { useSignal } from "@preact/signals";
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import { usedValues } from "../graph/shapes";
 import type { Store } from "../state/store";
+
+const MOST = 1_000_000;
 
 interface Props {
   store: Store;
@@ -16,6 +18,7 @@ interface Props {
 
 export function Field({ store, kind, label, entry, onEntry }: Props) {
   const list = useId();
+  const shown = useRef(entry);
   const suggestions = useSignal<string[]>([]);
   const suggest = () => {
     const picture = store.frame.peek()?.before;
@@ -26,15 +29,20 @@ export function Field({ store, kind, label, entry, onEntry }: Props) {
     defaultValue: entry,
     onInput: ({ currentTarget: input }: { currentTarget: HTMLInputElement }) =>
       input.validity.valid && onEntry(input.value, false),
-    onChange: ({ currentTarget: input }: { currentTarget: HTMLInputElement }) =>
-      input.reportValidity() && onEntry(input.value, true),
+    onChange: ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
+      if (input.validity.valid) return onEntry(input.value, true);
+      // The field must not say one thing while the graphs show another.
+      store.notice.value = `A count is a whole number from 1 to ${MOST.toLocaleString("en")}, so it stays at ${entry}.`;
+      input.value = entry;
+    },
   };
   // What is being typed must not be overwritten when the page redraws.
   const follow = (input: HTMLInputElement | null) => {
-    if (input && input !== document.activeElement) input.value = entry;
+    if (input && (input !== document.activeElement || entry !== shown.current)) input.value = entry;
+    if (input) shown.current = entry;
   };
   if (kind === "count")
-    return <input {...shared} ref={follow} type="number" required min={1} max={1_000_000} />;
+    return <input {...shared} ref={follow} type="number" required min={1} max={MOST} />;
   return (
     <>
       <input

@@ -13,7 +13,7 @@ export function GalleryDialog({ store, onClose }: { store: Store; onClose(): voi
   const showsShaders = useSignal(store.analysis.value?.language === "spirv");
   const wanted = useSignal("");
   const open = ({ work, start }: Example) => {
-    store.open(work, start);
+    store.openExample(work, start);
     onClose();
   };
   const topics = TOPICS.map(({ topic, examples }) => ({

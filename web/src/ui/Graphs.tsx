@@ -40,9 +40,9 @@ export function Graphs(props: Props) {
   useLayoutEffect(() => {
     let subject: string | undefined;
     return effect(() => {
-      const stepped = store.frame.value;
+      const stepped = store.lastFrame.value;
       if (!stepped) return;
-      const execution = runner.isOpen.value ? runner.execution.value : undefined;
+      const execution = runner.isOpen.value ? runner.lastExecution.value : undefined;
       const frame = execution
         ? { ...stepped, before: execution.before.picture, after: execution.after.picture }
         : stepped;
@@ -50,7 +50,7 @@ export function Graphs(props: Props) {
       const followed = execution
         ? { ...frame.after, focus: frame.after.bounds, action: currentBox(runner) ?? null }
         : frame.after;
-      const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.undoable.peek().length} ${!execution}`;
+      const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.openings.peek()} ${!execution}`;
       const showsResult = !execution && frame.step?.phase === "verify";
       camera.follow([frame.before, followed], next !== subject, showsResult);
       subject = next;
@@ -58,8 +58,12 @@ export function Graphs(props: Props) {
     });
   }, [store, runner, camera, framed]);
 
+  // A bad argument leaves both programs as they are.
+  const runError = runner.isOpen.value ? runner.error.value : undefined;
+  const isStale =
+    store.isStale.value || (runError !== undefined && runError.code !== "bad-arguments");
   return (
-    <div class="graphs" data-front={front.value} data-stale={store.error.value !== undefined}>
+    <div class="graphs" data-front={front.value} data-stale={isStale}>
       <Pane {...props} side="before" framed={framed}>
         <h2>Before</h2>
         <select
@@ -78,6 +82,7 @@ export function Graphs(props: Props) {
         <button
           type="button"
           class="by-hand"
+          disabled={store.isStale.value}
           title="Pick blocks and edges of the input, and copy them"
           onClick={() => store.cloneByHand([clonePass(NO_SETS)])}
         >
@@ -109,7 +114,7 @@ function Pane({
     onChooseLoop({ header, side: showsInput ? "input" : "after" });
   };
   // A result that was edited by hand has lines of its own.
-  const isEdited = side === "after" && runner.isOpen.value && store.run.value.after !== undefined;
+  const isEdited = side === "after" && runner.isOpen.value && store.edited.value !== undefined;
   return (
     <section class={`pane ${side}`} aria-label={side === "before" ? "Before" : "After"}>
       <div class="bar">{children}</div>

@@ -6,9 +6,10 @@ import type { Store } from "../state/store";
 import { switchTheme, theme } from "../state/theme";
 import { GalleryDialog } from "./Gallery";
 import { HelpDialog } from "./HelpDialog";
+import { OpenDialog } from "./OpenDialog";
 import { ShareDialog } from "./ShareDialog";
 
-const DIALOGS = { gallery: GalleryDialog, share: ShareDialog, help: HelpDialog };
+const DIALOGS = { gallery: GalleryDialog, open: OpenDialog, share: ShareDialog, help: HelpDialog };
 
 export function Header({
   store,
@@ -27,10 +28,11 @@ export function Header({
     dialog.value = name;
   };
   const openPicked = async (input: HTMLInputElement) => {
+    dialog.value = undefined;
     await openFile(store, input.files?.[0]);
     input.value = "";
   };
-  const OpenDialog = dialog.value && DIALOGS[dialog.value];
+  const Shown = dialog.value && DIALOGS[dialog.value];
   return (
     <div class="bar menu">
       <h1>Loopscope</h1>
@@ -44,7 +46,7 @@ export function Header({
       <button
         type="button"
         aria-pressed={runner.isOpen.value}
-        onClick={() => runner.change({ isOpen: !runner.isOpen.value })}
+        onClick={() => runner.setOpen(!runner.isOpen.value)}
       >
         Run
       </button>
@@ -56,7 +58,7 @@ export function Header({
       >
         Exercise
       </button>
-      <button type="button" onClick={() => picker.current?.click()}>
+      <button type="button" onClick={show("open")}>
         Open
       </button>
       <input
@@ -78,7 +80,7 @@ export function Header({
       <button type="button" aria-label="Help" onClick={show("help")}>
         ?
       </button>
-      {OpenDialog && <OpenDialog store={store} onClose={show()} />}
+      {Shown && <Shown store={store} onPickFile={() => picker.current?.click()} onClose={show()} />}
     </div>
   );
 }

@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import type { PlaceInfo } from "../engine/protocol";
 import type { Camera } from "../graph/camera";
 import { boxOfPlace, markPlace } from "../graph/pointing";
-import type { PanelName, Store } from "../state/store";
+import type { Store } from "../state/store";
+import type { PanelName } from "../state/view";
 import type { LoopChoice } from "./LoopDialog";
 import { Checklist, Diff, Edits, Invariants, Maps, type PanelProps, Trees } from "./panel-contents";
 

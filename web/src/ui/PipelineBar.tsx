@@ -8,8 +8,9 @@ import { Field } from "./Field";
 import type { LoopChoice } from "./LoopDialog";
 import { loopLabel } from "./loop-label";
 
-/** No header has this name, since a name never holds a quote. */
+/** No header has these names, since a name never holds a quote. */
 const EVERY_LOOP = '"';
+const GONE = '""';
 
 interface Props {
   store: Store;
@@ -17,15 +18,50 @@ interface Props {
 }
 
 export function PipelineBar({ store, onChooseLoop }: Props) {
+  const { canUndo, canRedo } = store.history;
+  // The menus are of the last text that could be read.
+  const isOutdated = store.isStale.value && !store.analysisOfText.value;
+  return (
+    <div class="bar pipeline">
+      <fieldset disabled={isOutdated}>
+        <Menus store={store} onChooseLoop={onChooseLoop} />
+      </fieldset>
+      <button
+        type="button"
+        class="history"
+        aria-label="Undo"
+        title="Undo (Ctrl+Z)"
+        disabled={!canUndo.value}
+        onClick={store.undo}
+      >
+        ↶
+      </button>
+      <button
+        type="button"
+        class="history"
+        aria-label="Redo"
+        title="Redo (Ctrl+Shift+Z)"
+        disabled={!canRedo.value}
+        onClick={store.redo}
+      >
+        ↷
+      </button>
+    </div>
+  );
+}
+
+function Menus({ store, onChooseLoop }: Props) {
   /** A form that was picked, but cannot run until it is given a value. */
   const waiting = useSignal<Form | undefined>(undefined);
   useSignalEffect(() => {
     if (store.work.value || store.cloning.value) waiting.value = undefined;
   });
   const [analysis, forms, cloning] = [store.analysis.value, store.forms.value, store.cloning.value];
-  if (!analysis || !forms[0]) return <div class="bar pipeline" />;
+  if (!analysis || !forms[0]) return null;
   const { loops, functions } = analysis;
-  const passes = cloning ?? analysis.passes;
+  // A pass that has lost its loop stays in the menus, so that it can be given another.
+  const lost = analysis.waiting.slice(-1).map((it) => ({ ...it, loop: it.loop && GONE }));
+  const passes = cloning ?? [...analysis.passes, ...lost];
   const [earlier, last] = [passes.slice(0, -1), passes.at(-1) ?? forms[0].template];
   const lastForm = formOf(forms, last) ?? forms[0];
   const form = waiting.value ?? lastForm;
@@ -34,7 +70,7 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
   const loop = lastForm.actsOnFunction ? "" : last.loop;
 
   const change = (form: Form, entry: string, loop: string | undefined) => {
-    const pass = filledIn(form, entry, loop);
+    const pass = filledIn(form, entry, loop === GONE ? "" : loop);
     if (pass) store.choose([...earlier, pass]);
     else if (form.blank?.kind === "sets") store.cloneByHand([...earlier, clonePass(NO_SETS)]);
     else waiting.value = form;
@@ -46,7 +82,7 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
   };
 
   return (
-    <div class="bar pipeline">
+    <>
       <label>
         <span>Function</span>
         <select
@@ -89,6 +125,11 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
               </option>
             ))}
             <option value={EVERY_LOOP}>every loop</option>
+            {loop === GONE && (
+              <option value={GONE} disabled>
+                gone
+              </option>
+            )}
           </select>
         </label>
       )}
@@ -126,17 +167,10 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
       <button
         type="button"
         disabled={cloning !== undefined}
-        onClick={() => onChooseLoop({ header: last.loop, side: "after" })}
+        onClick={() => onChooseLoop({ header: analysis.passes.at(-1)?.loop, side: "after" })}
       >
         Add a pass
       </button>
-      <button
-        type="button"
-        disabled={store.undoable.value.length === 0}
-        onClick={() => store.undo()}
-      >
-        Undo
-      </button>
-    </div>
+    </>
   );
 }

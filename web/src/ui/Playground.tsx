@@ -26,9 +26,10 @@ export function Playground({ store }: { store: Store }) {
   const camera = useMemo(() => new Camera(), []);
   const runner = useMemo(() => new Runner(store), [store]);
   const isRunning = runner.isOpen.value;
-  const [analysis, frame, cloning] = [store.analysis.value, store.frame.value, store.cloning.value];
-  const editsResult = isRunning && store.run.value.after !== undefined;
-  const editResult = () => runner.change({ after: store.analysis.value?.trace.output });
+  const frame = store.frame.value;
+  const analysis = store.isStale.value ? undefined : store.analysis.value;
+  const cloning = analysis && store.cloning.value;
+  const editsResult = isRunning && store.edited.value !== undefined;
   const source = useSourcePane(store, runner);
   const chosenLoop = useSignal<LoopChoice | undefined>(undefined);
   const chooseLoop = (choice?: LoopChoice) => {
@@ -50,7 +51,7 @@ export function Playground({ store }: { store: Store }) {
         />
         <PipelineBar store={store} onChooseLoop={chooseLoop} />
       </header>
-      <main>
+      <main aria-busy={store.isBusy.value || runner.isBusy.value}>
         <div class="workspace">
           <SourcePane
             store={store}
@@ -70,13 +71,13 @@ export function Playground({ store }: { store: Store }) {
                   <ExhibitPane
                     theme={theme.value}
                     frame={frame}
-                    onRerun={(passes, landing) => store.rerun(passes, landing)}
+                    onRerun={(passes, landing) => store.choose(passes, landing)}
                   />
                 )}
                 <Status store={store} onVisit={source.visit} />
               </div>
               {isRunning ? (
-                <RunDrawer runner={runner} isEdited={editsResult} onEdit={editResult} />
+                <RunDrawer store={store} runner={runner} />
               ) : (
                 <Panels store={store} camera={camera} onChooseLoop={chooseLoop} />
               )}

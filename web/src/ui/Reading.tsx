@@ -13,7 +13,7 @@ export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place
     .sort((a, b) => a.line - b.line);
   if (dumps.length < 2 && repairs.length === 0) return null;
   // A dump that cannot be read has no analysis, but stays chosen beside its error.
-  const dump = store.fittedWork.value?.dump ?? analysis.dump;
+  const dump = store.work.value?.dump ?? analysis.dump;
   return (
     <section class="reading" aria-label="How the text was read">
       {dumps.length > 1 && (

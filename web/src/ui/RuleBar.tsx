@@ -6,7 +6,11 @@ import type { Runner } from "../run/runner";
 import { forced, isForced, remedied, unforced } from "../state/forcing";
 import type { Frame } from "../state/frame";
 import type { Store } from "../state/store";
+import { ForcedWarning } from "./ForcedWarning";
 import { Prose } from "./Prose";
+
+const refusingStep = ({ analysis, step }: Frame) =>
+  analysis.trace.steps.findIndex((it) => it.isRefusal && it.result === step?.result);
 
 export function RuleBar({ store, runner }: { store: Store; runner: Runner }) {
   const frame = store.frame.value;
@@ -14,7 +18,7 @@ export function RuleBar({ store, runner }: { store: Store; runner: Runner }) {
   if (frame.analysis.passes.some(isForced))
     return <Warning store={store} runner={runner} frame={frame} />;
   const run = frame.step && frame.analysis.trace.results[frame.step.result];
-  const hasOffer = run && (run.ifForced || run.reason?.remedy) && !runner.isOpen.value;
+  const hasOffer = run && (run.ifForced || refusingStep(frame) >= 0) && !runner.isOpen.value;
   return hasOffer ? <Offers store={store} frame={frame} run={run} /> : null;
 }
 
@@ -27,18 +31,20 @@ function Offers({ store, frame, run }: { store: Store; frame: Frame; run: Traced
     try {
       const named = { ...pass, loop: run.loop ?? undefined };
       const passes = await remedied(store.engine, analysis, earlier, named, remedy);
-      if (store.analysis.value === analysis) store.rerun(passes, { pass: earlier.length });
+      if (store.analysis.value === analysis) store.choose(passes, { pass: earlier.length });
     } catch (error) {
       store.notice.value = detailsOf(error).message;
     }
   };
-  const force = () => store.rerun([...earlier, forced(pass)], { phase: frame.step?.phase });
-  const refusal = analysis.trace.steps.findLastIndex(({ result }) => result === frame.step?.result);
+  const force = () => store.choose([...earlier, forced(pass)], { phase: frame.step?.phase });
+  const refusal = refusingStep(frame);
   return (
     <section class="rule-bar" aria-label="Rules">
       <p>
-        {run.status === "refused" ? (
-          `Refused at step ${refusal + 1}.`
+        {refusal >= 0 ? (
+          <button type="button" class="refused" onClick={() => store.go({ step: refusal })}>
+            ✗ Refused at step {refusal + 1}
+          </button>
         ) : (
           <Prose text={`What if this pass were to ${run.ifForced}?`} />
         )}
@@ -63,7 +69,7 @@ function Warning({ store, runner, frame }: { store: Store; runner: Runner; frame
   return (
     <section class="rule-bar forced" aria-label="Rules">
       <p role="status">
-        <strong>⚠ Forced:</strong> the result may be wrong.
+        <ForcedWarning trace={trace} />
       </p>
       {!runner.isOpen.value && (
         <button
@@ -76,7 +82,7 @@ function Warning({ store, runner, frame }: { store: Store; runner: Runner; frame
       )}
       <button
         type="button"
-        onClick={() => store.rerun(passes.map(unforced), { phase: frame.step?.phase })}
+        onClick={() => store.choose(passes.map(unforced), { phase: frame.step?.phase })}
       >
         Stop forcing
       </button>

@@ -1,12 +1,19 @@
 // Links, embed code and files.
 import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
-import { addressHoldsSource } from "../state/address";
 import { type ExportKind, exportFile, exportKinds } from "../state/export";
 import type { Frame } from "../state/frame";
-import { embedMarkup, exerciseLink, iframeMarkup } from "../state/sharing";
+import {
+  embedMarkup,
+  exerciseLink,
+  fitsInLink,
+  iframeMarkup,
+  isOnlyLocal,
+  link,
+} from "../state/sharing";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
+import { Prose } from "./Prose";
 
 interface Props {
   store: Store;
@@ -22,7 +29,11 @@ const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
   dot: ["DOT", "This step’s graph, for Graphviz"],
 };
 
+const MODULES: ExportKind[] = ["ll", "spv", "spvasm"];
 const TOO_LARGE = "This program is too large for a link";
+const NO_RESULT = "Not until the error is mended";
+const ONLY_LOCAL =
+  "This page’s address works on this machine only, and so do links and embed code from it. For others, publish what `loopscope site` writes.";
 
 interface Copy {
   what: string;
@@ -55,8 +66,10 @@ export function ShareDialog({ store, onClose }: Props) {
       .then((text) => {
         outcome.value = text;
       });
-  const frame = store.frame.value;
-  const copyAddress = async () => navigator.clipboard.writeText(location.href);
+  // While the engine works, the frame may be that of the last text.
+  const frame = store.isBusy.value ? undefined : store.frame.value;
+  const [fits, absence] = [fitsInLink(store), store.isStale.value ? NO_RESULT : undefined];
+  const copyAddress = async () => navigator.clipboard.writeText(link(store));
   const copy = async (write: Copy["write"]) =>
     frame && navigator.clipboard.writeText(await write(store, frame));
   return (
@@ -64,14 +77,14 @@ export function ShareDialog({ store, onClose }: Props) {
       <div class="cards">
         <button
           type="button"
-          disabled={!addressHoldsSource()}
+          disabled={!fits}
           onClick={() => report(copyAddress(), "Link copied.")}
         >
           <strong>Copy link</strong>{" "}
-          <span>{addressHoldsSource() ? "The program, the passes and this step" : TOO_LARGE}</span>
+          <span>{fits ? "The program, the passes and this step" : TOO_LARGE}</span>
         </button>
         {COPIES.map(({ what, meaning, write }) => {
-          const isTooLarge = write !== embedMarkup && !addressHoldsSource();
+          const isTooLarge = write !== embedMarkup && !fits;
           return (
             <button
               type="button"
@@ -81,24 +94,32 @@ export function ShareDialog({ store, onClose }: Props) {
                 report(copy(write), `${what.charAt(0).toUpperCase()}${what.slice(1)} copied.`)
               }
             >
-              <strong>Copy {what}</strong> <span>{isTooLarge ? TOO_LARGE : meaning}</span>
+              <strong>Copy {what}</strong>{" "}
+              <span>{isTooLarge ? TOO_LARGE : (absence ?? meaning)}</span>
             </button>
           );
         })}
         {exportKinds(store).map((kind) => {
-          const [title, meaning] = EXPORTS[kind];
+          const [title, usual] = EXPORTS[kind];
+          const isEdited = store.edited.value && MODULES.includes(kind);
+          const meaning = absence ?? (isEdited ? "The result as you have edited it" : usual);
           return (
             <button
               type="button"
               key={kind}
-              disabled={!store.frame.value}
-              onClick={() => report(exportFile(store, kind), `${title} saved.`)}
+              disabled={!frame}
+              onClick={() => frame && report(exportFile(store, frame, kind), `${title} saved.`)}
             >
               <strong>{title}</strong> <span>{meaning}</span>
             </button>
           );
         })}
       </div>
+      {isOnlyLocal() && (
+        <p>
+          <Prose text={ONLY_LOCAL} />
+        </p>
+      )}
       <p role="status">
         {outcome.value || "Nothing leaves this browser: a link carries the program in itself."}
       </p>

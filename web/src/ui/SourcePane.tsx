@@ -20,9 +20,10 @@ export function SourcePane({ store, isOpen, visited, onEdit, onChooseLoop }: Pro
   const { holder, mounted } = useEditor(
     {
       role: "source",
-      onEdit(text) {
+      history: store,
+      onEdit(text, isRewrite) {
         onEdit();
-        store.edit(text);
+        store.edit(text, isRewrite);
       },
       onCursor: (line) =>
         batch(() => {

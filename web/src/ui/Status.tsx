@@ -5,6 +5,7 @@ import type { Store } from "../state/store";
 import { Advice } from "./Advice";
 import { Prose } from "./Prose";
 import { Reading } from "./Reading";
+import { WaitingPasses } from "./WaitingPasses";
 
 /** Quicker work than this shows no progress, which would only flicker. */
 const PATIENCE_MS = 300;
@@ -60,6 +61,7 @@ export function Status({ store, onVisit }: { store: Store; onVisit(place: Place)
           )}
         </div>
       )}
+      <WaitingPasses workbench={store} />
       {notice.value && (
         <div class="message error" role="alert">
           <span>

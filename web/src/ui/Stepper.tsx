@@ -7,8 +7,8 @@ import { FinishedVerdict } from "../run/Verdict";
 import { type Frame, stepKey } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
-import { Explanation, PartsButton } from "./Explanation";
-import { Prose } from "./Prose";
+import type { PanelName } from "../state/view";
+import { Explanation, NoStep, PartsButton } from "./Explanation";
 import { Timeline } from "./Timeline";
 import { PLAY_INTERVAL_MS, Transport } from "./Transport";
 
@@ -28,9 +28,16 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
             ) : frame.step ? (
               <Explanation frame={frame} step={frame.step} />
             ) : (
-              <NothingToShow frame={frame} />
+              <NoStep frame={frame} />
             ))}
-          {!frame?.questions && <FinishedVerdict runner={runner} />}
+          {frame && !frame.questions && (
+            <FinishedVerdict
+              engine={store.engine}
+              frame={frame}
+              onRun={(failing) => (failing ? runner.runOn(failing) : runner.setOpen(true))}
+            />
+          )}
+          {store.isStale.value && <p>There is nothing to show until the error is mended.</p>}
         </div>
         <div class="asides">
           {frame?.step && !frame.questions && (
@@ -58,28 +65,17 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
   );
 }
 
-function NothingToShow({ frame: { analysis } }: { frame: Frame }) {
-  const notes = analysis.trace.results
-    .flatMap((result) => result.notes)
-    .slice(0, 1)
-    .join("");
-  const noLoop = `\`@${analysis.function}\` has no natural loop. A cycle with more than one way in is not one, and an optimizer may have removed yours.`;
-  const { results } = analysis.trace;
-  const lacksLoop = analysis.loops.length === 0 && results.length === 0;
-  const idle = results.length > 0 ? "These passes find nothing to do here. " : "";
-  return (
-    <>
-      <h2>Nothing to step through</h2>
-      <p>
-        <Prose text={lacksLoop ? noLoop : notes || `${idle}Choose a transform above.`} />
-      </p>
-    </>
-  );
-}
-
 function Asides({ store, frame, step }: { store: Store; frame: Frame; step: StepInfo }) {
   const broken = frame.details?.invariants?.filter(({ holds }) => !holds).length ?? 0;
-  const show = (panel: "invariants" | "diff" | undefined) => () => {
+  const isRefused = frame.analysis.trace.results[step.result]?.status === "refused";
+  const verdict =
+    broken > 0
+      ? `✗ ${broken} ${broken === 1 ? "invariant" : "invariants"} broken`
+      : "✓ Invariants hold";
+  // An exercise would give the refusal away.
+  const showsRefusal =
+    isRefused && (!store.exercise.isOn.value || step.isRefusal || step.phase === "undo");
+  const show = (panel: PanelName | undefined) => () => {
     store.panel.value = panel;
   };
   return (
@@ -93,12 +89,10 @@ function Asides({ store, frame, step }: { store: Store; frame: Frame; step: Step
       </button>
       <button
         type="button"
-        class={broken > 0 ? "verdict broken" : "verdict"}
-        onClick={show("invariants")}
+        class={broken > 0 || showsRefusal ? "verdict broken" : "verdict"}
+        onClick={show(showsRefusal ? "checklist" : "invariants")}
       >
-        {broken === 0
-          ? "✓ Invariants hold"
-          : `✗ ${broken} ${broken === 1 ? "invariant" : "invariants"} broken`}
+        {showsRefusal ? "✗ Why it is refused" : verdict}
       </button>
       <PartsButton step={step} position={frame.position} onGo={(it) => store.go(it)} />
     </>

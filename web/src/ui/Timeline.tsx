@@ -1,7 +1,7 @@
 // The steps of the current pass, in chapters, and below them the passes and a slider.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StepInfo } from "../engine/protocol";
-import { type Chapter, chaptersOf, isPreliminary, openingOf } from "../state/chapters";
+import { type Chapter, chaptersOf, isPreliminary } from "../state/chapters";
 import { shortName } from "../state/forms";
 import type { Frame } from "../state/frame";
 import { readPass } from "../state/pipeline";
@@ -43,7 +43,7 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
     (isLong || (isPreliminary(chapter) && chapters.some(isFolded)));
   const starts = steps.flatMap(({ result }, index) =>
     Math.abs(result - current) <= NEIGHBOURS && steps[index - 1]?.result !== result
-      ? [{ result, index: openingOf(steps, result) }]
+      ? [{ result, index: results[result]?.firstOwnStep ?? index }]
       : [],
   );
   const label = (result: number) => {
@@ -157,14 +157,14 @@ function Phase({
   return (
     <button
       type="button"
-      title={step.title}
+      title={step.isRefusal ? `${step.title}: refused` : step.title}
       aria-label={name}
       data-number={index + 1}
-      class={index < now ? "past" : undefined}
+      class={step.isRefusal ? "refusal" : index < now ? "past" : undefined}
       aria-current={index === now ? "step" : undefined}
       onClick={onClick}
     >
-      <span>{name}</span>
+      <span>{step.isRefusal ? `✗ ${name}` : name}</span>
     </button>
   );
 }

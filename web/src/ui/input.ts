@@ -1,9 +1,10 @@
 // Input that belongs to the whole page: keys, pointing, pasting and dropping.
+import { historyMove } from "../editor/history-keys";
 import type { Camera } from "../graph/camera";
 import { lineAt } from "../graph/lines";
 import { pointedAt } from "../graph/pointing";
 import type { Runner } from "../run/runner";
-import { openFile } from "../state/import";
+import { openFile, openPasted } from "../state/import";
 import { withPartsToggled } from "../state/position";
 import type { Store } from "../state/store";
 
@@ -16,6 +17,7 @@ export const KEYS: [keys: string, meaning: string][] = [
   ["O", "Open a step edge by edge or phi by phi, or close it"],
   ["↑ ↓, Shift + ← →", "Pan"],
   ["+ −", "Zoom"],
+  ["Ctrl + Z, Ctrl + Shift + Z", "Undo and redo"],
   ["F, A", "Follow the steps; show all"],
 ];
 
@@ -28,6 +30,8 @@ function actionFor(
   runner: Runner,
   camera: Camera,
 ): (() => unknown) | undefined {
+  const way = historyMove(event);
+  if (way && !isWithin(event, "[type=number], [type=text], dialog, .cm-editor")) return store[way];
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
   if (isWithin(event, "[type=number], [type=text], select, dialog, .cm-editor, .quiz"))
     return undefined;
@@ -87,7 +91,7 @@ export function listenToPage(store: Store, runner: Runner, camera: Camera): () =
   });
   on("paste", (event) => {
     const text = event.clipboardData?.getData("text");
-    if (text && !isWithin(event, "[type=number], [type=text], .cm-editor")) store.openSource(text);
+    if (text && !isWithin(event, "[type=number], [type=text], .cm-editor")) openPasted(store, text);
   });
   on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   on("drop", (event) => {

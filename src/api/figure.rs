@@ -1,0 +1,153 @@
+//! A step as one piece of HTML that needs no script: what an embed shows until it has loaded, and on paper.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::recording::{Moment, Recording};
+use super::request::Format;
+use super::step::ask;
+use crate::analysis::dependence::{Space, Stage};
+use crate::error::Result;
+use crate::quiz::Question;
+use crate::trace::{Exhibit, TreeNode};
+use crate::view::{Escaped, Style, Theme};
+
+impl Recording {
+    /// It is one line, since a blank one would end it in Markdown.
+    pub(super) fn figure(&mut self, moment: Moment, style: &Style, theme: Theme) -> Result<String> {
+        let asked = moment.step.filter(|_| moment.is_exercise).map(|step| ask(self, step));
+        let questions = asked.transpose()?.map_or(Vec::new(), |it| it.questions);
+        let (shown, caption) = match moment.step {
+            Some(step) if !questions.is_empty() => {
+                let before =
+                    Moment { step: step.checked_sub(1), is_plain: true, ..Moment::default() };
+                (before, questions.iter().map(question).collect())
+            }
+            Some(_) => (moment, self.caption(moment)?),
+            None => (moment, String::new()),
+        };
+        let picture = BASE64_STANDARD.encode(self.export(shown, style, Format::Svg, theme)?);
+        Ok(format!(
+            "<figure style=\"margin:0\"><img alt=\"The control-flow graph\" \
+             style=\"display:block;max-width:100%;max-height:21cm;margin:auto;break-inside:avoid\" \
+             src=\"data:image/svg+xml;base64,{picture}\">\
+             <figcaption style=\"break-inside:avoid\">{caption}</figcaption></figure>"
+        ))
+    }
+
+    fn caption(&mut self, moment: Moment) -> Result<String> {
+        let frame = self.visit(moment)?.frame;
+        let Some(((run, index), narration)) = frame.step.zip(frame.narration) else {
+            return Ok(String::new());
+        };
+        let step = &run.steps[index];
+        let exhibit = step.narration.exhibit.as_ref().map_or(String::new(), exhibit);
+        Ok(format!("<p><b>{}.</b> {}</p>{exhibit}", prose(&step.title), prose(&narration.text)))
+    }
+}
+
+/// Code stands between backticks.
+fn prose(text: &str) -> String {
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => Escaped(piece).to_string(),
+        _ => format!("<code>{}</code>", Escaped(piece)),
+    };
+    text.split('`').enumerate().map(piece).collect()
+}
+
+fn question(question: &Question) -> String {
+    let choices = question.choices.iter().map(|it| format!("<li>{}</li>", prose(&it.text)));
+    format!(
+        "<p><b>Predict.</b> {}</p><ul>{}</ul>",
+        prose(&question.prompt),
+        String::from_iter(choices)
+    )
+}
+
+/// The first row holds the headings.
+fn table(title: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let row = |(index, cells): (usize, Vec<String>)| {
+        let tag = if index == 0 { "th" } else { "td" };
+        let cells = cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", prose(cell)));
+        format!("<tr>{}</tr>", String::from_iter(cells))
+    };
+    let rows = String::from_iter(rows.into_iter().enumerate().map(row));
+    format!("<table style=\"break-inside:avoid\"><caption>{}</caption>{rows}</table>", prose(title))
+}
+
+fn exhibit(exhibit: &Exhibit) -> String {
+    let headings = |names: &[&str]| Vec::from_iter(names.iter().map(|&it| it.into()));
+    match exhibit {
+        Exhibit::Candidates { budget, rows } => {
+            let rows = rows.iter().map(|row| {
+                let verdict =
+                    if row.is_chosen { format!("Chosen: {}", row.why) } else { row.why.clone() };
+                vec![row.condition.clone(), (row.growth * row.multiplier).to_string(), verdict]
+            });
+            let title = format!("Candidates, with a budget of {budget}");
+            table(&title, [headings(&["Condition", "Cost", "Verdict"])].into_iter().chain(rows))
+        }
+        Exhibit::Forests { before, after } => {
+            let node =
+                |it: &TreeNode| format!("{}`%{}`", "· ".repeat(it.depth as usize - 1), it.name);
+            let row = |index| {
+                Vec::from([before, after].map(|it| it.get(index).map_or(String::new(), node)))
+            };
+            let rows = (0..before.len().max(after.len())).map(row);
+            table("The loop forest", [headings(&["Before", "After"])].into_iter().chain(rows))
+        }
+        Exhibit::Iterations(space) => {
+            let rows = space.dependences.iter().map(|it| {
+                let order = match (it.is_harmful, it.is_assumed) {
+                    (false, _) => "✓ Kept",
+                    (true, true) => "? Not ruled out",
+                    (true, false) => "✗ At risk",
+                };
+                vec![
+                    format!("{} → {}", it.source, it.sink),
+                    format!("({})", it.vector.join(", ")),
+                    order.into(),
+                ]
+            });
+            let rows = [headings(&["Dependence", "Vector", "Order"])].into_iter().chain(rows);
+            let dependences = if space.dependences.is_empty() {
+                String::new()
+            } else {
+                table("Dependences", rows)
+            };
+            order(space, false) + &order(space, true) + &dependences
+        }
+    }
+}
+
+/// The iterations, each with its number in the order of execution.
+fn order(space: &Space, is_jammed: bool) -> String {
+    let mut columns = Vec::from_iter(space.cells.iter().map(|it| (it.stage, it.column)));
+    columns.sort_unstable();
+    columns.dedup();
+    let heading = |&(stage, column): &(Stage, i32)| match stage {
+        Stage::Fore => "Fore".into(),
+        Stage::Sub => column.to_string(),
+        Stage::Aft => "Aft".into(),
+    };
+    let corner = format!("`%{}` ↓, `%{}` →", space.outer, space.inner);
+    let mut rows = vec![Vec::from_iter([corner].into_iter().chain(columns.iter().map(heading)))];
+    let numbered = Vec::from_iter(space.cells.iter().enumerate());
+    for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
+        let number = |place: &(Stage, i32)| {
+            let cell = cells.iter().find(|(_, it)| (it.stage, it.column) == *place);
+            cell.map_or(String::new(), |(index, it)| {
+                (1 + if is_jammed { it.turn } else { *index }).to_string()
+            })
+        };
+        rows.push(
+            [cells[0].1.row.to_string()].into_iter().chain(columns.iter().map(number)).collect(),
+        );
+    }
+    let title = if is_jammed {
+        format!("The order when jammed by {}", space.factor)
+    } else {
+        "The order before".into()
+    };
+    let assumed = String::from_iter(space.assumed.iter().map(|it| format!(", with `{it}`")));
+    table(&(title + &assumed), rows)
+}

@@ -1,0 +1,134 @@
+//! What each step of a trace is called, and which chapter it is in.
+//!
+//! A step's number changes whenever a release adds a step before it. Its name does not:
+//! `2:clone-blocks` is that phase of the second pass, `2:clone-blocks.2` is its second time there,
+//! and `2:clone-blocks@for.cond` says which loop, if the pass visits several.
+
+use serde::Serialize;
+
+use super::{Outcome, Run};
+use crate::ir::{Function, Map};
+
+const PROMOTING: &[&str] = &["find-variables", "place-phis", "replace-loads"];
+const PREPARING: &[&str] = &["canonicalize", "hoist", "close-ssa"];
+const CLONING: &[&str] = &[
+    "clone-blocks",
+    "remap-operands",
+    "remap-edges",
+    "repair-analyses",
+    "resolve-phis",
+    "repair-ssa",
+    "clean-up",
+];
+
+/// Stored links and embeds may name a step by a number, which counts only these phases. Never add to them.
+const PHASES_OF_VERSION_1: &str = "add-guard build-check canonicalize chain-parts check \
+    check-dependences classify-edges clean-up clone-blocks close-ssa compute-count count-trips \
+    delete-dead drop-outer-loop find-flip find-ranges find-variables fold-branches fold-constants \
+    fold-phis fold-tests gather-phis hand-over hoist hoist-exit lower make-condition mark-scopes \
+    merge-blocks move-operands partition place-phis rank-candidates rebuild-nest remap-edges \
+    remap-operands remove-dead-code repair-analyses repair-ssa replace-loads resolve-phis \
+    restore-forms restructure substitute undo verify";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Chapter {
+    /// From C to SSA form.
+    Lower,
+    Prepare,
+    /// One run of the cloner.
+    Clone,
+    Own,
+}
+
+#[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Label {
+    /// Such as `1:remap-edges`. It stays when later releases add steps.
+    pub name: String,
+    /// The number by which a stored link or embed names it, if one can.
+    pub stored_number: Option<usize>,
+    pub chapter: Chapter,
+    /// The pass is refused in this step.
+    pub is_refusal: bool,
+}
+
+/// One for each step, in order.
+pub fn labels<'a>(runs: impl Iterator<Item = (&'a Function, &'a Run)>) -> Vec<Label> {
+    let runs = Vec::from_iter(runs);
+    let mut visits: Map<usize, usize> = Map::default();
+    runs.iter().for_each(|(_, run)| *visits.entry(run.pass).or_default() += 1);
+    let is_numbered = crate::ir::Set::from_iter(PHASES_OF_VERSION_1.split(' '));
+    let (mut labels, mut numbers) = (Vec::new(), 1..);
+    for (function, run) in runs {
+        let header = run.header.filter(|_| visits[&run.pass] > 1);
+        let place = header.map_or(String::new(), |it| format!("@{}", function[it].name));
+        let (mut seen, refusal) = (Map::<_, usize>::default(), run.refusing_step());
+        for (index, (step, chapter)) in run.steps.iter().zip(chapters(run)).enumerate() {
+            let phase = step.phase.id;
+            let time = *seen.entry(phase).and_modify(|time| *time += 1).or_insert(1);
+            let again = if time > 1 { format!(".{time}") } else { String::new() };
+            labels.push(Label {
+                name: format!("{}:{phase}{again}{place}", run.pass + 1),
+                stored_number: is_numbered.contains(phase).then(|| numbers.next()).flatten(),
+                chapter,
+                is_refusal: refusal == Some(index),
+            });
+        }
+    }
+    labels
+}
+
+fn chapters(run: &Run) -> Vec<Chapter> {
+    let phases = Vec::from_iter(run.steps.iter().map(|step| step.phase.id));
+    let lowered = match phases.split_first() {
+        Some((&"lower", rest)) => 1 + rest.iter().take_while(|it| PROMOTING.contains(it)).count(),
+        _ => 0,
+    };
+    // These phases are preparation only if other work follows. In `lcssa` they are the pass itself.
+    let may_prepare = |phase: &&str| PROMOTING.contains(phase) || PREPARING.contains(phase);
+    let last_work = phases.iter().rposition(|it| !may_prepare(it) && *it != "verify").unwrap_or(0);
+    let mut chapters = Vec::new();
+    for (index, phase) in phases.iter().enumerate() {
+        let goes_on_cloning = chapters.last() == Some(&Chapter::Clone) && CLONING.contains(phase);
+        chapters.push(match *phase {
+            _ if index < lowered => Chapter::Lower,
+            _ if index < last_work && may_prepare(phase) => Chapter::Prepare,
+            "clone-blocks" => Chapter::Clone,
+            _ if goes_on_cloning => Chapter::Clone,
+            _ => Chapter::Own,
+        });
+    }
+    chapters
+}
+
+impl Run {
+    /// Only the taking back of its preparation can follow.
+    fn refusing_step(&self) -> Option<usize> {
+        let is_refused = matches!(self.outcome, Outcome::Refused(_));
+        self.steps.iter().rposition(|step| is_refused && step.phase.id != "undo")
+    }
+
+    /// The first step that is its own work, or its last step if none is.
+    pub fn first_own_step(&self) -> Option<usize> {
+        let is_own = |it: &Chapter| matches!(it, Chapter::Clone | Chapter::Own);
+        chapters(self).iter().position(is_own).or(self.steps.len().checked_sub(1))
+    }
+}
+
+/// Where a reader of one pass begins, as a run's place in `runs` and a step's place in that run: at
+/// its own work, or at the refusal if that is all there is to see. An exercise must ask before that.
+pub fn opening(runs: &[&Run], is_exercise: bool) -> Option<(usize, usize)> {
+    let told = || runs.iter().enumerate().filter(|(_, run)| !run.steps.is_empty());
+    let has_applied = runs.iter().any(|run| matches!(run.outcome, Outcome::Applied));
+    let refused = told().filter(|_| !has_applied && !is_exercise).filter_map(|(index, run)| {
+        let Outcome::Refused(refusal) = &run.outcome else { return None };
+        Some((refusal.class == super::RefusalClass::NoCandidate, index, run.refusing_step()?))
+    });
+    match refused.min() {
+        Some((_, index, step)) => Some((index, step)),
+        None => told().next().and_then(|(index, run)| Some((index, run.first_own_step()?))),
+    }
+}

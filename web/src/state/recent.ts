@@ -1,0 +1,75 @@
+// The programs that the user has typed, pasted or opened lately. Each has a key of its own, so that tabs do not clash.
+import { effect } from "@preact/signals";
+import type { Doc } from "./document";
+import { fitsInAddress, readLink, type Saved, writeLink } from "./link";
+import { withStorage } from "./storage";
+import type { Store } from "./store";
+import { DEFAULT_VIEW } from "./view";
+
+const PREFIX = "loopscope-program-v1:";
+const MOST_KEPT = 50;
+/** Of all the links together. Storage holds about five million. */
+const MOST_CHARACTERS = 3_000_000;
+const WRITE_INTERVAL_MS = 500;
+
+interface Stored {
+  time: number;
+  link: string;
+}
+
+/** The latest state of each draft that has changed since it was written. */
+const unwritten = new Map<string, { time: number; doc: Doc }>();
+
+function stored(storage: Storage): (Stored & { key: string })[] {
+  const keys = Object.keys(storage).filter((key) => key.startsWith(PREFIX));
+  const all = keys.map((key) => ({ key, ...JSON.parse(storage.getItem(key) ?? "{}") }));
+  return all.sort((a, b) => b.time - a.time);
+}
+
+/** Drafts with one text differ only in their passes, and the latest stands for all. */
+const textsOf = (link: string) =>
+  ["source", "after"].map((name) => new URLSearchParams(link).get(name)).join();
+
+function write(): void {
+  if (unwritten.size === 0) return;
+  withStorage("localStorage", (storage) => {
+    for (const [draft, { time, doc }] of unwritten) {
+      const link = writeLink({ doc, landing: {}, view: DEFAULT_VIEW });
+      if (fitsInAddress(link, doc)) storage.setItem(PREFIX + draft, JSON.stringify({ time, link }));
+    }
+    const seen = new Set<string>();
+    let room = MOST_CHARACTERS;
+    for (const { key, link } of stored(storage)) {
+      const isKept = !seen.has(textsOf(link)) && seen.size < MOST_KEPT && link.length <= room;
+      if (!isKept) storage.removeItem(key);
+      else room -= link.length;
+      seen.add(textsOf(link));
+    }
+  });
+  unwritten.clear();
+}
+
+export function keepRecentPrograms(store: Store): void {
+  effect(() => {
+    const doc = store.doc.value;
+    // What Undo brings back is older than what its draft has.
+    if (!doc?.draft || store.history.canRedo.value || doc.work.source.trim() === "") return;
+    if (unwritten.size === 0) setTimeout(write, WRITE_INTERVAL_MS);
+    unwritten.set(doc.draft, { time: Date.now(), doc });
+  });
+  addEventListener("pagehide", write);
+}
+
+/** The latest first. */
+export function recentPrograms(): { time: number; saved: Saved }[] {
+  write();
+  const read = ({ time, link }: Stored) => ({ time, saved: readLink(link) });
+  return withStorage("localStorage", (storage) => stored(storage).map(read)) ?? [];
+}
+
+export function forgetRecentPrograms(): void {
+  unwritten.clear();
+  withStorage("localStorage", (storage) => {
+    for (const { key } of stored(storage)) storage.removeItem(key);
+  });
+}

@@ -1,0 +1,67 @@
+// Opens a file, or one of the programs that this browser has kept.
+import { useState } from "preact/hooks";
+import type { Doc } from "../state/document";
+import { shortName } from "../state/forms";
+import { forgetRecentPrograms, recentPrograms } from "../state/recent";
+import type { Store } from "../state/store";
+import { Dialog } from "./Dialog";
+
+interface Props {
+  store: Store;
+  onPickFile(): void;
+  onClose(): void;
+}
+
+const LONGEST_PREVIEW = 2000;
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function summaryOf({ work, edited }: Doc): string {
+  const parts = [...work.passes.map(shortName), ...(edited ? ["an edited result"] : [])];
+  return parts.join(", ");
+}
+
+export function OpenDialog({ store, onPickFile, onClose }: Props) {
+  const [programs, setPrograms] = useState(recentPrograms);
+  const forget = () => {
+    if (!confirm("Remove all recent programs from this browser?")) return;
+    forgetRecentPrograms();
+    setPrograms([]);
+  };
+  return (
+    <Dialog title="Open" onClose={onClose}>
+      <p>
+        <button type="button" class="primary" onClick={onPickFile}>
+          Choose a file…
+        </button>{" "}
+        C, LLVM IR or SPIR-V. You can also drop one on the page, or paste a program or a link.
+      </p>
+      <div class="heading">
+        <h3>Recent programs</h3>
+        {programs.length > 0 && (
+          <button type="button" onClick={forget}>
+            Forget them
+          </button>
+        )}
+      </div>
+      {programs.length === 0 && <p>What you type, paste or open is kept here, in this browser.</p>}
+      <div class="cards recent">
+        {programs.map(({ time, saved }, index) => (
+          <button
+            type="button"
+            key={index}
+            onClick={() => {
+              store.openLink(saved);
+              onClose();
+            }}
+          >
+            <strong>{saved.doc.work.function ?? "Untitled"}</strong>{" "}
+            <span>
+              {WHEN.format(time)} · {summaryOf(saved.doc)}
+            </span>
+            <code>{saved.doc.work.source.slice(0, LONGEST_PREVIEW).trim()}</code>
+          </button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
