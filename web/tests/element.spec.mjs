@@ -140,14 +140,14 @@ test("in an editable embed the passes follow their loop, and the reader can choo
 
 test("a forced pass ends on a warning and on the check's verdict", async ({ host }) => {
   const forced = 'pipeline="unroll-and-jam<force;loop=for.cond>" step="last"';
-  const embed = await host(SCRIPT + element(forced, gallerySource("stencil-right.c")));
+  const embed = await host(SCRIPT + element(forced, gallerySource("stencil-left.c")));
   await expect(embed.heading).toContainText("forced");
   await expect(embed.element.getByRole("status")).toContainText(/Forced.*✗ different/);
 });
 
 test("a refused pass opens on its refusal", async ({ host }) => {
   const embed = await host(
-    SCRIPT + element('pipeline="unroll-and-jam"', gallerySource("stencil-right.c")),
+    SCRIPT + element('pipeline="unroll-and-jam"', gallerySource("stencil-left.c")),
   );
   await expect(embed.heading).toContainText("Check the dependences ✗ refused");
 });

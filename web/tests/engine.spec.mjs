@@ -49,6 +49,22 @@ test("a survey that never ends holds up no step", async ({ unopened: app, contex
   await app.expectStep(12);
 });
 
+test("a check that never ends holds up no step and no run", async ({
+  unopened: app,
+  page,
+  context,
+}) => {
+  await tamper(context, '"op":"check"', () => {
+    while (true);
+  });
+  await app.visit();
+  await app.goToEnd();
+  await expect(app.explanation).toContainText("Checking");
+  await app.goToPhase("remap edges");
+  await app.button("Run").click();
+  await expect(page.getByRole("row", { name: /^Outcome/ })).toContainText("returns");
+});
+
 test("after a crash the text is intact, and stepping starts a new engine", async ({
   unopened: app,
   context,

@@ -98,10 +98,10 @@ test("a pass follows its loop through edits, and says when that is gone", async 
   await expect(passesOf(page)).toHaveText(["peel 1 %while.cond", "unroll 2 %while.cond"]);
 
   await app.rewrite(asWhile.replace("while", "if"));
-  await expect(app.alert).toContainText("peel 1 is left out: its loop is gone");
+  await expect(app.alert).toContainText("peel 1 and unroll 2 are left out: their loop is gone");
   await expect(app.after.locator("[data-block*=peel]")).toHaveCount(0);
   await app.reload();
-  await expect(app.alert).toContainText("its loop is gone");
+  await expect(app.alert).toContainText("their loop is gone");
   await app.rewrite(asWhile);
   await expect(passesOf(page)).toHaveText(["peel 1 %while.cond", "unroll 2 %while.cond"]);
   await expect(app.heading).toContainText(title.replace(/^Step \d+ of \d+/, ""));

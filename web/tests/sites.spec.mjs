@@ -83,7 +83,7 @@ test("mdBook's front page and its printed book have the chapter's examples whole
     /Check/,
     /Check/,
     /Verify/,
-    /touch the same cell.*order when jammed/,
+    /touch the same cell.*order when jammed/s,
     /Predict/,
   ]);
   for (const picture of await figures.locator("img").all()) {
@@ -167,6 +167,6 @@ test("a single-file stepper can open on the input, or on a refusal", async ({ pa
   await page.keyboard.press("ArrowRight");
   await expect(input.heading).toContainText("Step 1 of");
 
-  const refusal = await open("stencil-right.c", "-p", "unroll-and-jam<loop=for.cond>");
+  const refusal = await open("stencil-left.c", "-p", "unroll-and-jam<loop=for.cond>");
   await expect(refusal.heading).toContainText("refused");
 });

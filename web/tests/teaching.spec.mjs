@@ -64,7 +64,7 @@ test("a double click on Check shows the explanation, and a reload keeps the scor
   expect(await app.copied("link")).not.toContain("right=");
 });
 
-test("quick clicks on Next pass over no question", async ({ app, page }) => {
+test("quick clicks on Next pass over no step that might ask", async ({ app }) => {
   await app.button("Exercise").click();
   await app.expectStep(1);
   await app.settled();
@@ -73,7 +73,8 @@ test("quick clicks on Next pass over no question", async ({ app, page }) => {
   await app.button("Next step").evaluate((next) => {
     for (let click = 0; click < 4; click++) next.click();
   });
-  await expect(page.locator("legend")).toContainText("live out");
+  await app.settled();
+  await app.expectStep(3);
 });
 
 test("copied embed code and iframe code show the same step on another site", async ({

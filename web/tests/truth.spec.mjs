@@ -24,7 +24,7 @@ test("a refused pass opens on its refusal, which the timeline and the bar point 
   page,
 }) => {
   await app.visit(
-    linkTo(gallerySource("stencil-right.c"), { pipeline: "unroll-and-jam<loop=for.cond>" }),
+    linkTo(gallerySource("stencil-left.c"), { pipeline: "unroll-and-jam<loop=for.cond>" }),
   );
   await expect(app.heading).toContainText("Check the dependences ✗ refused");
   await expect(page.locator(".timeline .refusal")).toHaveAttribute("aria-current", "step");

@@ -46,6 +46,11 @@ export class Engine {
     this.#stop({ code: "cancelled", message: "Cancelled. Your text is as you left it." });
   }
 
+  /** Drops the work that nobody waits for any more. */
+  rest(): void {
+    if (this.isBusy.peek()) this.cancel();
+  }
+
   #connect(): Channel {
     const worker = this.startWorker();
     const fail = (cause: string) =>

@@ -23,7 +23,8 @@ import "../style/cloner.css";
 import "../exercise/quiz.css";
 
 const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-const store = new Store(new Engine(startWorker), new Scout(new Engine(startWorker)));
+const newEngine = () => new Engine(startWorker);
+const store = new Store(newEngine(), new Scout(newEngine()), newEngine());
 await openFromAddress(store);
 trackInAddress(store);
 keepRecentPrograms(store);

@@ -1,11 +1,13 @@
 // Beside the graphs during a run: the arguments, what each side cost, and the check.
-import type { CheckReply, Coverage } from "../engine/protocol";
+import type { Coverage } from "../engine/protocol";
 import type { Analysis } from "../state/analysis";
 import type { Store } from "../state/store";
 import { ErrorText } from "../ui/ErrorText";
+import { useAnswer } from "../ui/useAnswer";
 import { Arguments } from "./Arguments";
 import { Comparison } from "./Comparison";
 import { EditedResultControls } from "./EditedResultControls";
+import { checkAgainst } from "./execution";
 import type { Runner } from "./runner";
 import { Verdict } from "./Verdict";
 
@@ -31,11 +33,9 @@ export function RunDrawer({ store, runner }: { store: Store; runner: Runner }) {
             )}
           </p>
         )}
-        {execution && analysis && (
-          <>
-            <Comparison execution={execution} />
-            <Check check={execution.check} analysis={analysis} runner={runner} />
-          </>
+        {execution && <Comparison execution={execution} />}
+        {analysis && (!error || error.code === "bad-arguments") && (
+          <Check store={store} analysis={analysis} runner={runner} />
         )}
         {analysis && <EditedResultControls store={store} analysis={analysis} />}
       </div>
@@ -43,15 +43,11 @@ export function RunDrawer({ store, runner }: { store: Store; runner: Runner }) {
   );
 }
 
-function Check({
-  check,
-  analysis,
-  runner,
-}: {
-  check: CheckReply;
-  analysis: Analysis;
-  runner: Runner;
-}) {
+function Check({ store, analysis, runner }: { store: Store; analysis: Analysis; runner: Runner }) {
+  const after = store.edited.value?.text ?? analysis.trace.output;
+  const ask = () => checkAgainst(store.checker, analysis, after);
+  const { value: check, error } = useAnswer(ask, [analysis, after], () => store.checker.rest());
+  if (!check) return <p>{error ? `Not checked: ${error}` : "Checking on generated inputs…"}</p>;
   const { coverage, counterexample } = check.functions[0] ?? {};
   const share = ({ covered, missed }: Coverage) => `${covered} of ${covered + missed.length}`;
   return (

@@ -33,16 +33,19 @@ function finishedPass({ analysis: { trace }, position, step }: Frame): number | 
 interface Props {
   engine: Engine;
   frame: Frame;
+  /** The check may still be running, and nobody waits for it any more. */
+  onUnwanted?(): void;
   /** Gets the arguments on which the two differ, if there are any. */
   onRun?(failing?: string[]): void;
 }
 
 /** Shown under the last step of a transform. */
-export function FinishedVerdict({ engine, frame, onRun }: Props) {
+export function FinishedVerdict({ engine, frame, onUnwanted, onRun }: Props) {
   const [{ analysis }, pass] = [frame, finishedPass(frame)];
   const { value: check, error } = useAnswer(
     () => (pass === undefined ? undefined : checkThrough(engine, analysis, pass)),
     [analysis, pass],
+    onUnwanted,
   );
   if (pass === undefined) return null;
   const failing = check?.functions[0]?.counterexample?.arguments;

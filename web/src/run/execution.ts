@@ -1,13 +1,6 @@
 // Runs the input and the result on the same arguments, and checks one against the other.
 import type { Engine } from "../engine/client";
-import type {
-  CheckReply,
-  CheckRequest,
-  Dialect,
-  JobRequest,
-  Picture,
-  RunReply,
-} from "../engine/protocol";
+import type { CheckReply, Dialect, JobRequest, Picture, RunReply } from "../engine/protocol";
 import type { Analysis } from "../state/analysis";
 import { spellPipeline } from "../state/pipeline";
 import { resultPicture } from "../state/result-picture";
@@ -20,9 +13,6 @@ export type Side = "before" | "after";
 export interface Execution extends Record<Side, { picture: Picture; run: RunReply }> {
   language: Dialect;
   ticks: Tick[];
-  check: CheckReply;
-  /** What was checked. Other arguments do not call for another check. */
-  checked: CheckRequest;
 }
 
 /** It does not depend on the arguments, so a slip in one takes no field away. */
@@ -38,7 +28,6 @@ export async function execute(
   analysis: Analysis,
   options: { arguments: string[]; after?: string },
   view: ViewOptions,
-  previous?: Execution,
 ): Promise<Execution> {
   const { source, dump, language, function: name } = analysis;
   const side = async (job: JobRequest, words: string[]) => {
@@ -50,19 +39,16 @@ export async function execute(
   const afterJob =
     options.after === undefined ? analysis.job : { source: options.after, function: name };
   const after = await side(afterJob, before.run.arguments);
-  const checked = {
-    before: source,
-    dump,
-    after: options.after ?? analysis.trace.output,
-    function: name,
-  };
-  const isSame =
-    previous?.checked.before === source &&
-    previous.checked.dump === dump &&
-    previous.checked.after === checked.after &&
-    previous.checked.function === name;
-  const check = isSame ? previous.check : await engine.call({ op: "check", ...checked });
-  return { language, before, after, check, checked, ticks: align(before.run.path, after.run.path) };
+  return { language, before, after, ticks: align(before.run.path, after.run.path) };
+}
+
+export function checkAgainst(
+  engine: Engine,
+  analysis: Analysis,
+  after: string,
+): Promise<CheckReply> {
+  const { source: before, dump, function: name } = analysis;
+  return engine.call({ op: "check", before, dump, after, function: name });
 }
 
 /** Checks the input against what the passes up to and including `pass` make of it. */
@@ -71,9 +57,9 @@ export async function checkThrough(
   analysis: Analysis,
   pass: number,
 ): Promise<CheckReply> {
-  const { source, dump, function: name, passes, job, trace } = analysis;
+  const { passes, job, trace } = analysis;
   const pipeline = spellPipeline(passes.slice(0, pass + 1));
   const { output } =
     pipeline === job.pipeline ? trace : await engine.call({ op: "opt", ...job, pipeline });
-  return engine.call({ op: "check", before: source, dump, after: output, function: name });
+  return checkAgainst(engine, analysis, output);
 }

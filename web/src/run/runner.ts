@@ -44,8 +44,7 @@ export class Runner {
         const signature = await signatureOf(store.engine, analysis);
         this.signature.value = signature;
         const options = { arguments: wordsOf(fieldsOf(signature, given)), after };
-        const last = this.lastExecution.peek();
-        const execution = await execute(store.engine, analysis, options, view, last);
+        const execution = await execute(store.engine, analysis, options, view);
         batch(() => {
           this.lastExecution.value = execution;
           this.#outcome.value = { request };

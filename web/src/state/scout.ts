@@ -30,8 +30,7 @@ export class Scout {
     return (await this.engine.call({ op: "opt", ...job })).results.at(-1);
   }
 
-  /** Drops the work that nobody waits for any more. */
   rest(): void {
-    if (this.engine.isBusy.peek()) this.engine.cancel();
+    this.engine.rest();
   }
 }

@@ -65,6 +65,8 @@ export class Store extends Workbench {
   constructor(
     engine: Engine,
     readonly scout: Scout,
+    /** A check can take seconds, and must hold up no step. */
+    readonly checker: Engine,
   ) {
     super(engine);
     this.#frames = new Lookahead(engine);

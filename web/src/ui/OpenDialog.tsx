@@ -56,7 +56,8 @@ export function OpenDialog({ store, onPickFile, onClose }: Props) {
           >
             <strong>{saved.doc.work.function ?? "Untitled"}</strong>{" "}
             <span>
-              {WHEN.format(time)} · {summaryOf(saved.doc)}
+              {WHEN.format(time)}
+              <br /> {summaryOf(saved.doc)}
             </span>
             <code>{saved.doc.work.source.slice(0, LONGEST_PREVIEW).trim()}</code>
           </button>

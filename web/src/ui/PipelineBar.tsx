@@ -26,25 +26,11 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
       <fieldset disabled={isOutdated}>
         <Menus store={store} onChooseLoop={onChooseLoop} />
       </fieldset>
-      <button
-        type="button"
-        class="history"
-        aria-label="Undo"
-        title="Undo (Ctrl+Z)"
-        disabled={!canUndo.value}
-        onClick={store.undo}
-      >
-        ↶
+      <button type="button" title="Ctrl+Z" disabled={!canUndo.value} onClick={store.undo}>
+        Undo
       </button>
-      <button
-        type="button"
-        class="history"
-        aria-label="Redo"
-        title="Redo (Ctrl+Shift+Z)"
-        disabled={!canRedo.value}
-        onClick={store.redo}
-      >
-        ↷
+      <button type="button" title="Ctrl+Shift+Z" disabled={!canRedo.value} onClick={store.redo}>
+        Redo
       </button>
     </div>
   );

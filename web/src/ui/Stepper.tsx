@@ -32,7 +32,8 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
             ))}
           {frame && !frame.questions && (
             <FinishedVerdict
-              engine={store.engine}
+              engine={store.checker}
+              onUnwanted={() => store.checker.rest()}
               frame={frame}
               onRun={(failing) => (failing ? runner.runOn(failing) : runner.setOpen(true))}
             />

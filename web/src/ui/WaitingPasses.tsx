@@ -4,8 +4,13 @@ import type { Pass } from "../state/pipeline";
 import type { Workbench } from "../state/workbench";
 import { Prose } from "./Prose";
 
-const lossOf = (pass: Pass) =>
-  `\`${shortName(pass)}\` is left out: ${pass.loop === undefined ? "a block or value that it names" : "its loop"} is gone.`;
+function lossOf(passes: Pass[]): string {
+  const names = new Intl.ListFormat("en").format(passes.map((it) => `\`${shortName(it)}\``));
+  const what = passes.every((it) => it.loop !== undefined) ? "loop" : "block or value";
+  return passes.length === 1
+    ? `${names} is left out: its ${what} is gone. It runs again if that comes back.`
+    : `${names} are left out: their ${what} is gone. They run again if that comes back.`;
+}
 
 export function WaitingPasses({ workbench }: { workbench: Workbench }) {
   const analysis = workbench.frame.value?.analysis;
@@ -13,12 +18,10 @@ export function WaitingPasses({ workbench }: { workbench: Workbench }) {
   return (
     <div class="message error" role="alert">
       <span>
-        <Prose
-          text={`${analysis.waiting.map(lossOf).join(" ")} It runs again if that comes back.`}
-        />
+        <Prose text={lossOf(analysis.waiting)} />
       </span>
       <button type="button" onClick={() => workbench.choose(analysis.passes)}>
-        Drop it
+        {analysis.waiting.length === 1 ? "Drop it" : "Drop them"}
       </button>
     </div>
   );

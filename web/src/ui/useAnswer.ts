@@ -8,11 +8,16 @@ interface Answer<T> {
 }
 
 /** Asks again whenever one of `inputs` changes, and never returns the answer to an older question. */
-export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[]): Answer<T> {
+export function useAnswer<T>(
+  ask: () => Promise<T> | undefined,
+  inputs: unknown[],
+  onUnwanted?: () => void,
+): Answer<T> {
   const [last, setLast] = useState<{ inputs: unknown[]; answer: Answer<T> }>();
   useEffect(() => {
     let isCurrent = true;
-    ask()
+    const asked = ask();
+    asked
       ?.then(
         (value) => ({ value }),
         (error) => ({ error: detailsOf(error).message }),
@@ -20,6 +25,7 @@ export function useAnswer<T>(ask: () => Promise<T> | undefined, inputs: unknown[
       .then((answer) => isCurrent && setLast({ inputs, answer }));
     return () => {
       isCurrent = false;
+      if (asked) onUnwanted?.();
     };
   }, inputs);
   return last?.inputs.every((it, index) => it === inputs[index]) ? last.answer : {};
