@@ -191,7 +191,9 @@ fn judge(findings: &Findings) -> (Verdict, String) {
         Excuse::OriginalUndefined => format!("{count} on which the original is undefined"),
         Excuse::OriginalPastLimit => format!("{count} that passed the check's own limits"),
         Excuse::Unsupported => format!("{count} that needed what the interpreter lacks"),
-        Excuse::Choice => format!("{count} that a choice such as `freeze` can explain"),
+        Excuse::Choice => {
+            format!("{count} that rounding, or a choice such as `freeze`, can explain")
+        }
         Excuse::NewPastLimit => format!("{count} on which only the new version passed a limit"),
     };
     let reasons: Vec<String> = findings.set_aside.iter().map(reason).collect();

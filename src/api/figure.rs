@@ -71,7 +71,10 @@ fn table(title: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
         format!("<tr>{}</tr>", String::from_iter(cells))
     };
     let rows = String::from_iter(rows.into_iter().enumerate().map(row));
-    format!("<table style=\"break-inside:avoid;margin-block:0.7em\"><caption>{}</caption>{rows}</table>", prose(title))
+    format!(
+        "<table style=\"break-inside:avoid;margin-block:0.7em\"><caption>{}</caption>{rows}</table>",
+        prose(title)
+    )
 }
 
 fn exhibit(exhibit: &Exhibit) -> String {

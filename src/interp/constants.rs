@@ -127,6 +127,7 @@ impl<'m> Machine<'m> {
             }
             if let (Some(id), Some(object)) = (pointer.object, self.memory.object_mut(pointer)) {
                 object.is_writable = !global.is_constant;
+                object.written = 0..0;
                 object.filling = pattern.map(|pattern| Filling { pattern, depth: 0 }.into());
                 let made = object.cells.len() as u64;
                 self.memory.fill(id, 0..made)?;

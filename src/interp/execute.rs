@@ -21,8 +21,12 @@ impl Operand<'_> {
     }
 }
 
-pub(super) fn lanewise(count: usize, lane: impl FnMut(usize) -> Flow<Scalar>) -> Flow<Scalars> {
-    (0..count).map(lane).collect()
+pub(super) fn lanewise(count: usize, mut lane: impl FnMut(usize) -> Flow<Scalar>) -> Flow<Scalars> {
+    let mut lanes = Scalars::new();
+    for index in 0..count {
+        lanes.push(lane(index)?);
+    }
+    Ok(lanes)
 }
 
 impl<'m> Machine<'m> {
@@ -31,9 +35,11 @@ impl<'m> Machine<'m> {
         function: &'m Function,
         values: impl Iterator<Item = Value>,
     ) -> Flow<SmallVec<[Operand<'m>; 3]>> {
-        values
-            .map(|value| Ok(Operand { scalars: self.value(value)?, ty: &function[value].ty }))
-            .collect()
+        let mut operands = SmallVec::new();
+        for value in values {
+            operands.push(Operand { scalars: self.value(value)?, ty: &function[value].ty });
+        }
+        Ok(operands)
     }
 
     pub(super) fn execute(&mut self, function: &'m Function, inst: Inst) -> Flow<Scalars> {
@@ -101,10 +107,10 @@ impl<'m> Machine<'m> {
     }
 
     /// In C, `a[1][4]` is undefined for an `int a[4][4]`, although there is memory at that address.
-    fn check_subscripts(&mut self, function: &Function, access: &InstData) -> Flow<()> {
+    pub(super) fn check_subscripts(&mut self, function: &Function, access: &InstData) -> Flow<()> {
         for (index, length) in access.subscripts() {
             let mut number = |value: Value| {
-                let scalar = self.value(value)?[0];
+                let scalar = self.scalar(value)?;
                 let width = function[value].ty.int_bits().unwrap_or(64);
                 self.decide(scalar, "a subscript that is").map(|bits| signed(bits, width))
             };
@@ -119,16 +125,20 @@ impl<'m> Machine<'m> {
     }
 
     fn load(&mut self, address: Scalar, ty: &Type) -> Flow<Scalars> {
-        self.decide(address, "a load from")?;
         let leaves = self.shapes.stored_leaves(ty)?;
+        lanewise(leaves.len(), |index| {
+            let (offset, leaf) = leaves[index];
+            self.load_scalar(address.offset_by(offset), leaf)
+        })
+    }
+
+    pub(super) fn load_scalar(&mut self, address: Scalar, leaf: Leaf) -> Flow<Scalar> {
+        self.decide(address, "a load from")?;
         // Outside its lifetime a variable can be read, so that a load may be hoisted there.
         if self.memory.object(address).is_some_and(|object| !object.is_live) {
-            return Ok(leaves.iter().map(|_| Scalar::POISON).collect());
+            return Ok(Scalar::POISON);
         }
-        leaves
-            .iter()
-            .map(|&(offset, leaf)| self.memory.load(address.offset_by(offset), leaf))
-            .collect()
+        self.memory.load(address, leaf)
     }
 
     pub(super) fn store(&mut self, address: Scalar, ty: &Type, scalars: &[Scalar]) -> Flow<()> {
@@ -148,11 +158,8 @@ impl<'m> Machine<'m> {
         result: &Type,
     ) -> Flow<Scalars> {
         let lanes = operands[0].scalars.len();
-        let is_open = |it: &Scalar| {
-            matches!(it.certainty, Certainty::Rounded | Certainty::Chosen | Certainty::Undef)
-        };
-        self.risked_poison |= can_make_poison(opcode, flags)
-            && operands.iter().flat_map(|it| &it.scalars).any(is_open);
+        self.risked_poison |=
+            operands.iter().any(|operand| may_become_poison(opcode, flags, &operand.scalars));
         match (opcode, operands) {
             (Opcode::Freeze, [value]) => {
                 let leaves = self.shapes.leaves(result)?;
@@ -232,7 +239,7 @@ impl<'m> Machine<'m> {
         }
     }
 
-    fn scalar_operation(
+    pub(super) fn scalar_operation(
         &mut self,
         opcode: &Opcode,
         flags: Flags,
@@ -291,17 +298,12 @@ impl<'m> Machine<'m> {
             }
             _ => {
                 let result = floats::operation(opcode, flags, inputs, from, to)?;
-                self.note_rounding(result, &inputs, from);
+
+                self.rounding.note(result, &inputs, from);
+
                 result
             }
         })
-    }
-
-    pub(super) fn note_rounding(&mut self, result: Scalar, inputs: &[Scalar], leaf: Leaf) {
-        if result.certainty == Certainty::Rounded {
-            let sizes = inputs.iter().map(|input| leaf.decode(input.bits).abs());
-            self.largest_rounded = sizes.fold(self.largest_rounded, f64::max);
-        }
     }
 
     /// Whether two pointers are sure to differ: each is null or inside an object, and not the same.
@@ -440,6 +442,14 @@ impl<'m> Machine<'m> {
         let scalars = (0..lanes.len() * from / to).map(regrouped);
         Ok(if is_big_endian { scalars.rev().collect() } else { scalars.collect() })
     }
+}
+
+/// Whether another choice for one of these operands might have made the result poison.
+pub(super) fn may_become_poison(opcode: &Opcode, flags: Flags, operands: &[Scalar]) -> bool {
+    let is_open = |operand: &Scalar| {
+        matches!(operand.certainty, Certainty::Rounded | Certainty::Chosen | Certainty::Undef)
+    };
+    operands.iter().any(is_open) && can_make_poison(opcode, flags)
 }
 
 fn can_make_poison(opcode: &Opcode, flags: Flags) -> bool {

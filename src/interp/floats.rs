@@ -7,6 +7,29 @@ use super::value::{Certainty, Flow, Leaf, Scalar, signed, truncated, unsupported
 use crate::ir::arithmetic::outcome;
 use crate::ir::{CastOp, Flags, FloatOp, Opcode};
 
+/// What a run has done with operations whose rounding is left open.
+#[derive(Clone, Copy, Default)]
+pub struct Rounding {
+    pub largest_input: f64,
+    /// The share of that by which they may move a result.
+    pub share: f64,
+}
+
+impl Rounding {
+    /// About half of the type's digits.
+    pub fn share_of(leaf: Leaf) -> f64 {
+        1.0 / power_of_two(if leaf == Leaf::Single { 12 } else { 30 })
+    }
+
+    pub fn note(&mut self, result: Scalar, inputs: &[Scalar], leaf: Leaf) {
+        if result.certainty == Certainty::Rounded {
+            let sizes = inputs.iter().map(|input| leaf.decode(input.bits).abs());
+            self.largest_input = sizes.fold(self.largest_input, f64::max);
+            self.share = self.share.max(Self::share_of(leaf));
+        }
+    }
+}
+
 /// A float computed from `inputs`, which are of type `from`.
 pub fn result(number: f64, to: Leaf, flags: Flags, inputs: &[Scalar], from: Leaf) -> Scalar {
     // Which NaN comes out is a choice. All platforms get x86's sign: an input's, or else minus.

@@ -94,7 +94,7 @@ impl Machine<'_> {
                     _ if leaf.is_float() => lanewise(lanes.len(), |it| {
                         let result = floats::intrinsic(words[0], flags, &lanes[it], leaf)
                             .ok_or_else(unknown)?;
-                        self.note_rounding(result, &lanes[it], leaf);
+                        self.rounding.note(result, &lanes[it], leaf);
                         Ok(result)
                     }),
                     _ => {

@@ -51,6 +51,15 @@ impl Machine<'_> {
                 self.decide(stream, "a stream that is")?;
                 self.print_letter(letter)?
             }
+            ("fputs", &[(text, _), _]) if is_standard_output => {
+                self.string(text, usize::MAX).and_then(|text| self.print(&text))?
+            }
+            ("fwrite", &[(data, _), (each, _), (count, _), _]) if is_standard_output => {
+                let length = self.count(each)?.saturating_mul(self.count(count)?);
+                let bytes = (0..length).map(|index| self.byte(data, index));
+                let bytes = bytes.collect::<Flow<Vec<u8>>>()?;
+                self.print(&bytes).map(|_| count)?
+            }
             ("fflush", [_]) if is_standard_output => Scalar::default(),
             ("abs" | "labs" | "llabs", &[(number, Leaf::Int(width))]) => {
                 let size = signed(number.bits, width).unsigned_abs();

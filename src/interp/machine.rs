@@ -6,6 +6,7 @@ use super::calls::{confine, listed_functions};
 use super::contents::Contents;
 use super::events::{Action, Event};
 use super::fill::BUFFER_BEFORE;
+use super::floats::Rounding;
 use super::input::{Input, Pattern};
 use super::limits::Limits;
 use super::memory::{Cell, Memory};
@@ -24,6 +25,12 @@ pub enum End {
     Returned(Scalars),
     /// With the offset in the source of the instruction that did not finish.
     Halted(Halt, Option<u32>),
+}
+
+impl End {
+    pub(super) fn is_poison(&self) -> bool {
+        matches!(self, Self::Returned(result) if matches!(result[..], [only] if only.is_poison()))
+    }
 }
 
 pub(super) enum Pause {
@@ -69,6 +76,8 @@ pub struct Machine<'m> {
     /// The function that was asked for.
     pub(super) subject: Option<&'m Function>,
     pub(super) arguments: Vec<Scalars>,
+    /// The phis' new values while an edge is followed. It is kept for its allocation.
+    arriving: Vec<(Value, Scalars)>,
     /// What is left to call, the next one last.
     agenda: Vec<Task<'m>>,
     /// What has happened, and has not been told yet.
@@ -86,8 +95,7 @@ pub struct Machine<'m> {
     /// Another choice might have made some value poison.
     pub(super) risked_poison: bool,
     pub(super) seed: u64,
-    /// Of the floats that went into an operation whose rounding is left open.
-    pub(super) largest_rounded: f64,
+    pub(super) rounding: Rounding,
     pub(super) step_limit: u64,
     /// How many blocks of the outermost call to record, with their values.
     pub visits_kept: usize,
@@ -118,6 +126,7 @@ impl<'m> Machine<'m> {
             subject: None,
             arguments: Vec::new(),
             given_globals: Map::default(),
+            arriving: Vec::new(),
             agenda: Vec::new(),
             event: None,
             end: None,
@@ -128,7 +137,7 @@ impl<'m> Machine<'m> {
             was_steered: false,
             risked_poison: false,
             seed: 0,
-            largest_rounded: 0.0,
+            rounding: Rounding::default(),
             step_limit: limits.steps,
             visits_kept: 0,
             is_observing: false,
@@ -251,7 +260,7 @@ impl<'m> Machine<'m> {
         match data.opcode {
             Opcode::Jump => self.follow(data.edges[0])?,
             Opcode::Branch => {
-                let condition = self.argument(data, 0)?[0];
+                let condition = self.scalar(data.operands[0].value)?;
                 let is_true = self.decide(condition, "a branch on")? != 0;
                 self.follow(data.edges[usize::from(!is_true)])?;
             }
@@ -260,6 +269,7 @@ impl<'m> Machine<'m> {
             Opcode::Unreachable => return undefined("control reached `unreachable`"),
             Opcode::Return => return self.leave(data),
             Opcode::Call | Opcode::Invoke => self.call(inst)?,
+            _ if self.execute_on_scalars(function, data)? => {}
             _ => {
                 let result = self.execute(function, inst)?;
                 self.finish(result)?;
@@ -282,6 +292,23 @@ impl<'m> Machine<'m> {
             Some(&normal) => self.follow(normal)?,
             None => self.frame().index += 1,
         }
+        Ok(())
+    }
+
+    pub(super) fn finish_with_scalar(
+        &mut self,
+        function: &Function,
+        result: Option<Value>,
+        scalar: Scalar,
+    ) -> Flow<()> {
+        let scalars = Scalars::from_buf([scalar]);
+        let Some(value) = result.filter(|_| function.ranges.is_empty()) else {
+            return self.finish(scalars);
+        };
+        self.observe_value(value, &scalars, None);
+        let frame = self.frame();
+        frame.values[value.index()] = scalars;
+        frame.index += 1;
         Ok(())
     }
 
@@ -317,7 +344,17 @@ impl<'m> Machine<'m> {
             self.initialize_globals()?;
             self.set_register(value, scalars)?;
         }
-        Ok(self.frame().values[value.index()].clone())
+        Ok(match self.frame().values[value.index()][..] {
+            [only] => Scalars::from_buf([only]),
+            ref scalars => Scalars::from_slice(scalars),
+        })
+    }
+
+    pub(super) fn scalar(&mut self, value: Value) -> Flow<Scalar> {
+        match self.frame().values[value.index()].first() {
+            Some(&scalar) => Ok(scalar),
+            None => Ok(self.value(value)?[0]),
+        }
     }
 
     pub(super) fn argument(&mut self, inst: &InstData, slot: usize) -> Flow<Scalars> {
@@ -378,14 +415,20 @@ impl<'m> Machine<'m> {
     fn follow(&mut self, edge: Edge) -> Flow<()> {
         let function = self.frame().function;
         let block = function[edge].to;
-        let inputs =
-            function.phis(block).filter_map(|phi| function[phi].operand_with(Role::Input(edge)));
-        let arriving: Vec<Scalars> = inputs.map(|input| self.value(input)).collect::<Flow<_>>()?;
+        let mut arriving = std::mem::take(&mut self.arriving);
+        for phi in function.phis(block) {
+            if let Some(input) = function[phi].operand_with(Role::Input(edge)) {
+                arriving.push((function.result(phi), self.value(input)?));
+            }
+        }
         let frame = self.frame();
         (frame.block, frame.index) = (block, arriving.len());
         self.observe_block(block, Some(edge));
-        let mut phis = function.phis(block).zip(arriving);
-        phis.try_for_each(|(phi, scalars)| self.define(function.result(phi), scalars, Some(edge)))
+        for (phi, scalars) in arriving.drain(..) {
+            self.define(phi, scalars, Some(edge))?;
+        }
+        self.arriving = arriving;
+        Ok(())
     }
 
     pub(super) fn enter(

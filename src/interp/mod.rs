@@ -23,6 +23,7 @@ mod naming;
 mod observe;
 mod ports;
 mod printf;
+mod scalar;
 mod shader;
 mod shapes;
 mod strings;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value::{Flow, Halt, Leaf, unsupported};
-use crate::ir::{self, DataLayout, Map, Shape, Type, TypeKind};
+use crate::ir::{self, DataLayout, FloatKind, Map, Shape, Type, TypeKind};
 
 /// A value in a register may have this many scalars. Memory has no such limit.
 const MOST_LEAVES: u64 = 1 << 16;
@@ -14,18 +14,37 @@ pub type Leaves = Rc<[(u64, Leaf)]>;
 pub struct Shapes<'m> {
     pub layout: &'m DataLayout,
     sizes: ir::Shapes<'m>,
+    /// In address space 0.
+    pointer_bits: u32,
     /// By the identity of the type, which the module keeps alive.
     leaves: Map<usize, Leaves>,
 }
 
 impl<'m> Shapes<'m> {
     pub fn new(layout: &'m DataLayout) -> Self {
-        Self { layout, sizes: ir::Shapes::new(layout), leaves: Map::default() }
+        let pointer_bits = layout.pointer(0).bits;
+        Self { layout, sizes: ir::Shapes::new(layout), pointer_bits, leaves: Map::default() }
     }
 
     /// The type of a scalar, or of a vector's lanes.
     pub fn leaf(&self, ty: &Type) -> Flow<Leaf> {
-        Leaf::of(ty.scalar(), |space| self.layout.pointer(space).bits)
+        match self.plain_leaf(ty) {
+            Some(leaf) => Ok(leaf),
+            None => Leaf::of(ty.scalar(), |space| self.layout.pointer(space).bits),
+        }
+    }
+
+    /// For the scalar types that most programs are made of.
+    pub fn plain_leaf(&self, ty: &Type) -> Option<Leaf> {
+        match *ty.kind() {
+            TypeKind::Int { bits: bits @ ..=64 } => Some(Leaf::Int(bits)),
+            TypeKind::Float(FloatKind::Single) => Some(Leaf::Single),
+            TypeKind::Float(FloatKind::Double) => Some(Leaf::Double),
+            TypeKind::Pointer { address_space: 0 } if self.pointer_bits <= 64 => {
+                Some(Leaf::Pointer(self.pointer_bits))
+            }
+            _ => None,
+        }
     }
 
     /// The scalar that a type is, or is an array of.

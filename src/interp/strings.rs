@@ -25,6 +25,10 @@ impl Machine<'_> {
                 let text = self.string(from, WHOLE)?;
                 self.write_string(to.offset_by(kept as u64), &text).map(|()| to)?
             }
+            ("stpcpy", &[to, from]) => {
+                let text = self.string(from, WHOLE)?;
+                self.write_string(to, &text).map(|()| to.offset_by(text.len() as u64))?
+            }
             ("strncpy", &[to, from, length]) => {
                 let longest = self.count(length)?;
                 let text = self.string(from, longest)?;
@@ -50,7 +54,7 @@ impl Machine<'_> {
         self.decide(length, "a length of").map(|it| usize::try_from(it).unwrap_or(WHOLE))
     }
 
-    fn byte(&mut self, pointer: Scalar, index: usize) -> Flow<u8> {
+    pub(super) fn byte(&mut self, pointer: Scalar, index: usize) -> Flow<u8> {
         self.decide(pointer, "a string at")?;
         self.spend(u64::from(index % 4 == 3))?;
         let letter = self.memory.load(pointer.offset_by(index as u64), Leaf::Int(8))?;

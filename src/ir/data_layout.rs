@@ -40,7 +40,7 @@ impl Default for DataLayout {
 
 impl DataLayout {
     pub fn pointer(&self, address_space: u32) -> PointerLayout {
-        *self.pointers.get(&address_space).unwrap_or(&self.pointers[&0])
+        *self.pointers.get(&address_space).unwrap_or_else(|| &self.pointers[&0])
     }
 
     /// That of the next wider integer that is listed, or else of the widest.

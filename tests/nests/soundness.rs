@@ -171,3 +171,53 @@ fn a_jammed_loop_no_longer_claims_to_be_parallel() -> Verdict {
         "it prints something else",
     )
 }
+
+#[test]
+fn a_witness_keeps_to_what_the_code_before_the_nest_allows() {
+    let preambles = [
+        "if (!is_fine(k)) return;",
+        "reset(); k = K;",
+        "int copy[1]; copy[0] = k; if (copy[0] > 0) return;",
+        "__builtin_assume(k <= 0);",
+    ];
+    check_all(&preambles, |preamble| {
+        let source = format!(
+            "unsigned A[32][32]; int K;
+            int is_fine(int k) {{ return k <= 0; }}
+            void reset(void) {{ K = 0; }}
+            void f(int k) {{ {preamble}
+              for (int i = 1; i < 9; i++) for (int j = 8; j < 16; j++) A[i][j] = A[i - 1][j + k] * 3; }}"
+        );
+        let ir = llvm::opt(
+            &llvm::compile(&source, &["-O0", "-Xclang", "-disable-O0-optnone"])?,
+            "mem2reg",
+        )?;
+        let reply =
+            ask(json!({"op": "opt", "source": ir, "function": "f", "pipeline": "unroll-and-jam"}))?;
+        ensure(
+            !reply["results"].to_string().contains("illegal"),
+            format!("{preamble}: {}", reply["results"]),
+        )
+    });
+}
+
+#[test]
+fn a_moving_bound_or_a_lagging_value_gives_no_wrong_count() {
+    let sources = [
+        "int f(void) { int m = 5 + 256 * 261, s = 0;
+           for (unsigned char c = 0; c != m; c++) { m -= 256; s++; } return s; }",
+        "int f(short a, short b, int n) { short last = a, i = b; int s = 0;
+           if (a < n) do { s += last; i += 2; last = i; } while (i < n); return s; }",
+    ];
+    check_all(&sources, |source| {
+        for pipeline in ["unroll<count=4>", "unroll<full>", "peel<last>"] {
+            let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline}))?;
+            let reply = ask(json!({"op": "check", "before": source, "after": reply["output"]}))?;
+            ensure(
+                reply["verdict"] == "no-difference",
+                format!("{pipeline}: {}", reply["summary"]),
+            )?;
+        }
+        Ok(())
+    });
+}

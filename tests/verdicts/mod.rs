@@ -5,7 +5,7 @@ mod forced;
 use serde_json::{Value, json};
 
 use crate::support::api::{self, ask, text};
-use crate::support::{LOOPSCOPE, Verdict, check_all, ensure, run};
+use crate::support::{LOOPSCOPE, Verdict, check_all, ensure, llvm, run};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verdicts/cases");
 
@@ -136,4 +136,52 @@ fn a_forced_pass_hands_over_its_witness() -> Verdict {
     ensure_summary(&reply, "different", "A[2]")?;
     assert_eq!(reply["functions"][0]["counterexample"]["arguments"][0], "70008");
     Ok(())
+}
+
+#[test]
+fn a_global_is_compared_whatever_its_type_is_called() -> Verdict {
+    let source = "int G[100] = {1}; void f(int n) { for (int i = 0; i < 100; i++) G[i] = n; }";
+    // clang types this array as a struct of its first cell and the rest.
+    let compiled = |source: &str| llvm::compile(source, &["-O1"]);
+    ensure_summary(&check(source, &compiled(source)?)?, "no-difference", "")?;
+    ensure_summary(
+        &check(source, &compiled(&source.replace("= n", "= n + 1"))?)?,
+        "different",
+        "G[0]",
+    )?;
+    let reply = check("int g; void f(int n) { g = n; }", "void f(int n) {}")?;
+    ensure_summary(&reply, "different", "g is written before and missing after")
+}
+
+#[test]
+fn a_callee_sees_through_constants_and_tells_locals_apart() {
+    let table = r#"void use(const char *const *); static const char *const T[] = {"yes"};
+        void f(void) { use(T); }"#;
+    let locals = "void use(int *, int *); void f(void) { int a = 1, b = 1; use(&a, &b); }";
+    let cases = [(table, table.replace("yes", "no!")), (locals, locals.replace("&b", "&a"))];
+    check_all(&cases, |(before, after)| {
+        ensure_summary(&check(before, before)?, "no-difference", "")?;
+        ensure_summary(&check(before, after)?, "different", "")
+    });
+}
+
+#[test]
+fn neither_rounding_nor_an_overflow_excuses_everything() -> Verdict {
+    let source = "void f(double *o, int n) { double x = n; o[0] = x * 1e9 + 1; o[1] = x * 3 + 1; }";
+    let fast = |source: &str| llvm::compile(source, &["-O1", "-ffast-math"]);
+    let reply = check(&fast(source)?, &fast(&source.replace("3 + 1", "3 + 1e3"))?)?;
+    ensure_summary(&reply, "different", "[1] is")?;
+
+    let overflows = "int f(void) { int p = 1; for (int i = 1; i < 20; i++) p *= i; return p; }";
+    ensure_summary(&check(overflows, "int f(void) { return 7; }")?, "inconclusive", "undefined")
+}
+
+#[test]
+fn library_calls_that_an_optimizer_puts_in_are_understood() -> Verdict {
+    let source = r#"#include <stdio.h>
+        void greet(void) { fprintf(stdout, "hello\n"); }
+        void say(int n) { fprintf(stdout, "%s", n ? "ab" : "cde"); }
+        int pick(char *restrict p, int n) { return sprintf(p, "%s", n ? "ab" : "cde"); }"#;
+    let [plain, optimized] = ["-O0", "-O2"].map(|level| llvm::compile(source, &[level]));
+    ensure_summary(&check(&plain?, &optimized?)?, "no-difference", "")
 }

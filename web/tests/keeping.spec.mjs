@@ -194,3 +194,32 @@ test("a counterexample leaves a shader all its inputs", async ({ unopened: app, 
   await expect(page.locator(".arguments code")).toHaveText(labels);
   await expect(app.alert).toHaveCount(0);
 });
+
+test("a program that is deleted key by key is still listed under Open", async ({
+  unopened: app,
+  page,
+}) => {
+  const short = "int f(int n) { while (n) n--; return n; }";
+  await app.pasteProgram(short);
+  await app.editor.press("ControlOrMeta+End");
+  for (let left = short.length; left > 1; left--) await page.keyboard.press("Backspace");
+  await app.button("Open").click();
+  await expect(app.dialog.locator(".recent code", { hasText: short })).toHaveCount(1);
+});
+
+test("Undo still works after a visit to another site", async ({ unopened: app, page }) => {
+  await app.pasteProgram(MINE);
+  await app.select("Transform").selectOption("unroll N");
+  await expect(passesOf(page)).toHaveText([/unroll 2/]);
+  await page.goto("about:blank");
+  await page.goBack();
+  await expect(passesOf(page)).toHaveText([/unroll 2/]);
+  await app.button("Undo").click();
+  await expect(passesOf(page)).toHaveText([/peel 1/]);
+});
+
+test("prose that mentions a loop opens nothing", async ({ unopened: app, page }) => {
+  await app.paste("Wait for (a while), then try again");
+  await expect(page.getByText("neither a program nor a link")).toBeVisible();
+  expect(await app.source()).toBe(SUM);
+});

@@ -62,6 +62,12 @@ test("a double click on Check shows the explanation, and a reload keeps the scor
   await expect(page.getByText("1 of 1 right")).toBeVisible();
   await expect(app.after).toContainText("lcssa");
   expect(await app.copied("link")).not.toContain("right=");
+
+  await app.button("Exercise").click();
+  await app.button("Exercise").click();
+  await expect(page.getByText("1 of 1 right")).toBeVisible();
+  await app.button("Start again").click();
+  await expect(page.getByText("some steps ask before they show")).toBeVisible();
 });
 
 test("quick clicks on Next pass over no step that might ask", async ({ app }) => {

@@ -51,7 +51,9 @@ impl Model<'_> {
             let arrival = self.arrival(block, &mut { MOST_EDGES });
             self.arrivals.insert(block, arrival);
             if block == header {
-                self.entry = Formula::all(above.iter().map(|block| self.arrivals[block].clone()));
+                let assumed = self.assumptions(above.iter().chain(&blocks[1..]));
+                let arrivals = above.iter().map(|block| self.arrivals[block].clone());
+                self.entry = Formula::all(arrivals.chain([assumed]));
             }
             let is_around = |&id: &Loop| {
                 self.forest.contains(id, header) || self.forest.contains(self.id, block)
@@ -60,6 +62,25 @@ impl Model<'_> {
                 self.count_iterations(id);
             }
         }
+    }
+
+    /// What the program tells the compiler to assume in these blocks, and so no witness may break.
+    fn assumptions<'b>(&mut self, blocks: impl Iterator<Item = &'b Block>) -> Formula {
+        let (function, mut parts) = (self.function, Vec::new());
+        for &block in blocks {
+            for &inst in &function[block].insts {
+                if !function.callee(inst).is_some_and(|name| name.is_spelled("llvm.assume")) {
+                    continue;
+                }
+                let condition = function.argument(inst, 1);
+                if self.forest.contains(self.id, block) {
+                    parts.extend(self.is_about_the_nest(condition).then_some(Formula::Unknown));
+                } else if self.is_about_the_nest(condition) {
+                    parts.push(self.condition(condition, block));
+                }
+            }
+        }
+        Formula::all(parts)
     }
 
     /// That a block of the nest runs, once the nest has begun.
@@ -179,7 +200,12 @@ impl Model<'_> {
         let function = self.function;
         let condition =
             function.terminator(block).and_then(|branch| function[branch].arguments().next());
-        let sources = self.sources_of(Vec::from_iter(condition), MOST_SOURCES);
+        condition.is_some_and(|condition| self.is_about_the_nest(condition))
+    }
+
+    fn is_about_the_nest(&self, condition: Value) -> bool {
+        let function = self.function;
+        let sources = self.sources_of(vec![condition], MOST_SOURCES);
         let is_address = |&value: &Value| {
             function
                 .defining_inst(value)
@@ -201,8 +227,8 @@ impl Model<'_> {
         sources.iter().any(is_shared) && !sources.iter().any(is_address)
     }
 
-    /// The values that `pending` are computed from, as far back as loads, calls and parameters. A
-    /// phi that joins arms also comes from the branch that chose between them.
+    /// The values that `pending` are computed from, as far back as the inputs. A phi that joins arms
+    /// also comes from the branch that chose between them, and a load from the stores that may feed it.
     fn sources_of(&self, mut pending: Vec<Value>, most: usize) -> Set<Value> {
         let (function, mut sources) = (self.function, Set::default());
         while let Some(value) = pending.pop().filter(|_| sources.len() < most) {
@@ -211,7 +237,10 @@ impl Model<'_> {
                 continue;
             }
             let Some(inst) = function.defining_inst(value) else { continue };
-            if function[inst].effects.is_empty() {
+            if function[inst].opcode == Opcode::Load {
+                let stores = self.stores_before_the_nest(inst);
+                pending.extend(stores.map(|store| function.argument(store, 0)));
+            } else {
                 pending.extend(function[inst].arguments());
                 pending.extend(function[inst].inputs().map(|(_, input)| input));
             }

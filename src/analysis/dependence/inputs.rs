@@ -50,17 +50,44 @@ impl Model<'_> {
             }),
             _ => false,
         };
-        let loaded = function.result(load);
-        let stores_there = |inst: Inst| {
+        let is_global = objects.iter().any(|object| matches!(object, Object::Global(_)));
+        !objects.iter().any(is_settled)
+            && self.stores_before_the_nest(load).next().is_none()
+            && !(is_global && self.follows_a_call_that_writes(load))
+    }
+
+    /// Those outside the nest that write a value of the loaded type to an object that `load` reads.
+    pub(super) fn stores_before_the_nest(&self, load: Inst) -> impl Iterator<Item = Inst> {
+        let function = self.function;
+        let objects = objects_of(function, function.argument(load, 0));
+        let stores_there = move |&inst: &Inst| {
             function[inst].opcode == Opcode::Store
-                && function[function.argument(inst, 0)].ty == function[loaded].ty
+                && function[function.argument(inst, 0)].ty == function[function.result(load)].ty
                 && !self.forest.contains(self.id, function.block_of(inst))
                 && objects_of(function, function.argument(inst, 1))
                     .iter()
-                    .any(|it| objects.contains(it))
+                    .any(|object| objects.contains(object))
         };
-        let mut insts = function.blocks().flat_map(|block| &function[block].insts);
-        !objects.iter().any(is_settled) && !insts.any(|&inst| stores_there(inst))
+        function
+            .blocks()
+            .flat_map(|block| function[block].insts.iter().copied())
+            .filter(stores_there)
+    }
+
+    /// A function that is only declared could do anything, but one with a body does one thing.
+    fn follows_a_call_that_writes(&self, load: Inst) -> bool {
+        let (function, home) = (self.function, self.function.block_of(load));
+        let is_writing_call = |&inst: &Inst| {
+            function[inst].effects.contains(Effects::WRITES)
+                && function
+                    .callee(inst)
+                    .is_some_and(|name| !self.environment.declarations.contains_key(name))
+        };
+        let dominators = &self.induction.analyses.dominators;
+        let mut earlier = dominators.ancestors(home).flat_map(|block| {
+            function[block].insts.iter().copied().take_while(move |&inst| inst != load)
+        });
+        earlier.any(|inst| is_writing_call(&inst))
     }
 
     /// What more than its type is known of a value that no congruence describes.

@@ -10,7 +10,7 @@ use super::reference::{Reference, base_of};
 use super::search::Answer;
 use crate::analysis::Loop;
 use crate::analysis::induction::{Atom, Polynomial, View};
-use crate::ir::{Block, Constant, Flags, Function, Inst, Opcode, Set, Value};
+use crate::ir::{BinaryOp, Block, Constant, Flags, Function, Inst, Opcode, Set, Value};
 
 const MOST_ROUNDS: usize = 12;
 /// A witness is easier to try if no loop makes more trips than this.
@@ -104,8 +104,10 @@ fn no_overflow(model: &mut Model, value: Value, place: Block) -> Formula {
         ) {
             pending.extend(data.arguments());
         }
+        // A narrow counter's step has no flag, but its loop would never end if it wrapped.
+        let is_plain_step = data.opcode == Opcode::Binary(BinaryOp::Add) && data.flags.is_empty();
         for (flag, is_signed) in [(Flags::NO_SIGNED_WRAP, true), (Flags::NO_UNSIGNED_WRAP, false)] {
-            let is_promised = data.flags.contains(flag) || is_counter;
+            let is_promised = data.flags.contains(flag) || is_counter || is_plain_step;
             if let Some(ty) =
                 model.int_type(value, is_signed).filter(|_| is_promised && !model.is_pointer(value))
             {

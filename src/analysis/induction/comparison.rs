@@ -132,7 +132,8 @@ impl Induction<'_> {
             let [counter, bound] = [counter, bound].map(|it| self.at(it, View::Wrapping, place));
             let (start, step) =
                 self.affine(id, &counter).filter(|it| it.1 != Polynomial::default())?;
-            let bound = Some(bound.wrapped(width)).filter(|it| self.is_invariant(id, it))?;
+            // A bound that moves may stand still in its low bits, and yet decide when the two meet.
+            let bound = self.is_invariant(id, &bound).then(|| bound.wrapped(width))?;
             Some(Comparison::of_residues(predicate, [start, step, bound], width))
         })
     }

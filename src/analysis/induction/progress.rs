@@ -114,8 +114,12 @@ impl Induction<'_> {
             above.filter(|&it| function[it].incoming.len() == 1).map(|it| function[it].incoming[0]);
         let is_guarded =
             ways_in.any(|edge| self.limit_on(edge, step, view).any(|guard| guard == first));
-        let next = self.at(test.counter, View::Wrapping, function.defining_block(test.counter)?);
-        let is_counter = self.affine(id, &next).is_some_and(|(_, own)| own == step.into());
+        // A phi that only lags behind another counter starts from a value of its own.
+        let mut is_counter = true;
+        for counter in [function.result(phi), test.counter] {
+            let residue = self.at(counter, View::Wrapping, function.defining_block(counter)?);
+            is_counter &= self.affine(id, &residue).is_some_and(|(_, own)| own == step.into());
+        }
         let start = self.common_input(phi, &entering, view).filter(|_| is_guarded && is_counter)?;
         start.plus(&if value == test.counter { step } else { 0 }.into())
     }

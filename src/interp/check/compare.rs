@@ -2,6 +2,7 @@
 
 use super::visible::Visible;
 use crate::interp::events::{Action, Event, Sight};
+use crate::interp::floats::Rounding;
 use crate::interp::value::{Certainty, Halt, Leaf, Scalar};
 use crate::interp::{End, Machine};
 use crate::ir::Type;
@@ -9,19 +10,18 @@ use crate::ir::Type;
 /// On failure, says what differs.
 pub type Comparison = Result<(), String>;
 
-/// Rounding may move a result by this share of the largest number that went into it.
-const ROUNDING: f64 = 1.0 / 4096.0;
-
 pub struct Judge<'m> {
     pub original: Machine<'m>,
     pub new: Machine<'m>,
     pub(super) visible: Visible,
     events_compared: usize,
+    /// Two values differed, by what a choice may explain or may not.
+    pub has_doubts: bool,
 }
 
 impl<'m> Judge<'m> {
     pub fn new(original: Machine<'m>, new: Machine<'m>) -> Self {
-        Self { original, new, visible: Visible::default(), events_compared: 0 }
+        Self { original, new, visible: Visible::default(), events_compared: 0, has_doubts: false }
     }
 
     /// A run that has ended has no event.
@@ -54,6 +54,22 @@ impl<'m> Judge<'m> {
         original.action == new.action
             && original.arguments.len() == new.arguments.len()
             && arguments.all(|(a, b)| self.scalars_agree(a.scalar, b.scalar, a.leaf))
+            && self.overlap_alike(original, new)
+    }
+
+    /// Whether two arguments point into one variable on both sides, or on neither.
+    fn overlap_alike(&self, original: &Event, new: &Event) -> bool {
+        let is_variable = |run: &Machine, pointer: Scalar| {
+            run.memory.object(pointer).is_some_and(|object| object.is_writable)
+        };
+        let arguments = original.arguments.iter().zip(&new.arguments);
+        let variables = arguments
+            .filter(|(a, b)| {
+                is_variable(&self.original, a.scalar) && is_variable(&self.new, b.scalar)
+            })
+            .map(|(a, b)| (a.scalar.object, b.scalar.object));
+        let variables = Vec::from_iter(variables);
+        variables.iter().all(|(a, b)| variables.iter().all(|(c, d)| (a == c) == (b == d)))
     }
 
     /// An optimizer may know more about a callee than the original says, so either side's word counts.
@@ -103,11 +119,20 @@ impl<'m> Judge<'m> {
             Certainty::Nan if leaf.is_float() => is_defined && leaf.decode(new.bits).is_nan(),
             Certainty::Rounded if leaf.is_float() && is_defined => {
                 let (a, b) = (leaf.decode(original.bits), leaf.decode(new.bits));
-                let scale = a.abs().max(self.original.largest_rounded);
-                !(a + scale).is_finite() || (a - b).abs() <= scale * ROUNDING
+                let Rounding { largest_input, share } = self.original.rounding;
+                let share = share.max(Rounding::share_of(leaf));
+                let scale = a.abs().max(largest_input);
+                self.has_doubts |= original.bits != new.bits && (a - b).abs() > a.abs() * share;
+                !(a + scale).is_finite() || (a - b).abs() <= scale * share
             }
             Certainty::Poison => true,
-            _ => !new.is_poison() || self.original.risked_poison,
+            certainty => {
+                // It may be an integer that was made of a rounded float.
+                let may_be_rounded =
+                    certainty == Certainty::Chosen && self.original.rounding.share > 0.0;
+                self.has_doubts |= may_be_rounded && original.bits != new.bits;
+                !new.is_poison() || self.original.risked_poison
+            }
         }
     }
 

@@ -12,7 +12,7 @@ mod visible;
 pub use generate::Generator;
 
 use super::{Contents, Input, Limits};
-use crate::ir::{Block, Function, Language, Module, Name, Set};
+use crate::ir::{Block, Function, Language, Module, Name, Set, Shapes};
 use trial::{Outcome, Subject, Trial};
 
 /// Most inputs are short: each gets these limits, and all together so many steps.
@@ -65,7 +65,7 @@ pub enum Excuse {
     OriginalUndefined,
     OriginalPastLimit,
     Unsupported,
-    /// They differ, but a choice decided what the original did.
+    /// They differ, but by no more than a choice or rounding in the original can explain.
     Choice,
     /// The original finished, and the new version hit a limit.
     NewPastLimit,
@@ -277,10 +277,16 @@ impl Findings {
     }
 }
 
-/// Whether both modules have this global as a variable. An optimizer may drop a private one, or retype it.
+/// Whether both modules have this global as a variable. An optimizer may drop a private one, or
+/// change what its bytes mean. Any other may be spelled with another type, but not laid out anew.
 fn is_shared_variable(name: &Name, before: &Module, after: &Module) -> bool {
-    let both = before.globals.get(name).zip(after.globals.get(name));
-    both.is_some_and(|(a, b)| !a.is_constant && !b.is_constant && a.ty == b.ty)
+    let (Some(old), Some(new)) = (before.globals.get(name), after.globals.get(name)) else {
+        return false;
+    };
+    let size = |module: &Module, ty| Shapes::new(&module.layout).shape(ty).map(|shape| shape.size);
+    let is_aggregate = old.ty.member_count().is_some() && new.ty.member_count().is_some();
+    let is_respelled = is_aggregate && size(before, &old.ty) == size(after, &new.ty);
+    !old.is_constant && !new.is_constant && (!old.is_private || old.ty == new.ty || is_respelled)
 }
 
 fn signature_mismatch(before: &Function, after: &Function) -> Option<String> {

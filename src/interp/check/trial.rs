@@ -5,7 +5,7 @@ use super::{Excuse, Side};
 use crate::interp::machine::Pause;
 use crate::interp::value::Halt;
 use crate::interp::{Contents, End, Input, Limits, Machine};
-use crate::ir::{Block, Set};
+use crate::ir::{Block, Constant, Function, Set};
 
 /// The new version may take this many times as long as the original has so far, and so much longer.
 const PATIENCE: u64 = 30;
@@ -57,7 +57,7 @@ impl<'m> Subject<'m> {
     fn run_both(&self, judge: &mut Judge) -> Outcome {
         let mut outcome = Outcome::Same;
         // The original goes on after a difference, which does not count if it turns out to be undefined.
-        loop {
+        let end = loop {
             let expected = match judge.original.advance() {
                 Pause::End(end) => Pause::End(judge.original.blamed(end)),
                 event => event,
@@ -76,11 +76,17 @@ impl<'m> Subject<'m> {
             if matches!(outcome, Outcome::Same) {
                 outcome = self.catch_up(judge, &expected);
             }
-            if matches!(expected, Pause::End(_)) {
-                break;
+            if let Pause::End(end) = expected {
+                break end;
             }
-        }
+        };
         match outcome {
+            Outcome::Same if judge.has_doubts => Outcome::SetAside(Excuse::Choice, None),
+            // An overflow in C ends this way. Any result would have passed.
+            Outcome::Same if end.is_poison() && !spells_poison(self.before.function) => {
+                let cause = "the original returns poison, as after a signed overflow";
+                Outcome::SetAside(Excuse::OriginalUndefined, Some(cause.into()))
+            }
             Outcome::Different(_) | Outcome::SetAside(Excuse::NewPastLimit, _)
                 if judge.original.was_steered =>
             {
@@ -112,4 +118,11 @@ impl<'m> Subject<'m> {
         };
         comparison.map_or_else(Outcome::Different, |()| Outcome::Same)
     }
+}
+
+/// Such a function may well mean to return it.
+fn spells_poison(function: &Function) -> bool {
+    let insts = function.blocks().flat_map(|block| &function[block].insts);
+    let mut operands = insts.flat_map(|&inst| &function[inst].operands);
+    operands.any(|operand| function.constant(operand.value) == Some(&Constant::Poison))
 }

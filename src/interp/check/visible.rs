@@ -79,6 +79,7 @@ impl Judge<'_> {
     pub(super) fn compare_shared_memory(&mut self, has_returned: bool) -> Comparison {
         self.share_arguments(has_returned);
         self.share_globals(has_returned);
+        self.ensure_written_globals_exist()?;
         let memory = &self.original.memory;
         self.visible.shared.retain(|pair| memory.object(pair[0]).is_some());
         self.original.memory.bytes_handled += self.visible.shared.len() as u64;
@@ -95,6 +96,22 @@ impl Judge<'_> {
             }
         }
         Ok(())
+    }
+
+    fn ensure_written_globals_exist(&self) -> Comparison {
+        let (before, after) = (self.original.module, self.new.module);
+        let is_lost = |&(name, &pointer): &(&Name, &Scalar)| {
+            let object = self.original.memory.object(pointer);
+            object.is_some_and(|object| !object.written.is_empty())
+                && before.globals.get(name).is_some_and(|global| !global.is_private)
+                && !after.globals.contains_key(name)
+                && !before.is_shader
+        };
+        let lost = self.original.globals.iter().filter(is_lost);
+        match lost.map(|(name, _)| name.to_string()).min() {
+            Some(name) => Err(format!("{name} is written before and missing after")),
+            None => Ok(()),
+        }
     }
 
     fn share_arguments(&mut self, has_returned: bool) {
@@ -186,7 +203,7 @@ impl Judge<'_> {
     fn bytes_to_compare(&mut self, pair: Pair) -> Option<Range<usize>> {
         let (a, b) =
             (self.original.memory.object_mut(pair[0])?, self.new.memory.object_mut(pair[1])?);
-        if !a.is_live || !b.is_live || !a.is_writable {
+        if !a.is_live || !b.is_live {
             return None;
         }
         let written = hull(&std::mem::take(&mut a.written), &std::mem::take(&mut b.written));

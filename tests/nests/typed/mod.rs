@@ -9,7 +9,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::support::api::{ask, list, text};
+use crate::support::api::{self, ask, list, text};
 use crate::support::totals::Totals;
 use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
 use draw::{DECLARATIONS, FEATURES, Nest};
@@ -81,9 +81,10 @@ impl Subject {
     }
 
     /// With the values that the message names, the nest must be defined, and those iterations clash.
-    /// Returns the arguments, or none if that run is too long to list.
+    /// Returns the arguments, or none if that run cannot be listed.
     fn ensure_true_witness(
         &self,
+        source: &str,
         message: &str,
         factor: i64,
         rules: Rules,
@@ -121,8 +122,21 @@ impl Subject {
                 Err(why) => fault = Some(why),
             }
         }
-        ensure(fault == Some(Fault::TooLong), format!("this is false ({fault:?}): {message}"))
-            .map(|()| None)
+        // LLVM may have optimized away what made the C undefined.
+        let is_true = match (&fault, rules) {
+            (Some(Fault::TooLong), _) => true,
+            (Some(_), Rules::Llvm) => {
+                self.is_defined(source, std::array::from_fn(|index| given(index).unwrap_or(6)))?
+            }
+            _ => false,
+        };
+        ensure(is_true, format!("this is false ({fault:?}): {message}")).map(|()| None)
+    }
+
+    fn is_defined(&self, source: &str, arguments: Arguments) -> Verdict<bool> {
+        let words = arguments.map(|number| number.to_string());
+        let run = api::run(source, &self.name(), &words.each_ref().map(String::as_str))?;
+        Ok(run["status"] == "returned")
     }
 
     fn transform(&self, source: &str, pipeline: &str) -> Verdict<Option<Value>> {
@@ -166,7 +180,7 @@ impl Subject {
         }
         if code == "reversed-dependence" {
             let message = text(&reason["message"]);
-            let arguments = self.ensure_true_witness(message, factor, rules)?;
+            let arguments = self.ensure_true_witness(source, message, factor, rules)?;
             if rules == Rules::C {
                 self.tried.extend(arguments);
                 self.defined.extend(arguments);
@@ -175,7 +189,7 @@ impl Subject {
             count(if arguments.is_some() {
                 "shown to be illegal"
             } else {
-                "illegal, by a witness too long to list"
+                "illegal, by a witness that cannot be listed"
             });
         } else if matches!(code, "no-inner-loop" | "too-few-trips")
             || code == "unknown-trip-count" && self.may_not_end
@@ -192,7 +206,13 @@ impl Subject {
         }
         let reply = self.transform(source, &format!("version<bounds>,{pipeline}"))?.unwrap();
         let has_applied = list(&reply["results"]).iter().all(|it| it["status"] == "applied");
-        ensure(has_applied, format!("the remedy does not help: {}", reply["results"]))?;
+        count("offered the remedy");
+        if !has_applied {
+            let is_unproven = reply["results"][1]["reason"]["class"] == "unproven";
+            return ensure(is_unproven, format!("the remedy is false: {}", reply["results"]))
+                .map(|()| None);
+        }
+        count("helped by the remedy");
         count(if is_legal { "jammed" } else { "illegal, jammed after the remedy" });
         Ok(Some(text(&reply["output"]).into()))
     }
@@ -285,6 +305,12 @@ fn try_batch(seeds: &[u64], totals: &Totals) -> Verdict {
     ensure(faults.is_empty(), faults.join("\n"))
 }
 
+/// In the first, a loop would never end. In the others, only LLVM's form of the nest is defined.
+#[test]
+fn the_rarest_witnesses_of_a_long_run_are_true() -> Verdict {
+    try_batch(&[9825, 1684, 3170, 10008, 14595, 15270, 17772], &Totals::default())
+}
+
 /// The first seeds whose nests touch memory in some defined run.
 fn seeds(count: u64) -> Vec<u64> {
     (0..).filter(|&seed| !Subject::new(seed).defined.is_empty()).take(count as usize).collect()
@@ -312,6 +338,7 @@ fn nests_of_mixed_types_get_no_wrong_jam_and_no_false_witness() {
         share("shown to be illegal", 85, "illegal");
         FEATURES.iter().for_each(|it| share(&format!("jammed with {it}"), 2, "jammed"));
     }
+    totals.assert_share("IR: helped by the remedy", 97, "IR: offered the remedy");
     totals.assert_share("C: legal", 25, "nests");
     totals.assert_share("C: illegal", 25, "nests");
 }

@@ -33,6 +33,7 @@ export function EditorPane({ session, root }: { session: Session; root: ShadowRo
 
 /** No header has the empty name. */
 const EVERY_LOOP = "";
+const SEVERAL_LOOPS = " ";
 
 /** The function and the loop that the passes work on. */
 function Aim({ session }: { session: Session }) {
@@ -40,7 +41,8 @@ function Aim({ session }: { session: Session }) {
   if (!analysis) return null;
   const { functions, language, waiting } = analysis;
   const loops = loopsOf(functionToShow(analysis, analysis.function));
-  const aimed = analysis.passes.find((it) => it.loop !== undefined)?.loop ?? EVERY_LOOP;
+  const named = new Set(analysis.passes.flatMap(({ loop }) => loop ?? []));
+  const [aimed = EVERY_LOOP] = named.size > 1 ? [SEVERAL_LOOPS] : named;
   return (
     <fieldset
       class="bar"
@@ -69,6 +71,11 @@ function Aim({ session }: { session: Session }) {
             {loopLabel(language, loop, loops)}
           </option>
         ))}
+        {aimed === SEVERAL_LOOPS && (
+          <option disabled value={SEVERAL_LOOPS}>
+            one for each pass
+          </option>
+        )}
         <option value={EVERY_LOOP}>every loop</option>
         {waiting.length > 0 && <option disabled>gone</option>}
       </select>

@@ -93,8 +93,7 @@ export class Session extends Workbench {
     const { v, src, source, pipeline, loop, dump } = settings;
     const wanted = { v, src, source, pipeline, function: settings.function, loop, dump };
     batch(() => {
-      if (settings.exercise !== this.exercise.isOn.peek())
-        this.exercise.switchTo(settings.exercise);
+      this.exercise.isOn.value = settings.exercise;
       this.settings.value = settings;
       if (JSON.stringify(wanted) === JSON.stringify(this.#configured)) return;
       this.#configured = wanted;

@@ -1,5 +1,5 @@
 // Exercise mode: which steps the student has got past, and how well.
-import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Question, StepInfo } from "../engine/protocol";
 import type { Answers } from "../state/document";
 import type { Frame } from "../state/frame";
@@ -19,11 +19,8 @@ export class Exercise {
     private readonly onMarked?: (question: Question, isRight: boolean) => void,
   ) {}
 
-  switchTo(isOn: boolean): void {
-    batch(() => {
-      this.isOn.value = isOn;
-      this.#record(NO_ANSWERS);
-    });
+  startAgain(): void {
+    this.#record(NO_ANSWERS);
   }
 
   asksAbout(step: StepInfo | undefined): boolean {

@@ -34,11 +34,16 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
   const job = fitter.jobFor(fitted);
   const passes = withHeaders(fitted, job, trace);
   const { waiting } = fitter;
+  // A pass that found no loop takes one as soon as there is one.
+  const isWithoutLoop = (index: number) => chosen.loops.length === 0 && wanted[index]?.loop === "";
+  const settled = passes.map((pass, index) =>
+    isWithoutLoop(index) ? { ...pass, loop: "" } : pass,
+  );
   const dump = work.dump === undefined ? undefined : base.dump;
   return {
     ...contents,
     ...base,
-    work: waiting.length > 0 ? work : { ...base, isBinary: work.isBinary, dump, passes },
+    work: waiting.length > 0 ? work : { ...base, isBinary: work.isBinary, dump, passes: settled },
     passes,
     waiting,
     slips: [...slips, ...fitter.slips],

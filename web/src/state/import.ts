@@ -17,7 +17,7 @@ export async function openFile(store: Store, file: File | undefined): Promise<vo
 }
 
 /** A program with a slip in it still has a function, a loop or an instruction. */
-const LOOKS_LIKE_CODE = /\)\s*\{|\b(for|while)\s*\(|^\s*define\b|\bOp[A-Z]\w+|%[\w.]+ = /m;
+const LOOKS_LIKE_CODE = /\)\s*\{|\b(for|while)\s*\(.*;|^\s*define\b|\bOp[A-Z]\w+|%[\w.]+ = /m;
 
 /** Opens a share link or a program. Any other text is more likely a slip of the hand. */
 export async function openPasted(store: Store, text: string): Promise<void> {

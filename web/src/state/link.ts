@@ -108,6 +108,15 @@ export function writeLink({ doc, landing, view, panel, isRunning, isExercise }: 
   return `#${new URLSearchParams(given.map(([name, it]) => [name, it === true ? "1" : `${it}`]))}`;
 }
 
+/** For this browser's own storage. It also holds what passes need to find their loops again after an edit. */
+export function writeOwnLink(saved: Saved): string {
+  const { namedIn, origin } = saved.doc.work;
+  const fields = new URLSearchParams(writeLink(saved).slice(1));
+  if (namedIn !== undefined) fields.set("named-in", packSource(namedIn));
+  if (origin?.kind === "opened") fields.set("opened", "1");
+  return `#${fields}`;
+}
+
 export const fitsInAddress = (link: string, { work, edited }: Doc) =>
   link.length <= LONGEST_LINK &&
   Math.max(work.source.length, edited?.text.length ?? 0) <= LONGEST_SOURCE;
@@ -133,6 +142,8 @@ export function readLink(hash: string, isOwn = false): Saved {
       dump: ordinal(`${prefix}dump`),
       function: fields.get(`${prefix}function`) ?? undefined,
       passes: readPipeline(fields.get(`${prefix}pipeline`) ?? ""),
+      namedIn: isOwn ? unpack(`${prefix}named-in`) : undefined,
+      origin: isOwn && fields.has(`${prefix}opened`) ? { kind: "opened" } : undefined,
     };
   };
   const [work, after, part] = [readWork(""), unpack("after"), ordinal("part")];

@@ -1,7 +1,7 @@
 // The programs that the user has typed, pasted or opened lately. Each has a key of its own, so that tabs do not clash.
 import { effect } from "@preact/signals";
 import type { Doc } from "./document";
-import { fitsInAddress, readLink, type Saved, writeLink } from "./link";
+import { fitsInAddress, readLink, type Saved, writeOwnLink } from "./link";
 import { withStorage } from "./storage";
 import type { Store } from "./store";
 import { DEFAULT_VIEW } from "./view";
@@ -34,28 +34,32 @@ function write(): void {
   if (unwritten.size === 0) return;
   withStorage("localStorage", (storage) => {
     for (const [draft, { time, doc }] of unwritten) {
-      const link = writeLink({ doc, landing: {}, view: DEFAULT_VIEW });
+      const link = writeOwnLink({ doc, landing: {}, view: DEFAULT_VIEW });
       if (fitsInAddress(link, doc)) storage.setItem(PREFIX + draft, JSON.stringify({ time, link }));
     }
-    const seen = new Set<string>();
+    const programs = new Set<string>();
     let room = MOST_CHARACTERS;
     for (const { key, link } of stored(storage)) {
-      const isKept = !seen.has(textsOf(link)) && seen.size < MOST_KEPT && link.length <= room;
-      if (!isKept) storage.removeItem(key);
+      programs.add(textsOf(link));
+      if (programs.size > MOST_KEPT || link.length > room) storage.removeItem(key);
       else room -= link.length;
-      seen.add(textsOf(link));
     }
   });
   unwritten.clear();
 }
 
+function keep(doc: Doc): void {
+  if (!doc.draft || doc.work.source.trim() === "") return;
+  if (unwritten.size === 0) setTimeout(write, WRITE_INTERVAL_MS);
+  unwritten.set(doc.draft, { time: Date.now(), doc });
+}
+
 export function keepRecentPrograms(store: Store): void {
+  store.onSetAside = keep;
   effect(() => {
     const doc = store.doc.value;
     // What Undo brings back is older than what its draft has.
-    if (!doc?.draft || store.history.canRedo.value || doc.work.source.trim() === "") return;
-    if (unwritten.size === 0) setTimeout(write, WRITE_INTERVAL_MS);
-    unwritten.set(doc.draft, { time: Date.now(), doc });
+    if (doc && !store.history.canRedo.value) keep(doc);
   });
   addEventListener("pagehide", write);
 }
@@ -63,8 +67,10 @@ export function keepRecentPrograms(store: Store): void {
 /** The latest first. */
 export function recentPrograms(): { time: number; saved: Saved }[] {
   write();
-  const read = ({ time, link }: Stored) => ({ time, saved: readLink(link) });
-  return withStorage("localStorage", (storage) => stored(storage).map(read)) ?? [];
+  const latest = new Map<string, Stored>();
+  for (const program of withStorage("localStorage", stored) ?? [])
+    if (!latest.has(textsOf(program.link))) latest.set(textsOf(program.link), program);
+  return [...latest.values()].map(({ time, link }) => ({ time, saved: readLink(link, true) }));
 }
 
 export function forgetRecentPrograms(): void {

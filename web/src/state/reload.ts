@@ -1,7 +1,7 @@
 // What a reload of the tab must not lose: the very last address, and the history around it.
 import type { Kept } from "./address";
 import type { Entry, History } from "./history";
-import { readLink, writeLink } from "./link";
+import { readLink, writeOwnLink } from "./link";
 import { withStorage } from "./storage";
 import { DEFAULT_VIEW } from "./view";
 
@@ -24,7 +24,7 @@ function asLinks(entries: Entry[]): string[] {
     room -= doc.work.source.length + (doc.edited?.text.length ?? 0);
     return room >= 0;
   });
-  return kept.map((entry) => writeLink({ ...entry, view: DEFAULT_VIEW }));
+  return kept.map((entry) => writeOwnLink({ ...entry, view: DEFAULT_VIEW }));
 }
 
 export function keepForReload(undoable: History): void {
@@ -43,7 +43,9 @@ export function keptForReload(): Reload<Entry> | undefined {
   return withStorage("sessionStorage", (storage) => {
     const reload: Reload<string> | null = JSON.parse(storage.getItem(KEY) ?? "null");
     storage.removeItem(KEY);
-    if (!reload || navigation?.type !== "reload") return undefined;
+    // Back from another site is a reload too, if it comes to the entry that was left.
+    const isReturn = navigation?.type === "back_forward" && reload?.address === location.href;
+    if (!reload || !(navigation?.type === "reload" || isReturn)) return undefined;
     const read = (links: string[]) => links.map((it) => readLink(it, true));
     const state = reload.state ?? history.state;
     return { ...reload, state, before: read(reload.before), after: read(reload.after) };

@@ -26,12 +26,12 @@ function stepOnShow(store: Store, { analysis, position }: Frame): Saved {
   };
 }
 
-/** It has neither the student's answers, nor a result that belongs to an earlier source. */
+/** It has all but the student's answers. */
 export function link(store: Store): string {
   const { saved, frame } = store;
   if (!saved) return site();
   const work = frame.value ? stepOnShow(store, frame.value).doc.work : saved.doc.work;
-  const doc = { ...saved.doc, work, answers: undefined, edited: store.edited.value };
+  const doc = { ...saved.doc, work, answers: undefined };
   return site() + writeLink({ ...saved, doc });
 }
 

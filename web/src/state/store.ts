@@ -39,6 +39,10 @@ export class Store extends Workbench {
   /** Called just before another program is opened from within the page. */
   onLeave = () => {};
 
+  /** Called with a state of a draft that its later ones do not stand for. */
+  onSetAside = (_doc: Doc) => {};
+  #beforeDeleting: Doc | undefined;
+
   readonly forms = signal<Form[]>([]);
   readonly error = this.fault;
   /** The error, if it has a place in the source. */
@@ -89,7 +93,7 @@ export class Store extends Workbench {
     const { passes } = await follow(this.engine, work, cloning);
     const doc = this.doc.peek();
     const isWhole = passes.every((it): it is Pass => it !== undefined && it.loop !== "");
-    if (doc?.work !== work) return;
+    if (doc?.work !== work || doc.cloning !== cloning) return;
     this.history.amend({ ...doc, cloning: isWhole ? passes : undefined });
     if (!isWhole) this.notice.value = "A block that you had picked is gone. Undo brings it back.";
   }
@@ -140,6 +144,7 @@ export class Store extends Workbench {
 
   #replace(doc: Doc, landing: Landing): void {
     batch(() => {
+      this.#beforeDeleting = undefined;
       this.commit(doc, landing);
       this.setView({ collapsed: [] });
       this.isRunning.value = false;
@@ -158,6 +163,15 @@ export class Store extends Workbench {
   override edit(source: string, isRewrite: boolean): void {
     const doc = this.doc.peek();
     if (!doc || source === doc.work.source) return;
+    // A draft that is being deleted key by key stays among the recent programs as it was.
+    const isShrinking = source.length < doc.work.source.length;
+    if (!isShrinking) this.#beforeDeleting = undefined;
+    else this.#beforeDeleting ??= doc;
+    const whole = this.#beforeDeleting;
+    if (whole?.draft && source.length < whole.work.source.length / 2) {
+      this.onSetAside({ ...whole, draft: newDraft() });
+      this.#beforeDeleting = { ...whole, draft: undefined };
+    }
     const draft = (!isRewrite && doc.draft) || newDraft();
     this.commit({ ...withSource(doc, source), draft }, undefined, isRewrite ? undefined : "source");
   }
@@ -203,12 +217,19 @@ export class Store extends Workbench {
   /** An exercise starts where the work opens. */
   toggleExercise(): void {
     batch(() => {
-      this.exercise.switchTo(!this.exercise.isOn.value);
+      this.exercise.isOn.value = !this.exercise.isOn.value;
       if (!this.exercise.isOn.value) return;
       this.cloneByHand(undefined);
       this.land({ pass: 0 });
       this.isRunning.value = false;
       this.panel.value = undefined;
+    });
+  }
+
+  startExerciseAgain(): void {
+    batch(() => {
+      this.exercise.startAgain();
+      this.land({ pass: 0 });
     });
   }
 

@@ -15,6 +15,9 @@ interface Props {
 const LONGEST_PREVIEW = 2000;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+/** Text that was opened and never read still has the last program's function name. */
+const titleOf = ({ work }: Doc) => (work.origin ? undefined : work.function) ?? "Untitled";
+
 function summaryOf({ work, edited }: Doc): string {
   const parts = [...work.passes.map(shortName), ...(edited ? ["an edited result"] : [])];
   return parts.join(", ");
@@ -54,7 +57,7 @@ export function OpenDialog({ store, onPickFile, onClose }: Props) {
               onClose();
             }}
           >
-            <strong>{saved.doc.work.function ?? "Untitled"}</strong>{" "}
+            <strong>{titleOf(saved.doc)}</strong>{" "}
             <span>
               {WHEN.format(time)}
               <br /> {summaryOf(saved.doc)}

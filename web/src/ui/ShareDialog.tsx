@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
 import { type ExportKind, exportFile, exportKinds } from "../state/export";
+import { shortName } from "../state/forms";
 import type { Frame } from "../state/frame";
 import {
   embedMarkup,
@@ -69,6 +70,9 @@ export function ShareDialog({ store, onClose }: Props) {
   // While the engine works, the frame may be that of the last text.
   const frame = store.isBusy.value ? undefined : store.frame.value;
   const [fits, absence] = [fitsInLink(store), store.isStale.value ? NO_RESULT : undefined];
+  const isRefused = frame?.analysis.trace.results.some(({ status }) => status === "refused");
+  const editedPasses = store.edited.value?.from.passes.map(shortName).join(", ");
+  const editedResult = `The result of ${editedPasses}, as you have edited it`;
   const copyAddress = async () => navigator.clipboard.writeText(link(store));
   const copy = async (write: Copy["write"]) =>
     frame && navigator.clipboard.writeText(await write(store, frame));
@@ -102,7 +106,8 @@ export function ShareDialog({ store, onClose }: Props) {
         {exportKinds(store).map((kind) => {
           const [title, usual] = EXPORTS[kind];
           const isEdited = store.edited.value && MODULES.includes(kind);
-          const meaning = absence ?? (isEdited ? "The result as you have edited it" : usual);
+          const refusal = isRefused && MODULES.includes(kind) ? ", but for those refused" : "";
+          const meaning = absence ?? (isEdited ? editedResult : usual + refusal);
           return (
             <button
               type="button"

@@ -38,6 +38,9 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
               onRun={(failing) => (failing ? runner.runOn(failing) : runner.setOpen(true))}
             />
           )}
+          {frame?.step && !following(position, steps) && store.edited.value && (
+            <p>This is what the passes made. Run and Share use the result as you have edited it.</p>
+          )}
           {store.isStale.value && <p>There is nothing to show until the error is mended.</p>}
         </div>
         <div class="asides">
@@ -53,7 +56,9 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
         isAtStart={!preceding(position)}
         isAtEnd={!following(position, steps) && !frame?.questions}
       >
-        {exercise.isOn.value && <Score exercise={exercise} />}
+        {exercise.isOn.value && (
+          <Score exercise={exercise} onStartAgain={() => store.startExerciseAgain()} />
+        )}
         {frame && steps.length > 0 && !exercise.isOn.value && (
           <Timeline
             key={`${frame.analysis.function} ${frame.analysis.job.pipeline}`}
