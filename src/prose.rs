@@ -19,6 +19,16 @@ pub trait Mention: Copy {
     fn place(self) -> Option<Place>;
 }
 
+impl<T: Mention> Mention for &T {
+    fn mention(self, function: &Function) -> String {
+        (*self).mention(function)
+    }
+
+    fn place(self) -> Option<Place> {
+        (*self).place()
+    }
+}
+
 impl Mention for Block {
     fn mention(self, function: &Function) -> String {
         format!("`%{}`", function[self].name)

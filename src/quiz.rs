@@ -64,7 +64,7 @@ pub fn questions(
     }
     let before = Before::new(function);
     function.seek(step.edits.end);
-    if step.phase.id != "undo" {
+    if step.phase.purpose != crate::trace::Purpose::Undoes {
         let asker = Asker { function, step, before, after: Flow::new(function) };
         let edits = || function.edits(step.edits.clone()).iter().copied();
         questions.extend(unambiguous(edits().filter_map(|edit| asker.edge(edit))));
@@ -72,7 +72,7 @@ pub fn questions(
     }
     // A later step may change the same edge or phi again, so a prompt says which step it is about.
     // The step's title could give the answer away.
-    let phase = step.phase.id.replace('-', " ").replace("ssa", "SSA");
+    let phase = step.phase.in_words();
     for question in &mut questions {
         question.prompt = format!("Step {number} ({phase}): {}", question.prompt);
     }

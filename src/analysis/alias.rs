@@ -1,4 +1,11 @@
-//! Alias analysis: whether two instructions may touch the same memory.
+//! Alias analysis: whether two instructions may touch the same memory. It reasons as LLVM's BasicAA
+//! and ScopedNoAliasAA do, from the objects that pointers are derived from, and from constant offsets.
+//!
+//! ```text
+//! a[i] and b[i]        apart, if `a` is a local array or a `restrict` parameter
+//! a[i] and a[i + 1]    apart in one iteration, but not across iterations
+//! a[i] and *(a + i)    the same cell in one iteration
+//! ```
 
 use smallvec::SmallVec;
 
@@ -27,11 +34,12 @@ pub enum Object<'f> {
     Unknown,
 }
 
-/// Answers for any two executions within one run of a loop, in the same iteration or not.
 pub struct Aliasing<'a> {
     pub induction: Induction<'a>,
-    globals: &'a Map<Name, Global>,
-    id: Loop,
+    pub environment: Environment<'a>,
+    /// The two accesses of a question may be in different iterations of these loops. Whatever is defined
+    /// elsewhere has one value for both.
+    repeating: Vec<Loop>,
     /// They promise nothing from one iteration to the next.
     declared_inside: Vec<Scope>,
     escapes: Map<Value, bool>,
@@ -72,21 +80,61 @@ pub fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 
 }
 
 impl<'a> Aliasing<'a> {
-    pub fn new(
+    /// It answers for any two accesses of the function, in one iteration of the loops around both.
+    pub fn of_function(
+        function: &'a Function,
+        analyses: &'a Analyses,
+        environment: Environment<'a>,
+    ) -> Self {
+        Self {
+            induction: Induction::of_function(function, analyses, environment.layout),
+            environment,
+            repeating: Vec::new(),
+            declared_inside: Vec::new(),
+            escapes: Map::default(),
+        }
+    }
+
+    /// It answers for any two accesses within one run of the loop, in the same iteration or not.
+    pub fn across_iterations(
         function: &'a Function,
         analyses: &'a Analyses,
         environment: Environment<'a>,
         id: Loop,
     ) -> Self {
-        let declared_inside = declared_scopes(function, &analyses.loops.blocks(function, id));
         let induction = Induction::new(function, analyses, environment.layout, id);
-        Self {
-            induction,
-            globals: environment.globals,
-            id,
-            declared_inside,
-            escapes: Map::default(),
-        }
+        Self { induction, ..Self::of_function(function, analyses, environment) }.also_across(id)
+    }
+
+    pub fn also_across(mut self, id: Loop) -> Self {
+        let Induction { function, analyses, .. } = self.induction;
+        self.declared_inside
+            .extend(declared_scopes(function, &analyses.loops.blocks(function, id)));
+        self.repeating.push(id);
+        self
+    }
+
+    /// Whether it is the same for both accesses of a question.
+    pub fn is_fixed(&self, value: Value) -> bool {
+        let Induction { function, analyses, .. } = self.induction;
+        !self.repeating.iter().any(|&id| analyses.loops.defines(function, id, value))
+    }
+
+    /// Whether both surely touch the very same bytes.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no pass forwards a store to a load yet"))]
+    pub fn is_same_cell(&mut self, a: Access, b: Access) -> bool {
+        let function = self.induction.function;
+        let ((a_root, a_path), (b_root, b_path)) =
+            (member_path(function, a.pointer), member_path(function, b.pointer));
+        let mut are_equal = |a_part: Value, b_part: Value| {
+            a_part == b_part && self.is_fixed(a_part)
+                || self.distance((a_part, a.inst), (b_part, b.inst)) == Some(0)
+        };
+        a.size.is_some()
+            && a.size == b.size
+            && a_path.len() == b_path.len()
+            && are_equal(a_root, b_root)
+            && a_path.into_iter().zip(b_path).all(|(a_index, b_index)| are_equal(a_index, b_index))
     }
 
     /// None unless `inst` is a load or a store with no other effect.
@@ -116,8 +164,10 @@ impl<'a> Aliasing<'a> {
         }
         let is_pointer =
             |&it: &Value| matches!(function[it].ty.scalar().kind(), TypeKind::Pointer { .. });
-        let mut pointers =
-            data.arguments().skip(usize::from(function.callee(inst).is_some())).filter(is_pointer);
+        let mut pointers = data
+            .arguments()
+            .skip(if function.callee(inst).is_some() { 1 } else { 0 })
+            .filter(is_pointer);
         let through_arguments = !data.flags.contains(Flags::SPARES_ARGUMENTS)
             && pointers.any(|it| self.may_share_object(it, read.pointer));
         let otherwise = !data.flags.contains(Flags::SPARES_OTHER_MEMORY)
@@ -143,7 +193,8 @@ impl<'a> Aliasing<'a> {
     }
 
     fn is_apart(&mut self, a: Object, b: Object) -> bool {
-        let is_distinct = |name| self.globals.get(name).is_some_and(|it| it.is_distinct);
+        let is_distinct =
+            |name| self.environment.globals.get(name).is_some_and(|it| it.is_distinct);
         match (a, b) {
             _ if self.is_constant(a) => true,
             _ if a == b => false,
@@ -156,16 +207,16 @@ impl<'a> Aliasing<'a> {
     }
 
     fn is_constant(&self, object: Object) -> bool {
-        matches!(object, Object::Global(name) if self.globals.get(name).is_some_and(|it| it.is_constant))
+        matches!(object, Object::Global(name) if self.environment.globals.get(name).is_some_and(|it| it.is_constant))
     }
 
     /// The pointer to an object that is reached only by way of that pointer.
     fn is_owned(&self, object: Object) -> Option<Value> {
-        let promises = |value| self.induction.function.promises(value);
+        let param = |value| self.induction.function.param_attributes(value);
         match object {
             Object::Variable(value) => Some(value),
             Object::Argument(value) => {
-                promises(value).filter(|it| it.is_unaliased || it.by_value.is_some()).map(|_| value)
+                param(value).filter(|it| it.is_unaliased || it.by_value.is_some()).map(|_| value)
             }
             _ => None,
         }
@@ -205,26 +256,22 @@ impl<'a> Aliasing<'a> {
         let parts = |(&a, &b): (&Value, &Value)| {
             function.int(a).zip(function.int(b)).is_some_and(|(a, b)| a != b)
         };
-        first == second
-            && !self.induction.analyses.loops.defines(function, self.id, first)
-            && path.iter().zip(&other).any(parts)
+        first == second && self.is_fixed(first) && path.iter().zip(&other).any(parts)
     }
 
     fn are_at_distinct_offsets(&mut self, a: Access, b: Access) -> bool {
-        let function = self.induction.function;
-        let [first, second] = [a, b]
-            .map(|it| self.induction.at(it.pointer, View::Wrapping, function.block_of(it.inst)));
-        let gap = second
-            .minus(&first)
-            .zip(self.induction.width(a.pointer))
-            .and_then(|(gap, width)| gap.wrapped(width).as_constant());
-        match (gap, a.size, b.size) {
-            (Some(gap), Some(a), Some(b)) => {
-                self.induction.is_invariant(self.id, &first)
-                    && (gap >= a.into() || -gap >= b.into())
-            }
-            _ => false,
-        }
+        let (Some(a_size), Some(b_size)) = (a.size, b.size) else { return false };
+        let gap = self.distance((a.pointer, a.inst), (b.pointer, b.inst));
+        gap.is_some_and(|gap| gap >= a_size.into() || -gap >= b_size.into())
+    }
+
+    /// `to − from`, each as its user sees it, if that is a constant.
+    fn distance(&mut self, from: (Value, Inst), to: (Value, Inst)) -> Option<i128> {
+        let (function, width) = (self.induction.function, self.induction.width(from.0)?);
+        let [from, to] = [from, to]
+            .map(|(value, user)| self.induction.at(value, View::Wrapping, function.block_of(user)));
+        let stands_still = self.repeating.iter().all(|&id| self.induction.is_invariant(id, &from));
+        to.minus(&from)?.wrapped(width).as_constant().filter(|_| stands_still)
     }
 }
 

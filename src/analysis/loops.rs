@@ -121,10 +121,15 @@ impl LoopForest {
             .reverse_postorder()
     }
 
-    /// The edges into the header: those from outside the loop, then the back edges.
-    pub fn header_edges(&self, function: &Function, id: Loop) -> (Vec<Edge>, Vec<Edge>) {
-        let incoming = function[self.header(id)].incoming.iter();
-        incoming.partition(|&&edge| !self.contains(id, function[edge].from))
+    /// The edges into the header from outside the loop.
+    pub fn entering_edges(&self, function: &Function, id: Loop) -> Vec<Edge> {
+        let incoming = function[self.header(id)].incoming.iter().copied();
+        incoming.filter(|&edge| !self.contains(id, function[edge].from)).collect()
+    }
+
+    pub fn back_edges(&self, function: &Function, id: Loop) -> Vec<Edge> {
+        let incoming = function[self.header(id)].incoming.iter().copied();
+        incoming.filter(|&edge| self.contains(id, function[edge].from)).collect()
     }
 
     pub fn exit_edges(&self, function: &Function, id: Loop) -> Vec<Edge> {

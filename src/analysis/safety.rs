@@ -78,7 +78,8 @@ pub fn is_readable_before(
             }
             _ => {
                 // `dereferenceable` speaks of the moment of the call.
-                let promises = function.promises(base).filter(|it| it.readable_bytes > 0)?;
+                let promises =
+                    function.param_attributes(base).filter(|it| it.readable_bytes > 0)?;
                 if may_free_before(function, &induction.analyses.loops, id) {
                     return None;
                 }
@@ -106,7 +107,7 @@ fn may_free_before(function: &Function, loops: &LoopForest, id: Loop) -> bool {
             && !is_plain_store
             && !data.flags.contains(Flags::FREES_NOTHING)
     };
-    let entering = loops.header_edges(function, id).0;
+    let entering = loops.entering_edges(function, id);
     entering.into_iter().any(|edge| {
         let earlier = depth_first(function[edge].from, |block| {
             Vec::from_iter(function.predecessors(block)).into_iter()
@@ -174,7 +175,7 @@ fn is_well_defined_within(function: &Function, value: Value, depth: u32) -> bool
                 it,
                 Constant::Int(_) | Constant::Float(_) | Constant::Zero | Constant::Global(_)
             ),
-            None => function.promises(value).is_some_and(|it| it.is_never_poison),
+            None => function.param_attributes(value).is_some_and(|it| it.is_never_poison),
         };
     };
     let data = &function[inst];

@@ -145,7 +145,7 @@ pub fn check(
 }
 
 fn side<'m>(program: &'m Program, function: &'m Function) -> Side<'m> {
-    Side { module: &program.module, language: &*program.syntax, function }
+    Side { module: &program.module, printer: &*program.syntax, function }
 }
 
 impl FunctionCheck {

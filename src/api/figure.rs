@@ -5,10 +5,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::recording::{Moment, Recording};
 use super::request::Format;
 use super::step::ask;
-use crate::analysis::dependence::{Space, Stage};
 use crate::error::Result;
 use crate::quiz::Question;
 use crate::trace::{Exhibit, TreeNode};
+use crate::trace::{Space, Stage};
 use crate::view::{Escaped, Style, Theme};
 
 impl Recording {

@@ -89,7 +89,7 @@ impl PassesReply {
         let passes = PASSES.iter().map(|it| PassInfo {
             name: it.name,
             summary: it.forms[0].summary,
-            default_count: it.default_count,
+            default_count: it.default_count(),
             acts_on_function: it.acts_on_function(),
             forms: Vec::from_iter(it.forms.iter().map(|form| FormInfo {
                 spelling: it.spell(form),

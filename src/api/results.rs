@@ -160,10 +160,16 @@ pub struct CheckInfo {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct StepInfo {
     #[serde(flatten)]
     label: Label,
     phase: &'static str,
+    /// The phase in words.
+    short_title: String,
+    purpose: crate::trace::Purpose,
+    /// What each of `parts` is about, such as `edge`.
+    part_name: &'static str,
     title: String,
     /// Names stand between backticks.
     explanation: String,
@@ -185,6 +191,9 @@ impl TraceReply {
             steps.extend(run.steps.iter().zip(&mut labels).map(|(step, label)| StepInfo {
                 label,
                 phase: step.phase.id,
+                short_title: step.phase.in_words(),
+                purpose: step.phase.purpose,
+                part_name: step.phase.part,
                 title: step.title.clone(),
                 explanation: step.narration.text.clone(),
                 upstream: step.phase.upstream,

@@ -99,7 +99,7 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
     let contents = &Contents::new(module, function);
     let input = match &request.arguments {
         Some(words) => Input::parse(module, function, contents, words).map_err(bad_arguments)?,
-        None => Generator::new(&[Side { module, language, function }], contents, 0)
+        None => Generator::new(&[Side { module, printer: language, function }], contents, 0)
             .map_err(|halt| bad_arguments(halt.to_string()))?
             .example(),
     };

@@ -86,7 +86,7 @@ fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
     let (induction, mut passes) = (driver.summarize(id), Vec::new());
     for pass in PASSES.iter().filter(|pass| !pass.acts_on_function()) {
         for form in pass.forms.iter().filter(|form| !form.needs_names()) {
-            let run = driver.dry_run(
+            let run = driver.try_out(
                 &Invocation::with_defaults(pass, form),
                 driver.analyses.loops.header(id),
             )?;
@@ -104,7 +104,7 @@ fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
         depth: loops.depth(id),
         latches: names(
             function,
-            loops.header_edges(function, id).1.into_iter().map(|edge| function[edge].from),
+            loops.back_edges(function, id).into_iter().map(|edge| function[edge].from),
         ),
         exits: names(function, exits),
         blocks: names(function, blocks),
@@ -117,7 +117,7 @@ fn survey_loop(driver: &mut Driver, id: Loop) -> Result<LoopSurvey> {
 fn presets(driver: &Driver, id: Loop) -> Vec<Preset> {
     let (function, loops) = (&*driver.function, &driver.analyses.loops);
     let blocks = names(function, loop_region(function, loops, id, driver.language.is_structured()));
-    let (entering, back) = loops.header_edges(function, id);
+    let (entering, back) = (loops.entering_edges(function, id), loops.back_edges(function, id));
     let ends = |edges: Vec<Edge>| {
         let mut ends: Vec<_> = edges
             .iter()

@@ -5,7 +5,7 @@ use super::events::{Action, Sight};
 use super::memory::Owner;
 use super::value::{Certainty, Flow, Halt, Scalar, truncated, undefined, unsupported};
 use crate::ir::{
-    Constant, Function, Inst, Module, Name, Opcode, Promises, Type, Typed, ValueRange,
+    Constant, Function, Inst, Module, Name, Opcode, ParamAttributes, Type, Typed, ValueRange,
 };
 
 /// The functions in `@llvm.global_ctors` or `@llvm.global_dtors`, in the order in which they run.
@@ -106,17 +106,17 @@ impl<'m> Machine<'m> {
 
     pub(super) fn hold_to_promises(
         &mut self,
-        promises: &Promises,
+        param: &ParamAttributes,
         argument: &mut [Scalar],
         callee: &Name,
     ) -> Flow<()> {
-        confine(argument, promises.range);
-        if promises.is_never_poison && argument.iter().any(|it| it.certainty >= Certainty::Undef) {
+        confine(argument, param.range);
+        if param.is_never_poison && argument.iter().any(|it| it.certainty >= Certainty::Undef) {
             return undefined(format!(
                 "poison or `undef` passed to a `noundef` parameter of `@{callee}`"
             ));
         }
-        match (&*argument, promises.readable_bytes) {
+        match (&*argument, param.readable_bytes) {
             (&[pointer], bytes @ 1..) => self.memory.cells(pointer, bytes).map(drop),
             _ => Ok(()),
         }

@@ -77,8 +77,8 @@ impl Machine<'_> {
         self.spend(STEPS_PER_EVENT)?;
         let (declared, mut arguments) = (self.module.declarations.get(&callee), Vec::new());
         for (index, operand) in operands.iter().enumerate() {
-            let promises = declared.and_then(|promises| promises.get(index));
-            let may_be_kept = promises.is_none_or(|promises| !promises.is_never_captured);
+            let param = declared.and_then(|param| param.get(index));
+            let may_be_kept = param.is_none_or(|param| !param.is_never_captured);
             arguments.extend(self.event_arguments(operand, may_be_kept)?);
         }
         let is_chosen =

@@ -52,7 +52,7 @@ impl<'m> Machine<'m> {
                 return self.shader_operation(function, inst);
             }
             Opcode::Opaque | Opcode::OpaqueTerminator => {
-                return unsupported(format!("`{}`", self.language.mnemonic(function, inst)));
+                return unsupported(format!("`{}`", self.printer.mnemonic(function, inst)));
             }
             _ => {}
         }

@@ -65,7 +65,7 @@ pub(super) struct Frame<'m> {
 /// One run of one function.
 pub struct Machine<'m> {
     pub(super) module: &'m Module,
-    pub(super) language: &'m dyn Language,
+    pub(super) printer: &'m dyn Printer,
     pub(super) shapes: Shapes<'m>,
     pub(super) memory: Memory<'m>,
     pub(super) frames: Vec<Frame<'m>>,
@@ -111,13 +111,13 @@ pub struct Machine<'m> {
 impl<'m> Machine<'m> {
     pub fn new(
         module: &'m Module,
-        language: &'m dyn Language,
+        printer: &'m dyn Printer,
         contents: &'m Contents,
         limits: Limits,
     ) -> Self {
         Self {
             module,
-            language,
+            printer,
             shapes: Shapes::new(&module.layout),
             memory: Memory::new(&module.layout, contents, limits.bytes),
             frames: Vec::new(),
@@ -441,8 +441,8 @@ impl<'m> Machine<'m> {
         }
         let mut allocas = Vec::new();
         for (param, argument) in function.params.iter().zip(&mut arguments) {
-            self.hold_to_promises(&param.promises, argument, &function.name)?;
-            if let (Some(ty), [pointer]) = (&param.promises.by_value, &mut argument[..]) {
+            self.hold_to_promises(&param.attributes, argument, &function.name)?;
+            if let (Some(ty), [pointer]) = (&param.attributes.by_value, &mut argument[..]) {
                 *pointer = self.copy_to_stack(*pointer, ty)?;
                 allocas.extend(pointer.object);
             }

@@ -11,7 +11,7 @@ use crate::ir::{
 impl<'m> Machine<'m> {
     /// An instruction that needs other invocations or an image is treated like an unknown function.
     pub(super) fn shader_operation(&mut self, function: &'m Function, inst: Inst) -> Flow<Scalars> {
-        let (data, name) = (&function[inst], self.language.mnemonic(function, inst));
+        let (data, name) = (&function[inst], self.printer.mnemonic(function, inst));
         if data.opcode == Opcode::OpaqueTerminator {
             return Err(Halt::Stopped(name));
         }

@@ -50,23 +50,9 @@ impl Function {
         self.values[value].ty = ty;
     }
 
+    /// For a constant with a spelling of its own. Plain ones come from the [pool](super::pool).
     pub fn create_constant(&mut self, ty: Type, constant: Constant, text: Text) -> Value {
         self.create_value(Name::None, ty, Def::Constant(Box::new(Literal { constant, text })))
-    }
-
-    pub fn create_poison(&mut self, ty: Type) -> Value {
-        self.create_constant(ty, Constant::Poison, Text::default())
-    }
-
-    pub fn create_undef(&mut self, ty: Type) -> Value {
-        self.create_constant(ty, Constant::Undef, Text::default())
-    }
-
-    /// `number` is truncated to the type's width.
-    pub fn create_int(&mut self, ty: &Type, number: u128) -> Value {
-        let unused_bits = 128_u32.saturating_sub(ty.int_bits().unwrap_or(128));
-        let constant = Constant::Int(number & u128::MAX >> unused_bits);
-        self.create_constant(ty.clone(), constant, Text::default())
     }
 
     pub fn create_scope(

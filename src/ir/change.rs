@@ -62,6 +62,11 @@ impl Function {
         self.insert_inst(block, self[block].insts.len(), data)
     }
 
+    /// Before the terminator, and before a merge instruction.
+    pub fn insert_before_end(&mut self, block: Block, data: InstData) -> Inst {
+        self.insert_inst(block, self.end_of(block), data)
+    }
+
     pub fn append_jump(&mut self, from: Block, to: Block) -> Edge {
         let edge = self.create_edge(from, to);
         self.append_inst(from, InstData::new(Opcode::Jump).with_edges(&[edge]));
@@ -81,21 +86,29 @@ impl Function {
         let hints = self[old].operand_with(Role::LoopHints);
         self.remove_inst(old);
         let new = self.append_inst(block, data);
-        hints.into_iter().for_each(|hints| self.append_operand(new, Role::LoopHints, hints));
+        if let Some(hints) = hints {
+            self.append_operand(new, Role::LoopHints, hints);
+        }
     }
 
     /// An edge from `from` to where `model` goes, over which phis receive what they do over `model`.
     pub fn create_edge_like(&mut self, model: Edge, from: Block) -> Edge {
         let edge = self.create_edge(from, self[model].to);
         for phi in self.phis(self[model].to).collect::<Vec<_>>() {
-            let input = self[phi].operand_with(Role::Input(model));
-            input.into_iter().for_each(|value| self.append_operand(phi, Role::Input(edge), value));
+            if let Some(input) = self[phi].operand_with(Role::Input(model)) {
+                self.append_operand(phi, Role::Input(edge), input);
+            }
         }
         edge
     }
 
     /// A new block that nothing reaches yet, with a jump like `model`. Returns that jump's edge.
-    pub fn insert_way_like(&mut self, model: Edge, suffix: &str, after: Option<Block>) -> Edge {
+    pub fn insert_predecessor_like(
+        &mut self,
+        model: Edge,
+        suffix: &str,
+        after: Option<Block>,
+    ) -> Edge {
         let target = self[model].to;
         let block = self.insert_block_like(target, suffix, after.or(self.block_before(target)));
         let edge = self.create_edge_like(model, block);
@@ -203,7 +216,7 @@ impl Function {
     /// For a value that is going away, and that only debug records and dead code still name.
     pub fn poison_uses(&mut self, value: Value) {
         if !self[value].users.is_empty() {
-            let poison = self.create_poison(self[value].ty.clone());
+            let poison = self.poison(&self[value].ty.clone());
             self.replace_uses(value, poison);
         }
     }

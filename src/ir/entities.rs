@@ -96,10 +96,16 @@ pub struct InstData {
 
 impl InstData {
     pub fn new(opcode: Opcode) -> Self {
+        let effects = match opcode {
+            Opcode::Load => Effects::READS,
+            Opcode::Store => Effects::WRITES,
+            Opcode::Call | Opcode::Invoke => Effects::UNKNOWN,
+            _ => Effects::empty(),
+        };
         Self {
             opcode,
             flags: Flags::empty(),
-            effects: Effects::empty(),
+            effects,
             alignment: None,
             operands: SmallVec::new(),
             edges: SmallVec::new(),
@@ -119,6 +125,16 @@ impl InstData {
     pub fn with_edges(mut self, edges: &[Edge]) -> Self {
         self.edges.extend_from_slice(edges);
         self
+    }
+
+    pub fn with_result(mut self, result: Value) -> Self {
+        self.result = result.into();
+        self
+    }
+
+    /// The edge that a branch takes if its condition is this.
+    pub fn edge_if(&self, condition: bool) -> Edge {
+        if condition { self.edges[0] } else { self.edges[1] }
     }
 
     pub fn is_phi(&self) -> bool {
@@ -207,7 +223,7 @@ pub enum Def {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Literal {
     pub constant: Constant,
-    /// Empty when a transform made the constant.
+    /// Empty when it is to be written in the usual way.
     pub text: Text,
 }
 

@@ -7,6 +7,7 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::edit::Journal;
 use super::name::NameTable;
+use super::pool::ConstantPool;
 use super::*;
 
 /// Arenas only grow. What is removed stays in its arena, detached, so that ids stay valid in every
@@ -42,6 +43,7 @@ pub struct Function {
     pub(super) first_block: PackedOption<Block>,
     pub(super) inst_count: usize,
     pub(super) texts: String,
+    pub(super) constants: ConstantPool,
     /// Built when a transform first needs a fresh name; most functions never do.
     pub(super) names: Option<NameTable>,
     pub(super) journal: Journal,
@@ -50,12 +52,12 @@ pub struct Function {
 #[derive(Clone, Debug)]
 pub struct Param {
     pub value: Value,
-    pub promises: Promises,
+    pub attributes: ParamAttributes,
 }
 
 /// What callers promise about an argument.
 #[derive(Clone, Debug, Default)]
-pub struct Promises {
+pub struct ParamAttributes {
     /// No other pointer leads to the memory that the function touches through this one.
     pub is_unaliased: bool,
     pub is_never_poison: bool,
@@ -131,6 +133,7 @@ impl Function {
             first_block: None.into(),
             inst_count: 0,
             texts: String::new(),
+            constants: ConstantPool::default(),
             names: None,
             journal: Journal::default(),
         }
@@ -187,6 +190,11 @@ impl Function {
     /// How many instructions are attached.
     pub fn inst_count(&self) -> usize {
         self.inst_count
+    }
+
+    /// The attached instructions, in the order in which they are printed.
+    pub fn insts(&self) -> impl Iterator<Item = Inst> {
+        self.blocks().flat_map(|block| self[block].insts.iter().copied())
     }
 
     pub fn insts_in<'a>(&'a self, blocks: &'a [Block]) -> impl Iterator<Item = Inst> + 'a {
@@ -301,14 +309,14 @@ impl Function {
         let data = &self[inst];
         let case = || data.arguments().skip(1).position(|case| self.int(case) == Some(number));
         match data.opcode {
-            Opcode::Branch => Some(data.edges[usize::from(number == 0)]),
+            Opcode::Branch => Some(data.edge_if(number != 0)),
             Opcode::Switch => Some(data.edges[case().map_or(0, |index| index + 1)]),
             _ => None,
         }
     }
 
-    pub fn promises(&self, value: Value) -> Option<&Promises> {
-        self.params.iter().find(|param| param.value == value).map(|param| &param.promises)
+    pub fn param_attributes(&self, value: Value) -> Option<&ParamAttributes> {
+        self.params.iter().find(|param| param.value == value).map(|param| &param.attributes)
     }
 
     /// The function that a call names.

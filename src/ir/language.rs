@@ -1,4 +1,4 @@
-//! What the core has to ask a source language.
+//! What the core has to ask a source language: what it allows, and how it is written.
 
 use super::{Block, Change, Edge, Function, Inst, Type, Value};
 
@@ -25,7 +25,12 @@ pub enum Piece<'a> {
     Source(Edge),
 }
 
-pub trait Language: Sync {
+pub trait Language: Rules + Printer {}
+
+impl<T: Rules + Printer> Language for T {}
+
+/// What transforms and analyses ask.
+pub trait Rules: Sync {
     /// Whether merge instructions must arrange all control flow into nested constructs.
     fn is_structured(&self) -> bool;
 
@@ -54,6 +59,18 @@ pub trait Language: Sync {
     /// landing pad. A block that is put on one of those edges needs its own.
     fn receiver(&self, function: &Function, block: Block) -> Option<Inst>;
 
+    /// How often a branch takes `edge`, from 0 to 1, if a profile says.
+    fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64>;
+
+    /// The hints of a loop, less those that `change` makes false. None if nothing is left.
+    fn hints_after(&self, function: &mut Function, hints: Value, change: Change) -> Option<Value>;
+
+    /// The source's own requests that the loop with this back edge be left alone, each as it is spelled there.
+    fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String>;
+}
+
+/// What pictures and sentences ask.
+pub trait Printer: Sync {
     /// Passes the text of `inst` to `emit`, piece by piece.
     fn spell(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece));
 
@@ -74,13 +91,4 @@ pub trait Language: Sync {
 
     /// The line that begins `block`: its name as it stands there, and the rest.
     fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str);
-
-    /// How often a branch takes `edge`, from 0 to 1, if a profile says.
-    fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64>;
-
-    /// The hints of a loop, less those that `change` makes false. None if nothing is left.
-    fn hints_after(&self, function: &mut Function, hints: Value, change: Change) -> Option<Value>;
-
-    /// The source's own requests that the loop with this back edge be left alone, each as it is spelled there.
-    fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String>;
 }

@@ -1,6 +1,6 @@
 //! The functions of a program, and the data that they share.
 
-use super::{Constant, DataLayout, Function, Map, Name, Promises, SourceTypes, Type};
+use super::{Constant, DataLayout, Function, Map, Name, ParamAttributes, SourceTypes, Type};
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -8,7 +8,7 @@ pub struct Module {
     pub functions: Vec<Function>,
     pub globals: Map<Name, Global>,
     /// The functions that have no body, with what is promised about each argument.
-    pub declarations: Map<Name, Vec<Promises>>,
+    pub declarations: Map<Name, Vec<ParamAttributes>>,
     pub layout: DataLayout,
     /// The instructions that the core does not model are those of SPIR-V.
     pub is_shader: bool,
@@ -45,7 +45,7 @@ pub struct Global {
 #[derive(Clone, Copy)]
 pub struct Environment<'m> {
     pub globals: &'m Map<Name, Global>,
-    pub declarations: &'m Map<Name, Vec<Promises>>,
+    pub declarations: &'m Map<Name, Vec<ParamAttributes>>,
     pub layout: &'m DataLayout,
     pub is_shader: bool,
 }

@@ -111,6 +111,10 @@ impl Type {
         Arc::as_ptr(&self.0).addr()
     }
 
+    pub fn is_spelled_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.spelling() == other.spelling()
+    }
+
     pub fn is_void(&self) -> bool {
         matches!(self.kind(), TypeKind::Void)
     }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result, suggestion};
 use crate::ir::{Function, Mark, Module};
 use crate::lang::{Dialect, Program};
 use crate::trace::{Run, opening};
-use crate::transform::{Driver, GROWTH_LIMIT, Options, STEP_LIMIT, parse_pipeline};
+use crate::transform::{Allowance, Driver, Options, parse_pipeline};
 
 #[derive(Clone, Copy, Default)]
 pub struct Job<'a> {
@@ -68,15 +68,11 @@ impl Job<'_> {
         {
             Driver::new(program.module.open(index), &*program.syntax, Options::default()).lower();
         }
-        let (mut functions, mut left) = (Vec::new(), (GROWTH_LIMIT, STEP_LIMIT));
+        let (mut functions, mut allowance) = (Vec::new(), Allowance::default());
         for (done, &index) in indices.iter().enumerate() {
             let mut driver = Driver::new(program.module.open(index), &*program.syntax, options);
-            (driver.growth_left, driver.steps_left) = left;
-            let loops = &driver.analyses.loops;
-            let chosen = self
-                .header
-                .and_then(|name| loops.find(driver.function, name))
-                .map(|id| loops.header(id));
+            driver.allowance = allowance;
+            let chosen = self.header.and_then(|name| driver.header_named(name));
             let lowering = if is_lowered { driver.lower() } else { Vec::new() };
             let start = driver.function.mark();
             let mut report = |share| progress((done as f64 + share) / indices.len() as f64);
@@ -85,11 +81,11 @@ impl Job<'_> {
                 first.steps.splice(..0, lowering);
             }
             functions.push(FunctionRuns { index, runs, start });
-            left = (driver.growth_left, driver.steps_left);
+            allowance = driver.allowance;
         }
         for (pass, invocation) in pipeline.iter().enumerate() {
             let has_run = || functions.iter().flat_map(|it| &it.runs).any(|run| run.pass == pass);
-            if let Some(block) = invocation.list("blocks").next().filter(|_| !has_run()) {
+            if let Some(block) = invocation.arguments.blocks().first().filter(|_| !has_run()) {
                 let functions = indices.iter().map(|&it| &program.module.functions[it]);
                 let names =
                     functions.flat_map(|it| it.blocks().map(|block| it[block].name.to_string()));

@@ -25,7 +25,7 @@ impl Job<'_> {
         progress: &mut dyn FnMut(f64),
     ) -> Option<(Vec<String>, Vec<T>)> {
         let pipeline = parse_pipeline(self.pipeline).ok()?;
-        let names_a_place = pipeline.iter().any(|it| it.header.is_some() || it.has("blocks"));
+        let names_a_place = pipeline.iter().any(Invocation::names_a_place);
         // What was forced must be told, and a stream tells nothing.
         let is_forced = options.force || pipeline.iter().any(|it| it.is_forced);
         if names_a_place

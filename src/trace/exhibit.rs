@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use crate::analysis::dependence::Space;
-
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -47,4 +45,68 @@ pub struct TreeNode {
     pub name: String,
     /// 1 at the top.
     pub depth: u32,
+}
+
+/// Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Space {
+    /// The two headers.
+    pub outer: String,
+    pub inner: String,
+    pub factor: u32,
+    /// The run-time values that were assumed, such as `%n = 6`.
+    pub assumed: Vec<String>,
+    /// In the original order of execution.
+    pub cells: Vec<Cell>,
+    pub arrows: Vec<Arrow>,
+    pub dependences: Vec<DependenceRow>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Cell {
+    pub row: i32,
+    pub stage: Stage,
+    /// 0 outside `sub`.
+    pub column: i32,
+    pub is_remainder: bool,
+    /// Its place in the order of execution after jamming.
+    pub turn: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Fore,
+    Sub,
+    Aft,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Arrow {
+    /// Places in `cells`.
+    pub from: usize,
+    pub to: usize,
+    pub kind: &'static str,
+    pub is_reversed: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct DependenceRow {
+    /// The access that comes first, and the one that comes second. Names stand between backticks.
+    pub source: String,
+    pub sink: String,
+    pub kind: &'static str,
+    /// For each loop around both: the distance if it is constant, or else `<`, `≤`, `>`, `≥` or `*`.
+    pub vector: Vec<String>,
+    /// It is only not ruled out.
+    pub is_assumed: bool,
+    pub is_harmful: bool,
 }

@@ -3,7 +3,7 @@
 use super::{Mention, Phase, Place};
 use crate::analysis::structure::{Structure, structured_order};
 use crate::analysis::{Analyses, FlowGraph};
-use crate::ir::{Function, Invariant, Language, Set, verify_blocks};
+use crate::ir::{Function, Invariant, Rules, Set, verify_blocks};
 
 pub struct InvariantState {
     pub id: &'static str,
@@ -26,11 +26,7 @@ const OF_THE_IR: [(Invariant, &str, &str); 5] = [
 ];
 
 /// `function` must show the moment just after a step of `phase`.
-pub fn invariants(
-    function: &Function,
-    language: &dyn Language,
-    phase: &Phase,
-) -> Vec<InvariantState> {
+pub fn invariants(function: &Function, rules: &dyn Rules, phase: &Phase) -> Vec<InvariantState> {
     let graph = FlowGraph::of_function(function);
     let violations = verify_blocks(function, function.blocks(), &graph);
     let mut states = Vec::from(OF_THE_IR.map(|(invariant, id, statement)| {
@@ -56,7 +52,7 @@ pub fn invariants(
     let statement = "Originals and copies can all be reached.";
     states.push(InvariantState { id: "reachable", statement, breaches: breaches.collect() });
 
-    if language.is_structured() {
+    if rules.is_structured() {
         let (structure, analyses) =
             (Structure::new(function, function.entry(), None), Analyses::compute(function));
         let flaws = structure.flaws(&analyses).find(|kind| !kind[0].is_tolerable());

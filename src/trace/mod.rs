@@ -5,51 +5,23 @@
 mod exhibit;
 mod invariants;
 mod outline;
+mod phase;
 
 use std::ops::Range;
 
-pub use exhibit::{CandidateRow, Exhibit, TreeNode};
+pub use exhibit::*;
 pub use invariants::invariants;
 pub use outline::{Label, labels, opening};
+pub use phase::{Chapter, NewLayout, Phase, Purpose};
 
 use crate::ir::{Block, Function, Mark};
 pub use crate::prose::{Mention, Place, counted, listed};
 
-/// A kind of step.
-#[derive(Debug)]
-pub struct Phase {
-    pub id: &'static str,
-    /// The function that does this work in a production compiler.
-    pub upstream: &'static str,
-    /// Whether the cached dominators and loops still describe the graph after it.
-    pub analyses_are_current: bool,
-    pub new_layout: Option<NewLayout>,
-}
-
-/// On which side of a step the pictures stop sharing one layout.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum NewLayout {
-    Before,
-    After,
-}
-
-impl Phase {
-    pub const fn new(id: &'static str, upstream: &'static str) -> Self {
-        Self { id, upstream, analyses_are_current: true, new_layout: None }
-    }
-
-    pub const fn leaving_analyses_stale(self) -> Self {
-        Self { analyses_are_current: false, ..self }
-    }
-
-    pub const fn laid_out_anew(self, when: NewLayout) -> Self {
-        Self { new_layout: Some(when), ..self }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Step {
     pub phase: &'static Phase,
+    /// Its phase's, unless it is part of lowering C.
+    pub chapter: Chapter,
     pub edits: Range<Mark>,
     pub title: String,
     pub narration: Narration,
@@ -61,6 +33,27 @@ pub struct Step {
 pub struct Part {
     pub edits: Range<Mark>,
     pub narration: Narration,
+}
+
+/// All that a step says.
+pub struct Caption {
+    pub title: String,
+    pub narration: Narration,
+}
+
+impl Caption {
+    pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { title: title.into(), narration: Narration::from(text.into()) }
+    }
+
+    pub fn showing<T: Mention>(self, places: impl IntoIterator<Item = T>, tone: Tone) -> Self {
+        Self { narration: self.narration.showing(places, tone), ..self }
+    }
+
+    pub fn with_exhibit(mut self, exhibit: Exhibit) -> Self {
+        self.narration.exhibit = Some(exhibit);
+        self
+    }
 }
 
 /// What to say, and what to point at. Names stand between backticks.
@@ -217,18 +210,18 @@ impl Recorder {
         }
     }
 
-    /// Ends the current step. `narrate` gives its title and its explanation.
+    /// Ends the current step.
     pub fn step(
         &mut self,
         function: &Function,
         phase: &'static Phase,
-        narrate: impl FnOnce(&Function) -> (String, Narration),
+        narrate: impl FnOnce(&Function) -> Caption,
     ) {
         if self.is_on {
             let edits = std::mem::replace(&mut self.step_start, function.mark())..function.mark();
-            let (title, narration) = narrate(function);
+            let Caption { title, narration } = narrate(function);
             let parts = std::mem::take(&mut self.parts);
-            self.steps.push(Step { phase, edits, title, narration, parts });
+            self.steps.push(Step { phase, chapter: phase.chapter, edits, title, narration, parts });
         }
     }
 

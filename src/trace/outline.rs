@@ -6,20 +6,8 @@
 
 use serde::Serialize;
 
-use super::{Outcome, Run};
+use super::{Chapter, Outcome, Purpose, Run, Step};
 use crate::ir::{Function, Map};
-
-const PROMOTING: &[&str] = &["find-variables", "place-phis", "replace-loads"];
-const PREPARING: &[&str] = &["canonicalize", "hoist", "close-ssa"];
-const CLONING: &[&str] = &[
-    "clone-blocks",
-    "remap-operands",
-    "remap-edges",
-    "repair-analyses",
-    "resolve-phis",
-    "repair-ssa",
-    "clean-up",
-];
 
 /// Stored links and embeds may name a step by a number, which counts only these phases. Never add to them.
 const PHASES_OF_VERSION_1: &str = "add-guard build-check canonicalize chain-parts check \
@@ -29,18 +17,6 @@ const PHASES_OF_VERSION_1: &str = "add-guard build-check canonicalize chain-part
     merge-blocks move-operands partition place-phis rank-candidates rebuild-nest remap-edges \
     remap-operands remove-dead-code repair-analyses repair-ssa replace-loads resolve-phis \
     restore-forms restructure substitute undo verify";
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Chapter {
-    /// From C to SSA form.
-    Lower,
-    Prepare,
-    /// One run of the cloner.
-    Clone,
-    Own,
-}
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -82,23 +58,19 @@ pub fn labels<'a>(runs: impl Iterator<Item = (&'a Function, &'a Run)>) -> Vec<La
 }
 
 fn chapters(run: &Run) -> Vec<Chapter> {
-    let phases = Vec::from_iter(run.steps.iter().map(|step| step.phase.id));
-    let lowered = match phases.split_first() {
-        Some((&"lower", rest)) => 1 + rest.iter().take_while(|it| PROMOTING.contains(it)).count(),
-        _ => 0,
-    };
-    // These phases are preparation only if other work follows. In `lcssa` they are the pass itself.
-    let may_prepare = |phase: &&str| PROMOTING.contains(phase) || PREPARING.contains(phase);
-    let last_work = phases.iter().rposition(|it| !may_prepare(it) && *it != "verify").unwrap_or(0);
+    // Preparation is such only if other work follows. In `lcssa` it is the pass itself.
+    let is_work =
+        |step: &Step| step.chapter != Chapter::Prepare && step.phase.purpose != Purpose::Concludes;
+    let last_work = run.steps.iter().rposition(is_work).unwrap_or(0);
     let mut chapters = Vec::new();
-    for (index, phase) in phases.iter().enumerate() {
-        let goes_on_cloning = chapters.last() == Some(&Chapter::Clone) && CLONING.contains(phase);
-        chapters.push(match *phase {
-            _ if index < lowered => Chapter::Lower,
-            _ if index < last_work && may_prepare(phase) => Chapter::Prepare,
-            "clone-blocks" => Chapter::Clone,
-            _ if goes_on_cloning => Chapter::Clone,
-            _ => Chapter::Own,
+    for (index, step) in run.steps.iter().enumerate() {
+        // The cloner's clean-up may come after steps of the pass's own.
+        let is_within_cloning =
+            step.phase.purpose == Purpose::Opens || chapters.last() == Some(&Chapter::Clone);
+        chapters.push(match step.chapter {
+            Chapter::Prepare if index >= last_work => Chapter::Own,
+            Chapter::Clone if !is_within_cloning => Chapter::Own,
+            chapter => chapter,
         });
     }
     chapters
@@ -108,7 +80,7 @@ impl Run {
     /// Only the taking back of its preparation can follow.
     fn refusing_step(&self) -> Option<usize> {
         let is_refused = matches!(self.outcome, Outcome::Refused(_));
-        self.steps.iter().rposition(|step| is_refused && step.phase.id != "undo")
+        self.steps.iter().rposition(|step| is_refused && step.phase.purpose != Purpose::Undoes)
     }
 
     /// The first step that is its own work, or its last step if none is.

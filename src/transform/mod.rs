@@ -1,42 +1,16 @@
-//! The cloner, the canonical forms, one module per transform, and the table of passes.
+//! The transforms. Each folder uses only those below it in this list.
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | `driver/` | the table of passes, the parser for pipelines, and the loop that runs them |
+//! | `passes/` | one folder for each transform: its algorithm, and its words in `narrate.rs` |
+//! | `prepare/` | the passes that the others run first, to bring a loop into canonical form |
+//! | `toolkit/` | what passes are built from, the cloner above all |
 
-mod builder;
-mod cleanup;
-mod clone;
-mod cloner;
-mod condition;
-mod context;
-mod copy_loop;
-mod counting;
 mod driver;
-mod fold;
-mod idle_phis;
-mod jam;
-mod lcssa;
-mod legality;
-mod licm;
-mod mem2reg;
 mod passes;
-mod peel;
-mod pipeline;
-mod promises;
-mod reconnect;
-mod remainder;
-mod restructure;
-mod rotate;
-mod simplify;
-mod site;
-mod split;
-mod split_edges;
-mod ssa;
-mod twins;
-mod unroll;
-mod unswitch;
-mod version;
+mod prepare;
+mod toolkit;
 
-pub use cloner::Pattern;
-#[cfg(feature = "cli")]
-pub use driver::UNHINDERED_GROWTH;
-pub use driver::{Driver, GROWTH_LIMIT, Options, STEP_LIMIT};
-pub use passes::{PASSES, Pass};
-pub use pipeline::{Invocation, parse_pipeline};
+pub use driver::*;
+pub use toolkit::Pattern;

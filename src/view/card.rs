@@ -2,7 +2,7 @@
 
 use super::Detail;
 use super::line::{Span, Speller, State, width};
-use crate::ir::{Block, Edge, Function, Inst, Language, Opcode};
+use crate::ir::{Block, Edge, Function, Inst, Opcode, Printer};
 
 /// Tenths of a pixel: a 12 px monospaced font advances 0.6 em, give or take.
 const LETTER_WIDTH: usize = 73;
@@ -80,7 +80,7 @@ impl Card {
         }
         let edges = function.outgoing(block);
         let labels =
-            (0..edges.len()).map(|index| port_label(function, speller.language, block, index));
+            (0..edges.len()).map(|index| port_label(function, speller.printer, block, index));
         Self {
             title: title(function, block),
             badges: match is_removed {
@@ -174,7 +174,7 @@ fn shorten(text: String, letters: usize) -> String {
 
 fn instruction_lines(speller: &Speller, inst: Inst, detail: Detail) -> Vec<Vec<Span>> {
     let function = speller.function;
-    let mnemonic = || speller.language.mnemonic(function, inst);
+    let mnemonic = || speller.printer.mnemonic(function, inst);
     match (&function[inst].opcode, detail) {
         (Opcode::Debug, _) | (Opcode::Jump, Detail::Compact) => Vec::new(),
         (Opcode::Phi, Detail::Compact) => phi_lines(speller, inst, mnemonic()),
@@ -245,7 +245,7 @@ impl Line {
 
 pub fn port_label(
     function: &Function,
-    language: &dyn Language,
+    printer: &dyn Printer,
     block: Block,
     index: usize,
 ) -> String {
@@ -258,7 +258,7 @@ pub fn port_label(
         (Opcode::Switch, 0) => "default".into(),
         (Opcode::Switch, _) => {
             let case = terminator.operands[index].value;
-            shorten(language.spell_number(function, case), LONGEST_PORT_LABEL)
+            shorten(printer.spell_number(function, case), LONGEST_PORT_LABEL)
         }
         _ => String::new(),
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::changes::Changes;
 use super::line::{Span, Speller};
-use crate::ir::{Block, Function, Inst, Language, Mark, Set};
+use crate::ir::{Block, Function, Inst, Mark, Printer, Set};
 
 /// A block's label, or an instruction in it. An instruction that moves is one line gone and one new.
 type Place = (Block, Option<Inst>);
@@ -35,10 +35,10 @@ pub enum LineChange {
 }
 
 /// Leaves `function` at the end of `span`.
-pub fn diff(function: &mut Function, language: &dyn Language, span: Range<Mark>) -> Vec<DiffLine> {
+pub fn diff(function: &mut Function, printer: &dyn Printer, span: Range<Mark>) -> Vec<DiffLine> {
     let [before, after] = [span.start, span.end].map(|mark| {
         function.seek(mark);
-        lines(function, language)
+        lines(function, printer)
     });
     let surviving: Set<Place> = after.iter().map(|&(place, _)| place).collect();
     let mut before = before.into_iter().peekable();
@@ -60,11 +60,11 @@ pub fn diff(function: &mut Function, language: &dyn Language, span: Range<Mark>)
     if merged.len() > LONGEST_WHOLE_TEXT { near_changes(merged) } else { merged }
 }
 
-fn lines(function: &Function, language: &dyn Language) -> Vec<(Place, Vec<Span>)> {
-    let speller = Speller { function, language, changes: &Changes::default() };
+fn lines(function: &Function, printer: &dyn Printer) -> Vec<(Place, Vec<Span>)> {
+    let speller = Speller { function, printer, changes: &Changes::default() };
     let mut lines = Vec::new();
     for block in function.blocks() {
-        let (text, rest) = language.spell_label(function, block);
+        let (text, rest) = printer.spell_label(function, block);
         let label = vec![Span { text, ..speller.block(block) }, Span::plain(rest)];
         lines.push(((block, None), label));
         for &inst in &function[block].insts {

@@ -6,10 +6,10 @@ use super::Detail;
 use super::card::{Card, port_label};
 use super::changes::Changes;
 use super::line::Speller;
-use crate::ir::{Function, Language};
+use crate::ir::{Function, Printer};
 
-pub fn dot(function: &Function, language: &dyn Language, detail: Detail) -> String {
-    let speller = Speller { function, language, changes: &Changes::default() };
+pub fn dot(function: &Function, printer: &dyn Printer, detail: Detail) -> String {
+    let speller = Speller { function, printer, changes: &Changes::default() };
     let mut dot = format!("digraph \"{}\" {{\n", escaped(&function.name.to_string()));
     dot += "  node [shape=box, fontname=monospace];\n";
     for block in function.blocks() {
@@ -23,7 +23,7 @@ pub fn dot(function: &Function, language: &dyn Language, detail: Detail) -> Stri
         }
         dot += "\"];\n";
         for (index, target) in function.successors(block).enumerate() {
-            _ = match port_label(function, language, block, index) {
+            _ = match port_label(function, printer, block, index) {
                 label if label.is_empty() => writeln!(dot, "  {block} -> {target};"),
                 label => writeln!(dot, "  {block} -> {target} [label=\"{}\"];", escaped(&label)),
             };

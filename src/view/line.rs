@@ -55,14 +55,14 @@ pub fn width(spans: &[Span]) -> usize {
         .sum()
 }
 
-pub fn plain_text(function: &Function, language: &dyn Language, inst: Inst) -> String {
-    let speller = Speller { function, language, changes: &Changes::default() };
+pub fn plain_text(function: &Function, printer: &dyn Printer, inst: Inst) -> String {
+    let speller = Speller { function, printer, changes: &Changes::default() };
     speller.whole(inst).into_iter().map(|span| span.text).collect()
 }
 
 pub struct Speller<'a> {
     pub function: &'a Function,
-    pub language: &'a dyn Language,
+    pub printer: &'a dyn Printer,
     pub changes: &'a Changes,
 }
 
@@ -70,14 +70,14 @@ impl Speller<'_> {
     /// The instruction exactly as it is written out.
     pub fn whole(&self, inst: Inst) -> Vec<Span> {
         let mut spans = Vec::new();
-        self.language
+        self.printer
             .spell(self.function, inst, &mut |piece| push(&mut spans, self.piece(inst, piece)));
         spans
     }
 
     pub fn brief(&self, inst: Inst) -> Vec<Span> {
         let mut spans = Vec::new();
-        self.language.spell_briefly(self.function, inst, &mut |piece| {
+        self.printer.spell_briefly(self.function, inst, &mut |piece| {
             push(&mut spans, self.piece(inst, piece))
         });
         spans
@@ -85,11 +85,11 @@ impl Speller<'_> {
 
     /// The result, the operation, and the arguments without their types. Edges show the rest.
     pub fn compact(&self, inst: Inst) -> Vec<Span> {
-        let mut spans = self.opening(inst, self.language.mnemonic(self.function, inst));
+        let mut spans = self.opening(inst, self.printer.mnemonic(self.function, inst));
         let data = &self.function[inst];
         let shown = if data.opcode == Opcode::Switch { 1 } else { usize::MAX };
         let mut pieces = Vec::new();
-        self.language.spell(self.function, inst, &mut |piece| match piece {
+        self.printer.spell(self.function, inst, &mut |piece| match piece {
             Piece::Operand { slot } if data.operands[slot].role == Role::Argument => {
                 pieces.push(Piece::Operand { slot })
             }
@@ -176,7 +176,7 @@ impl Speller<'_> {
         let name_of = |value: Value| {
             Some(&self.function[value].name).filter(|&it| *it != Name::None).map(Name::to_string)
         };
-        let text = self.language.spell_value(self.function, value);
+        let text = self.printer.spell_value(self.function, value);
         // A shader's global variables have ids like its values, so they can be pointed at too.
         let is_global = matches!(self.function.constant(value), Some(Constant::Global(_)));
         let id = text.strip_prefix('%').filter(|_| is_global).map(String::from);
@@ -188,7 +188,7 @@ impl Speller<'_> {
     pub fn block(&self, block: Block) -> Span {
         let name_of = |block: Block| Some(self.function[block].name.to_string());
         let (name, family) = (name_of(block), name_of(self.function.root_block(block)));
-        Span { name, family, ..Span::plain(self.language.spell_block(self.function, block)) }
+        Span { name, family, ..Span::plain(self.printer.spell_block(self.function, block)) }
     }
 }
 

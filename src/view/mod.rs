@@ -28,7 +28,7 @@ pub use line::plain_text;
 pub use picture::Escaped;
 pub use picture::{Picture, Theme};
 
-use crate::ir::{DataLayout, Edit, Function, Language, Mark, Set};
+use crate::ir::{DataLayout, Edit, Function, Mark, Printer, Set};
 use crate::trace::{Narration, NewLayout, Run, Step};
 use stage::Stage;
 
@@ -85,7 +85,7 @@ impl Viewer {
     pub fn draw(
         &mut self,
         function: &mut Function,
-        (language, layout): (&dyn Language, &DataLayout),
+        (printer, layout): (&dyn Printer, &DataLayout),
         frame: &Frame,
         style: &Style,
     ) -> Picture {
@@ -108,10 +108,10 @@ impl Viewer {
         };
         let stage = match self.stages.iter().position(|(other, _)| *other == key) {
             Some(index) => self.stages.remove(index).1,
-            None => Stage::new(function, (language, layout), span, steps, run, style),
+            None => Stage::new(function, (printer, layout), span, steps, run, style),
         };
         function.seek(frame.edits.end);
-        let picture = svg::draw(function, language, &stage, frame);
+        let picture = svg::draw(function, printer, &stage, frame);
         self.stages.truncate(STAGES_KEPT - 1);
         self.stages.insert(0, (key, stage));
         picture

@@ -15,7 +15,7 @@ use super::line::Speller;
 use super::picture::Shape;
 use super::regions::{Regions, Version};
 use super::{Detail, Style, adds_blocks, removes_blocks};
-use crate::ir::{Block, DataLayout, Edge, Edit, Function, Language, Map, Mark, Set};
+use crate::ir::{Block, DataLayout, Edge, Edit, Function, Map, Mark, Printer, Set};
 use crate::trace::{NewLayout, Place, Run, Step};
 
 /// With more blocks than this away from the transformed loop, automatic detail shows only their names.
@@ -51,7 +51,7 @@ pub struct StageBox {
 impl Stage {
     pub fn new(
         function: &mut Function,
-        (language, data_layout): (&dyn Language, &DataLayout),
+        (printer, data_layout): (&dyn Printer, &DataLayout),
         span: Range<Mark>,
         steps: &[Step],
         run: Option<&Run>,
@@ -71,7 +71,7 @@ impl Stage {
             Self { regions, layout, boxes, drawn_regions, subject, facts, box_of, links };
         stage.make_boxes(function, style);
         stage.find_facts(function, data_layout, span.start, steps);
-        let mut links = stage.measure(function, language, span, steps);
+        let mut links = stage.measure(function, printer, span, steps);
         function.seek(fullest);
         if steps.first().is_some_and(|it| it.phase.new_layout == Some(NewLayout::Before)) {
             for (&(edge, _, target), &link) in &stage.links {
@@ -184,7 +184,7 @@ impl Stage {
     fn measure(
         &mut self,
         function: &mut Function,
-        language: &dyn Language,
+        printer: &dyn Printer,
         span: Range<Mark>,
         steps: &[Step],
     ) -> Vec<Link> {
@@ -195,7 +195,7 @@ impl Stage {
         function.seek(span.start);
         for block in function.blocks() {
             self.fit(
-                &Speller { function, language, changes: &Changes::default() },
+                &Speller { function, printer, changes: &Changes::default() },
                 block,
                 &mut links,
             );
@@ -207,7 +207,7 @@ impl Stage {
             blocks.sort_unstable();
             for block in blocks {
                 self.box_of(block).into_iter().for_each(|index| self.boxes[index].still = None);
-                self.fit(&Speller { function, language, changes: &changes }, block, &mut links);
+                self.fit(&Speller { function, printer, changes: &changes }, block, &mut links);
             }
         }
         links

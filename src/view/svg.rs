@@ -17,7 +17,7 @@ use super::nest_parts::{nest_parts, part_name};
 use super::picture::{Escaped, Picture, Shape};
 use super::regions::Version;
 use super::stage::Stage;
-use crate::ir::{Block, Edge, Function, Language, Map, Replica, Set};
+use crate::ir::{Block, Edge, Function, Map, Printer, Replica, Set};
 use crate::trace::{Place, Tone};
 
 const COPY_COLOURS: usize = 4;
@@ -31,13 +31,13 @@ struct Painter<'a> {
     parts: Map<Block, Tone>,
 }
 
-pub fn draw(function: &Function, language: &dyn Language, stage: &Stage, frame: &Frame) -> Picture {
+pub fn draw(function: &Function, printer: &dyn Printer, stage: &Stage, frame: &Frame) -> Picture {
     let changes = &Changes::new(function, frame.edits.clone());
     let highlights = frame.narration.iter().flat_map(|it| &it.highlights).copied();
     let painter = Painter {
         function,
         stage,
-        speller: Speller { function, language, changes },
+        speller: Speller { function, printer, changes },
         tones: highlights.filter(|it| part_name(it.1).is_none()).collect(),
         parts: nest_parts(function, frame),
     };

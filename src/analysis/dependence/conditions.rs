@@ -30,8 +30,7 @@ pub struct Test {
 impl Model<'_> {
     /// Works downwards, so that what is known of a block can simplify the conditions below it.
     pub(super) fn find_conditions(&mut self) {
-        let (function, header) = (self.function, self.forest.header(self.id));
-        let blocks = self.forest.blocks(function, self.id);
+        let (function, blocks) = (self.function, self.blocks());
         let roots = function.insts_in(&blocks).filter_map(|inst| match function[inst].opcode {
             Opcode::Load | Opcode::Branch | Opcode::Switch => Some(function.argument(inst, 0)),
             Opcode::Store => Some(function.argument(inst, 1)),
@@ -40,12 +39,19 @@ impl Model<'_> {
         // A witness names the bounds of the loops around the nest too.
         let exits = self
             .forest
-            .ancestors(self.forest.parent(self.id))
+            .ancestors(self.forest.parent(self.outermost[0]))
             .flat_map(|id| self.induction.exit_branches(id));
         let exits = exits.filter_map(|(stay, _)| function.terminator(function[stay].from));
         let roots = roots.chain(exits.map(|branch| function.argument(branch, 0)));
         self.sources = self.sources_of(roots.collect(), usize::MAX);
+        for id in self.outermost.clone() {
+            self.find_conditions_of(id);
+        }
+    }
 
+    fn find_conditions_of(&mut self, outermost: Loop) {
+        let (header, blocks) =
+            (self.forest.header(outermost), self.forest.blocks(self.function, outermost));
         let above = Vec::from_iter(self.anchors(header).take(MOST_ABOVE));
         for &block in above.iter().rev().chain(&blocks[1..]) {
             let arrival = self.arrival(block, &mut { MOST_EDGES });
@@ -53,10 +59,11 @@ impl Model<'_> {
             if block == header {
                 let assumed = self.assumptions(above.iter().chain(&blocks[1..]));
                 let arrivals = above.iter().map(|block| self.arrivals[block].clone());
-                self.entry = Formula::all(arrivals.chain([assumed]));
+                self.entry =
+                    Formula::all([self.entry.clone()].into_iter().chain(arrivals).chain([assumed]));
             }
             let is_around = |&id: &Loop| {
-                self.forest.contains(id, header) || self.forest.contains(self.id, block)
+                self.forest.contains(id, header) || self.forest.contains(outermost, block)
             };
             if let Some(id) = self.forest.headed_by(block).filter(is_around) {
                 self.count_iterations(id);
@@ -73,7 +80,7 @@ impl Model<'_> {
                     continue;
                 }
                 let condition = function.argument(inst, 1);
-                if self.forest.contains(self.id, block) {
+                if self.contains(block) {
                     parts.extend(self.is_about_the_nest(condition).then_some(Formula::Unknown));
                 } else if self.is_about_the_nest(condition) {
                     parts.push(self.condition(condition, block));
@@ -85,11 +92,11 @@ impl Model<'_> {
 
     /// That a block of the nest runs, once the nest has begun.
     pub fn runs(&self, place: Block) -> Formula {
-        let (header, mut parts) = (self.forest.header(self.id), Vec::new());
+        let mut parts = Vec::new();
         for block in self.anchors(place) {
             let around = self.forest.headed_by(block).filter(|&id| self.forest.contains(id, place));
             parts.extend(around.and_then(|id| self.iterations.get(&id)).cloned());
-            if block == header {
+            if around.is_some_and(|id| self.outermost.contains(&id)) {
                 break;
             }
             parts.push(self.arrivals.get(&block).cloned().unwrap_or(Formula::Unknown));
@@ -99,7 +106,7 @@ impl Model<'_> {
 
     /// All that is known so far to hold whenever `place` runs.
     pub(super) fn context(&self, place: Block) -> Formula {
-        if self.forest.contains(self.id, place) {
+        if self.contains(place) {
             return Formula::all([self.entry.clone(), self.runs(place)]);
         }
         let above = self.anchors(place).take(MOST_ABOVE);
@@ -194,7 +201,7 @@ impl Model<'_> {
     /// A branch before the nest says nothing about it, unless the two share a value. Nor does one
     /// that asks where arrays lie: they can lie anywhere.
     fn matters(&self, block: Block) -> bool {
-        if self.forest.contains(self.id, block) {
+        if self.contains(block) {
             return true;
         }
         let function = self.function;
@@ -336,7 +343,7 @@ impl Model<'_> {
             // `&&` and `||` as values. The formula may be negated, so both of its sides must be right.
             Opcode::Phi
                 if function.block_of(inst) == place
-                    && self.forest.contains(self.id, place)
+                    && self.contains(place)
                     && self.forest.headed_by(place).is_none() =>
             {
                 let mut ways = Vec::new();

@@ -19,7 +19,7 @@ impl Model<'_> {
                 || is_chosen_by_host
                 || self.is_pointer(value);
         };
-        if self.forest.defines(function, self.id, value) {
+        if self.defines(value) {
             return false;
         }
         match function[inst].opcode {
@@ -63,7 +63,7 @@ impl Model<'_> {
         let stores_there = move |&inst: &Inst| {
             function[inst].opcode == Opcode::Store
                 && function[function.argument(inst, 0)].ty == function[function.result(load)].ty
-                && !self.forest.contains(self.id, function.block_of(inst))
+                && !self.contains(function.block_of(inst))
                 && objects_of(function, function.argument(inst, 1))
                     .iter()
                     .any(|object| objects.contains(object))
@@ -97,7 +97,7 @@ impl Model<'_> {
         if !self.is_input(value) {
             return Formula::all([self.mask_limit(value, &number), Formula::Unknown]);
         }
-        let promised = function.promises(value).and_then(|promises| promises.range);
+        let promised = function.param_attributes(value).and_then(|param| param.range);
         let range = promised.or_else(|| function.ranges.get(&function.root_value(value)).copied());
         let mut facts = Vec::from_iter(range.map(|range| within(&number, range, ty)));
         // Nothing shows that two loads from one address agree, and nothing that they can differ.
@@ -141,7 +141,7 @@ impl Model<'_> {
         let loaded = unchanged.filter(|&&inst| is_load(inst)).map(|&inst| function.result(inst));
         let value =
             loaded.filter(|&it| look_alike(function, it, value, true)).last().unwrap_or(value);
-        if self.forest.defines(function, self.id, value) {
+        if self.defines(value) {
             return value;
         }
         let is_read_only = |object: &Object| matches!(object, Object::Global(name) if self.environment.globals.get(name).is_some_and(|it| it.is_constant));

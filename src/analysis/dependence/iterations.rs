@@ -3,13 +3,14 @@
 //! The test compares `start + step·k` with a bound, in machine integers. For as long as the counter
 //! does not wrap around, that is a comparison of whole numbers. What follows a wrap-around is unknown.
 
+use super::Iterations;
 use super::conditions::{Test, ordered};
 use super::formula::Formula;
 use super::integers::IntType;
 use super::model::Model;
 use crate::analysis::Loop;
-use crate::analysis::induction::{Atom, ExitTest, Polynomial, Streak, View, widened};
-use crate::ir::{Block, Orderings};
+use crate::analysis::induction::{Atom, ExitCount, ExitTest, Polynomial, View, widened};
+use crate::ir::{Block, Effects, Inst, Orderings};
 
 /// An exit test's operands, as whole numbers.
 struct Course {
@@ -51,7 +52,7 @@ impl Model<'_> {
     /// Adds to `facts` what must hold for the loop to be defined at all.
     fn passes(&mut self, id: Loop, test: &ExitTest, facts: &mut Vec<Formula>) -> Option<Formula> {
         let (comparison, counter) = (&test.comparison, Polynomial::from(Atom::Counter(id)));
-        if let Some(Streak::Exactly(passes)) = comparison.streak() {
+        if let Some(ExitCount::Exactly(passes)) = comparison.exit_count() {
             return Some(Formula::less(&counter, &(passes as i128).into()));
         }
         let (predicate, step) = (comparison.predicate, comparison.step.as_constant()?);
@@ -72,8 +73,9 @@ impl Model<'_> {
         } else {
             (Formula::all([enters.clone(), ty.holds(&tested)]), true.into())
         };
-        // The outermost loop is counted the same way, and what it does after a wrap-around keeps its order.
-        if comparison.is_exact() || id == self.id {
+        let ends_at_wrapping =
+            self.asked_about == Iterations::BeforeWrapping && self.outermost.contains(&id);
+        if comparison.is_exact() || ends_at_wrapping {
             return Some(before_wrapping);
         }
         Some(Formula::any([before_wrapping, Formula::all([enters, may_wrap, Formula::Unknown])]))
@@ -93,10 +95,13 @@ impl Model<'_> {
             bound.minus(start)?.times(&step.signum().into())
         };
 
-        // A nest has no other exit. So a counter that may not wrap must meet its bound.
-        let is_in_nest = self.forest.contains(self.id, self.forest.header(id));
+        // If nothing else ends the nest, a counter that may not wrap must meet its bound.
+        let function = self.function;
+        let may_stop = |inst: Inst| function[inst].effects.contains(Effects::MAY_NOT_RETURN);
         let must_meet = comparison.must_fail
-            || is_in_nest && self.forest.exit_edges(self.function, id).len() == 1;
+            || self.contains(self.forest.header(id))
+                && self.forest.exit_edges(function, id).len() == 1
+                && !function.insts_in(&self.forest.blocks(function, id)).any(may_stop);
         if must_meet && comparison.never_wraps {
             for is_signed in [true, false] {
                 let course = self.course(id, test, is_signed, before);

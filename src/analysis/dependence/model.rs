@@ -4,10 +4,12 @@
 //! Each has a *definition*, which holds in every run. `integers.rs` gives the numbers and definitions,
 //! and `conditions.rs` says when a block runs.
 
+use super::Iterations;
 use super::formula::Formula;
 use super::search::Budget;
+use crate::analysis::alias::Aliasing;
 use crate::analysis::induction::{Atom, Induction, Polynomial};
-use crate::analysis::{Analyses, Loop, LoopForest};
+use crate::analysis::{Loop, LoopForest};
 use crate::ir::{Block, Environment, Function, Map, Set, Value};
 
 /// The unknowns below this are the counters of a question's two executions.
@@ -42,8 +44,9 @@ pub struct Model<'a> {
     pub environment: Environment<'a>,
     /// It follows the loops around the nest too.
     pub induction: Induction<'a>,
-    /// The nest's outermost loop.
-    pub id: Loop,
+    /// The nest's outermost loop, or two siblings in the order in which they run.
+    pub outermost: Vec<Loop>,
+    pub(super) asked_about: Iterations,
     pub budget: Budget,
     /// What holds whenever the nest begins.
     pub entry: Formula,
@@ -71,20 +74,22 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(
-        function: &'a Function,
-        analyses: &'a Analyses,
-        environment: Environment<'a>,
-        id: Loop,
+        aliasing: &Aliasing<'a>,
+        outermost: Vec<Loop>,
+        asked_about: Iterations,
         budget: Budget,
     ) -> Self {
+        let (Induction { function, analyses, .. }, environment) =
+            (&aliasing.induction, aliasing.environment);
         let forest = &analyses.loops;
-        let outermost = forest.ancestors(Some(id)).last().unwrap_or(id);
+        let top = forest.ancestors(Some(outermost[0])).last().unwrap_or(outermost[0]);
         let mut model = Self {
             function,
             forest,
             environment,
-            induction: Induction::new(function, analyses, environment.layout, outermost),
-            id,
+            induction: Induction::new(function, analyses, environment.layout, top),
+            outermost,
+            asked_about,
             budget,
             entry: true.into(),
             arrivals: Map::default(),
@@ -106,6 +111,36 @@ impl<'a> Model<'a> {
         model
     }
 
+    pub fn blocks(&self) -> Vec<Block> {
+        self.outermost.iter().flat_map(|&id| self.forest.blocks(self.function, id)).collect()
+    }
+
+    pub fn contains(&self, block: Block) -> bool {
+        self.outermost.iter().any(|&id| self.forest.contains(id, block))
+    }
+
+    pub fn defines(&self, value: Value) -> bool {
+        self.function.defining_block(value).is_some_and(|block| self.contains(block))
+    }
+
+    /// Those of the nest, from the inside out.
+    pub fn loops_around(&self, block: Block) -> Vec<Loop> {
+        let around = self.forest.ancestors(self.forest.innermost(block));
+        around.take_while(|&id| self.contains(self.forest.header(id))).collect()
+    }
+
+    /// That the outermost loop does all of an iteration, which is not its first.
+    pub fn completes_iteration(&self, iteration: &Polynomial) -> Formula {
+        let id = self.outermost[0];
+        let is_tested_last = self
+            .tests
+            .get(&id)
+            .is_some_and(|test| self.function[test.stay].to == self.forest.header(id));
+        let deciding =
+            if is_tested_last { iteration.minus(&1.into()) } else { Some(iteration.clone()) };
+        deciding.map_or(Formula::Unknown, |deciding| self.passes_in(id, &deciding))
+    }
+
     /// Adds to what holds whenever the nest begins. More values may then be shown not to wrap around.
     pub fn assume(&mut self, fact: Formula) {
         self.entry = Formula::all([self.entry.clone(), fact]);
@@ -120,7 +155,7 @@ impl<'a> Model<'a> {
                 Some(index) => !matches!(self.helpers[index], Helper::Made { varies: false }),
                 None => true,
             },
-            _ => self.induction.varies_in(self.id, atom),
+            _ => self.outermost.iter().any(|&id| self.induction.varies_in(id, atom)),
         }
     }
 
@@ -175,7 +210,7 @@ impl<'a> Model<'a> {
         }
         if let (Atom::Counter(id), FIRST | SECOND) = (atom, execution) {
             return execution
-                .counter((self.forest.depth(id) - self.forest.depth(self.id)) as usize);
+                .counter((self.forest.depth(id) - self.forest.depth(self.outermost[0])) as usize);
         }
         if !self.copies.contains_key(&(execution, atom)) {
             let copy = self.new_unknown(Helper::Copy(execution, atom));

@@ -165,7 +165,7 @@ impl Model<'_> {
         no: Polynomial,
         place: Block,
     ) -> Polynomial {
-        self.helper(self.forest.contains(self.id, place), |_, number| {
+        self.helper(self.contains(place), |_, number| {
             let otherwise = Formula::all([condition.negated(), Formula::equal(number, &no)]);
             Formula::any([Formula::all([condition, Formula::equal(number, &yes)]), otherwise])
         })
@@ -174,7 +174,8 @@ impl Model<'_> {
     /// The phi of an `if` or a `?:` before the nest, such as the end of a tile.
     fn joined(&mut self, phi: Inst) -> Option<Polynomial> {
         let (function, block) = (self.function, self.function.block_of(phi));
-        let mut above = self.induction.analyses.dominators.ancestors(self.forest.header(self.id));
+        let mut above =
+            self.induction.analyses.dominators.ancestors(self.forest.header(self.outermost[0]));
         if self.forest.headed_by(block).is_some() || !above.any(|dominator| dominator == block) {
             return None;
         }

@@ -8,6 +8,7 @@ use crate::analysis::alias::{Access, member_path};
 use crate::analysis::induction::{Atom, Polynomial};
 use crate::ir::{Block, Constant, Opcode, Type, TypeKind, Value};
 
+#[derive(Clone)]
 pub struct Reference {
     pub access: Access,
     /// The loops around it, from the nest's outermost inwards.
@@ -24,6 +25,7 @@ pub struct Reference {
     pub rows: Vec<Row>,
 }
 
+#[derive(Clone)]
 pub struct Subscript {
     pub value: Value,
     /// None if the value is wider than 64 bits, or of unknown width.
@@ -42,11 +44,8 @@ impl Subscript {
 
 impl Reference {
     pub fn new(model: &mut Model, access: Access) -> Self {
-        let (function, forest) = (model.function, model.forest);
-        let place = function.block_of(access.inst);
-        let around = forest.ancestors(forest.innermost(place));
-        let mut loops =
-            Vec::from_iter(around.take_while(|&id| forest.depth(id) >= forest.depth(model.id)));
+        let (function, place) = (model.function, model.function.block_of(access.inst));
+        let mut loops = model.loops_around(place);
         loops.reverse();
         let (root, path) = member_path(function, access.pointer);
         let (root, indices) =
@@ -79,8 +78,17 @@ impl Reference {
             && self.subscripts.iter().all(|subscript| model.follows_counters(&subscript.residue))
     }
 
-    pub fn shared_depth(&self, other: &Self) -> usize {
-        self.loops.iter().zip(&other.loops).take_while(|(a, b)| a == b).count()
+    /// Two sibling loops at the top count as one.
+    pub fn common_depth(&self, other: &Self) -> usize {
+        self.loops.iter().zip(&other.loops).take_while(|(own, others)| own == others).count().max(1)
+    }
+
+    /// Its block, or the header of the loop at the next level that it is in.
+    pub fn place_in(&self, model: &Model, level: usize) -> Block {
+        match self.loops.get(level + 1) {
+            Some(&inner) => model.forest.header(inner),
+            None => model.function.block_of(self.access.inst),
+        }
     }
 
     /// How many of its subscripts' units it covers.

@@ -15,6 +15,7 @@ use crate::analysis::induction::{Atom, Polynomial};
 use crate::ir::{DEEPEST_TYPE, Opcode, Type, TypeKind, Value};
 
 /// An access is within its row if neither of these is negative: the bytes before it, and those after it.
+#[derive(Clone)]
 pub struct Row {
     margins: [Polynomial; 2],
 }

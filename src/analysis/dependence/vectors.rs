@@ -1,109 +1,206 @@
-//! Distance and direction vectors.
+//! Dependences, with their distance and direction vectors.
+//!
+//! A dependence is *carried* by the outermost loop in which its two executions are in different
+//! iterations. Its directions are refined one level at a time, and only where the solver finds a
+//! solution (Burke and Cytron, "Interprocedural Dependence Analysis and Parallelization", 1986).
 
-use serde::Serialize;
+use std::ops::Range;
 
+use super::Nest;
 use super::formula::{Formula, value_at};
 use super::model::{FIRST, SECOND};
 use super::reference::Reference;
 use super::search::{Answer, Budget};
-use super::{Hazard, Nest, pairs};
-use crate::prose::Mention;
+use crate::ir::{Function, Inst, Opcode, Orderings};
 
-/// More than this many are no help to a reader.
-const MOST_LISTED: usize = 12;
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug)]
 pub struct Dependence {
-    /// The access that comes first, and the one that comes second. Names stand between backticks.
-    pub source: String,
-    pub sink: String,
-    kind: &'static str,
-    /// For each loop around both: the distance if it is constant, or else `<`, `≤`, `>`, `≥` or `*`.
-    pub vector: Vec<String>,
+    /// The access that comes first, and the one that comes second.
+    pub source: Inst,
+    pub sink: Inst,
+    pub kind: Kind,
+    /// For each loop around both, from the outermost in.
+    pub vector: Vec<Component>,
     /// It is only not ruled out.
     pub is_assumed: bool,
-    pub is_harmful: bool,
 }
 
-pub(super) fn kind(source: &Reference, sink: &Reference) -> &'static str {
-    match (source.access.writes, sink.access.writes) {
-        (true, true) => "output",
-        (true, false) => "flow",
-        _ => "anti",
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// A read of what was written.
+    Flow,
+    /// A write over what was read.
+    Anti,
+    Output,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Component {
+    /// How the source's iteration may stand to the sink's. `LESS` is the direction `<`.
+    pub directions: Orderings,
+    /// The sink's iteration less the source's, if that is constant.
+    pub distance: Option<i128>,
+}
+
+const DIRECTIONS: [Orderings; 3] = [Orderings::LESS, Orderings::EQUAL, Orderings::GREATER];
+
+impl Kind {
+    /// One of the two must be a store.
+    pub fn between(function: &Function, source: Inst, sink: Inst) -> Self {
+        match (&function[source].opcode, &function[sink].opcode) {
+            (Opcode::Store, Opcode::Store) => Self::Output,
+            (Opcode::Store, _) => Self::Flow,
+            _ => Self::Anti,
+        }
     }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flow => "flow",
+            Self::Anti => "anti",
+            Self::Output => "output",
+        }
+    }
+}
+
+/// What is asked about one pair of accesses, whatever their iterations.
+struct Question {
+    accesses: [Inst; 2],
+    same_cell: Formula,
+    depth: usize,
+    is_understood: bool,
 }
 
 impl Nest<'_> {
-    /// The dependences that some loop of the nest carries, the harmful ones first.
-    pub(super) fn dependences(&mut self, gravest: Option<&Hazard>) -> Vec<Dependence> {
-        let (references, function, mut found) =
-            (self.references.clone(), self.model.function, Vec::new());
-        let conflicting = Vec::from_iter(
-            pairs(&references).filter(|&pair| self.may_conflict(pair)).take(4 * MOST_LISTED),
-        );
-        for pair @ [source, sink] in conflicting {
-            let same_cell = self.same_cell(pair);
-            let is_in_doubt = same_cell.is_none() || self.obstacle(pair).is_some();
-            let same_cell = same_cell.unwrap_or_else(|| self.both_run(pair));
-            let (same_cell, depth) =
-                (self.model.with_definitions(same_cell).relaxed(), source.shared_depth(sink));
-            // What is assumed at one level is assumed at all.
-            for carrier in 0..if is_in_doubt { 1 } else { depth } {
-                let same_before = (0..carrier)
-                    .map(|level| Formula::equal(&FIRST.counter(level), &SECOND.counter(level)));
-                let later = Formula::less(&FIRST.counter(carrier), &SECOND.counter(carrier));
-                let question = Formula::all(same_before.chain([later, same_cell.clone()]));
-                let answer = self.model.budget.solve(&question);
-                if matches!(answer, Answer::No) {
-                    continue;
+    /// All of them: one for each pair of accesses and each direction vector that can occur. A component
+    /// has several directions only where the budget did not last to tell them apart.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the jam asks only about carrying loops"))]
+    pub fn dependences(&mut self) -> Vec<Dependence> {
+        let mut found = Vec::new();
+        for accesses @ [source, sink] in self.conflicting_pairs() {
+            let question = self.question(accesses);
+            let is_between_siblings = self.model.outermost.len() > 1;
+            // In one iteration of all loops, the order of the code says which is the source.
+            let source_stands_first = self.positions[&source] < self.positions[&sink];
+            let mut pending: Vec<Vec<Orderings>> = vec![Vec::new()];
+            while let Some(chosen) = pending.pop() {
+                let is_ordered = is_between_siblings || chosen.contains(&Orderings::LESS);
+                let constraints = Formula::all(
+                    chosen.iter().enumerate().map(|(level, &sign)| has_direction(level, sign)),
+                );
+                if chosen.len() == question.depth || self.model.budget.0 == 0 && is_ordered {
+                    if is_ordered || source_stands_first {
+                        found.extend(self.dependence_where(&question, constraints, &chosen));
+                    }
+                } else if !self
+                    .model
+                    .budget
+                    .refutes(&Formula::all([constraints, question.same_cell.clone()]))
+                {
+                    for direction in DIRECTIONS.into_iter().rev() {
+                        if is_ordered || direction != Orderings::GREATER {
+                            pending.push([&chosen[..], &[direction]].concat());
+                        }
+                    }
                 }
-                let vector = (0..depth)
-                    .map(|level| entry(&mut self.model.budget, &question, &answer, level))
-                    .collect();
-                let is_named = |hazard: &Hazard| hazard.accesses() == pair.map(|it| it.access.inst);
-                let is_harmful = carrier == 0
-                    && gravest.is_some_and(|it| is_named(it) || self.hazard(pair, false).is_some());
-                found.push(Dependence {
-                    source: source.access.inst.mention(function),
-                    sink: sink.access.inst.mention(function),
-                    kind: kind(source, sink),
-                    vector,
-                    is_assumed: is_in_doubt || matches!(answer, Answer::Maybe),
-                    is_harmful,
-                });
             }
         }
-        found.sort_by_key(|it| !it.is_harmful);
-        found.truncate(MOST_LISTED);
         found
+    }
+
+    /// The dependence from the first access to the second that the loop at `level` carries, if there is
+    /// one. It sums up all directions in the loops further in.
+    pub fn carried_by(&mut self, accesses: [Inst; 2], level: usize) -> Option<Dependence> {
+        let question = self.question(accesses);
+        let constraints = Formula::all([agree_at(0..level), has_direction(level, Orderings::LESS)]);
+        self.dependence_where(&question, constraints, &[])
+    }
+
+    /// Whether their addresses follow the counters from one base, so that a dependence is no mere doubt.
+    pub fn is_understood(&mut self, accesses: [Inst; 2]) -> bool {
+        self.question(accesses).is_understood
+    }
+
+    pub fn common_depth(&self, accesses: [Inst; 2]) -> usize {
+        let [first, second] = accesses.map(|inst| &self.references[self.positions[&inst]]);
+        first.common_depth(second)
+    }
+
+    fn question(&mut self, accesses: [Inst; 2]) -> Question {
+        let references = self.references.clone();
+        let pair: [&Reference; 2] = accesses.map(|inst| &references[self.positions[&inst]]);
+        let same_cell = self.same_cell(pair);
+        let is_understood = same_cell.is_some() && self.obstacle(pair).is_none();
+        let same_cell = same_cell.unwrap_or_else(|| self.both_run(pair));
+        let same_cell = self.model.with_definitions(same_cell).relaxed();
+        Question { accesses, same_cell, depth: self.common_depth(accesses), is_understood }
+    }
+
+    /// `constraints` give the first levels the `known` directions.
+    fn dependence_where(
+        &mut self,
+        question: &Question,
+        constraints: Formula,
+        known: &[Orderings],
+    ) -> Option<Dependence> {
+        let formula = Formula::all([constraints, question.same_cell.clone()]);
+        let answer = self.model.budget.solve(&formula);
+        if matches!(answer, Answer::No) {
+            return None;
+        }
+        let component = |level| {
+            component(&mut self.model.budget, &formula, &answer, level, known.get(level).copied())
+        };
+        let [source, sink] = question.accesses;
+        Some(Dependence {
+            vector: (0..question.depth).map(component).collect(),
+            source,
+            sink,
+            kind: Kind::between(self.model.function, source, sink),
+            is_assumed: !question.is_understood || matches!(answer, Answer::Maybe),
+        })
     }
 }
 
-/// `answer` is the question's own.
-fn entry(budget: &mut Budget, question: &Formula, answer: &Answer, level: usize) -> String {
-    let (distance, zero) =
-        (SECOND.counter(level).minus(&FIRST.counter(level)).unwrap_or_default(), 0.into());
-    let mut can = |more: Formula| !budget.refutes(&Formula::all([question.clone(), more]));
+pub(super) fn agree_at(levels: Range<usize>) -> Formula {
+    Formula::all(levels.map(|level| has_direction(level, Orderings::EQUAL)))
+}
+
+fn has_direction(level: usize, direction: Orderings) -> Formula {
+    let (source, sink) = (FIRST.counter(level), SECOND.counter(level));
+    match direction {
+        Orderings::LESS => Formula::less(&source, &sink),
+        Orderings::GREATER => Formula::less(&sink, &source),
+        _ => Formula::equal(&source, &sink),
+    }
+}
+
+/// `answer` is the formula's own.
+fn component(
+    budget: &mut Budget,
+    formula: &Formula,
+    answer: &Answer,
+    level: usize,
+    known: Option<Orderings>,
+) -> Component {
+    let distance = SECOND.counter(level).minus(&FIRST.counter(level)).unwrap_or_default();
+    let mut is_possible = |more: Formula| !budget.refutes(&Formula::all([formula.clone(), more]));
     if let Answer::Yes(point) = answer
         && let Some(number) = value_at(&distance, point)
-        && !can(Formula::unequal(&distance, &number.into()))
+        && !is_possible(Formula::unequal(&distance, &number.into()))
     {
-        return number.to_string().replace('-', "−");
+        let direction = match number {
+            1.. => Orderings::LESS,
+            0 => Orderings::EQUAL,
+            _ => Orderings::GREATER,
+        };
+        return Component { directions: direction, distance: Some(number) };
     }
-    let signs = [
-        Formula::less(&zero, &distance),
-        Formula::equal(&zero, &distance),
-        Formula::less(&distance, &zero),
-    ];
-    match signs.map(can) {
-        [true, false, false] => "<",
-        [true, true, false] => "≤",
-        [false, true, false] => "0",
-        [false, false, true] => ">",
-        [false, true, true] => "≥",
-        _ => "*",
-    }
-    .into()
+    let possible = || {
+        DIRECTIONS
+            .into_iter()
+            .filter(|&direction| is_possible(has_direction(level, direction)))
+            .collect()
+    };
+    Component { directions: known.unwrap_or_else(possible), distance: None }
 }

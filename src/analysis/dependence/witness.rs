@@ -22,11 +22,18 @@ const LARGEST_ARRAY: i128 = 1 << 40;
 /// Two executions that touch one cell, and that a new order would swap.
 #[derive(Clone)]
 pub struct Witness {
-    /// The first in the original order, then the second, each with the counters of its loops.
-    pub executions: [(Inst, Vec<i128>); 2],
+    /// The first in the original order, then the second.
+    pub executions: [WitnessedAccess; 2],
     /// The run-time values for which this happens.
     pub values: Vec<(Value, i128)>,
     pub(super) point: Point,
+}
+
+#[derive(Clone)]
+pub struct WitnessedAccess {
+    pub inst: Inst,
+    /// Those of its loops, from the outermost in.
+    pub counters: Vec<i128>,
 }
 
 /// A run is undefined if `holds` fails in an iteration in which `when` holds.
@@ -42,8 +49,7 @@ pub fn requirements(model: &mut Model, references: &[Reference]) -> Vec<Requirem
     let (function, forest) = (model.function, model.forest);
     let mut found = Vec::new();
     let mut require = |model: &mut Model, place: Block, holds: Formula, is_necessary| {
-        let around = forest.ancestors(forest.innermost(place));
-        let loops = around.take_while(|&id| forest.depth(id) >= forest.depth(model.id)).collect();
+        let loops = model.loops_around(place);
         if holds != true.into() {
             found.push(Requirement { loops, when: model.runs(place), holds, is_necessary });
         }
@@ -55,7 +61,7 @@ pub fn requirements(model: &mut Model, references: &[Reference]) -> Vec<Requirem
         let is_near = stays_near(model, reference);
         require(model, place, is_near, false);
     }
-    for block in forest.blocks(function, model.id) {
+    for block in model.blocks() {
         if let Some(condition) =
             function.terminator(block).and_then(|it| function[it].arguments().next())
         {
@@ -69,7 +75,12 @@ pub fn requirements(model: &mut Model, references: &[Reference]) -> Vec<Requirem
                 Formula::less(&Atom::Counter(id).into(), &MOST_TRIPS.into()),
                 false,
             );
-            let above = model.induction.analyses.dominators.idom(block).filter(|_| id != model.id);
+            let above = model
+                .induction
+                .analyses
+                .dominators
+                .idom(block)
+                .filter(|_| !model.outermost.contains(&id));
             if let Some((above, test)) = above.zip(model.tests.get(&id)) {
                 require(model, above, test.ends.clone(), false);
             }
@@ -275,7 +286,10 @@ impl Witness {
     pub(super) fn new(model: &mut Model, pair: [&Reference; 2], point: Point) -> Self {
         let execution = |reference: &Reference, execution: Execution| {
             let counter = |level| value_at(&execution.counter(level), &point).unwrap_or(0);
-            (reference.access.inst, (0..reference.loops.len()).map(counter).collect())
+            WitnessedAccess {
+                inst: reference.access.inst,
+                counters: (0..reference.loops.len()).map(counter).collect(),
+            }
         };
         let executions = [execution(pair[0], FIRST), execution(pair[1], SECOND)];
         let mut values = Vec::new();

@@ -24,11 +24,12 @@ pub struct Comparison {
     pub distance: Option<i128>,
 }
 
-/// For how many iterations in a row, from the first, something holds.
+/// For how many iterations in a row, from the first, a comparison holds. If it is an exit test, that is
+/// how often it passes before the loop leaves by it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Streak {
+pub enum ExitCount {
     Exactly(u128),
-    Forever,
+    Infinite,
 }
 
 impl Induction<'_> {
@@ -204,7 +205,7 @@ impl Comparison {
     pub fn show(&self, induction: &Induction) -> String {
         let counter = self
             .step
-            .times(&Atom::Counter(induction.scope).into())
+            .times(&induction.scope.map_or(Atom::Unknown(0), Atom::Counter).into())
             .and_then(|it| it.plus(&self.start));
         let signs = [(Orderings::LESS, ["<", "≤"]), (Orderings::GREATER, [">", "≥"])];
         let sign = signs
@@ -230,7 +231,7 @@ impl Comparison {
     }
 
     /// None unless the numbers are known. It is exact however often the counter wraps around.
-    pub fn streak(&self) -> Option<Streak> {
+    pub fn exit_count(&self) -> Option<ExitCount> {
         let step = self.step.as_constant()?;
         let (start, bound) = match (self.start.as_constant(), self.bound.as_constant()) {
             (Some(start), Some(bound)) => (start, bound),
@@ -264,14 +265,14 @@ impl Comparison {
                 ahead + size - 1,
             ),
         };
-        Some(found.map_or(Streak::Forever, Streak::Exactly))
+        Some(found.map_or(ExitCount::Infinite, ExitCount::Exactly))
     }
 
-    fn run_without_wrapping(&self, step: i128) -> Option<Streak> {
+    fn run_without_wrapping(&self, step: i128) -> Option<ExitCount> {
         let approaches = self.predicate.accepts.contains(Orderings::LESS) == (step > 0);
         let room = self.distance.filter(|_| approaches)? * step.signum()
             + i128::from(!self.predicate.is_strict());
-        Some(Streak::Exactly((room.max(0) as u128).div_ceil(step.unsigned_abs())))
+        Some(ExitCount::Exactly((room.max(0) as u128).div_ceil(step.unsigned_abs())))
     }
 }
 

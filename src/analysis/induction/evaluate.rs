@@ -247,10 +247,11 @@ impl Induction<'_> {
         if let Some(only) = function.sole_input(phi) {
             return self.over(only, view, block, None);
         }
-        if self.held.is_some() || id != self.scope && loops.contains(id, loops.header(self.scope)) {
+        let is_around = |scope| id != scope && loops.contains(id, loops.header(scope));
+        if self.held.is_some() || self.scope.is_some_and(is_around) {
             return None;
         }
-        let (entering, back) = loops.header_edges(function, id);
+        let (entering, back) = (loops.entering_edges(function, id), loops.back_edges(function, id));
         let start = self.common_input(phi, &entering, view)?;
         let step = self
             .step(phi, id, &back, view)

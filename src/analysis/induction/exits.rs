@@ -1,6 +1,6 @@
 //! The tests by which a loop ends.
 
-use super::{Comparison, Induction, Polynomial, Streak, View};
+use super::{Comparison, ExitCount, Induction, Polynomial, View};
 use crate::analysis::Loop;
 use crate::ir::{Block, Edge, Effects, Map, Opcode, Predicate, Value};
 
@@ -24,9 +24,9 @@ impl ExitTest {
 
     /// How many whole iterations there are, if this is the test that ends the loop.
     pub fn trip_count(&self) -> Option<u128> {
-        match self.comparison.streak()? {
-            Streak::Exactly(passes) => Some(passes + u128::from(self.is_at_bottom)),
-            Streak::Forever => None,
+        match self.comparison.exit_count()? {
+            ExitCount::Exactly(passes) => Some(passes + u128::from(self.is_at_bottom)),
+            ExitCount::Infinite => None,
         }
     }
 }
@@ -36,8 +36,7 @@ impl Induction<'_> {
     pub fn spine(&self, id: Loop) -> impl Iterator<Item = Block> {
         let (function, dominators, loops) =
             (self.function, &self.analyses.dominators, &self.analyses.loops);
-        let latches =
-            loops.header_edges(function, id).1.into_iter().map(|edge| function[edge].from);
+        let latches = loops.back_edges(function, id).into_iter().map(|edge| function[edge].from);
         let last = latches.reduce(|a, b| dominators.common_dominator(a, b));
         last.into_iter()
             .flat_map(|it| dominators.ancestors(it))
@@ -115,10 +114,10 @@ impl Induction<'_> {
     pub fn main_test(&mut self, id: Loop) -> Option<ExitTest> {
         let mut tests = self.exit_tests(id);
         tests.retain(|it| {
-            it.comparison.has_formula() && it.comparison.streak() != Some(Streak::Forever)
+            it.comparison.has_formula() && it.comparison.exit_count() != Some(ExitCount::Infinite)
         });
-        let rank = |it: &ExitTest| match it.comparison.streak() {
-            Some(Streak::Exactly(passes)) => passes,
+        let rank = |it: &ExitTest| match it.comparison.exit_count() {
+            Some(ExitCount::Exactly(passes)) => passes,
             _ => u128::MAX - u128::from(it.comparison.is_exact()),
         };
         tests.into_iter().min_by_key(rank)
@@ -141,8 +140,8 @@ impl Induction<'_> {
         let edge = edge.filter(|&it| loops.contains(id, function[it].from)).or_else(only_exit)?;
         let (stay, _) = self.exit_branches(id).into_iter().find(|it| it.1 == edge)?;
         let it = self.comparison_on(id, stay)?;
-        match (it.streak(), it.step.as_constant()) {
-            (Some(Streak::Exactly(passes)), _) => Some((passes as i128).into()),
+        match (it.exit_count(), it.step.as_constant()) {
+            (Some(ExitCount::Exactly(passes)), _) => Some((passes as i128).into()),
             (None, Some(step @ (1 | -1)))
                 if it.predicate.accepts == Predicate::NOT_EQUAL.accepts
                     && view == View::Wrapping

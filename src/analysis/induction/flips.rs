@@ -1,6 +1,6 @@
 //! Conditions that come out one way in a loop's first iterations, and then the other.
 
-use super::{Comparison, ExitTest, Induction, Streak, View};
+use super::{Comparison, ExitCount, ExitTest, Induction, View};
 use crate::analysis::Loop;
 use crate::ir::{Inst, Opcode};
 
@@ -52,15 +52,15 @@ impl Induction<'_> {
         }
         // The last iteration in which it can be met.
         let is_behind_test = test.is_some_and(|test| self.is_behind(id, test, place));
-        let last = test.and_then(|test| match test.comparison.streak()? {
-            Streak::Exactly(passes) => Some(passes.saturating_sub(is_behind_test.into())),
-            Streak::Forever => None,
+        let last = test.and_then(|test| match test.comparison.exit_count()? {
+            ExitCount::Exactly(passes) => Some(passes.saturating_sub(is_behind_test.into())),
+            ExitCount::Infinite => None,
         });
-        let stays_flipped = match comparison.streak() {
-            Some(Streak::Exactly(point @ 1..)) if last.is_none_or(|last| point <= last) => {
-                match (comparison.negated().after(point)?.streak(), last) {
-                    (Some(Streak::Exactly(more)), Some(last)) => point + more > last,
-                    (run, _) => run == Some(Streak::Forever),
+        let stays_flipped = match comparison.exit_count() {
+            Some(ExitCount::Exactly(point @ 1..)) if last.is_none_or(|last| point <= last) => {
+                match (comparison.negated().after(point)?.exit_count(), last) {
+                    (Some(ExitCount::Exactly(more)), Some(last)) => point + more > last,
+                    (run, _) => run == Some(ExitCount::Infinite),
                 }
             }
             None if !comparison.predicate.is_equality() || comparison.predicate.is_strict() => {

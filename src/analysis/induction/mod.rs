@@ -14,7 +14,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use comparison::{Comparison, Streak, widened};
+pub use comparison::{Comparison, ExitCount, widened};
 pub use count::{Calculator, Count};
 pub use exits::ExitTest;
 pub use flips::Flip;
@@ -23,6 +23,7 @@ pub use summary::Summary;
 
 use super::{Analyses, Loop};
 use crate::ir::{DataLayout, Def, Function, Map, Shapes, Value};
+use crate::prose::Mention;
 
 /// How a value's bits are taken as a number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,7 +46,8 @@ pub struct Induction<'a> {
     pub function: &'a Function,
     pub analyses: &'a Analyses,
     pub shapes: Shapes<'a>,
-    scope: Loop,
+    /// None for the whole function.
+    scope: Option<Loop>,
     /// The loop whose step is being looked for. Meanwhile its phis are just values too.
     held: Option<Loop>,
     known: Map<(Value, View, Option<Loop>), Polynomial>,
@@ -59,8 +61,25 @@ impl<'a> Induction<'a> {
         layout: &'a DataLayout,
         scope: Loop,
     ) -> Self {
+        Self { scope: Some(scope), ..Self::of_function(function, analyses, layout) }
+    }
+
+    /// It follows the counters of all loops.
+    pub fn of_function(
+        function: &'a Function,
+        analyses: &'a Analyses,
+        layout: &'a DataLayout,
+    ) -> Self {
         let shapes = Shapes::new(layout);
-        Self { function, analyses, shapes, scope, held: None, known: Map::default(), depth: 0 }
+        Self {
+            function,
+            analyses,
+            shapes,
+            scope: None,
+            held: None,
+            known: Map::default(),
+            depth: 0,
+        }
     }
 
     pub fn varies_in(&self, id: Loop, atom: Atom) -> bool {
@@ -86,11 +105,14 @@ impl<'a> Induction<'a> {
     pub fn show(&self, polynomial: &Polynomial) -> String {
         polynomial.show(|atom| match atom {
             Atom::Value { value, .. } => match &self.function[value].def {
+                Def::Constant(_) if self.function.int(value).is_some() => {
+                    value.mention(self.function).replace('`', "")
+                }
                 Def::Constant(literal) => self.function[literal.text].chars().take(24).collect(),
                 _ => format!("%{}", self.function[value].name),
             },
             Atom::Unknown(number) => format!("x{number}"),
-            Atom::Counter(id) if id == self.scope => "k".into(),
+            Atom::Counter(id) if Some(id) == self.scope => "k".into(),
             Atom::Counter(id) => {
                 format!("k(%{})", self.function[self.analyses.loops.header(id)].name)
             }

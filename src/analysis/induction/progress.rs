@@ -39,7 +39,7 @@ impl Induction<'_> {
             }
             _ => function[inst].effects.difference(Effects::PINNED).is_empty(),
         };
-        (function.must_progress || loops.header_edges(function, id).1.iter().all(has_hint))
+        (function.must_progress || loops.back_edges(function, id).iter().all(has_hint))
             && function.insts_in(&loops.blocks(function, id)).all(is_unobservable)
     }
 
@@ -98,7 +98,7 @@ impl Induction<'_> {
         view: View,
     ) -> Option<Polynomial> {
         let (function, loops) = (self.function, &self.analyses.loops);
-        let (header, entering) = (loops.header(id), loops.header_edges(function, id).0);
+        let (header, entering) = (loops.header(id), loops.entering_edges(function, id));
         let is_header_phi =
             |&inst: &Inst| function[inst].is_phi() && function.block_of(inst) == header;
         if let Some(phi) = function.defining_inst(test.counter).filter(is_header_phi) {
@@ -127,7 +127,7 @@ impl Induction<'_> {
     /// The header's phi that takes on `next` in the following iteration.
     fn phi_before(&self, id: Loop, next: Value) -> Option<Inst> {
         let (function, loops) = (self.function, &self.analyses.loops);
-        let [back] = loops.header_edges(function, id).1[..] else { return None };
+        let [back] = loops.back_edges(function, id)[..] else { return None };
         let mut phis = function.phis(loops.header(id));
         phis.find(|&phi| function[phi].operand_with(Role::Input(back)) == Some(next))
     }

@@ -1,6 +1,6 @@
 use cranelift_entity::EntityRef;
 
-use super::{Atom, Calculator, Comparison, Polynomial, Streak};
+use super::{Atom, Calculator, Comparison, ExitCount, Polynomial};
 use crate::ir::arithmetic::{binary, compare, truncated};
 use crate::ir::{BinaryOp, Flags, Orderings, Predicate, Value};
 
@@ -47,12 +47,12 @@ fn predicates() -> impl Iterator<Item = Predicate> {
 }
 
 /// By start: for how long the comparison holds, found by stepping.
-fn brute_force(predicate: Predicate, step: i128, bound: u128) -> Vec<Streak> {
+fn brute_force(predicate: Predicate, step: i128, bound: u128) -> Vec<ExitCount> {
     let holds: Vec<bool> =
         (0..256).map(|it| compare(predicate, Flags::empty(), it, bound, 8) == Some(1)).collect();
     let run = |start: i128| (0..256).find(|k| !holds[(start + k * step) as usize & 255]);
     (0..256)
-        .map(|start| run(start).map_or(Streak::Forever, |it| Streak::Exactly(it as u128)))
+        .map(|start| run(start).map_or(ExitCount::Infinite, |it| ExitCount::Exactly(it as u128)))
         .collect()
 }
 
@@ -77,7 +77,7 @@ fn constant_counts_agree_with_brute_force() {
             let mut it = comparison(predicate, [0.into(), (bound as i128).into(), step.into()]);
             for (start, &expected) in (0..).zip(&brute_force(predicate, step, bound)) {
                 it.start = Polynomial::from(start);
-                assert_eq!(it.streak(), Some(expected), "{it:?}");
+                assert_eq!(it.exit_count(), Some(expected), "{it:?}");
             }
         }
     }
@@ -145,17 +145,17 @@ fn formulas_are_exact_where_they_say_so_and_never_too_large() {
                     formula.0.iter().for_each(|step| known.push(step(&mut bytes, &known)));
                     let passes = known[count.holds] * (known[count.further] + 1);
                     let is_right = match expected {
-                        Streak::Exactly(expected) => {
+                        ExitCount::Exactly(expected) => {
                             passes == expected || !is_exact && passes < expected
                         }
-                        Streak::Forever => !is_exact,
+                        ExitCount::Infinite => !is_exact,
                     };
                     assert!(
                         is_right,
                         "{passes}, not {expected:?}, from {start} to {bound} by {step}: {it:?}"
                     );
                     (exact, all) =
-                        (exact + u64::from(expected == Streak::Exactly(passes)), all + 1);
+                        (exact + u64::from(expected == ExitCount::Exactly(passes)), all + 1);
                 }
             }
         }

@@ -110,7 +110,7 @@ impl Structure<'_> {
     }
 
     fn latch_count(&self, header: Block) -> usize {
-        let sources = self.edges_into(header).1.into_iter().map(|it| self.function[it].from);
+        let sources = self.back_edges_into(header).into_iter().map(|it| self.function[it].from);
         sources.collect::<Set<Block>>().len()
     }
 
@@ -125,7 +125,7 @@ impl Structure<'_> {
                 target == merge || target != header && around(target) != own
             }
             Some(target) => {
-                let latches = self.edges_into(header).1;
+                let latches = self.back_edges_into(header);
                 target == merge
                     || !latches.iter().any(|&it| self.dominates(target, self.function[it].from))
             }
@@ -157,7 +157,7 @@ impl Structure<'_> {
 
     fn continues_well(&self, header: Block) -> bool {
         let function = self.function;
-        let latch = self.edges_into(header).1.first().map(|&edge| function[edge].from);
+        let latch = self.back_edges_into(header).first().map(|&edge| function[edge].from);
         let (Some(target), Some(latch)) = (function.continue_target(header), latch) else {
             return false;
         };
@@ -219,7 +219,7 @@ impl Structure<'_> {
         };
         // The cases that fall into `case`. None stands for a way in that is not allowed.
         let fallers = |case: Block| -> Set<Option<Block>> {
-            let sources = self.edges_into(case).0.into_iter().map(|edge| function[edge].from);
+            let sources = self.forward_edges_into(case).into_iter().map(|edge| function[edge].from);
             let is_direct = |from| self.innermost(from).is_some_and(|it| it.header == header);
             let faller = |from| is_direct(from).then(|| case_of(from)).flatten();
             sources.filter(|&from| from != header).map(faller).collect()

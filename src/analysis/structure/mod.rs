@@ -144,17 +144,27 @@ impl<'f> Structure<'f> {
         self.dominates(self.function[edge].to, self.function[edge].from)
     }
 
-    /// The edges into `block` from this structure: those that arrive, then those that come back.
-    pub fn edges_into(&self, block: Block) -> (Vec<Edge>, Vec<Edge>) {
-        let incoming = self.function[block].incoming.iter();
+    pub fn forward_edges_into(&self, block: Block) -> Vec<Edge> {
+        self.edges_into(block).filter(|&edge| !self.is_back_edge(edge)).collect()
+    }
+
+    pub fn back_edges_into(&self, block: Block) -> Vec<Edge> {
+        self.edges_into(block).filter(|&edge| self.is_back_edge(edge)).collect()
+    }
+
+    /// Only those from within this structure.
+    fn edges_into(&self, block: Block) -> impl Iterator<Item = Edge> {
         let is_within = |from| self.contains(from) && Some(from) != self.last;
-        let within = incoming.filter(|&&edge| is_within(self.function[edge].from));
-        within.partition(|&&edge| !self.is_back_edge(edge))
+        self.function[block]
+            .incoming
+            .iter()
+            .copied()
+            .filter(move |&edge| is_within(self.function[edge].from))
     }
 
     /// Whether two or more blocks lead forwards to `block`.
     pub fn is_join(&self, block: Block) -> bool {
-        let sources = self.edges_into(block).0;
+        let sources = self.forward_edges_into(block);
         sources.iter().any(|&edge| self.function[edge].from != self.function[sources[0]].from)
     }
 

@@ -211,7 +211,7 @@ impl<'m> Generator<'m> {
         let mut input = Input::default();
         for (param, leaves) in self.params.clone() {
             let argument = match leaves[..] {
-                _ if size.is_none() && !param.promises.is_never_poison && self.one_in(24) => {
+                _ if size.is_none() && !param.attributes.is_never_poison && self.one_in(24) => {
                     Argument::Poison
                 }
                 [(_, Leaf::Pointer(_))] => self.pointer(param, &input.arguments, size.is_some()),
@@ -347,17 +347,17 @@ impl<'m> Generator<'m> {
         let target = &self.contents.arguments[earlier.len()].1;
         let may_share = |&index: &usize| {
             matches!(earlier[index], Argument::Buffer(_))
-                && !self.params[index].0.promises.is_unaliased
+                && !self.params[index].0.attributes.is_unaliased
         };
         let sharable: Vec<usize> = (0..earlier.len()).filter(may_share).collect();
-        if !is_plain && !param.promises.is_unaliased && !sharable.is_empty() && self.one_in(3) {
+        if !is_plain && !param.attributes.is_unaliased && !sharable.is_empty() && self.one_in(3) {
             let stride =
-                target.element().size.unwrap_or(8).max(param.promises.alignment).min(64) as i64;
+                target.element().size.unwrap_or(8).max(param.attributes.alignment).min(64) as i64;
             Argument::Into {
                 argument: sharable[self.below(sharable.len())],
                 offset: (self.below(7) as i64 - 3) * stride,
             }
-        } else if !is_plain && !param.promises.is_never_null && self.one_in(16) {
+        } else if !is_plain && !param.attributes.is_never_null && self.one_in(16) {
             Argument::Numbers(vec![(Leaf::Pointer(64), 0)])
         } else {
             Argument::Buffer(self.data(target, is_plain))
@@ -367,7 +367,7 @@ impl<'m> Generator<'m> {
 
 /// Wraps a number into the range that callers promise.
 fn within_range(param: &Param, leaf: Leaf, bits: u128) -> u128 {
-    let Some(ValueRange(low, high)) = param.promises.range else { return bits };
+    let Some(ValueRange(low, high)) = param.attributes.range else { return bits };
     let above_low = |it: u128| truncated(it.wrapping_sub(low), leaf.bits());
     truncated(low.wrapping_add(above_low(bits) % above_low(high).max(1)), leaf.bits())
 }

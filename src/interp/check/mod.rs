@@ -12,7 +12,7 @@ mod visible;
 pub use generate::Generator;
 
 use super::{Contents, Input, Limits};
-use crate::ir::{Block, Function, Language, Module, Name, Set, Shapes};
+use crate::ir::{Block, Function, Module, Name, Printer, Set, Shapes};
 use trial::{Outcome, Subject, Trial};
 
 /// Most inputs are short: each gets these limits, and all together so many steps.
@@ -40,7 +40,7 @@ pub type Witness = Vec<(String, i128)>;
 #[derive(Clone, Copy)]
 pub struct Side<'m> {
     pub module: &'m Module,
-    pub language: &'m dyn Language,
+    pub printer: &'m dyn Printer,
     pub function: &'m Function,
 }
 

@@ -41,7 +41,7 @@ pub enum Outcome {
 impl<'m> Subject<'m> {
     pub fn try_input(&self, input: &Input, limits: Limits) -> Trial {
         let start = |side: Side<'m>, limits| {
-            let mut machine = Machine::new(side.module, side.language, self.contents, limits);
+            let mut machine = Machine::new(side.module, side.printer, self.contents, limits);
             machine.start(side.function, input);
             machine
         };

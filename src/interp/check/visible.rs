@@ -118,8 +118,8 @@ impl Judge<'_> {
         for index in 0..self.original.arguments.len() {
             // While the function runs, nothing else touches what a `noalias` parameter points to.
             let is_exclusive = self.original.subject.is_some_and(|function| {
-                let promises = &function.params[index].promises;
-                promises.is_unaliased || promises.by_value.is_some()
+                let param = &function.params[index].attributes;
+                param.is_unaliased || param.by_value.is_some()
             });
             if let ([original], [new]) =
                 (&self.original.arguments[index][..], &self.new.arguments[index][..])

@@ -1,7 +1,7 @@
 //! What LLVM allows a transform to do.
 
 use super::lexer::tuple_operands;
-use super::{Llvm, brief, spell};
+use super::{Llvm, spell};
 use crate::ir::*;
 use crate::lang::share_of;
 
@@ -31,7 +31,7 @@ fn obstacle(code: &'static str, because: &'static str) -> Option<Obstacle> {
     Some(Obstacle { code, because })
 }
 
-impl Language for Llvm {
+impl Rules for Llvm {
     fn is_structured(&self) -> bool {
         false
     }
@@ -106,30 +106,6 @@ impl Language for Llvm {
 
     fn receiver(&self, function: &Function, block: Block) -> Option<Inst> {
         pad_of(function, block)
-    }
-
-    fn spell(&self, function: &Function, inst: Inst, mut emit: &mut dyn FnMut(Piece)) {
-        spell::instruction(function, inst, &mut emit);
-    }
-
-    fn spell_briefly(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
-        brief::instruction(function, inst, emit);
-    }
-
-    fn mnemonic(&self, function: &Function, inst: Inst) -> String {
-        brief::mnemonic(function, inst)
-    }
-
-    fn spell_value(&self, function: &Function, value: Value) -> String {
-        spell::value(function, value)
-    }
-
-    fn spell_block(&self, function: &Function, block: Block) -> String {
-        spell::spelled('%', &function[block].name)
-    }
-
-    fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str) {
-        (self.spell_block(function, block)[1..].into(), ":")
     }
 
     fn likelihood(&self, function: &Function, edge: Edge) -> Option<f64> {

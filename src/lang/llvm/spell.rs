@@ -7,7 +7,7 @@ use compact_str::ToCompactString;
 
 use super::lexer::is_name_byte;
 use super::promises::without_lost_attachments;
-use super::{hole, made};
+use super::{Llvm, brief, hole, made};
 use crate::ir::*;
 
 /// Appends a name as it must be written after its sigil.
@@ -133,4 +133,30 @@ fn switch_cases(function: &Function, switch: &InstData, emit: &mut impl FnMut(Pi
         emit(Piece::Target(edge));
     }
     emit(Piece::Text("\n  ]"));
+}
+
+impl Printer for Llvm {
+    fn spell(&self, function: &Function, inst: Inst, mut emit: &mut dyn FnMut(Piece)) {
+        instruction(function, inst, &mut emit);
+    }
+
+    fn spell_briefly(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
+        brief::instruction(function, inst, emit);
+    }
+
+    fn mnemonic(&self, function: &Function, inst: Inst) -> String {
+        brief::mnemonic(function, inst)
+    }
+
+    fn spell_value(&self, function: &Function, id: Value) -> String {
+        value(function, id)
+    }
+
+    fn spell_block(&self, function: &Function, block: Block) -> String {
+        spelled('%', &function[block].name)
+    }
+
+    fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str) {
+        (self.spell_block(function, block)[1..].into(), ":")
+    }
 }

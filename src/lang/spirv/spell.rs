@@ -137,3 +137,52 @@ pub fn mnemonic(function: &Function, inst: Inst) -> String {
         Some(name) => name.into(),
     }
 }
+
+impl Printer for Spirv {
+    fn spell(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
+        if let Some(result) = function[inst].result.expand() {
+            emit(Piece::Result(result));
+            emit(Piece::Text(" = "));
+        }
+        self.operation(function, inst, emit);
+    }
+
+    fn spell_briefly(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
+        let is_variable = matches!(function[inst].opcode, Opcode::Alloca(_));
+        // A pointer's type is long, and says little.
+        let pointer = function[inst].result.expand().map(|it| &function[it].ty);
+        let pointer =
+            pointer.filter(|ty| matches!(ty.kind(), TypeKind::Pointer { .. }) && !is_variable);
+        let noise = pointer.map_or("\0".into(), |ty| format!(" {ty} "));
+        self.spell(function, inst, &mut |piece| match piece {
+            Piece::Text(text) => {
+                let text = text.strip_suffix("None").unwrap_or(text);
+                emit(Piece::Text(&text.replacen(&noise, " ", 1)));
+            }
+            other => emit(other),
+        });
+    }
+
+    fn mnemonic(&self, function: &Function, inst: Inst) -> String {
+        mnemonic(function, inst)
+    }
+
+    fn spell_value(&self, function: &Function, value: Value) -> String {
+        self.value(function, value)
+    }
+
+    fn spell_number(&self, function: &Function, value: Value) -> String {
+        match function.constant(value) {
+            Some(&Constant::Int(bits)) => self.literal(&function[value].ty, bits),
+            _ => self.value(function, value),
+        }
+    }
+
+    fn spell_block(&self, function: &Function, block: Block) -> String {
+        format!("%{}", function[block].name)
+    }
+
+    fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str) {
+        (self.spell_block(function, block), " = OpLabel")
+    }
+}

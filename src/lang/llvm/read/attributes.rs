@@ -2,7 +2,7 @@
 
 use super::parser::Parser;
 use crate::error::Result;
-use crate::ir::{Change, Constant, Effects, Fate, Flags, Map, Promises, ValueRange};
+use crate::ir::{Change, Constant, Effects, Fate, Flags, Map, ParamAttributes, ValueRange};
 use crate::lang::llvm::lexer::{Kind, Lexer};
 use crate::lang::llvm::promises::TABLE;
 
@@ -92,53 +92,53 @@ impl Attributes {
 
 impl Parser<'_> {
     /// Reads what may stand before a type or a value: linkage, conventions, parameter attributes.
-    pub fn leading_attributes(&mut self) -> Result<Promises> {
-        let mut promises = Promises::default();
+    pub fn leading_attributes(&mut self) -> Result<ParamAttributes> {
+        let mut param = ParamAttributes::default();
         while self.token.kind == Kind::String
             || self.token.kind == Kind::Word && !self.at_type() && !self.at_constant_word()
         {
             self.attribute_words.push(self.token.text);
             match self.token.text {
-                "nocapture" => promises.is_never_captured = true,
+                "nocapture" => param.is_never_captured = true,
                 "captures" => {
                     let inside = Lexer::new(self.source, self.token.end()).skip(1);
                     let mut inside = inside.take_while(|token| token.text != ")");
-                    promises.is_never_captured = !inside.any(|it| it.text.contains("provenance"));
+                    param.is_never_captured = !inside.any(|it| it.text.contains("provenance"));
                 }
-                "noalias" => promises.is_unaliased = true,
-                "noundef" => promises.is_never_poison = true,
-                "nonnull" | "sret" => promises.is_never_null = true,
+                "noalias" => param.is_unaliased = true,
+                "noundef" => param.is_never_poison = true,
+                "nonnull" | "sret" => param.is_never_null = true,
                 "dereferenceable" => {
                     let bytes = Lexer::new(self.source, self.token.end())
                         .nth(1)
                         .and_then(|it| it.text.parse().ok());
-                    (promises.readable_bytes, promises.is_never_null) = (bytes.unwrap_or(0), true);
+                    (param.readable_bytes, param.is_never_null) = (bytes.unwrap_or(0), true);
                 }
-                "align" => promises.alignment = self.peek().text.parse().unwrap_or(1),
+                "align" => param.alignment = self.peek().text.parse().unwrap_or(1),
                 "byval" | "range" if self.peek().text == "(" => {
-                    self.typed_attribute(&mut promises)?;
+                    self.typed_attribute(&mut param)?;
                     continue;
                 }
                 _ => {}
             }
             self.attribute(&mut Attributes::default())?;
         }
-        Ok(promises)
+        Ok(param)
     }
 
     /// `byval(T)` or `range(T low, high)`.
-    fn typed_attribute(&mut self, promises: &mut Promises) -> Result<()> {
+    fn typed_attribute(&mut self, param: &mut ParamAttributes) -> Result<()> {
         let word = self.advance().text;
         self.expect("(")?;
         let ty = self.ty()?;
         if word == "byval" {
-            (promises.by_value, promises.is_never_null) = (Some(ty), true);
+            (param.by_value, param.is_never_null) = (Some(ty), true);
             return self.expect(")");
         }
         if let [Constant::Int(low), Constant::Int(high)] =
             self.list(")", |parser| parser.constant(&ty))?[..]
         {
-            promises.range = Some(ValueRange(low, high));
+            param.range = Some(ValueRange(low, high));
         }
         Ok(())
     }

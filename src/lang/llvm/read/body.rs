@@ -79,7 +79,7 @@ impl<'r, 's> BodyReader<'r, 's> {
             let mut promises = promises.clone();
             // While a coroutine is suspended, its caller may use any pointer that it has.
             promises.is_unaliased &= !attributes.is_coroutine;
-            reader.function.params.push(Param { value, promises });
+            reader.function.params.push(Param { value, attributes: promises });
         }
         loop {
             reader.read_block()?;

@@ -8,7 +8,7 @@ use super::outline::Outline;
 use super::parser::{Parser, invalid, syntax_error};
 use super::{data_layout, validate};
 use crate::error::Result;
-use crate::ir::{Global, Map, Module, Name, Promises, Type, TypeKind};
+use crate::ir::{Global, Map, Module, Name, ParamAttributes, Type, TypeKind};
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
 use crate::lang::llvm::{DECLARE_SCOPES, Llvm};
 
@@ -17,7 +17,7 @@ pub struct Definition<'s> {
     pub name: Token<'s>,
     pub is_private: bool,
     pub return_type: Type,
-    pub params: Vec<(Type, Promises, Option<Token<'s>>)>,
+    pub params: Vec<(Type, ParamAttributes, Option<Token<'s>>)>,
     /// From after the opening brace to after the closing one.
     pub body: Range<usize>,
 }

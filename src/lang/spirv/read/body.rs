@@ -70,7 +70,7 @@ impl<'s> Reader<'_, 's> {
             let value = self.function.create_value(id.name(), self.declarations.ty(*ty)?, def);
             self.function
                 .params
-                .extend(is_param.then(|| Param { value, promises: Promises::default() }));
+                .extend(is_param.then(|| Param { value, attributes: ParamAttributes::default() }));
             self.values.insert(id.text, value);
         }
         Ok(())

@@ -1,0 +1,54 @@
+//! Interned constants: a function has one value for each plain constant of each type.
+
+use smallvec::SmallVec;
+
+use super::{Constant, Function, Map, Text, Type, Value};
+
+/// Few types share a constant, so those that do are searched.
+pub(super) type ConstantPool = Map<Plain, SmallVec<[Value; 4]>>;
+
+/// A constant that names nothing, and has no parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Plain {
+    Int(u128),
+    Float(u64),
+    Zero,
+    Undef,
+    Poison,
+}
+
+impl Function {
+    pub fn plain_constant(&mut self, ty: &Type, plain: Plain) -> Value {
+        // Equal types may be spelled in two ways, as SPIR-V's `%int` and `%uint` are.
+        let has_type = |&&value: &&Value| self[value].ty.is_spelled_like(ty);
+        if let Some(&known) =
+            self.constants.get(&plain).and_then(|values| values.iter().find(has_type))
+        {
+            return known;
+        }
+        let constant = match plain {
+            Plain::Int(bits) => Constant::Int(bits),
+            Plain::Float(bits) => Constant::Float(bits),
+            Plain::Zero => Constant::Zero,
+            Plain::Undef => Constant::Undef,
+            Plain::Poison => Constant::Poison,
+        };
+        let value = self.create_constant(ty.clone(), constant, Text::default());
+        self.constants.entry(plain).or_default().push(value);
+        value
+    }
+
+    /// `number` is truncated to the type's width.
+    pub fn int_constant(&mut self, ty: &Type, number: u128) -> Value {
+        let unused_bits = 128_u32.saturating_sub(ty.int_bits().unwrap_or(128));
+        self.plain_constant(ty, Plain::Int(number & u128::MAX >> unused_bits))
+    }
+
+    pub fn poison(&mut self, ty: &Type) -> Value {
+        self.plain_constant(ty, Plain::Poison)
+    }
+
+    pub fn undef(&mut self, ty: &Type) -> Value {
+        self.plain_constant(ty, Plain::Undef)
+    }
+}

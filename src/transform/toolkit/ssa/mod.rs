@@ -1,0 +1,7 @@
+//! Repairing SSA form, after a value has gained definitions or lost its dominance.
+
+mod reconnect;
+mod updater;
+
+pub use reconnect::{recompute, reconnect, reconnect_bypassed};
+pub use updater::{SsaUpdater, Variable};
