@@ -4,6 +4,11 @@
 //! dominator is inside. Whatever else the area dominates lies below one fringe block, and can be
 //! reached only through it. So that block stands for its whole subtree, and dominators, loops and
 //! SSA can be repaired on a graph of the area's size, however large the function is.
+//!
+//! ```text
+//! entry → [ head ⇄ body ] → exit → rest…      the area is in brackets; `exit` is its fringe,
+//!                                             and stands for `rest…` too
+//! ```
 
 use smallvec::SmallVec;
 

@@ -1,4 +1,11 @@
-//! Irreducible cycles: those with more than one way in, which are not natural loops.
+//! Irreducible cycles: those with more than one way in, which are not natural loops (Hecht and Ullman,
+//! "Flow Graph Reducibility", 1972).
+//!
+//! ```text
+//!   entry
+//!   ↙   ↘        Neither `a` nor `b` dominates the other,
+//!  a  ⇄  b       so neither edge between them is a back edge.
+//! ```
 
 use super::{FlowGraph, depth_first};
 use crate::ir::{Block, Dominance, Function, Map};

@@ -1,11 +1,66 @@
-//! The dominator tree, in a form that can be patched.
+//! Dominators, by the Semi-NCA algorithm (Georgiadis, Tarjan and Werneck, "Finding Dominators in
+//! Practice", 2006), and the dominator tree in a form that can be patched.
 //!
-//! It stores neither depths nor interval numbers, because moving one subtree would change them
-//! everywhere. Questions of dominance go to a [`FlowGraph`] of the area concerned.
+//! A block dominates another if every path from the entry to that other passes through it.
+//!
+//! ```text
+//!    graph:   a             tree:     a
+//!            ↙ ↘                    ╱ │ ╲
+//!           b   c                  b  c  d
+//!            ↘ ↙
+//!             d
+//! ```
+//!
+//! The tree stores neither depths nor interval numbers, because moving one subtree would change them
+//! everywhere. Questions of dominance go to a `FlowGraph` of the area concerned.
 
-use super::FlowGraph;
+use smallvec::SmallVec;
+
 use super::undoable::Undoable;
 use crate::ir::{Block, Function, Set};
+
+/// Nodes are numbered in the preorder of a depth-first search, and `parents` is that search's tree.
+pub(super) fn immediate_dominators(
+    predecessors: &[SmallVec<[usize; 2]>],
+    parents: Vec<usize>,
+) -> Vec<usize> {
+    let semi = semidominators(predecessors, &parents);
+    // The immediate dominator is the nearest common ancestor (NCA) of the parent and the
+    // semidominator, in the dominator tree as far as it has been built.
+    let mut idom = parents;
+    for node in 1..idom.len() {
+        while idom[node] > semi[node] {
+            idom[node] = idom[idom[node]];
+        }
+    }
+    idom
+}
+
+/// A node's semidominator is the earliest node that has a path to it through later nodes only.
+fn semidominators(predecessors: &[SmallVec<[usize; 2]>], parents: &[usize]) -> Vec<usize> {
+    let count = parents.len();
+    let mut semi: Vec<usize> = (0..count).collect();
+    // `least[n]` is the least semidominator on the tree path from `n` up to, not including, `skip[n]`.
+    let (mut skip, mut least) = (parents.to_vec(), semi.clone());
+    let mut path = Vec::new();
+    for node in (1..count).rev() {
+        for &predecessor in &predecessors[node] {
+            // Climb through the later nodes, then compress that path for the next climb.
+            let mut top = predecessor;
+            while top > node && skip[top] > node {
+                path.push(top);
+                top = skip[top];
+            }
+            while let Some(below) = path.pop() {
+                least[below] = least[below].min(least[skip[below]]);
+                skip[below] = skip[skip[below]];
+            }
+            semi[node] = semi[node].min(least[predecessor]);
+        }
+        least[node] = semi[node];
+    }
+    semi
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct DomTree {
@@ -37,11 +92,11 @@ impl DomTree {
         })
     }
 
-    /// Takes over the dominators that `graph` found, with its root placed below `above`.
-    pub(super) fn adopt(&mut self, graph: &FlowGraph, above: Option<Block>) {
-        self.set_idom(graph.blocks[0], above);
-        for (&block, &idom) in graph.blocks.iter().zip(&graph.idom).skip(1) {
-            self.set_idom(block, Some(graph.blocks[idom]));
+    /// Takes over the result of `immediate_dominators` for `blocks`, with the first placed below `above`.
+    pub(super) fn adopt(&mut self, blocks: &[Block], idoms: &[usize], above: Option<Block>) {
+        self.set_idom(blocks[0], above);
+        for (&block, &idom) in blocks.iter().zip(idoms).skip(1) {
+            self.set_idom(block, Some(blocks[idom]));
         }
     }
 

@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
+use super::dominators::immediate_dominators;
 use crate::ir::{Block, Dominance, Function, Map};
 
 /// Enough for most loops, so that a search of one allocates each table once.
@@ -34,8 +35,8 @@ pub fn depth_first<N: Copy + Eq + Hash, I: DoubleEndedIterator<Item = N>>(
     root: N,
     mut successors: impl FnMut(N) -> I,
 ) -> Search<N> {
-    let (mut preorder, mut postorder) = (with_room(), with_room());
-    let (mut parents, mut path) = (with_room(), with_room());
+    let (mut preorder, mut postorder) = (reserved(), reserved());
+    let (mut parents, mut path) = (reserved(), reserved());
     let mut numbers = Map::with_capacity_and_hasher(USUAL_SIZE, Default::default());
     let mut met = Some((root, 0));
     while let Some((node, parent)) = met.take() {
@@ -55,7 +56,7 @@ pub fn depth_first<N: Copy + Eq + Hash, I: DoubleEndedIterator<Item = N>>(
     Search { preorder, postorder, numbers, parents }
 }
 
-fn with_room<T>() -> Vec<T> {
+fn reserved<T>() -> Vec<T> {
     Vec::with_capacity(USUAL_SIZE)
 }
 
@@ -110,39 +111,6 @@ impl Dominance for FlowGraph {
             (_, node) => node.is_none(),
         }
     }
-}
-
-/// The Semi-NCA algorithm of Georgiadis. A node's semidominator is the earliest node with a path to
-/// it through later nodes only. Its immediate dominator is its nearest dominating ancestor in the
-/// search tree that is no later than that.
-fn immediate_dominators(predecessors: &[SmallVec<[usize; 2]>], parents: Vec<usize>) -> Vec<usize> {
-    let count = parents.len();
-    let mut semi: Vec<usize> = (0..count).collect();
-    // `least[n]` is the least semidominator on the tree path from `n` up to, not including, `skip[n]`.
-    let (mut skip, mut least) = (parents.clone(), semi.clone());
-    let mut path = Vec::new();
-    for node in (1..count).rev() {
-        for &predecessor in &predecessors[node] {
-            let mut top = predecessor;
-            while top > node && skip[top] > node {
-                path.push(top);
-                top = skip[top];
-            }
-            while let Some(below) = path.pop() {
-                least[below] = least[below].min(least[skip[below]]);
-                skip[below] = skip[skip[below]];
-            }
-            semi[node] = semi[node].min(least[predecessor]);
-        }
-        least[node] = semi[node];
-    }
-    let mut idom = parents;
-    for node in 1..count {
-        while idom[node] > semi[node] {
-            idom[node] = idom[idom[node]];
-        }
-    }
-    idom
 }
 
 fn subtree_intervals(idom: &[usize]) -> Vec<std::ops::Range<usize>> {

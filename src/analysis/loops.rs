@@ -1,7 +1,12 @@
-//! The forest of natural loops.
+//! Natural loops, and the forest of how they nest (Aho, Lam, Sethi and Ullman, *Compilers*; LLVM's LoopInfo).
 //!
 //! A back edge goes to a block that dominates its source. That block is a header, and its loop is
 //! all that can reach one of its back edges without passing through it.
+//!
+//! ```text
+//! entry → head → body → latch → exit      `latch → head` is a back edge,
+//!           ↑_____________↓               so the loop is {head, body, latch}
+//! ```
 
 use cranelift_entity::{EntityRef, entity_impl};
 

@@ -1,4 +1,4 @@
-//! Facts about a function's control flow. Nothing here edits the function.
+//! Facts about a function's control flow, values and memory. Nothing here edits the function.
 
 pub mod alias;
 mod area;
@@ -48,7 +48,7 @@ impl Analyses {
     fn recompute(&mut self, function: &Function) {
         let graph = FlowGraph::of_function(function);
         self.forget_unreached(function.blocks_since(0), &graph);
-        self.dominators.adopt(&graph, None);
+        self.dominators.adopt(&graph.blocks, &graph.idom, None);
         self.loops.discover(&graph, |_| true, |_| None);
     }
 
@@ -61,7 +61,7 @@ impl Analyses {
         if area.has_kept_exits(function, &graph) {
             let outer = self.loops.outer_loops(function, area, &graph);
             self.forget_unreached(area.blocks().iter().copied(), &graph);
-            self.dominators.adopt(&graph, self.dominators.idom(entry));
+            self.dominators.adopt(&graph.blocks, &graph.idom, self.dominators.idom(entry));
             self.loops.discover(&graph, |it| it != entry && area.contains(it), |node| outer[node]);
             area.drop_removed(function);
         } else {

@@ -1,4 +1,9 @@
-//! The bytes that a loop's accesses cover, in terms of what is known before the loop.
+//! Access ranges: the bytes that a loop's accesses cover, in terms of what is known before the loop.
+//! LLVM's LoopAccessAnalysis computes the same for its run-time checks.
+//!
+//! ```text
+//! for (i = 0; i < n; i++) a[i + 1] = 0;      with `int *a`: from a + 4 up to a + 4n + 4
+//! ```
 
 use super::Loop;
 use super::alias::{Access, Aliasing, derived_from};

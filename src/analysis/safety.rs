@@ -1,4 +1,10 @@
-//! Whether an instruction may run earlier, or more often, than the program asks.
+//! Speculation safety: whether an instruction may run earlier, or more often, than the program asks.
+//! It answers what LLVM's `isSafeToSpeculativelyExecute` does.
+//!
+//! ```text
+//! if (d != 0) x = n / d;      the division must stay under its test
+//! if (d != 0) x = n + d;      the sum may go anywhere
+//! ```
 
 use super::alias::{derived_from, member_path};
 use super::induction::{Atom, Induction, View};

@@ -1,4 +1,10 @@
-//! Whether all the invocations of a shader that run together agree on a value.
+//! Uniformity analysis: whether all the invocations of a shader that run together agree on a value.
+//! The SPIR-V specification calls such a value *dynamically uniform*.
+//!
+//! ```text
+//! settings.gain * 2.0             uniform: it comes from a uniform buffer
+//! gl_GlobalInvocationID.x & 1     not uniform
+//! ```
 
 use super::alias::member_path;
 use crate::ir::*;

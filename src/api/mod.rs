@@ -3,6 +3,7 @@
 mod binary;
 pub(crate) mod check;
 mod figure;
+pub(crate) mod passes;
 pub(crate) mod reading;
 pub(crate) mod recording;
 pub(crate) mod reply;
@@ -23,9 +24,10 @@ use crate::job::Job;
 use crate::job::follow::follow;
 use crate::lang::Program;
 use crate::transform::Options;
+use passes::{PassesReply, PipelineReply};
 use reading::repairs;
 use recording::{Moment, Recording};
-use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply, PassesReply};
+use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply};
 use request::{Envelope, JobRequest, Request};
 use results::TraceReply;
 
@@ -83,6 +85,7 @@ impl Engine {
     fn answer(&mut self, request: &Request, progress: &mut dyn FnMut(f64)) -> Result<String> {
         Ok(match request {
             Request::Passes => to_json(true, PassesReply::new()),
+            Request::Pipeline { pipeline } => to_json(true, PipelineReply::new(pipeline)),
             Request::Functions(job) => to_json(
                 true,
                 FunctionsReply::new(&job.as_job().run(Options::default(), progress)?, &job.source),

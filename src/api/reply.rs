@@ -10,7 +10,6 @@ use crate::ir::Function;
 use crate::job::Finished;
 use crate::lang::Dialect;
 use crate::trace::TreeNode;
-use crate::transform::PASSES;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -52,52 +51,6 @@ impl ErrorReply {
                 side: error.side,
             },
         }
-    }
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct PassesReply {
-    passes: Vec<PassInfo>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct PassInfo {
-    name: &'static str,
-    summary: &'static str,
-    default_count: Option<u32>,
-    /// It visits a whole function, and takes no `loop`.
-    acts_on_function: bool,
-    forms: Vec<FormInfo>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub struct FormInfo {
-    /// With capitals for what is to be filled in: `peel<count=N;last>`.
-    spelling: String,
-    summary: &'static str,
-    /// It must be told which blocks or which value.
-    needs_names: bool,
-}
-
-impl PassesReply {
-    pub fn new() -> Self {
-        let passes = PASSES.iter().map(|it| PassInfo {
-            name: it.name,
-            summary: it.forms[0].summary,
-            default_count: it.default_count(),
-            acts_on_function: it.acts_on_function(),
-            forms: Vec::from_iter(it.forms.iter().map(|form| FormInfo {
-                spelling: it.spell(form),
-                summary: form.summary,
-                needs_names: form.needs_names(),
-            })),
-        });
-        Self { passes: passes.collect() }
     }
 }
 

@@ -17,6 +17,10 @@ pub struct Envelope {
 #[serde(tag = "op", rename_all = "lowercase")]
 pub enum Request {
     Passes,
+    /// A pipeline's text, as data.
+    Pipeline {
+        pipeline: String,
+    },
     Functions(JobRequest),
     Loops(JobRequest),
     Opt(OptRequest),

@@ -27,7 +27,8 @@ fn the_pages_types_are_current() {
     let mut all = Declarations(BTreeMap::new());
     all.visit::<super::request::Request>();
     all.visit::<ErrorReply>();
-    all.visit::<PassesReply>();
+    all.visit::<super::passes::PassesReply>();
+    all.visit::<super::passes::PipelineReply>();
     all.visit::<FunctionsReply>();
     all.visit::<LoopsReply>();
     all.visit::<OptReply>();

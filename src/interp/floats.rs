@@ -43,7 +43,7 @@ pub fn result(number: f64, to: Leaf, flags: Flags, inputs: &[Scalar], from: Leaf
     let is_kept = keeps_promises(flags, to.decode(bits))
         && inputs.iter().all(|it| keeps_promises(flags, from.decode(it.bits)));
     let own = match number.is_nan() {
-        _ if flags.contains(Flags::APPROXIMATE) => Certainty::Rounded,
+        _ if flags.intersects(Flags::APPROXIMATE) => Certainty::Rounded,
         true => Certainty::Nan,
         false => Certainty::Exact,
     };
@@ -201,7 +201,7 @@ pub fn intrinsic(name: &str, flags: Flags, inputs: &[Scalar], leaf: Leaf) -> Opt
         ("fmuladd", &[a, b, c]) => {
             let separate = leaf.encode(leaf.decode(leaf.encode(a * b)) + c);
             let matters = separate != leaf.encode(fused(a, b, c)) && !fused(a, b, c).is_nan();
-            let flags = if matters { flags | Flags::APPROXIMATE } else { flags };
+            let flags = if matters { flags | Flags::MAY_CONTRACT } else { flags };
             result(leaf.decode(separate), leaf, flags, inputs, leaf)
         }
         _ => return None,

@@ -80,10 +80,10 @@ impl Machine<'_> {
                 let text = self.formatted(*format, rest)?;
                 self.write_string(*to, &text).map(|()| Scalar::exact(text.len() as u128))?
             }
-            ("snprintf", [(to, _), (room, _), (format, _), rest @ ..]) => {
-                let (text, room) = (self.formatted(*format, rest)?, self.count(*room)?);
-                if room > 0 {
-                    self.write_string(*to, &text[..text.len().min(room - 1)])?;
+            ("snprintf", [(to, _), (capacity, _), (format, _), rest @ ..]) => {
+                let (text, capacity) = (self.formatted(*format, rest)?, self.count(*capacity)?);
+                if capacity > 0 {
+                    self.write_string(*to, &text[..text.len().min(capacity - 1)])?;
                 }
                 Scalar::exact(text.len() as u128)
             }

@@ -115,7 +115,7 @@ pub struct Memory<'m> {
     pub limit: u64,
     /// How many bytes were filled or compared: work that is not the program's own.
     pub bytes_handled: u64,
-    /// An address fell outside the room that an open-ended object has.
+    /// An address fell outside the capacity that an open-ended object has.
     pub has_outgrown_a_buffer: bool,
     objects: Map<ObjectId, Object>,
     by_address: BTreeMap<u64, ObjectId>,
@@ -194,8 +194,8 @@ impl<'m> Memory<'m> {
         declared: Declared,
         filling: Filling,
     ) -> Flow<Scalar> {
-        let room = if self.pointer_bits > 32 { 1 << 27 } else { 1 << 24 };
-        let (pointer, object) = self.allocate_lazily(owner, room)?;
+        let capacity = if self.pointer_bits > 32 { 1 << 27 } else { 1 << 24 };
+        let (pointer, object) = self.allocate_lazily(owner, capacity)?;
         (object.declared, object.filling) = (Some(declared.into()), Some(filling.into()));
         Ok(pointer)
     }

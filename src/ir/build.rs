@@ -7,19 +7,25 @@ use super::name::NameTable;
 use super::*;
 
 impl Function {
-    /// Makes room for about this many instructions.
+    /// Allocates for about this many instructions.
     pub fn reserve(&mut self, insts: usize) {
         self.insts.reserve(insts);
         self.values.reserve(insts);
         self.blocks.reserve(insts / 4);
         self.edges.reserve(insts / 4);
+        self.constants.reserve(insts / 16);
         self.texts.reserve(insts * 32);
         self.journal.edits.reserve(insts * 3 / 2);
     }
 
     pub fn keep_text(&mut self, text: &str) -> Text {
+        self.write_text(|out| out.push_str(text))
+    }
+
+    /// Keeps what `write` appends.
+    pub fn write_text(&mut self, write: impl FnOnce(&mut String)) -> Text {
         let start = self.texts.len() as u32;
-        self.texts.push_str(text);
+        write(&mut self.texts);
         Text { start, end: self.texts.len() as u32 }
     }
 
@@ -46,8 +52,10 @@ impl Function {
     }
 
     /// Gives a value an equal type with another spelling.
-    pub fn respell_type(&mut self, value: Value, ty: Type) {
-        self.values[value].ty = ty;
+    pub fn respell_type(&mut self, value: Value, ty: &Type) {
+        if !self[value].ty.is_spelled_like(ty) {
+            self.values[value].ty = ty.clone();
+        }
     }
 
     /// For a constant with a spelling of its own. Plain ones come from the [pool](super::pool).
@@ -81,10 +89,13 @@ impl Function {
     }
 
     pub fn create_inst(&mut self, data: InstData) -> Inst {
-        if let Some(result) = data.result.expand() {
-            self.values[result].def = Def::Inst(self.insts.next_key());
+        let result = data.result;
+        let inst = self.insts.push(data);
+        self.insts[inst].block = None.into();
+        if let Some(result) = result.expand() {
+            self.values[result].def = Def::Inst(inst);
         }
-        self.insts.push(InstData { block: None.into(), ..data })
+        inst
     }
 
     /// For a reader that learns late what an instruction may do.

@@ -108,7 +108,10 @@ impl Function {
                 self.set_block_attached(block, false);
             }
             Edit::InsertInst { inst, block, index } => {
-                self.blocks[block].insts.insert(index as usize, inst);
+                match &mut self.blocks[block].insts {
+                    insts if insts.len() == index as usize => insts.push(inst),
+                    insts => insts.insert(index as usize, inst),
+                }
                 self.inst_count += 1;
                 self.set_inst_attached(inst, block, true);
             }
@@ -187,6 +190,10 @@ impl Function {
 
 /// Adds one `item` to a sorted list, or takes one away.
 fn set_listed<A: Array<Item: Ord>>(list: &mut SmallVec<A>, item: A::Item, listed: bool) {
+    // Ids rise as things are made, so most additions go at the end.
+    if listed && list.last().is_none_or(|last| *last <= item) {
+        return list.push(item);
+    }
     let end = list.partition_point(|other| *other <= item);
     if listed {
         list.insert(end, item);

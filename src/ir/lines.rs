@@ -8,7 +8,9 @@ pub struct Lines(Arc<[u32]>);
 
 impl Lines {
     pub fn of(source: &str) -> Self {
-        Self(source.match_indices('\n').map(|(offset, _)| offset as u32 + 1).collect())
+        Self(
+            memchr::memchr_iter(b'\n', source.as_bytes()).map(|offset| offset as u32 + 1).collect(),
+        )
     }
 
     /// Counted from 1.

@@ -189,37 +189,44 @@ bitflags! {
         const IN_BOUNDS = 1 << 6;
         const NO_NAN = 1 << 7;
         const NO_INFINITY = 1 << 8;
-        /// Not a promise but a licence: the result need not be the exactly rounded one.
-        const APPROXIMATE = 1 << 9;
-        const PROMISES = (1 << 10) - 1;
+        // These are licences, not promises: the result need not be the exactly rounded one.
+        const MAY_REASSOCIATE = 1 << 9;
+        const NO_SIGNED_ZEROS = 1 << 10;
+        const MAY_USE_RECIPROCAL = 1 << 11;
+        const MAY_CONTRACT = 1 << 12;
+        const MAY_APPROXIMATE_FUNCTIONS = 1 << 13;
+        const APPROXIMATE = 0b11111 << 9;
+        const FAST_MATH = Self::NO_NAN.bits() | Self::NO_INFINITY.bits() | Self::APPROXIMATE.bits();
+        /// All of the above.
+        const PROMISES = (1 << 14) - 1;
         /// A call that begins or ends a variable's lifetime.
-        const MARKS_LIFETIME = 1 << 10;
+        const MARKS_LIFETIME = 1 << 14;
         /// A call that writes nothing through its arguments.
-        const SPARES_ARGUMENTS = 1 << 11;
+        const SPARES_ARGUMENTS = 1 << 15;
         /// A call that writes nothing that the program can see, other than through its arguments.
-        const SPARES_OTHER_MEMORY = 1 << 12;
+        const SPARES_OTHER_MEMORY = 1 << 16;
         /// A call, or an instruction that the core does not model, that is harmless on any operands.
-        const SPECULATABLE = 1 << 13;
+        const SPECULATABLE = 1 << 17;
         /// Its result is never poison or `undef`: that would be undefined behaviour.
-        const WELL_DEFINED = 1 << 14;
+        const WELL_DEFINED = 1 << 18;
         /// A call that frees no memory.
-        const FREES_NOTHING = 1 << 15;
+        const FREES_NOTHING = 1 << 19;
         /// A call that does nothing if its first argument is true, and otherwise never returns.
-        const GUARDS = 1 << 16;
+        const GUARDS = 1 << 20;
         /// Some operands make it undefined behaviour, though its opcode alone does not say so.
-        const PARTIAL = 1 << 17;
+        const PARTIAL = 1 << 21;
         /// It was moved to where the program would not have run it, and has lost some promises.
-        const SPECULATED = 1 << 18;
+        const SPECULATED = 1 << 22;
         /// It also stands for another instruction, and has lost some promises.
-        const MERGED = 1 << 19;
+        const MERGED = 1 << 23;
         /// It has a promise that no other instruction can make in its place.
-        const UNMERGEABLE = 1 << 20;
+        const UNMERGEABLE = 1 << 24;
         /// No convergent operation may come before it in its block.
-        const LEADS_CONVERGENT = 1 << 21;
+        const LEADS_CONVERGENT = 1 << 25;
         /// An access that the world outside can see.
-        const VOLATILE = 1 << 22;
+        const VOLATILE = 1 << 26;
         /// A call that reads nothing that the program can see, other than through its arguments.
-        const READS_ONLY_ARGUMENTS = 1 << 23;
+        const READS_ONLY_ARGUMENTS = 1 << 27;
     }
 
     /// What an instruction may do besides computing its result.

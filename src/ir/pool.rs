@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Constant, Function, Map, Text, Type, Value};
+use super::{Constant, Function, Map, Type, Value};
 
 /// Few types share a constant, so those that do are searched.
 pub(super) type ConstantPool = Map<Plain, SmallVec<[Value; 4]>>;
@@ -17,15 +17,33 @@ pub enum Plain {
     Poison,
 }
 
+impl Plain {
+    pub fn of(constant: &Constant) -> Option<Self> {
+        Some(match *constant {
+            Constant::Int(bits) => Self::Int(bits),
+            Constant::Float(bits) => Self::Float(bits),
+            Constant::Zero => Self::Zero,
+            Constant::Undef => Self::Undef,
+            Constant::Poison => Self::Poison,
+            _ => return None,
+        })
+    }
+}
+
 impl Function {
     pub fn plain_constant(&mut self, ty: &Type, plain: Plain) -> Value {
+        self.spelled_constant(ty, plain, "")
+    }
+
+    /// For a reader, which has the usual spelling at hand and so saves the printer from making it.
+    pub fn spelled_constant(&mut self, ty: &Type, plain: Plain, spelling: &str) -> Value {
         // Equal types may be spelled in two ways, as SPIR-V's `%int` and `%uint` are.
-        let has_type = |&&value: &&Value| self[value].ty.is_spelled_like(ty);
-        if let Some(&known) =
-            self.constants.get(&plain).and_then(|values| values.iter().find(has_type))
-        {
+        let has_type = |&&value: &&Value| self.values[value].ty.is_spelled_like(ty);
+        let alike = self.constants.entry(plain).or_default();
+        if let Some(&known) = alike.iter().find(has_type) {
             return known;
         }
+        alike.push(self.values.next_key());
         let constant = match plain {
             Plain::Int(bits) => Constant::Int(bits),
             Plain::Float(bits) => Constant::Float(bits),
@@ -33,9 +51,8 @@ impl Function {
             Plain::Undef => Constant::Undef,
             Plain::Poison => Constant::Poison,
         };
-        let value = self.create_constant(ty.clone(), constant, Text::default());
-        self.constants.entry(plain).or_default().push(value);
-        value
+        let text = self.keep_text(spelling);
+        self.create_constant(ty.clone(), constant, text)
     }
 
     /// `number` is truncated to the type's width.

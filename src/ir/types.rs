@@ -155,14 +155,19 @@ impl Type {
 }
 
 impl PartialEq for Type {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.is_built_like(other)
+    }
+}
+
+impl Type {
+    fn is_built_like(&self, other: &Self) -> bool {
         let goes_by_name = |ty: &Type| match ty.kind() {
             TypeKind::Struct { .. } => ty.0.is_named,
             kind => matches!(kind, TypeKind::Opaque),
         };
-        if Arc::ptr_eq(&self.0, &other.0) {
-            true
-        } else if goes_by_name(self) || goes_by_name(other) {
+        if goes_by_name(self) || goes_by_name(other) {
             self.spelling() == other.spelling()
         } else {
             self.kind() == other.kind()

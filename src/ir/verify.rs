@@ -36,22 +36,35 @@ pub fn verify_blocks(
     blocks: impl IntoIterator<Item = Block>,
     paths: &impl Dominance,
 ) -> Vec<Violation> {
-    let mut verifier = Verifier { function, paths, places: Map::default(), found: Vec::new() };
-    for block in blocks {
-        verifier.check_block(block);
-    }
-    verifier.found
+    Verifier::new(function, paths, true).check(blocks)
+}
+
+/// Leaves out the bookkeeping, which no source text can get wrong.
+pub fn verify_ssa(function: &Function, paths: &impl Dominance) -> Vec<Violation> {
+    Verifier::new(function, paths, false).check(function.blocks())
 }
 
 struct Verifier<'a, D> {
     function: &'a Function,
     paths: &'a D,
+    checks_bookkeeping: bool,
     /// Where instructions stand, in the blocks whose ids do not tell by being in order.
     places: Map<Inst, usize>,
     found: Vec<Violation>,
 }
 
-impl<D: Dominance> Verifier<'_, D> {
+impl<'a, D: Dominance> Verifier<'a, D> {
+    fn new(function: &'a Function, paths: &'a D, checks_bookkeeping: bool) -> Self {
+        Self { function, paths, checks_bookkeeping, places: Map::default(), found: Vec::new() }
+    }
+
+    fn check(mut self, blocks: impl IntoIterator<Item = Block>) -> Vec<Violation> {
+        for block in blocks {
+            self.check_block(block);
+        }
+        self.found
+    }
+
     fn check_block(&mut self, block: Block) {
         self.check_shape(block);
         self.check_edges(block);
@@ -66,7 +79,9 @@ impl<D: Dominance> Verifier<'_, D> {
             for slot in 0..function[inst].operands.len() {
                 self.check_use(inst, slot);
             }
-            self.check_users(inst);
+            if self.checks_bookkeeping {
+                self.check_users(inst);
+            }
         }
     }
 
@@ -107,12 +122,16 @@ impl<D: Dominance> Verifier<'_, D> {
                 let message = format!("`%{name}` is the entry block, so nothing may branch to it");
                 self.report(Invariant::EdgeTargets, terminator, message);
             }
-            if function[edge].from != block || target.incoming.binary_search(&edge).is_err() {
+            let is_listed =
+                || function[edge].from == block && target.incoming.binary_search(&edge).is_ok();
+            if self.checks_bookkeeping && !is_listed() {
                 let message = format!("`%{name}` does not list this edge");
                 self.report(Invariant::Bookkeeping, terminator, message);
             }
         }
-        if function[block].incoming.iter().any(|&edge| function[edge].to != block) {
+        if self.checks_bookkeeping
+            && function[block].incoming.iter().any(|&edge| function[edge].to != block)
+        {
             let message = format!("`%{}` lists an edge that goes elsewhere", function[block].name);
             self.report(Invariant::Bookkeeping, terminator, message);
         }
@@ -148,7 +167,10 @@ impl<D: Dominance> Verifier<'_, D> {
         let function = self.function;
         let Operand { value, role } = function[user].operands[slot];
         let ValueData { name, def, users, .. } = &function[value];
-        if !matches!(def, Def::Constant(_)) && users.binary_search(&user).is_err() {
+        if self.checks_bookkeeping
+            && !matches!(def, Def::Constant(_))
+            && users.binary_search(&user).is_err()
+        {
             self.report(Invariant::Bookkeeping, user, format!("`%{name}` does not list this use"));
         }
         if !matches!(def, Def::Inst(_) | Def::Pending) {
@@ -157,7 +179,8 @@ impl<D: Dominance> Verifier<'_, D> {
         let Some(home) = function.defining_block(value) else {
             return self.report(Invariant::Dominance, user, format!("`%{name}` is not defined"));
         };
-        if role != Role::Debug && !self.is_available(value, user, slot) {
+        let can_run = || self.paths.is_reachable(function.use_block(user, slot));
+        if role != Role::Debug && !self.is_available(value, user, slot) && can_run() {
             let (home, place) =
                 (&function[home].name, &function[function.use_block(user, slot)].name);
             let message = if home == place {
@@ -176,9 +199,7 @@ impl<D: Dominance> Verifier<'_, D> {
         let place = function.use_block(user, slot);
         let Some(def) = function.defining_inst(value) else { return true };
         let (home, role) = (function.block_of(def), function[user].operands[slot].role);
-        if !self.paths.is_reachable(place) {
-            true
-        } else if let (Opcode::Invoke, Some(&normal)) =
+        if let (Opcode::Invoke, Some(&normal)) =
             (&function[def].opcode, function[def].edges.first())
         {
             role == Role::Input(normal) || self.edge_dominates(normal, place)
@@ -190,6 +211,9 @@ impl<D: Dominance> Verifier<'_, D> {
     }
 
     fn comes_before(&self, first: Inst, second: Inst) -> bool {
+        if self.places.is_empty() {
+            return first < second;
+        }
         let places = self.places.get(&first).zip(self.places.get(&second));
         places.map_or(first < second, |(first, second)| first < second)
     }

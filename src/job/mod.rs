@@ -1,18 +1,21 @@
 //! A whole job: read a program, find the function and loop that were asked for, run a pipeline.
 
 pub mod follow;
+mod plan;
 #[cfg(feature = "cli")]
 mod stream;
 mod witnesses;
 
+pub use plan::FunctionRuns;
 pub use witnesses::witnesses_in;
 
 use crate::analysis::{Analyses, line_named};
 use crate::error::{Error, Result, suggestion};
-use crate::ir::{Function, Mark, Module};
+use crate::ir::{Function, Module};
 use crate::lang::{Dialect, Program};
 use crate::trace::{Run, opening};
-use crate::transform::{Allowance, Driver, Options, parse_pipeline};
+use crate::transform::{Allowance, Driver, Invocation, Options, parse_pipeline};
+use plan::Plan;
 
 #[derive(Clone, Copy, Default)]
 pub struct Job<'a> {
@@ -29,14 +32,6 @@ pub struct Finished {
     pub program: Program,
     /// The functions that the job was about, in source order.
     pub functions: Vec<FunctionRuns>,
-}
-
-pub struct FunctionRuns {
-    /// Its place in the module.
-    pub index: usize,
-    pub runs: Vec<Run>,
-    /// Where in its journal the pipeline begins. What comes before is lowering.
-    pub start: Mark,
 }
 
 impl Job<'_> {
@@ -58,48 +53,38 @@ impl Job<'_> {
         options: Options,
         progress: &mut dyn FnMut(f64),
     ) -> Result<Finished> {
-        let pipeline = parse_pipeline(self.pipeline)?;
+        let plan = self.plan(program.reading.language, options)?;
         let indices = self.select_functions(&program.module)?;
-        // If the pipeline starts by promoting variables, that is left to it.
-        let is_lowered = program.reading.language == Dialect::C
-            && pipeline.first().is_none_or(|it| it.pass.name != "mem2reg");
-        for index in (0..program.module.functions.len())
-            .filter(|it| is_lowered && indices.binary_search(it).is_err())
-        {
-            Driver::new(program.module.open(index), &*program.syntax, Options::default()).lower();
+        // The whole module is written out, so the other functions are lowered too.
+        for index in 0..program.module.functions.len() {
+            if plan.lowers && indices.binary_search(&index).is_err() {
+                Driver::new(program.module.open(index), &*program.syntax, Options::default())
+                    .lower();
+            }
         }
         let (mut functions, mut allowance) = (Vec::new(), Allowance::default());
         for (done, &index) in indices.iter().enumerate() {
-            let mut driver = Driver::new(program.module.open(index), &*program.syntax, options);
-            driver.allowance = allowance;
-            let chosen = self.header.and_then(|name| driver.header_named(name));
-            let lowering = if is_lowered { driver.lower() } else { Vec::new() };
-            let start = driver.function.mark();
             let mut report = |share| progress((done as f64 + share) / indices.len() as f64);
-            let mut runs = driver.run(&pipeline, chosen, &mut report)?;
-            if let Some(first) = runs.iter_mut().find(|run| !run.steps.is_empty()) {
-                first.steps.splice(..0, lowering);
-            }
-            functions.push(FunctionRuns { index, runs, start });
-            allowance = driver.allowance;
+            let opened = program.module.open(index);
+            functions.push(plan.carry_out(
+                index,
+                opened,
+                &*program.syntax,
+                &mut allowance,
+                &mut report,
+            )?);
         }
-        for (pass, invocation) in pipeline.iter().enumerate() {
-            let has_run = || functions.iter().flat_map(|it| &it.runs).any(|run| run.pass == pass);
-            if let Some(block) = invocation.arguments.blocks().first().filter(|_| !has_run()) {
-                let functions = indices.iter().map(|&it| &program.module.functions[it]);
-                let names =
-                    functions.flat_map(|it| it.blocks().map(|block| it[block].name.to_string()));
-                let message = format!("there is no block `{block}`{}", suggestion(block, names));
-                return Err(Error::new("unknown-block", message));
-            }
-            if let Some(header) = invocation.header.as_ref().filter(|_| !has_run()) {
-                return Err(unknown_loop(
-                    header,
-                    indices.iter().map(|&it| &program.module.functions[it]),
-                ));
-            }
-        }
-        Ok(Finished { program, functions })
+        let finished = Finished { program, functions };
+        finished.check_places_were_found(&plan.pipeline)?;
+        Ok(finished)
+    }
+
+    fn plan(&self, language: Dialect, options: Options) -> Result<Plan<'_>> {
+        let pipeline = parse_pipeline(self.pipeline)?;
+        // If the pipeline starts by promoting variables, that is left to it.
+        let lowers = language == Dialect::C
+            && pipeline.first().is_none_or(|first| first.pass.name != "mem2reg");
+        Ok(Plan { pipeline, header: self.header, lowers, options })
     }
 
     /// The named function; or the only one that has the named loop; or all.
@@ -142,6 +127,27 @@ impl Job<'_> {
 }
 
 impl Finished {
+    /// A pass that names a loop or blocks, and has run nowhere, has a slip in that name.
+    fn check_places_were_found(&self, pipeline: &[Invocation]) -> Result<()> {
+        let functions = || self.runs_by_function().map(|(function, _)| function);
+        for (pass, invocation) in pipeline.iter().enumerate() {
+            if !invocation.names_a_place() || self.runs().any(|(_, run)| run.pass == pass) {
+                continue;
+            }
+            if let Some(block) = invocation.arguments.blocks().first() {
+                let names = functions().flat_map(|function| {
+                    function.blocks().map(|block| function[block].name.to_string())
+                });
+                let message = format!("there is no block `{block}`{}", suggestion(block, names));
+                return Err(Error::new("unknown-block", message));
+            }
+            if let Some(header) = &invocation.header {
+                return Err(unknown_loop(header, functions()));
+            }
+        }
+        Ok(())
+    }
+
     pub fn runs_by_function(&self) -> impl Iterator<Item = (&Function, &[Run])> {
         self.functions.iter().map(|it| (&self.program.module.functions[it.index], &it.runs[..]))
     }

@@ -1,14 +1,17 @@
-//! A job done one function at a time on all cores, so that few functions are in memory at once.
+//! Hands a job's functions to all cores, one at a time, so that few are in memory at once.
+//!
+//! This only schedules. What is done to each function is the [`Plan`]'s business.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use super::Job;
+use super::plan::Plan;
 use crate::ir::Function;
-use crate::lang::{Body, Outline, outline};
+use crate::lang::{Body, Dialect, Outline, outline};
 use crate::trace::Run;
-use crate::transform::{Driver, Invocation, Options, UNHINDERED_GROWTH, parse_pipeline};
+use crate::transform::{Allowance, Options, UNHINDERED_GROWTH};
 
 /// As much as a main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
@@ -24,18 +27,11 @@ impl Job<'_> {
         digest: impl Fn(&Function, &[Run]) -> T + Sync,
         progress: &mut dyn FnMut(f64),
     ) -> Option<(Vec<String>, Vec<T>)> {
-        let pipeline = parse_pipeline(self.pipeline).ok()?;
-        let names_a_place = pipeline.iter().any(Invocation::names_a_place);
-        // What was forced must be told, and a stream tells nothing.
-        let is_forced = options.force || pipeline.iter().any(|it| it.is_forced);
-        if names_a_place
-            || is_forced
-            || self.function.or(self.header).is_some()
-            || self.dump.is_some()
-        {
+        let plan = self.plan(Dialect::Llvm, options).ok()?;
+        if !plan.is_uniform() || self.function.is_some() || self.dump.is_some() {
             return None;
         }
-        let work = Work::new(outline(self.source)?, pipeline, options);
+        let work = Work::new(outline(self.source)?, plan);
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let threads = cores.min(work.queue.len()).min(self.source.len() / BYTES_PER_THREAD);
         let mut done = thread::scope(|scope| {
@@ -46,12 +42,12 @@ impl Job<'_> {
             let others = Vec::from_iter((1..threads).filter_map(start));
             let mut done = work.take_part(&digest, progress)?;
             for other in others {
-                done.extend(other.join().unwrap_or_else(|it| std::panic::resume_unwind(it))?);
+                done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
             }
             Some(done)
         })?;
-        done.sort_unstable_by_key(|it| it.0);
-        let (bodies, digests) = done.into_iter().map(|it| it.1).unzip();
+        done.sort_unstable_by_key(|&(index, _)| index);
+        let (bodies, digests) = done.into_iter().map(|(_, result)| result).unzip();
         Some((work.outline.write(bodies), digests))
     }
 }
@@ -59,8 +55,7 @@ impl Job<'_> {
 /// What the threads share.
 struct Work<'s> {
     outline: Outline<'s>,
-    pipeline: Vec<Invocation>,
-    options: Options,
+    plan: Plan<'s>,
     /// Each function's place and size. The largest come first, so that the threads end together.
     queue: Vec<(usize, usize)>,
     taken: AtomicUsize,
@@ -74,12 +69,12 @@ struct Work<'s> {
 type Done<T> = (usize, (Body, T));
 
 impl<'s> Work<'s> {
-    fn new(outline: Outline<'s>, pipeline: Vec<Invocation>, options: Options) -> Self {
+    fn new(outline: Outline<'s>, plan: Plan<'s>) -> Self {
         let mut queue = Vec::from_iter(outline.body_sizes().enumerate());
         queue.sort_by_key(|&(_, size)| Reverse(size));
         let (bytes, [taken, bytes_done, growth]) = (outline.body_sizes().sum(), Default::default());
         let is_abandoned = AtomicBool::new(false);
-        Self { outline, pipeline, options, queue, taken, bytes, bytes_done, growth, is_abandoned }
+        Self { outline, plan, queue, taken, bytes, bytes_done, growth, is_abandoned }
     }
 
     fn take_part<T>(
@@ -101,16 +96,22 @@ impl<'s> Work<'s> {
         while let Some(&(index, size)) = self.queue.get(self.taken.fetch_add(1, Relaxed)) {
             let mut function = cursor.read(index)?;
             let opened = (&mut function, outline.environment());
-            let mut driver = Driver::new(opened, outline.language(), self.options);
+            let mut allowance = Allowance::default();
             let mut report = |share| {
                 progress(
                     (self.bytes_done.load(Relaxed) as f64 + share * size as f64)
                         / self.bytes as f64,
                 )
             };
-            let runs = driver.run(&self.pipeline, None, &mut report).ok()?;
+            let language = outline.language();
+            let runs = self
+                .plan
+                .carry_out(index, opened, language, &mut allowance, &mut report)
+                .ok()?
+                .runs;
             // Near the limit on growth, what a function may do depends on those before it.
-            let growth = self.growth.fetch_add(driver.peak_growth, Relaxed) + driver.peak_growth;
+            let growth =
+                self.growth.fetch_add(allowance.peak_growth, Relaxed) + allowance.peak_growth;
             if growth > UNHINDERED_GROWTH || self.is_abandoned.load(Relaxed) {
                 return None;
             }

@@ -229,14 +229,14 @@ impl Line {
             let kept = length(longest).saturating_sub(excess + 1).max(12);
             longest.text = shorten(std::mem::take(&mut longest.text), kept) + " ";
         }
-        let mut room = LONGEST_LINE;
-        let is_cut = width(&spans) > room;
+        let mut cells_left = LONGEST_LINE;
+        let is_cut = width(&spans) > cells_left;
         spans.retain_mut(|span| {
-            if is_cut && room > 0 && length(span) >= room {
-                span.text = shorten(std::mem::take(&mut span.text) + " ", room);
+            if is_cut && cells_left > 0 && length(span) >= cells_left {
+                span.text = shorten(std::mem::take(&mut span.text) + " ", cells_left);
             }
-            let has_room = room > 0;
-            room = room.saturating_sub(length(span));
+            let has_room = cells_left > 0;
+            cells_left = cells_left.saturating_sub(length(span));
             has_room
         });
         Self { inst, spans, state, tooltip }

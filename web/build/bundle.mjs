@@ -1,18 +1,18 @@
-// Bundles the scripts into the folder that holds the built wasm: node bundle.mjs DIR SMALL_BUILD
-import { createHash } from "node:crypto";
-import { copyFileSync, readdirSync, writeFileSync } from "node:fs";
+// Bundles the scripts into the folder that holds the built wasm: node bundle.mjs DIR GLUE_DIR
+import { copyFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
-import { engineParts, exampleSources, SOURCES, styleTexts } from "./plugins.mjs";
+import { exampleSources, SOURCES, styleTexts } from "./plugins.mjs";
 
-const [outdir, small] = process.argv.slice(2).map((it) => resolve(it));
-const glueIn = (folder) => ({ "loopscope-wasm": resolve(folder, "loopscope.js") });
+const [outdir, glue] = process.argv.slice(2).map((path) => resolve(path));
+/** Each build of the engine has its own glue. */
+const engine = (name) => ({ "loopscope-wasm": resolve(glue, `${name}.js`) });
 const bundle = (entryPoints, options) =>
   build({
     absWorkingDir: SOURCES,
     entryPoints,
     outdir,
-    alias: glueIn(outdir),
+    alias: engine("loopscope"),
     plugins: [exampleSources, styleTexts],
     bundle: true,
     minify: true,
@@ -24,28 +24,23 @@ const bundle = (entryPoints, options) =>
 /** A classic script has no address of its own. These give the glue its wasm, so it needs none. */
 const CLASSIC = { format: "iife", define: { "import.meta.url": "undefined" } };
 
-async function bundleEmbedWorker() {
-  const options = { ...CLASSIC, alias: glueIn(small), write: false };
-  const [{ text }] = (await bundle(["engine/parts-worker.ts"], options)).outputFiles;
-  const hash = createHash("sha256").update(text).digest("hex").slice(0, 8);
-  writeFileSync(resolve(outdir, `parts/worker-${hash}.js`), text);
-}
-
-await bundleEmbedWorker();
-const parts = engineParts(readdirSync(resolve(outdir, "parts")).sort());
 await Promise.all([
   bundle({
     playground: "entries/playground.tsx",
     worker: "engine/worker.ts",
     frame: "entries/frame.ts",
   }),
+  bundle(["engine/embed-worker.ts"], { ...CLASSIC, alias: engine("embed") }),
   bundle(["entries/loop-scope.ts"], {
+    alias: engine("embed"),
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    plugins: [styleTexts, parts],
   }),
   bundle(
-    { "loop-scope.classic": "entries/loader.ts", standalone: "entries/standalone.ts" },
+    {
+      "loop-scope.classic": "entries/loader.ts",
+      standalone: "entries/standalone.ts",
+    },
     CLASSIC,
   ),
   bundle(

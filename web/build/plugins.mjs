@@ -25,13 +25,6 @@ function exampleTexts() {
 /** Offers every example's text by its file name, so that the gallery needs no import for each. */
 export const exampleSources = virtual("example-sources", exampleTexts, "json");
 
-/** Each address is spelled out, so that a bundler that reads the result finds the file. */
-export function engineParts(files) {
-  const entry = (file) =>
-    `"${file.split("-")[0]}": new URL("./parts/${file}", import.meta.url).href`;
-  return virtual("engine-parts", () => `export default () => ({${files.map(entry)}})`, "js");
-}
-
 /** `import text from "a.css?text"`. A host may give its root any type size, so each rem becomes 14px. */
 export const styleTexts = {
   name: "style-texts",

@@ -3,12 +3,6 @@ declare module "example-sources" {
   export default textsByFile;
 }
 
-declare module "engine-parts" {
-  /** The address of each part of the split engine, by name. */
-  const urls: () => Record<string, string>;
-  export default urls;
-}
-
 declare module "*.css";
 
 /** A style sheet with all that it imports, as text. */

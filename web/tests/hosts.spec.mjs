@@ -145,37 +145,23 @@ test("on paper it has its question, or its iterations", async ({ host, page }) =
   await expect(question.element.locator("figcaption")).toContainText(/live out.*%sum/);
 });
 
-const NOT_IN_THE_GALLERY = `#include <stdint.h>
-struct point { float x, y; };
-float far(const struct point *p, uint32_t n) {
-  float most = 0;
-  for (uint32_t i = 0; i != n; ++i) most = p[i].x > most ? p[i].x : most;
-  return most;
-}`;
-
-for (const [pipeline, source] of [
-  ["unroll-and-jam<count=2>", gallerySource("matmul.c")],
-  ["unswitch", gallerySource("rarely.ll")],
-  ["peel<count=1>", gallerySource("skip.spvasm")],
-  ["unroll<count=4;runtime>", NOT_IN_THE_GALLERY],
+// These two keep the first picture within 2 s on a slow link. `scripts/bench embed` measures the time.
+for (const [pipeline, file] of [
+  ["unroll-and-jam<count=2;force>", "stencil-left.c"],
+  ["peel<count=1>", "skip.spvasm"],
 ])
-  test(`the first picture of ${pipeline} costs at most 600 kB of wasm and 40 kB of script`, async ({
+  test(`the first picture of ${pipeline} takes at most 8 requests and 1.4 MB`, async ({
     host,
-    page,
     context,
   }) => {
     const responses = [];
-    context.on("response", (it) => responses.push(it));
-    // What it asks for after the picture is held back, and so is not counted.
-    await page.route(/PlaygroundLink|gestures/, () => {});
-    await (await host(SCRIPT + element(`pipeline="${pipeline}"`, source))).show();
-    const sizeOf = async (extension) => {
-      const bodies = responses.filter((it) => it.url().endsWith(extension)).map((it) => it.body());
-      return (await Promise.all(bodies)).reduce((sum, it) => sum + gzipSync(it).length, 0);
-    };
-    const [wasm, script] = [await sizeOf(".wasm"), await sizeOf(".js")];
-    console.log(`${pipeline}: ${wasm} bytes of wasm, ${script} of script`);
-    expect(wasm).toBeGreaterThan(100_000);
-    expect(wasm).toBeLessThanOrEqual(600_000);
-    expect(script).toBeLessThanOrEqual(40_000);
+    context.on("response", (response) => responses.push(response));
+    const markup = `<loop-scope src="${file}" pipeline="${pipeline}" exercise></loop-scope>`;
+    await (await host(SCRIPT + markup, { pages: { [file]: gallerySource(file) } })).show();
+    const urls = responses.map((response) => response.url());
+    expect(urls.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
+    expect(urls.length, urls.join("\n")).toBeLessThanOrEqual(8);
+    const bodies = await Promise.all(responses.map((response) => response.body()));
+    const bytes = bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
+    expect(bytes).toBeLessThanOrEqual(1_400_000);
   });

@@ -67,9 +67,12 @@ impl Model<'_> {
         let tested = start.plus(&counter.times(&step.into())?)?;
         let enters = ordered(predicate, &start, &bound);
         let (before_wrapping, may_wrap) = if comparison.approaches() {
-            // The last value that passes must leave room for one more step.
-            let room = step - if predicate.is_strict() { step.signum() } else { 0 };
-            (ordered(predicate, &tested, &bound), ty.holds(&bound.plus(&room.into())?).negated())
+            // The last value that passes must allow one more step.
+            let overshoot = step - if predicate.is_strict() { step.signum() } else { 0 };
+            (
+                ordered(predicate, &tested, &bound),
+                ty.holds(&bound.plus(&overshoot.into())?).negated(),
+            )
         } else {
             (Formula::all([enters.clone(), ty.holds(&tested)]), true.into())
         };

@@ -1,9 +1,19 @@
-//! Solves linear inequalities in whole numbers, exactly: Pugh's Omega test.
+//! The Omega test: solves linear inequalities in whole numbers, exactly (Pugh, "The Omega Test", 1991).
+//!
+//! ```text
+//! 2x − 1 ≥ 0   and   −2x + 1 ≥ 0      x = ½ fits, but no whole number does
+//! ```
+//!
+//! Each round does away with one unknown or one equation, solves the smaller problem, and extends its
+//! solution. The stages of a round are those of [`reduce`].
 
 use std::collections::BTreeMap;
 
 /// `row[0] + row[1]·x₁ + row[2]·x₂ + … ≥ 0`. A solution is such a row too, with 1 in front.
 pub type Row = Vec<i128>;
+
+/// The constant of each row, by its factors.
+type Normalized = BTreeMap<Vec<i128>, i128>;
 
 /// The problem took too long, or its numbers grew too large.
 #[derive(Debug, PartialEq)]
@@ -43,42 +53,80 @@ pub fn solve(rows: &[Row], width: usize, fuel: &mut Fuel) -> Result<Option<Row>,
     solution
 }
 
-/// Does away with one unknown, or one equation, and solves what is left.
+/// One round.
 fn reduce(rows: &[Row], width: usize, fuel: &mut Fuel) -> Result<Option<Row>, GaveUp> {
-    if rows.len() > MOST_ROWS || rows.iter().flatten().any(|it| it.unsigned_abs() > LARGEST) {
+    if rows.len() > MOST_ROWS || rows.iter().flatten().any(|number| number.unsigned_abs() > LARGEST)
+    {
         return Err(GaveUp);
     }
-    let Some(tightest) = tighten(rows) else { return Ok(None) };
-    let rows: Vec<Row> =
-        tightest.iter().map(|(factors, &constant)| [&[constant], &factors[..]].concat()).collect();
-    let opposite = |row: &Row| {
-        tightest
-            .get(&Vec::from_iter(row[1..].iter().map(|it| -it)))
-            .map(|constant| constant + row[0])
-    };
-    if rows.iter().any(|row| opposite(row).is_some_and(|room| room < 0)) {
+    // 1. Normalize. That alone may show a contradiction.
+    let Some(normalized) = normalize(rows) else { return Ok(None) };
+    let rows: Vec<Row> = normalized
+        .iter()
+        .map(|(factors, &constant)| [&[constant], &factors[..]].concat())
+        .collect();
+    let pairs = opposite_pairs(&rows, &normalized);
+    if pairs.iter().any(|pair| pair.gap < 0) {
         return Ok(None);
     }
-    // Always the one with the smallest factor, which then keeps shrinking.
-    let smallest = |row: &&Row| row[1..].iter().map(|it| it.abs()).filter(|&it| it > 0).min();
-    if let Some(equation) = rows.iter().filter(|row| opposite(row) == Some(0)).min_by_key(smallest)
-    {
+
+    // 2. Use up the equations. Always take the one with the smallest factor, which then keeps shrinking.
+    let equations = pairs.iter().filter(|pair| pair.gap == 0).map(|pair| pair.row);
+    if let Some(equation) = equations.min_by_key(|row| smallest_factor(row)) {
         return use_equation(&rows, equation, fuel);
     }
-    let cost = |&x: &usize| {
-        let (lower, upper) = bounds(&rows, x);
-        (!is_exact(&lower, &upper, x), lower.len() * upper.len())
-    };
-    match (1..width).filter(|&x| rows.iter().any(|row| row[x] != 0)).min_by_key(cost) {
-        Some(x) => {
-            let slabs = rows.iter().filter_map(|row| Some((opposite(row)?, row)));
-            match slabs.min().filter(|it| it.0 < FEW_VALUES && cost(&x).0) {
-                Some((room, row)) => try_each_slack(&rows, row, room, fuel),
-                None => eliminate(&rows, x, fuel),
-            }
-        }
-        None => Ok(Some((0..width).map(|x| i128::from(x == 0)).collect())),
+
+    // 3. Eliminate an unknown. With none left, any point will do.
+    let Some(x) = cheapest_unknown(&rows, width) else { return Ok(Some(origin(width))) };
+    let (lower, upper) = bounds(&rows, x);
+    if !is_exact(&lower, &upper, x)
+        && let Some(narrowest) = pairs.iter().min().filter(|pair| pair.gap < FEW_VALUES)
+    {
+        return try_each_slack(&rows, narrowest.row, narrowest.gap, fuel);
     }
+    eliminate(&rows, x, fuel)
+}
+
+/// A row that another bounds from the other side: `0 ≤ row ≤ gap`. With no gap, it is an equation.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct OppositePair<'r> {
+    gap: i128,
+    row: &'r Row,
+}
+
+fn opposite_pairs<'r>(rows: &'r [Row], normalized: &Normalized) -> Vec<OppositePair<'r>> {
+    let mut pairs = Vec::new();
+    for row in rows {
+        if let Some(constant) = normalized.get(&negated(&row[1..])) {
+            pairs.push(OppositePair { gap: constant + row[0], row });
+        }
+    }
+    pairs
+}
+
+fn negated(numbers: &[i128]) -> Row {
+    numbers.iter().map(|number| -number).collect()
+}
+
+fn smallest_factor(row: &Row) -> Option<i128> {
+    row[1..].iter().map(|factor| factor.abs()).filter(|&size| size > 0).min()
+}
+
+/// An exact elimination is best, and then one that makes few new rows.
+fn cheapest_unknown(rows: &[Row], width: usize) -> Option<usize> {
+    let occurring = (1..width).filter(|&x| rows.iter().any(|row| row[x] != 0));
+    occurring.min_by_key(|&x| {
+        let (lower, upper) = bounds(rows, x);
+        let (is_inexact, new_rows) = (!is_exact(&lower, &upper, x), lower.len() * upper.len());
+        (is_inexact, new_rows)
+    })
+}
+
+/// The point at which every unknown is 0.
+fn origin(width: usize) -> Row {
+    let mut point = vec![0; width];
+    point[0] = 1;
+    point
 }
 
 pub fn gcd(a: i128, b: i128) -> i128 {
@@ -91,7 +139,7 @@ pub fn gcd(a: i128, b: i128) -> i128 {
 }
 
 /// Divides each row by its common factor, and keeps the strictest of parallel rows. None if one is false.
-fn tighten(rows: &[Row]) -> Option<BTreeMap<Vec<i128>, i128>> {
+fn normalize(rows: &[Row]) -> Option<Normalized> {
     let mut tightest = BTreeMap::new();
     for row in rows {
         match row[1..].iter().copied().fold(0, gcd) {
@@ -130,8 +178,9 @@ fn use_equation(rows: &[Row], equation: &Row, fuel: &mut Fuel) -> Result<Option<
     // Rounding to the nearest at least halves each factor. Rounding down may take off only 1.
     let half = equation[x].abs() / 2;
     let mut replacement: Row =
-        equation.iter().map(|it| -(it + half).div_euclid(equation[x])).collect();
-    replacement[x] = i128::from(equation[x].abs() > 1);
+        equation.iter().map(|factor| -(factor + half).div_euclid(equation[x])).collect();
+    // Unless `x` is gone for good, its column now stands for a new unknown.
+    replacement[x] = if equation[x].abs() > 1 { 1 } else { 0 };
     let substituted = |row: &Row| {
         let kept = |column: usize| if column == x { 0 } else { row[column] };
         (0..row.len())
@@ -146,47 +195,31 @@ fn use_equation(rows: &[Row], equation: &Row, fuel: &mut Fuel) -> Result<Option<
     Ok(Some(point))
 }
 
+/// The rows that bound `x` from below, and those that bound it from above.
 fn bounds(rows: &[Row], x: usize) -> (Vec<&Row>, Vec<&Row>) {
     rows.iter().filter(|row| row[x] != 0).partition(|row| row[x] > 0)
 }
 
+/// Whether the two shadows are the same.
 fn is_exact(lower: &[&Row], upper: &[&Row], x: usize) -> bool {
     lower.iter().all(|row| row[x] == 1) || upper.iter().all(|row| row[x] == -1)
 }
 
-/// Fourier–Motzkin: `x` exists if each lower bound is below each upper one. That is the real shadow.
-/// In the dark shadow they are so far apart that a whole number must lie between.
+/// Fourier–Motzkin elimination, made exact for whole numbers.
 fn eliminate(rows: &[Row], x: usize, fuel: &mut Fuel) -> Result<Option<Row>, GaveUp> {
     let ((lower, upper), width) = (bounds(rows, x), rows[0].len());
     if lower.len() * upper.len() > MOST_ROWS {
         return Err(GaveUp);
     }
-    let shadow = |is_dark: bool| {
-        let mut shadow = Vec::from_iter(rows.iter().filter(|row| row[x] == 0).cloned());
-        for (low, high) in lower.iter().flat_map(|low| upper.iter().map(move |high| (low, high))) {
-            let combined = |(&a, &b)| Ok(times(a, -high[x])? + times(b, low[x])?);
-            let mut row: Row =
-                low.iter().zip(high.iter()).map(combined).collect::<Result<_, _>>()?;
-            row[0] -= if is_dark { times(low[x] - 1, -high[x] - 1)? } else { 0 };
-            shadow.push(row);
-        }
-        Ok(shadow)
-    };
-    if let Some(mut point) = solve(&shadow(true)?, width, fuel)? {
-        point[x] = 0;
-        let mut nearest_zero = 0;
-        for row in lower.iter().chain(&upper) {
-            let slack = value_at(row, &point)?.div_euclid(row[x].abs());
-            nearest_zero =
-                if row[x] > 0 { nearest_zero.max(-slack) } else { nearest_zero.min(slack) };
-        }
-        point[x] = nearest_zero;
+    if let Some(mut point) = solve(&shadow(rows, x, Shadow::Dark)?, width, fuel)? {
+        choose_nearest_zero(rows, x, &mut point)?;
         return Ok(Some(point));
     }
-    if is_exact(&lower, &upper, x) || solve(&shadow(false)?, width, fuel)?.is_none() {
+    if is_exact(&lower, &upper, x) || solve(&shadow(rows, x, Shadow::Real)?, width, fuel)?.is_none()
+    {
         return Ok(None);
     }
-    // A solution between the shadows lies close to one of the lower bounds.
+    // A solution between the two shadows lies close to one of the lower bounds.
     let steepest = upper.iter().map(|row| -row[x]).max().unwrap_or(1);
     for low in &lower {
         let most = (times(steepest, low[x])? - steepest - low[x]).div_euclid(steepest);
@@ -195,6 +228,46 @@ fn eliminate(rows: &[Row], x: usize, fuel: &mut Fuel) -> Result<Option<Row>, Gav
         }
     }
     Ok(None)
+}
+
+#[derive(PartialEq)]
+enum Shadow {
+    /// Each lower bound is below each upper one, so some real number lies between.
+    Real,
+    /// They are so far apart that a whole number must lie between.
+    Dark,
+}
+
+/// What the other unknowns must satisfy, for there to be an `x`.
+fn shadow(rows: &[Row], x: usize, kind: Shadow) -> Result<Vec<Row>, GaveUp> {
+    let (lower, upper) = bounds(rows, x);
+    let mut shadow: Vec<Row> = rows.iter().filter(|row| row[x] == 0).cloned().collect();
+    for low in &lower {
+        for high in &upper {
+            let combined = |(&a, &b)| Ok(times(a, -high[x])? + times(b, low[x])?);
+            let mut row: Row = low.iter().zip(*high).map(combined).collect::<Result<_, _>>()?;
+            if kind == Shadow::Dark {
+                row[0] -= times(low[x] - 1, -high[x] - 1)?;
+            }
+            shadow.push(row);
+        }
+    }
+    Ok(shadow)
+}
+
+/// Gives `x` a value at a point of the dark shadow. Small values make witnesses that are easy to read.
+fn choose_nearest_zero(rows: &[Row], x: usize, point: &mut Row) -> Result<(), GaveUp> {
+    let (lower, upper) = bounds(rows, x);
+    point[x] = 0;
+    let mut value = 0;
+    for row in lower {
+        value = value.max(-value_at(row, point)?.div_euclid(row[x]));
+    }
+    for row in upper {
+        value = value.min(value_at(row, point)?.div_euclid(-row[x]));
+    }
+    point[x] = value;
+    Ok(())
 }
 
 /// A solution at which `row` is at most `most`. Each value makes an equation of it.
@@ -207,7 +280,7 @@ fn try_each_slack(
     for slack in 0..=most {
         let mut at_least = row.clone();
         at_least[0] -= slack;
-        let at_most = at_least.iter().map(|it| -it).collect();
+        let at_most = negated(&at_least);
         if let Some(point) = solve(&[rows, &[at_least, at_most]].concat(), row.len(), fuel)? {
             return Ok(Some(point));
         }
@@ -222,24 +295,23 @@ fn agrees_with_trying_every_point() {
     for _ in 0..3000 {
         let mut rows: Vec<Row> =
             (0..rng.usize(1..5)).map(|_| (0..4).map(|_| rng.i128(-12..=12)).collect()).collect();
-        // A thin slab, which is where real and whole solutions differ.
-        rows.push(
-            rows[0]
-                .iter()
-                .zip(0..)
-                .map(|(it, x)| if x == 0 { rng.i128(0..3) - it } else { -it })
-                .collect(),
-        );
+        // Two opposite rows close together, which is where real and whole solutions differ.
+        let mut opposite = negated(&rows[0]);
+        opposite[0] += rng.i128(0..3);
+        rows.push(opposite);
+        // Each unknown lies between −4 and 4.
         for (x, sign) in (1..4).flat_map(|x| [(x, 1), (x, -1)]) {
-            rows.push(
-                (0..4).map(|it| if it == 0 { 4 } else { sign * i128::from(it == x) }).collect(),
-            );
+            let mut bound = vec![4, 0, 0, 0];
+            bound[x] = sign;
+            rows.push(bound);
         }
         let holds = |point: &Row| rows.iter().all(|row| value_at(row, point).unwrap() >= 0);
-        let exists = (0..729).any(|it| holds(&vec![1, it % 9 - 4, it / 9 % 9 - 4, it / 81 - 4]));
+        let exists = (0..729).any(|n| holds(&vec![1, n % 9 - 4, n / 9 % 9 - 4, n / 81 - 4]));
         let found = solve(&rows, 4, &mut Fuel::new(100_000)).unwrap();
         assert_eq!(found.as_ref().map(holds), exists.then_some(true), "{rows:?}");
-        solvable += u32::from(exists);
+        if exists {
+            solvable += 1;
+        }
     }
     assert!((500..2500).contains(&solvable), "{solvable}");
 }

@@ -142,12 +142,12 @@ fn at_worst(
     let counter = Atom::Counter(id);
     let Some((first, slope)) = margin.split(counter) else { return Vec::new() };
     let Some(slope) = slope.as_constant().filter(|&slope| slope < 0) else { return vec![first] };
-    // The access runs only where `room − step·k ≥ 0`, or else in the first iteration.
+    // The access runs only where `offset − step·k ≥ 0`, or else in the first iteration.
     let last = |limit: &Formula| {
         let Formula::NotNegative(limit) = limit else { return None };
-        let (room, step) = limit.split(counter)?;
+        let (offset, step) = limit.split(counter)?;
         let step = -step.as_constant().filter(|&step| step < 0)?;
-        first.times(&step.into())?.plus(&room.times(&slope.into())?)
+        first.times(&step.into())?.plus(&offset.times(&slope.into())?)
     };
     let tested = model.tests.get(&id).map(|test| &test.passes);
     let behind_test =

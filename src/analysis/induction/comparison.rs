@@ -270,9 +270,9 @@ impl Comparison {
 
     fn run_without_wrapping(&self, step: i128) -> Option<ExitCount> {
         let approaches = self.predicate.accepts.contains(Orderings::LESS) == (step > 0);
-        let room = self.distance.filter(|_| approaches)? * step.signum()
+        let remaining = self.distance.filter(|_| approaches)? * step.signum()
             + i128::from(!self.predicate.is_strict());
-        Some(ExitCount::Exactly((room.max(0) as u128).div_ceil(step.unsigned_abs())))
+        Some(ExitCount::Exactly((remaining.max(0) as u128).div_ceil(step.unsigned_abs())))
     }
 }
 

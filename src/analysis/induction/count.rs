@@ -1,4 +1,8 @@
 //! The formula for how long a comparison holds, when its numbers are known only at run time.
+//!
+//! ```text
+//! for (i = a; i < b; i += 4)      if a < b, it holds (b − a − 1) / 4 + 1 times
+//! ```
 
 use super::{Comparison, Induction, Polynomial};
 use crate::ir::arithmetic::truncated;
@@ -77,9 +81,10 @@ impl Comparison {
     /// around there, and go on.
     pub fn is_exact(&self) -> bool {
         let Some(size) = self.step.as_constant().map(i128::unsigned_abs) else { return false };
-        let room = self.gap(&self.bound, &self.extreme().into(), 0).and_then(|it| it.as_constant());
+        let headroom =
+            self.gap(&self.bound, &self.extreme().into(), 0).and_then(|it| it.as_constant());
         let has_room = |needed: u128| {
-            needed == 0 || room.is_some_and(|it| truncated(it as u128, self.width) >= needed)
+            needed == 0 || headroom.is_some_and(|it| truncated(it as u128, self.width) >= needed)
         };
         match (self.predicate.is_equality(), self.predicate.is_strict()) {
             (true, false) => true,

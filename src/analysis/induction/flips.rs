@@ -1,4 +1,8 @@
 //! Conditions that come out one way in a loop's first iterations, and then the other.
+//!
+//! ```text
+//! for (i = 0; i < n; i++) if (i < 3) …      true for 3 iterations, and then false
+//! ```
 
 use super::{Comparison, ExitCount, ExitTest, Induction, View};
 use crate::analysis::Loop;

@@ -1,4 +1,9 @@
-//! Induction analysis: how values change from one iteration to the next, and when loops end.
+//! Induction analysis: how values change from one iteration to the next, and when loops end. It does the
+//! job of LLVM's ScalarEvolution and of ART's HInductionVarAnalysis.
+//!
+//! ```text
+//! for (i = 5; i < n; i += 2) j = 3 * i;      in iteration k:  i = 2k + 5,  j = 6k + 15
+//! ```
 //!
 //! A value is described by a polynomial over loop counters and values that are not understood.
 //! Nothing is stored between questions, so the facts follow values into copies by themselves.

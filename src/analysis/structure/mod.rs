@@ -1,4 +1,10 @@
-//! Structured control flow: the constructs that merge instructions declare, and how they nest.
+//! Structured control flow: the constructs that merge instructions declare, and how they nest (the SPIR-V
+//! specification, "Structured Control Flow").
+//!
+//! ```text
+//! head:  OpSelectionMerge %join      The construct is what `head` dominates,
+//!        branch to %yes or %no       less what `join` dominates: {head, yes, no}.
+//! ```
 //!
 //! Dominance here is *structural*: claims count as edges. So a header dominates its merge block, and
 //! reaches it, even when no path of the program does.

@@ -1,8 +1,9 @@
 //! Instructions as pictures show them: without attachments, alignment and attributes.
 
 use super::lexer::{Kind, Lexer};
+use super::operators::int_predicate_name;
 use super::spell;
-use crate::ir::{Function, Inst, Opcode, Piece, Role};
+use crate::ir::{Flags, Function, Inst, Opcode, Piece, Role};
 
 const NOISE: &[&str] = &[
     "align",
@@ -28,7 +29,6 @@ const NOISE: &[&str] = &[
     "tail",
     "notail",
     "fastcc",
-    "inbounds",
     "label",
 ];
 
@@ -37,7 +37,8 @@ pub fn instruction(function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece))
     // Its edges say where it goes, which leaves room for its arguments.
     let is_invoke = data.opcode == Opcode::Invoke;
     let is_shown = |slot: usize| data.operands[slot].role != Role::LoopHints;
-    spell::instruction(function, inst, &mut |piece| match piece {
+    let flags = data.flags - Flags::IN_BOUNDS;
+    spell::instruction_with(function, inst, flags, &mut |piece| match piece {
         Piece::Text(text @ (", !alias.scope " | ", !noalias ")) => emit(Piece::Text(text)),
         Piece::Text(text) if is_invoke => {
             let text = without_noise(text);
@@ -90,17 +91,12 @@ fn without_noise(text: &str) -> String {
 
 pub fn mnemonic(function: &Function, inst: Inst) -> String {
     let template = spell::template(function, inst);
-    let mut words = template.split(' ');
     match function[inst].opcode {
         Opcode::Phi => "phi".into(),
         Opcode::Jump => "br".into(),
         Opcode::Call => "call".into(),
         Opcode::ElementAddress(_) => "gep".into(),
-        Opcode::Compare(_) => words
-            .nth(1)
-            .filter(|&it| it != "samesign")
-            .or(words.next())
-            .map_or("icmp".into(), |it| format!("icmp {it}")),
+        Opcode::Compare(predicate) => format!("icmp {}", int_predicate_name(predicate)),
         _ => template.split([' ', '(', '\u{1}']).next().unwrap_or_default().into(),
     }
 }

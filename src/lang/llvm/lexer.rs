@@ -1,8 +1,10 @@
 //! Splits LLVM IR into tokens.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
+use super::word::Word;
 use crate::ir::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +34,14 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'s> {
     pub kind: Kind,
+    pub word: Word,
     pub text: &'s str,
     pub start: usize,
     /// No other token comes before it on its line.
     pub starts_line: bool,
 }
 
-impl Token<'_> {
+impl<'s> Token<'s> {
     pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -54,14 +57,35 @@ impl Token<'_> {
 
     /// The name in a local, a global or a label.
     pub fn name(&self) -> Name {
+        self.name_span().to_name()
+    }
+
+    #[inline(always)]
+    pub fn name_span(&self) -> NameSpan<'s> {
         let bare = match self.kind {
             Kind::Label => &self.text[..self.text.len() - 1],
             _ => &self.text[1..],
         };
-        match bare.strip_prefix('"') {
-            Some(quoted) => Name::Text(canonical(&unescape(&quoted[..quoted.len() - 1])).into()),
-            None if !bare.starts_with(|it: char| it.is_ascii_digit()) => Name::Text(bare.into()),
-            None => bare.parse().map_or_else(|_| Name::Text(bare.into()), Name::Number),
+        match bare.as_bytes() {
+            [b'"', ..] => NameSpan::Text(unquoted(bare).into()),
+            [b'0'..=b'9', ..] => bare.parse().map_or(NameSpan::Text(bare.into()), NameSpan::Number),
+            _ => NameSpan::Text(bare.into()),
+        }
+    }
+}
+
+/// A [`Name`] that points into the source, so that looking one up copies nothing.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum NameSpan<'s> {
+    Number(u32),
+    Text(Cow<'s, str>),
+}
+
+impl NameSpan<'_> {
+    pub fn to_name(&self) -> Name {
+        match self {
+            Self::Number(number) => Name::Number(*number),
+            Self::Text(text) => Name::Text(text.as_ref().into()),
         }
     }
 }
@@ -100,7 +124,9 @@ pub fn unescape(contents: &str) -> Vec<u8> {
 }
 
 /// One spelling per name: escapes only for what cannot stand between quotes as it is.
-fn canonical(bytes: &[u8]) -> String {
+#[cold]
+fn unquoted(quoted: &str) -> String {
+    let bytes = unescape(&quoted[1..quoted.len() - 1]);
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         for letter in chunk.valid().chars() {
@@ -128,17 +154,32 @@ impl<'s> Lexer<'s> {
         Self { source, position, landmark: 0 }
     }
 
-    // Inlined, it builds the token where the parser keeps it.
-    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn token(&mut self) -> Token<'s> {
+        let mut token =
+            Token { kind: Kind::End, word: Word::Other, text: "", start: 0, starts_line: false };
+        self.read_into(&mut token);
+        token
+    }
+
+    /// Builds the next token where the parser keeps it, which is faster than moving it there.
+    pub fn read_into(&mut self, token: &mut Token<'s>) {
+        let bytes = self.source.as_bytes();
+        let mut start = self.position;
+        token.starts_line = start == 0;
         // Most tokens follow one space or none.
-        let is_at_start = self.position == 0;
-        self.position += usize::from(self.byte() == Some(b' '));
-        let may_be_blank = matches!(self.byte(), Some(..=b' ' | b';' | b'/'));
-        let starts_line = may_be_blank && self.skip_blanks() || is_at_start;
-        let start = self.position;
-        let kind = self.scan();
-        Token { kind, text: &self.source[start..self.position], start, starts_line }
+        start += usize::from(bytes.get(start) == Some(&b' '));
+        if matches!(bytes.get(start), Some(..=b' ' | b';' | b'/')) {
+            start = end_of_blanks(bytes, start, &mut token.starts_line);
+        }
+        let (kind, end) = scan(self.source, start);
+        self.position = end;
+        token.kind = kind;
+        token.start = start;
+        token.text = &self.source[start..end];
+        token.word = match kind {
+            Kind::Word | Kind::Punctuation => Word::of(token.text),
+            _ => Word::Other,
+        };
     }
 
     /// Like `next`, but it may pass over lines that have no brace and begin no string or comment.
@@ -152,88 +193,90 @@ impl<'s> Lexer<'s> {
         }
         self.next()
     }
+}
 
-    fn byte(&self) -> Option<u8> {
-        self.source.as_bytes().get(self.position).copied()
+fn end_of_name(bytes: &[u8], mut offset: usize) -> usize {
+    while offset < bytes.len() && is_name_byte(bytes[offset]) {
+        offset += 1;
     }
+    offset
+}
 
-    #[inline]
-    fn skip_while(&mut self, accept: impl Fn(u8) -> bool) {
-        let rest = &self.source.as_bytes()[self.position..];
-        self.position += rest.iter().position(|&byte| !accept(byte)).unwrap_or(rest.len());
-    }
-
-    fn skip_past(&mut self, end: &str) -> bool {
-        let found = self.source[self.position..].find(end);
-        found.inspect(|distance| self.position += distance + end.len()).is_some()
-    }
-
-    /// Returns whether it passed the end of a line.
-    fn skip_blanks(&mut self) -> bool {
-        let mut passed_line = false;
-        loop {
-            match self.byte() {
-                Some(b' ' | b'\t' | b'\r') => self.position += 1,
-                Some(b'\n') => (self.position, passed_line) = (self.position + 1, true),
-                Some(b';') => {
-                    let rest = &self.source.as_bytes()[self.position..];
-                    self.position += memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-                }
-                Some(b'/')
-                    if self.source[self.position..].starts_with("/*") && self.skip_past("*/") => {}
-                _ => return passed_line,
-            }
+/// Like `end_of_name`, for a token that may also hold `extra`.
+fn end_of_name_with(extra: u8, bytes: &[u8], mut offset: usize) -> usize {
+    loop {
+        offset = end_of_name(bytes, offset);
+        if bytes.get(offset) != Some(&extra) {
+            return offset;
         }
+        offset += 1;
     }
+}
 
-    fn scan(&mut self) -> Kind {
-        let Some(first) = self.byte() else { return Kind::End };
-        let start = self.position;
-        self.position += 1;
-        let kind = match first {
-            b'%' => return self.scan_name(Kind::Local),
-            b'@' => return self.scan_name(Kind::Global),
-            b'#' => return self.scan_name(Kind::Hash),
-            b'!' if self.byte().is_some_and(|byte| is_name_byte(byte) || byte == b'\\') => {
-                self.skip_while(|byte| is_name_byte(byte) || byte == b'\\');
-                return Kind::Metadata;
+/// `offset` is just after the opening quote.
+fn end_of_string(bytes: &[u8], offset: usize) -> Option<usize> {
+    Some(offset + memchr::memchr(b'"', &bytes[offset..])? + 1)
+}
+
+/// Comments count as blanks.
+fn end_of_blanks(bytes: &[u8], mut offset: usize, passed_line: &mut bool) -> usize {
+    loop {
+        let rest = &bytes[offset..];
+        offset += match rest {
+            [b' ', b' ', b' ', b' ', b' ', b' ', b' ', b' ', ..] => 8,
+            [b' ' | b'\t' | b'\r', ..] => 1,
+            [b'\n', ..] => {
+                *passed_line = true;
+                1
             }
-            b'=' | b',' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' | b'*' | b'!'
-            | b'|' | b':' | b'^' => return Kind::Punctuation,
-            b'"' if self.skip_past("\"") => Kind::String,
-            b'$' => self.scan_name(Kind::Comdat),
-            b'0'..=b'9' | b'-' | b'+' => {
-                self.skip_while(|byte| is_name_byte(byte) || byte == b'+');
-                Kind::Number
-            }
-            _ if is_name_byte(first) => {
-                self.skip_while(is_name_byte);
-                Kind::Word
-            }
-            _ => {
-                self.position = self.source.ceil_char_boundary(start + 1);
-                return Kind::Invalid;
-            }
+            [b';', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+            [b'/', b'*', ..] => match memchr::memmem::find(rest, b"*/") {
+                Some(distance) => distance + 2,
+                None => return offset,
+            },
+            _ => return offset,
         };
-        if self.byte() == Some(b':') && !self.source[start..].starts_with("$\"") {
-            self.position += 1;
-            return Kind::Label;
+    }
+}
+
+/// The kind of the token at `start`, and its end.
+#[inline(always)]
+fn scan(source: &str, start: usize) -> (Kind, usize) {
+    let bytes = source.as_bytes();
+    let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
+    let second = start + 1;
+    let (kind, end) = match first {
+        b'%' => return scan_name(Kind::Local, bytes, second),
+        b'@' => return scan_name(Kind::Global, bytes, second),
+        b'#' => return scan_name(Kind::Hash, bytes, second),
+        b'!' => {
+            let end = end_of_name_with(b'\\', bytes, second);
+            return (if end > second { Kind::Metadata } else { Kind::Punctuation }, end);
         }
-        kind
-    }
+        b'=' | b',' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' | b'*' | b'|'
+        | b':' | b'^' => return (Kind::Punctuation, second),
+        b'"' => match end_of_string(bytes, second) {
+            Some(end) => (Kind::String, end),
+            None => return (Kind::Invalid, second),
+        },
+        b'$' if bytes.get(second) == Some(&b'"') => return scan_name(Kind::Comdat, bytes, second),
+        b'$' => scan_name(Kind::Comdat, bytes, second),
+        b'0'..=b'9' | b'-' | b'+' => (Kind::Number, end_of_name_with(b'+', bytes, second)),
+        b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'_' => (Kind::Word, end_of_name(bytes, second)),
+        _ => return (Kind::Invalid, source.ceil_char_boundary(second)),
+    };
+    if bytes.get(end) == Some(&b':') { (Kind::Label, end + 1) } else { (kind, end) }
+}
 
-    #[inline]
-    fn scan_name(&mut self, kind: Kind) -> Kind {
-        let start = self.position;
-        let is_whole = if self.byte() == Some(b'"') {
-            self.position += 1;
-            self.skip_past("\"")
-        } else {
-            self.skip_while(is_name_byte);
-            self.position > start
-        };
-        if is_whole { kind } else { Kind::Invalid }
+/// `start` is just after the sigil.
+#[inline(always)]
+fn scan_name(kind: Kind, bytes: &[u8], start: usize) -> (Kind, usize) {
+    if bytes.get(start) == Some(&b'"') {
+        return end_of_string(bytes, start + 1)
+            .map_or((Kind::Invalid, start + 1), |end| (kind, end));
     }
+    let end = end_of_name(bytes, start);
+    (if end > start { kind } else { Kind::Invalid }, end)
 }
 
 impl<'s> Iterator for Lexer<'s> {

@@ -1,16 +1,21 @@
 //! LLVM IR as text, from LLVM 14 to LLVM 22.
 //!
 //! Function bodies become core IR. Each instruction keeps a *template*: its own text, with a hole
-//! for each operand and label. All the rest of the module is checked, and kept as it was written.
+//! for each operand and label, and without its flags. All the rest of the module is checked, and kept as it was written.
 
 mod brief;
+mod hints;
 mod lexer;
+mod literals;
 mod made;
+mod operators;
+mod printer;
 mod promises;
 mod read;
 mod repair;
 mod rules;
 mod spell;
+mod word;
 mod write;
 
 use std::ops::Range;

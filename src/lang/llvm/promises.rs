@@ -6,10 +6,9 @@
 
 use std::sync::LazyLock;
 
-use super::lexer::{Kind, Lexer, tuple_operands};
-use super::{Llvm, spell};
+use super::lexer::{Kind, Lexer};
 use crate::ir::Fate::{Drop, Forbid, Keep};
-use crate::ir::{Change, Constant, Flags, Function, PromiseTable, Rule, Value};
+use crate::ir::{Flags, PromiseTable, Rule};
 
 pub static TABLE: LazyLock<PromiseTable> = LazyLock::new(|| PromiseTable::new(RULES));
 
@@ -58,9 +57,6 @@ const RULES: &[Rule] = &[
     ("llvm.loop.vectorize. llvm.loop.peeled.count",        [Keep, Keep, Keep, Keep]),
 ];
 
-/// How a loop's revised hints begin. The writer gives them a number, by which they name themselves.
-pub const NEW_HINTS: &str = "distinct !{!self";
-
 /// `template` without the attachments that the changes in `flags` have made false.
 pub fn without_lost_attachments(template: &str, flags: Flags) -> String {
     let (mut kept, mut depth, mut start) = (String::new(), 0, 0);
@@ -80,40 +76,4 @@ pub fn without_lost_attachments(template: &str, flags: Flags) -> String {
         }
     }
     if is_kept { kept + &template[start..] } else { kept }
-}
-
-impl Llvm {
-    pub(super) fn revised_hints(
-        &self,
-        function: &mut Function,
-        hints: Value,
-        change: Change,
-    ) -> Option<Value> {
-        let reference = spell::value(function, hints);
-        let mut properties = tuple_operands(self.node(&reference));
-        properties.retain(|&property| property != reference && property != "!self");
-        let count = properties.len();
-        properties.retain(|property| self.survives(property, change));
-        // Accesses can name a loop as parallel by its node, so a reordered loop always gets a new one.
-        if properties.len() == count && change != Change::Reorder {
-            return Some(hints);
-        }
-        if properties.is_empty() {
-            return None;
-        }
-        let text = function.keep_text(&format!("{NEW_HINTS}, {}}}", properties.join(", ")));
-        Some(function.create_constant(function[hints].ty.clone(), Constant::Opaque, text))
-    }
-
-    /// A property is a tuple that starts with its name. Anything else there is a source location.
-    fn survives(&self, property: &str, change: Change) -> bool {
-        let node = self.node(property);
-        if node.trim_start_matches("distinct ").starts_with("!DI") {
-            return true;
-        }
-        let name = tuple_operands(node).first().map_or("", |it| it.trim_matches(['!', '"']));
-        // A follow-up holds the properties of a later loop, and they may promise anything.
-        let is_follow_up = name.contains(".followup") && change == Change::Reorder;
-        !is_follow_up && TABLE.fate(name, change) == Keep
-    }
 }

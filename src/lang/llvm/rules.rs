@@ -10,6 +10,9 @@ const NEED_THEIR_ALLOCA: [&str; 3] = ["llvm.gcroot", "llvm.stackprotector", "llv
 /// The instruction at which unwinding arrives in `block`, if it has one.
 pub fn pad_of(function: &Function, block: Block) -> Option<Inst> {
     let first = *function[block].insts.iter().find(|&&inst| !function[inst].is_phi())?;
+    if !matches!(function[first].opcode, Opcode::Opaque | Opcode::OpaqueTerminator) {
+        return None;
+    }
     let keyword = spell::keyword(function, first);
     matches!(keyword, "landingpad" | "catchpad" | "cleanuppad" | "catchswitch").then_some(first)
 }

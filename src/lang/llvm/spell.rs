@@ -5,16 +5,18 @@ use std::fmt::Write;
 
 use compact_str::ToCompactString;
 
-use super::lexer::is_name_byte;
+use super::lexer::{Lexer, is_name_byte};
+use super::operators::flag_words;
 use super::promises::without_lost_attachments;
-use super::{Llvm, brief, hole, made};
+use super::word::Word;
+use super::{hole, literals, made};
 use crate::ir::*;
 
 /// Appends a name as it must be written after its sigil.
 pub fn push_name(out: &mut String, name: &Name) {
     let needs_quotes = |text: &str| {
         text.is_empty()
-            || text.starts_with(|it: char| it.is_ascii_digit())
+            || text.starts_with(|letter: char| letter.is_ascii_digit())
             || !text.bytes().all(is_name_byte)
     };
     match name {
@@ -32,14 +34,9 @@ pub fn spelled(sigil: char, name: &Name) -> String {
 }
 
 pub fn literal<'f>(function: &'f Function, literal: &Literal, ty: &Type) -> Cow<'f, str> {
-    match (&function[literal.text], &literal.constant, ty.int_bits()) {
-        ("", &Constant::Int(bits), Some(1)) => (bits == 1).to_string().into(),
-        ("", &Constant::Int(bits), Some(width)) => {
-            arithmetic::signed(bits, width).to_string().into()
-        }
-        ("", Constant::Poison, _) => "poison".into(),
-        ("", Constant::Undef, _) => "undef".into(),
-        ("", ..) => unreachable!("transforms make no other constant"),
+    match (&function[literal.text], Plain::of(&literal.constant), &literal.constant) {
+        ("", Some(plain), _) => literals::spell(plain, ty).into(),
+        ("", _, Constant::Global(name)) => spelled('@', name).into(),
         (text, ..) => text.into(),
     }
 }
@@ -53,7 +50,7 @@ pub fn value(function: &Function, id: Value) -> String {
         }
         (Def::Scopes(list), None) if function[list.text].is_empty() => {
             let names: Vec<&str> =
-                list.scopes.iter().map(|&it| &function[function[it].text]).collect();
+                list.scopes.iter().map(|&scope| &function[function[scope].text]).collect();
             format!("!{{{}}}", names.join(", "))
         }
         (Def::Scopes(list), None) => function[list.text].into(),
@@ -80,6 +77,15 @@ pub fn template(function: &Function, inst: Inst) -> Cow<'_, str> {
 
 /// Fills the holes of an instruction's template.
 pub fn instruction(function: &Function, inst: Inst, emit: &mut impl FnMut(Piece)) {
+    instruction_with(function, inst, function[inst].flags, emit);
+}
+
+pub fn instruction_with(
+    function: &Function,
+    inst: Inst,
+    flags: Flags,
+    emit: &mut impl FnMut(Piece),
+) {
     let data = &function[inst];
     if let Some(result) = data.result.expand() {
         emit(Piece::Result(result));
@@ -87,12 +93,27 @@ pub fn instruction(function: &Function, inst: Inst, emit: &mut impl FnMut(Piece)
     }
     let template = template(function, inst);
     let mut rest = &*template;
+    if flags.intersects(Flags::PROMISES) {
+        let keywords;
+        (keywords, rest) = rest.split_at(end_of_keywords(rest));
+        emit(Piece::Text(keywords));
+        for word in flag_words(&data.opcode, flags) {
+            emit(Piece::Text(" "));
+            emit(Piece::Text(word.text()));
+        }
+    }
     let (mut slot, mut edge) = (0, 0);
     while let Some(at) = rest.bytes().position(|byte| byte <= hole::LIST) {
         emit(Piece::Text(&rest[..at]));
         match rest.as_bytes()[at] {
-            hole::OPERAND => (_, slot) = (emit(Piece::Operand { slot }), slot + 1),
-            hole::LABEL => (_, edge) = (emit(Piece::Target(data.edges[edge])), edge + 1),
+            hole::OPERAND => {
+                emit(Piece::Operand { slot });
+                slot += 1;
+            }
+            hole::LABEL => {
+                emit(Piece::Target(data.edges[edge]));
+                edge += 1;
+            }
             _ if data.is_phi() => phi_inputs(data, emit),
             _ => switch_cases(function, data, emit),
         }
@@ -107,6 +128,16 @@ pub fn instruction(function: &Function, inst: Inst, emit: &mut impl FnMut(Piece)
             _ => continue,
         }));
         emit(Piece::Operand { slot });
+    }
+}
+
+/// Where flags go: after `add`, or after `tail call`.
+fn end_of_keywords(template: &str) -> usize {
+    let mut tokens = Lexer::new(template, 0);
+    let first = tokens.token();
+    match first.word {
+        Word::Tail | Word::MustTail | Word::NoTail => tokens.token().end(),
+        _ => first.end(),
     }
 }
 
@@ -133,30 +164,4 @@ fn switch_cases(function: &Function, switch: &InstData, emit: &mut impl FnMut(Pi
         emit(Piece::Target(edge));
     }
     emit(Piece::Text("\n  ]"));
-}
-
-impl Printer for Llvm {
-    fn spell(&self, function: &Function, inst: Inst, mut emit: &mut dyn FnMut(Piece)) {
-        instruction(function, inst, &mut emit);
-    }
-
-    fn spell_briefly(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
-        brief::instruction(function, inst, emit);
-    }
-
-    fn mnemonic(&self, function: &Function, inst: Inst) -> String {
-        brief::mnemonic(function, inst)
-    }
-
-    fn spell_value(&self, function: &Function, id: Value) -> String {
-        value(function, id)
-    }
-
-    fn spell_block(&self, function: &Function, block: Block) -> String {
-        spelled('%', &function[block].name)
-    }
-
-    fn spell_label(&self, function: &Function, block: Block) -> (String, &'static str) {
-        (self.spell_block(function, block)[1..].into(), ":")
-    }
 }

@@ -3,8 +3,8 @@
 use std::borrow::Borrow;
 use std::fmt::Write;
 
+use super::hints::NEW_HINTS;
 use super::lexer::{Kind, Lexer, tuple_operands};
-use super::promises::NEW_HINTS;
 use super::spell::{self, push_name};
 use super::{DECLARE_SCOPES, Llvm};
 use crate::ir::*;

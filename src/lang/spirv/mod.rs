@@ -6,6 +6,7 @@
 mod binary;
 mod grammar;
 mod lexer;
+mod made;
 mod numbers;
 mod opcodes;
 mod phis;
@@ -23,7 +24,7 @@ pub use binary::{Encoding, assemble, disassemble};
 pub use lexer::is_assembly;
 pub use read::read;
 
-use crate::ir::{Map, Module, Set, Type};
+use crate::ir::{Map, Module, Plain, Set, Type};
 use numbers::Number;
 
 /// Control characters that mark the holes in a template.
@@ -44,8 +45,8 @@ pub struct Spirv {
     ids: Set<Box<str>>,
     /// The numeric types, by their ids.
     formats: Map<Box<str>, Number>,
-    /// The ids of integers and truth values, by their type's id and their bits. None is `OpUndef`.
-    constants: Map<(Box<str>, Option<u128>), Box<str>>,
+    /// The ids of plain constants, by their type's id and their value.
+    constants: Map<(Box<str>, Plain), Box<str>>,
     /// An unsigned type for each width of integer, with its declaration if the source has none.
     int_types: Map<u32, (Type, Option<String>)>,
     /// It is an OpenCL kernel, whose control flow need not be structured.

@@ -107,6 +107,19 @@ pub fn name_of(opcode: &Opcode, is_logical: bool) -> String {
         Opcode::Binary(BinaryOp::Or) if is_logical => "OpLogicalOr".into(),
         Opcode::Binary(BinaryOp::Xor) if is_logical => "OpLogicalNotEqual".into(),
         Opcode::Cast(CastOp::Truncate) => "OpSConvert".into(),
+        Opcode::Cast(CastOp::PointerToInt) => "OpConvertPtrToU".into(),
+        Opcode::Cast(CastOp::IntToPointer) => "OpConvertUToPtr".into(),
+        Opcode::Alloca(_) => "OpVariable".into(),
+        Opcode::MemberAddress(_) => "OpAccessChain".into(),
+        Opcode::ElementAddress(_) => "OpPtrAccessChain".into(),
+        Opcode::ArrayLength(_) => "OpArrayLength".into(),
+        Opcode::Shuffle => "OpVectorShuffle".into(),
+        // With no poison, there is nothing to stop.
+        Opcode::Freeze => "OpCopyObject".into(),
+        Opcode::FloatCompare(accepts) => {
+            let family = if accepts.contains(Orderings::UNORDERED) { "Unord" } else { "Ord" };
+            format!("OpF{family}{}", relation_name(accepts - Orderings::UNORDERED))
+        }
         Opcode::Compare(predicate) => {
             let family = match (predicate.is_equality(), predicate.signed) {
                 _ if is_logical => "Logical",
@@ -114,16 +127,18 @@ pub fn name_of(opcode: &Opcode, is_logical: bool) -> String {
                 (_, true) => "S",
                 (_, false) => "U",
             };
-            let relation = RELATIONS.iter().find(|it| it.1 == predicate.accepts);
-            format!("Op{family}{}", relation.expect("a predicate is one of six").0)
+            format!("Op{family}{}", relation_name(predicate.accepts))
         }
-        _ => PLAIN
-            .iter()
-            .find(|it| it.1 == *opcode)
-            .expect("transforms make only plain instructions")
-            .0
-            .into(),
+        _ => {
+            let listed = PLAIN.iter().find(|(_, listed)| listed == opcode);
+            listed.unwrap_or_else(|| panic!("SPIR-V has no {opcode:?}")).0.into()
+        }
     }
+}
+
+fn relation_name(accepts: Orderings) -> &'static str {
+    let found = RELATIONS.iter().find(|&&(_, orderings)| orderings == accepts);
+    found.expect("SPIR-V has six relations").0
 }
 
 /// The core takes the first two operands of these in the other order.

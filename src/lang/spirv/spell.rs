@@ -1,36 +1,63 @@
 //! The text of values and instructions.
 
 use super::numbers::Number;
-use super::{Spirv, hole, opcodes};
+use super::{Spirv, hole, made, opcodes};
 use crate::ir::*;
 
-/// The bits of a constant that a transform made. None is undefined.
-pub fn made_constant(function: &Function, value: Value) -> Option<Option<u128>> {
+/// What a constant is, if a transform made it. SPIR-V has no poison, so that is undefined too.
+pub fn made_constant(function: &Function, value: Value) -> Option<Plain> {
     let Def::Constant(literal) = &function[value].def else { return None };
-    function[literal.text].is_empty().then_some(match literal.constant {
-        Constant::Int(bits) => Some(bits),
-        _ => None,
-    })
+    if !function[literal.text].is_empty() {
+        return None;
+    }
+    match Plain::of(&literal.constant)? {
+        Plain::Poison => Some(Plain::Undef),
+        plain => Some(plain),
+    }
 }
 
 impl Spirv {
     pub(super) fn value(&self, function: &Function, value: Value) -> String {
         let ValueData { name, ty, def, .. } = &function[value];
         match (def, made_constant(function, value)) {
-            (_, Some(bits)) => match self.constants.get(&(ty.spelling().into(), bits)) {
+            (_, Some(plain)) => match self.constants.get(&(ty.spelling().into(), plain)) {
                 Some(id) => id.to_string(),
-                None => self.name_for_constant(ty, bits),
+                None => self.name_for_constant(ty, plain),
             },
             (Def::Constant(literal), _) => function[literal.text].into(),
             _ => format!("%{name}"),
         }
     }
 
-    pub(super) fn name_for_constant(&self, ty: &Type, bits: Option<u128>) -> String {
-        match bits {
-            None => format!("%undef_{}", &ty.spelling()[1..]),
-            Some(bits) if ty.int_bits() == Some(1) => format!("%{}", bits == 1),
-            Some(bits) => format!("{ty}_{}", self.literal(ty, bits).replace('-', "n")),
+    /// As `spirv-dis` would name it.
+    pub(super) fn name_for_constant(&self, ty: &Type, plain: Plain) -> String {
+        let number = match plain {
+            Plain::Undef | Plain::Poison => return format!("%undef_{}", &ty.spelling()[1..]),
+            Plain::Zero => return format!("%null_{}", &ty.spelling()[1..]),
+            Plain::Int(bits) if ty.int_bits() == Some(1) => return format!("%{}", bits == 1),
+            Plain::Int(bits) => self.literal(ty, bits),
+            Plain::Float(bits) => self.float_literal(ty, bits),
+        };
+        format!("{ty}_{}", number.replace('-', "n").replace(['.', '+'], "_"))
+    }
+
+    /// The instruction that defines it, without its result.
+    pub(super) fn declaration(&self, ty: &Type, plain: Plain) -> String {
+        match plain {
+            Plain::Undef | Plain::Poison => format!("OpUndef {ty}"),
+            Plain::Zero => format!("OpConstantNull {ty}"),
+            Plain::Int(0) if ty.int_bits() == Some(1) => format!("OpConstantFalse {ty}"),
+            Plain::Int(_) if ty.int_bits() == Some(1) => format!("OpConstantTrue {ty}"),
+            Plain::Int(bits) => format!("OpConstant {ty} {}", self.literal(ty, bits)),
+            Plain::Float(bits) => format!("OpConstant {ty} {}", self.float_literal(ty, bits)),
+        }
+    }
+
+    /// The core keeps every float as the bits of an `f64`.
+    fn float_literal(&self, ty: &Type, bits: u64) -> String {
+        match ty.kind() {
+            TypeKind::Float(FloatKind::Double) => Number::DOUBLE.show(bits),
+            _ => Number::SINGLE.show((f64::from_bits(bits) as f32).to_bits().into()),
         }
     }
 
@@ -44,7 +71,7 @@ impl Spirv {
         let made;
         let mut rest = match template(function, inst).1 {
             "" => {
-                made = made_template(function, inst);
+                made = made::template(function, inst);
                 &made
             }
             kept => kept,
@@ -55,7 +82,7 @@ impl Spirv {
             match char::from(rest.as_bytes()[at]) {
                 hole::OPERAND => slots.next().into_iter().for_each(|slot| {
                     let is_swapped = slot < 2 && opcodes::swaps_operands(&data.opcode);
-                    emit(Piece::Operand { slot: slot ^ usize::from(is_swapped) });
+                    emit(Piece::Operand { slot: if is_swapped { 1 - slot } else { slot } });
                 }),
                 hole::LABEL => edges.next().into_iter().for_each(|&edge| emit(Piece::Target(edge))),
                 _ => self.list(function, data, emit),
@@ -104,36 +131,12 @@ pub fn template(function: &Function, inst: Inst) -> (&str, &str) {
     }
 }
 
-fn made_name(function: &Function, inst: Inst) -> String {
-    let data = &function[inst];
-    let is_logical =
-        data.arguments().last().is_some_and(|it| function[it].ty.int_bits() == Some(1));
-    opcodes::name_of(&data.opcode, is_logical)
-}
-
-fn made_template(function: &Function, inst: Inst) -> String {
-    let (data, mut text) = (&function[inst], made_name(function, inst));
-    if let Some(result) = data.result.expand() {
-        text = format!("{text} {}", function[result].ty);
-    }
-    let shown = if data.opcode == Opcode::Switch { 1 } else { usize::MAX };
-    let operands = data.arguments().take(shown).map(|_| hole::OPERAND);
-    let holes = operands.chain(data.edges.iter().take(shown).map(|_| hole::LABEL));
-    text.extend(holes.flat_map(|hole| [' ', hole]));
-    match data.opcode {
-        Opcode::Phi | Opcode::Switch | Opcode::LoopMerge => text.push(hole::LIST),
-        Opcode::SelectionMerge => text += " None",
-        _ => {}
-    }
-    text
-}
-
 /// An extended instruction goes by its name in its set.
 pub fn mnemonic(function: &Function, inst: Inst) -> String {
     let mut words = template(function, inst).1.split([' ', hole::LIST]);
     match words.next() {
         Some("OpExtInst") => words.nth(2).unwrap_or_default().into(),
-        Some("") | None => made_name(function, inst),
+        Some("") | None => made::name(function, inst),
         Some(name) => name.into(),
     }
 }

@@ -130,19 +130,13 @@ impl Writer<'_> {
 
     fn constant(&mut self, function: &Function, value: Value) -> String {
         let (spirv, ty) = (self.spirv, &function[value].ty);
-        let is_new =
-            |&bits: &Option<u128>| !spirv.constants.contains_key(&(ty.spelling().into(), bits));
-        let Some(bits) = spell::made_constant(function, value).filter(is_new) else {
+        let is_new = |&plain: &Plain| !spirv.constants.contains_key(&(ty.spelling().into(), plain));
+        let Some(plain) = spell::made_constant(function, value).filter(is_new) else {
             return spirv.value(function, value);
         };
         self.declare_type(ty);
-        let declaration = match (bits, ty.int_bits()) {
-            (None, _) => format!("OpUndef {ty}"),
-            (Some(0), Some(1)) => format!("OpConstantFalse {ty}"),
-            (Some(_), Some(1)) => format!("OpConstantTrue {ty}"),
-            (Some(bits), _) => format!("OpConstant {ty} {}", spirv.literal(ty, bits)),
-        };
-        self.declare(declaration, |writer| writer.fresh_id(&spirv.name_for_constant(ty, bits)))
+        let name = spirv.name_for_constant(ty, plain);
+        self.declare(spirv.declaration(ty, plain), |writer| writer.fresh_id(&name))
     }
 
     fn body(&mut self, function: &Function, blocks_read: usize, values_read: usize) -> String {

@@ -5,8 +5,8 @@ mod parameters;
 mod pipeline;
 mod table;
 
-pub use parameters::{Argument, Kind as ParameterKind};
-pub use pipeline::{Invocation, parse_pipeline};
+pub use parameters::{Argument, Kind as ParameterKind, Parameter};
+pub use pipeline::{Invocation, parse_pass, parse_pipeline, split_pipeline};
 pub use table::PASSES;
 
 use super::prepare::{mem2reg, prepare_loop};
@@ -49,11 +49,13 @@ pub struct Options {
 pub struct Allowance {
     growth: usize,
     steps: usize,
+    /// The most growth that has been spent, or asked for, at any time.
+    pub peak_growth: usize,
 }
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self { growth: GROWTH_LIMIT, steps: STEP_LIMIT }
+        Self { growth: GROWTH_LIMIT, steps: STEP_LIMIT, peak_growth: 0 }
     }
 }
 
@@ -62,8 +64,6 @@ pub struct Driver<'a> {
     pub analyses: Analyses,
     pub language: &'a dyn Language,
     pub allowance: Allowance,
-    /// The most growth that has been spent, or asked for, at any time.
-    pub peak_growth: usize,
     solver_steps_for_trials: u32,
     environment: Environment<'a>,
     options: Options,
@@ -86,7 +86,6 @@ impl<'a> Driver<'a> {
             function,
             language,
             allowance: Allowance::default(),
-            peak_growth: 0,
             solver_steps_for_trials: STEPS_FOR_ALL_TRIALS,
             environment,
             options,
@@ -221,12 +220,12 @@ impl<'a> Driver<'a> {
         };
         let visit = self.visit(invocation, header, request, &mut Budget(STEPS_PER_NEST))?;
 
-        let Allowance { growth, steps } = &mut self.allowance;
+        let Allowance { growth, steps, peak_growth } = &mut self.allowance;
         let left_if_granted =
             growth.saturating_sub(visit.run.growth.try_into().unwrap_or(usize::MAX));
         *growth = (*growth + size_before).saturating_sub(self.function.inst_count());
-        self.peak_growth =
-            self.peak_growth.max(GROWTH_LIMIT.saturating_sub(left_if_granted.min(*growth)));
+        *peak_growth =
+            (*peak_growth).max(GROWTH_LIMIT.saturating_sub(left_if_granted.min(*growth)));
         *steps = steps.checked_sub(visit.run.steps.len()).ok_or_else(too_many_steps)?;
 
         self.analyses.commit();

@@ -53,23 +53,30 @@ impl fmt::Display for Invocation {
     }
 }
 
-pub fn parse_pipeline(pipeline: &str) -> Result<Vec<Invocation>> {
-    let (mut passes, mut offset) = (Vec::new(), 0);
-    if pipeline.trim().is_empty() {
-        return Ok(passes);
-    }
-    for text in split_outside_quotes(pipeline, ',') {
+/// The text of each pass, after its offset.
+pub fn split_pipeline(pipeline: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut offset = 0;
+    let pieces = split_outside_quotes(pipeline, ',').map(move |text| {
         let start = offset + text.len() - text.trim_start().len();
         offset += text.len() + 1;
+        (start, text.trim())
+    });
+    let is_blank = pipeline.trim().is_empty();
+    pieces.filter(move |_| !is_blank)
+}
+
+pub fn parse_pipeline(pipeline: &str) -> Result<Vec<Invocation>> {
+    let mut passes = Vec::new();
+    for (start, text) in split_pipeline(pipeline) {
         let pass = match passes.len() {
             MOST_PASSES => Err(format!("a pipeline may have at most {MOST_PASSES} passes")),
-            _ => parse_pass(text.trim()),
+            _ => parse_pass(text),
         };
         passes.push(pass.map_err(|cause| {
             let column = pipeline[..start].chars().count() + 1;
             let error =
                 Error::new("bad-pipeline", format!("in the pipeline, at column {column}: {cause}"));
-            Error { side: Some(Side::Pipeline), ..error.at(start..start + text.trim().len()) }
+            Error { side: Some(Side::Pipeline), ..error.at(start..start + text.len()) }
         })?);
     }
     Ok(passes)
@@ -82,7 +89,7 @@ struct Given<'t> {
 }
 
 /// The error is a clause.
-fn parse_pass(text: &str) -> std::result::Result<Invocation, String> {
+pub fn parse_pass(text: &str) -> std::result::Result<Invocation, String> {
     let (name, inside) = match text.split_once('<') {
         Some((name, rest)) => match rest.strip_suffix('>') {
             Some(inside) => (name.trim(), inside),

@@ -53,7 +53,9 @@ impl<'a> Builder<'a> {
         ty: Type,
     ) -> Value {
         let data = InstData::new(opcode).with_arguments(arguments);
-        if let Some(value) = simplify(self.function, &data, &ty) {
+        if !self.would_drop_a_value(&data)
+            && let Some(value) = simplify(self.function, &data, &ty)
+        {
             return value;
         }
         let data = self.with_unsigned_operands(data);
@@ -62,6 +64,18 @@ impl<'a> Builder<'a> {
         }
         let result = self.function.create_value_after(&Name::None, name, ty);
         self.write(result, data)
+    }
+
+    /// `x & false` is written out, so that the steps after it have a condition to name. `cleanup` folds it.
+    fn would_drop_a_value(&self, data: &InstData) -> bool {
+        let numbers = || data.arguments().filter_map(|value| self.function.int(value));
+        match data.opcode {
+            Opcode::Binary(op) if numbers().count() == 1 => {
+                let width = self.width_of(data.operands[0].value);
+                !numbers().any(|bits| arithmetic::is_neutral(op, bits, width))
+            }
+            _ => false,
+        }
     }
 
     fn with_unsigned_operands(&mut self, mut data: InstData) -> InstData {

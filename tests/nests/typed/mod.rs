@@ -213,7 +213,11 @@ impl Subject {
                 .map(|()| None);
         }
         count("helped by the remedy");
-        count(if is_legal && code != "reversed-dependence" { "jammed" } else { "illegal, jammed after the remedy" });
+        count(if is_legal && code != "reversed-dependence" {
+            "jammed"
+        } else {
+            "illegal, jammed after the remedy"
+        });
         Ok(Some(text(&reply["output"]).into()))
     }
 

@@ -1,6 +1,6 @@
-// The blocks and edges that `clone` is given: how clicks change them, and how they are spelled.
+// The blocks and edges that `clone` is given: how clicks change them, and the pass that they make.
 import type { Preset } from "../engine/protocol";
-import { type Pass, parameterOf, quoted, splitOutsideQuotes, unquoted } from "../state/pipeline";
+import type { Pass } from "../state/pipeline";
 
 export type Edge = [from: string, to: string];
 export type Sets = Omit<Preset, "name"> & { on?: string };
@@ -58,26 +58,11 @@ export function haveSameMembers(a: Sets, b: Sets): boolean {
 }
 
 export function clonePass(sets: Sets): Pass {
-  const parameters: Pass["parameters"] = { blocks: sets.blocks.map(quoted).join("+") };
-  for (const set of EDGE_SETS.filter((it) => sets[it].length > 0))
-    parameters[set] = sets[set].map((edge) => edge.map(quoted).join(":")).join("+");
-  if (sets.on && needsBranch(sets)) parameters.on = quoted(sets.on);
+  const parameters: Pass["parameters"] = { blocks: sets.blocks };
+  for (const set of EDGE_SETS) if (sets[set].length > 0) parameters[set] = sets[set];
+  if (sets.on && needsBranch(sets)) parameters.on = sets.on;
   return { name: "clone", parameters };
 }
 
-export function setsOf(pass: Pass): Sets {
-  const list = (key: string) => splitOutsideQuotes(parameterOf(pass, key), "+");
-  const bare = (name: string) => unquoted(name.trim().replace(/^%/, ""));
-  const edges = (key: EdgeSet) =>
-    list(key).map((edge): Edge => {
-      const [from = "", to = ""] = splitOutsideQuotes(edge, ":").map(bare);
-      return [from, to];
-    });
-  return {
-    blocks: list("blocks").map(bare),
-    incoming: edges("incoming"),
-    original: edges("original"),
-    copy: edges("copy"),
-    on: bare(parameterOf(pass, "on")),
-  };
-}
+/** The parameters of `clone` are its sets. */
+export const setsOf = (pass: Pass): Sets => ({ ...NO_SETS, on: "", ...pass.parameters });

@@ -6,9 +6,13 @@ import { Camera } from "../graph/camera";
 import { lineAt } from "../graph/lines";
 import { light, pointedAt } from "../graph/pointing";
 import type { Side } from "../run/execution";
+import { isForced as isForcedPass } from "../state/forcing";
 import { ErrorText } from "../ui/ErrorText";
+import { Exhibits } from "./Exhibits";
+import { Forced } from "./Forced";
 import { watchTheme } from "./host-theme";
 import { Panes } from "./Panes";
+import { PlaygroundLink } from "./PlaygroundLink";
 import { Printed } from "./Printed";
 import type { Session } from "./session";
 import { Telling } from "./Telling";
@@ -40,11 +44,9 @@ export function Embed({ session, root }: Props) {
   const theme =
     settings?.theme === "dark" || settings?.theme === "light" ? settings.theme : hostTheme.value;
   const isEditing = showsSource.value && settings?.editable === true;
+  // The editor is larger than all the rest of the script.
   const editor = useLazy(() => import("./EditorPane"), isEditing);
-  const exhibits = useLazy(() => import("./Exhibits"), Boolean(frame?.step?.exhibit));
-  const link = useLazy(() => import("./PlaygroundLink"), Boolean(frame && settings?.playground));
-  const isForced = frame?.analysis.passes.some((it) => "force" in it.parameters) ?? false;
-  const forced = useLazy(() => import("./Forced"), isForced);
+  const isForced = frame?.analysis.passes.some(isForcedPass) ?? false;
   // Until there is something to show, the fallback stays.
   if (!frame && !error) return null;
 
@@ -98,8 +100,8 @@ export function Embed({ session, root }: Props) {
           </button>
           {settings?.playground && (
             <span class="link">
-              {link && frame && (
-                <link.PlaygroundLink session={session} frame={frame} base={settings.playground} />
+              {frame && (
+                <PlaygroundLink session={session} frame={frame} base={settings.playground} />
               )}
             </span>
           )}
@@ -109,9 +111,7 @@ export function Embed({ session, root }: Props) {
           {showsSource.value && !(isEditing && editor) && <Listing session={session} />}
           <div class="stage">
             <Panes session={session} camera={camera} theme={theme} front={front.value} />
-            {exhibits && frame && (
-              <exhibits.Exhibits session={session} frame={frame} theme={theme} root={root} />
-            )}
+            {frame && <Exhibits session={session} frame={frame} theme={theme} />}
             <div class="status">
               {error && (
                 <p class="message error" role="alert">
@@ -127,18 +127,16 @@ export function Embed({ session, root }: Props) {
             </div>
           </div>
         </div>
-        {frame && isForced && forced && <forced.Forced session={session} frame={frame} />}
+        {frame && isForced && <Forced session={session} frame={frame} />}
         {frame ? (
-          <Telling session={session} frame={frame} root={root} />
+          <Telling session={session} frame={frame} />
         ) : (
           isEditing && <div class="telling blank" />
         )}
       </section>
       {frame && (
         <Printed frame={frame}>
-          {exhibits && (
-            <exhibits.Exhibits session={session} frame={frame} theme="light" root={root} />
-          )}
+          <Exhibits session={session} frame={frame} theme="light" />
         </Printed>
       )}
     </>

@@ -1,4 +1,4 @@
-// What an embed loads when a pass is forced: the warning, and the check's verdict on the result.
+// When a pass is forced: the warning, and the check's verdict on the result.
 import { FinishedVerdict } from "../run/Verdict";
 import type { Frame } from "../state/frame";
 import { ForcedWarning } from "../ui/ForcedWarning";

@@ -23,7 +23,11 @@ export function Panes({ session, camera, theme, front }: Props) {
         const frame = session.lastFrame.value;
         if (!frame) return;
         const isNewSubject = framed.peek()?.analysis.job.pipeline !== frame.analysis.job.pipeline;
-        camera.follow([frame.before, frame.after], isNewSubject, frame.step?.phase === "verify");
+        camera.follow(
+          [frame.before, frame.after],
+          isNewSubject,
+          frame.step?.purpose === "concludes",
+        );
         framed.value = frame;
       }),
     [session, camera, framed],

@@ -1,4 +1,4 @@
-// The link to the same step in the playground. It loads after the first picture.
+// The link to the same step in the playground.
 import type { Frame } from "../state/frame";
 import { writeLink } from "../state/link";
 import { landingAt } from "../state/position";

@@ -1,23 +1,22 @@
 // What an embed says about its step, and the controls that move on.
+import { Quiz } from "../exercise/Quiz";
+import { Score } from "../exercise/Score";
 import { type Frame, stepKey } from "../state/frame";
 import { following, preceding } from "../state/position";
 import { Explanation, NoStep, PartsButton } from "../ui/Explanation";
 import { PLAY_INTERVAL_MS, Transport } from "../ui/Transport";
 import type { Session } from "./session";
-import { useLazy } from "./useLazy";
 
 interface Props {
   session: Session;
   frame: Frame;
-  root: ShadowRoot;
 }
 
-export function Telling({ session, frame, root }: Props) {
+export function Telling({ session, frame }: Props) {
   const { exercise } = session;
   const { step, position, questions, analysis } = frame;
   const { steps } = analysis.trace;
   const isExercise = exercise.isOn.value;
-  const asking = useLazy(() => import("./asking").then((it) => it.styledIn(root)), isExercise);
   if (steps.length === 0)
     return analysis.work.passes.length === 0 ? null : (
       <div class="telling">
@@ -31,7 +30,7 @@ export function Telling({ session, frame, root }: Props) {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="explanation" aria-live="polite" aria-atomic="true" tabIndex={0}>
         {questions ? (
-          asking && <asking.Quiz key={stepKey(frame)} questions={questions} exercise={exercise} />
+          <Quiz key={stepKey(frame)} questions={questions} exercise={exercise} />
         ) : step ? (
           <Explanation frame={frame} step={step} />
         ) : (
@@ -46,7 +45,7 @@ export function Telling({ session, frame, root }: Props) {
         isAtEnd={!following(position, steps) && !questions}
       >
         {isExercise ? (
-          asking && <asking.Score exercise={exercise} />
+          <Score exercise={exercise} />
         ) : (
           <input
             type="range"

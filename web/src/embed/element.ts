@@ -34,9 +34,9 @@ declare global {
 }
 
 /** Does nothing on a server, or if another copy of the script came first. */
-export function defineElement(load: () => Promise<MakeStepper>): void {
+export function defineElement(setUp: () => MakeStepper): void {
   if (typeof customElements === "undefined" || customElements.get("loop-scope")) return;
-  const element = elementClass(load);
+  const element = elementClass(setUp);
   reflect(element.prototype);
   customElements.define("loop-scope", element);
 }
@@ -69,7 +69,8 @@ const parsed = () =>
   document.readyState === "loading" &&
   new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
 
-function elementClass(load: () => Promise<MakeStepper>) {
+function elementClass(setUp: () => MakeStepper) {
+  const makeStepper = setUp();
   const waiting = new Set<LoopScope>();
   const lookout = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries)
@@ -195,7 +196,7 @@ function elementClass(load: () => Promise<MakeStepper>) {
     };
 
     async #start(): Promise<void> {
-      const [makeStepper] = await Promise.all([load(), parsed()]);
+      await parsed();
       if (!this.isConnected || this.#hide) return;
       if (!this.#stepper) {
         this.#stepper = makeStepper(this.#announce);

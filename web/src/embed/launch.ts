@@ -1,11 +1,11 @@
 // Starts the engine of embeds in the best place that the host page allows.
 import type { Channel } from "../engine/client";
 import { fetchWasm } from "../engine/fetch-wasm";
+import { startInPage } from "../engine/in-page";
 
 export interface EngineFiles {
-  /** The addresses of `worker`, `core` and each other part. */
-  parts: Record<string, string>;
-  whole: string;
+  worker: string;
+  wasm: string;
 }
 
 /** A worker's script must be of the page's origin, but that script may import another. */
@@ -16,11 +16,10 @@ function workerScript(url: string): string {
   );
 }
 
-function startWorker(parts: Record<string, string>): Promise<Channel> {
-  const script = workerScript(parts.worker ?? "");
-  return new Promise<Channel>((resolve, reject) => {
+function startWorker(url: string): Promise<Worker> {
+  const script = workerScript(url);
+  return new Promise<Worker>((resolve, reject) => {
     const worker = new Worker(script);
-    worker.postMessage(parts);
     worker.onmessage = () => resolve(worker);
     worker.onerror = (event) => {
       event.preventDefault();
@@ -29,21 +28,33 @@ function startWorker(parts: Record<string, string>): Promise<Channel> {
   }).finally(() => URL.revokeObjectURL(script));
 }
 
-export function launch({ parts, whole }: EngineFiles): Channel {
-  const started = startWorker(parts)
-    .catch(async () => (await import("../engine/in-page")).startInPage(fetchWasm(whole)))
-    .then((inner) => {
-      inner.onmessage = (event) => channel.onmessage?.(event);
-      inner.onerror = (event) => channel.onerror?.(event);
-      return inner;
-    });
+async function start(files: EngineFiles): Promise<Channel> {
+  const [worker, wasm] = await Promise.allSettled([
+    startWorker(files.worker),
+    fetchWasm(files.wasm),
+  ]);
+  if (wasm.status === "rejected") {
+    if (worker.status === "fulfilled") worker.value.terminate();
+    throw wasm.reason;
+  }
+  if (worker.status === "rejected") return startInPage(Promise.resolve(wasm.value));
+  worker.value.postMessage(wasm.value, [wasm.value]);
+  return worker.value;
+}
+
+export function launch(files: EngineFiles): Channel {
+  const started = start(files).then((inner) => {
+    inner.onmessage = (event) => channel.onmessage?.(event);
+    inner.onerror = (event) => channel.onerror?.(event);
+    return inner;
+  });
   const channel: Channel = {
     onmessage: null,
     onerror: null,
     postMessage: (request) =>
       started.then(
         (inner) => inner.postMessage(request),
-        () => channel.onerror?.(new ErrorEvent("error")),
+        (cause) => channel.onerror?.(new ErrorEvent("error", { message: String(cause) })),
       ),
     terminate: () =>
       started.then(

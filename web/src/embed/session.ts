@@ -5,9 +5,10 @@ import type { ErrorDetails, Section } from "../engine/protocol";
 import { type Analysis, analyseAsWritten } from "../state/analysis";
 import { decode } from "../state/decode";
 import { type Work, withWork } from "../state/document";
+import { analyse } from "../state/fitting";
 import { type Frame, type FrameRequest, fetchFrame } from "../state/frame";
 import { whenChanged } from "../state/latest";
-import { readPipeline } from "../state/pipeline";
+import { unread } from "../state/pipeline";
 import type { Landing, Position } from "../state/position";
 import { BEFORES, DEFAULT_VIEW, DETAILS, oneOf } from "../state/view";
 import { Workbench } from "../state/workbench";
@@ -82,7 +83,7 @@ export class Session extends Workbench {
 
   protected async analyse(work: Work, previous?: Analysis): Promise<Analysis> {
     if (work.origin?.kind === "authored") return analyseAsWritten(this.engine, work);
-    return (await import("../state/fitting")).analyse(this.engine, work, previous);
+    return analyse(this.engine, work, previous);
   }
 
   protected fetchFrame(request: FrameRequest, previous?: Frame): Promise<Frame> {
@@ -109,7 +110,7 @@ export class Session extends Workbench {
       source: wanted.source ?? (await fetchSource(this.engine, src ?? "")),
       dump: dump === undefined ? undefined : Number(dump),
       function: wanted.function,
-      passes: readPipeline(wanted.pipeline ?? ""),
+      passes: unread(wanted.pipeline ?? ""),
       origin: { kind: "authored", loop: wanted.loop },
     };
     if (!isCurrent()) return;
@@ -146,7 +147,7 @@ export class Session extends Workbench {
     const doc = this.doc.peek();
     if (!doc) return;
     const { source, dump } = doc.work;
-    const passes = doc.work.passes.map((it) => ({ ...it, loop: undefined }));
+    const passes = doc.work.passes.map((pass) => ({ ...pass, loop: undefined }));
     const work: Work = { source, dump, function: name, passes, origin: { kind: "authored", loop } };
     this.#reporting(() => this.commit(withWork(doc, work), { pass: 0 }));
   }

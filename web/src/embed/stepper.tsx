@@ -1,9 +1,11 @@
 // Makes the live stepper behind each element. All of them share one engine.
 import { render } from "preact";
 import { type Channel, Engine } from "../engine/client";
+import quizStyle from "../exercise/quiz.css?text";
 import type { MakeStepper } from "./contract";
 import { Embed } from "./Embed";
 import style from "./embed.css?text";
+import exhibitStyle from "./exhibits.css?text";
 import { countsOf, Session } from "./session";
 import { adopt } from "./sheets";
 
@@ -29,7 +31,7 @@ export function steppersOn(startEngine: () => Channel, playground?: string): Mak
       previous: session.previous,
       show(holder) {
         const root = holder.getRootNode();
-        adopt(root, style);
+        for (const sheet of [style, exhibitStyle, quizStyle]) adopt(root, sheet);
         if (root instanceof ShadowRoot) render(<Embed session={session} root={root} />, holder);
         return () => {
           session.isPlaying.value = false;

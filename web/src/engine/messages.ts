@@ -4,6 +4,7 @@ import type * as Api from "./protocol.js";
 /** The reply to each operation. */
 export interface Replies {
   passes: Api.PassesReply;
+  pipeline: Api.PipelineReply;
   functions: Api.FunctionsReply;
   loops: Api.LoopsReply;
   opt: Api.OptReply;

@@ -1,5 +1,7 @@
 // Generated from the Rust types by src/api/typescript.rs.
 
+export type ArgumentValue = true | number | string | Array<string> | Array<[string, string]>;
+
 export type Arrow = { 
 /**
  * Places in `cells`.
@@ -90,7 +92,7 @@ export type Coverages = { before: Coverage, after: Coverage, };
 
 export type CycleInfo = { blocks: Array<string>, entries: Array<string>, };
 
-export type Dependence = { 
+export type DependenceRow = { 
 /**
  * The access that comes first, and the one that comes second. Names stand between backticks.
  */
@@ -198,7 +200,7 @@ spelling: string, summary: string,
 /**
  * It must be told which blocks or which value.
  */
-needsNames: boolean, };
+needsNames: boolean, parameters: Array<ParameterInfo>, };
 
 export type Format = "svg" | "dot" | "figure";
 
@@ -280,11 +282,34 @@ verifyEach?: boolean, source: string, pipeline?: string, function?: string, loop
  */
 dump?: number, };
 
+export type ParameterInfo = { key: string, kind: "word" | "number" | "value" | "blocks" | "edges", 
+/**
+ * Of a number.
+ */
+default: number | null, };
+
 export type PassInfo = { name: string, summary: string, defaultCount: number | null, 
 /**
  * It visits a whole function, and takes no `loop`.
  */
 actsOnFunction: boolean, forms: Array<FormInfo>, };
+
+/**
+ * One pass of a pipeline. Its names have no `%` and no quotes.
+ */
+export type PassUse = { 
+/**
+ * All of its text, if it has a fault.
+ */
+name: string, 
+/**
+ * In the order of its form, with defaults filled in.
+ */
+parameters: { [key in string]: ArgumentValue }, loop: string | null, 
+/**
+ * Why it is not understood.
+ */
+fault: string | null, };
 
 export type PassesReply = { passes: Array<PassInfo>, };
 
@@ -341,6 +366,8 @@ input?: boolean, detail?: Detail,
  */
 collapsed?: Array<string>, };
 
+export type PipelineReply = { passes: Array<PassUse>, };
+
 /**
  * A place in a picture.
  */
@@ -355,6 +382,8 @@ export type Preset = { name: string, blocks: Array<string>,
  * Each edge is its two ends.
  */
 incoming: Array<[string, string]>, original: Array<[string, string]>, copy: Array<[string, string]>, };
+
+export type Purpose = "works" | "opens" | "concludes" | "undoes";
 
 /**
  * It can be answered from the picture before the step. Names stand between backticks.
@@ -396,7 +425,7 @@ export type RepairInfo = { code: string, message: string,
  */
 line: number, };
 
-export type Request = { "op": "passes" } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -510,7 +539,7 @@ assumed: Array<string>,
 /**
  * In the original order of execution.
  */
-cells: Array<Cell>, arrows: Array<Arrow>, dependences: Array<Dependence>, };
+cells: Array<Cell>, arrows: Array<Arrow>, dependences: Array<DependenceRow>, };
 
 export type Span = { text: string, 
 /**
@@ -526,7 +555,15 @@ export type Stage = "fore" | "sub" | "aft";
 
 export type Status = "applied" | "unchanged" | "refused";
 
-export type StepInfo = { phase: string, title: string, 
+export type StepInfo = { phase: string, 
+/**
+ * The phase in words.
+ */
+shortTitle: string, purpose: Purpose, 
+/**
+ * What each of `parts` is about, such as `edge`.
+ */
+partName: string, title: string, 
 /**
  * Names stand between backticks.
  */

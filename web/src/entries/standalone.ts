@@ -9,6 +9,5 @@ async function engineBytes(): Promise<BufferSource> {
   return (await fetch(`data:application/wasm;base64,${base64}`)).arrayBuffer();
 }
 
-const makeStepper = steppersOn(() => startInPage(engineBytes()));
-defineElement(async () => makeStepper);
+defineElement(() => steppersOn(() => startInPage(engineBytes())));
 fillWindow();

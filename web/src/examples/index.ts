@@ -2,7 +2,7 @@
 import sources from "example-sources";
 import type { Dialect } from "../engine/protocol";
 import type { Work } from "../state/document";
-import { readPipeline } from "../state/pipeline";
+import { unread } from "../state/pipeline";
 import type { Landing } from "../state/position";
 
 export interface Example {
@@ -23,7 +23,7 @@ function example(
   const source = sources[file];
   if (source === undefined) throw new Error(`There is no example file ${file}.`);
   const language = file.endsWith(".c") ? "c" : file.endsWith(".ll") ? "llvm" : "spirv";
-  return { title, question, language, work: { source, passes: readPipeline(pipeline) }, start };
+  return { title, question, language, work: { source, passes: unread(pipeline) }, start };
 }
 
 /** A pass that has only one step is told part by part, so that there is something to step through. */

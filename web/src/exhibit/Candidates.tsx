@@ -1,7 +1,7 @@
 // The conditions that could be unswitched, with their costs. A click takes another one.
 import type { CandidateRow } from "../engine/protocol";
 import type { Frame } from "../state/frame";
-import { type Pass, quoted } from "../state/pipeline";
+import type { Pass } from "../state/pipeline";
 import type { Landing } from "../state/position";
 import { Prose } from "../ui/Prose";
 
@@ -40,7 +40,7 @@ export function Candidates({ onRerun, frame: { analysis, step, position }, budge
         <tbody>
           {rows.map((row, index) => {
             const on = canChoose ? row.on : null;
-            const choose = on === null ? undefined : () => rerun({ on: quoted(on) });
+            const choose = on === null ? undefined : () => rerun({ on });
             return <Row key={index} row={row} onChoose={choose} />;
           })}
         </tbody>

@@ -1,5 +1,5 @@
 // What the arrows of an iteration space mean, and each dependence with its vector.
-import type { Dependence, Space } from "../engine/protocol";
+import type { DependenceRow, Space } from "../engine/protocol";
 import { Prose } from "../ui/Prose";
 
 const KINDS: Record<string, string> = {
@@ -8,7 +8,7 @@ const KINDS: Record<string, string> = {
   output: "write, then write",
 };
 
-function verdictOf({ isHarmful, isAssumed, kind }: Dependence, { arrows }: Space): string {
+function verdictOf({ isHarmful, isAssumed, kind }: DependenceRow, { arrows }: Space): string {
   if (!isHarmful) return "✓ Kept";
   if (isAssumed) return "? Not ruled out";
   const isSeen = arrows.some((it) => it.isReversed && it.kind === kind);

@@ -1,7 +1,9 @@
 // One pan and zoom for both graphs. It follows the steps until the user takes over.
+
 import { signal } from "@preact/signals";
 import type { Picture } from "../engine/protocol";
 import { type Box, contains, grown, overlaps, union } from "./box";
+import { watchGestures } from "./gestures";
 import { isDrawnWhole, type Sight } from "./sight";
 import { FARTHEST, NEAREST, type Transform } from "./transform";
 
@@ -47,13 +49,11 @@ export class Camera {
   attach(view: SVGSVGElement, lens: SVGGElement, isBefore = false): () => void {
     const attached: View = { lens, isBefore };
     this.#views.set(view, attached);
-    import("./gestures").then(({ watchGestures }) => {
-      attached.startGesturesFrom = watchGestures(view, this.isGuest, (transform) => {
-        this.#isManual = true;
-        this.#set(transform, false);
-      });
-      attached.startGesturesFrom(this.#transform);
+    attached.startGesturesFrom = watchGestures(view, this.isGuest, (transform) => {
+      this.#isManual = true;
+      this.#set(transform, false);
     });
+    attached.startGesturesFrom(this.#transform);
     const observer = new ResizeObserver(() => {
       this.#measure();
       this.#frame(false);
@@ -191,8 +191,8 @@ export class Camera {
   #revealing({ k, x, y }: Transform, [left, top, boxWidth, boxHeight]: Box): Transform {
     const [width, height] = this.#size;
     // When both ends cannot be seen, the start wins.
-    const along = (offset: number, start: number, length: number, room: number) =>
-      Math.max(Math.min(offset, room - MARGIN - (start + length) * k), MARGIN - start * k);
+    const along = (offset: number, start: number, length: number, available: number) =>
+      Math.max(Math.min(offset, available - MARGIN - (start + length) * k), MARGIN - start * k);
     return {
       k,
       x: boxWidth * k > width - 2 * MARGIN ? x : along(x, left, boxWidth, width),

@@ -1,4 +1,4 @@
-// Dragging, pinching and the wheel. An embed loads this after its first picture.
+// Dragging, pinching and the wheel.
 import { select } from "d3-selection";
 import { type D3ZoomEvent, ZoomTransform, zoom } from "d3-zoom";
 import { FARTHEST, NEAREST, type Transform } from "./transform";

@@ -9,7 +9,7 @@ import type {
   TreeNode,
 } from "../engine/protocol";
 import type { Work } from "./document";
-import { namesLine, type Pass, spellPipeline } from "./pipeline";
+import { namesLine, type Pass, readPasses, spellPipeline } from "./pipeline";
 
 export interface Loop extends TreeNode {
   /** Where it starts in the source. */
@@ -71,7 +71,8 @@ export async function analyseAsWritten(engine: Engine, work: Work): Promise<Anal
   const asked = { source, dump, function: work.function, loop };
   const chosen = functionToShow(await engine.call({ op: "functions", ...asked }));
   const job = { ...asked, function: chosen.name, pipeline: spellPipeline(work.passes) };
-  const [contents, trace] = await Promise.all([
+  const [passes, contents, trace] = await Promise.all([
+    readPasses(engine, work.passes),
     engine.call({ op: "functions", source, dump }),
     engine.call({ op: "trace", ...job }),
   ]);
@@ -79,7 +80,7 @@ export async function analyseAsWritten(engine: Engine, work: Work): Promise<Anal
     source,
     dump,
     function: chosen.name,
-    passes: withHeaders(work.passes, job, trace),
+    passes: withHeaders(passes, job, trace),
   };
   const unchanged = { waiting: [], slips: [], isReplaced: false };
   return { ...contents, ...found, ...unchanged, work: found, loops: loopsOf(chosen), job, trace };

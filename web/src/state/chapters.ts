@@ -18,8 +18,7 @@ export function chaptersOf(steps: StepInfo[], result: number): Chapter[] {
   for (const [index, step] of steps.entries()) {
     if (step.result !== result) continue;
     const last = chapters.at(-1);
-    if (last?.kind === step.chapter && step.phase !== "clone-blocks")
-      last.steps.push({ step, index });
+    if (last?.kind === step.chapter && step.purpose !== "opens") last.steps.push({ step, index });
     else chapters.push({ kind: step.chapter, steps: [{ step, index }] });
   }
   return chapters;

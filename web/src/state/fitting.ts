@@ -5,7 +5,7 @@ import { type Analysis, functionToShow, type Loop, loopsOf, withHeaders } from "
 import type { Work } from "./document";
 import { follow } from "./following";
 import { shortName } from "./forms";
-import { FIRST_PASS, type Pass, spellPipeline } from "./pipeline";
+import { FIRST_PASS, type Pass, readPasses, spellPipeline } from "./pipeline";
 
 const MISNAMED = ["unknown-loop", "unknown-block", "bad-pipeline"];
 
@@ -15,7 +15,8 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
   const isRead = previous?.source === source && previous.work.dump === work.dump;
   const contents = isRead ? previous : await read(engine, work, previous?.source === source, slips);
   functionToShow(contents);
-  const followed = await follow(engine, work, work.passes);
+  const asked = await readPasses(engine, work.passes);
+  const followed = await follow(engine, work, asked);
   // Only the user's own typing can bring a loop back, so only then is a pass kept waiting.
   const mayWait = work.namedIn !== undefined && !work.origin && !followed.isReplaced;
   let chosen = functionToShow(contents, followed.function ?? undefined);
@@ -25,12 +26,12 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
     slips.push(...(await faultOf(engine, { ...base, function: work.function })));
 
   const hasLostLoop = (index: number) =>
-    followed.passes[index]?.loop === "" && work.passes[index]?.loop !== "";
+    followed.passes[index]?.loop === "" && asked[index]?.loop !== "";
   const wanted = followed.passes.map((it, index) =>
     mayWait && hasLostLoop(index) ? undefined : it,
   );
   const fitter = new Fitter(engine, base, loopsOf(chosen), mayWait);
-  const { passes: fitted, trace } = await fitter.trace(wanted, work.passes);
+  const { passes: fitted, trace } = await fitter.trace(wanted, asked);
   const job = fitter.jobFor(fitted);
   const passes = withHeaders(fitted, job, trace);
   const { waiting } = fitter;

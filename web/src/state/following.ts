@@ -1,25 +1,26 @@
 // Takes the names in passes through an edit of the source.
 import { detailsOf, type Engine } from "../engine/client";
-import type { Followed } from "../engine/protocol";
+import type { ArgumentValue, Followed } from "../engine/protocol";
 import type { Work } from "./document";
-import { type Pass, quoted, unquoted } from "./pipeline";
+import type { Pass } from "./pipeline";
 
-/** A name in a parameter's value, where `+` and `:` join several. */
-const NAME = /(?:"[^"]*"|[^"+:])+/g;
-
-const bare = (spelled: string) => unquoted(spelled.trim().replace(/^%/, ""));
+/** Every string in an argument is the name of a block or a value. */
+function withNames<T extends ArgumentValue>(value: T, replace: (name: string) => string): T {
+  if (Array.isArray(value)) return value.map((member) => withNames(member, replace)) as T;
+  return typeof value === "string" ? (replace(value) as T) : value;
+}
 
 /** Undefined if `rename` says that one of its blocks or values is gone. A loop that is gone gets the empty name. */
 function renamed(pass: Pass, rename: (name: string) => string | null): Pass | undefined {
   let isWhole = true;
-  const replace = (spelled: string) => {
-    const name = rename(bare(spelled));
+  const replace = (old: string) => {
+    const name = rename(old);
     isWhole &&= name !== null;
-    return quoted(name ?? "");
+    return name ?? "";
   };
   const parameters = Object.entries(pass.parameters).map(([key, value]) => [
     key,
-    value === true || key === "count" ? value : value.replace(NAME, replace),
+    withNames(value, replace),
   ]);
   const loop = pass.loop && (rename(pass.loop) ?? "");
   return isWhole

@@ -1,7 +1,7 @@
 // What a user can do about a rule that stopped a pass: break it, or first remove the obstacle.
 import type { Engine } from "../engine/client";
 import type { Analysis } from "./analysis";
-import { type Pass, readPass, spellPipeline } from "./pipeline";
+import { type Pass, readPasses, spellPipeline, unread } from "./pipeline";
 
 export const isForced = ({ parameters }: Pass) => "force" in parameters;
 
@@ -28,7 +28,8 @@ export async function remedied(
     const { functions } = await engine.call({ op: "functions", ...job });
     return functions[0]?.loops.map((loop) => loop.name) ?? [];
   };
-  const prepared = [...earlier, { ...readPass(remedy), loop: pass.loop }];
+  const remedies = await readPasses(engine, unread(remedy));
+  const prepared = [...earlier, ...remedies.map((first) => ({ ...first, loop: pass.loop }))];
   const [old, now] = await Promise.all([headersAfter(earlier), headersAfter(prepared)]);
   // Outer loops are listed first, so the first new one is the copy of the whole nest.
   return [...prepared, { ...pass, loop: now.find((it) => !old.includes(it)) ?? pass.loop }];

@@ -2,7 +2,7 @@
 import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
 import { argumentsFromWords } from "../run/fields";
 import type { Answers, Doc, Work } from "./document";
-import { readPipeline, spellPipeline } from "./pipeline";
+import { spellPipeline, unread } from "./pipeline";
 import type { Landing } from "./position";
 import {
   BEFORES,
@@ -141,7 +141,7 @@ export function readLink(hash: string, isOwn = false): Saved {
       isBinary: fields.has(`${prefix}binary`),
       dump: ordinal(`${prefix}dump`),
       function: fields.get(`${prefix}function`) ?? undefined,
-      passes: readPipeline(fields.get(`${prefix}pipeline`) ?? ""),
+      passes: unread(fields.get(`${prefix}pipeline`) ?? ""),
       namedIn: isOwn ? unpack(`${prefix}named-in`) : undefined,
       origin: isOwn && fields.has(`${prefix}opened`) ? { kind: "opened" } : undefined,
     };
@@ -157,7 +157,7 @@ export function readLink(hash: string, isOwn = false): Saved {
       arguments:
         words.length === 0 ? undefined : version === "1" ? argumentsFromWords(words) : named(),
       answers: readAnswers(fields),
-      cloning: fields.has("cloning") ? readPipeline(fields.get("cloning") ?? "") : undefined,
+      cloning: fields.has("cloning") ? unread(fields.get("cloning") ?? "") : undefined,
     },
     landing: { step: fields.get("step") ?? undefined, part: part && part - 1 },
     view: {

@@ -38,11 +38,11 @@ function write(): void {
       if (fitsInAddress(link, doc)) storage.setItem(PREFIX + draft, JSON.stringify({ time, link }));
     }
     const programs = new Set<string>();
-    let room = MOST_CHARACTERS;
+    let charactersLeft = MOST_CHARACTERS;
     for (const { key, link } of stored(storage)) {
       programs.add(textsOf(link));
-      if (programs.size > MOST_KEPT || link.length > room) storage.removeItem(key);
-      else room -= link.length;
+      if (programs.size > MOST_KEPT || link.length > charactersLeft) storage.removeItem(key);
+      else charactersLeft -= link.length;
     }
   });
   unwritten.clear();

@@ -19,10 +19,10 @@ interface Reload<T> {
 
 /** The nearest come first. */
 function asLinks(entries: Entry[]): string[] {
-  let room = MOST_CHARACTERS;
+  let charactersLeft = MOST_CHARACTERS;
   const kept = entries.filter(({ doc }) => {
-    room -= doc.work.source.length + (doc.edited?.text.length ?? 0);
-    return room >= 0;
+    charactersLeft -= doc.work.source.length + (doc.edited?.text.length ?? 0);
+    return charactersLeft >= 0;
   });
   return kept.map((entry) => writeOwnLink({ ...entry, view: DEFAULT_VIEW }));
 }

@@ -10,7 +10,7 @@ import { type Form, formOf, formsOf } from "./forms";
 import type { Frame, FrameRequest } from "./frame";
 import type { Saved } from "./link";
 import { Lookahead } from "./lookahead";
-import { FIRST_PASS, type Pass } from "./pipeline";
+import { FIRST_PASS, hasUnread, type Pass, readPasses } from "./pipeline";
 import type { Landing } from "./position";
 import type { Scout } from "./scout";
 import { DEFAULT_VIEW, type PanelName, type ViewOptions } from "./view";
@@ -27,7 +27,10 @@ export class Store extends Workbench {
     const panel = this.panel.value;
     return panel && panel !== "checklist" ? ["invariants", panel] : ["invariants"];
   });
-  readonly cloning = computed(() => this.doc.value?.cloning);
+  readonly cloning = computed(() => {
+    const cloning = this.doc.value?.cloning;
+    return hasUnread(cloning) ? undefined : cloning;
+  });
   /** Lines of the C source: the one that the pointer is on, or on whose code, and the editor's cursor's. */
   readonly hoveredLine = signal<number | undefined>(undefined);
   readonly cursorLine = signal<number | undefined>(undefined);
@@ -80,11 +83,30 @@ export class Store extends Workbench {
   protected async analyse(work: Work, previous?: Analysis): Promise<Analysis> {
     if (this.forms.peek().length === 0)
       this.forms.value = formsOf((await this.engine.call({ op: "passes" })).passes);
+    await this.#readOtherPipelines();
     const analysis = await analyse(this.engine, work, previous);
     if (work.namedIn !== undefined && analysis.work !== work) await this.#followCloning(work);
     if (analysis.slips.length > 0 && work === this.work.peek())
       this.notice.value = analysis.slips.map((it) => it.replace(/[^?]$/, "$&.")).join(" ");
     return analysis;
+  }
+
+  /** A link may hold two more than the work's own. */
+  async #readOtherPipelines(): Promise<void> {
+    const { cloning, edited } = this.doc.peek() ?? {};
+    if (!hasUnread(cloning) && !hasUnread(edited?.from.passes)) return;
+    const readCloning = cloning && (await readPasses(this.engine, cloning));
+    const from = edited && {
+      ...edited.from,
+      passes: await readPasses(this.engine, edited.from.passes),
+    };
+    const doc = this.doc.peek();
+    if (!doc || doc.cloning !== cloning || doc.edited !== edited) return;
+    this.history.amend({
+      ...doc,
+      cloning: readCloning,
+      edited: edited && from && { ...edited, from },
+    });
   }
 
   async #followCloning(work: Work): Promise<void> {
@@ -201,7 +223,8 @@ export class Store extends Workbench {
 
   /** Takes the last pass to another function, where the blocks and values that it names mean nothing. */
   chooseFunction(name: string, loop = ""): void {
-    const last = this.work.peek()?.passes.at(-1) ?? FIRST_PASS;
+    const passes = this.work.peek()?.passes;
+    const last = (hasUnread(passes) ? undefined : passes?.at(-1)) ?? FIRST_PASS;
     const form = formOf(this.forms.peek(), last);
     const pass = form?.needsNames ? FIRST_PASS : unforced(last);
     this.choose([form?.actsOnFunction && !form.needsNames ? pass : { ...pass, loop }], {}, name);

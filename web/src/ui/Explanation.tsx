@@ -73,17 +73,6 @@ export function NoStep({ frame: { analysis } }: { frame: Frame }) {
   );
 }
 
-const PART_NAMES: Record<string, string> = {
-  "remap-edges": "edge",
-  "close-ssa": "value",
-  canonicalize: "block",
-  restructure: "change",
-  hoist: "line",
-  "replace-loads": "local",
-  "fold-constants": "value",
-  "repair-ssa": "value",
-};
-
 interface PartsProps {
   step: StepInfo;
   position: Position;
@@ -92,7 +81,6 @@ interface PartsProps {
 
 export function PartsButton({ step, position, onGo }: PartsProps) {
   if (step.parts.length <= 1) return null;
-  const part = PART_NAMES[step.phase] ?? (/phis|clean-up/.test(step.phase) ? "phi" : "part");
   return (
     <button
       type="button"
@@ -100,7 +88,7 @@ export function PartsButton({ step, position, onGo }: PartsProps) {
       aria-pressed={position.part !== undefined}
       onClick={() => onGo(withPartsToggled(position))}
     >
-      Go {part} by {part}
+      Go {step.partName} by {step.partName}
     </button>
   );
 }

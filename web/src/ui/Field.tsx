@@ -8,7 +8,7 @@ const MOST = 1_000_000;
 
 interface Props {
   store: Store;
-  kind: "count" | "value";
+  kind: "number" | "value";
   /** Left out, a label around it names it. */
   label?: string;
   entry: string;
@@ -41,7 +41,7 @@ export function Field({ store, kind, label, entry, onEntry }: Props) {
     if (input && (input !== document.activeElement || entry !== shown.current)) input.value = entry;
     if (input) shown.current = entry;
   };
-  if (kind === "count")
+  if (kind === "number")
     return <input {...shared} ref={follow} type="number" required min={1} max={MOST} />;
   return (
     <>

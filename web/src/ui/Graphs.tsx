@@ -51,7 +51,7 @@ export function Graphs(props: Props) {
         ? { ...frame.after, focus: frame.after.bounds, action: currentBox(runner) ?? null }
         : frame.after;
       const next = `${frame.analysis.function} ${frame.analysis.job.pipeline} ${frame.step?.result} ${store.openings.peek()} ${!execution}`;
-      const showsResult = !execution && frame.step?.phase === "verify";
+      const showsResult = !execution && frame.step?.purpose === "concludes";
       camera.follow([frame.before, followed], next !== subject, showsResult);
       subject = next;
       framed.value = frame;

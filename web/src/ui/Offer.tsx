@@ -35,7 +35,7 @@ export function Offer({ store, base, form, header, loop, onDone }: Props) {
 
   const kind = form.blank?.kind;
   const apply = ({ currentTarget: row }: { currentTarget: HTMLFormElement }) => {
-    if (kind === "sets") store.cloneByHand([...base.passes, clonePass(NO_SETS)]);
+    if (kind === "blocks") store.cloneByHand([...base.passes, clonePass(NO_SETS)]);
     else if (pass) store.choose([...base.passes, pass]);
     else return row.querySelector("input")?.focus();
     onDone();
@@ -52,11 +52,11 @@ export function Offer({ store, base, form, header, loop, onDone }: Props) {
           {labelOf(form)}
         </button>
         <span>
-          {(kind === "count" || kind === "value") && (
+          {(kind === "number" || kind === "value") && (
             <Field
               store={store}
               kind={kind}
-              label={`The ${kind} for ${labelOf(form)}`}
+              label={`The ${kind === "number" ? "count" : kind} for ${labelOf(form)}`}
               entry={entry.value}
               onEntry={(typed) => {
                 entry.value = typed;

@@ -1,10 +1,13 @@
 // Opens a file, or one of the programs that this browser has kept.
 import { useState } from "preact/hooks";
+import type { Engine } from "../engine/client";
 import type { Doc } from "../state/document";
 import { shortName } from "../state/forms";
+import { readPasses } from "../state/pipeline";
 import { forgetRecentPrograms, recentPrograms } from "../state/recent";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
+import { useAnswer } from "./useAnswer";
 
 interface Props {
   store: Store;
@@ -18,9 +21,9 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 /** Text that was opened and never read still has the last program's function name. */
 const titleOf = ({ work }: Doc) => (work.origin ? undefined : work.function) ?? "Untitled";
 
-function summaryOf({ work, edited }: Doc): string {
-  const parts = [...work.passes.map(shortName), ...(edited ? ["an edited result"] : [])];
-  return parts.join(", ");
+function Summary({ engine, doc: { work, edited } }: { engine: Engine; doc: Doc }) {
+  const passes = useAnswer(() => readPasses(engine, work.passes), [work]).value ?? work.passes;
+  return <>{[...passes.map(shortName), ...(edited ? ["an edited result"] : [])].join(", ")}</>;
 }
 
 export function OpenDialog({ store, onPickFile, onClose }: Props) {
@@ -60,7 +63,7 @@ export function OpenDialog({ store, onPickFile, onClose }: Props) {
             <strong>{titleOf(saved.doc)}</strong>{" "}
             <span>
               {WHEN.format(time)}
-              <br /> {summaryOf(saved.doc)}
+              <br /> <Summary engine={store.engine} doc={saved.doc} />
             </span>
             <code>{saved.doc.work.source.slice(0, LONGEST_PREVIEW).trim()}</code>
           </button>

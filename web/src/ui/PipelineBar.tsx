@@ -48,7 +48,10 @@ function Menus({ store, onChooseLoop }: Props) {
   // A pass that has lost its loop stays in the menus, so that it can be given another.
   const lost = analysis.waiting.slice(-1).map((it) => ({ ...it, loop: it.loop && GONE }));
   const passes = cloning ?? [...analysis.passes, ...lost];
-  const [earlier, last] = [passes.slice(0, -1), passes.at(-1) ?? forms[0].template];
+  const [earlier, last] = [
+    passes.slice(0, -1),
+    passes.at(-1) ?? { name: forms[0].name, parameters: {} },
+  ];
   const lastForm = formOf(forms, last) ?? forms[0];
   const form = waiting.value ?? lastForm;
   const entry = entryOf(form, form === lastForm && passes.length > 0 ? last : undefined);
@@ -58,12 +61,12 @@ function Menus({ store, onChooseLoop }: Props) {
   const change = (form: Form, entry: string, loop: string | undefined) => {
     const pass = filledIn(form, entry, loop === GONE ? "" : loop);
     if (pass) store.choose([...earlier, pass]);
-    else if (form.blank?.kind === "sets") store.cloneByHand([...earlier, clonePass(NO_SETS)]);
+    else if (form.blank?.kind === "blocks") store.cloneByHand([...earlier, clonePass(NO_SETS)]);
     else waiting.value = form;
   };
   const changeForm = (picked: Form | undefined) => {
     // Another form of the same pass keeps its count.
-    const kept = picked?.template.name === last.name ? last : undefined;
+    const kept = picked?.name === last.name ? last : undefined;
     if (picked) change(picked, entryOf(picked, kept), loop);
   };
 
@@ -132,10 +135,10 @@ function Menus({ store, onChooseLoop }: Props) {
           ))}
         </select>
       </label>
-      {form.blank && form.blank.kind !== "sets" && (
+      {(form.blank?.kind === "number" || form.blank?.kind === "value") && (
         // biome-ignore lint/a11y/noLabelWithoutControl: Field is an input
         <label class={waiting.value && "waiting"}>
-          <span>{form.blank.kind === "count" ? "Count" : "Value"}</span>
+          <span>{form.blank.kind === "number" ? "Count" : "Value"}</span>
           <Field
             key={form.spelling}
             store={store}
@@ -145,7 +148,7 @@ function Menus({ store, onChooseLoop }: Props) {
           />
         </label>
       )}
-      {form.blank?.kind === "sets" && !cloning && (
+      {form.blank?.kind === "blocks" && !cloning && (
         <button type="button" onClick={() => store.cloneByHand(passes)}>
           Edit the sets
         </button>

@@ -80,7 +80,7 @@ function Asides({ store, frame, step }: { store: Store; frame: Frame; step: Step
       : "✓ Invariants hold";
   // An exercise would give the refusal away.
   const showsRefusal =
-    isRefused && (!store.exercise.isOn.value || step.isRefusal || step.phase === "undo");
+    isRefused && (!store.exercise.isOn.value || step.isRefusal || step.purpose === "undoes");
   const show = (panel: PanelName | undefined) => () => {
     store.panel.value = panel;
   };

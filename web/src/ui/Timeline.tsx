@@ -4,7 +4,6 @@ import type { StepInfo } from "../engine/protocol";
 import { type Chapter, chaptersOf, isPreliminary } from "../state/chapters";
 import { shortName } from "../state/forms";
 import type { Frame } from "../state/frame";
-import { readPass } from "../state/pipeline";
 import type { Store } from "../state/store";
 
 /** How many passes are named on each side of the current one. The slider reaches the rest. */
@@ -47,8 +46,9 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
       : [],
   );
   const label = (result: number) => {
-    const { transform = "", loop = null } = results[result] ?? {};
-    return shortName(readPass(transform)) + (loop === null ? "" : ` %${loop}`);
+    const { pass = 0, loop = null } = results[result] ?? {};
+    const ran = frame.analysis.passes[pass];
+    return (ran ? shortName(ran) : "") + (loop === null ? "" : ` %${loop}`);
   };
   const row = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
@@ -153,7 +153,7 @@ function Phase({
   now: number;
   onClick(): void;
 }) {
-  const name = step.phase.replaceAll("-", " ").replace("ssa", "SSA");
+  const name = step.shortTitle;
   return (
     <button
       type="button"

@@ -113,18 +113,19 @@ impl Lowering {
         parts: &[String],
     ) -> Result<u64> {
         let bytes = self.string_bytes(parts)?;
-        let room = ty.size().unwrap_or(bytes.len() as u64);
+        let capacity = ty.size().unwrap_or(bytes.len() as u64);
         // Only the final zero may be left out.
-        if bytes.len() as u64 > room + 1 {
-            return Err(
-                self.invalid(format!("this needs {} bytes, but the array has {room}", bytes.len()))
-            );
+        if bytes.len() as u64 > capacity + 1 {
+            return Err(self.invalid(format!(
+                "this needs {} bytes, but the array has {capacity}",
+                bytes.len()
+            )));
         }
-        contents.clear(offset, room);
-        for (index, &byte) in (0..room).zip(&bytes) {
+        contents.clear(offset, capacity);
+        for (index, &byte) in (0..capacity).zip(&bytes) {
             self.put(contents, ty.element(), offset + index, Value::int(Type::INT, byte.into()))?;
         }
-        Ok(room)
+        Ok(capacity)
     }
 
     /// Inner braces may be left out, so `path` leads to the member that is next.
@@ -288,8 +289,8 @@ impl Lowering {
     }
 }
 
-/// The constant for the part of `contents` at `offset`. None if that takes more than `room` members.
-fn spell(contents: &Contents, ty: &Type, offset: u64, room: &mut usize) -> Option<String> {
+/// The constant for the part of `contents` at `offset`. None if that takes more than `members_left` members.
+fn spell(contents: &Contents, ty: &Type, offset: u64, members_left: &mut usize) -> Option<String> {
     let mut values = contents.within(offset, ty.size()?).map(|it| it.1);
     if ty.is_scalar() {
         let value = values.next().cloned().unwrap_or_else(|| Value::zero(ty.clone()));
@@ -300,8 +301,8 @@ fn spell(contents: &Contents, ty: &Type, offset: u64, room: &mut usize) -> Optio
     }
     let mut members = Vec::new();
     for (member, within) in (0..).map_while(|index| ty.member(index)) {
-        *room = room.checked_sub(1)?;
-        members.push((member.stored(), spell(contents, &member, offset + within, room)?));
+        *members_left = members_left.checked_sub(1)?;
+        members.push((member.stored(), spell(contents, &member, offset + within, members_left)?));
     }
     if is_text(ty) {
         let bytes = members.iter().map(|it| it.1.parse::<i8>().ok().map(|it| it as u8));

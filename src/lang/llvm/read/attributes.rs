@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::ir::{Change, Constant, Effects, Fate, Flags, Map, ParamAttributes, ValueRange};
 use crate::lang::llvm::lexer::{Kind, Lexer};
 use crate::lang::llvm::promises::TABLE;
+use crate::lang::llvm::word::Word;
 
 /// What a function, a call or an attribute group says.
 #[derive(Clone, Debug, Default)]
@@ -40,16 +41,25 @@ bitflags::bitflags! {
 impl Limits {
     /// Reads the inside of `memory(read, argmem: readwrite)`.
     fn of_memory(list: &str) -> Self {
-        let entries = || list.split(',').map(|it| it.split_once(':').unwrap_or(("", it)));
-        let access = |place: &str| entries().find(|it| it.0.trim() == place).map(|it| it.1);
-        let writes = |access: &str| access.contains("write");
-        let others = || entries().filter(|it| !matches!(it.0.trim(), "argmem" | "inaccessiblemem"));
+        // Each is a place and what may be done there. The default has no place.
+        let entries = || {
+            let split = list.split(',').map(|entry| entry.split_once(':').unwrap_or(("", entry)));
+            split.map(|(place, access)| (place.trim(), access))
+        };
+        let access_to = |wanted: &str| entries().find(|&(place, _)| place == wanted);
+        let others =
+            || entries().filter(|&(place, _)| !matches!(place, "argmem" | "inaccessiblemem"));
+        let reads = |(_, access): (&str, &str)| access.contains("read");
+        let writes = |(_, access): (&str, &str)| access.contains("write");
         let mut limits = Self::empty();
-        limits.set(Self::READS_NOTHING, !entries().any(|it| it.1.contains("read")));
-        limits.set(Self::WRITES_NOTHING, !entries().any(|it| writes(it.1)));
-        limits.set(Self::SPARES_ARGUMENTS, !access("argmem").or(access("")).is_some_and(writes));
-        limits.set(Self::SPARES_OTHER_MEMORY, !others().any(|it| writes(it.1)));
-        limits.set(Self::READS_ONLY_ARGUMENTS, !others().any(|it| it.1.contains("read")));
+        limits.set(Self::READS_NOTHING, !entries().any(reads));
+        limits.set(Self::WRITES_NOTHING, !entries().any(writes));
+        limits.set(
+            Self::SPARES_ARGUMENTS,
+            !access_to("argmem").or(access_to("")).is_some_and(writes),
+        );
+        limits.set(Self::SPARES_OTHER_MEMORY, !others().any(writes));
+        limits.set(Self::READS_ONLY_ARGUMENTS, !others().any(reads));
         limits
     }
 
@@ -98,30 +108,32 @@ impl Parser<'_> {
             || self.token.kind == Kind::Word && !self.at_type() && !self.at_constant_word()
         {
             self.attribute_words.push(self.token.text);
-            match self.token.text {
-                "nocapture" => param.is_never_captured = true,
-                "captures" => {
+            match self.token.word {
+                Word::Nocapture => param.is_never_captured = true,
+                Word::Captures => {
                     let inside = Lexer::new(self.source, self.token.end()).skip(1);
                     let mut inside = inside.take_while(|token| token.text != ")");
-                    param.is_never_captured = !inside.any(|it| it.text.contains("provenance"));
+                    param.is_never_captured =
+                        !inside.any(|token| token.text.contains("provenance"));
                 }
-                "noalias" => param.is_unaliased = true,
-                "noundef" => param.is_never_poison = true,
-                "nonnull" | "sret" => param.is_never_null = true,
-                "dereferenceable" => {
+                Word::Noalias => param.is_unaliased = true,
+                Word::Noundef => param.is_never_poison = true,
+                Word::Nonnull | Word::Sret => param.is_never_null = true,
+                Word::Dereferenceable => {
                     let bytes = Lexer::new(self.source, self.token.end())
                         .nth(1)
-                        .and_then(|it| it.text.parse().ok());
+                        .and_then(|token| token.text.parse().ok());
                     (param.readable_bytes, param.is_never_null) = (bytes.unwrap_or(0), true);
                 }
-                "align" => param.alignment = self.peek().text.parse().unwrap_or(1),
-                "byval" | "range" if self.peek().text == "(" => {
+                Word::Align => param.alignment = self.peek().text.parse().unwrap_or(1),
+                Word::Byval | Word::Range if self.peek().word == Word::OpenParen => {
                     self.typed_attribute(&mut param)?;
                     continue;
                 }
                 _ => {}
             }
-            self.attribute(&mut Attributes::default())?;
+            let word = self.advance().text;
+            self.skip_attribute_value(word)?;
         }
         Ok(param)
     }
@@ -129,14 +141,14 @@ impl Parser<'_> {
     /// `byval(T)` or `range(T low, high)`.
     fn typed_attribute(&mut self, param: &mut ParamAttributes) -> Result<()> {
         let word = self.advance().text;
-        self.expect("(")?;
+        self.expect(Word::OpenParen)?;
         let ty = self.ty()?;
         if word == "byval" {
             (param.by_value, param.is_never_null) = (Some(ty), true);
-            return self.expect(")");
+            return self.expect(Word::CloseParen);
         }
         if let [Constant::Int(low), Constant::Int(high)] =
-            self.list(")", |parser| parser.constant(&ty))?[..]
+            self.list(Word::CloseParen, |parser| parser.constant(&ty))?[..]
         {
             param.range = Some(ValueRange(low, high));
         }
@@ -176,7 +188,7 @@ impl Parser<'_> {
             "nounwind" => attributes.limits |= Limits::NEVER_UNWINDS,
             "willreturn" => attributes.limits |= Limits::RETURNS,
             "speculatable" => attributes.limits |= Limits::SPECULATABLE,
-            "memory" if self.at("(") => {
+            "memory" if self.at(Word::OpenParen) => {
                 let start = self.token.end();
                 self.skip_group()?;
                 attributes.limits |=
@@ -193,9 +205,13 @@ impl Parser<'_> {
             "personality" | "prefix" | "prologue" => return self.typed_constant().map(drop),
             _ => {}
         }
-        if self.at("(") {
+        self.skip_attribute_value(word)
+    }
+
+    fn skip_attribute_value(&mut self, word: &str) -> Result<()> {
+        if self.at(Word::OpenParen) {
             self.skip_group()?;
-        } else if self.eat("=") || matches!(word, "align" | "cc") {
+        } else if self.eat(Word::Equals) || matches!(word, "align" | "cc") {
             self.advance();
         }
         Ok(())

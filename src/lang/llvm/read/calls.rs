@@ -3,36 +3,38 @@
 use smallvec::SmallVec;
 
 use super::attributes::Limits;
-use super::body::BodyReader;
+use super::faults::invalid;
 use super::intrinsics::may_ask_thread;
-use super::parser::{Parser, invalid};
+use super::operands::BodyReader;
+use super::parser::Parser;
 use crate::error::Result;
 use crate::ir::{Change, Constant, Effects, Fate, Flags, Opcode, Operand, Role, Type, TypeKind};
 use crate::lang::llvm::lexer::{Kind, Token};
 use crate::lang::llvm::promises::TABLE;
+use crate::lang::llvm::word::Word;
 use crate::lang::llvm::{DECLARE_SCOPES, hole};
 
 impl BodyReader<'_, '_> {
     /// Reads `call`, `invoke` or `callbr`, and returns the result's type.
     pub fn call(&mut self, keyword: Token) -> Result<Type> {
-        if keyword.text.ends_with("tail") {
-            self.parser.expect("call")?;
-            self.inst.flags = self.parser.flags();
+        if matches!(keyword.word, Word::Tail | Word::MustTail | Word::NoTail) {
+            self.parser.expect(Word::Call)?;
+            self.flags();
         }
         self.parser.attribute_words.clear();
         self.result_range = self.parser.leading_attributes()?.range;
         let signature = self.parser.ty()?;
         let callee_text = self.parser.token.text;
         self.callee()?;
-        self.parser.expect("(")?;
-        self.inst.opcode = match keyword.text {
-            "invoke" => Opcode::Invoke,
-            "callbr" => Opcode::OpaqueTerminator,
+        self.parser.expect(Word::OpenParen)?;
+        self.inst.opcode = match keyword.word {
+            Word::Invoke => Opcode::Invoke,
+            Word::CallBr => Opcode::OpaqueTerminator,
             _ if callee_text.starts_with("@llvm.dbg.") => Opcode::Debug,
             _ if callee_text == DECLARE_SCOPES => Opcode::DeclareScopes,
             _ => Opcode::Call,
         };
-        let given = self.value_list(")", Role::Argument)?;
+        let given = self.value_list(Word::CloseParen, Role::Argument)?;
         let result = match signature.kind() {
             TypeKind::Function { result, params, variadic } => {
                 if !given.starts_with(params) || given.len() > params.len() && !variadic {
@@ -46,10 +48,10 @@ impl BodyReader<'_, '_> {
         self.call_effects(keyword.start)?;
         self.bundles()?;
         if self.inst.opcode.is_terminator() {
-            self.parser.expect("to")?;
+            self.parser.expect(Word::To)?;
             self.edge()?;
-            match keyword.text {
-                "invoke" => self.parser.expect("unwind").and_then(|()| self.edge())?,
+            match keyword.word {
+                Word::Invoke => self.parser.expect(Word::Unwind).and_then(|()| self.edge())?,
                 _ => self.edge_list()?,
             }
         }
@@ -58,7 +60,7 @@ impl BodyReader<'_, '_> {
 
     /// A call does not spell its callee's type, so a local callee is taken to be what it was.
     fn callee(&mut self) -> Result<()> {
-        let pointer = self.type_of_local().unwrap_or_else(|| self.parser.types.word("ptr"));
+        let pointer = self.type_of_local().unwrap_or_else(|| self.parser.types.word(Word::Ptr));
         if !matches!(pointer.kind(), TypeKind::Pointer { .. }) {
             return Err(invalid(self.parser.token.span(), "only a pointer can be called"));
         }
@@ -67,7 +69,7 @@ impl BodyReader<'_, '_> {
 
     fn call_effects(&mut self, start: usize) -> Result<()> {
         let is_end = |parser: &Parser| {
-            parser.at("to") || parser.token.starts_line || parser.at_instruction()
+            parser.at(Word::To) || parser.token.starts_line || parser.at_instruction()
         };
         let mut attributes = self.parser.function_attributes(is_end)?;
         attributes.resolve(&self.around.groups);
@@ -91,7 +93,8 @@ impl BodyReader<'_, '_> {
             self.inst.effects |= Effects::ASKS_THREAD;
         }
         // What a bundle does is not part of the callee's attributes.
-        let limits = if self.parser.at("[") { Limits::empty() } else { attributes.limits };
+        let limits =
+            if self.parser.at(Word::OpenBracket) { Limits::empty() } else { attributes.limits };
         let (effects, flags) = limits.apply(self.inst.effects);
         (self.inst.effects, self.inst.flags) = (effects, self.inst.flags | flags);
         let may_go_anywhere = |word: &&str| TABLE.fate(word, Change::Speculate) == Fate::Keep;
@@ -100,32 +103,33 @@ impl BodyReader<'_, '_> {
         {
             self.inst.flags -= Flags::SPECULATABLE;
         }
-        let text = &self.parser.source[self.parser.since(start)];
-        if text.contains("asm sideeffect") {
+        if callee.is_none()
+            && self.parser.source[self.parser.since(start)].contains("asm sideeffect")
+        {
             self.inst.effects |= Effects::UNKNOWN;
         }
         Ok(())
     }
 
     fn bundles(&mut self) -> Result<()> {
-        if !self.parser.eat("[") {
+        if !self.parser.eat(Word::OpenBracket) {
             return Ok(());
         }
         let mut is_first = true;
-        while self.parser.list_goes_on("]", std::mem::take(&mut is_first))? {
+        while self.parser.list_goes_on(Word::CloseBracket, std::mem::take(&mut is_first))? {
             self.parser.take(Kind::String, "a bundle's tag, such as `\"deopt\"`")?;
-            self.parser.expect("(")?;
-            self.value_list(")", Role::Environment)?;
+            self.parser.expect(Word::OpenParen)?;
+            self.value_list(Word::CloseParen, Role::Environment)?;
         }
         Ok(())
     }
 
     /// Reads typed values up to `close`, and returns their types.
-    pub fn value_list(&mut self, close: &str, role: Role) -> Result<SmallVec<[Type; 6]>> {
+    pub fn value_list(&mut self, close: Word, role: Role) -> Result<SmallVec<[Type; 6]>> {
         let mut types = SmallVec::new();
         while self.parser.list_goes_on(close, types.is_empty())? {
             // A `musttail` call forwards its variable arguments.
-            if self.parser.eat("...") {
+            if self.parser.eat(Word::Ellipsis) {
                 continue;
             }
             let ty = self.parser.value_type()?;
@@ -147,9 +151,9 @@ impl BodyReader<'_, '_> {
         }
         self.parser.advance();
         self.inst.opcode = Opcode::Debug;
-        self.parser.expect("(")?;
+        self.parser.expect(Word::OpenParen)?;
         let mut is_first = true;
-        while self.parser.list_goes_on(")", std::mem::take(&mut is_first))? {
+        while self.parser.list_goes_on(Word::CloseParen, std::mem::take(&mut is_first))? {
             self.metadata_argument()?;
         }
         Ok(())
@@ -160,10 +164,11 @@ impl BodyReader<'_, '_> {
         if self.parser.at_type() {
             return self.debug_operand();
         }
-        if self.parser.eat("!DIArgList") {
-            self.parser.expect("(")?;
+        if self.parser.token.text == "!DIArgList" {
+            self.parser.advance();
+            self.parser.expect(Word::OpenParen)?;
             let mut is_first = true;
-            while self.parser.list_goes_on(")", std::mem::take(&mut is_first))? {
+            while self.parser.list_goes_on(Word::CloseParen, std::mem::take(&mut is_first))? {
                 self.debug_operand()?;
             }
             return Ok(());

@@ -1,22 +1,22 @@
 //! Reads constants.
 
-use super::keywords::operator;
-use super::parser::{Parser, invalid, syntax_error};
+use super::faults::{invalid, syntax_error};
+use super::parser::Parser;
 use crate::error::Result;
 use crate::ir::{Constant, Expression, FloatKind, Opcode, Type, TypeKind, Typed};
 use crate::lang::llvm::lexer::{Kind, Token, unescape};
+use crate::lang::llvm::operators::operator;
+use crate::lang::llvm::word::Word;
 
 impl<'s> Parser<'s> {
     /// Whether the current word begins a constant, and so is not an attribute.
     pub fn at_constant_word(&self) -> bool {
-        let word = self.token.text;
-        word.starts_with("u0x")
-            || word.starts_with("s0x")
-            || operator(word).is_some()
-            || matches!(word, "true" | "false" | "null" | "none" | "undef" | "poison" | "c" | "asm")
-            || matches!(word, "zeroinitializer" | "splat" | "blockaddress" | "getelementptr")
-            || matches!(word, "icmp" | "fcmp" | "extractvalue" | "insertvalue" | "ptrauth")
-            || matches!(word, "dso_local_equivalent" | "no_cfi")
+        match self.token.word {
+            Word::Other => self.token.text.starts_with("u0x") || self.token.text.starts_with("s0x"),
+            Word::GetElementPtr | Word::ICmp | Word::FCmp => true,
+            Word::ExtractValue | Word::InsertValue => true,
+            word => word.begins_constant() || operator(word).is_some(),
+        }
     }
 
     pub fn typed_constant(&mut self) -> Result<Typed> {
@@ -28,7 +28,7 @@ impl<'s> Parser<'s> {
         let is_constant = match self.token.kind {
             Kind::Number | Kind::Global => true,
             Kind::Word => self.at_constant_word(),
-            _ => matches!(self.token.text, "[" | "{" | "<"),
+            _ => matches!(self.token.word, Word::OpenBracket | Word::OpenBrace | Word::OpenAngle),
         };
         if !is_constant {
             return Err(self.expected(&format!("a value of type `{ty}`")));
@@ -43,43 +43,49 @@ impl<'s> Parser<'s> {
 
     fn constant_from(&mut self, token: Token<'s>, ty: &Type) -> Result<Constant> {
         let mismatch = || invalid(token.span(), format!("`{}` is not a `{ty}`", token.text));
-        Ok(match token.text {
+        Ok(match token.word {
             _ if token.kind == Kind::Global => Constant::Global(token.name()),
-            text if token.kind == Kind::Number || text.get(1..3) == Some("0x") => {
-                number(text, ty).ok_or_else(mismatch)?
+            _ if token.kind == Kind::Number || token.text.get(1..3) == Some("0x") => {
+                number(token.text, ty).ok_or_else(mismatch)?
             }
-            "true" | "false" if ty.int_bits() == Some(1) => {
-                Constant::Int((token.text == "true").into())
+            Word::True | Word::False if ty.int_bits() == Some(1) => {
+                Constant::Int((token.word == Word::True).into())
             }
-            "null" if matches!(ty.kind(), TypeKind::Pointer { .. }) => Constant::Zero,
-            "true" | "false" | "null" => return Err(mismatch()),
-            "zeroinitializer" | "none" => Constant::Zero,
-            "undef" => Constant::Undef,
-            "poison" => Constant::Poison,
-            "c" => {
+            Word::Null if matches!(ty.kind(), TypeKind::Pointer { .. }) => Constant::Zero,
+            Word::True | Word::False | Word::Null => return Err(mismatch()),
+            Word::ZeroInitializer | Word::None => Constant::Zero,
+            Word::Undef => Constant::Undef,
+            Word::Poison => Constant::Poison,
+            Word::C => {
                 let string = self.take(Kind::String, "a string")?.text;
                 Constant::Bytes(unescape(&string[1..string.len() - 1]))
             }
-            "[" => Constant::Aggregate(self.list("]", Self::typed_constant)?),
-            "{" => Constant::Aggregate(self.list("}", Self::typed_constant)?),
-            "<" if self.eat("{") => {
-                let fields = self.list("}", Self::typed_constant)?;
-                self.expect(">")?;
+            Word::OpenBracket => {
+                Constant::Aggregate(self.list(Word::CloseBracket, Self::typed_constant)?)
+            }
+            Word::OpenBrace => {
+                Constant::Aggregate(self.list(Word::CloseBrace, Self::typed_constant)?)
+            }
+            Word::OpenAngle if self.eat(Word::OpenBrace) => {
+                let fields = self.list(Word::CloseBrace, Self::typed_constant)?;
+                self.expect(Word::CloseAngle)?;
                 Constant::Aggregate(fields)
             }
-            "<" => Constant::Aggregate(self.list(">", Self::typed_constant)?),
-            "splat" => {
-                self.expect("(")?;
+            Word::OpenAngle => {
+                Constant::Aggregate(self.list(Word::CloseAngle, Self::typed_constant)?)
+            }
+            Word::Splat => {
+                self.expect(Word::OpenParen)?;
                 let lane = self.typed_constant()?;
-                self.expect(")")?;
+                self.expect(Word::CloseParen)?;
                 Constant::Splat(Box::new(lane))
             }
-            "blockaddress" => self.block_address()?,
-            "dso_local_equivalent" | "no_cfi" => {
+            Word::BlockAddress => self.block_address()?,
+            Word::DsoLocalEquivalent | Word::NoCfi => {
                 Constant::Global(self.take(Kind::Global, "a function")?.name())
             }
-            "asm" => self.inline_assembly()?,
-            "ptrauth" | "extractvalue" | "insertvalue" => {
+            Word::Asm => self.inline_assembly()?,
+            Word::Ptrauth | Word::ExtractValue | Word::InsertValue => {
                 self.skip_group().map(|()| Constant::Opaque)?
             }
             _ => self.expression(token)?,
@@ -87,11 +93,11 @@ impl<'s> Parser<'s> {
     }
 
     fn block_address(&mut self) -> Result<Constant> {
-        self.expect("(")?;
+        self.expect(Word::OpenParen)?;
         let function = self.take(Kind::Global, "a function")?.name();
-        self.expect(",")?;
+        self.expect(Word::Comma)?;
         let block = self.take(Kind::Local, "a block")?;
-        self.expect(")")?;
+        self.expect(Word::CloseParen)?;
         self.block_addresses.entry(function.clone()).or_default().push(block);
         Ok(Constant::BlockAddress { function, block: block.name() })
     }
@@ -101,32 +107,34 @@ impl<'s> Parser<'s> {
             self.advance();
         }
         self.take(Kind::String, "the assembly text")?;
-        self.expect(",")?;
+        self.expect(Word::Comma)?;
         self.take(Kind::String, "the constraints")?;
         Ok(Constant::Opaque)
     }
 
     fn expression(&mut self, keyword: Token<'s>) -> Result<Constant> {
         let flags = self.flags();
-        if self.eat("inrange") {
+        if self.eat(Word::Inrange) {
             self.skip_group()?;
         }
-        let opcode = match keyword.text {
-            "icmp" | "fcmp" => Some(self.comparison(keyword.text)?),
+        let opcode = match keyword.word {
+            Word::ICmp | Word::FCmp => Some(self.comparison(keyword.word)?),
             word => operator(word),
         };
-        if !self.eat("(") {
+        if !self.eat(Word::OpenParen) {
             let message = format!("expected a value, but found the instruction `{}`", keyword.text);
             return Err(syntax_error(keyword.span(), message));
         }
         let opcode = match opcode {
             Some(opcode) => opcode,
-            None => Opcode::ElementAddress(self.ty().and_then(|ty| self.expect(",").map(|()| ty))?),
+            None => Opcode::ElementAddress(
+                self.ty().and_then(|ty| self.expect(Word::Comma).map(|()| ty))?,
+            ),
         };
-        let operands = self.list(")", |parser| {
-            parser.eat("inrange");
+        let operands = self.list(Word::CloseParen, |parser| {
+            parser.eat(Word::Inrange);
             let operand = parser.typed_constant()?;
-            if parser.eat("to") {
+            if parser.eat(Word::To) {
                 parser.ty()?;
             }
             Ok(operand)

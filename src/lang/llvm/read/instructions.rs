@@ -1,43 +1,46 @@
 //! The grammar of instructions that compute and that touch memory.
 
 use super::attributes::power_of_two;
-use super::body::BodyReader;
-use super::keywords::{INSTRUCTIONS, operator};
-use super::parser::{Parser, invalid, syntax_error};
+use super::faults::{invalid, syntax_error};
+use super::operands::BodyReader;
+use super::parser::Parser;
 use super::typing;
 use crate::error::{Result, suggestion};
 use crate::ir::{Effects, Flags, Opcode, Role, Type, TypeKind};
 use crate::lang::llvm::hole;
 use crate::lang::llvm::lexer::{Kind, Token};
+use crate::lang::llvm::operators::operator;
+use crate::lang::llvm::word::Word;
 
 impl Parser<'_> {
     pub fn at_instruction(&self) -> bool {
         match self.token.kind {
-            Kind::Word => INSTRUCTIONS.split(' ').any(|word| self.at(word)),
+            Kind::Word => self.token.word.is_instruction(),
             kind => matches!(kind, Kind::Local | Kind::Hash),
         }
     }
 
     /// Consumes a comma, unless it begins an attachment.
     fn eat_operand_comma(&mut self) -> bool {
-        if !self.at(",") {
+        if !self.at(Word::Comma) {
             return false;
         }
         // Nearly always, the byte after the blank tells.
         let is_plain =
             matches!(self.source.as_bytes()[self.token.end()..], [b' ', b'a'..=b'z' | b'[', ..]);
-        (is_plain || self.peek().kind != Kind::Metadata) && self.eat(",")
+        (is_plain || self.peek().kind != Kind::Metadata) && self.eat(Word::Comma)
     }
 
     /// Skips an atomic ordering, with its scope, and returns the alignment.
     fn access_details(&mut self) -> Result<Option<u8>> {
-        if self.eat("syncscope") {
+        if self.eat(Word::Syncscope) {
             self.skip_group()?;
         }
-        let orderings = ["unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"];
-        while orderings.iter().any(|ordering| self.eat(ordering)) {}
+        while (Word::Unordered..=Word::SeqCst).contains(&self.token.word) {
+            self.advance();
+        }
         if self.eat_operand_comma() {
-            self.expect("align")?;
+            self.expect(Word::Align)?;
             return self.number("an alignment").map(power_of_two);
         }
         Ok(None)
@@ -51,23 +54,31 @@ impl BodyReader<'_, '_> {
             return self.debug_record().map(|()| None);
         }
         let keyword = self.parser.take(Kind::Word, "an instruction")?;
-        self.inst.flags = self.parser.flags();
-        let result = match keyword.text {
-            "phi" => Some(self.phi()?),
-            "alloca" => Some(self.alloca()?),
-            "getelementptr" => Some(self.element_address(keyword)?),
-            "extractvalue" | "insertvalue" => Some(self.member_access(keyword)?),
-            "load" | "store" | "cmpxchg" | "atomicrmw" | "fence" | "va_arg" => {
-                self.access(keyword)?
-            }
-            "call" | "tail" | "musttail" | "notail" | "invoke" | "callbr" => {
-                Some(self.call(keyword)?)
-            }
-            "landingpad" | "catchpad" | "cleanuppad" => Some(self.pad(keyword)?),
-            "ret" | "br" | "switch" | "indirectbr" | "unreachable" => {
+        self.flags();
+        let result = match keyword.word {
+            Word::Phi => Some(self.phi()?),
+            Word::Alloca => Some(self.alloca()?),
+            Word::GetElementPtr => Some(self.element_address(keyword)?),
+            Word::ExtractValue | Word::InsertValue => Some(self.member_access(keyword)?),
+            Word::Load
+            | Word::Store
+            | Word::CmpXchg
+            | Word::AtomicRmw
+            | Word::Fence
+            | Word::VaArg => self.access(keyword)?,
+            Word::Call
+            | Word::Tail
+            | Word::MustTail
+            | Word::NoTail
+            | Word::Invoke
+            | Word::CallBr => Some(self.call(keyword)?),
+            Word::LandingPad | Word::CatchPad | Word::CleanupPad => Some(self.pad(keyword)?),
+            Word::Ret | Word::Br | Word::Switch | Word::IndirectBr | Word::Unreachable => {
                 self.transfer(keyword).map(|()| None)?
             }
-            "resume" | "catchswitch" | "catchret" | "cleanupret" => self.unwinding(keyword)?,
+            Word::Resume | Word::CatchSwitch | Word::CatchRet | Word::CleanupRet => {
+                self.unwinding(keyword)?
+            }
             _ => Some(self.computation(keyword)?),
         };
         let checked = typing::check(&self.function, &self.inst, result.as_ref());
@@ -78,11 +89,13 @@ impl BodyReader<'_, '_> {
     }
 
     fn computation(&mut self, keyword: Token) -> Result<Type> {
-        self.inst.opcode = match keyword.text {
-            "icmp" | "fcmp" => self.parser.comparison(keyword.text)?,
+        self.inst.opcode = match keyword.word {
+            Word::ICmp | Word::FCmp => self.parser.comparison(keyword.word)?,
             word => operator(word).ok_or_else(|| {
-                let hint = suggestion(word, INSTRUCTIONS.split(' '));
-                syntax_error(keyword.span(), format!("`{word}` is not an instruction{hint}"))
+                let instructions = Word::ALL.iter().filter(|word| word.is_instruction());
+                let hint = suggestion(keyword.text, instructions.map(|word| word.text()));
+                let message = format!("`{}` is not an instruction{hint}", keyword.text);
+                syntax_error(keyword.span(), message)
             })?,
         };
         let first = self.argument()?;
@@ -92,11 +105,11 @@ impl BodyReader<'_, '_> {
             }
             Opcode::Compare(_) | Opcode::FloatCompare(_) => {
                 self.second_operand(&first)?;
-                let boolean = self.parser.types.word("i1");
+                let boolean = self.parser.types.word(Word::I1);
                 self.parser.types.shaped_like(&first, boolean)
             }
             Opcode::Cast(_) => {
-                self.parser.expect("to")?;
+                self.parser.expect(Word::To)?;
                 self.parser.value_type()?
             }
             Opcode::Select => self.next_argument().and_then(|_| self.next_argument())?,
@@ -114,7 +127,7 @@ impl BodyReader<'_, '_> {
     }
 
     fn second_operand(&mut self, ty: &Type) -> Result<()> {
-        self.parser.expect(",")?;
+        self.parser.expect(Word::Comma)?;
         self.operand(ty, Role::Argument).map(drop)
     }
 
@@ -122,14 +135,14 @@ impl BodyReader<'_, '_> {
         self.inst.opcode = Opcode::Phi;
         let ty = self.parser.value_type()?;
         let start = self.parser.consumed;
-        let mut has_more = self.parser.at("[");
+        let mut has_more = self.parser.at(Word::OpenBracket);
         while has_more {
-            self.parser.expect("[")?;
+            self.parser.expect(Word::OpenBracket)?;
             self.listed_operand(&ty, Role::Argument)?;
-            self.parser.expect(",")?;
+            self.parser.expect(Word::Comma)?;
             let source = self.block_reference()?;
             self.phi_sources.push(source);
-            self.parser.expect("]")?;
+            self.parser.expect(Word::CloseBracket)?;
             has_more = self.parser.eat_operand_comma();
         }
         self.cut(start, Some(hole::LIST));
@@ -137,11 +150,11 @@ impl BodyReader<'_, '_> {
     }
 
     fn alloca(&mut self) -> Result<Type> {
-        while self.parser.eat("inalloca") || self.parser.eat("swifterror") {}
+        while self.parser.eat(Word::Inalloca) || self.parser.eat(Word::Swifterror) {}
         let ty = self.parser.value_type()?;
         let mut space = 0;
         while self.parser.eat_operand_comma() {
-            if self.parser.eat("align") {
+            if self.parser.eat(Word::Align) {
                 self.inst.alignment = power_of_two(self.parser.number("an alignment")?);
             } else if let Some(given) = self.parser.address_space()? {
                 space = given;
@@ -155,11 +168,9 @@ impl BodyReader<'_, '_> {
 
     fn access(&mut self, keyword: Token) -> Result<Option<Type>> {
         let mut is_ordered = false;
-        while let Some(word) =
-            ["atomic", "weak", "volatile"].into_iter().find(|word| self.parser.eat(word))
-        {
+        while matches!(self.parser.token.word, Word::Atomic | Word::Weak | Word::Volatile) {
             is_ordered = true;
-            if word == "volatile" {
+            if self.parser.advance().word == Word::Volatile {
                 self.inst.flags |= Flags::VOLATILE;
             }
         }
@@ -168,31 +179,31 @@ impl BodyReader<'_, '_> {
             self.inst.opcode = opcode;
             self.inst.effects = if is_ordered { Effects::UNKNOWN } else { effects };
         };
-        let result = match keyword.text {
-            "load" => {
+        let result = match keyword.word {
+            Word::Load => {
                 plain(Opcode::Load, Effects::READS);
                 let ty = self.parser.value_type()?;
                 self.next_argument().map(|_| Some(ty))?
             }
-            "store" => {
+            Word::Store => {
                 plain(Opcode::Store, Effects::WRITES);
                 self.argument()?;
                 self.next_argument().map(|_| None)?
             }
-            "cmpxchg" => {
+            Word::CmpXchg => {
                 self.argument()?;
                 self.next_argument()?;
-                let fields = vec![self.next_argument()?, self.parser.types.word("i1")];
+                let fields = vec![self.next_argument()?, self.parser.types.word(Word::I1)];
                 Some(self.parser.types.structure(fields, false))
             }
-            "atomicrmw" => {
+            Word::AtomicRmw => {
                 self.parser.take(Kind::Word, "an operation such as `add`")?;
                 self.argument()?;
                 Some(self.next_argument()?)
             }
-            "va_arg" => {
+            Word::VaArg => {
                 self.argument()?;
-                self.parser.expect(",")?;
+                self.parser.expect(Word::Comma)?;
                 Some(self.parser.value_type()?)
             }
             _ => None,
@@ -237,10 +248,10 @@ impl BodyReader<'_, '_> {
     fn member_access(&mut self, keyword: Token) -> Result<Type> {
         let aggregate = self.argument()?;
         let inserted =
-            if keyword.text == "insertvalue" { Some(self.next_argument()?) } else { None };
-        let index_type = self.parser.types.word("i32");
+            if keyword.word == Word::InsertValue { Some(self.next_argument()?) } else { None };
+        let index_type = self.parser.types.word(Word::I32);
         let mut reached = aggregate.clone();
-        self.parser.expect(",")?;
+        self.parser.expect(Word::Comma)?;
         loop {
             let start = self.parser.token.start;
             let index = self.operand(&index_type, Role::Argument)?;

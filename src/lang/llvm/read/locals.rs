@@ -2,11 +2,10 @@
 
 use std::collections::hash_map::Entry;
 
-use super::module::defined_twice;
-use super::parser::invalid;
+use super::faults::{defined_twice, invalid};
 use crate::error::{Error, Result, suggestion};
 use crate::ir::{Block, Def, Function, Map, Name, Type, Value};
-use crate::lang::llvm::lexer::{Lexer, Token};
+use crate::lang::llvm::lexer::{Lexer, NameSpan, Token};
 
 #[derive(Clone, Copy)]
 enum Local {
@@ -14,10 +13,15 @@ enum Local {
     Value(Value),
 }
 
+struct Meaning {
+    local: Local,
+    /// Until the name is defined: the offset of its first use.
+    awaited_since: Option<u32>,
+}
+
 pub struct Locals<'s> {
     source: &'s str,
-    /// Until a name is defined, it has the offset of its first use.
-    named: Map<Name, (Local, Option<u32>)>,
+    named: Map<NameSpan<'s>, Meaning>,
     undefined: usize,
     next_number: u32,
 }
@@ -28,16 +32,16 @@ impl<'s> Locals<'s> {
         Self { source, named, undefined: 0, next_number: 0 }
     }
 
-    pub fn block(&mut self, function: &mut Function, token: Token) -> Result<Block> {
+    pub fn block(&mut self, function: &mut Function, token: Token<'s>) -> Result<Block> {
         self.mention(token, new_block(function)).as_block(function, token)
     }
 
-    pub fn value(&mut self, function: &mut Function, token: Token, ty: &Type) -> Result<Value> {
+    pub fn value(&mut self, function: &mut Function, token: Token<'s>, ty: &Type) -> Result<Value> {
         self.mention(token, new_value(function, ty, Def::Pending)).as_value(function, ty, token)
     }
 
-    pub fn known_value(&self, name: &Name) -> Option<Value> {
-        match self.named.get(name)?.0 {
+    pub fn known_value(&self, token: Token<'s>) -> Option<Value> {
+        match self.named.get(&token.name_span())?.local {
             Local::Value(value) => Some(value),
             Local::Block(_) => None,
         }
@@ -46,7 +50,7 @@ impl<'s> Locals<'s> {
     pub fn define_block(
         &mut self,
         function: &mut Function,
-        label: Option<Token>,
+        label: Option<Token<'s>>,
         place: Token,
     ) -> Result<Block> {
         self.define(label, place, new_block(function))?.as_block(function, place)
@@ -55,7 +59,7 @@ impl<'s> Locals<'s> {
     pub fn define_value(
         &mut self,
         function: &mut Function,
-        named: Option<Token>,
+        named: Option<Token<'s>>,
         ty: &Type,
         place: Token,
     ) -> Result<Value> {
@@ -66,7 +70,7 @@ impl<'s> Locals<'s> {
     pub fn define_param(
         &mut self,
         function: &mut Function,
-        named: Option<Token>,
+        named: Option<Token<'s>>,
         ty: &Type,
         place: Token,
     ) -> Result<Value> {
@@ -78,10 +82,14 @@ impl<'s> Locals<'s> {
         if self.undefined == 0 {
             return Ok(());
         }
-        let first_use = self.named.values().filter_map(|it| it.1).min().unwrap_or_default();
-        let token = Lexer::new(self.source, first_use as usize).token();
-        let defined = self.named.iter().filter(|it| matches!(it, (Name::Text(_), (_, None))));
-        let mut known = Vec::from_iter(defined.map(|(name, _)| format!("%{name}")));
+        let first_use = self.named.values().filter_map(|meaning| meaning.awaited_since).min();
+        let token = Lexer::new(self.source, first_use.unwrap_or_default() as usize).token();
+        let mut known = Vec::new();
+        for (name, meaning) in &self.named {
+            if let (NameSpan::Text(text), None) = (name, meaning.awaited_since) {
+                known.push(format!("%{text}"));
+            }
+        }
         known.sort();
         let hint = match token.name() {
             Name::Text(_) => suggestion(token.text, known),
@@ -93,32 +101,36 @@ impl<'s> Locals<'s> {
         ))
     }
 
-    fn mention(&mut self, token: Token, create: impl FnOnce(Name) -> Local) -> Local {
-        let first_use = |name: &Name| {
-            self.undefined += 1;
-            (create(name.clone()), Some(token.start as u32))
-        };
-        self.named.entry(token.name()).or_insert_with_key(first_use).0
+    fn mention(&mut self, token: Token<'s>, create: impl FnOnce(Name) -> Local) -> Local {
+        let name = token.name_span();
+        if let Some(known) = self.named.get(&name) {
+            return known.local;
+        }
+        let local = create(name.to_name());
+        self.named.insert(name, Meaning { local, awaited_since: Some(token.start as u32) });
+        self.undefined += 1;
+        local
     }
 
     /// A definition without a name in the text gets the next number.
     fn define(
         &mut self,
-        named: Option<Token>,
+        named: Option<Token<'s>>,
         place: Token,
         create: impl FnOnce(Name) -> Local,
     ) -> Result<Local> {
-        let name = named.map_or(Name::Number(self.next_number), |token| token.name());
-        let number = if let Name::Number(number) = name { Some(number) } else { None };
+        let name = named.map_or(NameSpan::Number(self.next_number), |token| token.name_span());
+        let number = if let NameSpan::Number(number) = name { Some(number) } else { None };
         let local = match self.named.entry(name) {
             Entry::Vacant(entry) => {
-                let local = create(entry.key().clone());
-                entry.insert((local, None)).0
+                let local = create(entry.key().to_name());
+                entry.insert(Meaning { local, awaited_since: None });
+                local
             }
             Entry::Occupied(mut entry) => {
-                entry.get_mut().1.take().ok_or_else(|| defined_twice(place))?;
+                entry.get_mut().awaited_since.take().ok_or_else(|| defined_twice(place))?;
                 self.undefined -= 1;
-                entry.get().0
+                entry.get().local
             }
         };
         if let Some(number) = number {

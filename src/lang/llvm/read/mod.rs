@@ -1,21 +1,29 @@
 //! Reads a module in two passes: everything outside function bodies, then each body.
+//!
+//! Each layer uses only those before it: `parser` is a cursor over tokens; `types`, `constants` and
+//! `attributes` are the grammar that both passes share; `module` is the first pass; `operands`, then
+//! `calls`, `terminators` and `instructions`, then `body` are the second; `outline` runs the two.
 
 mod attributes;
 mod body;
 mod calls;
 mod constants;
 mod data_layout;
+mod faults;
 mod instructions;
 mod intrinsics;
 mod keywords;
 mod locals;
 mod module;
+mod operands;
 mod outline;
 mod parser;
 #[cfg(feature = "cli")]
 mod piecewise;
+mod surroundings;
 mod template;
 mod terminators;
+mod type_table;
 mod types;
 mod typing;
 mod validate;

@@ -3,42 +3,21 @@
 use std::ops::Range;
 
 use super::attributes::{Attributes, power_of_two};
+use super::faults::{defined_twice, invalid, syntax_error};
 use super::intrinsics::implied_by;
-use super::outline::Outline;
-use super::parser::{Parser, invalid, syntax_error};
+use super::parser::Parser;
+use super::surroundings::{Definition, Surroundings};
 use super::{data_layout, validate};
 use crate::error::Result;
-use crate::ir::{Global, Map, Module, Name, ParamAttributes, Type, TypeKind};
+use crate::ir::{Global, Name, TypeKind};
+use crate::lang::llvm::DECLARE_SCOPES;
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
-use crate::lang::llvm::{DECLARE_SCOPES, Llvm};
-
-/// A `define`, before its body is read.
-pub struct Definition<'s> {
-    pub name: Token<'s>,
-    pub is_private: bool,
-    pub return_type: Type,
-    pub params: Vec<(Type, ParamAttributes, Option<Token<'s>>)>,
-    /// From after the opening brace to after the closing one.
-    pub body: Range<usize>,
-}
-
-/// What a function body can refer to.
-#[derive(Default)]
-pub struct Surroundings {
-    pub llvm: Llvm,
-    pub module: Module,
-    /// Every global name. Only functions have attributes.
-    pub symbols: Map<Name, Attributes>,
-    pub groups: Map<u32, Attributes>,
-    pub has_comdats: bool,
-    /// The text is lowered C, whose accesses name their subscripts.
-    pub is_from_c: bool,
-}
+use crate::lang::llvm::word::Word;
 
 pub struct ModuleReader<'s> {
-    parser: Parser<'s>,
-    around: Surroundings,
-    definitions: Vec<Definition<'s>>,
+    pub parser: Parser<'s>,
+    pub around: Surroundings,
+    pub definitions: Vec<Definition<'s>>,
     /// The source up to here has been kept or dropped.
     settled: usize,
     has_layout: bool,
@@ -50,8 +29,13 @@ fn is_private(linkage: &str) -> bool {
 }
 
 fn starts_entity(parser: &Parser) -> bool {
-    matches!(parser.token.text, "define" | "declare" | "attributes" | "target" | "module")
-        || matches!(parser.token.text, "source_filename" | "uselistorder" | "uselistorder_bb")
+    matches!(
+        parser.token.word,
+        Word::Define | Word::Declare | Word::Attributes | Word::Target | Word::Module
+    ) || matches!(
+        parser.token.word,
+        Word::SourceFilename | Word::UseListOrder | Word::UseListOrderBb
+    )
 }
 
 impl<'s> ModuleReader<'s> {
@@ -65,7 +49,7 @@ impl<'s> ModuleReader<'s> {
         }
     }
 
-    pub fn read(mut self) -> Result<Outline<'s>> {
+    pub fn read(&mut self) -> Result<()> {
         while self.parser.token.kind != Kind::End {
             self.entity()?;
         }
@@ -75,9 +59,14 @@ impl<'s> ModuleReader<'s> {
 
         let Surroundings { llvm, symbols, groups, .. } = &mut self.around;
         symbols.values_mut().for_each(|attributes| attributes.resolve(groups));
-        llvm.optnone.extend(symbols.iter().filter(|it| it.1.is_optnone).map(|it| it.0.clone()));
+        llvm.optnone.extend(
+            symbols
+                .iter()
+                .filter(|(_, attributes)| attributes.is_optnone)
+                .map(|(name, _)| name.clone()),
+        );
         llvm.declares_scopes = symbols.contains_key(&Name::Text(DECLARE_SCOPES[1..].into()));
-        Ok(Outline { parser: self.parser, around: self.around, definitions: self.definitions })
+        Ok(())
     }
 
     fn leave_out(&mut self, span: Range<usize>) {
@@ -95,30 +84,30 @@ impl<'s> ModuleReader<'s> {
         let parser = &mut self.parser;
         let is_named =
             matches!(parser.token.kind, Kind::Local | Kind::Global | Kind::Metadata | Kind::Comdat);
-        if !is_named && !starts_entity(parser) && !parser.at("^") {
+        if !is_named && !starts_entity(parser) && !parser.at(Word::Caret) {
             return Err(parser.expected("a function, a global or another part of an LLVM module"));
         }
         let first = parser.advance();
         if is_named {
-            parser.expect("=")?;
+            parser.expect(Word::Equals)?;
         }
-        match (first.kind, first.text) {
+        match (first.kind, first.word) {
             (Kind::Local, _) => self.type_definition(first),
             (Kind::Global, _) => self.global(first),
             (Kind::Metadata, _) => self.metadata(first),
             (Kind::Comdat, _) => {
                 self.around.has_comdats = true;
-                parser.expect("comdat")?;
+                parser.expect(Word::Comdat)?;
                 parser.take(Kind::Word, "a selection kind").map(drop)
             }
-            (_, "define" | "declare") => self.function(first),
-            (_, "attributes") => self.attribute_group(),
-            (_, "uselistorder" | "uselistorder_bb") => {
+            (_, Word::Define | Word::Declare) => self.function(first),
+            (_, Word::Attributes) => self.attribute_group(),
+            (_, Word::UseListOrder | Word::UseListOrderBb) => {
                 parser.skip_use_list_order()?;
                 self.leave_out(self.parser.since(first.start));
                 Ok(())
             }
-            (_, "^") => {
+            (_, Word::Caret) => {
                 while !parser.token.starts_line && parser.token.kind != Kind::End {
                     parser.advance();
                 }
@@ -131,11 +120,11 @@ impl<'s> ModuleReader<'s> {
     /// `source_filename = "…"`, `target triple = "…"`, `module asm "…"` and their like.
     fn setting(&mut self, first: Token) -> Result<()> {
         let parser = &mut self.parser;
-        let (is_layout, is_triple) = (parser.at("datalayout"), parser.at("triple"));
-        if first.text != "source_filename" {
+        let (is_layout, is_triple) = (parser.at(Word::Datalayout), parser.at(Word::Triple));
+        if first.word != Word::SourceFilename {
             parser.take(Kind::Word, "a keyword")?;
         }
-        parser.eat("=");
+        parser.eat(Word::Equals);
         let value = parser.take(Kind::String, "a string")?;
         let text = value.text.trim_matches('"');
         if is_triple && !self.has_layout && !text.is_empty() {
@@ -152,42 +141,46 @@ impl<'s> ModuleReader<'s> {
 
     fn type_definition(&mut self, name: Token<'s>) -> Result<()> {
         let parser = &mut self.parser;
-        if !parser.eat("type") {
+        if !parser.eat(Word::Type) {
             let message = "an instruction must stand inside a function: `define … { … }`";
             return Err(syntax_error(name.span(), message));
         }
         let kind =
-            if parser.eat("opaque") { TypeKind::Opaque } else { parser.ty()?.kind().clone() };
-        if parser.named_type(name).define(kind) { Ok(()) } else { Err(defined_twice(name)) }
+            if parser.eat(Word::Opaque) { TypeKind::Opaque } else { parser.ty()?.kind().clone() };
+        if parser.types.of_token(name).define(kind) { Ok(()) } else { Err(defined_twice(name)) }
     }
 
     fn global(&mut self, name: Token<'s>) -> Result<()> {
         let parser = &mut self.parser;
         let (mut is_external, mut may_be_missing) = (false, false);
         let (mut has_private_linkage, mut is_thread_local) = (false, false);
-        while !matches!(parser.token.text, "global" | "constant" | "alias" | "ifunc") {
+        while !matches!(
+            parser.token.word,
+            Word::Global | Word::Constant | Word::Alias | Word::Ifunc
+        ) {
             if parser.token.kind != Kind::Word {
                 return Err(parser.expected("`global` or `constant`"));
             }
-            is_external |= matches!(parser.token.text, "external" | "extern_weak");
-            may_be_missing |= parser.at("extern_weak");
-            has_private_linkage |= parser.at("private") || parser.at("internal");
-            is_thread_local |= parser.at("thread_local");
+            is_external |= matches!(parser.token.word, Word::External | Word::ExternWeak);
+            may_be_missing |= parser.at(Word::ExternWeak);
+            has_private_linkage |= parser.at(Word::Private) || parser.at(Word::Internal);
+            is_thread_local |= parser.at(Word::ThreadLocal);
             parser.attribute(&mut Attributes::default())?;
         }
-        let keyword = parser.advance().text;
+        let keyword = parser.advance().word;
         let ty = parser.ty()?;
-        let is_alias = matches!(keyword, "alias" | "ifunc");
+        let is_alias = matches!(keyword, Word::Alias | Word::Ifunc);
         let initializer = if is_alias {
-            parser.expect(",")?;
-            let pointer = if parser.at_type() { parser.ty()? } else { parser.types.word("ptr") };
+            parser.expect(Word::Comma)?;
+            let pointer =
+                if parser.at_type() { parser.ty()? } else { parser.types.word(Word::Ptr) };
             Some(parser.constant(&pointer)?)
         } else {
             (!is_external).then(|| parser.constant(&ty)).transpose()?
         };
         let mut alignment = None;
-        while parser.eat(",") {
-            if parser.at("align") {
+        while parser.eat(Word::Comma) {
+            if parser.at(Word::Align) {
                 alignment = parser.peek().text.parse().ok().and_then(power_of_two);
             }
             if !parser.eat_attachment()? {
@@ -196,7 +189,7 @@ impl<'s> ModuleReader<'s> {
             parser.function_attributes(|parser| parser.token.starts_line)?;
         }
         parser.function_attributes(|parser| parser.token.starts_line)?;
-        let (is_constant, is_distinct) = (keyword == "constant", !is_alias);
+        let (is_constant, is_distinct) = (keyword == Word::Constant, !is_alias);
         let global = Global {
             ty,
             initializer,
@@ -231,11 +224,11 @@ impl<'s> ModuleReader<'s> {
     fn attribute_group(&mut self) -> Result<()> {
         let parser = &mut self.parser;
         let id = parser.take(Kind::Hash, "a group such as `#0`")?.id();
-        parser.expect("=")?;
-        parser.expect("{")?;
+        parser.expect(Word::Equals)?;
+        parser.expect(Word::OpenBrace)?;
         let attributes = parser.function_attributes(|_| false)?;
         self.around.groups.extend(id.map(|id| (id, attributes)));
-        parser.expect("}")
+        parser.expect(Word::CloseBrace)
     }
 
     fn function(&mut self, keyword: Token) -> Result<()> {
@@ -246,9 +239,9 @@ impl<'s> ModuleReader<'s> {
         let is_private = parser.attribute_words.iter().any(|word| is_private(word));
         let return_type = parser.ty()?;
         let name = parser.take(Kind::Global, "the function's name")?;
-        parser.expect("(")?;
-        let params = parser.list(")", |parser| {
-            if parser.eat("...") {
+        parser.expect(Word::OpenParen)?;
+        let params = parser.list(Word::CloseParen, |parser| {
+            if parser.eat(Word::Ellipsis) {
                 return Ok(None);
             }
             let ty = parser.value_type()?;
@@ -262,13 +255,13 @@ impl<'s> ModuleReader<'s> {
         attributes.limits |= implied.limits;
         attributes.flags = implied.flags;
         self.declare(name, attributes)?;
-        if keyword.text == "declare" {
+        if keyword.word == Word::Declare {
             let promises = params.into_iter().flatten().map(|(_, promises, _)| promises).collect();
             self.around.module.declarations.insert(name.name(), promises);
             return Ok(());
         }
         while self.parser.eat_attachment()? {}
-        self.parser.expect("{")?;
+        self.parser.expect(Word::OpenBrace)?;
         let body_start = self.parser.consumed;
         let params = params.into_iter().flatten().collect();
         let body_end = end_of_body(self.parser.source, body_start);
@@ -286,20 +279,16 @@ impl<'s> ModuleReader<'s> {
     }
 }
 
-pub fn defined_twice(name: Token) -> crate::error::Error {
-    invalid(name.span(), format!("`{}` is defined twice", name.text.trim_end_matches(':')))
-}
-
 /// The offset after the brace that closes a body. Without one, reading the body finds the fault.
 fn end_of_body(source: &str, start: usize) -> usize {
     let mut depth = 1;
     let mut lexer = Lexer::new(source, start);
     while let Some(token) = lexer.next_near_brace() {
-        match token.text {
-            "{" => depth += 1,
-            "}" if depth == 1 => return token.end(),
-            "}" => depth -= 1,
-            "define" | "declare" => return token.start,
+        match token.word {
+            Word::OpenBrace => depth += 1,
+            Word::CloseBrace if depth == 1 => return token.end(),
+            Word::CloseBrace => depth -= 1,
+            Word::Define | Word::Declare => return token.start,
             _ => {}
         }
     }
@@ -315,15 +304,5 @@ impl Parser<'_> {
             self.skip_metadata()?;
         }
         Ok(found)
-    }
-
-    /// Use-list orders carry no meaning, and any edit would make them invalid.
-    pub fn skip_use_list_order(&mut self) -> Result<()> {
-        while !(self.advance().text == "," && self.at("{")) {
-            if self.token.kind == Kind::End {
-                return Err(self.expected("a list of indices"));
-            }
-        }
-        self.skip_group()
     }
 }

@@ -1,8 +1,9 @@
 //! A module whose bodies are still to be read.
 
-use super::body::BodyReader;
-use super::module::{Definition, ModuleReader, Surroundings};
+use super::body;
+use super::module::ModuleReader;
 use super::parser::Parser;
+use super::surroundings::{Definition, Surroundings};
 use super::validate;
 use crate::error::Result;
 use crate::ir::Function;
@@ -17,7 +18,11 @@ pub struct Outline<'s> {
 
 impl<'s> Outline<'s> {
     pub fn read(source: &'s str) -> Result<Self> {
-        ModuleReader::new(source).read()
+        let mut reader = ModuleReader::new(source);
+        reader.read()?;
+        validate::settle_mentions(&mut reader.parser, &reader.around);
+        let ModuleReader { parser, around, definitions, .. } = reader;
+        Ok(Self { parser, around, definitions })
     }
 
     pub fn into_program(self) -> Result<Program> {
@@ -39,7 +44,8 @@ pub fn read_body<'s>(
     definition: &Definition<'s>,
 ) -> Result<Function> {
     parser.jump_to(definition.body.start);
-    let function = BodyReader::read(parser, around, definition)?;
+    let function = body::read(parser, around, definition)?;
+    validate::settle_mentions(parser, around);
     validate::function(&function, parser.source)?;
     Ok(function)
 }

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::types::TypeTable;
+use super::faults::syntax_error;
+use super::type_table::TypeTable;
 use crate::error::{Error, Result};
 use crate::ir::{Map, Name};
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
+use crate::lang::llvm::word::Word;
 
 /// Types and constants are read by recursion, which must fit wasm's stack.
 const DEEPEST_NESTING: u32 = 200;
@@ -19,21 +21,27 @@ pub struct Parser<'s> {
     pub consumed: usize,
     depth: u32,
     pub types: TypeTable<'s>,
-    /// The first mention of each global and numbered metadata node, to check that they exist.
-    pub mentions: Map<&'s str, Token<'s>>,
+    /// Where globals, numbered nodes and groups are named, until it has been checked that they exist.
+    pub mentions: Vec<Mention>,
+    /// The offset of the first mention that turned out not to be defined.
+    pub first_undefined: Option<usize>,
     /// The block of each `blockaddress`, by its function.
     pub block_addresses: Map<Name, Vec<Token<'s>>>,
     /// The leading attributes that were read since a call or a function's heading began.
     pub attribute_words: Vec<&'s str>,
 }
 
-pub fn syntax_error(span: Range<usize>, message: impl Into<String>) -> Error {
-    Error::new("syntax", message).at(span)
+/// The span of a token that names something which the module must define.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    start: u32,
+    end: u32,
 }
 
-/// An error in text that is well formed, but breaks a rule of the IR.
-pub fn invalid(span: Range<usize>, message: impl Into<String>) -> Error {
-    Error::new("invalid-ir", message).at(span)
+impl Mention {
+    pub fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 impl<'s> Parser<'s> {
@@ -46,7 +54,8 @@ impl<'s> Parser<'s> {
             consumed: 0,
             depth: 0,
             types: TypeTable::default(),
-            mentions: Map::default(),
+            mentions: Vec::new(),
+            first_undefined: None,
             block_addresses: Map::default(),
             attribute_words: Vec::new(),
         }
@@ -56,8 +65,7 @@ impl<'s> Parser<'s> {
     #[cfg(feature = "cli")]
     pub fn fork(&self) -> Self {
         let mut fork = Self::new(self.source);
-        fork.types.named = self.types.named.clone();
-        fork.types.has_typed_pointers = self.types.has_typed_pointers;
+        fork.types = self.types.clone();
         fork
     }
 
@@ -67,25 +75,28 @@ impl<'s> Parser<'s> {
         self.consumed = offset;
     }
 
+    /// Returns the token that it has passed.
+    #[inline(always)]
     pub fn advance(&mut self) -> Token<'s> {
-        let token = std::mem::replace(&mut self.token, self.lexer.token());
+        let passed = self.token;
+        self.skip();
+        passed
+    }
+
+    fn skip(&mut self) {
+        let token = &self.token;
         let is_mention = match token.kind {
             Kind::Global => true,
             Kind::Metadata | Kind::Hash => {
                 token.text.as_bytes().get(1).is_some_and(u8::is_ascii_digit)
             }
-            _ => token.text == "comdat",
+            _ => token.word == Word::Comdat,
         };
-        if is_mention {
-            self.mention(token);
-        }
         self.consumed = token.end();
-        token
-    }
-
-    #[inline(never)]
-    fn mention(&mut self, token: Token<'s>) {
-        self.mentions.entry(token.text).or_insert(token);
+        if is_mention {
+            self.mentions.push(Mention { start: token.start as u32, end: token.end() as u32 });
+        }
+        self.lexer.read_into(&mut self.token);
     }
 
     /// The token after the current one.
@@ -93,22 +104,29 @@ impl<'s> Parser<'s> {
         self.lexer.clone().token()
     }
 
-    pub fn at(&self, text: &str) -> bool {
-        self.token.text == text
+    pub fn at(&self, word: Word) -> bool {
+        self.token.word == word
     }
 
-    pub fn eat(&mut self, text: &str) -> bool {
-        let found = self.at(text);
+    pub fn eat(&mut self, word: Word) -> bool {
+        let found = self.at(word);
         if found {
-            self.advance();
+            self.skip();
         }
         found
     }
 
-    pub fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+    #[inline]
+    pub fn expect(&mut self, word: Word) -> Result<()> {
+        if self.eat(word) { Ok(()) } else { Err(self.expected_word(word)) }
     }
 
+    #[cold]
+    fn expected_word(&self, word: Word) -> Error {
+        self.expected(&format!("`{}`", word.text()))
+    }
+
+    #[inline]
     pub fn take(&mut self, kind: Kind, what: &str) -> Result<Token<'s>> {
         if self.token.kind == kind { Ok(self.advance()) } else { Err(self.expected(what)) }
     }
@@ -119,6 +137,7 @@ impl<'s> Parser<'s> {
         Ok(number)
     }
 
+    #[cold]
     pub fn expected(&self, what: &str) -> Error {
         let text = self.token.text;
         let found = match self.token.kind {
@@ -138,7 +157,7 @@ impl<'s> Parser<'s> {
     /// Reads items separated by commas, and the `close` after them.
     pub fn list<T>(
         &mut self,
-        close: &str,
+        close: Word,
         mut item: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
         let mut items = Vec::new();
@@ -149,13 +168,13 @@ impl<'s> Parser<'s> {
     }
 
     /// Consumes the comma before a list's next item, or the list's `close`.
-    pub fn list_goes_on(&mut self, close: &str, is_first: bool) -> Result<bool> {
+    pub fn list_goes_on(&mut self, close: Word, is_first: bool) -> Result<bool> {
         if self.eat(close) {
             Ok(false)
-        } else if is_first || self.eat(",") {
+        } else if is_first || self.eat(Word::Comma) {
             Ok(true)
         } else {
-            Err(self.expected(&format!("`,` or `{close}`")))
+            Err(self.expected(&format!("`,` or `{}`", close.text())))
         }
     }
 
@@ -175,9 +194,9 @@ impl<'s> Parser<'s> {
         let opening = self.token;
         let mut depth = 0;
         loop {
-            match (self.token.kind, self.token.text) {
-                (_, "(" | "[" | "{") => depth += 1,
-                (_, ")" | "]" | "}") => depth -= 1,
+            match (self.token.kind, self.token.word) {
+                (_, Word::OpenParen | Word::OpenBracket | Word::OpenBrace) => depth += 1,
+                (_, Word::CloseParen | Word::CloseBracket | Word::CloseBrace) => depth -= 1,
                 (Kind::End, _) => {
                     let message = format!("this `{}` is never closed", opening.text);
                     return Err(syntax_error(opening.span(), message));
@@ -194,17 +213,35 @@ impl<'s> Parser<'s> {
 
     /// Skips `!7`, `!"text"`, `!{…}` or `!DILocation(…)`.
     pub fn skip_metadata(&mut self) -> Result<()> {
-        self.eat("distinct");
+        self.eat(Word::Distinct);
         if self.token.kind == Kind::Metadata {
             let is_numbered = self.advance().id().is_some();
             if is_numbered {
                 return Ok(());
             }
-            return if self.at("(") { self.skip_group() } else { Err(self.expected("`(`")) };
+            return if self.at(Word::OpenParen) {
+                self.skip_group()
+            } else {
+                Err(self.expected("`(`"))
+            };
         }
-        if !self.eat("!") {
+        if !self.eat(Word::Bang) {
             return Err(self.expected("metadata"));
         }
-        if self.at("{") { self.skip_group() } else { self.take(Kind::String, "metadata").map(drop) }
+        if self.at(Word::OpenBrace) {
+            self.skip_group()
+        } else {
+            self.take(Kind::String, "metadata").map(drop)
+        }
+    }
+
+    /// Use-list orders carry no meaning, and any edit would make them invalid.
+    pub fn skip_use_list_order(&mut self) -> Result<()> {
+        while !(self.advance().word == Word::Comma && self.at(Word::OpenBrace)) {
+            if self.token.kind == Kind::End {
+                return Err(self.expected("a list of indices"));
+            }
+        }
+        self.skip_group()
     }
 }

@@ -3,36 +3,68 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use crate::ir::{Function, Text};
+
+/// While an instruction is read, its template is only spans of the source. It is copied once, at the end.
 #[derive(Default)]
 pub struct Template {
-    text: String,
-    /// The source up to here is in `text`, or was cut.
-    copied: usize,
+    start: usize,
+    cuts: Vec<Cut>,
+}
+
+struct Cut {
+    span: Range<usize>,
+    hole: Option<u8>,
 }
 
 impl Template {
     pub fn start_at(&mut self, offset: usize) {
-        self.text.clear();
-        self.copied = offset;
+        self.cuts.clear();
+        self.start = offset;
     }
 
     /// Leaves out `span`, and puts `hole` in its place if there is one.
-    pub fn cut(&mut self, source: &str, span: Range<usize>, hole: Option<u8>) {
-        push_on_one_line(&mut self.text, &source[self.copied..span.start]);
-        self.text.extend(hole.map(char::from));
-        self.copied = span.end;
+    pub fn cut(&mut self, span: Range<usize>, hole: Option<u8>) {
+        self.cuts.push(Cut { span, hole });
     }
 
-    pub fn finish(&mut self, source: &str, end: usize) -> &str {
-        self.cut(source, end..end, None);
-        self.text.trim_end()
+    pub fn keep(&mut self, function: &mut Function, source: &str, end: usize) -> Text {
+        self.cut(end..end, None);
+        let is_plain = is_plain(&source[self.start..end]);
+        function.write_text(|text| {
+            let (length_before, mut copied) = (text.len(), self.start);
+            for cut in &self.cuts {
+                let kept = &source[copied..cut.span.start];
+                if is_plain {
+                    text.push_str(kept);
+                } else {
+                    push_on_one_line(text, kept);
+                }
+                if let Some(hole) = cut.hole {
+                    text.push(char::from(hole));
+                }
+                copied = cut.span.end;
+            }
+            if !is_plain {
+                text.truncate(text.trim_end().len().max(length_before));
+            }
+        })
     }
 }
 
-/// Drops comments and line breaks, and escapes the control characters that could pass for holes.
-pub fn push_on_one_line(out: &mut String, text: &str) {
+pub fn keep_on_one_line(function: &mut Function, text: &str) -> Text {
+    function.write_text(|out| push_on_one_line(out, text))
+}
+
+/// Whether `text` is on one line, and has no comment.
+fn is_plain(text: &str) -> bool {
     // Without an early exit, the search is vectorized.
-    if !text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b';')) {
+    !text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b';'))
+}
+
+/// Drops comments and line breaks, and escapes the control characters that could pass for holes.
+fn push_on_one_line(out: &mut String, text: &str) {
+    if is_plain(text) {
         return out.push_str(text);
     }
     let (mut in_string, mut in_comment) = (false, false);

@@ -1,16 +1,17 @@
 //! The grammar of branches, returns and exception handling.
 
-use super::body::BodyReader;
-use super::parser::invalid;
+use super::faults::invalid;
+use super::operands::BodyReader;
 use crate::error::Result;
 use crate::ir::{Effects, Opcode, Role, Type};
 use crate::lang::llvm::hole;
 use crate::lang::llvm::lexer::Token;
+use crate::lang::llvm::word::Word;
 
 impl BodyReader<'_, '_> {
     pub fn transfer(&mut self, keyword: Token) -> Result<()> {
-        self.inst.opcode = match keyword.text {
-            "ret" => {
+        self.inst.opcode = match keyword.word {
+            Word::Ret => {
                 let start = self.parser.token.start;
                 let ty = self.parser.ty()?;
                 if ty != self.function.return_type {
@@ -22,17 +23,17 @@ impl BodyReader<'_, '_> {
                 }
                 Opcode::Return
             }
-            "br" if self.parser.at("label") => self.edge().map(|()| Opcode::Jump)?,
-            "br" => {
+            Word::Br if self.parser.at(Word::Label) => self.edge().map(|()| Opcode::Jump)?,
+            Word::Br => {
                 self.argument()?;
                 self.next_edge()?;
                 self.next_edge()?;
                 Opcode::Branch
             }
-            "switch" => self.switch().map(|()| Opcode::Switch)?,
-            "indirectbr" => {
+            Word::Switch => self.switch().map(|()| Opcode::Switch)?,
+            Word::IndirectBr => {
                 self.argument()?;
-                self.parser.expect(",")?;
+                self.parser.expect(Word::Comma)?;
                 self.edge_list()?;
                 Opcode::IndirectBranch
             }
@@ -42,14 +43,14 @@ impl BodyReader<'_, '_> {
     }
 
     fn next_edge(&mut self) -> Result<()> {
-        self.parser.expect(",")?;
+        self.parser.expect(Word::Comma)?;
         self.edge()
     }
 
     pub fn edge_list(&mut self) -> Result<()> {
-        self.parser.expect("[")?;
+        self.parser.expect(Word::OpenBracket)?;
         let before = self.inst.edges.len();
-        while self.parser.list_goes_on("]", self.inst.edges.len() == before)? {
+        while self.parser.list_goes_on(Word::CloseBracket, self.inst.edges.len() == before)? {
             self.edge()?;
         }
         Ok(())
@@ -59,11 +60,11 @@ impl BodyReader<'_, '_> {
         self.argument()?;
         self.next_edge()?;
         let start = self.parser.consumed;
-        self.parser.expect("[")?;
-        while !self.parser.eat("]") {
+        self.parser.expect(Word::OpenBracket)?;
+        while !self.parser.eat(Word::CloseBracket) {
             let ty = self.parser.value_type()?;
             self.listed_operand(&ty, Role::Argument)?;
-            self.parser.expect(",")?;
+            self.parser.expect(Word::Comma)?;
             self.listed_edge()?;
         }
         self.cut(start, Some(hole::LIST));
@@ -74,48 +75,48 @@ impl BodyReader<'_, '_> {
     pub fn unwinding(&mut self, keyword: Token) -> Result<Option<Type>> {
         self.inst.opcode = Opcode::OpaqueTerminator;
         self.inst.effects = Effects::UNKNOWN;
-        match keyword.text {
-            "resume" => self.argument().map(|_| None),
-            "catchret" => {
-                self.parent_pad("from")?;
-                self.parser.expect("to")?;
+        match keyword.word {
+            Word::Resume => self.argument().map(|_| None),
+            Word::CatchRet => {
+                self.parent_pad(Word::From)?;
+                self.parser.expect(Word::To)?;
                 self.edge().map(|()| None)
             }
-            "cleanupret" => {
-                self.parent_pad("from").and_then(|_| self.unwind_target()).map(|()| None)
+            Word::CleanupRet => {
+                self.parent_pad(Word::From).and_then(|_| self.unwind_target()).map(|()| None)
             }
             _ => {
-                let token = self.parent_pad("within")?;
+                let token = self.parent_pad(Word::Within)?;
                 self.edge_list()?;
                 self.unwind_target().map(|()| Some(token))
             }
         }
     }
 
-    fn parent_pad(&mut self, preposition: &str) -> Result<Type> {
+    fn parent_pad(&mut self, preposition: Word) -> Result<Type> {
         self.parser.expect(preposition)?;
-        let token = self.parser.types.word("token");
+        let token = self.parser.types.word(Word::Token);
         self.operand(&token, Role::Argument).map(|_| token)
     }
 
     fn unwind_target(&mut self) -> Result<()> {
-        self.parser.expect("unwind")?;
-        if self.parser.eat("to") { self.parser.expect("caller") } else { self.edge() }
+        self.parser.expect(Word::Unwind)?;
+        if self.parser.eat(Word::To) { self.parser.expect(Word::Caller) } else { self.edge() }
     }
 
     /// The instructions at which unwinding arrives.
     pub fn pad(&mut self, keyword: Token) -> Result<Type> {
         self.inst.effects = Effects::UNKNOWN;
-        if keyword.text == "landingpad" {
+        if keyword.word == Word::LandingPad {
             let ty = self.parser.value_type()?;
-            self.parser.eat("cleanup");
-            while self.parser.eat("catch") || self.parser.eat("filter") {
+            self.parser.eat(Word::Cleanup);
+            while self.parser.eat(Word::Catch) || self.parser.eat(Word::Filter) {
                 self.argument()?;
             }
             return Ok(ty);
         }
-        let token = self.parent_pad("within")?;
-        self.parser.expect("[")?;
-        self.value_list("]", Role::Argument).map(|_| token)
+        let token = self.parent_pad(Word::Within)?;
+        self.parser.expect(Word::OpenBracket)?;
+        self.value_list(Word::CloseBracket, Role::Argument).map(|_| token)
     }
 }

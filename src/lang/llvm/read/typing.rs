@@ -56,8 +56,14 @@ pub fn check(
     inst: &InstData,
     result: Option<&Type>,
 ) -> Result<(), &'static str> {
-    let types: smallvec::SmallVec<[&Type; 4]> =
-        inst.arguments().map(|it| &function[it].ty).collect();
+    // Their grammar has checked all that there is to check.
+    if matches!(inst.opcode, Opcode::Jump | Opcode::Phi | Opcode::Call | Opcode::Return) {
+        return Ok(());
+    }
+    let mut types = smallvec::SmallVec::<[&Type; 4]>::new();
+    for value in inst.arguments() {
+        types.push(&function[value].ty);
+    }
     let is_address = |ty: &Type| is_pointer(ty) && lanes(ty).is_none();
     let (holds, need) = match (&inst.opcode, &types[..]) {
         (Opcode::Binary(_), [ty, _]) => (is_int(ty), "integers"),

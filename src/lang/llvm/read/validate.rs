@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::module::Surroundings;
-use super::parser::{Parser, invalid};
-use crate::analysis::verify;
+use super::faults::invalid;
+use super::parser::{Mention, Parser};
+use super::surroundings::Surroundings;
+use crate::analysis::FlowGraph;
 use crate::error::{Error, Result, suggestion};
-use crate::ir::{Function, Inst, Map, Name, Opcode};
+use crate::ir::{Function, Inst, Map, Name, Opcode, verify_ssa};
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
 use crate::lang::llvm::rules::pad_of;
 use crate::lang::llvm::spell::keyword;
@@ -15,7 +16,9 @@ pub fn function(function: &Function, source: &str) -> Result<()> {
     let fault = |inst: Inst, message| {
         Err(invalid(first_line(source, function[inst].source_offset as usize), message))
     };
-    if let Some(violation) = verify(function).into_iter().next() {
+    if let Some(violation) =
+        verify_ssa(function, &FlowGraph::of_function(function)).into_iter().next()
+    {
         return fault(
             violation.inst.unwrap_or(function[violation.block].insts[0]),
             violation.message,
@@ -24,16 +27,21 @@ pub fn function(function: &Function, source: &str) -> Result<()> {
     for block in function.blocks() {
         let pad = pad_of(function, block);
         let is_misplaced = |&&inst: &&Inst| {
-            Some(inst) != pad && function[function[inst].text].starts_with("landingpad")
+            Some(inst) != pad
+                && function[inst].opcode == Opcode::Opaque
+                && keyword(function, inst) == "landingpad"
         };
         if let Some(&inst) = function[block].insts.iter().find(is_misplaced) {
             return fault(inst, "only phis may come before a `landingpad` in its block".into());
         }
         let Some(terminator) = function.terminator(block) else { continue };
         for (index, target) in function.successors(block).enumerate() {
-            let unwinds = match keyword(function, terminator) {
-                "catchswitch" | "cleanupret" => true,
-                _ => function[terminator].opcode == Opcode::Invoke && index == 1,
+            let unwinds = match function[terminator].opcode {
+                Opcode::OpaqueTerminator => {
+                    matches!(keyword(function, terminator), "catchswitch" | "cleanupret")
+                }
+                Opcode::Invoke => index == 1,
+                _ => false,
             };
             let name = &function[target].name;
             match (unwinds, pad_of(function, target)) {
@@ -70,18 +78,30 @@ pub fn named_types(parser: &Parser) -> Result<()> {
     }
 }
 
-pub fn mentions(parser: &Parser, around: &Surroundings) -> Result<()> {
-    let Surroundings { llvm, symbols, groups, has_comdats, .. } = around;
-    let is_missing = |token: &&Token| match token.kind {
+/// Looks up what has been mentioned since the last call.
+pub fn settle_mentions(parser: &mut Parser, around: &Surroundings) {
+    let spans = parser.mentions.drain(..).map(Mention::span);
+    let missing = spans.filter(|span| !is_defined(&parser.source[span.clone()], around));
+    parser.first_undefined = missing.map(|span| span.start).chain(parser.first_undefined).min();
+}
+
+fn is_defined(text: &str, around: &Surroundings) -> bool {
+    let id = || text[1..].parse().ok();
+    match text.as_bytes()[0] {
         // LLVM declares its own intrinsics.
-        Kind::Global => !token.text.starts_with("@llvm.") && !symbols.contains_key(&token.name()),
-        Kind::Hash => token.id().is_some_and(|id| !groups.contains_key(&id)),
-        Kind::Word => !has_comdats,
-        _ => token.id().is_some_and(|id| !llvm.metadata.contains_key(&id)),
-    };
-    let missing = parser.mentions.values().filter(is_missing).min_by_key(|token| token.start);
-    let Some(token) = missing else { return Ok(()) };
-    let mut known: Vec<_> = symbols.keys().map(|name| format!("@{name}")).collect();
+        b'@' if text.starts_with("@llvm.") => true,
+        b'@' => around.symbols.contains_key(&Lexer::new(text, 0).token().name()),
+        b'#' => id().is_none_or(|id| around.groups.contains_key(&id)),
+        b'!' => id().is_none_or(|id| around.llvm.metadata.contains_key(&id)),
+        _ => around.has_comdats,
+    }
+}
+
+/// Reports the first of the mentions that could not be settled.
+pub fn mentions(parser: &Parser, around: &Surroundings) -> Result<()> {
+    let Some(start) = parser.first_undefined else { return Ok(()) };
+    let token = Lexer::new(parser.source, start).token();
+    let mut known: Vec<_> = around.symbols.keys().map(|name| format!("@{name}")).collect();
     known.sort();
     let hint =
         if token.kind == Kind::Global { suggestion(token.text, known) } else { String::new() };
@@ -102,7 +122,8 @@ pub fn mark_addresses(function: &mut Function, taken: &[Token]) -> Result<()> {
     if taken.is_empty() {
         return Ok(());
     }
-    let blocks = Map::from_iter(function.blocks().map(|it| (function[it].name.clone(), it)));
+    let blocks =
+        Map::from_iter(function.blocks().map(|block| (function[block].name.clone(), block)));
     for &token in taken {
         let block =
             blocks.get(&token.name()).ok_or_else(|| no_such_block(&function.name, token))?;

@@ -250,15 +250,12 @@ impl<'s> Declarations<'s> {
         self.sizes.insert(it.id(), if constant == Constant::Opaque { 1 } else { size });
         let constant = match constant {
             _ if it.op.text.starts_with("OpSpec") => Constant::Specializable(Box::new(constant)),
-            Constant::Int(bits) => {
-                spirv.constants.entry((ty.spelling().into(), Some(bits))).or_insert(it.id().into());
+            _ => {
+                if let Some(plain) = Plain::of(&constant) {
+                    spirv.constants.entry((ty.spelling().into(), plain)).or_insert(it.id().into());
+                }
                 constant
             }
-            Constant::Undef => {
-                spirv.constants.entry((ty.spelling().into(), None)).or_insert(it.id().into());
-                constant
-            }
-            _ => constant,
         };
         self.values.insert(it.id(), Typed { ty, constant });
         Ok(())

@@ -1,0 +1,11 @@
+// The worker of embeds. Its first message is the engine, which the page fetches while this starts.
+import init from "loopscope-wasm";
+import { type Serve, server } from "./serve";
+
+let serve: Serve;
+addEventListener("message", ({ data }: MessageEvent<string | ArrayBuffer>) => {
+  if (typeof data === "string") serve(data);
+  else serve = server(init({ module_or_path: data }), (message) => postMessage(message));
+});
+// Tells the page that it was allowed to start a worker.
+postMessage("started");
