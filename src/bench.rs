@@ -15,11 +15,13 @@ impl Sample {
     }
 
     pub fn analyze(&self) {
-        self.0.module.functions.iter().for_each(|it| drop(black_box(Analyses::compute(it))));
+        for function in self.0.module.functions.iter() {
+            drop(black_box(Analyses::compute(function)));
+        }
     }
 
     pub fn verify(&self) {
-        assert!(self.0.module.functions.iter().all(|it| verify(it).is_empty()));
+        assert!(self.0.module.functions.iter().all(|function| verify(function).is_empty()));
     }
 
     /// Returns the result whole, so that it is freed after the clock has stopped.

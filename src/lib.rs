@@ -32,7 +32,7 @@
 //!
 //! let source = "int f(int x) { while (x < 100) x *= 3; return x; }";
 //! let trace = call(json!({"api": 1, "op": "trace", "source": source, "pipeline": "unroll<count=2>"}))?;
-//! let step = trace["steps"].as_array().unwrap().iter().position(|it| it["phase"] == "clone-blocks");
+//! let step = trace["steps"].as_array().unwrap().iter().position(|step| step["phase"] == "clone-blocks");
 //! let file = call(json!({"api": 1, "op": "export", "trace": trace["trace"], "step": step, "format": "svg"}))?;
 //!
 //! assert!(file["text"].as_str().unwrap().contains(r#"data-block="while.body.unroll1""#));

@@ -113,7 +113,7 @@ impl Mention for Place {
 pub fn listed<T: Mention>(function: &Function, items: impl IntoIterator<Item = T>) -> String {
     let mut items = items.into_iter();
     let mut words: Vec<_> =
-        items.by_ref().take(MOST_LISTED).map(|it| it.mention(function)).collect();
+        items.by_ref().take(MOST_LISTED).map(|item| item.mention(function)).collect();
     match items.count() {
         0 => {}
         rest => words.push(format!("{rest} more")),

@@ -42,8 +42,9 @@ impl Question {
         choices: impl Iterator<Item = Choice>,
     ) -> Option<Self> {
         let mut seen = Set::default();
-        let mut choices =
-            Vec::from_iter(choices.filter(|it| seen.insert(it.text.clone())).take(MOST_CHOICES));
+        let mut choices = Vec::from_iter(
+            choices.filter(|choice| seen.insert(choice.text.clone())).take(MOST_CHOICES),
+        );
         choices.sort_by(|a, b| a.text.cmp(&b.text));
         (choices.len() > 1).then_some(Self { kind, prompt, takes_several: false, choices })
     }
@@ -82,12 +83,16 @@ pub fn questions(
 /// The first few. Two edges of a switch can fit one prompt, and then it is asked only if they agree.
 fn unambiguous(questions: impl Iterator<Item = Question>) -> Vec<Question> {
     let mut questions = Vec::from_iter(questions.take(MOST_WEIGHED));
-    let answer = |it: &Question| it.choices.iter().find(|it| it.is_right).map(|it| it.text.clone());
-    let answers = Vec::from_iter(questions.iter().map(|it| (it.prompt.clone(), answer(it))));
+    let answer = |question: &Question| {
+        question.choices.iter().find(|choice| choice.is_right).map(|choice| choice.text.clone())
+    };
+    let answers = Vec::from_iter(
+        questions.iter().map(|question| (question.prompt.clone(), answer(question))),
+    );
     let mut asked = Set::default();
-    questions.retain(|it| {
-        let mut same = answers.iter().filter(|(prompt, _)| *prompt == it.prompt);
-        same.all(|(_, other)| *other == answer(it)) && asked.insert(it.prompt.clone())
+    questions.retain(|question| {
+        let mut same = answers.iter().filter(|(prompt, _)| *prompt == question.prompt);
+        same.all(|(_, other)| *other == answer(question)) && asked.insert(question.prompt.clone())
     });
     questions.truncate(MOST_QUESTIONS);
     questions
@@ -95,19 +100,19 @@ fn unambiguous(questions: impl Iterator<Item = Question>) -> Vec<Question> {
 
 fn legality(run: &Run, step: &Step) -> Option<Question> {
     let Some(Exhibit::Iterations(_)) = step.narration.exhibit else { return None };
-    let has_hazard = step.narration.highlights.iter().any(|it| it.1 == Tone::Problem);
+    let has_hazard = step.narration.highlights.iter().any(|&(_, tone)| tone == Tone::Problem);
     let class = run
         .checklist
         .iter()
-        .find_map(|it| it.refusal.as_ref())
-        .map(|it| it.class)
+        .find_map(|check| check.refusal.as_ref())
+        .map(|refusal| refusal.class)
         .filter(|_| has_hazard);
     let choices = [
         ("Yes", class.is_none()),
         ("No: two accesses to one cell would change order", class == Some(RefusalClass::Illegal)),
         (
             "That cannot be shown from this function alone",
-            class.is_some_and(|it| it != RefusalClass::Illegal),
+            class.is_some_and(|refusal_class| refusal_class != RefusalClass::Illegal),
         ),
     ];
     let choice = |(text, is_right): (&str, bool)| Choice {
@@ -132,7 +137,8 @@ fn live_outs(function: &Function, language: &dyn Language, run: &Run) -> Option<
         let users = function
             .uses(value)
             .filter(|&(user, slot)| function[user].operands[slot].role != Role::Debug);
-        let user = users.map(|it| it.0).find(|&user| !inside.contains(&function.block_of(user)));
+        let user =
+            users.map(|(user, _)| user).find(|&user| !inside.contains(&function.block_of(user)));
         let text = value.mention(function);
         let why = match user {
             Some(user) => format!(
@@ -143,8 +149,8 @@ fn live_outs(function: &Function, language: &dyn Language, run: &Run) -> Option<
         };
         Choice { text, is_right: user.is_some(), why }
     };
-    let values = function.insts_in(&blocks).filter_map(|it| function[it].result.expand());
-    let (right, wrong): (Vec<_>, Vec<_>) = values.map(choice).partition(|it| it.is_right);
+    let values = function.insts_in(&blocks).filter_map(|inst| function[inst].result.expand());
+    let (right, wrong): (Vec<_>, Vec<_>) = values.map(choice).partition(|choice| choice.is_right);
     let prompt =
         format!("Which of these values are live out of the loop at {}?", header.mention(function));
     let question =
@@ -172,7 +178,8 @@ struct Flow {
 
 impl Flow {
     fn new(function: &Function) -> Self {
-        let successors = function.blocks().map(|it| (it, function.successors(it).collect()));
+        let successors =
+            function.blocks().map(|block| (block, function.successors(block).collect()));
         Self { entry: function.entry(), successors: successors.collect() }
     }
 
@@ -247,9 +254,13 @@ impl Asker<'_> {
             .into_iter()
             .chain(function.successors(from))
             .chain(function.successors(new));
-        let families = Vec::from_iter(near.map(|it| function.root_block(it)));
+        let families = Vec::from_iter(near.map(|block| function.root_block(block)));
         let kin = families.iter().flat_map(|&root| {
-            self.before.blocks.iter().copied().filter(move |&it| function.root_block(it) == root)
+            self.before
+                .blocks
+                .iter()
+                .copied()
+                .filter(move |&block| function.root_block(block) == root)
         });
         let prompt = format!(
             "The edge from {} now leads to {}. Where will it lead?",
@@ -271,7 +282,7 @@ impl Asker<'_> {
             _ => return None,
         };
         let is_visible = |value| {
-            function.defining_inst(value).is_none_or(|it| self.before.is_visible.contains(&it))
+            function.defining_inst(value).is_none_or(|inst| self.before.is_visible.contains(&inst))
         };
         (self.before.is_visible.contains(&phi)
             && function[phi].block.is_some()
@@ -287,12 +298,14 @@ impl Asker<'_> {
             let text = value.mention(function);
             // What is said must be true of the picture on show, and of the one that follows.
             let flows = [&self.before.flow, &self.after];
-            let can_bypass = |home| flows.iter().all(|it| it.reaches(from, Some(home)));
+            let can_bypass = |home| flows.iter().all(|flow| flow.reaches(from, Some(home)));
             let must_pass = |home| {
-                flows.iter().all(|it| it.reaches(from, None) && !it.reaches(from, Some(home)))
+                flows.iter().all(|flow| flow.reaches(from, None) && !flow.reaches(from, Some(home)))
             };
-            let other =
-                function[phi].inputs().find(|it| it.1 == value).map(|it| function[it.0].from);
+            let other = function[phi]
+                .inputs()
+                .find(|&(_, input)| input == value)
+                .map(|(edge, _)| function[edge].from);
             let slip = match (function.defining_block(value), other) {
                 _ if value == right => String::new(),
                 (_, Some(other)) => {
@@ -313,14 +326,14 @@ impl Asker<'_> {
         let near = Vec::from_iter(
             [right]
                 .into_iter()
-                .chain(function[phi].inputs().map(|it| it.1))
-                .filter(|&it| is_visible(it)),
+                .chain(function[phi].inputs().map(|(_, input)| input))
+                .filter(|&value| is_visible(value)),
         );
         let families = Set::from_iter(
-            near.iter().chain([&function.result(phi)]).map(|&it| function.root_value(it)),
+            near.iter().chain([&function.result(phi)]).map(|&value| function.root_value(value)),
         );
-        let values = self.before.insts.iter().filter_map(|&it| function[it].result.expand());
-        let kin = values.filter(|&it| families.contains(&function.root_value(it)));
+        let values = self.before.insts.iter().filter_map(|&inst| function[inst].result.expand());
+        let kin = values.filter(|&value| families.contains(&function.root_value(value)));
         let (name, source) = (phi.mention(function), from.mention(function));
         let prompt = match self.before.inputs.get(&(phi, edge)) {
             Some(&now) if now == right => return None,

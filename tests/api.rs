@@ -32,16 +32,16 @@ fn each_step_tells_its_edits_maps_and_broken_invariants() {
         ("clean-up", true, &[]),
         ("verify", false, &[]),
     ];
-    assert_eq!(column(&trace["steps"], "phase"), expected.map(|it| it.0));
+    assert_eq!(column(&trace["steps"], "phase"), expected.map(|(phase, _, _)| phase));
     assert!(column(&trace["steps"], "explanation").iter().all(|text| text.contains("`%")));
     assert!(column(&trace["steps"], "upstream").iter().all(|name| !name.is_empty()));
     for (index, (phase, edits, broken)) in expected.into_iter().enumerate().rev() {
         let mut step = ask(engine, json!({"op": "step", "trace": trace["trace"], "step": index}));
-        step["invariants"].as_array_mut().unwrap().retain(|it| it["holds"] == false);
+        step["invariants"].as_array_mut().unwrap().retain(|invariant| invariant["holds"] == false);
         assert_eq!(column(&step["invariants"], "id"), broken, "{phase}");
         assert_eq!(step["edits"] != json!([]), edits, "{phase}");
         assert_eq!(
-            column(&step["diff"], "change").iter().any(|&it| it != "same"),
+            column(&step["diff"], "change").iter().any(|&change| change != "same"),
             edits,
             "{phase}"
         );
@@ -56,8 +56,9 @@ fn recording_does_not_change_the_output_and_every_step_can_be_shown() {
     let mut steps = 0;
     for folder in ["tests/cases", "tests/examples", "web/src/examples"] {
         let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-        for path in paths.filter(|path| path.extension().is_some_and(|it| it == "ll" || it == "c"))
-        {
+        for path in paths.filter(|path| {
+            path.extension().is_some_and(|extension| extension == "ll" || extension == "c")
+        }) {
             let source = std::fs::read_to_string(&path).unwrap();
             let pipeline = "lcssa,peel<count=2>,loop-simplify,unroll";
             let [traced, plain] = ["trace", "opt"]
@@ -94,7 +95,7 @@ fn repair_stays_in_the_area_of_the_loop() {
     picture["shapes"]
         .as_array_mut()
         .unwrap()
-        .retain(|it| it["svg"].as_str().unwrap().contains(" area\""));
+        .retain(|shape| shape["svg"].as_str().unwrap().contains(" area\""));
     let marked: Vec<_> = column(&picture["shapes"], "svg")
         .iter()
         .map(|svg| svg.split('"').nth(3).unwrap())

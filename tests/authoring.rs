@@ -49,7 +49,8 @@ fn site_does_not_replace_a_file_that_it_did_not_write() {
 fn site_updates_what_it_wrote_unless_that_was_edited() {
     const DIGEST_OF_OLD: &str = "cba06b5736faf67e54b07b561eae94395e774c517a7d910a54369e1263ccfbd4";
     let folder = tempdir().unwrap();
-    let [page, manifest] = ["index.html", "loopscope-site.txt"].map(|it| folder.path().join(it));
+    let [page, manifest] =
+        ["index.html", "loopscope-site.txt"].map(|name| folder.path().join(name));
     site(folder.path()).output().unwrap();
     fs::write(&page, "old").unwrap();
     assert_eq!(site(folder.path()).code, Some(2));
@@ -89,7 +90,7 @@ fn figure(options: &str, source: &str) -> (String, String) {
 fn a_fence_becomes_an_element_that_names_no_path_from_its_chapter() {
     let book = tempdir().unwrap();
     let text = chapter(&book, &fence(r#"pipeline="peel<count=2>" step=9 editable"#, LOOP));
-    let element = text.lines().find(|it| it.contains("<loop-scope")).unwrap();
+    let element = text.lines().find(|line| line.contains("<loop-scope")).unwrap();
     assert!(
         element.contains(r#" pipeline="peel&lt;count=2&gt;" step="1:clone-blocks" editable="""#),
         "{element}"
@@ -127,7 +128,7 @@ fn the_figure_of_a_refused_jam_has_its_reason_and_its_iterations() {
         "{caption}"
     );
     let first_row =
-        |numbers: [u8; 5]| String::from_iter(numbers.map(|it| format!("<td>{it}</td>")));
+        |numbers: [u8; 5]| String::from_iter(numbers.map(|byte| format!("<td>{byte}</td>")));
     assert!(
         caption.contains(&first_row([1, 2, 3, 4, 5]))
             && caption.contains(&first_row([1, 3, 5, 7, 9])),

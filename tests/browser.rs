@@ -41,7 +41,7 @@ fn deep_input_does_not_overflow_the_stack() {
     let source = format!("@g = global i8 {}", "add (i8 ".repeat(100_000));
     assert_eq!(ask(engine, json!({"op": "opt", "source": source}))["error"]["code"], "too-large");
 
-    let chain: String = (0..50_000).map(|it| format!("b{it}: br label %b{}\n", it + 1)).collect();
+    let chain: String = (0..50_000).map(|n| format!("b{n}: br label %b{}\n", n + 1)).collect();
     let source = format!(
         "define void @f(i1 %c) {{\n{chain}b50000: br i1 %c, label %b1, label %x\nx: ret void }}"
     );
@@ -58,8 +58,7 @@ fn deep_expressions_and_nests_do_not_overflow_the_stack() {
         reply["ok"] == true
     };
 
-    let sum =
-        String::from_iter((0..20_000).map(|it| format!("%v{} = add i32 %v{it}, 1\n", it + 1)));
+    let sum = String::from_iter((0..20_000).map(|n| format!("%v{} = add i32 %v{n}, 1\n", n + 1)));
     let source = format!(
         "define void @f(i32 %v0) {{\ne: br label %l\nl: %i = phi i32 [0, %e], [%j, %l]\n{sum}\
          %j = add i32 %i, 1\n%c = icmp slt i32 %j, %v20000\nbr i1 %c, label %l, label %x\nx: ret void }}"
@@ -74,9 +73,8 @@ fn deep_expressions_and_nests_do_not_overflow_the_stack() {
         assert!(read[0], "{open}");
     }
 
-    let heads = String::from_iter((0..1000).map(|it| format!("h{it}: br label %h{}\n", it + 1)));
-    let latches =
-        (0..1000).rev().map(|it| format!("br i1 %c, label %h{it}, label %l{it}\nl{it}:\n"));
+    let heads = String::from_iter((0..1000).map(|n| format!("h{n}: br label %h{}\n", n + 1)));
+    let latches = (0..1000).rev().map(|n| format!("br i1 %c, label %h{n}, label %l{n}\nl{n}:\n"));
     let source = format!(
         "define void @f(i1 %c) {{\nbr label %h0\n{heads}h1000:\n{}ret void }}",
         String::from_iter(latches)

@@ -61,9 +61,10 @@ impl Case {
             support::opt(&self.source, pass, &["--function", "f", "--loop", header]);
         // A canonical form has a result for each loop nested in the named one, too.
         let status =
-            ["refused", "applied", "unchanged"].into_iter().find(|it| report.count(it) > 0);
+            ["refused", "applied", "unchanged"].into_iter().find(|status| report.count(status) > 0);
         let status = status.ok_or_else(|| format!("no result, {}", finished.complaint()))?;
-        let code = report.results.iter().find_map(|it| Some(it.reason.as_ref()?.code.as_str()));
+        let code =
+            report.results.iter().find_map(|outcome| Some(outcome.reason.as_ref()?.code.as_str()));
         let is_expected = code == Some(expectation)
             || matches!(
                 (expectation, status),
@@ -84,7 +85,7 @@ impl Case {
         if status == "unchanged" {
             return ensure_same(&before, &after, "reported as unchanged");
         }
-        let gained = |it| after.matches(it).count() > before.matches(it).count();
+        let gained = |piece| after.matches(piece).count() > before.matches(piece).count();
         let shows = match pass {
             "lcssa" => gained(" = phi "),
             "licm" => before != after,
@@ -108,7 +109,9 @@ fn check_cases(check: impl Fn(&Case) -> Verdict + Sync) {
 
 #[test]
 fn each_try_goes_as_expected() {
-    let tries = CASES.iter().flat_map(|case| case.directives("; try: ").map(move |it| (case, it)));
+    let tries = CASES
+        .iter()
+        .flat_map(|case| case.directives("; try: ").map(move |pipeline| (case, pipeline)));
     check_all(&tries.collect::<Vec<_>>(), |(case, directive)| {
         case.attempt(directive).map_err(|fault| format!("{} {directive}: {fault}", case.name))
     });

@@ -97,7 +97,7 @@ fn counterexample(before: &str, after: &str, seed: u64) -> Verdict<Vec<String>> 
     ensure(reply["verdict"] == "different", format!("seed {seed} misses it: {reply}"))?;
     let found = &reply["functions"][0]["counterexample"];
     ensure(!text(&found["difference"]).is_empty(), "the difference is not told")?;
-    Ok(list(&found["arguments"]).iter().map(|it| text(it).into()).collect())
+    Ok(list(&found["arguments"]).iter().map(|word| text(word).into()).collect())
 }
 
 /// Whether `run` shows the two to differ in this field of its reply.
@@ -111,7 +111,7 @@ fn differs(field: &str, before: &str, after: &str, arguments: &[String]) -> Verd
 #[test]
 fn a_right_transform_is_no_difference_and_every_block_is_covered() -> Verdict {
     let report = expect("no-difference", LOOP, &transformed(LOOP))?;
-    let [tried, compared] = ["tried", "compared"].map(|it| report[it].as_u64().unwrap());
+    let [tried, compared] = ["tried", "compared"].map(|field| report[field].as_u64().unwrap());
     assert!(tried == 200 && (100..=tried).contains(&compared), "{report}");
     assert!(text(&report["summary"]).contains(&format!("no difference on {compared} inputs")));
     for side in ["before", "after"] {
@@ -197,10 +197,11 @@ fn a_fault_in_memory_alone_is_caught() -> Verdict {
 #[test]
 fn a_load_moved_past_a_store_is_a_fault_only_if_they_may_overlap() -> Verdict {
     let (load, store) = ("%x = load i32, ptr %from\n", "store i32 %i, ptr %to\n");
-    let reorder =
-        |it: &str| plant(&transformed(it), &format!("{load}  {store}"), &format!("{store}{load}"));
+    let reorder = |source: &str| {
+        plant(&transformed(source), &format!("{load}  {store}"), &format!("{store}{load}"))
+    };
     let arguments = counterexample(LOOP, &reorder(LOOP), 0)?;
-    assert!(arguments.iter().any(|it| it.starts_with('&')), "{arguments:?}");
+    assert!(arguments.iter().any(|word| word.starts_with('&')), "{arguments:?}");
     assert!(differs("result", LOOP, &reorder(LOOP), &arguments)?, "{arguments:?}");
     for pointers in ["ptr noalias %p, ptr %q", "ptr %p, ptr noalias %q"] {
         let apart = plant(LOOP, "ptr %p, ptr %q", pointers);
@@ -243,7 +244,7 @@ fn the_result_may_be_more_defined_and_never_less() {
 fn inputs_on_which_the_original_is_undefined_do_not_count() -> Verdict {
     let before = function("%odd = and i8 %x, 1 | %r = udiv i8 7, %odd | ret i8 %r");
     let report = expect("no-difference", &before, &function("ret i8 7"))?;
-    let [tried, compared] = ["tried", "compared"].map(|it| report[it].as_u64().unwrap());
+    let [tried, compared] = ["tried", "compared"].map(|field| report[field].as_u64().unwrap());
     ensure((1..tried).contains(&compared), report.to_string())
 }
 

@@ -564,7 +564,7 @@ mod serve {
             write!(stream, "GET {path} HTTP/1.0\r\nHost: {host}:{}\r\n\r\n", self.port).unwrap();
             let mut response = Vec::new();
             stream.read_to_end(&mut response).unwrap();
-            let end = response.windows(4).position(|it| it == b"\r\n\r\n").unwrap();
+            let end = response.windows(4).position(|window| window == b"\r\n\r\n").unwrap();
             (String::from_utf8_lossy(&response[..end]).to_lowercase(), response.split_off(end + 4))
         }
     }

@@ -100,13 +100,15 @@ done:
 "#;
 
 fn check(predicate: &str) -> Verdict {
-    let loops = Vec::from_iter(STRIDES.iter().flat_map(|&it| [(it, true), (it, false)]));
+    let loops =
+        Vec::from_iter(STRIDES.iter().flat_map(|&stride| [(stride, true), (stride, false)]));
     let name = |&(stride, is_top): &(i8, bool)| {
         format!("by{stride}.{}", ["bottom", "top"][is_top as usize])
     };
     let kernels = |version: &str, gives_up| -> String {
-        let write =
-            |it| kernel(&format!("{}.{version}", name(it)), predicate, it.0, it.1, gives_up);
+        let write = |shape| {
+            kernel(&format!("{}.{version}", name(shape)), predicate, shape.0, shape.1, gives_up)
+        };
         loops.iter().map(write).collect()
     };
     let mut program = kernels("reference", true) + COMPARE;
@@ -119,7 +121,8 @@ fn check(predicate: &str) -> Verdict {
     let (mut calls, mut expected) = (String::new(), String::new());
     for name in loops.iter().map(name) {
         program += &format!("@{name} = constant [{} x i8] c\"{name}\\00\"\n", name.len() + 1);
-        let versions = ["", ".reference", ".0", ".1", ".2"].map(|it| format!("ptr @{name}{it}"));
+        let versions =
+            ["", ".reference", ".0", ".1", ".2"].map(|version| format!("ptr @{name}{version}"));
         calls += &format!("call void @compare({})\n", versions.join(", "));
         expected += &format!("{name} 65536 1\n");
     }
@@ -131,5 +134,7 @@ fn check(predicate: &str) -> Verdict {
 
 #[test]
 fn all_starts_and_bounds() {
-    check_all(&PREDICATES, |it| check(it).map_err(|fault| format!("{it}: {fault}")));
+    check_all(&PREDICATES, |predicate| {
+        check(predicate).map_err(|fault| format!("{predicate}: {fault}"))
+    });
 }

@@ -41,9 +41,9 @@ static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
 
 /// The shortest form that has all the parameters of a result's `transform`.
 fn form_of(transform: &str) -> &'static str {
-    let spellings = FORMS.iter().map(|it| it.spelling.as_str());
-    let fits = |form: &&str| words(transform).iter().all(|it| words(form).contains(it));
-    spellings.filter(fits).min_by_key(|it| it.len()).unwrap()
+    let spellings = FORMS.iter().map(|form| form.spelling.as_str());
+    let fits = |form: &&str| words(transform).iter().all(|word| words(form).contains(word));
+    spellings.filter(fits).min_by_key(|spelling| spelling.len()).unwrap()
 }
 
 fn opt(source: &str, stages: &[String]) -> Verdict<Value> {
@@ -87,7 +87,8 @@ fn count_results(results: &[Value], totals: &Totals) -> Verdict {
         let is_valid_clone = form.starts_with("clone") && code != Some("bad-block");
         ensure(!is_valid_clone || code.is_none(), format!("a valid set is refused: {result}"))?;
     }
-    totals.add("programs changed", results.iter().any(|it| it["status"] == "applied").into());
+    totals
+        .add("programs changed", results.iter().any(|result| result["status"] == "applied").into());
     Ok(())
 }
 
@@ -105,18 +106,19 @@ fn try_seed(seed: u64, totals: &Totals) -> Verdict {
     };
     let program = Program::new(&mut rng, "f", shape, dialect);
     let (source, mut stages) = (program.module(), Vec::new());
-    program.features.iter().for_each(|it| totals.add(&format!("with {it}"), 1));
+    program.features.iter().for_each(|feature| totals.add(&format!("with {feature}"), 1));
     let attempt = || {
         draw_pipeline(&mut rng, &program, shape, &mut stages)?;
         let transformed = opt(&source, &stages)?;
         count_results(list(&transformed["results"]), totals)?;
-        if stages.iter().any(|it| it.starts_with("clone")) && is_reducible(&source) {
+        if stages.iter().any(|stage| stage.starts_with("clone")) && is_reducible(&source) {
             totals.add("made irreducible", (!is_reducible(text(&transformed["output"]))).into());
         }
         let reply = check(&source, text(&transformed["output"]), seed)?;
         let (verdict, function) = (text(&reply["verdict"]), &reply["functions"][0]);
         totals.add(&format!("verdict {verdict}"), 1);
-        let [tried, compared] = ["tried", "compared"].map(|it| function[it].as_u64().unwrap());
+        let [tried, compared] =
+            ["tried", "compared"].map(|field| function[field].as_u64().unwrap());
         totals.add("inputs tried", tried);
         totals.add("inputs compared", compared);
         let coverage = &function["coverage"]["after"];
@@ -159,10 +161,10 @@ fn random_pipelines_keep_the_meaning() {
     at_least("inputs compared", programs * INPUTS * 3 / 4);
     at_least("output blocks covered", totals.get("output blocks missed"));
     at_least("made irreducible", programs / 200);
-    generator::features().for_each(|it| at_least(&format!("with {it}"), programs / 50));
+    generator::features().for_each(|feature| at_least(&format!("with {feature}"), programs / 50));
     // These programs have no arrays of rows. The nests of mixed types count that form.
-    let forms = FORMS.iter().filter(|it| it.spelling != "version<bounds>");
-    forms.for_each(|it| at_least(&format!("{} applied", it.spelling), programs / 250));
+    let forms = FORMS.iter().filter(|form| form.spelling != "version<bounds>");
+    forms.for_each(|form| at_least(&format!("{} applied", form.spelling), programs / 250));
 }
 
 /// So few inputs would be worthless if a fault in such a program seldom showed.

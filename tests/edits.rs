@@ -53,7 +53,7 @@ fn a_loop_that_is_deleted_is_not_taken_for_its_neighbour() -> Verdict {
 #[test]
 fn numbered_blocks_are_followed_too() -> Verdict {
     let [before, after] =
-        [SUM.into(), format!("{CLEAR} {SUM}")].map(|it| llvm::compile(&function(&it), &[]));
+        [SUM.into(), format!("{CLEAR} {SUM}")].map(|body| llvm::compile(&function(&body), &[]));
     let (before, after) = (before?, after?);
     let last_header = |source: &str| {
         let reply = ask(json!({"op": "functions", "source": source})).unwrap();

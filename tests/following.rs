@@ -58,7 +58,7 @@ fn the_chosen_loop_is_followed() {
     check_all(&rows, |(pipeline, header)| {
         let reply = on_first_loop("opt", "copy", &format!("{pipeline},peel<count=1>"))?;
         let results = list(&reply["results"]);
-        let all_apply = results.iter().all(|it| it["status"] == "applied");
+        let all_apply = results.iter().all(|result| result["status"] == "applied");
         let is_followed = all_apply && results.last().unwrap()["loop"] == *header;
         ensure(is_followed, format!("{pipeline}: {}", reply["results"]))?;
         ensure(!text(&reply["output"]).contains("while.cond."), "the other loop was copied")
@@ -70,7 +70,8 @@ fn with_no_loop_left_later_passes_change_nothing() {
     check_all(&["relay", "nest"], |function| {
         let alone = on_first_loop("opt", function, "unroll<full>")?;
         let reply = on_first_loop("opt", function, "unroll<full>,peel<count=1>,rotate")?;
-        let statuses = Vec::from_iter(list(&reply["results"]).iter().map(|it| text(&it["status"])));
+        let statuses =
+            Vec::from_iter(list(&reply["results"]).iter().map(|result| text(&result["status"])));
         ensure(statuses == ["applied", "unchanged", "unchanged"], format!("{statuses:?}"))?;
         ensure_same(text(&alone["output"]), text(&reply["output"]), "another loop was taken")
     });
@@ -93,7 +94,8 @@ fn trip_counts_follow_values_through_exits_and_into_copies() {
     check_all(&rows, |(function, pipeline, expected)| {
         let survey = ask(request("loops", function, pipeline))?;
         let loops = list(&survey["functions"][0]["loops"]).iter();
-        let counts = loops.map(|it| it["induction"]["tripCount"]["value"].as_str().unwrap_or("?"));
+        let counts =
+            loops.map(|found| found["induction"]["tripCount"]["value"].as_str().unwrap_or("?"));
         let mut counts = Vec::from_iter(counts);
         counts.sort_unstable();
         ensure(counts == *expected, format!("{function} after `{pipeline}`: {counts:?}"))
@@ -130,7 +132,7 @@ fn each_new_loop_gets_its_share_of_the_iterations() {
             program += &format!("{line}\n");
         }
         let printed = support::api::interpret(&program)?;
-        let shares = ['o', 'c'].map(|it| printed.matches(it).count());
+        let shares = ['o', 'c'].map(|letter| printed.matches(letter).count());
         ensure(shares == *expected, format!("{pipeline}: {shares:?}"))
     });
 }
@@ -143,7 +145,7 @@ fn growth_is_refused_before_any_copying() {
         let reply = on_first_loop("trace", "vast", &pass.replace('N', "4000000000"))?;
         let code = &reply["results"][0]["reason"]["code"];
         ensure(code == "growth-limit", format!("{pass}: {}", reply["results"]))?;
-        let has_copied = list(&reply["steps"]).iter().any(|it| it["phase"] == "clone-blocks");
+        let has_copied = list(&reply["steps"]).iter().any(|step| step["phase"] == "clone-blocks");
         ensure(!has_copied, format!("{pass} copied first"))?;
         let untouched = ask(request("opt", "vast", ""))?;
         ensure_same(text(&untouched["output"]), text(&reply["output"]), "a refusal left a trace")

@@ -17,7 +17,7 @@ fn each_further_split_adds_the_same_number_of_lines() -> Verdict {
         opt(&source, &pipeline, &["--function", "f", "--loop", "for.cond"]).0.output()
     };
     let outputs = [split(20)?, split(40)?, split(60)?];
-    let [few, more, most] = outputs.each_ref().map(|it| it.lines().count());
+    let [few, more, most] = outputs.each_ref().map(|output| output.lines().count());
     assert_eq!(most - more, more - few);
     let printed = |ir: &str| llvm::interpret(&llvm::verify(ir)?);
     ensure_same(
@@ -42,15 +42,15 @@ fn the_trials_of_one_function_share_a_budget() -> Verdict {
         nest(5).repeat(12)
     );
     let reply = ask(json!({"op": "loops", "source": source}))?;
-    let jams = list(&reply["functions"][0]["loops"]).iter().map(|it| {
-        list(&it["passes"])
+    let jams = list(&reply["functions"][0]["loops"]).iter().map(|found| {
+        list(&found["passes"])
             .iter()
-            .find(|it| text(&it["transform"]).starts_with("unroll-and-jam"))
+            .find(|result| text(&result["transform"]).starts_with("unroll-and-jam"))
             .unwrap()
     });
     let jams = Vec::from_iter(jams);
     assert_eq!(jams[0]["reason"]["code"], "too-deep");
-    assert!(jams.iter().any(|it| it["reason"]["code"] == "not-tried"));
+    assert!(jams.iter().any(|result| result["reason"]["code"] == "not-tried"));
     assert_eq!(jams[jams.len() - 2]["status"], "applied", "a plain nest is still tried");
     Ok(())
 }

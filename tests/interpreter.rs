@@ -58,7 +58,7 @@ fn check_results(layout: &str, rows: &[(&str, &str, &str)]) {
 /// Runs `@f`, which must end with this status at the line that is marked `; here`.
 fn ensure_ends(body: &str, status: &str) -> Verdict<Value> {
     let source = module("void", &format!("{body} | ret void"));
-    let line = source.lines().position(|it| it.ends_with("; here")).unwrap() + 1;
+    let line = source.lines().position(|line| line.ends_with("; here")).unwrap() + 1;
     let reply = api::run(&source, "f", &[]).map_err(|why| format!("{body}: {why}"))?;
     let is_right = reply["status"] == status && reply["line"] == line;
     ensure(is_right, format!("{body}: expected {status} at line {line}, not {reply}"))?;
@@ -147,7 +147,7 @@ fn a_broken_promise_gives_poison_and_a_kept_one_does_not() {
         [(breaking, "poison"), (keeping, result)].iter().try_for_each(|(operands, expected)| {
             let code = format!("%r = {} | ret {ty} %r", operation.replace('#', operands));
             ensure_returns(&module(ty, &code), "f", &[], expected)
-                .map_err(|it| format!("{code}: {it}"))
+                .map_err(|fault| format!("{code}: {fault}"))
         })
     });
 }

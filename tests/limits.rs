@@ -50,7 +50,7 @@ fn each_limit_is_named() {
     ];
     check_all(&cases, |(arguments, input, status, cause)| {
         let mut finished = capped(arguments, input);
-        finished.stderr.retain(|it| it != ',');
+        finished.stderr.retain(|letter| letter != ',');
         ensure_refusal(&finished, *status, cause)
     });
 }

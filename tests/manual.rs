@@ -9,11 +9,11 @@ const GAP: &str = "…";
 /// Whether `shown` is `actual` with fields, or what a gap stands for, left out.
 fn abridges(shown: &Value, actual: &Value) -> bool {
     match (shown, actual) {
-        (Value::Object(fields), _) => {
-            fields.iter().all(|(name, it)| actual.get(name).is_some_and(|all| abridges(it, all)))
-        }
+        (Value::Object(fields), _) => fields
+            .iter()
+            .all(|(name, field)| actual.get(name).is_some_and(|all| abridges(field, all))),
         (Value::Array(shown), Value::Array(actual)) => {
-            let is_open = shown.last().is_some_and(|it| it == GAP);
+            let is_open = shown.last().is_some_and(|last| last == GAP);
             let shown = &shown[..shown.len() - usize::from(is_open)];
             let fits =
                 if is_open { shown.len() < actual.len() } else { shown.len() == actual.len() };
@@ -35,10 +35,9 @@ fn examples() -> impl Iterator<Item = (Value, Value)> {
         let value = serde_json::Deserializer::from_str(text).into_iter().next().unwrap();
         value.unwrap_or_else(|error| panic!("{error} in {text}"))
     };
-    MANUAL
-        .split("\n→")
-        .skip(1)
-        .map(move |it| (first_value(it), first_value(it.split_once("\n←").unwrap().1)))
+    MANUAL.split("\n→").skip(1).map(move |example| {
+        (first_value(example), first_value(example.split_once("\n←").unwrap().1))
+    })
 }
 
 #[test]
@@ -61,9 +60,9 @@ fn each_example_gets_the_reply_shown() {
 fn each_operation_has_an_example() {
     let types = include_str!("../web/src/engine/protocol.ts");
     let operations =
-        Vec::from_iter(types.split(r#""op": ""#).skip(1).filter_map(|it| it.split('"').next()));
+        Vec::from_iter(types.split(r#""op": ""#).skip(1).filter_map(|rest| rest.split('"').next()));
     assert!(operations.contains(&"trace"));
     for operation in operations {
-        assert!(examples().any(|it| it.0["op"] == operation), "{operation}");
+        assert!(examples().any(|(request, _)| request["op"] == operation), "{operation}");
     }
 }

@@ -29,6 +29,7 @@ mod real_programs;
 mod regions;
 mod released;
 mod shaders;
+mod snapshots;
 mod streaming;
 mod support;
 mod unswitching;

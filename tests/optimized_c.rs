@@ -46,7 +46,8 @@ fn optimizing_is_no_difference() -> Verdict {
     let before = llvm::compile(source, &["-O2", "-Xclang", "-disable-llvm-passes"])?;
     let after = llvm::opt(&before, "default<O2>")?;
     let reply = api::ask(json!({"op": "check", "before": before, "after": after}))?;
-    let verdicts =
-        Vec::from_iter(api::list(&reply["functions"]).iter().map(|it| api::text(&it["verdict"])));
+    let verdicts = Vec::from_iter(
+        api::list(&reply["functions"]).iter().map(|function| api::text(&function["verdict"])),
+    );
     ensure(verdicts == ["no-difference"; 5], reply.to_string())
 }

@@ -75,7 +75,7 @@ const KERNELS: [Kernel; 12] = [
     }),
     tight(
         "for (long i = 0; i < n; i++) for (long j = 0; j < 3; j++) to[3 * i + j] += from[j * s - i];",
-        |n, s| (0..n.max(0) * 3).map(|it| (it, it % 3 * s - it / 3)).collect(),
+        |n, s| (0..n.max(0) * 3).map(|k| (k, k % 3 * s - k / 3)).collect(),
     ),
     // For odd `s` a length in bytes wraps around to nearly nothing.
     Kernel {
@@ -95,7 +95,7 @@ const KERNELS: [Kernel; 12] = [
 /// Each line's two fields.
 fn run(ir: &str) -> Verdict<(Vec<bool>, String)> {
     let printed = llvm::interpret(ir)?;
-    let lines = printed.lines().map(|it| it.split_once(' ').unwrap());
+    let lines = printed.lines().map(|line| line.split_once(' ').unwrap());
     Ok(lines.map(|(fast, hash)| (fast == "1", format!("{hash}\n"))).unzip())
 }
 
@@ -119,10 +119,11 @@ fn check(kernel: &Kernel) -> Verdict {
     ensure_same(&expected, &run(&llvm::opt(&output, "default<O2>")?)?.1, "optimized, it differs")?;
 
     ensure(fast.contains(&true), "the fast path is never taken")?;
-    let calls = DISTANCES.flat_map(|it| COUNTS.flat_map(move |n| STRIDES.map(move |s| (it, n, s))));
+    let calls = DISTANCES
+        .flat_map(|distance| COUNTS.flat_map(move |n| STRIDES.map(move |s| (distance, n, s))));
     for ((distance, n, s), is_fast) in calls.zip(fast) {
         let (to, from): (BTreeSet<_>, BTreeSet<_>) =
-            (kernel.touches)(n, s).into_iter().map(|it| (it.0, it.1 + distance)).unzip();
+            (kernel.touches)(n, s).into_iter().map(|(to, from)| (to, from + distance)).unzip();
         let call = format!("distance {distance}, n {n}, s {s}");
         ensure(!is_fast || to.is_disjoint(&from), format!("{call}: fast, though they overlap"))?;
         let are_apart = to.last() < from.first() || from.last() < to.first();
@@ -134,5 +135,7 @@ fn check(kernel: &Kernel) -> Verdict {
 
 #[test]
 fn the_check_is_sound_and_tight() {
-    check_all(&KERNELS, |it| check(it).map_err(|fault| format!("{}\n  {fault}", it.code)));
+    check_all(&KERNELS, |kernel| {
+        check(kernel).map_err(|fault| format!("{}\n  {fault}", kernel.code))
+    });
 }

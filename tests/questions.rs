@@ -33,7 +33,9 @@ impl Trace {
         let steps = 0..list(&self.reply["steps"]).len();
         let of_step = |step| {
             let reply = self.ask(json!({"op": "questions", "step": step}));
-            Vec::from_iter(list(&reply["questions"]).iter().map(|it| (step, it.clone())))
+            Vec::from_iter(
+                list(&reply["questions"]).iter().map(|question| (step, question.clone())),
+            )
         };
         steps.flat_map(of_step).collect()
     }
@@ -42,20 +44,20 @@ impl Trace {
     fn seen(&mut self, step: Option<usize>) -> Seen {
         let picture =
             self.ask(json!({"op": "picture", "step": step, "plain": true, "detail": "full"}));
-        let shapes = list(&picture["shapes"]).iter().map(|it| text(&it["svg"]));
+        let shapes = list(&picture["shapes"]).iter().map(|shape| text(&shape["svg"]));
         let attribute = |svg: &str, name: &str| {
             Some(format!("%{}", svg.split_once(&format!(" {name}=\""))?.1.split('"').next()?))
         };
         let words = |svg: &str| {
-            String::from_iter(svg.split('<').filter_map(|it| Some(it.split_once('>')?.1)))
+            String::from_iter(svg.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)))
         };
         Seen {
             edges: shapes
                 .clone()
-                .filter_map(|it| attribute(it, "data-from").zip(attribute(it, "data-to")))
+                .filter_map(|shape| attribute(shape, "data-from").zip(attribute(shape, "data-to")))
                 .collect(),
             blocks: shapes
-                .filter_map(|it| Some((attribute(it, "data-block")?, words(it))))
+                .filter_map(|shape| Some((attribute(shape, "data-block")?, words(shape))))
                 .collect(),
         }
     }
@@ -72,20 +74,21 @@ impl Seen {
         let (mut seen, mut pending) = (HashSet::from([avoiding]), vec![self.blocks[0].0.as_str()]);
         while let Some(block) = pending.pop() {
             if seen.insert(block) {
-                pending
-                    .extend(self.edges.iter().filter(|it| it.0 == block).map(|it| it.1.as_str()));
+                pending.extend(
+                    self.edges.iter().filter(|(from, _)| from == block).map(|(_, to)| to.as_str()),
+                );
             }
         }
         goal != avoiding && seen.contains(goal)
     }
 
     fn home_of(&self, value: &str) -> &str {
-        &self.blocks.iter().find(|it| it.1.contains(&format!("{value} = "))).unwrap().0
+        &self.blocks.iter().find(|(_, text)| text.contains(&format!("{value} = "))).unwrap().0
     }
 }
 
 fn questions(source: &str, pipeline: &str) -> Vec<Value> {
-    Trace::new(source, pipeline).questions().into_iter().map(|it| it.1).collect()
+    Trace::new(source, pipeline).questions().into_iter().map(|(_, question)| question).collect()
 }
 
 /// What stands between backticks.
@@ -94,15 +97,18 @@ fn names(sentence: &str) -> Vec<&str> {
 }
 
 fn right_answers(question: &Value) -> Vec<&str> {
-    let right = list(&question["choices"]).iter().filter(|it| it["isRight"] == true);
-    right.map(|it| text(&it["text"])).collect()
+    let right = list(&question["choices"]).iter().filter(|choice| choice["isRight"] == true);
+    right.map(|choice| text(&choice["text"])).collect()
 }
 
 #[test]
 fn peeling_asks_for_live_outs_edges_and_phis() {
     let asked = questions(include_str!("examples/sum.ll"), "peel");
-    let answers = asked.iter().map(|it| {
-        (text(&it["prompt"]).split_once("): ").unwrap().1.into(), right_answers(it).join(" "))
+    let answers = asked.iter().map(|question| {
+        (
+            text(&question["prompt"]).split_once("): ").unwrap().1.into(),
+            right_answers(question).join(" "),
+        )
     });
     let phi = |name, now, from| {
         format!("`{name}` now receives `{now}` from `{from}`. What will it receive instead?")
@@ -138,7 +144,7 @@ fn a_jam_is_legal_illegal_or_unproven() {
         (nest("int *p", "A[i][j] = p[j]"), "That cannot be shown"),
     ] {
         let asked = questions(&source, "unroll-and-jam<count=2;loop=for.cond>");
-        let legality = asked.iter().find(|it| it["kind"] == "legality").unwrap();
+        let legality = asked.iter().find(|question| question["kind"] == "legality").unwrap();
         assert!(right_answers(legality).concat().starts_with(answer), "{source}: {legality}");
     }
 }
@@ -147,7 +153,8 @@ fn a_jam_is_legal_illegal_or_unproven() {
 fn ensure_true(question: &Value, [before, after]: [&Seen; 2], totals: &Totals) -> Verdict {
     let (prompt, right) =
         (text(&question["prompt"]).split_once("): ").unwrap().1, right_answers(question));
-    let (named, answer) = (names(prompt), right.first().map_or("", |it| it.trim_matches('`')));
+    let (named, answer) =
+        (names(prompt), right.first().map_or("", |answer| answer.trim_matches('`')));
     ensure(question["takesSeveral"] == true || right.len() == 1, "it has not just one answer")?;
     let from = match text(&question["kind"]) {
         "edge" => {
@@ -170,7 +177,7 @@ fn ensure_true(question: &Value, [before, after]: [&Seen; 2], totals: &Totals) -
             totals.add("bypassed", 1);
             [before, after]
                 .iter()
-                .all(|it| it.reaches(from, names[1]) && it.home_of(names[2]) == names[1])
+                .all(|seen| seen.reaches(from, names[1]) && seen.home_of(names[2]) == names[1])
         } else if slip.contains("is defined by then") {
             totals.add("defined", 1);
             before.reaches(from, "") && !before.reaches(from, before.home_of(names[0]))
@@ -178,28 +185,35 @@ fn ensure_true(question: &Value, [before, after]: [&Seen; 2], totals: &Totals) -
             && names.len() == 2
             && names[0].starts_with('%')
         {
-            after.blocks.iter().any(|it| it.1.contains(&format!("[{}, {}]", names[0], names[1])))
+            after
+                .blocks
+                .iter()
+                .any(|(_, text)| text.contains(&format!("[{}, {}]", names[0], names[1])))
         } else {
             !why.is_empty()
         };
         ensure(is_true, format!("this is false: {slip}"))?;
     }
-    let is_drawn = after.blocks.iter().any(|it| it.1.contains(&format!("[{answer}, {from}]")));
+    let is_drawn =
+        after.blocks.iter().any(|(_, text)| text.contains(&format!("[{answer}, {from}]")));
     ensure(is_drawn || !answer.starts_with('%'), "the phi gets something else")
 }
 
 #[test]
 fn each_prompt_has_one_answer_and_each_reason_is_true() {
     let gallery = std::fs::read_dir("web/src/examples").unwrap().flatten();
-    let gallery = gallery.filter(|it| it.file_name() != "index.ts");
-    let mut sources = Vec::from_iter(gallery.map(|it| std::fs::read_to_string(it.path()).unwrap()));
+    let gallery = gallery.filter(|entry| entry.file_name() != "index.ts");
+    let mut sources =
+        Vec::from_iter(gallery.map(|entry| std::fs::read_to_string(entry.path()).unwrap()));
     sources.extend((0..24).map(|seed| {
         let shape = if seed % 2 == 0 { Shape::Tangled } else { Shape::Structured };
         Program::new(&mut Rng::with_seed(seed), "f", shape, Dialect::Defined).module()
     }));
     let totals = Totals::default();
     let pipelines = ["peel", "unroll<count=2;runtime>", "unswitch", "version<alias>"];
-    let jobs = Vec::from_iter(sources.iter().flat_map(|source| pipelines.map(|it| (source, it))));
+    let jobs = Vec::from_iter(
+        sources.iter().flat_map(|source| pipelines.map(|pipeline| (source, pipeline))),
+    );
     check_all(&jobs, |(source, pipeline)| {
         let (mut trace, mut answers) = (Trace::new(source, pipeline), HashMap::new());
         let asked = trace.questions();

@@ -73,7 +73,7 @@ fn lua_sources() -> Verdict<String> {
     let package = packages.iter().find(|package| package["name"] == "lua-src").unwrap();
     let root = Path::new(package["manifest_path"].as_str().unwrap()).parent().unwrap();
     let mut entries = root.read_dir().unwrap().map(Result::unwrap);
-    let folder = entries.find(|it| it.file_name().to_string_lossy().starts_with("lua-5.4"));
+    let folder = entries.find(|entry| entry.file_name().to_string_lossy().starts_with("lua-5.4"));
     Ok(folder.unwrap().path().display().to_string())
 }
 
@@ -103,11 +103,11 @@ impl Lua {
 
     /// Each pass comes with how often it must apply, at least.
     fn check(&self, passes: &[(&str, usize)]) -> Verdict {
-        let pipeline = Vec::from_iter(passes.iter().map(|it| it.0)).join(",");
+        let pipeline = Vec::from_iter(passes.iter().map(|&(name, _)| name)).join(",");
         let (output, report) = transform(&self.ir, &pipeline)?;
         for (pass, least) in passes {
-            let results = report.results.iter().filter(|it| it.transform == *pass);
-            let applied = results.filter(|it| it.status == "applied").count();
+            let results = report.results.iter().filter(|outcome| outcome.transform == *pass);
+            let applied = results.filter(|outcome| outcome.status == "applied").count();
             println!("{applied:>5} {pass}");
             ensure(applied >= *least, format!("{pass} applied only {applied} times"))?;
         }

@@ -71,8 +71,9 @@ fn cloned(source: &str, pipeline: &str) -> Verdict<String> {
 
 fn ensure_predecessors(ir: &str, expected: &[(&str, &str)]) -> Verdict {
     expected.iter().try_for_each(|(block, expected)| {
-        let line = ir.lines().find(|it| it.starts_with(&format!("{block}:")));
-        let listed = line.and_then(|it| it.split_once("; preds = %")).map_or("", |it| it.1);
+        let line = ir.lines().find(|line| line.starts_with(&format!("{block}:")));
+        let listed =
+            line.and_then(|line| line.split_once("; preds = %")).map_or("", |(_, names)| names);
         let mut names = Vec::from_iter(listed.split(", %"));
         names.sort_unstable();
         ensure_same(expected, &names.join(" "), &format!("the predecessors of {block} differ"))
@@ -139,13 +140,15 @@ fn a_bad_set_is_refused_by_name() {
 }
 
 fn spell(preset: &Value) -> String {
-    let item = |it: &Value| match it.as_array() {
+    let item = |member: &Value| match member.as_array() {
         Some(ends) => format!("{}:{}", text(&ends[0]), text(&ends[1])),
-        None => text(it).into(),
+        None => text(member).into(),
     };
     let keys = ["blocks", "incoming", "original", "copy"].into_iter();
     let sets = keys.map(|key| (key, Vec::from_iter(list(&preset[key]).iter().map(item)).join("+")));
-    let sets = sets.filter(|it| !it.1.is_empty()).map(|(key, items)| format!("{key}={items}"));
+    let sets = sets
+        .filter(|(_, members)| !members.is_empty())
+        .map(|(key, items)| format!("{key}={items}"));
     format!("clone<{}>", Vec::from_iter(sets).join(";"))
 }
 
@@ -159,7 +162,7 @@ fn presets_peel_unroll_and_version() -> Verdict {
         ("version", "loop.false tail", "loop.true tail.copy1"),
     ];
     expected.iter().try_for_each(|&(name, original, copy)| {
-        let preset = presets.iter().find(|it| it["name"] == name).ok_or(name)?;
+        let preset = presets.iter().find(|preset| preset["name"] == name).ok_or(name)?;
         let output = cloned(DIAMONDS, &spell(preset))?;
         ensure_predecessors(&output, &[("loop", original), ("loop.copy1", copy)])
     })

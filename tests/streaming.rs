@@ -20,15 +20,18 @@ fn both_give_the_same_output_and_results() {
         let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline}))?;
         ensure(report.count("applied") > 50, format!("{pipeline} seldom applies"))?;
         ensure_same(text(&reply["output"]), &finished.output()?, pipeline)?;
-        let statuses = list(&reply["results"]).iter().map(|it| text(&it["status"]));
-        ensure(statuses.eq(report.results.iter().map(|it| &it.status)), "the results differ")
+        let statuses = list(&reply["results"]).iter().map(|result| text(&result["status"]));
+        ensure(
+            statuses.eq(report.results.iter().map(|outcome| &outcome.status)),
+            "the results differ",
+        )
     });
 }
 
 #[test]
 fn of_several_faults_the_first_is_reported() -> Verdict {
     let source = large_module().replace("  ret ", "  rte ");
-    let line = source.lines().position(|it| it.contains("  rte ")).unwrap() + 1;
+    let line = source.lines().position(|line| line.contains("  rte ")).unwrap() + 1;
     let finished = run(LOOPSCOPE, &["opt", "-", "-p", "peel"], &source);
     ensure(finished.stderr.contains(&format!("<stdin>:{line}:3")), finished.complaint())
 }

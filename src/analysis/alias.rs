@@ -60,11 +60,11 @@ pub fn objects_of(function: &Function, pointer: Value) -> SmallVec<[Object<'_>; 
     let (mut objects, mut seen, mut pending) = (SmallVec::new(), Set::default(), vec![pointer]);
     while let Some(value) = pending.pop() {
         let inst = function.defining_inst(value).map(|inst| &function[inst]);
-        match (derived_from(function, value), inst.map(|it| (&it.opcode, it))) {
+        match (derived_from(function, value), inst.map(|data| (&data.opcode, data))) {
             _ if !seen.insert(value) => {}
             _ if seen.len() > MOST_FOLLOWED => return [Object::Unknown][..].into(),
             (Some(base), _) => pending.push(base),
-            (_, Some((Opcode::Phi, phi))) => pending.extend(phi.inputs().map(|it| it.1)),
+            (_, Some((Opcode::Phi, phi))) => pending.extend(phi.inputs().map(|(_, value)| value)),
             (_, Some((Opcode::Select, select))) => pending.extend(select.arguments().skip(1)),
             (_, Some((Opcode::Alloca(_), _))) => objects.push(Object::Variable(value)),
             _ if function[value].def == Def::Param => objects.push(Object::Argument(value)),
@@ -155,7 +155,8 @@ impl<'a> Aliasing<'a> {
     pub fn may_clobber(&mut self, inst: Inst, read: Access) -> bool {
         let function = self.induction.function;
         let (data, objects) = (&function[inst], objects_of(function, read.pointer));
-        if !data.effects.contains(Effects::WRITES) || objects.iter().all(|&it| self.is_constant(it))
+        if !data.effects.contains(Effects::WRITES)
+            || objects.iter().all(|&object| self.is_constant(object))
         {
             return false;
         }
@@ -163,15 +164,15 @@ impl<'a> Aliasing<'a> {
             return self.may_overlap(write, read);
         }
         let is_pointer =
-            |&it: &Value| matches!(function[it].ty.scalar().kind(), TypeKind::Pointer { .. });
+            |&value: &Value| matches!(function[value].ty.scalar().kind(), TypeKind::Pointer { .. });
         let mut pointers = data
             .arguments()
             .skip(if function.callee(inst).is_some() { 1 } else { 0 })
             .filter(is_pointer);
         let through_arguments = !data.flags.contains(Flags::SPARES_ARGUMENTS)
-            && pointers.any(|it| self.may_share_object(it, read.pointer));
+            && pointers.any(|value| self.may_share_object(value, read.pointer));
         let otherwise = !data.flags.contains(Flags::SPARES_OTHER_MEMORY)
-            && objects.iter().any(|&it| !self.is_private(it));
+            && objects.iter().any(|&object| !self.is_private(object));
         (through_arguments || otherwise) && !self.scopes_forbid(inst, read.inst)
     }
 
@@ -188,13 +189,13 @@ impl<'a> Aliasing<'a> {
     }
 
     fn may_share_object(&mut self, a: Value, b: Value) -> bool {
-        let [first, second] = [a, b].map(|it| objects_of(self.induction.function, it));
+        let [first, second] = [a, b].map(|value| objects_of(self.induction.function, value));
         first.iter().any(|&a| second.iter().any(|&b| !self.is_apart(a, b) && !self.is_apart(b, a)))
     }
 
     fn is_apart(&mut self, a: Object, b: Object) -> bool {
         let is_distinct =
-            |name| self.environment.globals.get(name).is_some_and(|it| it.is_distinct);
+            |name| self.environment.globals.get(name).is_some_and(|global| global.is_distinct);
         match (a, b) {
             _ if self.is_constant(a) => true,
             _ if a == b => false,
@@ -207,7 +208,7 @@ impl<'a> Aliasing<'a> {
     }
 
     fn is_constant(&self, object: Object) -> bool {
-        matches!(object, Object::Global(name) if self.environment.globals.get(name).is_some_and(|it| it.is_constant))
+        matches!(object, Object::Global(name) if self.environment.globals.get(name).is_some_and(|global| global.is_constant))
     }
 
     /// The pointer to an object that is reached only by way of that pointer.
@@ -215,9 +216,9 @@ impl<'a> Aliasing<'a> {
         let param = |value| self.induction.function.param_attributes(value);
         match object {
             Object::Variable(value) => Some(value),
-            Object::Argument(value) => {
-                param(value).filter(|it| it.is_unaliased || it.by_value.is_some()).map(|_| value)
-            }
+            Object::Argument(value) => param(value)
+                .filter(|attributes| attributes.is_unaliased || attributes.by_value.is_some())
+                .map(|_| value),
             _ => None,
         }
     }
@@ -225,15 +226,16 @@ impl<'a> Aliasing<'a> {
     /// Whether the object is owned, and its address goes nowhere that cannot be followed.
     fn is_private(&mut self, object: Object) -> bool {
         let function = self.induction.function;
-        self.is_owned(object)
-            .is_some_and(|it| !*self.escapes.entry(it).or_insert_with(|| escapes(function, it)))
+        self.is_owned(object).is_some_and(|value| {
+            !*self.escapes.entry(value).or_insert_with(|| escapes(function, value))
+        })
     }
 
     /// One access says that it is outside all the scopes that the other has in some domain.
     fn scopes_forbid(&self, a: Inst, b: Inst) -> bool {
         let function = self.induction.function;
         let scopes = |inst: Inst, role| {
-            function[inst].operand_with(role).map_or(&[][..], |it| function.scopes_in(it))
+            function[inst].operand_with(role).map_or(&[][..], |value| function.scopes_in(value))
         };
         let share_domain = |a: Scope, b: Scope| match (function[a].domain, function[b].domain) {
             (Domain::Read(a), Domain::Read(b)) => function[a] == function[b],
@@ -242,10 +244,10 @@ impl<'a> Aliasing<'a> {
         [(a, b), (b, a)].into_iter().any(|(a, b)| {
             let (within, outside) = (scopes(a, Role::InScopes), scopes(b, Role::OutsideScopes));
             let is_excluded =
-                |it: &Scope| outside.contains(it) && !self.declared_inside.contains(it);
-            within
-                .iter()
-                .any(|&one| within.iter().filter(|&&it| share_domain(one, it)).all(is_excluded))
+                |scope: &Scope| outside.contains(scope) && !self.declared_inside.contains(scope);
+            within.iter().any(|&one| {
+                within.iter().filter(|&&scope| share_domain(one, scope)).all(is_excluded)
+            })
         })
     }
 
@@ -302,7 +304,7 @@ fn escapes(function: &Function, pointer: Value) -> bool {
                     | Opcode::Cast(CastOp::Bitcast),
                     0,
                 ) if objects_of(function, function.result(user))[..] != [Object::Unknown] => {
-                    pending.extend(data.result.expand().filter(|&it| seen.insert(it)));
+                    pending.extend(data.result.expand().filter(|&value| seen.insert(value)));
                 }
                 _ => return true,
             }
@@ -314,7 +316,7 @@ fn escapes(function: &Function, pointer: Value) -> bool {
 /// The alias scopes that `blocks` begin anew.
 pub fn declared_scopes(function: &Function, blocks: &[Block]) -> Vec<Scope> {
     let declarations =
-        function.insts_in(blocks).filter(|&it| function[it].opcode == Opcode::DeclareScopes);
+        function.insts_in(blocks).filter(|&inst| function[inst].opcode == Opcode::DeclareScopes);
     let lists = declarations.flat_map(|inst| function[inst].arguments());
     let mut scopes: Vec<Scope> = lists.flat_map(|list| function.scopes_in(list)).copied().collect();
     scopes.sort_unstable();

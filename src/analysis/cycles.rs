@@ -36,7 +36,8 @@ pub fn irreducible_cycles(function: &Function) -> Vec<Cycle> {
         }
         if blocks.len() > 1 {
             blocks.sort_unstable();
-            let is_entry = |block: &Block| forward_sources(*block).any(|it| component[&it] != root);
+            let is_entry =
+                |block: &Block| forward_sources(*block).any(|block| component[&block] != root);
             let entries = blocks.iter().copied().filter(is_entry).collect();
             cycles.push(Cycle { blocks, entries });
         }

@@ -1,5 +1,5 @@
-//! Dominators, by the Semi-NCA algorithm (Georgiadis, Tarjan and Werneck, "Finding Dominators in
-//! Practice", 2006), and the dominator tree in a form that can be patched.
+//! Dominators, by the Semi-NCA algorithm (Georgiadis, *Linear-Time Algorithms for Dominators
+//! and Related Problems*, 2005), and the dominator tree in a form that can be patched.
 //!
 //! A block dominates another if every path from the entry to that other passes through it.
 //!
@@ -113,7 +113,7 @@ impl DomTree {
         // The new block takes over if every other way into the successor comes from below it.
         let comes_from_below = |from: Block| {
             let mut above = self.ancestors(from);
-            above.find(|&it| it == successor || it == idom) != Some(idom)
+            above.find(|&block| block == successor || block == idom) != Some(idom)
         };
         let mut others = function.predecessors(successor).filter(|&from| from != block);
         if self.idom(successor) == Some(idom) && others.all(comes_from_below) {
@@ -155,7 +155,8 @@ impl DomTree {
         if let Some(next) = old.next_sibling {
             self.nodes.change(next).previous_sibling = old.previous_sibling;
         }
-        let next_sibling = parent.and_then(|it| self.nodes.change(it).first_child.replace(block));
+        let next_sibling =
+            parent.and_then(|parent| self.nodes.change(parent).first_child.replace(block));
         if let Some(next) = next_sibling {
             self.nodes.change(next).previous_sibling = Some(block);
         }

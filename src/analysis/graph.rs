@@ -83,7 +83,9 @@ impl FlowGraph {
         let Search { preorder: blocks, numbers, parents, .. } = depth_first(root, &successors);
         let mut predecessors = vec![SmallVec::new(); blocks.len()];
         for (node, &block) in blocks.iter().enumerate() {
-            successors(block).for_each(|next| predecessors[numbers[&next]].push(node));
+            for next in successors(block) {
+                predecessors[numbers[&next]].push(node);
+            }
         }
         let idom = immediate_dominators(&predecessors, parents);
         let subtree = subtree_intervals(&idom);

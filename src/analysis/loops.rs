@@ -82,7 +82,7 @@ impl LoopForest {
                 (first != line, !lines.contains(&line), if first == line { depth } else { -depth });
             (first..=last).contains(&line).then_some((rank, id))
         });
-        ranked.min_by_key(|it| it.0).map(|it| it.1)
+        ranked.min_by_key(|&(rank, _)| rank).map(|(_, id)| id)
     }
 
     /// The line of the source on which the loop starts.
@@ -95,8 +95,8 @@ impl LoopForest {
         let blocks = self.blocks(function, id);
         function
             .insts_in(&blocks)
-            .filter(|&it| !function[it].is_phi())
-            .filter_map(|it| function.line_of(it))
+            .filter(|&inst| !function[inst].is_phi())
+            .filter_map(|inst| function.line_of(inst))
             .collect()
     }
 
@@ -119,8 +119,8 @@ impl LoopForest {
     pub fn blocks(&self, function: &Function, id: Loop) -> Vec<Block> {
         // An edge that leaves the loop ends at a lesser depth, or enters another loop from one.
         let stays_inside = |next: &Block| {
-            let outside = self.headed_by(*next).map_or(self.innermost(*next), |it| self.parent(it));
-            outside.is_some_and(|it| self.depth(it) >= self.depth(id))
+            let outside = self.headed_by(*next).map_or(self.innermost(*next), |id| self.parent(id));
+            outside.is_some_and(|outer| self.depth(outer) >= self.depth(id))
         };
         depth_first(self.header(id), |block| function.successors(block).filter(stays_inside))
             .reverse_postorder()
@@ -138,7 +138,8 @@ impl LoopForest {
     }
 
     pub fn exit_edges(&self, function: &Function, id: Loop) -> Vec<Edge> {
-        let edges = self.blocks(function, id).into_iter().flat_map(|it| function.outgoing(it));
+        let edges =
+            self.blocks(function, id).into_iter().flat_map(|block| function.outgoing(block));
         edges.copied().filter(|&edge| !self.contains(id, function[edge].to)).collect()
     }
 
@@ -184,8 +185,10 @@ impl LoopForest {
         let mut outer = vec![None; graph.blocks.len()];
         let Some(around) = self.innermost(area.entry()) else { return outer };
         let mut pending = Vec::new();
-        for (node, &block) in graph.blocks.iter().enumerate().filter(|it| area.contains(*it.1)) {
-            for exit in function.successors(block).filter(|&it| area.is_exit(it)) {
+        for (node, &block) in
+            graph.blocks.iter().enumerate().filter(|&(_, block)| area.contains(*block))
+        {
+            for exit in function.successors(block).filter(|&block| area.is_exit(block)) {
                 let id = self.ancestors(Some(around)).find(|&id| self.contains(id, exit));
                 pending.extend(id.map(|id| (node, id)));
             }
@@ -239,7 +242,8 @@ impl LoopForest {
 
         for node in nodes.filter(|&node| wanted(graph.blocks[node])) {
             let block = graph.blocks[node];
-            let around = enclosing[node].map_or(outer(node), |it| self.innermost(graph.blocks[it]));
+            let around =
+                enclosing[node].map_or(outer(node), |header| self.innermost(graph.blocks[header]));
             self.tally(block, -1);
             let innermost = if is_header[node] { Some(self.place(block, around)) } else { around };
             *self.innermost.change(block) = innermost;
@@ -268,7 +272,7 @@ impl LoopForest {
     /// A block on an edge lies in the innermost loop that holds both ends of the edge.
     pub(super) fn note_split(&mut self, function: &Function, block: Block, successor: Block) {
         let holds_a_source =
-            |&id: &Loop| function.predecessors(block).any(|it| self.contains(id, it));
+            |&id: &Loop| function.predecessors(block).any(|block| self.contains(id, block));
         let innermost = self.ancestors(self.innermost(successor)).find(holds_a_source);
         *self.innermost.change(block) = innermost;
     }
@@ -288,7 +292,7 @@ impl LoopForest {
 
 /// The top level takes the first key.
 fn count_key(parent: Option<Loop>) -> Loop {
-    Loop::new(parent.map_or(0, |it| it.index() + 1))
+    Loop::new(parent.map_or(0, |id| id.index() + 1))
 }
 
 /// The number in `line:12`, by which a loop may be named in place of its header.

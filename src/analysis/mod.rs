@@ -62,7 +62,11 @@ impl Analyses {
             let outer = self.loops.outer_loops(function, area, &graph);
             self.forget_unreached(area.blocks().iter().copied(), &graph);
             self.dominators.adopt(&graph.blocks, &graph.idom, self.dominators.idom(entry));
-            self.loops.discover(&graph, |it| it != entry && area.contains(it), |node| outer[node]);
+            self.loops.discover(
+                &graph,
+                |block| block != entry && area.contains(block),
+                |node| outer[node],
+            );
             area.drop_removed(function);
         } else {
             // A lost exit can change dominators and loops anywhere.
@@ -105,7 +109,9 @@ impl Analyses {
         let nest = |analyses: &Self, block| {
             let loops = &analyses.loops;
             let around = loops.ancestors(loops.innermost(block));
-            let facts = |it| (loops.header(it), loops.depth(it), loops.child_count(Some(it)));
+            let facts = |member| {
+                (loops.header(member), loops.depth(member), loops.child_count(Some(member)))
+            };
             (around.map(facts).collect::<Vec<_>>(), loops.child_count(None))
         };
         let children = |analyses: &Self, block| {

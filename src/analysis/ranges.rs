@@ -50,7 +50,7 @@ pub fn conflicts(aliasing: &mut Aliasing, id: Loop) -> Conflicts {
     let blocks = loops.blocks(function, id);
     let touching = function
         .insts_in(&blocks)
-        .filter(|&it| function[it].effects.intersects(Effects::READS | Effects::WRITES));
+        .filter(|&inst| function[inst].effects.intersects(Effects::READS | Effects::WRITES));
     let accesses: Vec<Access> = touching.filter_map(|inst| aliasing.access(inst)).collect();
     let mut found = Conflicts::default();
     let (mut tests, mut alike) = (Map::default(), Map::default());
@@ -64,8 +64,9 @@ pub fn conflicts(aliasing: &mut Aliasing, id: Loop) -> Conflicts {
             None => {}
         }
     }
-    let sampled =
-        Vec::from_iter(found.ranges.iter().map(|it| (it.base, samples(function, &it.accesses))));
+    let sampled = Vec::from_iter(
+        found.ranges.iter().map(|range| (range.base, samples(function, &range.accesses))),
+    );
     for (second, (base, later)) in sampled.iter().enumerate() {
         for (first, (other_base, earlier)) in sampled[..second].iter().enumerate() {
             if base != other_base && any_conflict(aliasing, earlier, later) {
@@ -86,9 +87,10 @@ fn any_conflict(aliasing: &mut Aliasing, some: &[Access], others: &[Access]) -> 
 fn samples(function: &Function, accesses: &[Access]) -> Vec<Access> {
     let mut seen = Map::default();
     let is_needed = |access: &Access| {
-        let origin = std::iter::successors(Some(access.pointer), |&it| derived_from(function, it));
-        let scopes =
-            [Role::InScopes, Role::OutsideScopes].map(|it| function[access.inst].operand_with(it));
+        let origin =
+            std::iter::successors(Some(access.pointer), |&value| derived_from(function, value));
+        let scopes = [Role::InScopes, Role::OutsideScopes]
+            .map(|role| function[access.inst].operand_with(role));
         let count =
             seen.entry((origin.take(MOST_DERIVED).last(), scopes, access.writes)).or_insert(0);
         *count += 1;
@@ -102,11 +104,14 @@ type Course = (Option<Polynomial>, Vec<(Loop, Polynomial, bool)>);
 
 impl Conflicts {
     fn add(&mut self, new: Range, alike: &mut Map<Course, Vec<usize>>) {
-        let strides = new.strides.iter().map(|it| (it.id, it.bytes.clone(), it.is_before_test));
+        let strides = new
+            .strides
+            .iter()
+            .map(|stride| (stride.id, stride.bytes.clone(), stride.is_before_test));
         let course = (new.first.minus(&new.first.constant_term().into()), strides.collect());
         let candidates = alike.entry(course).or_default();
         let offset_in = |old: &Range| {
-            new.first.minus(&old.first)?.as_constant().filter(|it| it.abs() < 1 << 20)
+            new.first.minus(&old.first)?.as_constant().filter(|distance| distance.abs() < 1 << 20)
         };
         match candidates.iter().find_map(|&index| Some((offset_in(&self.ranges[index])?, index))) {
             Some((offset, index)) => {
@@ -133,18 +138,20 @@ fn range_of(
     let (place, width) = (function.block_of(access.inst), induction.width(access.pointer)?);
     let (mut first, mut strides) =
         (induction.at(access.pointer, View::Wrapping, place), Vec::new());
-    for around in
-        loops.ancestors(loops.innermost(place)).take_while(|&it| loops.depth(it) >= loops.depth(id))
+    for around in loops
+        .ancestors(loops.innermost(place))
+        .take_while(|&outer| loops.depth(outer) >= loops.depth(id))
     {
         let bytes;
         (first, bytes) = first.split(Atom::Counter(around))?;
         if bytes != Polynomial::default() {
             let exit = tests.entry(around).or_insert_with(|| induction.main_test(around));
-            let exit = exit.clone().filter(|it| it.is_exact())?;
+            let exit = exit.clone().filter(|test| test.is_exact())?;
             let (is_before_test, test) =
                 (!induction.is_behind(around, &exit, place), exit.comparison);
-            let is_known =
-                [&bytes, &test.start, &test.bound].iter().all(|it| induction.is_invariant(id, it));
+            let is_known = [&bytes, &test.start, &test.bound]
+                .iter()
+                .all(|polynomial| induction.is_invariant(id, polynomial));
             strides.push((is_known && test.width <= width).then_some(Stride {
                 id: around,
                 bytes,

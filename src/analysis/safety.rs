@@ -64,28 +64,33 @@ pub fn is_readable_before(
     let mut found = || {
         let address = induction.at(root, View::Wrapping, function.block_of(load));
         let offset = u64::try_from(address.constant_term()).ok()?;
-        let base = match Vec::from_iter(address.terms().filter(|it| !it.0.is_empty()))[..] {
-            [(product, 1)] if let [Atom::Value { value, .. }] = product[..] => value,
-            _ => return None,
-        };
+        let base =
+            match Vec::from_iter(address.terms().filter(|&(product, _)| !product.is_empty()))[..] {
+                [(product, 1)] if let [Atom::Value { value, .. }] = product[..] => value,
+                _ => return None,
+            };
         only_advances(function, root, base).then_some(())?;
-        let natural = |ty| induction.shapes.shape(ty).map(|it| (it.size, it.align));
-        let stated = |power: Option<u8>, (size, align)| (size, power.map_or(align, |it| 1 << it));
-        let inst = function.defining_inst(base).map(|it| &function[it]);
+        let natural = |ty| induction.shapes.shape(ty).map(|shape| (shape.size, shape.align));
+        let stated =
+            |power: Option<u8>, (size, align)| (size, power.map_or(align, |byte| 1 << byte));
+        let inst = function.defining_inst(base).map(|inst| &function[inst]);
         let (ty, (size, align)) = match (inst, function.constant(base)) {
-            (Some(it @ InstData { opcode: Opcode::Alloca(ty), .. }), _)
-                if it.arguments().next().is_none() =>
+            (Some(variable @ InstData { opcode: Opcode::Alloca(ty), .. }), _)
+                if variable.arguments().next().is_none() =>
             {
-                (Some(ty), stated(it.alignment, natural(ty)?))
+                (Some(ty), stated(variable.alignment, natural(ty)?))
             }
             (_, Some(Constant::Global(name))) => {
-                let global = globals.get(name).filter(|it| !it.is_alias && !it.may_be_missing)?;
+                let global = globals
+                    .get(name)
+                    .filter(|global| !global.is_alias && !global.may_be_missing)?;
                 (Some(&global.ty), stated(global.alignment, natural(&global.ty)?))
             }
             _ => {
                 // `dereferenceable` speaks of the moment of the call.
-                let promises =
-                    function.param_attributes(base).filter(|it| it.readable_bytes > 0)?;
+                let promises = function
+                    .param_attributes(base)
+                    .filter(|attributes| attributes.readable_bytes > 0)?;
                 if may_free_before(function, &induction.analyses.loops, id) {
                     return None;
                 }
@@ -177,11 +182,13 @@ pub fn is_well_defined(function: &Function, value: Value) -> bool {
 fn is_well_defined_within(function: &Function, value: Value, depth: u32) -> bool {
     let Some(inst) = function.defining_inst(value) else {
         return match function.constant(value) {
-            Some(it) => matches!(
-                it,
+            Some(literal) => matches!(
+                literal,
                 Constant::Int(_) | Constant::Float(_) | Constant::Zero | Constant::Global(_)
             ),
-            None => function.param_attributes(value).is_some_and(|it| it.is_never_poison),
+            None => function
+                .param_attributes(value)
+                .is_some_and(|attributes| attributes.is_never_poison),
         };
     };
     let data = &function[inst];
@@ -197,5 +204,5 @@ fn is_well_defined_within(function: &Function, value: Value, depth: u32) -> bool
     passes_on
         && depth > 0
         && !data.flags.intersects(Flags::PROMISES)
-        && data.arguments().all(|it| is_well_defined_within(function, it, depth - 1))
+        && data.arguments().all(|value| is_well_defined_within(function, value, depth - 1))
 }

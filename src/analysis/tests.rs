@@ -26,7 +26,7 @@ pub fn random_function(seed: u64, count: usize) -> String {
             0..3 => format!("  br {}\n", target()),
             3 => {
                 let cases: String =
-                    (0..2 + block % 7).map(|it| format!(" i32 {it}, {}", target())).collect();
+                    (0..2 + block % 7).map(|case| format!(" i32 {case}, {}", target())).collect();
                 format!("  switch i32 %n, {} [{cases} ]\n", target())
             }
             _ => format!("  br i1 %c, {}, {}\n", target(), target()),
@@ -43,7 +43,7 @@ fn functions() -> impl Iterator<Item = Function> {
 
 /// What can be reached from `start` without entering `avoided`.
 fn reached(function: &Function, start: Block, avoided: Option<Block>) -> Set<Block> {
-    let onward = |block| function.successors(block).filter(move |&it| Some(it) != avoided);
+    let onward = |block| function.successors(block).filter(move |&block| Some(block) != avoided);
     depth_first(start, onward).postorder.into_iter().filter(|_| Some(start) != avoided).collect()
 }
 
@@ -73,8 +73,8 @@ fn a_loop_is_what_reaches_a_back_edge_without_passing_the_header() {
             let latches: Set<Block> = function.predecessors(header).filter(is_latch).collect();
             assert_eq!(loops.headed_by(header).is_some(), !latches.is_empty());
             let Some(id) = loops.headed_by(header) else { continue };
-            let is_inside = |&it: &Block| {
-                it == header || !reached(&function, it, Some(header)).is_disjoint(&latches)
+            let is_inside = |&block: &Block| {
+                block == header || !reached(&function, block, Some(header)).is_disjoint(&latches)
             };
             assert_eq!(
                 Set::from_iter(loops.blocks(&function, id)),
@@ -93,9 +93,9 @@ fn irreducible_cycles_are_what_is_left_when_back_edges_are_removed() {
     for function in functions() {
         let (function, graph) = (&function, &FlowGraph::of_function(&function));
         let forward =
-            |block| function.successors(block).filter(move |&it| !graph.dominates(it, block));
+            |block| function.successors(block).filter(move |&next| !graph.dominates(next, block));
         let is_on_cycle = |&block: &Block| {
-            forward(block).any(|it| depth_first(it, forward).postorder.contains(&block))
+            forward(block).any(|next| depth_first(next, forward).postorder.contains(&block))
         };
         let cycles = irreducible_cycles(function);
         let reported: Set<Block> = cycles.iter().flat_map(|cycle| &cycle.blocks).copied().collect();

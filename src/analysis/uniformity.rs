@@ -32,8 +32,8 @@ pub fn uniform_sources(
         let inputs: Vec<Value> = match data.opcode {
             Opcode::Load => {
                 let (root, path) = member_path(function, function.argument(inst, 0));
-                let global = function.constant(root).and_then(|it| {
-                    if let Constant::Global(name) = it { globals.get(name) } else { None }
+                let global = function.constant(root).and_then(|constant| {
+                    if let Constant::Global(name) = constant { globals.get(name) } else { None }
                 });
                 match global {
                     Some(Global { is_uniform: true, .. }) => [&path[..], &[root]].concat(),
@@ -61,7 +61,7 @@ pub fn uniform_sources(
                 ));
             }
         };
-        pending.extend(inputs.into_iter().filter(|&it| seen.insert(it)));
+        pending.extend(inputs.into_iter().filter(|&value| seen.insert(value)));
     }
     Ok(sources)
 }

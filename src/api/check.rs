@@ -120,9 +120,9 @@ pub fn check(
         progress(functions.len() as f64 / pairs.len() as f64);
     }
 
-    let with = |verdict| functions.iter().filter(move |it| it.verdict == verdict);
+    let with = |verdict| functions.iter().filter(move |check| check.verdict == verdict);
     let (compared, unchecked) = (
-        with(Verdict::NoDifference).map(|it| it.compared).sum(),
+        with(Verdict::NoDifference).map(|check| check.compared).sum(),
         with(Verdict::Inconclusive).count(),
     );
     let (verdict, summary) = match (&functions[..], with(Verdict::Different).next()) {

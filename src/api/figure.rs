@@ -15,7 +15,8 @@ impl Recording {
     /// It is one line, since a blank one would end it in Markdown.
     pub(super) fn figure(&mut self, moment: Moment, style: &Style, theme: Theme) -> Result<String> {
         let asked = moment.step.filter(|_| moment.is_exercise).map(|step| ask(self, step));
-        let questions = asked.transpose()?.map_or(Vec::new(), |it| it.questions);
+        let questions =
+            asked.transpose()?.map_or(Vec::new(), |questions_reply| questions_reply.questions);
         let (shown, caption) = match moment.step {
             Some(step) if !questions.is_empty() => {
                 let before =
@@ -55,7 +56,7 @@ fn prose(text: &str) -> String {
 }
 
 fn question(question: &Question) -> String {
-    let choices = question.choices.iter().map(|it| format!("<li>{}</li>", prose(&it.text)));
+    let choices = question.choices.iter().map(|choice| format!("<li>{}</li>", prose(&choice.text)));
     format!(
         "<p><b>Predict.</b> {}</p><ul>{}</ul>",
         prose(&question.prompt),
@@ -78,7 +79,7 @@ fn table(title: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
 }
 
 fn exhibit(exhibit: &Exhibit) -> String {
-    let headings = |names: &[&str]| Vec::from_iter(names.iter().map(|&it| it.into()));
+    let headings = |names: &[&str]| Vec::from_iter(names.iter().map(|&name| name.into()));
     match exhibit {
         Exhibit::Candidates { budget, rows } => {
             let rows = rows.iter().map(|row| {
@@ -90,24 +91,25 @@ fn exhibit(exhibit: &Exhibit) -> String {
             table(&title, [headings(&["Condition", "Cost", "Verdict"])].into_iter().chain(rows))
         }
         Exhibit::Forests { before, after } => {
-            let node =
-                |it: &TreeNode| format!("{}`%{}`", "· ".repeat(it.depth as usize - 1), it.name);
+            let node = |node: &TreeNode| {
+                format!("{}`%{}`", "· ".repeat(node.depth as usize - 1), node.name)
+            };
             let row = |index| {
-                Vec::from([before, after].map(|it| it.get(index).map_or(String::new(), node)))
+                Vec::from([before, after].map(|tree| tree.get(index).map_or(String::new(), node)))
             };
             let rows = (0..before.len().max(after.len())).map(row);
             table("The loop forest", [headings(&["Before", "After"])].into_iter().chain(rows))
         }
         Exhibit::Iterations(space) => {
-            let rows = space.dependences.iter().map(|it| {
-                let order = match (it.is_harmful, it.is_assumed) {
+            let rows = space.dependences.iter().map(|dependence_row| {
+                let order = match (dependence_row.is_harmful, dependence_row.is_assumed) {
                     (false, _) => "✓ Kept",
                     (true, true) => "? Not ruled out",
                     (true, false) => "✗ At risk",
                 };
                 vec![
-                    format!("{} → {}", it.source, it.sink),
-                    format!("({})", it.vector.join(", ")),
+                    format!("{} → {}", dependence_row.source, dependence_row.sink),
+                    format!("({})", dependence_row.vector.join(", ")),
                     order.into(),
                 ]
             });
@@ -124,7 +126,7 @@ fn exhibit(exhibit: &Exhibit) -> String {
 
 /// The iterations, each with its number in the order of execution.
 fn order(space: &Space, is_jammed: bool) -> String {
-    let mut columns = Vec::from_iter(space.cells.iter().map(|it| (it.stage, it.column)));
+    let mut columns = Vec::from_iter(space.cells.iter().map(|cell| (cell.stage, cell.column)));
     columns.sort_unstable();
     columns.dedup();
     let heading = |&(stage, column): &(Stage, i32)| match stage {
@@ -137,9 +139,9 @@ fn order(space: &Space, is_jammed: bool) -> String {
     let numbered = Vec::from_iter(space.cells.iter().enumerate());
     for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
         let number = |place: &(Stage, i32)| {
-            let cell = cells.iter().find(|(_, it)| (it.stage, it.column) == *place);
-            cell.map_or(String::new(), |(index, it)| {
-                (1 + if is_jammed { it.turn } else { *index }).to_string()
+            let cell = cells.iter().find(|(_, cell)| (cell.stage, cell.column) == *place);
+            cell.map_or(String::new(), |(index, cell)| {
+                (1 + if is_jammed { cell.turn } else { *index }).to_string()
             })
         };
         rows.push(
@@ -151,6 +153,7 @@ fn order(space: &Space, is_jammed: bool) -> String {
     } else {
         "The order before".into()
     };
-    let assumed = String::from_iter(space.assumed.iter().map(|it| format!(", with `{it}`")));
+    let assumed =
+        String::from_iter(space.assumed.iter().map(|assumption| format!(", with `{assumption}`")));
     table(&(title + &assumed), rows)
 }

@@ -94,64 +94,73 @@ impl Engine {
                 let finished = job.as_job().run(Options::default(), &mut |_| {})?;
                 to_json(true, LoopsReply { functions: survey::survey(finished, progress)? })
             }
-            Request::Run(it) => to_json(true, run::run(it)?),
-            Request::Check(it) => {
+            Request::Run(asked) => to_json(true, run::run(asked)?),
+            Request::Check(asked) => {
                 let read = |side, source, dump| {
                     Program::read(source, dump).map_err(|error| Error { side: Some(side), ..error })
                 };
-                let programs =
-                    [read(Side::Before, &it.before, it.dump)?, read(Side::After, &it.after, None)?];
+                let programs = [
+                    read(Side::Before, &asked.before, asked.dump)?,
+                    read(Side::After, &asked.after, None)?,
+                ];
                 let options = check::Options {
-                    function: it.function.as_deref(),
-                    seed: it.seed.unwrap_or(0).into(),
-                    inputs: it.inputs.unwrap_or(check::USUAL_INPUTS),
-                    limits: it.limits,
+                    function: asked.function.as_deref(),
+                    seed: asked.seed.unwrap_or(0).into(),
+                    inputs: asked.inputs.unwrap_or(check::USUAL_INPUTS),
+                    limits: asked.limits,
                 };
-                to_json(true, check::check(programs, &it.after, &options, progress)?)
+                to_json(true, check::check(programs, &asked.after, &options, progress)?)
             }
-            Request::Follow(it) => {
+            Request::Follow(asked) => {
                 let lowered = |side, source| {
-                    let job = Job { source, dump: it.dump, ..Job::default() };
+                    let job = Job { source, dump: asked.dump, ..Job::default() };
                     let program = job.read().or_else(|_| Job { dump: None, ..job }.read());
-                    let finished =
-                        program.and_then(|it| job.run_on(it, Options::default(), &mut |_| {}));
+                    let finished = program
+                        .and_then(|program| job.run_on(program, Options::default(), &mut |_| {}));
                     finished
-                        .map(|it| it.program)
+                        .map(|finished| finished.program)
                         .map_err(|error| Error { side: Some(side), ..error })
                 };
                 let programs =
-                    [&lowered(Side::Before, &it.before)?, &lowered(Side::After, &it.after)?];
-                to_json(true, follow(programs, it.function.as_deref(), &it.names))
+                    [&lowered(Side::Before, &asked.before)?, &lowered(Side::After, &asked.after)?];
+                to_json(true, follow(programs, asked.function.as_deref(), &asked.names))
             }
-            Request::Opt(it) => {
+            Request::Opt(asked) => {
                 let options =
-                    Options { verify_each: it.verify_each == Some(true), ..Options::default() };
-                let finished = it.job.as_job().run(options, progress)?;
+                    Options { verify_each: asked.verify_each == Some(true), ..Options::default() };
+                let finished = asked.job.as_job().run(options, progress)?;
                 to_json(
                     true,
                     OptReply {
                         results: results::results(&finished),
                         output: finished.output(),
-                        repairs: repairs(&finished.program, &it.job.source),
+                        repairs: repairs(&finished.program, &asked.job.source),
                     },
                 )
             }
             Request::Assemble { source } => to_json(true, binary::assemble(source)?),
             Request::Disassemble { binary } => to_json(true, binary::disassemble(binary)?),
             Request::Trace(job) => to_json(true, self.trace(job, progress)?),
-            Request::Step(it) => to_json(true, step::describe(self.recording(&it.trace)?, it)?),
+            Request::Step(asked) => {
+                to_json(true, step::describe(self.recording(&asked.trace)?, asked)?)
+            }
             Request::Questions { trace, step } => {
                 to_json(true, step::ask(self.recording(trace)?, *step)?)
             }
-            Request::Picture(it) => {
-                to_json(true, self.recording(&it.trace)?.picture(it.moment(), &it.style())?)
-            }
-            Request::Export(it) => {
-                let recording = self.recording(&it.picture.trace)?;
-                let (moment, style) = (it.picture.moment(), it.picture.style());
-                let moment = Moment { is_exercise: it.exercise == Some(true), ..moment };
-                let text =
-                    recording.export(moment, &style, it.format, it.theme.unwrap_or_default())?;
+            Request::Picture(asked) => to_json(
+                true,
+                self.recording(&asked.trace)?.picture(asked.moment(), &asked.style())?,
+            ),
+            Request::Export(asked) => {
+                let recording = self.recording(&asked.picture.trace)?;
+                let (moment, style) = (asked.picture.moment(), asked.picture.style());
+                let moment = Moment { is_exercise: asked.exercise == Some(true), ..moment };
+                let text = recording.export(
+                    moment,
+                    &style,
+                    asked.format,
+                    asked.theme.unwrap_or_default(),
+                )?;
                 to_json(true, reply::ExportReply { text })
             }
         })

@@ -24,6 +24,6 @@ pub fn repairs(program: &Program, source: &str) -> Vec<RepairInfo> {
         line: lines.line_at(*offset as u32),
     };
     let mut listed = Vec::from_iter(repairs.iter().map(info));
-    listed.sort_by_key(|it| it.line);
+    listed.sort_by_key(|repair| repair.line);
     listed
 }

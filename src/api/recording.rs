@@ -42,8 +42,8 @@ impl Recording {
     pub fn new(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Self> {
         let finished = job.run(Options { record: true, ..Options::default() }, progress)?;
         let mut steps = Vec::new();
-        for (function, it) in finished.functions.iter().enumerate() {
-            for (index, run) in it.runs.iter().enumerate() {
+        for (function, visited) in finished.functions.iter().enumerate() {
+            for (index, run) in visited.runs.iter().enumerate() {
                 steps.extend((0..run.steps.len()).map(|step| [function, index, step]));
             }
         }
@@ -57,20 +57,23 @@ impl Recording {
         if let Ok(number) = number {
             return Ok(number.checked_sub(1));
         }
-        if let Some(step) = self.labels().iter().position(|it| it.name == name) {
+        if let Some(step) = self.labels().iter().position(|label| label.name == name) {
             return Ok(Some(step));
         }
-        let phases = || self.finished.runs().flat_map(|(_, run)| &run.steps).map(|it| it.phase.id);
+        let phases =
+            || self.finished.runs().flat_map(|(_, run)| &run.steps).map(|step| step.phase.id);
         let unknown = || {
             let mut known = Vec::new();
-            phases().for_each(|it| known.extend(Some(it).filter(|it| !known.contains(it))));
-            let known = String::from_iter(known.iter().map(|it| format!(", `{it}`")));
+            for phase in phases() {
+                known.extend(Some(phase).filter(|new| !known.contains(new)));
+            }
+            let known = String::from_iter(known.iter().map(|phase| format!(", `{phase}`")));
             Error::new(
                 "unknown-step",
                 format!("no step is `{name}`; give a number or one of `last`{known}"),
             )
         };
-        phases().position(|it| it == name).map(Some).ok_or_else(unknown)
+        phases().position(|phase| phase == name).map(Some).ok_or_else(unknown)
     }
 
     #[cfg(feature = "cli")]
@@ -145,7 +148,11 @@ impl Recording {
         match self.finished.functions.len() {
             0 => Err(Error::new("unknown-function", "the input defines no function")),
             1 => Ok(0),
-            _ => Ok(self.finished.runs_by_function().position(|(it, _)| has_loop(it)).unwrap_or(0)),
+            _ => Ok(self
+                .finished
+                .runs_by_function()
+                .position(|(function, _)| has_loop(function))
+                .unwrap_or(0)),
         }
     }
 

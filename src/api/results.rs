@@ -69,8 +69,8 @@ impl PlaceInfo {
             Place::Inst(inst) => (function[inst].block.expand(), Some(inst)),
         };
         Self {
-            block: block.map(|it| function[it].name.to_string()),
-            inst: inst.map(|it| it.to_string()),
+            block: block.map(|block| function[block].name.to_string()),
+            inst: inst.map(|inst| inst.to_string()),
         }
     }
 }
@@ -104,7 +104,7 @@ impl RunResult {
             Outcome::Refused(refusal) => (Status::Refused, Some(Reason::new(function, refusal))),
         };
         let (name, header) =
-            (function.name.to_string(), run.header.map(|it| function[it].name.to_string()));
+            (function.name.to_string(), run.header.map(|block| function[block].name.to_string()));
         Self {
             function: name,
             header,

@@ -115,7 +115,7 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
             (RunStatus::Returned, Some(machine.show(&scalars, &function.return_type)), None, None)
         }
         End::Halted(halt, offset) => {
-            (status_of(&halt), None, Some(halt.to_string()), offset.map(|it| it as usize))
+            (status_of(&halt), None, Some(halt.to_string()), offset.map(|offset| offset as usize))
         }
     };
     if module.is_shader && matches!(status, RunStatus::Returned | RunStatus::Stopped) {
@@ -135,12 +135,12 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
         output: String::from_utf8_lossy(&machine.output).into(),
         events: std::mem::take(&mut machine.calls),
         formulas: machine.formulas().collect(),
-        parameters: params.map(|it| format!("{} %{}", it.ty, it.name)).collect(),
+        parameters: params.map(|data| format!("{} %{}", data.ty, data.name)).collect(),
         arguments: input.words(module),
         counts: machine.counts,
         size: insts
-            .map(|&it| &function[it].opcode)
-            .filter(|it| !matches!(it, Opcode::Phi | Opcode::Debug) && !it.is_merge())
+            .map(|&inst| &function[inst].opcode)
+            .filter(|opcode| !matches!(opcode, Opcode::Phi | Opcode::Debug) && !opcode.is_merge())
             .count(),
         is_path_cut_short: visits_kept > 0 && machine.is_path_cut_short(),
         path: machine.visits.into_iter().map(|visit| path_step(function, visit)).collect(),

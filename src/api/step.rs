@@ -191,8 +191,9 @@ fn trees(function: &Function) -> Trees {
         children.sort_unstable();
         pending.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
     }
-    let names =
-        |blocks: Vec<Block>| blocks.into_iter().map(|it| function[it].name.to_string()).collect();
+    let names = |blocks: Vec<Block>| {
+        blocks.into_iter().map(|block| function[block].name.to_string()).collect()
+    };
     let irreducible =
         irreducible_cycles(function).into_iter().map(|cycle| names(cycle.blocks)).collect();
     Trees { dominators, loops: loop_forest(function, &analyses), irreducible }

@@ -60,17 +60,17 @@ pub struct CycleInfo {
 pub fn survey(finished: Finished, progress: &mut dyn FnMut(f64)) -> Result<Vec<FunctionSurvey>> {
     let Finished { mut program, functions } = finished;
     let mut surveys = Vec::new();
-    for it in &functions {
+    for visited in &functions {
         let mut driver =
-            Driver::new(program.module.open(it.index), &*program.syntax, Options::default());
+            Driver::new(program.module.open(visited.index), &*program.syntax, Options::default());
         let ids = driver.analyses.loops.outer_first(driver.function.blocks());
         let loops =
             ids.into_iter().map(|id| survey_loop(&mut driver, id)).collect::<Result<_>>()?;
         let function = &*driver.function;
         let cycles = irreducible_cycles(function).into_iter();
-        let irreducible = cycles.map(|it| CycleInfo {
-            blocks: names(function, it.blocks),
-            entries: names(function, it.entries),
+        let irreducible = cycles.map(|cycle| CycleInfo {
+            blocks: names(function, cycle.blocks),
+            entries: names(function, cycle.entries),
         });
         surveys.push(FunctionSurvey {
             name: function.name.to_string(),
@@ -121,7 +121,10 @@ fn presets(driver: &Driver, id: Loop) -> Vec<Preset> {
     let ends = |edges: Vec<Edge>| {
         let mut ends: Vec<_> = edges
             .iter()
-            .map(|&it| [function[it].from, function[it].to].map(|it| function[it].name.to_string()))
+            .map(|&edge| {
+                [function[edge].from, function[edge].to]
+                    .map(|block| function[block].name.to_string())
+            })
             .collect();
         ends.dedup();
         ends

@@ -25,7 +25,7 @@ pub fn all() -> Vec<(String, &'static [u8])> {
 
 pub fn find(path: &str) -> Option<&'static [u8]> {
     match path.strip_prefix("pkg/") {
-        Some(inner) => PKG.get_file(inner).map(|it| it.contents()),
+        Some(inner) => PKG.get_file(inner).map(|file| file.contents()),
         None => (path == "index.html").then_some(INDEX),
     }
 }

@@ -17,7 +17,9 @@ pub fn say(message: &str) {
 
 /// Says what was changed or assumed so that `input` could be read.
 pub fn list_repairs(repairs: &[RepairInfo], input: &Input) {
-    repairs.iter().for_each(|it| say(&format!("note: {}:{}: {}", input.name, it.line, it.message)));
+    for repair in repairs.iter() {
+        say(&format!("note: {}:{}: {}", input.name, repair.line, repair.message));
+    }
 }
 
 /// The error, with the place in `input` underlined if it has one.

@@ -8,7 +8,8 @@ pub fn element(attributes: &[(&str, String)], source: &str, fallback: &str) -> S
         attributes.iter().map(|(name, value)| format!(" {name}=\"{}\"", Escaped(value))),
     );
     let line = |line: &str| {
-        Vec::from_iter(line.split('\t').map(|it| Escaped(it).to_string())).join("&#9;") + "&#10;"
+        Vec::from_iter(line.split('\t').map(|cell| Escaped(cell).to_string())).join("&#9;")
+            + "&#10;"
     };
     // HTML drops the first line end of a `pre`, so it gets one to drop.
     format!(

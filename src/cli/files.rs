@@ -18,7 +18,7 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
     let (name, bytes) = if path == "-" {
         ("<stdin>".to_string(), read_within_limit(io::stdin(), 0))
     } else {
-        let size = fs::metadata(path).map_or(0, |it| it.len());
+        let size = fs::metadata(path).map_or(0, |metadata| metadata.len());
         let bytes = fs::File::open(path).and_then(|file| read_within_limit(file, size));
         (path.display().to_string(), bytes)
     };

@@ -106,20 +106,20 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
     let reply = reply.map_err(|error| describe(&error, &inputs[0]))?;
 
     let mut text = String::new();
-    for it in &reply.functions {
-        _ = writeln!(text, "@{}: {}", it.name, it.summary);
-        _ = match &it.counterexample {
+    for function in &reply.functions {
+        _ = writeln!(text, "@{}: {}", function.name, function.summary);
+        _ = match &function.counterexample {
             Some(example) => writeln!(
                 text,
                 "  arguments:{}",
                 example.arguments.iter().map(|word| format!(" '{word}'")).collect::<String>()
             ),
-            None if it.coverage.after.is_empty() => Ok(()),
+            None if function.coverage.after.is_empty() => Ok(()),
             None => writeln!(
                 text,
                 "  blocks covered: before {}, after {}",
-                coverage(&it.coverage.before),
-                coverage(&it.coverage.after)
+                coverage(&function.coverage.before),
+                coverage(&function.coverage.after)
             ),
         };
     }
@@ -132,7 +132,7 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
         Verdict::NoDifference => printed,
         Verdict::Different => Err(Failure::Negative("the two versions differ".into())),
         Verdict::Inconclusive => {
-            let is_limited = reply.functions.iter().any(|it| is_about_a_limit(&it.summary));
+            let is_limited = reply.functions.iter().any(|check| is_about_a_limit(&check.summary));
             Err(Failure::Bad(format!(
                 "the check is inconclusive{}",
                 if is_limited { RAISING } else { "" }

@@ -29,12 +29,14 @@ pub fn loops(arguments: &Loops) -> Result<(), Failure> {
     let dumps = finished.program.reading.dumps.iter().zip(1..);
     let dumps =
         String::from_iter(dumps.map(|(title, number)| format!("--dump {number}: {title}\n")));
-    let functions = watch("trying each pass", |it| survey(finished, it)).map_err(explain)?;
+    let functions =
+        watch("trying each pass", |progress| survey(finished, progress)).map_err(explain)?;
     if arguments.json {
         return output::print(format!("{:#}\n", serde_json::json!(LoopsReply { functions })));
     }
-    let with_cycles =
-        functions.iter().filter(|it| !it.loops.is_empty() || !it.irreducible.is_empty());
+    let with_cycles = functions.iter().filter(|function_survey| {
+        !function_survey.loops.is_empty() || !function_survey.irreducible.is_empty()
+    });
     let text: String = with_cycles.map(table).collect();
     output::print(dumps + if text.is_empty() { "no loops\n" } else { &text })
 }
@@ -44,24 +46,29 @@ fn table(function: &FunctionSurvey) -> String {
         if names.is_empty() { "none".into() } else { format!("%{}", names.join(", %")) }
     };
     let mut text = format!("@{}\n", function.name);
-    for it in &function.loops {
-        let indent = "  ".repeat(it.depth as usize);
-        let (size, latches, exits) =
-            (counted(it.blocks.len(), "block"), names(&it.latches), names(&it.exits));
-        let line = it.line.map_or(String::new(), |line| format!("; line {line}"));
+    for surveyed in &function.loops {
+        let indent = "  ".repeat(surveyed.depth as usize);
+        let (size, latches, exits) = (
+            counted(surveyed.blocks.len(), "block"),
+            names(&surveyed.latches),
+            names(&surveyed.exits),
+        );
+        let line = surveyed.line.map_or(String::new(), |line| format!("; line {line}"));
         _ = writeln!(
             text,
             "{indent}loop %{}: {size}; latches {latches}; exits {exits}{line}",
-            it.header
+            surveyed.header
         );
-        let facts = it
+        let facts = surveyed
             .induction
             .trip_count
             .iter()
             .map(ToString::to_string)
-            .chain(it.induction.recurrences.iter().map(ToString::to_string));
-        facts.for_each(|fact| _ = writeln!(text, "{indent}  {fact}"));
-        for pass in &it.passes {
+            .chain(surveyed.induction.recurrences.iter().map(ToString::to_string));
+        for fact in facts {
+            _ = writeln!(text, "{indent}  {fact}");
+        }
+        for pass in &surveyed.passes {
             let verdict = match (&pass.reason, pass.status) {
                 (Some(reason), _) => format!("refused: {}", reason.message),
                 (None, Status::Applied) if pass.growth > 0 => format!(

@@ -66,10 +66,10 @@ pub fn preprocess() -> Result<(), Failure> {
 
     // mdBook 0.4 calls the list of chapters `sections`, and 0.5 `items`.
     let mut pending =
-        Vec::from_iter(contents.as_object_mut().into_iter().flat_map(|it| it.values_mut()));
+        Vec::from_iter(contents.as_object_mut().into_iter().flat_map(|object| object.values_mut()));
     while let Some(items) = pending.pop() {
         for chapter in
-            items.as_array_mut().into_iter().flatten().filter_map(|it| it.get_mut("Chapter"))
+            items.as_array_mut().into_iter().flatten().filter_map(|item| item.get_mut("Chapter"))
         {
             if let (Some(path), Some(text)) =
                 (chapter["path"].as_str(), chapter["content"].as_str())
@@ -92,10 +92,10 @@ fn fences(markdown: &str) -> Vec<Fence> {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
                 let options = info
                     .strip_prefix("loopscope")
-                    .filter(|it| it.is_empty() || it.starts_with(' '));
-                fences.extend(options.map(|it| Fence {
+                    .filter(|rest| rest.is_empty() || rest.starts_with(' '));
+                fences.extend(options.map(|words| Fence {
                     span,
-                    options: it.into(),
+                    options: words.into(),
                     source: String::new(),
                 }));
             }
@@ -134,7 +134,8 @@ impl Book {
 
     fn element(&self, fence: &Fence, chapter: &Path) -> Result<String, Failure> {
         let mut options = options(&fence.options)?;
-        let get = |name| options.iter().rfind(|it| it.0 == name).map(|it| it.1.as_str());
+        let get =
+            |name| options.iter().rfind(|&&(key, _)| key == name).map(|(_, value)| value.as_str());
         let input = match get("src") {
             Some(file) => files::read(&self.sources.join(chapter).with_file_name(file))?,
             None => {
@@ -143,7 +144,7 @@ impl Book {
         };
         let (pipeline, dump) = (
             get("pipeline").unwrap_or_default(),
-            parsed("dump", get("dump"), |it| it.parse().ok())?,
+            parsed("dump", get("dump"), |text| text.parse().ok())?,
         );
         let job = Job {
             source: &input.text,
@@ -155,31 +156,34 @@ impl Book {
         let function = embedded_function(&job, &input)?;
         let mut recording = record(&Job { function: Some(&function), ..job }, &input)?;
         check_outcome(&recording.finished, get("refused").is_some())?;
-        let is_exercise = get("exercise").is_some_and(|it| it != "false");
-        let stored = get("step").and_then(|it| it.parse().ok());
-        let numbered =
-            recording.labels().iter().position(|it| stored.is_some() && it.stored_number == stored);
+        let is_exercise = get("exercise").is_some_and(|flag| flag != "false");
+        let stored = get("step").and_then(|text| text.parse().ok());
+        let numbered = recording
+            .labels()
+            .iter()
+            .position(|label| stored.is_some() && label.stored_number == stored);
         let step = match get("step") {
             Some(name) if numbered.is_none() => named(&recording, name, &input)?,
             _ => numbered.or_else(|| opening(&recording, is_exercise)),
         };
-        let part =
-            parsed("step-part", get("step-part"), |it| it.parse::<usize>().ok()?.checked_sub(1))?;
-        parsed("before", get("before"), |it| matches!(it, "input" | "previous").then_some(()))?;
+        let part = parsed("step-part", get("step-part"), |text| {
+            text.parse::<usize>().ok()?.checked_sub(1)
+        })?;
+        parsed("before", get("before"), |text| matches!(text, "input" | "previous").then_some(()))?;
         let drawing = Drawing {
             moment: Moment { step, part, is_exercise, ..Moment::default() },
-            detail: parsed("detail", get("detail"), |it| ValueEnum::from_str(it, false).ok())?
+            detail: parsed("detail", get("detail"), |text| ValueEnum::from_str(text, false).ok())?
                 .unwrap_or_default(),
-            theme: parsed("theme", get("theme").filter(|&it| it != "auto"), |it| {
-                ValueEnum::from_str(it, false).ok()
+            theme: parsed("theme", get("theme").filter(|&theme| theme != "auto"), |text| {
+                ValueEnum::from_str(text, false).ok()
             })?
             .unwrap_or_default(),
             format: Format::Figure,
         };
         let figure = drawing.draw(&mut recording, &input)?;
-        options.retain(|it| ATTRIBUTES.contains(&it.0));
+        options.retain(|&(key, _)| ATTRIBUTES.contains(&key));
         // Only a number needs to become a name: all else means the same in every release.
-        for (_, value) in options.iter_mut().filter(|it| it.0 == "step" && stored.is_some()) {
+        for (_, value) in options.iter_mut().filter(|(key, _)| *key == "step" && stored.is_some()) {
             *value = name_of(&recording, step);
         }
         Ok(embed::element(&options, &input.text, &figure))
@@ -216,7 +220,7 @@ fn options(text: &str) -> Result<Vec<(&'static str, String)>, Failure> {
         let unknown = || {
             Failure::Bad(format!("error: `{name}` is not an option{}", suggestion(name, known())))
         };
-        Ok((known().find(|&it| it == name).ok_or_else(unknown)?, value.into()))
+        Ok((known().find(|&candidate| candidate == name).ok_or_else(unknown)?, value.into()))
     };
     words.into_iter().map(option).collect()
 }
@@ -226,8 +230,8 @@ fn parsed<T>(
     text: Option<&str>,
     parse: fn(&str) -> Option<T>,
 ) -> Result<Option<T>, Failure> {
-    text.map(|it| {
-        parse(it).ok_or_else(|| Failure::Bad(format!("error: `{name}` cannot be `{it}`")))
+    text.map(|written| {
+        parse(written).ok_or_else(|| Failure::Bad(format!("error: `{name}` cannot be `{written}`")))
     })
     .transpose()
 }

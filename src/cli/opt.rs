@@ -53,7 +53,8 @@ pub fn opt(arguments: &Opt) -> Result<(), Failure> {
 
 /// Whether the output is a new version of all the input, as that of C or of a log is not.
 fn can_stand_for_its_source(program: &Program) -> bool {
-    let is_excerpt = program.reading.repairs.iter().any(|it| matches!(it.code, "dump" | "fence"));
+    let is_excerpt =
+        program.reading.repairs.iter().any(|repair| matches!(repair.code, "dump" | "fence"));
     program.reading.language != Dialect::C && !is_excerpt
 }
 
@@ -73,14 +74,14 @@ fn transform(
         let wanted = runs.iter().filter(|_| arguments.report.is_some());
         Vec::from_iter(wanted.map(|run| RunResult::new(function, run)))
     };
-    if let Some((text, results)) = watch(DOING, |it| job.stream(options, results, it)) {
+    if let Some((text, results)) = watch(DOING, |progress| job.stream(options, results, progress)) {
         return Ok((
             Ok(text.into_iter().map(Vec::from).collect()),
             results.into_iter().flatten().collect(),
         ));
     }
-    let finished = watch(DOING, |it| job.run(options, it))
-        .map_err(|it| describe_in_job(&it, input, job.pipeline))?;
+    let finished = watch(DOING, |progress| job.run(options, progress))
+        .map_err(|error| describe_in_job(&error, input, job.pipeline))?;
     if is_in_place && !can_stand_for_its_source(&finished.program) {
         return Err(would_replace_input("-o", &input.name));
     }
@@ -89,12 +90,15 @@ fn transform(
         Ok(()) => Ok(vec![encoded(&finished, input, path)?]),
         Err(refusal) => Err(refusal),
     };
-    Ok((output, finished.runs_by_function().flat_map(|(it, runs)| results(it, runs)).collect()))
+    Ok((
+        output,
+        finished.runs_by_function().flat_map(|(function, runs)| results(function, runs)).collect(),
+    ))
 }
 
 /// SPIR-V leaves in the form that it came in, unless the file's name, or a terminal, asks for the other.
 fn encoded(finished: &Finished, input: &Input, path: &Path) -> Result<Vec<u8>, Failure> {
-    let is_binary = match path.extension().and_then(|it| it.to_str()) {
+    let is_binary = match path.extension().and_then(|extension| extension.to_str()) {
         _ if finished.program.reading.language != Dialect::Spirv => false,
         Some("spv") => true,
         Some("spvasm") => false,
@@ -118,9 +122,9 @@ pub fn verdict(finished: &Finished) -> Result<(), Failure> {
     }
     let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
     let despite = if run.was_forced { ", even with --force" } else { "" };
-    run.if_forced
-        .into_iter()
-        .for_each(|to| say(&format!("note: --force would {to}, to show what goes wrong")));
+    if let Some(to) = run.if_forced {
+        say(&format!("note: --force would {to}, to show what goes wrong"));
+    }
     Err(Failure::Negative(format!(
         "refused: {}{despite}: {} [{}]",
         run.transform, refusal.message, refusal.code

@@ -90,7 +90,8 @@ impl Destination {
     }
 
     fn plain_file(&self) -> Option<Handle> {
-        let is_plain = |handle: &Handle| handle.as_file().metadata().is_ok_and(|it| it.is_file());
+        let is_plain =
+            |handle: &Handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file());
         match self {
             Self::StandardOutput => Handle::stdout().ok().filter(is_plain),
             Self::StandardError => Handle::stderr().ok().filter(is_plain),

@@ -20,7 +20,8 @@ use crate::view::{Detail, Escaped, Style, Theme};
 const ENGINE: &str = "loopscope_bg.wasm";
 
 pub fn render(arguments: &Render) -> Result<(), Failure> {
-    let extension = arguments.output.extension().map(|it| it.to_string_lossy().to_lowercase());
+    let extension =
+        arguments.output.extension().map(|extension| extension.to_string_lossy().to_lowercase());
     let (format, is_page) = match extension.as_deref() {
         None | Some("svg") => (Format::Svg, false),
         Some("html" | "htm") => (Format::Figure, true),
@@ -92,7 +93,7 @@ pub fn name_of(recording: &Recording, step: Option<usize>) -> String {
 }
 
 pub fn record(job: &Job, input: &Input) -> Result<Recording, Failure> {
-    let recording = watch("transforming", |it| Recording::new(job, it))
+    let recording = watch("transforming", |progress| Recording::new(job, progress))
         .map_err(|error| describe_in_job(&error, input, job.pipeline))?;
     list_repairs(&repairs(&recording.finished.program, &input.text), input);
     Ok(recording)
@@ -104,12 +105,12 @@ pub fn embedded_function(job: &Job, input: &Input) -> Result<String, Failure> {
         return Ok(name.into());
     }
     Recording::new(&Job { pipeline: "", ..*job }, &mut |_| {})
-        .and_then(|it| it.shown_function())
+        .and_then(|recording| recording.shown_function())
         .map_err(|error| describe_in_job(&error, input, ""))
 }
 
 fn spelling(value: impl ValueEnum) -> Option<String> {
-    value.to_possible_value().map(|it| it.get_name().into())
+    value.to_possible_value().map(|possible_value| possible_value.get_name().into())
 }
 
 /// It holds the engine too, so it works offline and from `file://`.
@@ -118,7 +119,7 @@ fn page(arguments: &Render, job: &Job, step: String, figure: &str) -> String {
         ("pipeline", Some(job.pipeline.into())),
         ("function", job.function.map(String::from)),
         ("loop", job.header.map(String::from)),
-        ("dump", job.dump.map(|it| it.to_string())),
+        ("dump", job.dump.map(|dump| dump.to_string())),
         ("step", Some(step)),
         ("detail", spelling(arguments.detail)),
         ("theme", arguments.theme.and_then(spelling)),

@@ -11,14 +11,15 @@ use crate::ir::{
 /// The functions in `@llvm.global_ctors` or `@llvm.global_dtors`, in the order in which they run.
 pub(super) fn listed_functions<'m>(module: &'m Module, list: &str) -> Flow<Vec<&'m Function>> {
     let initializer =
-        module.globals.get(&Name::Text(list.into())).and_then(|it| it.initializer.as_ref());
+        module.globals.get(&Name::Text(list.into())).and_then(|global| global.initializer.as_ref());
     let Some(Constant::Aggregate(entries)) = initializer else { return Ok(Vec::new()) };
-    let entry = |it: &Typed| {
-        let Constant::Aggregate(fields) = &it.constant else { return None };
+    let entry = |entry: &Typed| {
+        let Constant::Aggregate(fields) = &entry.constant else { return None };
         match (&fields.first()?.constant, &fields.get(1)?.constant) {
-            (Constant::Int(priority), Constant::Global(name)) => {
-                Some((*priority, module.function(name).filter(|it| it.params.is_empty())?))
-            }
+            (Constant::Int(priority), Constant::Global(name)) => Some((
+                *priority,
+                module.function(name).filter(|function| function.params.is_empty())?,
+            )),
             _ => None,
         }
     };
@@ -35,8 +36,10 @@ pub(super) fn listed_functions<'m>(module: &'m Module, list: &str) -> Flow<Vec<&
 /// A value outside its promised range is poison.
 pub(super) fn confine(scalars: &mut [Scalar], range: Option<ValueRange>) {
     let outside =
-        scalars.iter_mut().filter(|it| range.is_some_and(|range| !range.contains(it.bits)));
-    outside.for_each(|scalar| *scalar = Scalar::POISON);
+        scalars.iter_mut().filter(|scalar| range.is_some_and(|range| !range.contains(scalar.bits)));
+    for scalar in outside {
+        *scalar = Scalar::POISON;
+    }
 }
 
 impl<'m> Machine<'m> {
@@ -60,11 +63,11 @@ impl<'m> Machine<'m> {
         };
         let mut operands = self.operands(function, data.arguments().skip(1))?;
         let result_type =
-            data.result.expand().map(|it| &function[it].ty).filter(|it| !it.is_void());
+            data.result.expand().map(|value| &function[value].ty).filter(|ty| !ty.is_void());
         if let Some(defined) = self.module.function(&name) {
             let params = defined.params.iter().map(|param| &defined[param.value].ty);
             let passes = operands.len() >= defined.params.len()
-                && params.zip(&operands).all(|(ty, it)| ty == it.ty);
+                && params.zip(&operands).all(|(ty, operand)| ty == operand.ty);
             if !passes || result_type.is_some_and(|ty| *ty != defined.return_type) {
                 return undefined(format!("a call whose types do not match those of `@{name}`"));
             }
@@ -73,19 +76,18 @@ impl<'m> Machine<'m> {
         }
 
         let declared = self.module.declarations.get(&name).into_iter().flatten();
-        declared
-            .zip(&mut operands)
-            .try_for_each(|(it, operand)| self.hold_to_promises(it, &mut operand.scalars, &name))?;
+        declared.zip(&mut operands).try_for_each(|(attributes, operand)| {
+            self.hold_to_promises(attributes, &mut operand.scalars, &name)
+        })?;
         let text = name.to_string();
         let result = if let Some(intrinsic) = text.strip_prefix("llvm.") {
             let mut result = self.intrinsic(intrinsic, data.flags, &operands, result_type)?;
             // The reader does not check that an intrinsic is called with its proper types.
             let leaves =
                 result_type.map(|ty| self.shapes.leaves(ty)).transpose()?.unwrap_or_default();
-            result
-                .iter_mut()
-                .zip(leaves.iter())
-                .for_each(|(it, (_, leaf))| it.bits = truncated(it.bits, leaf.bits()));
+            for (scalar, (_, leaf)) in result.iter_mut().zip(leaves.iter()) {
+                scalar.bits = truncated(scalar.bits, leaf.bits());
+            }
             result
         } else if let Some(result) = self.library_call(&text, &operands, result_type)? {
             result
@@ -95,7 +97,8 @@ impl<'m> Machine<'m> {
         };
         // The compiler knew that this callee does not return.
         let frame = self.frame();
-        let next = function[frame.block].insts.get(frame.index + 1).map(|&it| &function[it].opcode);
+        let next =
+            function[frame.block].insts.get(frame.index + 1).map(|&inst| &function[inst].opcode);
         if let (Some(Opcode::Unreachable), Some(Action::Call(callee))) =
             (next, self.event.as_ref().map(|event| &event.action))
         {
@@ -111,7 +114,9 @@ impl<'m> Machine<'m> {
         callee: &Name,
     ) -> Flow<()> {
         confine(argument, param.range);
-        if param.is_never_poison && argument.iter().any(|it| it.certainty >= Certainty::Undef) {
+        if param.is_never_poison
+            && argument.iter().any(|scalar| scalar.certainty >= Certainty::Undef)
+        {
             return undefined(format!(
                 "poison or `undef` passed to a `noundef` parameter of `@{callee}`"
             ));

@@ -45,22 +45,22 @@ impl<'m> Machine<'m> {
                     members.iter().map(|member| self.constant(&member.constant, &member.ty));
                 members.collect::<Flow<Vec<_>>>()?.concat().into()
             }
-            Constant::Expression(it) => {
+            Constant::Expression(expression) => {
                 let operand = |typed: &'m crate::ir::Typed| {
                     Ok(Operand {
                         scalars: self.constant(&typed.constant, &typed.ty)?,
                         ty: &typed.ty,
                     })
                 };
-                let operands = it.operands.iter().map(operand).collect::<Flow<Vec<_>>>()?;
+                let operands = expression.operands.iter().map(operand).collect::<Flow<Vec<_>>>()?;
                 // The reader does not check the types within a constant expression.
-                match (&it.opcode, &operands[..]) {
+                match (&expression.opcode, &operands[..]) {
                     (Opcode::ElementAddress(_), [_, ..])
                     | (Opcode::Cast(_), [_])
                     | (Opcode::Binary(_) | Opcode::Compare(_), [_, _])
-                        if operands.iter().all(|it| it.scalars.len() == 1) =>
+                        if operands.iter().all(|operand| operand.scalars.len() == 1) =>
                     {
-                        self.compute(&it.opcode, it.flags, &operands, ty)?
+                        self.compute(&expression.opcode, expression.flags, &operands, ty)?
                     }
                     _ => return unsupported("this kind of constant expression"),
                 }
@@ -87,7 +87,7 @@ impl<'m> Machine<'m> {
         let global = self.module.globals.get(name);
         if let Some(Global { is_alias: true, initializer: Some(Constant::Global(target)), .. }) =
             global
-            && self.module.globals.get(target).is_none_or(|it| !it.is_alias)
+            && self.module.globals.get(target).is_none_or(|global| !global.is_alias)
         {
             return self.global(target);
         }
@@ -95,9 +95,9 @@ impl<'m> Machine<'m> {
             Some(Global { ty, initializer: None, .. }) => self
                 .shapes
                 .shape(ty)
-                .map(|it| it.size)
+                .map(|shape| shape.size)
                 .ok()
-                .filter(|&it| it > 0)
+                .filter(|&size| size > 0)
                 .unwrap_or(UNSIZED_GLOBAL),
             Some(Global { is_alias: true, .. }) => {
                 return unsupported(format!("the alias `@{name}`"));
@@ -145,11 +145,9 @@ impl<'m> Machine<'m> {
                 self.memory.cells_mut(pointer, size)?.fill(undef);
             }
             Constant::Bytes(bytes) => {
-                self.memory
-                    .cells_mut(pointer, size)?
-                    .iter_mut()
-                    .zip(bytes)
-                    .for_each(|(cell, &byte)| cell.byte = byte);
+                for (cell, &byte) in self.memory.cells_mut(pointer, size)?.iter_mut().zip(bytes) {
+                    cell.byte = byte;
+                }
             }
             Constant::Aggregate(members) if !matches!(ty.kind(), TypeKind::Vector { .. }) => {
                 for (member, index) in members.iter().zip(0..) {

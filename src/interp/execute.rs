@@ -73,9 +73,9 @@ impl<'m> Machine<'m> {
                 self.load(address.scalars[0], &function[function.result(inst)].ty)
             }
             (Opcode::Alloca(ty), count) => {
-                let count = count
-                    .first()
-                    .map_or(Ok(1), |it| self.decide(it.scalars[0], "an `alloca` sized by"))?;
+                let count = count.first().map_or(Ok(1), |operand| {
+                    self.decide(operand.scalars[0], "an `alloca` sized by")
+                })?;
                 let size = self
                     .shapes
                     .shape(ty)?
@@ -144,8 +144,8 @@ impl<'m> Machine<'m> {
     pub(super) fn store(&mut self, address: Scalar, ty: &Type, scalars: &[Scalar]) -> Flow<()> {
         self.decide(address, "a store to")?;
         let leaves = self.shapes.stored_leaves(ty)?;
-        leaves.iter().zip(scalars).try_for_each(|(&(offset, leaf), &it)| {
-            self.memory.store(address.offset_by(offset), leaf, it)
+        leaves.iter().zip(scalars).try_for_each(|(&(offset, leaf), &scalar)| {
+            self.memory.store(address.offset_by(offset), leaf, scalar)
         })
     }
 
@@ -176,7 +176,8 @@ impl<'m> Machine<'m> {
                 Ok(self.select(condition.lane(lane), yes.scalars[lane], no.scalars[lane]))
             }),
             (Opcode::ElementAddress(ty), [base, indices @ ..]) => {
-                let lanes = operands.iter().map(|it| it.scalars.len()).fold(1, usize::max);
+                let lanes =
+                    operands.iter().map(|operand| operand.scalars.len()).fold(1, usize::max);
                 lanewise(lanes, |lane| self.element_address(ty, flags, base, indices, lane))
             }
             (Opcode::ExtractValue, [aggregate, indices @ ..]) => {
@@ -200,9 +201,9 @@ impl<'m> Machine<'m> {
                         vector.scalars[lane]
                     }
                 };
-                lanewise(lanes, |it| {
+                lanewise(lanes, |position| {
                     Ok(if is_valid {
-                        lane(it).chosen_if(index.certainty != Certainty::Exact)
+                        lane(position).chosen_if(index.certainty != Certainty::Exact)
                     } else {
                         Scalar::POISON
                     })
@@ -213,11 +214,11 @@ impl<'m> Machine<'m> {
                 Ok(mask
                     .scalars
                     .iter()
-                    .map(|&it| {
-                        if it.certainty == Certainty::Undef {
+                    .map(|&scalar| {
+                        if scalar.certainty == Certainty::Undef {
                             Scalar::POISON
                         } else {
-                            pick(&both, it)
+                            pick(&both, scalar)
                         }
                     })
                     .collect())
@@ -258,9 +259,9 @@ impl<'m> Machine<'m> {
             Opcode::Binary(BinaryOp::Sub) | Opcode::Compare(_)
                 if a.object.is_some() && a.object == b.object =>
             {
-                [a, b].map(|it| Scalar {
-                    bits: truncated(it.bits.wrapping_add(1 << (width.max(2) - 2)), width),
-                    ..it
+                [a, b].map(|scalar| Scalar {
+                    bits: truncated(scalar.bits.wrapping_add(1 << (width.max(2) - 2)), width),
+                    ..scalar
                 })
             }
             Opcode::Compare(predicate) if predicate.is_equality() && self.are_apart(a, b) => {
@@ -269,7 +270,7 @@ impl<'m> Machine<'m> {
                     &[a, b],
                 ));
             }
-            _ => [a, b].map(|it| self.memory.exposed(it, width)),
+            _ => [a, b].map(|scalar| self.memory.exposed(scalar, width)),
         };
         let [a, b] = inputs;
         Ok(match *opcode {
@@ -308,11 +309,12 @@ impl<'m> Machine<'m> {
 
     /// Whether two pointers are sure to differ: each is null or inside an object, and not the same.
     fn are_apart(&self, a: Scalar, b: Scalar) -> bool {
-        let is_placed = |it: Scalar, other: Scalar| match self.memory.object(it) {
+        let is_placed = |pointer: Scalar, other: Scalar| match self.memory.object(pointer) {
             Some(object) => {
-                it.bits < u128::from(object.size.max(1)) + u128::from(other.object.is_none())
+                let end = u128::from(object.size.max(1));
+                pointer.bits < end || pointer.bits == end && other.object.is_none()
             }
-            None => it.object.is_none() && it.bits == 0,
+            None => pointer.object.is_none() && pointer.bits == 0,
         };
         a.object != b.object && is_placed(a, b) && is_placed(b, a)
     }
@@ -386,7 +388,7 @@ impl<'m> Machine<'m> {
             let index = signed(scalar.bits, width) as u64;
             let end = pointer.bits.saturating_add(self.shapes.shape(ty)?.size.into());
             let can_have_grown =
-                self.memory.object(pointer).is_some_and(|it| it.can_grow_past(end));
+                self.memory.object(pointer).is_some_and(|object| object.can_grow_past(end));
             let is_within = Some(index) < ty.member_count() || can_have_grown && index < 1 << 31;
             let Some(member) = ty.member(index).filter(|_| is_within && !scalar.is_poison()) else {
                 return Ok(Scalar::POISON);
@@ -412,7 +414,7 @@ impl<'m> Machine<'m> {
 
     fn member_range(&mut self, mut ty: &Type, indices: &[Operand]) -> Flow<std::ops::Range<usize>> {
         let mut start = 0;
-        for index in indices.iter().map(|it| it.scalars[0].bits as u64) {
+        for index in indices.iter().map(|operand| operand.scalars[0].bits as u64) {
             start += self.shapes.member(ty, index)?.1 as usize;
             ty = ty.member(index).unwrap_or(ty);
         }
@@ -430,7 +432,9 @@ impl<'m> Machine<'m> {
             return Ok(lanes.into_iter().map(Scalar::reinterpreted).collect());
         }
         let is_big_endian = self.module.layout.is_big_endian;
-        lanes.iter_mut().for_each(|lane| *lane = self.memory.exposed(*lane, from as u32));
+        for lane in lanes.iter_mut() {
+            *lane = self.memory.exposed(*lane, from as u32);
+        }
         if is_big_endian {
             lanes.reverse();
         }
@@ -463,7 +467,7 @@ fn can_make_poison(opcode: &Opcode, flags: Flags) -> bool {
 fn pick(lanes: &[Scalar], index: Scalar) -> Scalar {
     let lane = usize::try_from(index.bits)
         .ok()
-        .and_then(|it| lanes.get(it))
+        .and_then(|index| lanes.get(index))
         .filter(|_| !index.is_poison());
     lane.map_or(Scalar::POISON, |lane| lane.chosen_if(index.certainty != Certainty::Exact))
 }

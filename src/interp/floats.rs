@@ -34,14 +34,14 @@ impl Rounding {
 pub fn result(number: f64, to: Leaf, flags: Flags, inputs: &[Scalar], from: Leaf) -> Scalar {
     // Which NaN comes out is a choice. All platforms get x86's sign: an input's, or else minus.
     let bits = if number.is_nan() {
-        let given = inputs.iter().find(|it| from.decode(it.bits).is_nan());
+        let given = inputs.iter().find(|scalar| from.decode(scalar.bits).is_nan());
         let quiet: u128 = if to == Leaf::Single { 0x7fc << 20 } else { 0x7ff8 << 48 };
-        quiet | given.map_or(1, |it| it.bits >> (from.bits() - 1)) << (to.bits() - 1)
+        quiet | given.map_or(1, |scalar| scalar.bits >> (from.bits() - 1)) << (to.bits() - 1)
     } else {
         to.encode(number)
     };
     let is_kept = keeps_promises(flags, to.decode(bits))
-        && inputs.iter().all(|it| keeps_promises(flags, from.decode(it.bits)));
+        && inputs.iter().all(|scalar| keeps_promises(flags, from.decode(scalar.bits)));
     let own = match number.is_nan() {
         _ if flags.intersects(Flags::APPROXIMATE) => Certainty::Rounded,
         true => Certainty::Nan,

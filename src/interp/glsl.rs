@@ -40,7 +40,8 @@ pub fn of_numbers(name: &str, numbers: &[f64], leaf: Leaf) -> Option<f64> {
         ("FMax" | "NMax", &[a, b]) => greater(a, b),
         ("FClamp" | "NClamp", &[a, low, high]) => lesser(greater(a, low), high),
         ("FMix", &[a, b, share]) => rounded(a * rounded(1.0 - share)) + rounded(b * share),
-        ("Step", &[edge, a]) => f64::from(u8::from(a >= edge || a.is_nan())),
+        ("Step", &[edge, a]) if a < edge || edge.is_nan() && !a.is_nan() => 0.0,
+        ("Step", [_, _]) => 1.0,
         ("SmoothStep", &[low, high, a]) => {
             let share = lesser(greater((a - low) / (high - low), 0.0), 1.0);
             share * share * (3.0 - 2.0 * share)
@@ -66,7 +67,7 @@ pub fn of_vectors(name: &str, operands: &[Vec<f64>], leaf: Leaf, count: usize) -
         a.iter()
             .zip(b)
             .map(|(a, b)| rounded(a * b))
-            .reduce(|sum, it| rounded(sum + it))
+            .reduce(|sum, term| rounded(sum + term))
             .unwrap_or(0.0)
     };
     let less_scaled = |a: &[f64], scale: f64, b: &[f64]| {
@@ -90,11 +91,12 @@ pub fn of_vectors(name: &str, operands: &[Vec<f64>], leaf: Leaf, count: usize) -
         ("OpOuterProduct", [a, b]) => product(a, b, 1),
         ("Length", [a]) => vec![dot(a, a).sqrt()],
         ("Distance", [a, b]) => vec![dot(&less_scaled(a, 1.0, b), &less_scaled(a, 1.0, b)).sqrt()],
-        ("Normalize", [a]) => a.iter().map(|it| it / dot(a, a).sqrt()).collect(),
+        ("Normalize", [a]) => a.iter().map(|component| component / dot(a, a).sqrt()).collect(),
         ("Reflect", [ray, normal]) => less_scaled(ray, 2.0 * dot(normal, ray), normal),
-        ("FaceForward", [a, ray, normal]) => {
-            a.iter().map(|&it| if dot(normal, ray) < 0.0 { it } else { -it }).collect()
-        }
+        ("FaceForward", [a, ray, normal]) => a
+            .iter()
+            .map(|&component| if dot(normal, ray) < 0.0 { component } else { -component })
+            .collect(),
         ("Cross", [a, b]) if (a.len(), b.len()) == (3, 3) => [(1, 2), (2, 0), (0, 1)]
             .map(|(i, j)| rounded(a[i] * b[j]) - rounded(a[j] * b[i]))
             .into(),

@@ -71,7 +71,7 @@ impl Input {
     ) -> Result<Self, String> {
         let (mut input, mut shapes) = (Self::default(), Shapes::new(&module.layout));
         let (settings, arguments): (Vec<&str>, Vec<&str>) =
-            words.iter().map(|it| it.trim()).partition(|it| it.contains('='));
+            words.iter().map(|word| word.trim()).partition(|word| word.contains('='));
         for (name, value) in settings.into_iter().filter_map(|word| word.rsplit_once('=')) {
             if name == "seed" {
                 input.seed = value
@@ -87,7 +87,7 @@ impl Input {
                 .globals
                 .iter()
                 .filter(|(known, _)| known.is_spelled(name))
-                .min_by_key(|(it, _)| it.to_string());
+                .min_by_key(|(global_name, _)| global_name.to_string());
             let (name, global) =
                 global.ok_or_else(|| format!("there is no global variable `{name}`"))?;
             let declared = contents.global(name).map(|ty| contents.leaf_for_list(ty));
@@ -97,7 +97,7 @@ impl Input {
         let params: Vec<_> = function.params.iter().map(|param| &function[param.value]).collect();
         if arguments.len() != params.len() {
             let wanted: Vec<_> =
-                params.iter().map(|it| format!("{} %{}", it.ty, it.name)).collect();
+                params.iter().map(|data| format!("{} %{}", data.ty, data.name)).collect();
             return Err(format!(
                 "`@{}` takes ({}), but was given {} arguments",
                 function.name,
@@ -119,7 +119,7 @@ impl Input {
         match input
             .arguments
             .iter()
-            .find(|it| matches!(it, Argument::Into { argument, .. } if !is_buffer(*argument)))
+            .find(|given| matches!(given, Argument::Into { argument, .. } if !is_buffer(*argument)))
         {
             Some(_) => {
                 Err("`&N` must name an argument, counted from 0, that is a list such as `[1,2]`"
@@ -207,7 +207,7 @@ impl Pattern {
         let malformed =
             || format!("`{word}` is not `null`, or a list such as `[1,2,3]` or `double[0.5,1]`");
         let (ty, list) =
-            word.strip_suffix(']').and_then(|it| it.split_once('[')).ok_or_else(malformed)?;
+            word.strip_suffix(']').and_then(|inner| inner.split_once('[')).ok_or_else(malformed)?;
         let leaf = match ty.trim() {
             "" => usual,
             "float" => Some(Leaf::Single),
@@ -215,8 +215,8 @@ impl Pattern {
             "ptr" => Some(Leaf::Pointer(shapes.layout.pointer(0).bits)),
             other => other
                 .strip_prefix('i')
-                .and_then(|it| it.parse().ok())
-                .filter(|it| (1..=128).contains(it))
+                .and_then(|digits| digits.parse().ok())
+                .filter(|bits| (1..=128).contains(bits))
                 .map(Leaf::Int),
         };
         if let Some(first) = list.trim().strip_prefix('~') {
@@ -232,20 +232,20 @@ impl Pattern {
 fn parse_number(text: &str, leaf: Leaf) -> Result<u128, String> {
     let (text, width) = (text.trim(), leaf.bits());
     let bits = match (text, leaf) {
-        (_, Leaf::Single) => text.parse::<f32>().ok().map(|it| it.to_bits().into()),
-        (_, Leaf::Double) => text.parse::<f64>().ok().map(|it| it.to_bits().into()),
+        (_, Leaf::Single) => text.parse::<f32>().ok().map(|number| number.to_bits().into()),
+        (_, Leaf::Double) => text.parse::<f64>().ok().map(|number| number.to_bits().into()),
         ("true", Leaf::Int(1)) => Some(1),
         ("false", Leaf::Int(1)) | ("null", Leaf::Pointer(_)) => Some(0),
         _ if text.starts_with('-') => text
             .parse::<i128>()
             .ok()
-            .filter(|&it| it >> (width - 1) >= -1)
-            .map(|it| truncated(it as u128, width)),
+            .filter(|&number| number >> (width - 1) >= -1)
+            .map(|number| truncated(number as u128, width)),
         _ => text
             .strip_prefix("0x")
             .map_or(text.parse(), |hex| u128::from_str_radix(hex, 16))
             .ok()
-            .filter(|&it| truncated(it, width) == it),
+            .filter(|&number| truncated(number, width) == number),
     };
     bits.ok_or_else(|| format!("`{text}` is not a number that fits"))
 }

@@ -64,7 +64,9 @@ impl Machine<'_> {
             (["stackrestore", ..], [saved]) => {
                 let allocas = &mut self.frame().allocas;
                 let later = allocas.split_off(allocas.len().min(saved.scalars[0].bits as usize));
-                later.into_iter().for_each(|id| self.memory.free(id));
+                for id in later {
+                    self.memory.free(id);
+                }
             }
             (["trap" | "ubsantrap" | "debugtrap"], _) => {
                 return Err(Halt::Stopped("@llvm.trap()".into()));
@@ -76,7 +78,9 @@ impl Machine<'_> {
                 let (leaf, result) = (self.shapes.leaf(first.ty)?, result.ok_or_else(unknown)?);
                 let lane = |lane: usize| {
                     Vec::from_iter(
-                        operands.iter().map(|it| self.memory.exposed(it.lane(lane), leaf.bits())),
+                        operands
+                            .iter()
+                            .map(|operand| self.memory.exposed(operand.lane(lane), leaf.bits())),
                     )
                 };
                 let lanes: Vec<Vec<Scalar>> = (0..first.scalars.len()).map(lane).collect();
@@ -91,16 +95,16 @@ impl Machine<'_> {
                     [op, "with", "overflow", ..] if operands.len() == 2 => {
                         with_overflow(op, &lanes, leaf.bits()).ok_or_else(unknown)
                     }
-                    _ if leaf.is_float() => lanewise(lanes.len(), |it| {
-                        let result = floats::intrinsic(words[0], flags, &lanes[it], leaf)
+                    _ if leaf.is_float() => lanewise(lanes.len(), |lane_index| {
+                        let result = floats::intrinsic(words[0], flags, &lanes[lane_index], leaf)
                             .ok_or_else(unknown)?;
-                        self.rounding.note(result, &lanes[it], leaf);
+                        self.rounding.note(result, &lanes[lane_index], leaf);
                         Ok(result)
                     }),
                     _ => {
                         let result_width = self.shapes.leaf(result).map_err(|_| unknown())?.bits();
-                        lanewise(lanes.len(), |it| {
-                            integer(&words, &lanes[it], leaf.bits(), result_width)
+                        lanewise(lanes.len(), |lane_index| {
+                            integer(&words, &lanes[lane_index], leaf.bits(), result_width)
                                 .ok_or_else(unknown)
                         })
                     }
@@ -117,7 +121,8 @@ impl Machine<'_> {
         for &pointer in pointers.iter().filter(|_| length > 0) {
             self.decide(pointer, "an access to")?;
         }
-        self.spend(length.min(self.memory.limit) / 4096).map(|()| Some(length).filter(|&it| it > 0))
+        self.spend(length.min(self.memory.limit) / 4096)
+            .map(|()| Some(length).filter(|&bytes| bytes > 0))
     }
 
     pub(super) fn copy_memory(
@@ -160,8 +165,8 @@ fn plain_operation(word: &str) -> Option<BinaryOp> {
     use BinaryOp::*;
     [("add", Add), ("sub", Sub), ("mul", Mul), ("and", And), ("or", Or), ("xor", Xor)]
         .iter()
-        .find(|it| it.0 == word)
-        .map(|it| it.1)
+        .find(|&&(name, _)| name == word)
+        .map(|&(_, op)| op)
 }
 
 /// All the results, then all the overflow bits.

@@ -20,7 +20,9 @@ impl Machine<'_> {
         operands: &[Operand],
         result: Option<&Type>,
     ) -> Flow<Option<Scalars>> {
-        let scalar = |it: &Operand| Some((*it.scalars.first()?, self.shapes.leaf(it.ty).ok()?));
+        let scalar = |operand: &Operand| {
+            Some((*operand.scalars.first()?, self.shapes.leaf(operand.ty).ok()?))
+        };
         let Some(arguments) = operands.iter().map(scalar).collect::<Option<Vec<(Scalar, Leaf)>>>()
         else {
             return Ok(None);
@@ -31,7 +33,7 @@ impl Machine<'_> {
             arguments.first().is_some_and(|(first, _)| Some(first) == stream);
         let mut size = |scalar| {
             self.decide(scalar, "an allocation sized by")
-                .map(|it| u64::try_from(it).unwrap_or(u64::MAX))
+                .map(|size| u64::try_from(size).unwrap_or(u64::MAX))
         };
         let returned = match (name, &arguments[..]) {
             ("malloc", &[(bytes, _)]) => {
@@ -63,7 +65,10 @@ impl Machine<'_> {
             ("fflush", [_]) if is_standard_output => Scalar::default(),
             ("abs" | "labs" | "llabs", &[(number, Leaf::Int(width))]) => {
                 let size = signed(number.bits, width).unsigned_abs();
-                Scalar::derived(Some(size).filter(|it| it >> (width - 1) == 0), &[number])
+                Scalar::derived(
+                    Some(size).filter(|magnitude| magnitude >> (width - 1) == 0),
+                    &[number],
+                )
             }
             ("puts", &[(pointer, _)]) => {
                 let mut line = self.string(pointer, usize::MAX)?;
@@ -71,10 +76,10 @@ impl Machine<'_> {
                 self.print(&line)?
             }
             ("printf", [(format, _), rest @ ..]) => {
-                self.formatted(*format, rest).and_then(|it| self.print(&it))?
+                self.formatted(*format, rest).and_then(|text| self.print(&text))?
             }
             ("fprintf", [_, (format, _), rest @ ..]) if is_first_standard_output => {
-                self.formatted(*format, rest).and_then(|it| self.print(&it))?
+                self.formatted(*format, rest).and_then(|text| self.print(&text))?
             }
             ("sprintf", [(to, _), (format, _), rest @ ..]) => {
                 let text = self.formatted(*format, rest)?;
@@ -95,7 +100,7 @@ impl Machine<'_> {
             }
             ("abort", []) => return Err(Halt::Stopped("@abort()".into())),
             _ => {
-                let scalars = Vec::from_iter(arguments.iter().map(|it| it.0));
+                let scalars = Vec::from_iter(arguments.iter().map(|&(scalar, _)| scalar));
                 let found = match arguments.first() {
                     Some(&(_, leaf)) if leaf.is_float() => {
                         floats::library_call(name, &scalars, leaf)
@@ -130,7 +135,9 @@ impl Machine<'_> {
                 "a `free` of what `malloc` did not return, or of what was freed already",
             );
         }
-        pointer.object.into_iter().for_each(|id| self.memory.free(id));
+        if let Some(id) = pointer.object {
+            self.memory.free(id);
+        }
         Ok(())
     }
 

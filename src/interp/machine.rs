@@ -262,7 +262,7 @@ impl<'m> Machine<'m> {
             Opcode::Branch => {
                 let condition = self.scalar(data.operands[0].value)?;
                 let is_true = self.decide(condition, "a branch on")? != 0;
-                self.follow(data.edges[usize::from(!is_true)])?;
+                self.follow(data.edge_if(is_true))?;
             }
             Opcode::Switch => self.switch(data)?,
             Opcode::IndirectBranch => self.indirect_branch(data)?,
@@ -282,7 +282,7 @@ impl<'m> Machine<'m> {
     pub(super) fn finish(&mut self, mut result: Scalars) -> Flow<()> {
         let Frame { function, block, index, .. } = *self.frame();
         let data = &function[function[block].insts[index]];
-        if let Some(value) = data.result.expand().filter(|&it| !function[it].ty.is_void()) {
+        if let Some(value) = data.result.expand().filter(|&value| !function[value].ty.is_void()) {
             if !function.ranges.is_empty() {
                 confine(&mut result, function.ranges.get(&function.root_value(value)).copied());
             }
@@ -464,7 +464,7 @@ impl<'m> Machine<'m> {
             .params
             .iter()
             .zip(arguments)
-            .try_for_each(|(param, it)| self.define(param.value, it, None))
+            .try_for_each(|(param, argument)| self.define(param.value, argument, None))
     }
 
     fn leave(&mut self, data: &InstData) -> Flow<Option<Scalars>> {
@@ -472,7 +472,9 @@ impl<'m> Machine<'m> {
             data.arguments().next().map(|value| self.value(value)).transpose()?.unwrap_or_default();
         if let Some(frame) = self.frames.pop() {
             self.memory.release(frame.cost);
-            frame.allocas.into_iter().for_each(|id| self.memory.free(id));
+            for id in frame.allocas {
+                self.memory.free(id);
+            }
         }
         if self.frames.is_empty() { Ok(Some(result)) } else { self.finish(result).map(|()| None) }
     }

@@ -250,8 +250,11 @@ impl<'m> Memory<'m> {
 
     /// A number as a pointer into whichever object lies there.
     pub fn pointer_at(&self, address: Scalar) -> Scalar {
-        let offset_in = |it: &Object| {
-            address.bits.checked_sub(it.base.into()).filter(|&offset| offset <= it.size.into())
+        let offset_in = |object: &Object| {
+            address
+                .bits
+                .checked_sub(object.base.into())
+                .filter(|&offset| offset <= object.size.into())
         };
         let below = self.by_address.range(..=address.bits as u64).next_back();
         let found = below.and_then(|(_, &id)| Some((id, offset_in(self.objects.get(&id)?)?)));
@@ -320,7 +323,8 @@ impl<'m> Memory<'m> {
     /// The scalar that exactly these cells hold.
     pub fn decode(&self, cells: &[Cell], leaf: Leaf) -> Scalar {
         let Cell { certainty, object, .. } = cells[0];
-        let is_uniform = cells.iter().all(|it| (it.certainty, it.object) == (certainty, object));
+        let is_uniform =
+            cells.iter().all(|cell| (cell.certainty, cell.object) == (certainty, object));
         let is_pointer = matches!(leaf, Leaf::Pointer(_));
         // Only a whole pointer keeps its object. A piece of one is a piece of an address.
         let is_whole =
@@ -349,7 +353,9 @@ impl<'m> Memory<'m> {
     pub fn store(&mut self, pointer: Scalar, leaf: Leaf, scalar: Scalar) -> Flow<()> {
         let cell = self.encoder(leaf, scalar);
         let cells = self.cells_mut(pointer, leaf.bytes() as u64)?;
-        cells.iter_mut().enumerate().for_each(|(index, place)| *place = cell(index));
+        for (index, place) in cells.iter_mut().enumerate() {
+            *place = cell(index);
+        }
         Ok(())
     }
 

@@ -21,7 +21,9 @@ pub struct Counts {
 
 impl Counts {
     pub(super) fn note(&mut self, opcode: &Opcode) {
-        self.instructions += u32::from(*opcode != Opcode::Debug && !opcode.is_merge());
+        if *opcode != Opcode::Debug && !opcode.is_merge() {
+            self.instructions += 1;
+        }
         match opcode {
             Opcode::Branch | Opcode::Switch | Opcode::IndirectBranch => self.branches += 1,
             Opcode::Load => self.loads += 1,

@@ -16,8 +16,8 @@ fn element(port: &Port) -> &Type {
 /// The type in which a port's numbers are given. A `double` can stand for any of a mixture.
 pub fn leaf_of(shapes: &mut Shapes, port: &Port) -> Flow<Leaf> {
     let leaves = shapes.leaves(element(port))?;
-    let first = leaves.first().map(|it| it.1);
-    Ok(first.filter(|&first| leaves.iter().all(|it| it.1 == first)).unwrap_or(Leaf::Double))
+    let first = leaves.first().map(|&(_, leaf)| leaf);
+    Ok(first.filter(|&first| leaves.iter().all(|&(_, leaf)| leaf == first)).unwrap_or(Leaf::Double))
 }
 
 fn converted(bits: u128, from: Leaf, to: Leaf) -> u128 {
@@ -63,7 +63,7 @@ impl Machine<'_> {
             machine
                 .memory
                 .object_mut(object)
-                .is_some_and(|it| std::mem::replace(&mut it.is_writable, is_writable))
+                .is_some_and(|object| std::mem::replace(&mut object.is_writable, is_writable))
         };
         let was_writable = set_writable(self, true);
         for (index, &(place, leaf)) in places.iter().enumerate() {
@@ -109,7 +109,8 @@ impl Machine<'_> {
                 None if port.is_input => continue,
                 _ => after.len(),
             };
-            let texts: Vec<&str> = after[..shown].iter().map(|it| it.2.as_str()).collect();
+            let texts: Vec<&str> =
+                after[..shown].iter().map(|(_, _, text)| text.as_str()).collect();
             lines += &match port.ty.member_count() {
                 Some(_) => format!(
                     "{} = [{}{}]\n",

@@ -41,7 +41,8 @@ impl Machine<'_> {
     }
 
     fn field(&mut self, letters: &mut Letters, arguments: &mut Arguments) -> Flow<Field> {
-        let flags = std::iter::from_fn(|| letters.next_if(|it| b"-+ #0".contains(it))).collect();
+        let flags =
+            std::iter::from_fn(|| letters.next_if(|byte| b"-+ #0".contains(byte))).collect();
         let mut field = Field { flags, ..Field::default() };
         let mut number = |letters: &mut Letters| -> Flow<i128> {
             if letters.next_if_eq(&b'*').is_some() {
@@ -58,7 +59,7 @@ impl Machine<'_> {
         if letters.next_if_eq(&b'.').is_some() {
             field.precision = usize::try_from(number(letters)?).ok();
         }
-        while let Some(size) = letters.next_if(|it| b"hlzjt".contains(it)) {
+        while let Some(size) = letters.next_if(|byte| b"hlzjt".contains(byte)) {
             field.narrowed_to = (size == b'h').then_some(field.narrowed_to.map_or(16, |_| 8));
         }
         match field.width.max(field.precision.unwrap_or(0)) > WIDEST_FIELD {

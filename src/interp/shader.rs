@@ -16,20 +16,21 @@ impl<'m> Machine<'m> {
             return Err(Halt::Stopped(name));
         }
         let operands = self.operands(function, data.arguments())?;
-        let result = data.result.expand().map(|it| &function[it].ty).filter(|it| !it.is_void());
+        let result =
+            data.result.expand().map(|value| &function[value].ty).filter(|ty| !ty.is_void());
         let leaves = result.map(|ty| self.shapes.leaves(ty)).transpose()?.unwrap_or_default();
         let has_pointer =
-            operands.iter().any(|it| matches!(it.ty.kind(), TypeKind::Pointer { .. }));
+            operands.iter().any(|operand| matches!(operand.ty.kind(), TypeKind::Pointer { .. }));
         let known = match (name.as_str(), leaves.first()) {
             ("OpNop" | "OpControlBarrier" | "OpMemoryBarrier", _) => Some(Scalars::new()),
             ("OpUndef", _) => {
-                let undef = |it: &(u64, Leaf)| Scalar {
+                let undef = |&(_, leaf): &(u64, Leaf)| Scalar {
                     certainty: Certainty::Undef,
-                    ..Scalar::exact(self.choice(it.1))
+                    ..Scalar::exact(self.choice(leaf))
                 };
                 Some(leaves.iter().map(undef).collect())
             }
-            _ if operands.iter().any(|it| it.scalars.is_empty()) => None,
+            _ if operands.iter().any(|operand| operand.scalars.is_empty()) => None,
             _ if name.starts_with("OpAtomic") => {
                 self.atomic(&name["OpAtomic".len()..], &operands, result)?
             }
@@ -42,10 +43,9 @@ impl<'m> Machine<'m> {
         };
         match known {
             Some(mut scalars) if scalars.len() == leaves.len() => {
-                scalars
-                    .iter_mut()
-                    .zip(leaves.iter())
-                    .for_each(|(it, leaf)| it.bits = truncated(it.bits, leaf.1.bits()));
+                for (scalar, leaf) in scalars.iter_mut().zip(leaves.iter()) {
+                    scalar.bits = truncated(scalar.bits, leaf.1.bits());
+                }
                 Ok(scalars)
             }
             None if !has_pointer => {
@@ -109,7 +109,7 @@ impl<'m> Machine<'m> {
 
 /// Operations that only move scalars around.
 fn rearranged(name: &str, operands: &[Operand]) -> Option<Scalars> {
-    let all = || operands.iter().flat_map(|it| it.scalars.iter().copied());
+    let all = || operands.iter().flat_map(|operand| operand.scalars.iter().copied());
     Some(match (name, operands) {
         ("OpCompositeConstruct" | "OpCopyObject" | "OpCopyLogical", _) => all().collect(),
         ("OpVectorShuffle", [first, second, lanes @ ..]) => {
@@ -135,16 +135,17 @@ fn computed(
     to: Leaf,
     count: usize,
 ) -> Option<Scalars> {
-    let inputs: Vec<Scalar> = operands.iter().flat_map(|it| it.scalars.iter().copied()).collect();
-    let lane = |lane: usize| Vec::from_iter(operands.iter().map(|it| it.lane(lane)));
+    let inputs: Vec<Scalar> =
+        operands.iter().flat_map(|operand| operand.scalars.iter().copied()).collect();
+    let lane = |lane: usize| Vec::from_iter(operands.iter().map(|operand| operand.lane(lane)));
     let truth = |holds: bool, inputs: &[Scalar]| Some(Scalar::derived(Some(holds.into()), inputs));
-    let lanewise = |it: usize| match (name, &lane(it)[..]) {
-        ("OpAny", _) => truth(inputs.iter().any(|it| it.bits != 0), &inputs),
-        ("OpAll", _) => truth(inputs.iter().all(|it| it.bits != 0), &inputs),
+    let lanewise = |index: usize| match (name, &lane(index)[..]) {
+        ("OpAny", _) => truth(inputs.iter().any(|scalar| scalar.bits != 0), &inputs),
+        ("OpAll", _) => truth(inputs.iter().all(|scalar| scalar.bits != 0), &inputs),
         ("OpIsNan", &[a]) => truth(from.decode(a.bits).is_nan(), &[a]),
         ("OpIsInf", &[a]) => truth(from.decode(a.bits).is_infinite(), &[a]),
         (_, inputs) if from.is_float() && to.is_float() => {
-            let numbers: Vec<f64> = inputs.iter().map(|it| from.decode(it.bits)).collect();
+            let numbers: Vec<f64> = inputs.iter().map(|scalar| from.decode(scalar.bits)).collect();
             Some(floats::result(
                 glsl::of_numbers(name, &numbers, from)?,
                 to,
@@ -160,19 +161,22 @@ fn computed(
         (name, operands)
     {
         let half = |shift| {
-            (0..a.scalars.len())
-                .map(move |it| double_width(name, [a.lane(it), b.lane(it)], from.bits(), shift))
+            (0..a.scalars.len()).map(move |index| {
+                double_width(name, [a.lane(index), b.lane(index)], from.bits(), shift)
+            })
         };
         return Some(half(0).chain(half(from.bits())).collect());
     }
     let whole = || {
-        let decoded = |it: &Operand| it.scalars.iter().map(|it| from.decode(it.bits)).collect();
+        let decoded = |operand: &Operand| {
+            operand.scalars.iter().map(|scalar| from.decode(scalar.bits)).collect()
+        };
         let numbers =
             glsl::of_vectors(name, &operands.iter().map(decoded).collect::<Vec<_>>(), from, count)?;
         Some(
             numbers
                 .into_iter()
-                .map(|it| floats::result(it, to, Flags::empty(), &inputs, from))
+                .map(|number| floats::result(number, to, Flags::empty(), &inputs, from))
                 .collect(),
         )
     };
@@ -194,7 +198,7 @@ fn double_width(name: &str, inputs @ [a, b]: [Scalar; 2], width: u32, shift: u32
 }
 
 fn integer(name: &str, inputs: &[Scalar], width: u32) -> Option<Scalar> {
-    let bits: Vec<u128> = inputs.iter().map(|it| it.bits).collect();
+    let bits: Vec<u128> = inputs.iter().map(|scalar| scalar.bits).collect();
     let number =
         |bits: u128| if name.starts_with('U') { bits as i128 } else { signed(bits, width) };
     let field = |offset: u128, count: u128| {
@@ -211,7 +215,7 @@ fn integer(name: &str, inputs: &[Scalar], width: u32) -> Option<Scalar> {
         }
         // The result takes the sign of the divisor.
         ("OpSMod", &[a, b]) => {
-            number(a).checked_rem(number(b)).map(|it| (it + number(b)) % number(b))
+            number(a).checked_rem(number(b)).map(|remainder| (remainder + number(b)) % number(b))
         }
         ("FindILsb", &[a]) => Some(highest((a & a.wrapping_neg()) as i128)),
         ("FindUMsb", &[a]) => Some(highest(a as i128)),
@@ -227,5 +231,5 @@ fn integer(name: &str, inputs: &[Scalar], width: u32) -> Option<Scalar> {
             .map(|mask| a as i128 & !(mask << offset) | (new as i128 & mask) << offset),
         _ => return None,
     };
-    Some(Scalar::derived(result.map(|it| truncated(it as u128, width)), inputs))
+    Some(Scalar::derived(result.map(|number| truncated(number as u128, width)), inputs))
 }

@@ -37,7 +37,7 @@ impl Machine<'_> {
             }
             ("strchr", &[text, wanted]) => {
                 let (letters, wanted) = (self.string(text, WHOLE)?, self.printable(wanted)? as u8);
-                let found = letters.iter().chain([&0]).position(|&it| it == wanted);
+                let found = letters.iter().chain([&0]).position(|&byte| byte == wanted);
                 found.map_or(Scalar::default(), |index| text.offset_by(index as u64))
             }
             ("strcmp", &[a, b]) => self.difference([a, b], WHOLE, true)?,
@@ -51,19 +51,21 @@ impl Machine<'_> {
     }
 
     pub(super) fn count(&mut self, length: Scalar) -> Flow<usize> {
-        self.decide(length, "a length of").map(|it| usize::try_from(it).unwrap_or(WHOLE))
+        self.decide(length, "a length of").map(|length| usize::try_from(length).unwrap_or(WHOLE))
     }
 
     pub(super) fn byte(&mut self, pointer: Scalar, index: usize) -> Flow<u8> {
         self.decide(pointer, "a string at")?;
-        self.spend(u64::from(index % 4 == 3))?;
+        if index % 4 == 3 {
+            self.spend(1)?;
+        }
         let letter = self.memory.load(pointer.offset_by(index as u64), Leaf::Int(8))?;
-        self.printable(letter).map(|it| it as u8)
+        self.printable(letter).map(|bits| bits as u8)
     }
 
     pub(super) fn string(&mut self, pointer: Scalar, longest: usize) -> Flow<Vec<u8>> {
         let bytes = (0..longest).map(|index| self.byte(pointer, index));
-        bytes.take_while(|it| !matches!(it, Ok(0))).collect()
+        bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
     }
 
     /// Between the first two bytes that differ.
@@ -96,14 +98,15 @@ impl Machine<'_> {
 fn classify(name: &str, letter: Scalar) -> Option<Scalar> {
     let byte = u8::try_from(letter.bits).ok();
     let is = |test: fn(&u8) -> bool| u128::from(byte.as_ref().is_some_and(test));
-    let changed = |change: fn(&u8) -> u8| byte.as_ref().map_or(letter.bits, |it| change(it).into());
+    let changed =
+        |change: fn(&u8) -> u8| byte.as_ref().map_or(letter.bits, |byte| change(byte).into());
     let result = match name {
         "isalnum" => is(u8::is_ascii_alphanumeric),
         "isalpha" => is(u8::is_ascii_alphabetic),
         "isdigit" => is(u8::is_ascii_digit),
         "islower" => is(u8::is_ascii_lowercase),
         "isupper" => is(u8::is_ascii_uppercase),
-        "isspace" => is(|it| matches!(it, b' ' | b'\t'..=b'\r')),
+        "isspace" => is(|byte| matches!(byte, b' ' | b'\t'..=b'\r')),
         "tolower" => changed(u8::to_ascii_lowercase),
         "toupper" => changed(u8::to_ascii_uppercase),
         _ => return None,

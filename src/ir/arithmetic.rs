@@ -66,7 +66,7 @@ pub fn overflowing(op: BinaryOp, a: u128, b: u128, width: u32) -> (u128, bool, b
 pub fn binary(op: BinaryOp, flags: Flags, a: u128, b: u128, width: u32) -> Option<u128> {
     use BinaryOp::*;
     let (x, y) = (signed(a, width), signed(b, width));
-    let shift = || u32::try_from(b).ok().filter(|&it| it < width);
+    let shift = || u32::try_from(b).ok().filter(|&amount| amount < width);
     let wraps = |unsigned: bool, signed: bool| {
         unsigned && flags.contains(Flags::NO_UNSIGNED_WRAP)
             || signed && flags.contains(Flags::NO_SIGNED_WRAP)

@@ -171,7 +171,9 @@ impl Function {
     fn name_table(&mut self) -> &mut NameTable {
         let table = self.names.take().unwrap_or_else(|| {
             let mut table = NameTable::default();
-            self.blocks().for_each(|block| table.set_taken(&self[block].name, true));
+            for block in self.blocks() {
+                table.set_taken(&self[block].name, true);
+            }
             for (value, data) in self.values.iter() {
                 if data.def == Def::Param || self.defining_block(value).is_some() {
                     table.set_taken(&data.name, true);

@@ -20,7 +20,9 @@ impl Function {
     pub fn remove_blocks(&mut self, blocks: &[Block]) {
         let mut results = Vec::new();
         for &block in blocks {
-            self.outgoing(block).to_vec().into_iter().for_each(|edge| self.forget_inputs(edge));
+            for edge in self.outgoing(block).to_vec() {
+                self.forget_inputs(edge);
+            }
             while let Some(&inst) = self[block].insts.last() {
                 results.extend(self[inst].result.expand());
                 self.remove_inst(inst);
@@ -38,7 +40,9 @@ impl Function {
                 self.edit(Edit::RemoveBlock { block, after: self.block_before(block) });
             }
         }
-        results.into_iter().for_each(|value| self.poison_uses(value));
+        for value in results {
+            self.poison_uses(value);
+        }
     }
 
     /// Moves the instructions from `index` on to a new block, which `block` then jumps to. A loop's
@@ -47,7 +51,9 @@ impl Function {
         let lower = self.insert_block_like(block, suffix, Some(block));
         let mut moving = self[block].insts[index..].to_vec();
         moving.retain(|&inst| self[inst].opcode != Opcode::LoopMerge);
-        moving.into_iter().rev().for_each(|inst| self.move_inst(inst, lower, 0));
+        for inst in moving.into_iter().rev() {
+            self.move_inst(inst, lower, 0);
+        }
         self.append_jump(block, lower);
         lower
     }
@@ -76,10 +82,11 @@ impl Function {
     /// The new terminator may take over edges of the old one. The others are gone, inputs and all.
     pub fn replace_terminator(&mut self, block: Block, data: InstData) {
         let Some(old) = self.terminator(block) else { return };
-        for edge in self[old].edges.clone().into_iter().filter(|it| !data.edges.contains(it)) {
+        for edge in self[old].edges.clone().into_iter().filter(|edge| !data.edges.contains(edge)) {
             self.forget_inputs(edge);
         }
-        let selection = self.merge_inst(block).filter(|&it| self[it].opcode != Opcode::LoopMerge);
+        let selection =
+            self.merge_inst(block).filter(|&inst| self[inst].opcode != Opcode::LoopMerge);
         if let Some(merge) = selection.filter(|_| data.opcode == Opcode::Jump) {
             self.remove_inst(merge);
         }
@@ -132,7 +139,7 @@ impl Function {
 
     /// For when another block becomes a loop's latch.
     pub fn move_loop_hints(&mut self, old_latch: Block, new_latch: Block) {
-        if let [Some(old), Some(new)] = [old_latch, new_latch].map(|it| self.terminator(it))
+        if let [Some(old), Some(new)] = [old_latch, new_latch].map(|block| self.terminator(block))
             && let Some(hints) = self.take_operand(old, Role::LoopHints)
         {
             self.append_operand(new, Role::LoopHints, hints);
@@ -160,7 +167,7 @@ impl Function {
         phi.result = result.into();
         let operand = |&(edge, value)| Operand { value, role: Role::Input(edge) };
         phi.operands.extend(inputs.iter().map(operand));
-        let index = self[block].insts.partition_point(|&it| self[it].is_phi());
+        let index = self[block].insts.partition_point(|&inst| self[inst].is_phi());
         self.insert_inst(block, index, phi)
     }
 

@@ -143,7 +143,10 @@ impl InstData {
 
     /// The operands that the opcode computes with.
     pub fn arguments(&self) -> impl Iterator<Item = Value> {
-        self.operands.iter().filter(|operand| operand.role == Role::Argument).map(|it| it.value)
+        self.operands
+            .iter()
+            .filter(|operand| operand.role == Role::Argument)
+            .map(|operand| operand.value)
     }
 
     /// A phi's inputs.

@@ -149,14 +149,16 @@ impl Function {
 
     /// The line of the source that `inst`, or its original, came from. None if a transform made it.
     pub fn line_of(&self, inst: Inst) -> Option<u32> {
-        Some(self[inst].source_offset).filter(|&it| it != 0).map(|it| self.lines.line_at(it))
+        Some(self[inst].source_offset)
+            .filter(|&offset| offset != 0)
+            .map(|offset| self.lines.line_at(offset))
     }
 
     /// For a reader whose text was made from the real source.
     pub fn relocate(&mut self, offset_in_source: impl Fn(u32) -> u32) {
-        self.insts
-            .values_mut()
-            .for_each(|it| it.source_offset = offset_in_source(it.source_offset));
+        for data in self.insts.values_mut() {
+            data.source_offset = offset_in_source(data.source_offset);
+        }
     }
 
     /// One more than the highest block id.
@@ -215,7 +217,7 @@ impl Function {
 
     /// The instruction that makes `block` the header of a structured construct.
     pub fn merge_inst(&self, block: Block) -> Option<Inst> {
-        self[block].insts.iter().copied().nth_back(1).filter(|&it| self[it].opcode.is_merge())
+        self[block].insts.iter().copied().nth_back(1).filter(|&inst| self[inst].opcode.is_merge())
     }
 
     /// A header's edge to its merge block, and for a loop the one to its continue target.
@@ -295,7 +297,7 @@ impl Function {
 
     /// Whether they are one value, or two spellings of one number of one width.
     pub fn are_same(&self, a: Value, b: Value) -> bool {
-        let number = |it: Value| self.int(it).zip(self[it].ty.int_bits());
+        let number = |value: Value| self.int(value).zip(self[value].ty.int_bits());
         a == b || number(a).is_some() && number(a) == number(b)
     }
 
@@ -339,7 +341,7 @@ impl Function {
     pub fn uses(&self, value: Value) -> impl Iterator<Item = (Inst, usize)> {
         self[value].users.chunk_by(|a, b| a == b).flat_map(move |run| {
             let slots = self[run[0]].operands.iter().enumerate();
-            slots.filter(move |(_, it)| it.value == value).map(|(slot, _)| (run[0], slot))
+            slots.filter(move |(_, operand)| operand.value == value).map(|(slot, _)| (run[0], slot))
         })
     }
 
@@ -354,7 +356,8 @@ impl Function {
     /// The one value that a phi can yield, if all its inputs are that value or the phi itself.
     pub fn sole_input(&self, phi: Inst) -> Option<Value> {
         let itself = self.result(phi);
-        let mut inputs = self[phi].inputs().map(|(_, value)| value).filter(|&it| it != itself);
+        let mut inputs =
+            self[phi].inputs().map(|(_, value)| value).filter(|&value| value != itself);
         let first = inputs.next()?;
         inputs.all(|value| self.are_same(value, first)).then_some(first)
     }

@@ -29,13 +29,13 @@ impl Name {
             Name::Text(text) => {
                 // Not `sum.lcssa.lcssa`: a second one becomes `sum.lcssa.2`.
                 let unnumbered =
-                    text.trim_end_matches(|it: char| it.is_ascii_digit()).strip_suffix(dot);
+                    text.trim_end_matches(|letter: char| letter.is_ascii_digit()).strip_suffix(dot);
                 let stem = unnumbered
                     .unwrap_or(text)
                     .strip_suffix(suffix)
-                    .and_then(|it| it.strip_suffix(dot));
+                    .and_then(|rest| rest.strip_suffix(dot));
                 let text = stem
-                    .filter(|_| !suffix.ends_with(|it: char| it.is_ascii_digit()))
+                    .filter(|_| !suffix.ends_with(|letter: char| letter.is_ascii_digit()))
                     .unwrap_or(text);
                 let mut name = CompactString::new(&text[..text.floor_char_boundary(LONGEST_STEM)]);
                 name.push(dot);

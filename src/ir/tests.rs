@@ -18,7 +18,8 @@ fn every_moment_can_be_returned_to() {
     let (output, end) = (program.write(), program.module.functions[0].mark());
     let mut texts = Vec::new();
     let marks: Vec<Mark> =
-        std::iter::successors(Some(Mark::default()), |&it| (it < end).then(|| it.next())).collect();
+        std::iter::successors(Some(Mark::default()), |&mark| (mark < end).then(|| mark.next()))
+            .collect();
     for &mark in &marks {
         program.module.functions[0].seek(mark);
         texts.push(program.write());
@@ -43,7 +44,9 @@ fn the_verifier_lists_every_fault_with_its_place() {
         unreachable!()
     };
     let faults = |function: &Function| {
-        Vec::from_iter(verify(function).iter().map(|it| (it.invariant, it.block)))
+        Vec::from_iter(
+            verify(function).iter().map(|violation| (violation.invariant, violation.block)),
+        )
     };
     assert_eq!(faults(&function), []);
 

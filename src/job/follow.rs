@@ -39,13 +39,20 @@ pub fn follow(
     let gone = || Followed { function: None, is_replaced: false, names: vec![None; names.len()] };
     let Some(old) = shown(&before.module, function) else { return gone() };
     let old = Version::new(before, old);
-    let is_known = |it: &Function| before.module.function(&it.name).is_some();
+    let is_known = |function: &Function| before.module.function(&function.name).is_some();
     let renamed = || {
         let contents = old.contents(old.function.blocks());
-        let unknown = after.module.functions.iter().filter(|it| !is_known(it));
-        let rated = unknown
-            .map(|it| (Version::new(after, it).contents(it.blocks()).likeness(&contents), it));
-        rated.filter(|it| it.0 >= RENAMED).max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1)
+        let unknown = after.module.functions.iter().filter(|function| !is_known(function));
+        let rated = unknown.map(|function| {
+            (
+                Version::new(after, function).contents(function.blocks()).likeness(&contents),
+                function,
+            )
+        });
+        rated
+            .filter(|&(likeness, _)| likeness >= RENAMED)
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, function)| function)
     };
     let (new, is_replaced) = match after.module.function(&old.function.name).or_else(renamed) {
         Some(new) => (new, false),
@@ -71,7 +78,7 @@ fn shown<'m>(module: &'m Module, name: Option<&str>) -> Option<&'m Function> {
         function.blocks().any(|block| loops.headed_by(block).is_some())
     };
     let functions = || module.functions.iter();
-    let named = functions().find(|it| name.is_some_and(|name| it.is_spelled(name)));
+    let named = functions().find(|function| name.is_some_and(|name| function.is_spelled(name)));
     named.or_else(|| functions().find(has_loop)).or(functions().next())
 }
 
@@ -162,7 +169,7 @@ fn pair_up(
 ) -> Vec<(usize, usize)> {
     let pairs = (0..old).flat_map(|a| (0..new).map(move |b| (a, b)));
     let mut rated = Vec::from_iter(pairs.map(|(a, b)| (likeness(a, b), a, b)));
-    rated.retain(|it| it.0 >= least);
+    rated.retain(|&(likeness, _, _)| likeness >= least);
     rated.sort_by(|x, y| y.0.total_cmp(&x.0));
     let (mut olds, mut news, mut pairs) = (Set::default(), Set::default(), Vec::new());
     for (_, a, b) in rated {
@@ -178,7 +185,7 @@ fn paired_blocks(old: &Version, new: &Version) -> Vec<(Block, Block)> {
     let versions = [old, new];
     let (loops, own) = (versions.map(Version::all_loops), versions.map(Version::own_blocks));
     if loops[0].len() * loops[1].len() > MOST_PAIRS {
-        return namesakes(versions, versions.map(|it| it.function.blocks().collect()));
+        return namesakes(versions, versions.map(|version| version.function.blocks().collect()));
     }
     let header = |side: usize, index: usize| versions[side].loops.header(loops[side][index]);
     let contents = [0, 1].map(|side| {
@@ -197,7 +204,7 @@ fn paired_blocks(old: &Version, new: &Version) -> Vec<(Block, Block)> {
     for region in regions.chain([[None, None]]) {
         let others = [0, 1].map(|side| {
             let blocks = own[side].get(&region[side]).into_iter().flatten().copied();
-            Vec::from_iter(blocks.filter(|&it| versions[side].loops.headed_by(it).is_none()))
+            Vec::from_iter(blocks.filter(|&block| versions[side].loops.headed_by(block).is_none()))
         });
         pairs.extend(paired_within(versions, others));
     }
@@ -218,8 +225,9 @@ fn paired_within(
         let role = stem(&function[block].name).rsplit('.').next().map(String::from);
         (version.contents([block]), version.contents(around), role)
     };
-    let described = [0, 1]
-        .map(|side| Vec::from_iter(blocks[side].iter().map(|&it| describe(versions[side], it))));
+    let described = [0, 1].map(|side| {
+        Vec::from_iter(blocks[side].iter().map(|&block| describe(versions[side], block)))
+    });
     let likeness = |a: usize, b: usize| {
         let (x, y) = (&described[0][a], &described[1][b]);
         let bonus = old.bonus(&old.function[blocks[0][a]].name, &new.function[blocks[1][b]].name);
@@ -230,8 +238,11 @@ fn paired_within(
 }
 
 fn namesakes([old, new]: [&Version; 2], blocks: [Vec<Block>; 2]) -> Vec<(Block, Block)> {
-    let by_name = Map::from_iter(blocks[1].iter().map(|&it| (&new.function[it].name, it)));
-    blocks[0].iter().filter_map(|&it| Some((it, *by_name.get(&old.function[it].name)?))).collect()
+    let by_name = Map::from_iter(blocks[1].iter().map(|&block| (&new.function[block].name, block)));
+    blocks[0]
+        .iter()
+        .filter_map(|&block| Some((block, *by_name.get(&old.function[block].name)?)))
+        .collect()
 }
 
 /// In another program, a loop is its namesake, or else the first that has none inside it.
@@ -241,7 +252,7 @@ fn carried_over(old: &Version, new: &Version) -> Vec<(Block, Block)> {
     let pair = |id: Loop| {
         let header = old.loops.header(id);
         let is_namesake =
-            |&&it: &&Loop| new.function[new.loops.header(it)].name == old.function[header].name;
+            |&&id: &&Loop| new.function[new.loops.header(id)].name == old.function[header].name;
         Some((header, new.loops.header(*loops.iter().find(is_namesake).or(innermost)?)))
     };
     old.all_loops().into_iter().filter_map(pair).collect()
@@ -251,7 +262,7 @@ fn carried_over(old: &Version, new: &Version) -> Vec<(Block, Block)> {
 fn renaming(old: &Version, new: &Version, pairs: &[(Block, Block)]) -> Map<String, Option<Name>> {
     let names = |block| old.results(block).chain([&old.function[block].name]);
     let mut renaming =
-        Map::from_iter(old.function.blocks().flat_map(names).map(|it| (it.to_string(), None)));
+        Map::from_iter(old.function.blocks().flat_map(names).map(|name| (name.to_string(), None)));
     for &(a, b) in pairs {
         renaming.insert(old.function[a].name.to_string(), Some(new.function[b].name.clone()));
         let mut waiting: Map<String, Vec<&Name>> = Map::default();
@@ -273,12 +284,14 @@ fn renamed_like_its_stem(name: &str, renaming: &Map<String, Option<Name>>) -> Op
     }
     for (end, _) in name.rmatch_indices(['.', '_']) {
         let (original, suffix) = name.split_at(end);
-        let number = ["bb", "v"].into_iter().find_map(|it| Some((it, original.strip_prefix(it)?)));
+        let number = ["bb", "v"]
+            .into_iter()
+            .find_map(|prefix| Some((prefix, original.strip_prefix(prefix)?)));
         let (prefix, key) =
-            number.filter(|it| it.1.parse::<u32>().is_ok()).unwrap_or(("bb", original));
+            number.filter(|&(_, digits)| digits.parse::<u32>().is_ok()).unwrap_or(("bb", original));
         match renaming.get(key) {
             Some(Some(Name::Number(number))) => return Some(format!("{prefix}{number}{suffix}")),
-            Some(partner) => return partner.as_ref().map(|it| format!("{it}{suffix}")),
+            Some(partner) => return partner.as_ref().map(|name| format!("{name}{suffix}")),
             None => {}
         }
     }

@@ -96,7 +96,7 @@ impl Job<'_> {
             if indices.is_empty() {
                 let hint = suggestion(
                     name.trim_start_matches('@'),
-                    functions.iter().map(|it| it.name.to_string()),
+                    functions.iter().map(|function| function.name.to_string()),
                 );
                 return Err(Error::new(
                     "unknown-function",
@@ -149,7 +149,9 @@ impl Finished {
     }
 
     pub fn runs_by_function(&self) -> impl Iterator<Item = (&Function, &[Run])> {
-        self.functions.iter().map(|it| (&self.program.module.functions[it.index], &it.runs[..]))
+        self.functions
+            .iter()
+            .map(|function| (&self.program.module.functions[function.index], &function.runs[..]))
     }
 
     pub fn runs(&self) -> impl Iterator<Item = (&Function, &Run)> {
@@ -175,7 +177,8 @@ impl Finished {
     /// Why the loop that was asked for was refused, if it was.
     #[cfg(feature = "cli")]
     pub fn refusal(&self) -> Option<(&Run, &crate::trace::Refusal)> {
-        let mut runs = self.functions.iter().flat_map(|it| &it.runs).filter(|run| run.was_named);
+        let mut runs =
+            self.functions.iter().flat_map(|function| &function.runs).filter(|run| run.was_named);
         runs.find_map(|run| match &run.outcome {
             crate::trace::Outcome::Refused(refusal) => Some((run, refusal)),
             _ => None,
@@ -193,14 +196,15 @@ fn unknown_loop<'a>(header: &str, functions: impl Iterator<Item = &'a Function>)
         }
     }
     if let Some(line) = line_named(header) {
-        let nearest = lines.into_iter().min_by_key(|it| it.abs_diff(line));
-        let hint =
-            nearest.map_or("there are no loops".into(), |it| format!("did you mean `line:{it}`?"));
+        let nearest = lines.into_iter().min_by_key(|other| other.abs_diff(line));
+        let hint = nearest.map_or("there are no loops".into(), |nearest| {
+            format!("did you mean `line:{nearest}`?")
+        });
         return Error::new("unknown-loop", format!("no loop is at line {line}; {hint}"));
     }
     let hint = match suggestion(header.trim_start_matches('%'), &headers) {
         _ if headers.is_empty() => "; there are no loops".into(),
-        _ if header.parse::<u32>().is_ok_and(|it| lines.contains(&it)) => {
+        _ if header.parse::<u32>().is_ok_and(|number| lines.contains(&number)) => {
             format!("; did you mean `line:{header}`?")
         }
         hint if hint.is_empty() && headers.len() <= 8 => {

@@ -23,7 +23,7 @@ impl Mends {
 
     /// For a repair that may be needed all over the source.
     pub fn tell_once(&mut self, code: &'static str, offset: usize, message: &str) {
-        if !self.repairs.iter().any(|it| it.message == message) {
+        if !self.repairs.iter().any(|repair| repair.message == message) {
             self.tell(code, offset, message);
         }
     }

@@ -6,6 +6,8 @@ mod mends;
 mod paste;
 mod rewritten;
 mod spirv;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "cli")]
 pub use llvm::{Body, Outline};
@@ -73,14 +75,16 @@ impl Program {
             return Err(Error::new("too-large", TOO_LARGE));
         }
         let mut program = paste::read(source, dump, read_language).map_err(|mut error| {
-            let whole = |it: std::ops::Range<usize>| {
-                source.floor_char_boundary(it.start)..source.ceil_char_boundary(it.end)
+            let whole = |span: std::ops::Range<usize>| {
+                source.floor_char_boundary(span.start)..source.ceil_char_boundary(span.end)
             };
             error.span = error.span.map(whole);
             error
         })?;
         let lines = Lines::of(source);
-        program.module.functions.iter_mut().for_each(|function| function.lines = lines.clone());
+        for function in program.module.functions.iter_mut() {
+            function.lines = lines.clone();
+        }
         Ok(program)
     }
 
@@ -93,7 +97,9 @@ impl Program {
         for function in &mut self.module.functions {
             function.relocate(|offset| text.offset_in_source(offset as usize) as u32);
         }
-        self.reading.repairs.iter_mut().for_each(|it| it.offset = text.offset_in_source(it.offset));
+        for repair in self.reading.repairs.iter_mut() {
+            repair.offset = text.offset_in_source(repair.offset);
+        }
     }
 }
 
@@ -124,7 +130,7 @@ fn share_of<'a>(
     weights: impl Iterator<Item = &'a str>,
 ) -> Option<f64> {
     let weights: Vec<f64> =
-        weights.map(|it| it.parse::<u32>().ok().map(f64::from)).collect::<Option<_>>()?;
-    let own = weights.get(branch.edges.iter().position(|&it| it == edge)?)?;
+        weights.map(|weight| weight.parse::<u32>().ok().map(f64::from)).collect::<Option<_>>()?;
+    let own = weights.get(branch.edges.iter().position(|&other| other == edge)?)?;
     Some(own / weights.iter().sum::<f64>())
 }

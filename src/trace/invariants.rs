@@ -30,10 +30,12 @@ pub fn invariants(function: &Function, rules: &dyn Rules, phase: &Phase) -> Vec<
     let graph = FlowGraph::of_function(function);
     let violations = verify_blocks(function, function.blocks(), &graph);
     let mut states = Vec::from(OF_THE_IR.map(|(invariant, id, statement)| {
-        let breaches = violations.iter().filter(|it| it.invariant == invariant).map(|it| Breach {
-            place: Some(it.inst.map_or(Place::Block(it.block), Place::Inst)),
-            message: it.message.clone(),
-        });
+        let breaches = violations.iter().filter(|violation| violation.invariant == invariant).map(
+            |violation| Breach {
+                place: Some(violation.inst.map_or(Place::Block(violation.block), Place::Inst)),
+                message: violation.message.clone(),
+            },
+        );
         InvariantState { id, statement, breaches: breaches.collect() }
     }));
 
@@ -41,8 +43,10 @@ pub fn invariants(function: &Function, rules: &dyn Rules, phase: &Phase) -> Vec<
     let reached = Set::from_iter(structured_order(function, function.entry(), None));
     let copied =
         function.blocks().filter_map(|block| Some([function[block].origin?.original, block]));
-    let mut stranded: Vec<_> =
-        copied.flatten().filter(|&it| function[it].is_attached && !reached.contains(&it)).collect();
+    let mut stranded: Vec<_> = copied
+        .flatten()
+        .filter(|&block| function[block].is_attached && !reached.contains(&block))
+        .collect();
     stranded.sort_unstable();
     stranded.dedup();
     let breaches = stranded.into_iter().map(|block| Breach {

@@ -35,12 +35,14 @@ pub struct Label {
 pub fn labels<'a>(runs: impl Iterator<Item = (&'a Function, &'a Run)>) -> Vec<Label> {
     let runs = Vec::from_iter(runs);
     let mut visits: Map<usize, usize> = Map::default();
-    runs.iter().for_each(|(_, run)| *visits.entry(run.pass).or_default() += 1);
+    for (_, run) in runs.iter() {
+        *visits.entry(run.pass).or_default() += 1;
+    }
     let is_numbered = crate::ir::Set::from_iter(PHASES_OF_VERSION_1.split(' '));
     let (mut labels, mut numbers) = (Vec::new(), 1..);
     for (function, run) in runs {
         let header = run.header.filter(|_| visits[&run.pass] > 1);
-        let place = header.map_or(String::new(), |it| format!("@{}", function[it].name));
+        let place = header.map_or(String::new(), |block| format!("@{}", function[block].name));
         let (mut seen, refusal) = (Map::<_, usize>::default(), run.refusing_step());
         for (index, (step, chapter)) in run.steps.iter().zip(chapters(run)).enumerate() {
             let phase = step.phase.id;
@@ -85,7 +87,7 @@ impl Run {
 
     /// The first step that is its own work, or its last step if none is.
     pub fn first_own_step(&self) -> Option<usize> {
-        let is_own = |it: &Chapter| matches!(it, Chapter::Clone | Chapter::Own);
+        let is_own = |chapter: &Chapter| matches!(chapter, Chapter::Clone | Chapter::Own);
         chapters(self).iter().position(is_own).or(self.steps.len().checked_sub(1))
     }
 }

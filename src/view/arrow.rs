@@ -38,7 +38,7 @@ fn rounded_path(points: &[Point]) -> String {
         let radius =
             CORNER_RADIUS.min(distance(before, corner) / 2).min(distance(corner, after) / 2);
         let [[in_x, in_y], [out_x, out_y]] =
-            [before, after].map(|it| direction(corner, it).map(|d| d * radius));
+            [before, after].map(|neighbour| direction(corner, neighbour).map(|d| d * radius));
         _ = write!(path, "L{} {}Q{x} {y} {} {}", x + in_x, y + in_y, x + out_x, y + out_y);
     }
     let [x, y] = points[points.len() - 1];

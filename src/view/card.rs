@@ -138,7 +138,8 @@ impl Badge {
 
 /// What became of a block that is gone.
 fn fate(function: &Function, heir: Option<Block>) -> Badge {
-    let text = heir.map_or("removed".into(), |it| format!("merged into {}", title(function, it)));
+    let text =
+        heir.map_or("removed".into(), |block| format!("merged into {}", title(function, block)));
     Badge { role: "fate", text }
 }
 
@@ -150,7 +151,7 @@ fn badges(function: &Function, block: Block) -> Vec<Badge> {
                 == (role == "continue")
         };
         let headers: Vec<Block> =
-            claims.iter().filter(is_in_role).map(|&it| function[it].from).collect();
+            claims.iter().filter(is_in_role).map(|&edge| function[edge].from).collect();
         let text = match headers[..] {
             [] => return None,
             [header] => format!(
@@ -223,8 +224,8 @@ impl Line {
             width(&spans).checked_sub(LONGEST_LINE).filter(|&excess| excess > 0)
             && let Some(longest) = spans
                 .iter_mut()
-                .filter(|it| it.name.is_none() && length(it) > 14)
-                .max_by_key(|it| length(it))
+                .filter(|span| span.name.is_none() && length(span) > 14)
+                .max_by_key(|span| length(span))
         {
             let kept = length(longest).saturating_sub(excess + 1).max(12);
             longest.text = shorten(std::mem::take(&mut longest.text), kept) + " ";
@@ -275,6 +276,8 @@ fn ports(labelled: impl Iterator<Item = (Edge, String)>) -> Vec<Port> {
         Port { edge, offset: x - port_width(&label) / 2, label }
     };
     let mut ports: Vec<Port> = labelled.map(port).collect();
-    ports.iter_mut().for_each(|port| port.offset -= x / 2);
+    for port in ports.iter_mut() {
+        port.offset -= x / 2;
+    }
     ports
 }

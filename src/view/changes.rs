@@ -43,7 +43,7 @@ impl Changes {
         changes.removed_edges.retain(|(edge, from)| !function.outgoing(*from).contains(edge));
         for (&block, removed) in &mut changes.removed_insts {
             removed.retain(|&(_, inst)| function[inst].block.expand() != Some(block));
-            let gone = removed.iter().map(|it| it.1);
+            let gone = removed.iter().map(|&(_, inst)| inst);
             changes.moved_insts.extend(gone.filter(|&inst| function[inst].block.is_some()));
         }
         changes.removed_edges.sort_unstable();
@@ -70,19 +70,19 @@ impl Changes {
             Edit::InsertInst { inst, block, .. } => {
                 self.note_claims(function, inst);
                 self.new_insts.insert(inst);
-                if let Some((_, from)) = self.last_removal.filter(|it| it.0 == inst)
+                if let Some((_, from)) = self.last_removal.filter(|&(removed, _)| removed == inst)
                     && function[inst].opcode.is_terminator()
                 {
                     self.heirs.insert(from, block);
                 }
                 if !self.new_blocks.contains(&block) {
-                    self.new_edges.extend(function[inst].edges.iter().map(|&it| (it, block)));
+                    self.new_edges.extend(function[inst].edges.iter().map(|&edge| (edge, block)));
                 }
                 Some(block)
             }
             Edit::RemoveInst { inst, block, index } => {
                 self.last_removal = Some((inst, block));
-                self.removed_edges.extend(function[inst].edges.iter().map(|&it| (it, block)));
+                self.removed_edges.extend(function[inst].edges.iter().map(|&edge| (edge, block)));
                 self.note_claims(function, inst);
                 if !self.new_insts.remove(&inst) {
                     self.removed_insts.entry(block).or_default().push((index as usize, inst));

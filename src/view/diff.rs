@@ -51,12 +51,16 @@ pub fn diff(function: &mut Function, printer: &dyn Printer, span: Range<Mark>) -
         match before.next_if(|&(old, _)| old == place) {
             Some((_, old)) if old == spans => push(LineChange::Same, spans),
             old => {
-                old.into_iter().for_each(|(_, old)| push(LineChange::Removed, old));
+                if let Some((_, old)) = old {
+                    push(LineChange::Removed, old);
+                }
                 push(LineChange::Added, spans);
             }
         }
     }
-    before.for_each(|(_, old)| push(LineChange::Removed, old));
+    for (_, old) in before {
+        push(LineChange::Removed, old);
+    }
     if merged.len() > LONGEST_WHOLE_TEXT { near_changes(merged) } else { merged }
 }
 

@@ -15,10 +15,14 @@ pub fn dot(function: &Function, printer: &dyn Printer, detail: Detail) -> String
     for block in function.blocks() {
         let card = Card::of_block(&speller, block, detail);
         _ = write!(dot, "  {block} [label=\"{}:", escaped(&function[block].name.to_string()));
-        card.badges.iter().for_each(|badge| _ = write!(dot, " ({})", escaped(&badge.text)));
+        for badge in card.badges.iter() {
+            _ = write!(dot, " ({})", escaped(&badge.text));
+        }
         dot += "\\l";
         for line in &card.lines {
-            line.spans.iter().for_each(|span| dot += &escaped(&span.text));
+            for span in line.spans.iter() {
+                dot += &escaped(&span.text);
+            }
             dot += "\\l";
         }
         dot += "\"];\n";

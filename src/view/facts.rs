@@ -14,14 +14,16 @@ pub fn facts(function: &Function, layout: &DataLayout, shown: impl Fn(Block) -> 
     let loops = function
         .blocks()
         .filter(|&block| shown(block))
-        .filter_map(|it| analyses.loops.headed_by(it));
+        .filter_map(|block| analyses.loops.headed_by(block));
     let lines = |id| {
         let summary = Induction::new(function, &analyses, layout, id).summarize(id);
         let recurrences =
             summary.recurrences.iter().take(MOST_RECURRENCES).map(ToString::to_string);
         (
             analyses.loops.header(id),
-            recurrences.chain(summary.trip_count.map(|it| it.to_string())).collect(),
+            recurrences
+                .chain(summary.trip_count.map(|trip_count| trip_count.to_string()))
+                .collect(),
         )
     };
     loops.map(lines).collect()

@@ -20,33 +20,35 @@ impl Framing {
         let place_of = |block: Block| stage.box_of(block).map(|index| stage.layout.nodes[index]);
         let outline_of = |&block: &Block| {
             let regions = stage.regions.around(stage.regions.home(block));
-            let entered_here =
-                regions.take_while(|&it| it != 0 && stage.regions.list[it].entry == block);
+            let entered_here = regions
+                .take_while(|&region| region != 0 && stage.regions.list[region].entry == block);
             entered_here
-                .filter_map(|it| Some(stage.layout.regions[stage.drawn_regions[it]?]))
+                .filter_map(|region| Some(stage.layout.regions[stage.drawn_regions[region]?]))
                 .last()
         };
         // Where the entry is far from the loop, or earlier passes have moved it, the loop holds still.
         let is_later_run =
             frame.step.is_some_and(|(run, _)| run.steps[0].edits.start > Mark::default());
         let boxes = || stage.subject.iter().copied().filter_map(place_of);
-        let top =
-            boxes().min_by_key(|it| (it.y, it.x)).filter(|_| stage.is_large() || is_later_run);
+        let top = boxes()
+            .min_by_key(|rect| (rect.y, rect.x))
+            .filter(|_| stage.is_large() || is_later_run);
         let focus = boxes().chain(stage.subject.iter().filter_map(outline_of)).reduce(Rect::union);
 
         let pointed_at =
-            frame.narration.iter().flat_map(|it| &it.highlights).filter_map(|&(place, _)| {
-                match place {
+            frame.narration.iter().flat_map(|narration| &narration.highlights).filter_map(
+                |&(place, _)| match place {
                     Place::Block(block) => Some(block),
                     Place::Edge(edge) => Some(function[edge].to),
                     Place::Inst(inst) => function[inst].block.expand(),
-                }
-            });
+                },
+            );
         let new_targets = changes.old_targets.keys().map(|&edge| function[edge].to);
         let changed = changes.touched.iter().copied().chain(new_targets).filter_map(place_of);
         // When not all changes can be seen at once, a block that goes for good matters most.
-        let is_dead =
-            |it: &Block| changes.removed_blocks.contains(it) && !changes.heirs.contains_key(it);
+        let is_dead = |block: &Block| {
+            changes.removed_blocks.contains(block) && !changes.heirs.contains_key(block)
+        };
         let cuts = changes.removed_edges.iter().map(|&(edge, from)| [from, function[edge].to]);
         let lost = cuts.filter(|[_, to]| is_dead(to)).flatten().filter_map(place_of);
         Self {
@@ -56,7 +58,7 @@ impl Framing {
                 .reduce(Rect::union)
                 .or_else(|| changed.reduce(Rect::union))
                 .or_else(|| pointed_at.filter_map(place_of).reduce(Rect::union)),
-            anchor: top.map_or([0, 0], |it| [it.x + it.width / 2, it.y]),
+            anchor: top.map_or([0, 0], |rect| [rect.x + rect.width / 2, rect.y]),
         }
     }
 }

@@ -121,7 +121,9 @@ impl Speller<'_> {
             let source = self.block(self.function[edge].from);
             let mut spans =
                 [Span::plain("["), self.value(value), Span::plain(", "), source, Span::plain("]")];
-            spans.iter_mut().for_each(|span| span.state = state);
+            for span in spans.iter_mut() {
+                span.state = state;
+            }
             Vec::from(spans)
         };
         let present =
@@ -174,7 +176,9 @@ impl Speller<'_> {
 
     fn value(&self, value: Value) -> Span {
         let name_of = |value: Value| {
-            Some(&self.function[value].name).filter(|&it| *it != Name::None).map(Name::to_string)
+            Some(&self.function[value].name)
+                .filter(|&name| *name != Name::None)
+                .map(Name::to_string)
         };
         let text = self.printer.spell_value(self.function, value);
         // A shader's global variables have ids like its values, so they can be pointed at too.

@@ -121,11 +121,11 @@ impl Viewer {
 /// Steps share a layout until one needs more room, or another order. A block that is removed keeps its place, as a
 /// ghost, to the end of its step.
 fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
-    let is_first = |&it: &usize| {
-        needs_room(function, &run.steps[it])
-            || run.steps[it].phase.new_layout == Some(NewLayout::Before)
-            || removes_blocks(function, &run.steps[it - 1])
-            || run.steps[it - 1].phase.new_layout == Some(NewLayout::After)
+    let is_first = |&step: &usize| {
+        needs_room(function, &run.steps[step])
+            || run.steps[step].phase.new_layout == Some(NewLayout::Before)
+            || removes_blocks(function, &run.steps[step - 1])
+            || run.steps[step - 1].phase.new_layout == Some(NewLayout::After)
     };
     let first = (1..=index).rfind(is_first).unwrap_or(0);
     let end = (index + 1..run.steps.len()).find(is_first).unwrap_or(run.steps.len());
@@ -145,7 +145,8 @@ fn needs_room(function: &Function, step: &Step) -> bool {
             }
             Edit::InsertInst { inst, .. } => {
                 let mut edges = function[inst].edges.iter();
-                has_new_edge |= edges.any(|it| !function[*it].is_claim && !freed.contains(it));
+                has_new_edge |=
+                    edges.any(|edge| !function[*edge].is_claim && !freed.contains(edge));
                 has_moved |= last_removed == Some(inst);
             }
             _ => {}
@@ -155,9 +156,9 @@ fn needs_room(function: &Function, step: &Step) -> bool {
 }
 
 fn adds_blocks(function: &Function, step: &Step) -> bool {
-    function.edits(step.edits.clone()).iter().any(|it| matches!(it, Edit::InsertBlock { .. }))
+    function.edits(step.edits.clone()).iter().any(|edit| matches!(edit, Edit::InsertBlock { .. }))
 }
 
 fn removes_blocks(function: &Function, step: &Step) -> bool {
-    function.edits(step.edits.clone()).iter().any(|it| matches!(it, Edit::RemoveBlock { .. }))
+    function.edits(step.edits.clone()).iter().any(|edit| matches!(edit, Edit::RemoveBlock { .. }))
 }

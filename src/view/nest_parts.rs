@@ -19,13 +19,14 @@ pub fn part_name(tone: Tone) -> Option<&'static str> {
 pub fn nest_parts(function: &Function, frame: &Frame) -> Map<Block, Tone> {
     let told = frame.step.filter(|_| frame.narration.is_some());
     let steps = told.map_or(&[][..], |(run, index)| &run.steps[..=index]);
-    let Some(step) = steps.iter().rfind(|it| painted(it).next().is_some()) else {
+    let Some(step) = steps.iter().rfind(|step| painted(step).next().is_some()) else {
         return Map::default();
     };
     let mut parts: Map<Block, Tone> = painted(step).collect();
     for &edit in function.edits(step.edits.end.min(frame.edits.end)..frame.edits.end) {
         if let Edit::InsertBlock { block, .. } = edit
-            && let Some(&part) = function[block].origin.and_then(|it| parts.get(&it.original))
+            && let Some(&part) =
+                function[block].origin.and_then(|origin| parts.get(&origin.original))
         {
             parts.insert(block, part);
         }

@@ -75,7 +75,9 @@ impl Picture {
              <rect class=\"paper\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n",
             Escaped(title),
         );
-        self.shapes.iter().for_each(|shape| _ = writeln!(svg, "{}", shape.svg));
+        for shape in self.shapes.iter() {
+            _ = writeln!(svg, "{}", shape.svg);
+        }
         with_styles_as_attributes(&(svg + "</svg>\n"), include_str!("graph.css"))
     }
 }

@@ -60,7 +60,7 @@ fn rules(sheet: &str) -> Vec<Rule<'_>> {
     }
     rules.sort_by_key(|rule| {
         let tests = || rule.path.iter().flatten();
-        (tests().filter(|it| !matches!(it, Test::Tag(_))).count(), tests().count())
+        (tests().filter(|test| !matches!(test, Test::Tag(_))).count(), tests().count())
     });
     rules
 }
@@ -69,7 +69,7 @@ fn tests(compound: &str) -> Vec<Test<'_>> {
     let (compound, attribute) = compound.split_once('[').unwrap_or((compound, ""));
     let (compound, excluded) = compound.split_once(":not(.").unwrap_or((compound, ""));
     let mut names = compound.split('.');
-    let tag = names.next().filter(|it| !it.is_empty()).map(Test::Tag);
+    let tag = names.next().filter(|name| !name.is_empty()).map(Test::Tag);
     let extras = [
         excluded.strip_suffix(')').map(Test::NotClass),
         attribute.strip_suffix(']').map(Test::Attribute),
@@ -111,12 +111,13 @@ impl Rule<'_> {
 fn attributes<'a>(rules: &[Rule<'a>], open: &mut [Element<'a>]) -> String {
     let mut properties = Properties::new();
     for rule in rules.iter().filter(|rule| rule.applies(open)) {
-        let declarations = rule.declarations.split(';').filter_map(|it| it.split_once(':'));
+        let declarations =
+            rule.declarations.split(';').filter_map(|declaration| declaration.split_once(':'));
         properties.extend(declarations.map(|(name, value)| (name.trim(), value.trim().into())));
     }
     let is_variable = |name: &str| name.starts_with("--") || name == "color";
     let (variables, properties): (Properties, Properties) =
-        properties.into_iter().partition(|it| is_variable(it.0));
+        properties.into_iter().partition(|&(name, _)| is_variable(name));
     open[open.len() - 1].variables = variables;
     let mut attributes = String::new();
     for (name, value) in &properties {
@@ -136,13 +137,14 @@ fn attributes<'a>(rules: &[Rule<'a>], open: &mut [Element<'a>]) -> String {
 
 /// None for a variable that is not set and has no fallback.
 fn resolved<'v>(value: &'v str, open: &'v [Element]) -> Option<&'v str> {
-    let reference = match value.strip_prefix("var(").and_then(|it| it.strip_suffix(')')) {
+    let reference = match value.strip_prefix("var(").and_then(|rest| rest.strip_suffix(')')) {
         Some(reference) => reference,
         None if value == "currentColor" => "color",
         None => return Some(value),
     };
-    let (name, fallback) =
-        reference.split_once(", ").map_or((reference, None), |it| (it.0, Some(it.1)));
+    let (name, fallback) = reference
+        .split_once(", ")
+        .map_or((reference, None), |(name, fallback)| (name, Some(fallback)));
     let set = open.iter().rev().find_map(|element| element.variables.get(name));
     resolved(set.map(String::as_str).or(fallback)?, open)
 }

@@ -84,11 +84,11 @@ impl Regions {
     fn add_group(&mut self, function: &Function, blocks: &[Block], version: Version) {
         let members: Set<Block> = blocks.iter().copied().collect();
         let mut held: Map<usize, usize> = Map::default();
-        blocks
-            .iter()
-            .flat_map(|&block| self.around(self.home(block)))
-            .for_each(|it| *held.entry(it).or_default() += 1);
-        let Some(parent) = self.around(self.home(blocks[0])).find(|it| held[it] == blocks.len())
+        for region in blocks.iter().flat_map(|&block| self.around(self.home(block))) {
+            *held.entry(region).or_default() += 1;
+        }
+        let Some(parent) =
+            self.around(self.home(blocks[0])).find(|region| held[region] == blocks.len())
         else {
             return;
         };
@@ -97,12 +97,12 @@ impl Regions {
             return;
         }
         let children: Vec<usize> =
-            held.keys().copied().filter(|&it| self.list[it].parent == Some(parent)).collect();
+            held.keys().copied().filter(|&child| self.list[child].parent == Some(parent)).collect();
         let is_entered =
             |&block: &Block| function.predecessors(block).any(|from| !members.contains(&from));
         let holds_parents_entry =
             members.contains(&self.list[parent].entry) && blocks[0] != self.list[parent].entry;
-        if children.iter().any(|it| held[it] != self.list[*it].size)
+        if children.iter().any(|child| held[child] != self.list[*child].size)
             || blocks[1..].iter().any(is_entered)
             || holds_parents_entry
         {
@@ -116,7 +116,9 @@ impl Regions {
             version: Some(version),
             size: blocks.len(),
         });
-        children.into_iter().for_each(|child| self.list[child].parent = Some(group));
+        for child in children {
+            self.list[child].parent = Some(group);
+        }
         for block in blocks {
             self.homes
                 .entry(*block)
@@ -126,20 +128,22 @@ impl Regions {
 
     fn put_parents_first(&mut self) {
         let mut children = vec![Vec::new(); self.list.len()];
-        self.list
-            .iter()
-            .enumerate()
-            .skip(1)
-            .for_each(|(index, it)| children[it.parent.unwrap_or(0)].push(index));
+        for (index, region) in self.list.iter().enumerate().skip(1) {
+            children[region.parent.unwrap_or(0)].push(index);
+        }
         let order = depth_first(0, |index| children[index].iter().copied()).reverse_postorder();
         let mut moved = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(new, &old)| moved[old] = new);
+        for (new, &old) in order.iter().enumerate() {
+            moved[old] = new;
+        }
         let renumbered = |&old: &usize| Region {
-            parent: self.list[old].parent.map(|it| moved[it]),
+            parent: self.list[old].parent.map(|parent| moved[parent]),
             ..self.list[old]
         };
         self.list = order.iter().map(renumbered).collect();
-        self.homes.values_mut().for_each(|home| *home = moved[*home]);
+        for home in self.homes.values_mut() {
+            *home = moved[*home];
+        }
     }
 }
 
@@ -163,13 +167,13 @@ fn versions(function: &Function) -> Vec<(Vec<Block>, Version)> {
         let image = |(blocks, version): &(Vec<Block>, Version)| {
             let image: Option<Vec<Block>> =
                 blocks.iter().map(|block| copy_of.get(block).copied()).collect();
-            Some((image.filter(|it| it.len() < copies.len())?, *version))
+            Some((image.filter(|blocks| blocks.len() < copies.len())?, *version))
         };
         let mut new: Vec<_> = inside.filter_map(image).collect();
         let is_known = originals
             .first()
             .and_then(|entry| by_entry.get(entry))
-            .is_some_and(|sets| sets.iter().any(|&it| found[it].0 == originals));
+            .is_some_and(|sets| sets.iter().any(|&set| found[set].0 == originals));
         new.extend((!is_known).then_some((originals, Version::Original)));
         new.push((copies, Version::Copy(replica)));
         for set in new.into_iter().filter(|(blocks, _)| !blocks.is_empty()) {

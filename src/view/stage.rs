@@ -73,7 +73,7 @@ impl Stage {
         stage.find_facts(function, data_layout, span.start, steps);
         let mut links = stage.measure(function, printer, span, steps);
         function.seek(fullest);
-        if steps.first().is_some_and(|it| it.phase.new_layout == Some(NewLayout::Before)) {
+        if steps.first().is_some_and(|step| step.phase.new_layout == Some(NewLayout::Before)) {
             for (&(edge, _, target), &link) in &stage.links {
                 links[link].is_outdated = !is_current(function, edge, target);
             }
@@ -109,23 +109,24 @@ impl Stage {
         steps: &[Step],
     ) {
         let mut marks: Vec<Mark> =
-            [start].into_iter().chain(steps.iter().map(|it| it.edits.end)).collect();
+            [start].into_iter().chain(steps.iter().map(|step| step.edits.end)).collect();
         marks.dedup();
         for mark in marks {
             function.seek(mark);
             let is_shown = |block| {
-                self.box_of(block).is_some_and(|it| {
-                    self.boxes[it].detail != Detail::Names && self.boxes[it].collapsed.is_none()
+                self.box_of(block).is_some_and(|index| {
+                    self.boxes[index].detail != Detail::Names
+                        && self.boxes[index].collapsed.is_none()
                 })
             };
             let facts = facts(function, layout, is_shown);
             for (header, lines) in &facts {
-                let it = &mut self.boxes[self.box_of[header]];
-                it.still = None;
+                let placed = &mut self.boxes[self.box_of[header]];
+                placed.still = None;
                 let widths = lines.iter().map(|line| Line::fact(line).width());
-                it.room_for_facts = [
-                    widths.fold(it.room_for_facts[0], i32::max),
-                    it.room_for_facts[1].max(lines.len() as i32 * LINE_HEIGHT),
+                placed.room_for_facts = [
+                    widths.fold(placed.room_for_facts[0], i32::max),
+                    placed.room_for_facts[1].max(lines.len() as i32 * LINE_HEIGHT),
                 ];
             }
             self.facts.push((mark, facts));
@@ -206,7 +207,9 @@ impl Stage {
             let mut blocks: Vec<Block> = changes.touched.iter().copied().collect();
             blocks.sort_unstable();
             for block in blocks {
-                self.box_of(block).into_iter().for_each(|index| self.boxes[index].still = None);
+                if let Some(index) = self.box_of(block) {
+                    self.boxes[index].still = None;
+                }
                 self.fit(&Speller { function, printer, changes: &changes }, block, &mut links);
             }
         }
@@ -233,32 +236,38 @@ impl Stage {
 
     /// A block and its copies get one size, so that their regions get one shape.
     fn equalize_copies(&mut self, function: &Function) {
-        let family = |it: &StageBox| {
-            (function.root_block(it.block), it.detail == Detail::Names, it.collapsed.is_some())
+        let family = |placed: &StageBox| {
+            (
+                function.root_block(placed.block),
+                placed.detail == Detail::Names,
+                placed.collapsed.is_some(),
+            )
         };
         let mut largest: Map<_, [i32; 2]> = Map::default();
-        for it in &self.boxes {
-            let size = largest.entry(family(it)).or_default();
-            *size = [size[0].max(it.size[0]), size[1].max(it.size[1])];
+        for placed in &self.boxes {
+            let size = largest.entry(family(placed)).or_default();
+            *size = [size[0].max(placed.size[0]), size[1].max(placed.size[1])];
         }
-        self.boxes.iter_mut().for_each(|it| it.size = largest[&family(it)]);
+        for placed in self.boxes.iter_mut() {
+            placed.size = largest[&family(placed)];
+        }
     }
 
     fn graph(&self, function: &Function, links: Vec<Link>) -> Graph {
         let drawn_around = |region: usize| {
-            self.regions.around(region).find_map(|it| self.drawn_regions[it]).unwrap_or(0)
+            self.regions.around(region).find_map(|around| self.drawn_regions[around]).unwrap_or(0)
         };
         let linked: Set<usize> = links.iter().flat_map(|link| [link.from, link.to]).collect();
         // No edge places an unreachable merge block, so its header does.
-        let node = |it: &StageBox| Node {
-            width: it.size[0],
-            height: it.size[1],
-            region: drawn_around(self.regions.home(it.block)),
-            follows: function[it.block]
+        let node = |placed: &StageBox| Node {
+            width: placed.size[0],
+            height: placed.size[1],
+            region: drawn_around(self.regions.home(placed.block)),
+            follows: function[placed.block]
                 .claims
                 .first()
                 .and_then(|&claim| self.box_of(function[claim].from))
-                .filter(|_| !linked.contains(&self.box_of[&it.block])),
+                .filter(|_| !linked.contains(&self.box_of[&placed.block])),
         };
         let drawn =
             self.regions.list.iter().zip(&self.drawn_regions).filter(|(_, place)| place.is_some());
@@ -290,22 +299,24 @@ fn subject(function: &Function, regions: &Regions, run: &Run, now: Mark) -> Set<
         _ => None,
     });
     let mut blocks: Set<Block> = copies.flatten().collect();
-    match run.header.map(|it| if function[it].is_attached { it } else { function.root_block(it) }) {
+    match run
+        .header
+        .map(|block| if function[block].is_attached { block } else { function.root_block(block) })
+    {
         Some(header) => {
             let is_its_loop =
                 |&index: &usize| regions.list[index].is_loop && regions.list[index].entry == header;
             let region = regions.around(regions.home(header)).find(is_its_loop);
-            let is_inside =
-                |&block: &Block| regions.around(regions.home(block)).any(|it| Some(it) == region);
+            let is_inside = |&block: &Block| {
+                regions.around(regions.home(block)).any(|around| Some(around) == region)
+            };
             blocks.extend(function.blocks().filter(is_inside).chain([header]));
         }
         None => {
             let pointed_at = run.steps.iter().flat_map(|step| &step.narration.highlights);
-            blocks.extend(
-                pointed_at.filter_map(|it| {
-                    if let Place::Block(block) = it.0 { Some(block) } else { None }
-                }),
-            );
+            blocks.extend(pointed_at.filter_map(|&(place, _)| {
+                if let Place::Block(block) = place { Some(block) } else { None }
+            }));
             blocks.extend(Changes::new(function, start..now).touched);
         }
     }

@@ -33,25 +33,28 @@ struct Painter<'a> {
 
 pub fn draw(function: &Function, printer: &dyn Printer, stage: &Stage, frame: &Frame) -> Picture {
     let changes = &Changes::new(function, frame.edits.clone());
-    let highlights = frame.narration.iter().flat_map(|it| &it.highlights).copied();
+    let highlights = frame.narration.iter().flat_map(|narration| &narration.highlights).copied();
     let painter = Painter {
         function,
         stage,
         speller: Speller { function, printer, changes },
-        tones: highlights.filter(|it| part_name(it.1).is_none()).collect(),
+        tones: highlights.filter(|&(_, tone)| part_name(tone).is_none()).collect(),
         parts: nest_parts(function, frame),
     };
     let edges = function.blocks().flat_map(|block| function.outgoing(block));
     let routed: Vec<(Edge, &Route)> = edges
-        .filter_map(|&it| Some((it, stage.route(it, function[it].from, function[it].to)?)))
+        .filter_map(|&edge| {
+            Some((edge, stage.route(edge, function[edge].from, function[edge].to)?))
+        })
         .collect();
 
     let mut shapes = painter.regions(&routed);
     let old_target = |edge| changes.old_targets.get(&edge).copied();
-    let moved = routed.iter().filter(|it| old_target(it.0).is_some());
-    let gone = moved.map(|it| (it.0, function[it.0].from)).chain(changes.removed_edges.clone());
+    let moved = routed.iter().filter(|&&(edge, _)| old_target(edge).is_some());
+    let gone =
+        moved.map(|&(edge, _)| (edge, function[edge].from)).chain(changes.removed_edges.clone());
     let mut drawn = Set::default();
-    shapes.extend(gone.filter(|&it| drawn.insert(it)).filter_map(|(edge, from)| {
+    shapes.extend(gone.filter(|&ends| drawn.insert(ends)).filter_map(|(edge, from)| {
         let route = stage.route(edge, from, old_target(edge).unwrap_or(function[edge].to))?;
         Some(edge_shape(format!("ghost-{edge}-{from}"), "edge ghost", "", route))
     }));
@@ -160,11 +163,11 @@ impl Painter<'_> {
         };
         let (source, target) = (function[from].name.to_string(), function[to].name.to_string());
         let data = format!(" data-from=\"{}\" data-to=\"{}\"", Escaped(&source), Escaped(&target));
-        let index = function.outgoing(from).iter().position(|&it| it == edge);
+        let index = function.outgoing(from).iter().position(|&other| other == edge);
         let original = function[from]
             .origin
             .zip(index)
-            .and_then(|(it, index)| function.outgoing(it.original).get(index));
+            .and_then(|(origin, index)| function.outgoing(origin.original).get(index));
         let shape = edge_shape(
             edge.to_string(),
             &format!("edge{kind}{}", self.edge_accent(edge)),
@@ -176,31 +179,38 @@ impl Painter<'_> {
 
     /// Most blocks of a large function look the same in every step.
     fn block_or_kept(&self, index: usize) -> Option<Shape> {
-        let it = &self.stage.boxes[index];
-        let insts = self.function[it.block].insts.iter().map(|&inst| Place::Inst(inst));
+        let placed = &self.stage.boxes[index];
+        let insts = self.function[placed.block].insts.iter().map(|&inst| Place::Inst(inst));
         let is_pointed_at =
-            insts.chain([Place::Block(it.block)]).any(|place| self.tones.contains_key(&place));
-        match it.still.as_ref().filter(|_| !is_pointed_at && !self.parts.contains_key(&it.block)) {
+            insts.chain([Place::Block(placed.block)]).any(|place| self.tones.contains_key(&place));
+        match placed
+            .still
+            .as_ref()
+            .filter(|_| !is_pointed_at && !self.parts.contains_key(&placed.block))
+        {
             Some(kept) => kept.get_or_init(|| self.block(index)).clone(),
             None => self.block(index),
         }
     }
 
     fn block(&self, index: usize) -> Option<Shape> {
-        let (function, it) = (self.function, &self.stage.boxes[index]);
-        let data = Some(&function[it.block]).filter(|_| self.is_drawn(it.block))?;
-        let own =
-            it.collapsed.is_none().then(|| Card::of_block(&self.speller, it.block, it.detail));
-        let card = own.as_ref().or(it.collapsed.as_ref())?;
+        let (function, placed) = (self.function, &self.stage.boxes[index]);
+        let data = Some(&function[placed.block]).filter(|_| self.is_drawn(placed.block))?;
+        let own = placed
+            .collapsed
+            .is_none()
+            .then(|| Card::of_block(&self.speller, placed.block, placed.detail));
+        let card = own.as_ref().or(placed.collapsed.as_ref())?;
         let rect @ Rect { x, y, width, height } = self.stage.layout.nodes[index];
         let (name, family) =
-            (data.name.to_string(), function[function.root_block(it.block)].name.to_string());
+            (data.name.to_string(), function[function.root_block(placed.block)].name.to_string());
         let name = Escaped(&name);
 
-        let (replica, part) = (data.origin.map(|origin| origin.replica), self.parts.get(&it.block));
+        let (replica, part) =
+            (data.origin.map(|origin| origin.replica), self.parts.get(&placed.block));
         let mut svg = format!("<g class=\"block{}{}", copy_class(replica), tone_class(part));
-        svg += tone_class(self.tones.get(&Place::Block(it.block)));
-        svg += if self.speller.changes.new_blocks.contains(&it.block) { " new" } else { "" };
+        svg += tone_class(self.tones.get(&Place::Block(placed.block)));
+        svg += if self.speller.changes.new_blocks.contains(&placed.block) { " new" } else { "" };
         _ = match own {
             _ if !data.is_attached => write!(svg, " gone\""),
             Some(_) => write!(svg, "\" data-block=\"{name}\""),
@@ -243,8 +253,12 @@ impl Painter<'_> {
             );
             right -= BADGE_GAP;
         }
-        let facts: Vec<Line> =
-            self.stage.facts_about(function, it.block).iter().map(|it| Line::fact(it)).collect();
+        let facts: Vec<Line> = self
+            .stage
+            .facts_about(function, placed.block)
+            .iter()
+            .map(|fact| Line::fact(fact))
+            .collect();
         for (line, top) in
             card.lines.iter().chain(&facts).zip((TITLE_HEIGHT + 2..).step_by(LINE_HEIGHT as usize))
         {
@@ -260,7 +274,7 @@ impl Painter<'_> {
         }
         let original = data.origin.map(|origin| origin.original.to_string());
         Some(Shape {
-            key: it.block.to_string(),
+            key: placed.block.to_string(),
             svg: svg + "</g>",
             points: corners(rect),
             original,
@@ -308,14 +322,16 @@ impl Painter<'_> {
         let mut data = line.inst.map_or(String::new(), |inst| format!(" data-inst=\"{inst}\""));
         data.extend(
             line.inst
-                .and_then(|it| self.function.line_of(it))
-                .map(|it| format!(" data-line=\"{it}\"")),
+                .and_then(|inst| self.function.line_of(inst))
+                .map(|line| format!(" data-line=\"{line}\"")),
         );
         _ = write!(svg, "<text{class}{data} x=\"{MARGIN}\" y=\"{}\">", top + 12);
         if let Some(tooltip) = &line.tooltip {
             _ = write!(svg, "<title>{}</title>", Escaped(tooltip));
         }
-        line.spans.iter().for_each(|span| write_span(svg, span));
+        for span in line.spans.iter() {
+            write_span(svg, span);
+        }
         svg.push_str("</text>");
     }
 }

@@ -31,7 +31,7 @@ fn assert_nothing_collides(picture: &Picture) {
     let boxes = boxes(picture);
     for (key, &rect) in &boxes {
         assert!(
-            boxes.iter().all(|(other, &it)| other == key || !meets(rect, it)),
+            boxes.iter().all(|(other, &other_rect)| other == key || !meets(rect, other_rect)),
             "{key} overlaps"
         );
     }
@@ -50,7 +50,7 @@ fn assert_nothing_collides(picture: &Picture) {
 fn assert_every_edge_joins_its_blocks(function: &Function, picture: &Picture) {
     let boxes = boxes(picture);
     let routes: Map<&str, &[Point]> =
-        edges(picture).map(|it| (it.key.as_str(), &it.points[..])).collect();
+        edges(picture).map(|shape| (shape.key.as_str(), &shape.points[..])).collect();
     for block in function.blocks() {
         let [[left, _], [right, bottom]] = boxes[&block.to_string()];
         let mut last_port = left;
@@ -75,7 +75,7 @@ fn assert_control_flows_down(function: &Function, picture: &Picture) {
     let (loops, rect) = (&analyses.loops, |block: Block| boxes[&block.to_string()]);
     let is_reducible = irreducible_cycles(function).is_empty();
     for block in
-        function.blocks().filter(|&it| is_reducible && analyses.dominators.is_reachable(it))
+        function.blocks().filter(|&block| is_reducible && analyses.dominators.is_reachable(block))
     {
         let is_back = |to| loops.headed_by(to).is_some_and(|id| loops.contains(id, block));
         assert!(
@@ -85,26 +85,29 @@ fn assert_control_flows_down(function: &Function, picture: &Picture) {
     for id in loops.outer_first(function.blocks()) {
         let (header, body) = (loops.header(id), loops.blocks(function, id));
         assert!(
-            body[1..].iter().all(|&it| rect(it)[0][1] > rect(header)[1][1]),
+            body[1..].iter().all(|&block| rect(block)[0][1] > rect(header)[1][1]),
             "{header} is not on top"
         );
         let key = format!("region-{header}-{}", body.len());
         let outline = picture
             .shapes
             .iter()
-            .find(|it| it.key == key && it.svg.contains("data-loop"))
+            .find(|shape| shape.key == key && shape.svg.contains("data-loop"))
             .expect("an outline");
         let outline = [outline.points[0], outline.points[1]];
         assert!(
-            function.blocks().all(|it| meets(outline, rect(it)) == body.contains(&it)),
+            function.blocks().all(|block| meets(outline, rect(block)) == body.contains(&block)),
             "{key} holds the wrong blocks"
         );
-        let mut exits =
-            body.iter().flat_map(|&it| function.successors(it)).filter(|it| !body.contains(it));
+        let mut exits = body
+            .iter()
+            .flat_map(|&block| function.successors(block))
+            .filter(|block| !body.contains(block));
         let is_outer_header =
-            |it| loops.headed_by(it).is_some_and(|outer| loops.contains(outer, header));
+            |block| loops.headed_by(block).is_some_and(|outer| loops.contains(outer, header));
         assert!(
-            !is_reducible || exits.all(|it| is_outer_header(it) || rect(it)[0][1] > outline[1][1])
+            !is_reducible
+                || exits.all(|block| is_outer_header(block) || rect(block)[0][1] > outline[1][1])
         );
     }
 }
@@ -135,7 +138,9 @@ fn every_step_of_every_trace_draws_cleanly() {
         check(None, None, true);
         for (step, (phase, parts)) in steps.into_iter().enumerate() {
             check(Some(step), None, phase == "verify");
-            (0..parts).for_each(|part| check(Some(step), Some(part), false));
+            for part in 0..parts {
+                check(Some(step), Some(part), false);
+            }
         }
     }
     assert!(pictures > 2000, "only {pictures} pictures");
@@ -153,7 +158,7 @@ fn steps_that_remove_and_merge_blocks_draw_cleanly() {
             let picture = recording.picture(moment, &Style::default()).unwrap();
             assert_nothing_collides(&picture);
             assert_every_edge_joins_its_blocks(recording.visit(moment).unwrap().function, &picture);
-            ghosts += picture.shapes.iter().filter(|it| it.svg.contains(" gone\"")).count();
+            ghosts += picture.shapes.iter().filter(|shape| shape.svg.contains(" gone\"")).count();
         }
     }
     assert!(ghosts > 30, "only {ghosts} ghosts");
@@ -169,7 +174,7 @@ fn a_removed_block_keeps_its_place_for_one_step() {
     });
     assert_eq!(boxes(&during), boxes(&before));
     assert_eq!(boxes(&after).len(), boxes(&before).len() - 1);
-    let [during, merged] = [during, merged].map(|it| it.to_document("", Theme::Light));
+    let [during, merged] = [during, merged].map(|picture| picture.to_document("", Theme::Light));
     assert!(during.contains(">removed<") && !during.contains("data-block=\"else\""));
     assert_eq!(merged.matches(">merged into entry<").count(), 2);
 }
@@ -216,17 +221,18 @@ fn a_copy_appears_in_its_originals_shape_and_then_nothing_moves() {
             &*recording.visit(Moment { step: Some(10), ..Moment::default() }).unwrap().function;
         // An edge from dead code into the body gives the original a second way in, which no copy has.
         let dominators = Analyses::compute(function).dominators;
-        for replica in
-            function.replicas().filter(|_| function.blocks().all(|it| dominators.is_reachable(it)))
+        for replica in function
+            .replicas()
+            .filter(|_| function.blocks().all(|block| dominators.is_reachable(block)))
         {
             let offset = |&copy: &Block| {
                 let [a, b] = [copy, function[copy].origin.unwrap().original]
-                    .map(|it| cloned[&it.to_string()]);
+                    .map(|block| cloned[&block.to_string()]);
                 [0, 1].map(|corner| [0, 1].map(|axis| a[corner][axis] - b[corner][axis]))
             };
             let blocks = &function[replica].blocks;
             assert!(
-                blocks.iter().all(|it| offset(it) == [offset(&blocks[0])[0]; 2]),
+                blocks.iter().all(|block| offset(block) == [offset(&blocks[0])[0]; 2]),
                 "{header} in {source}"
             );
             copies += 1;
@@ -247,7 +253,7 @@ fn the_arms_of_branches_and_switches_stand_in_their_order() {
         picture
             .shapes
             .iter()
-            .find(|it| it.svg.contains(&format!("data-block=\"{name}\"")))
+            .find(|shape| shape.svg.contains(&format!("data-block=\"{name}\"")))
             .unwrap()
             .points[0][0]
     };
@@ -268,13 +274,13 @@ fn each_version_stands_under_the_arm_that_leads_to_it() {
     let picture =
         recording.picture(Moment { step, ..Moment::default() }, &Style::default()).unwrap();
     for pair in [["loop.true", "loop.false"], ["loop.true1", "loop"]] {
-        assert!(pair.map(|it| box_named(&picture, it)[0][0]).is_sorted(), "{pair:?}");
+        assert!(pair.map(|name| box_named(&picture, name)[0][0]).is_sorted(), "{pair:?}");
     }
 }
 
 fn box_named(picture: &Picture, name: &str) -> [Point; 2] {
     let mark = format!("data-block=\"{name}\"");
-    let shape = picture.shapes.iter().find(|it| it.svg.contains(&mark)).unwrap();
+    let shape = picture.shapes.iter().find(|shape| shape.svg.contains(&mark)).unwrap();
     [shape.points[0], shape.points[1]]
 }
 
@@ -285,7 +291,7 @@ fn a_shaders_loop_keeps_its_copys_shape_when_its_breaks_get_a_new_target() {
     let picture = recording.picture(moment, &Style::default()).unwrap();
     let offsets = ["header", "skip", "stop", "add", "latch"].map(|name| {
         let [original, copy] =
-            [name, &format!("{name}_peel1")].map(|it| box_named(&picture, it)[0]);
+            [name, &format!("{name}_peel1")].map(|block| box_named(&picture, block)[0]);
         [0, 1].map(|axis| original[axis] - copy[axis])
     });
     assert_eq!(offsets, [offsets[0]; 5]);
@@ -307,11 +313,13 @@ fn a_nest_flows_down_both_unrolled_and_jammed() {
         include_str!("../../tests/examples/columns.ll"),
         include_str!("../../web/src/examples/rows.spvasm"),
     ];
-    for (source, count) in sources.into_iter().flat_map(|it| [2, 3, 4].map(|count| (it, count))) {
+    for (source, count) in
+        sources.into_iter().flat_map(|source| [2, 3, 4].map(|count| (source, count)))
+    {
         let mut recording = record(source, &format!("unroll-and-jam<count={count}>"), Some("row"));
         let steps = recording.finished.runs().flat_map(|(_, run)| &run.steps);
         let steps: Vec<_> = steps.map(|step| (step.phase.id, step.parts.len())).collect();
-        assert!(steps.iter().any(|it| it.0 == "chain-parts"));
+        assert!(steps.iter().any(|&(phase, _)| phase == "chain-parts"));
         for (step, (phase, parts)) in steps.into_iter().enumerate() {
             for part in (0..parts).map(Some).chain([None]) {
                 let moment = Moment { step: Some(step), part, ..Moment::default() };
@@ -322,7 +330,7 @@ fn a_nest_flows_down_both_unrolled_and_jammed() {
                 if phase == "verify" {
                     assert_control_flows_down(function, &picture);
                 } else if phase == "fold-tests" {
-                    assert!(edges(&picture).all(|it| !it.svg.contains("retreating")));
+                    assert!(edges(&picture).all(|shape| !shape.svg.contains("retreating")));
                 }
             }
         }

@@ -113,7 +113,7 @@ fn what_is_outside_the_subset_names_the_clang_command() {
         "void f(int n) { for (;;) { int «a»[n]; } }",
         "int *s = «L\"wide\"»;",
     ];
-    check_errors("unsupported-c", &rows.map(|it| (it, "clang -S -emit-llvm")));
+    check_errors("unsupported-c", &rows.map(|row| (row, "clang -S -emit-llvm")));
 }
 
 /// On a syntax error, the parser would try every reading of each of these.
@@ -160,9 +160,9 @@ fn deep_code_is_read_or_refused() {
         };
         let depths = std::iter::successors(Some(2), |depth| Some(depth + 1 + depth / 8));
         let (depth, reply) = depths
-            .take_while(|&it| it < 2000)
-            .map(|it| (it, at(it)))
-            .find(|it| it.1["ok"] == false)
+            .take_while(|&depth| depth < 2000)
+            .map(|depth| (depth, at(depth)))
+            .find(|(_, reply)| reply["ok"] == false)
             .ok_or("no limit")?;
         ensure(
             depth > 2 && reply["error"]["code"] == "too-large",

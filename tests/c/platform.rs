@@ -50,7 +50,7 @@ fn each_number_that_is_defined_is_clangs() -> Verdict {
             ["#define", name, value]
                 if value
                     .trim_start_matches(['(', '-'])
-                    .starts_with(|it: char| it.is_ascii_digit())
+                    .starts_with(|letter: char| letter.is_ascii_digit())
                     && !name.contains('(')
                     && name != "NAN" =>
             {

@@ -19,8 +19,8 @@ static FORMS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let reply = ask(json!({"op": "passes"})).unwrap();
     let forms = list(&reply["passes"]).iter().flat_map(|pass| list(&pass["forms"]));
     forms
-        .filter(|it| it["needsNames"] == false)
-        .map(|it| text(&it["spelling"]).replace("=N", "=2"))
+        .filter(|form| form["needsNames"] == false)
+        .map(|form| text(&form["spelling"]).replace("=N", "=2"))
         .collect()
 });
 
@@ -37,7 +37,8 @@ fn built_by_clang(source: &str) -> Verdict<String> {
 fn judge(source: &str, pipeline: &str, expected: &str) -> Verdict<bool> {
     let attempt = || {
         let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline}))?;
-        let has_applied = list(&reply["results"]).iter().any(|it| it["status"] == "applied");
+        let has_applied =
+            list(&reply["results"]).iter().any(|result| result["status"] == "applied");
         if has_applied || pipeline.is_empty() {
             let output = text(&reply["output"]);
             llvm::verify(output)?;
@@ -68,7 +69,7 @@ fn written_programs_print_what_clang_makes_them_print() {
 
 #[test]
 fn generated_programs_print_the_same_before_and_after_each_pass() {
-    let setting = |name| env::var(name).ok().map(|it| it.parse::<u64>().unwrap());
+    let setting = |name| env::var(name).ok().map(|digits| digits.parse::<u64>().unwrap());
     let only = setting("LOOPSCOPE_SEED");
     let seeds =
         only.map_or(0..setting("LOOPSCOPE_PROGRAMS").unwrap_or(PROGRAMS), |seed| seed..seed + 1);

@@ -32,7 +32,7 @@ fn blocks_and_values_are_named_after_the_source() -> Verdict {
         "%a.i.j = load",
         "ptr noalias noundef %a",
     ];
-    ensure(names.iter().all(|it| output.contains(it)) && !output.contains("alloca"), output)
+    ensure(names.iter().all(|name| output.contains(name)) && !output.contains("alloca"), output)
 }
 
 #[test]
@@ -85,14 +85,14 @@ fn lowering_comes_first_and_copies_keep_their_lines() {
     let trace = call(
         json!({"op": "trace", "source": SOURCE, "pipeline": "peel<count=2>", "loop": "line:6"}),
     );
-    let phases = Vec::from_iter(list(&trace["steps"]).iter().map(|it| text(&it["phase"])));
+    let phases = Vec::from_iter(list(&trace["steps"]).iter().map(|step| text(&step["phase"])));
     assert_eq!(phases[..5], ["lower", "find-variables", "place-phis", "replace-loads", "check"]);
     let mut svg = |step: Option<usize>| {
         text(&call(json!({"op": "export", "format": "svg", "detail": "full", "trace": trace["trace"], "step": step}))["text"]).to_string()
     };
     let (lowered, input, result) = (svg(Some(0)), svg(None), svg(Some(phases.len() - 1)));
     assert!(lowered.contains("alloca") && !input.contains("alloca"));
-    let [before, after] = [input, result].map(|it| it.matches("data-line=\"6\"").count());
+    let [before, after] = [input, result].map(|svg| svg.matches("data-line=\"6\"").count());
     assert!(before > 0 && after == 3 * before, "{before} instructions of line 6 became {after}");
 }
 
@@ -110,7 +110,7 @@ fn every_command_takes_c() -> Verdict {
     ensure(fault.contains("<stdin>:9:14:") && fault.contains("division by zero"), fault)?;
     let check = |after: &str| {
         ask(json!({"op": "check", "before": SOURCE, "after": after}))
-            .map(|it| it["verdict"].clone())
+            .map(|reply| reply["verdict"].clone())
     };
     ensure(
         check(&command(&["opt", "-", "-p", "unroll"]).output()?)? == "no-difference",

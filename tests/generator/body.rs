@@ -89,8 +89,10 @@ impl Writer<'_> {
     fn on_edge(&self, source: Option<usize>, block: usize) -> &Values {
         match source {
             None => &self.at_entry,
-            Some(it) if self.graph.blocks[it].successors[0] == block => &self.written[it].onward,
-            Some(it) => &self.written[it].at_end,
+            Some(from) if self.graph.blocks[from].successors[0] == block => {
+                &self.written[from].onward
+            }
+            Some(from) => &self.written[from].at_end,
         }
     }
 
@@ -100,9 +102,13 @@ impl Writer<'_> {
             [] => self.at_entry.clone(),
             [source] if source < Some(block) => self.on_edge(source, block).clone(),
             _ => {
-                phis.extend((0..=FUEL).filter(|&it| it == FUEL || self.rng.u8(..4) > 0));
+                phis.extend(
+                    (0..=FUEL).filter(|&variable| variable == FUEL || self.rng.u8(..4) > 0),
+                );
                 let dominator = self.graph.earlier_dominator(block);
-                dominator.map_or(&self.at_entry, |it| &self.written[it].at_end).clone()
+                dominator
+                    .map_or(&self.at_entry, |dominator| &self.written[dominator].at_end)
+                    .clone()
             }
         };
         for &variable in &phis {
@@ -126,12 +132,13 @@ impl Writer<'_> {
     fn phis(&mut self, block: usize) -> String {
         let (sources, phis) = (self.sources(block), self.written[block].phis.clone());
         let is_latch =
-            |source: Option<usize>| source.is_some_and(|it| self.graph.dominates(block, it));
-        let swaps =
-            phis.len() > 2 && sources.iter().any(|&it| is_latch(it)) && self.rng.u8(..3) == 0;
+            |source: Option<usize>| source.is_some_and(|from| self.graph.dominates(block, from));
+        let swaps = phis.len() > 2
+            && sources.iter().any(|&source| is_latch(source))
+            && self.rng.u8(..3) == 0;
         let phi = |name: String, input: &dyn Fn(Option<usize>) -> String| {
             let entry = |&source: &Option<usize>| {
-                let label = source.map_or("entry".into(), |it| format!("b{it}"));
+                let label = source.map_or("entry".into(), |from| format!("b{from}"));
                 format!("[ {}, %{label} ]", input(source))
             };
             format!("  {name} = phi i32 {}\n", Vec::from_iter(sources.iter().map(entry)).join(", "))
@@ -214,7 +221,7 @@ impl Writer<'_> {
     /// Returns the result of an `invoke`.
     fn terminator(&mut self, block: usize) -> Option<String> {
         let successors = self.graph.blocks[block].successors.iter();
-        let to: Vec<_> = successors.map(|it| format!("label %b{it}")).collect();
+        let to: Vec<_> = successors.map(|target| format!("label %b{target}")).collect();
         let branch = |condition| format!("br i1 {condition}, {}, {}", to[0], to[1]);
         let instruction = match self.graph.blocks[block].terminator {
             Terminator::Return => {
@@ -240,7 +247,8 @@ impl Writer<'_> {
                 branch(self.value(format!("icmp uge i32 %next{block}, %trips")))
             }
             Terminator::Switch => {
-                let cases: String = (1..4).map(|it| format!("i32 {it}, {} ", to[it])).collect();
+                let cases: String =
+                    (1..4).map(|case| format!("i32 {case}, {} ", to[case])).collect();
                 format!("switch i32 {}, {} [ {cases}]", self.choice(block, 5), to[0])
             }
             Terminator::Invoke => {
@@ -268,7 +276,7 @@ impl Writer<'_> {
     }
 
     fn may_go_back(&self, block: usize) -> bool {
-        self.graph.blocks[block].successors.iter().any(|&it| it <= block)
+        self.graph.blocks[block].successors.iter().any(|&next| next <= block)
     }
 
     fn operand(&mut self) -> String {

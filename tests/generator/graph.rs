@@ -51,7 +51,8 @@ impl Graph {
     pub fn new(rng: &mut Rng, has_pads: bool) -> Self {
         let size = rng.usize(3..14);
         let is_inner = |block| (1..size - 1).contains(&block);
-        let is_pad = (0..size).map(|it| has_pads && is_inner(it) && rng.u8(..4) == 0).collect();
+        let is_pad =
+            (0..size).map(|block| has_pads && is_inner(block) && rng.u8(..4) == 0).collect();
         let headers = rng.choose_multiple(0..size - 1, HEADERS);
         let mut sketch = Sketch { rng, is_pad, headers };
         let blocks = (0..size).map(|block| sketch.block(block)).collect();
@@ -81,13 +82,13 @@ impl Graph {
     }
 
     fn select(&self, holds: impl Fn(usize) -> bool) -> Set {
-        (0..self.blocks.len()).filter(|&it| holds(it)).map(|it| 1 << it).sum()
+        (0..self.blocks.len()).filter(|&block| holds(block)).map(|block| 1 << block).sum()
     }
 
     fn natural_loop(&self, header: usize) -> Option<Loop> {
-        let goes_back = |it: usize| self.blocks[it].successors.contains(&header);
+        let goes_back = |block: usize| self.blocks[block].successors.contains(&header);
         let latches = self.dominated[header] & self.select(goes_back);
-        let reaches_latch = |it| self.reach(it, |_, to| to != header) & latches != 0;
+        let reaches_latch = |block| self.reach(block, |_, to| to != header) & latches != 0;
         let blocks = self.dominated[header] & self.select(reaches_latch);
         (latches != 0).then_some(Loop { header, latches, blocks })
     }
@@ -120,29 +121,29 @@ impl Graph {
 
     pub fn depth(&self) -> u32 {
         let depth =
-            |inner: &Loop| self.loops.iter().filter(|it| has(it.blocks, inner.header)).count();
+            |inner: &Loop| self.loops.iter().filter(|id| has(id.blocks, inner.header)).count();
         self.loops.iter().map(depth).max().unwrap_or(0) as u32
     }
 
     pub fn features(&self) -> impl Iterator<Item = &'static str> {
         let all = || 0..self.blocks.len();
         let in_cycle = |holds: fn(&Block) -> bool| {
-            all().any(|it| holds(&self.blocks[it]) && self.is_in_cycle(it))
+            all().any(|member| holds(&self.blocks[member]) && self.is_in_cycle(member))
         };
-        let exits = |it: &Loop| {
-            let leaving = self.edges().filter(|edge| has(it.blocks, edge.0));
-            leaving.fold(0, |set: Set, edge| set | 1 << edge.2) & !it.blocks
+        let exits = |id: &Loop| {
+            let leaving = self.edges().filter(|edge| has(id.blocks, edge.0));
+            leaving.fold(0, |set: Set, edge| set | 1 << edge.2) & !id.blocks
         };
         let is_no_back_edge = |from, to| !self.dominates(to, from);
         let features = [
             ("nest", self.depth() > 1),
             ("three-deep nest", self.depth() > 2),
-            ("several exits", self.loops.iter().any(|it| exits(it).count_ones() > 1)),
-            ("several latches", self.loops.iter().any(|it| it.latches.count_ones() > 1)),
-            ("irreducible cycle", all().any(|it| self.has_cycle(it, is_no_back_edge))),
-            ("switch", in_cycle(|it| it.terminator == Terminator::Switch)),
-            ("counted loop", in_cycle(|it| it.terminator == Terminator::Counted)),
-            ("invariant branch", in_cycle(|it| it.terminator == Terminator::Invariant)),
+            ("several exits", self.loops.iter().any(|id| exits(id).count_ones() > 1)),
+            ("several latches", self.loops.iter().any(|id| id.latches.count_ones() > 1)),
+            ("irreducible cycle", all().any(|member| self.has_cycle(member, is_no_back_edge))),
+            ("switch", in_cycle(|block| block.terminator == Terminator::Switch)),
+            ("counted loop", in_cycle(|block| block.terminator == Terminator::Counted)),
+            ("invariant branch", in_cycle(|block| block.terminator == Terminator::Invariant)),
             ("duplicate edge", in_cycle(Block::has_duplicate_edge)),
         ];
         features.into_iter().filter_map(|(name, occurs)| occurs.then_some(name))
@@ -151,7 +152,10 @@ impl Graph {
 
 impl Block {
     fn has_duplicate_edge(&self) -> bool {
-        self.successors.iter().enumerate().any(|(index, it)| self.successors[..index].contains(it))
+        self.successors
+            .iter()
+            .enumerate()
+            .any(|(index, target)| self.successors[..index].contains(target))
     }
 }
 
@@ -169,7 +173,7 @@ impl Sketch<'_> {
         if block == self.is_pad.len() - 1 || block > 2 && self.rng.u8(..12) == 0 {
             return Block { terminator: Terminator::Return, successors: Vec::new(), is_pad };
         }
-        let pads: Vec<usize> = self.targets(block).filter(|&it| self.is_pad[it]).collect();
+        let pads: Vec<usize> = self.targets(block).filter(|&target| self.is_pad[target]).collect();
         let (terminator, others) = match self.rng.u8(..12) {
             0 => (Terminator::Jump, vec![]),
             1 | 2 => (Terminator::Switch, (0..3).map(|_| self.any_block(block)).collect()),
@@ -185,19 +189,22 @@ impl Sketch<'_> {
 
     /// The next block, or one time in `odds` any later one.
     fn later_block(&mut self, block: usize, odds: u8) -> usize {
-        let later: Vec<_> = (block + 1..self.is_pad.len()).filter(|&it| !self.is_pad[it]).collect();
+        let later: Vec<_> =
+            (block + 1..self.is_pad.len()).filter(|&target| !self.is_pad[target]).collect();
         if self.rng.u8(..odds) == 0 { self.rng.choice(later).unwrap() } else { later[0] }
     }
 
     fn any_block(&mut self, block: usize) -> usize {
-        let mut blocks: Vec<_> = self.targets(block).filter(|&it| !self.is_pad[it]).collect();
+        let mut blocks: Vec<_> =
+            self.targets(block).filter(|&target| !self.is_pad[target]).collect();
         if blocks[0] <= block && self.rng.bool() {
-            blocks.retain(|&it| it <= block);
+            blocks.retain(|&target| target <= block);
         }
         self.rng.choice(blocks).unwrap()
     }
 
     fn targets(&self, block: usize) -> impl Iterator<Item = usize> {
-        (0..self.is_pad.len()).filter(move |it| *it > block || self.headers.contains(it))
+        (0..self.is_pad.len())
+            .filter(move |target| *target > block || self.headers.contains(target))
     }
 }

@@ -120,7 +120,7 @@ impl Program {
         let graph = std::iter::repeat_with(draw).find(|graph| graph.depth() > 0).unwrap();
         let (function, mut features) = body::write(rng, &graph, name, dialect);
         features.extend(graph.features());
-        let headers = graph.loops.iter().map(|it| format!("b{}", it.header)).collect();
+        let headers = graph.loops.iter().map(|id| format!("b{}", id.header)).collect();
         Self { function, headers, depth: graph.depth(), features }
     }
 
@@ -142,7 +142,7 @@ pub fn batch(seed: u64, size: usize, shape: Shape, dialects: &[Dialect]) -> Stri
             // Below 8 elements apart, the two pointers overlap.
             Shape::Tangled => format!("ptr @buffer, {}", element("buffer", rng.usize(..=8))),
             Shape::Structured | Shape::Separable => {
-                let [p, q] = [128, rng.usize(112..144)].map(|it| element("arena", it));
+                let [p, q] = [128, rng.usize(112..144)].map(|offset| element("arena", offset));
                 format!("{p}, {q}, ptr @buffer, i32 poison")
             }
         };

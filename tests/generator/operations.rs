@@ -55,11 +55,12 @@ impl Table {
     /// The whole program.
     pub fn module(&self) -> String {
         let Self { ty, functions, .. } = self;
-        let values = Vec::from_iter(self.values.iter().map(|it| format!("{ty} {it}"))).join(", ");
+        let values =
+            Vec::from_iter(self.values.iter().map(|value| format!("{ty} {value}"))).join(", ");
         let values = format!("@values = global [{} x {ty}] [{values}]", self.values.len());
         let declarations: String = self.declarations.iter().map(String::as_str).collect();
         let calls: String =
-            (0..self.operations).map(|it| format!("call void @op{it}()\n")).collect();
+            (0..self.operations).map(|index| format!("call void @op{index}()\n")).collect();
         let main = format!("define i32 @main() {{\n{calls}ret i32 0\n}}");
         format!("{values}\n{PRINTING}{declarations}{functions}{main}\n")
     }
@@ -68,7 +69,7 @@ impl Table {
     /// operands' type as `$`. Operands come from memory, so that LLVM folds nothing.
     fn guarded(&mut self, arity: usize, result: &str, guard: &str, code: &str) {
         let (index, size, ty) = (self.operations, self.values.len(), &self.ty);
-        let [guard, code] = [guard, code].map(|it| it.replace('$', ty));
+        let [guard, code] = [guard, code].map(|template| template.replace('$', ty));
         let (mut loads, mut shows) = (String::new(), String::new());
         for (place, name) in ["%a", "%b", "%c"].into_iter().take(arity).enumerate() {
             loads += &format!(
@@ -122,7 +123,8 @@ impl Table {
     /// Declares an intrinsic and spells a call of it.
     fn call(&mut self, result: &str, name: &str, arguments: &[&str]) -> String {
         let callee = format!("{result} @llvm.{name}.{}", self.suffix);
-        let types = Vec::from_iter(arguments.iter().map(|it| it.split(' ').next().unwrap()));
+        let types =
+            Vec::from_iter(arguments.iter().map(|argument| argument.split(' ').next().unwrap()));
         let declaration = format!("declare {callee}({})\n", types.join(", "));
         self.declarations.insert(declaration.replace('$', &self.ty));
         format!("call {callee}({})", arguments.join(", "))
@@ -136,7 +138,7 @@ impl Table {
     }
 
     fn binary(&mut self, opcodes: &str) {
-        opcodes.split(' ').for_each(|it| self.add(2, "$", &format!("%r = {it} $ %a, %b")));
+        opcodes.split(' ').for_each(|opcode| self.add(2, "$", &format!("%r = {opcode} $ %a, %b")));
     }
 
     /// What integers and their vectors share, and no operand makes undefined.
@@ -189,7 +191,7 @@ fn integer_table(width: u32) -> Table {
     let (ty, min, bits) = (&format!("i{width}"), i128::MIN >> (128 - width), i128::from(width));
     let pattern = 0x1234_5678_9abc_def1_0fed_cba9_8765_4b5d;
     let edges = [0, 1, 2, -1, -3, bits - 1, bits, min, min + 1, !min, 1 << (width / 2), pattern];
-    let edges = BTreeSet::from(edges.map(|it| it << (128 - width) >> (128 - width)));
+    let edges = BTreeSet::from(edges.map(|edge| edge << (128 - width) >> (128 - width)));
     let mut table = Table::new(ty, ty, edges.iter().map(i128::to_string).collect());
     table.total_integer_operations("i1");
     let shiftable = format!("%ok = icmp ule $ %b, {}", width - 1);
@@ -228,7 +230,10 @@ fn integer_table(width: u32) -> Table {
     }
     for other in WIDTHS {
         let casts: &[&str] = if other < width { &["trunc"] } else { &["zext", "sext"] };
-        casts.iter().filter(|_| other != width).for_each(|it| table.cast(it, &format!("i{other}")));
+        casts
+            .iter()
+            .filter(|_| other != width)
+            .for_each(|opcode| table.cast(opcode, &format!("i{other}")));
     }
     for float in ["float", "double"] {
         table.cast("sitofp", float);
@@ -261,7 +266,7 @@ fn float_table(ty: &str) -> Table {
     table.intrinsics("fma", 3, &[]);
     // `fmuladd` may round once or twice, so it is asked only where both agree.
     let [fused, either] =
-        ["fma", "fmuladd"].map(|it| table.call("$", it, &["$ %a", "$ %b", "$ %c"]));
+        ["fma", "fmuladd"].map(|name| table.call("$", name, &["$ %a", "$ %b", "$ %c"]));
     let agree = format!(
         "%once = {fused}
         %product = fmul $ %a, %b
@@ -297,7 +302,8 @@ fn float_table(ty: &str) -> Table {
 
 fn vector_table() -> Table {
     let lanes = [[0, 1, -1, 2], [32767, -32768, 15, 16], [-3, 4660, -32768, 255], [7, 7, -1, 9]];
-    let spell = |lanes: [i16; 4]| format!("<{}>", lanes.map(|it| format!("i16 {it}")).join(", "));
+    let spell =
+        |lanes: [i16; 4]| format!("<{}>", lanes.map(|lane| format!("i16 {lane}")).join(", "));
     let mut table = Table::new("<4 x i16>", "v4i16", lanes.map(spell).into());
     table.total_integer_operations("<4 x i1>");
     table.intrinsics("bswap", 1, &[]);

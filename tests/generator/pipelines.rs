@@ -16,8 +16,8 @@ pub struct Form {
 
 /// The name of a pass, and then the keys of its parameters.
 pub fn words(spelling: &str) -> Vec<&str> {
-    let parts = spelling.split(['<', ';', '>']).filter(|it| !it.is_empty());
-    parts.map(|it| it.split('=').next().unwrap()).collect()
+    let parts = spelling.split(['<', ';', '>']).filter(|part| !part.is_empty());
+    parts.map(|part| part.split('=').next().unwrap()).collect()
 }
 
 impl Form {
@@ -34,7 +34,7 @@ impl Form {
             return Ok((format!("{}<{}>", words[0], region(rng, &function()?)), 2));
         }
         let (count, mut function) = (rng.u64(1..=4), Some(function));
-        let mut parameters = Vec::from_iter(header.map(|it| format!("loop={it}")));
+        let mut parameters = Vec::from_iter(header.map(|name| format!("loop={name}")));
         for &key in &words[1..] {
             parameters.push(match key {
                 "count" => format!("count={count}"),
@@ -57,14 +57,14 @@ impl Form {
 fn value(rng: &mut Rng, function: &str) -> String {
     let tested = |line: &'_ str| {
         let mut markers = ["br i1 %", "select i1 %", "switch i32 %"].into_iter();
-        Some(markers.find_map(|it| line.split_once(it))?.1.split_once(',')?.0.to_string())
+        Some(markers.find_map(|marker| line.split_once(marker))?.1.split_once(',')?.0.to_string())
     };
     let mut names = Vec::from_iter(function.lines().filter_map(tested));
     if rng.u8(..4) > 0 {
-        names.retain(|it| it.starts_with("inv") || it == "sound");
+        names.retain(|name| name.starts_with("inv") || name == "sound");
     }
     let others = ["k", "x", "shaky"].into_iter();
-    names.extend(others.filter(|it| function.contains(&format!(" %{it}"))).map(String::from));
+    names.extend(others.filter(|name| function.contains(&format!(" %{name}"))).map(String::from));
     rng.choice(names).unwrap()
 }
 
@@ -73,7 +73,7 @@ type Edge<'a> = (&'a str, &'a str);
 /// The entry block, and the edges that can be reached from it.
 fn control_flow(function: &str) -> (&str, BTreeSet<Edge<'_>>) {
     let (mut blocks, mut successors) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-    for line in function.lines().skip_while(|it| !it.starts_with("define")).skip(1) {
+    for line in function.lines().skip_while(|line| !line.starts_with("define")).skip(1) {
         match line.split_once(':') {
             Some((label, _)) if !line.starts_with([' ', '!']) => blocks.push(label),
             _ => {
@@ -100,8 +100,8 @@ pub fn is_reducible(function: &str) -> bool {
     loop {
         edges.retain(|(from, to)| from != to);
         let mut entries = BTreeMap::<_, usize>::new();
-        edges.iter().for_each(|it| *entries.entry(it.1).or_default() += 1);
-        let Some(&(above, below)) = edges.iter().find(|it| entries[it.1] == 1) else {
+        edges.iter().for_each(|&(_, to)| *entries.entry(to).or_default() += 1);
+        let Some(&(above, below)) = edges.iter().find(|&&(_, to)| entries[to] == 1) else {
             return edges.is_empty();
         };
         let merged = |block| if block == below { above } else { block };
@@ -112,18 +112,21 @@ pub fn is_reducible(function: &str) -> bool {
 /// Parameters for `clone` that it has no reason to refuse.
 fn region(rng: &mut Rng, function: &str) -> String {
     let (entry, edges) = control_flow(function);
-    let targets = Vec::from_iter(edges.iter().map(|it| it.1));
+    let targets = Vec::from_iter(edges.iter().map(|&(_, to)| to));
     // `cleanup` may have left one block. That cannot be copied, and the refusal is expected.
     let Some(&first) = rng.choice(&targets) else { return format!("blocks={entry}") };
     let (mut blocks, is_scattered) = (BTreeSet::from([first]), rng.u8(..4) == 0);
     for _ in 0..rng.usize(..10) {
-        let onward = edges.iter().filter(|it| is_scattered || blocks.contains(it.0));
-        let onward = Vec::from_iter(onward.map(|it| it.1).filter(|it| !blocks.contains(it)));
+        let onward = edges.iter().filter(|&&(from, _)| is_scattered || blocks.contains(from));
+        let onward =
+            Vec::from_iter(onward.map(|&(_, to)| to).filter(|block| !blocks.contains(block)));
         blocks.extend(rng.choice(onward));
     }
-    let (internal, incoming): (Vec<Edge>, Vec<Edge>) =
-        edges.iter().filter(|it| blocks.contains(it.1)).partition(|it| blocks.contains(it.0));
-    let has_one_entry = incoming.iter().all(|it| it.1 == incoming[0].1);
+    let (internal, incoming): (Vec<Edge>, Vec<Edge>) = edges
+        .iter()
+        .filter(|&&(_, to)| blocks.contains(to))
+        .partition(|&&(from, _)| blocks.contains(from));
+    let has_one_entry = incoming.iter().all(|&(_, to)| to == incoming[0].1);
     let mut parameters = vec![format!("blocks={}", Vec::from_iter(blocks).join("+"))];
     let mut sets = [("incoming", &incoming), ("original", &internal), ("copy", &internal)].map(
         |(key, edges)| {
@@ -137,7 +140,7 @@ fn region(rng: &mut Rng, function: &str) -> String {
             false => sets[0].1.extend(rng.choice(&incoming)),
         }
     }
-    for (key, edges) in sets.into_iter().filter(|it| !it.1.is_empty()) {
+    for (key, edges) in sets.into_iter().filter(|(_, edges)| !edges.is_empty()) {
         let edges = Vec::from_iter(edges.iter().map(|(from, to)| format!("{from}:{to}")));
         parameters.push(format!("{key}={}", edges.join("+")));
     }

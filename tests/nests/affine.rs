@@ -123,11 +123,12 @@ impl Nest {
         let (has_mixed_sizes, has_total) = (rng.u8(..4) == 0, rng.bool());
         let (factor, ty) = (rng.choice([2, 2, 3, 4, 5]).unwrap(), rng.choice(["i32", "i64"]));
         let features = BTreeSet::new();
-        let mut it = Drawer { rng, depth, jammed, is_symbolic, has_mixed_sizes, arrays, features };
-        it.note("three deep", depth == 3);
-        it.note("a loop around the jammed one", jammed > 0);
-        it.note("a running total", has_total);
-        let outermost = it.draw_loop(0);
+        let mut drawer =
+            Drawer { rng, depth, jammed, is_symbolic, has_mixed_sizes, arrays, features };
+        drawer.note("three deep", depth == 3);
+        drawer.note("a loop around the jammed one", jammed > 0);
+        drawer.note("a running total", has_total);
+        let outermost = drawer.draw_loop(0);
         Self {
             outermost,
             jammed,
@@ -135,7 +136,7 @@ impl Nest {
             ty: ty.unwrap(),
             has_total,
             is_symbolic,
-            features: it.features,
+            features: drawer.features,
         }
     }
 }
@@ -154,14 +155,14 @@ impl Drawer {
         let low = Affine { constant: self.rng.i64(-1..3), ..Affine::default() };
         let mut high = low.clone();
         // A bound that followed the jammed loop would make the copies uneven.
-        let followed = (0..level).find(|&it| it != self.jammed);
+        let followed = (0..level).find(|&outer| outer != self.jammed);
         if self.is_symbolic && !self.one_in(4) {
             self.note("a run-time bound", true);
             high.sizes[usize::from(level > 0 && !self.one_in(5))] = 1;
             high.constant = self.rng.i64(-1..=0);
         } else if let Some(followed) = followed.filter(|_| self.one_in(3)) {
             self.note("a triangular loop", true);
-            high.variables = Vec::from_iter((0..level).map(|it| i64::from(it == followed)));
+            high.variables = Vec::from_iter((0..level).map(|outer| i64::from(outer == followed)));
             high.constant += 2;
         } else {
             high.constant += stride * self.rng.i64(1..if level == self.jammed { 8 } else { 5 }) + 1;
@@ -178,8 +179,9 @@ impl Drawer {
     fn body(&mut self, level: usize) -> Vec<Statement> {
         if level + 1 == self.depth {
             let count = self.rng.usize(1..=3);
-            let writes = Vec::from_iter((1..=count).map(|it| self.one_in(4) != (it == count)));
-            return writes.into_iter().map(|it| self.access(level, it)).collect();
+            let writes =
+                Vec::from_iter((1..=count).map(|position| self.one_in(4) != (position == count)));
+            return writes.into_iter().map(|is_write| self.access(level, is_write)).collect();
         }
         let mut body = Vec::new();
         self.perhaps_access(level, "accesses in Fore", &mut body);
@@ -204,7 +206,7 @@ impl Drawer {
     fn access(&mut self, level: usize, writes: bool) -> Statement {
         let array = self.rng.usize(..self.arrays.len());
         let (layout, followed) = self.arrays[array];
-        let [row, column] = followed.map(|it| self.subscript(level, it));
+        let [row, column] = followed.map(|dimension| self.subscript(level, dimension));
         let (offset, bytes) = match self.has_mixed_sizes {
             true => (self.rng.i64(0..4), 1 << self.rng.u8(..5)),
             false => (0, 4),
@@ -224,7 +226,8 @@ impl Drawer {
     /// Mostly one variable and a small offset, as in a stencil.
     fn subscript(&mut self, level: usize, followed: usize) -> Affine {
         let is_wild = self.one_in(4);
-        let factor = |it| if is_wild { self.rng.i64(-2..=2) } else { i64::from(it == followed) };
+        let factor =
+            |level| if is_wild { self.rng.i64(-2..=2) } else { i64::from(level == followed) };
         let variables = Vec::from_iter((0..=level).map(factor));
         let constant = if self.rng.bool() { 0 } else { self.rng.i64(-2..=2) };
         Affine { constant, variables, sizes: [0; 2] }

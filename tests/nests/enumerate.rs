@@ -51,24 +51,26 @@ pub fn is_legal(events: &[Event]) -> bool {
         event.bytes.clone().all(|byte| {
             let others = earlier.entry((event.moment[0], event.array, byte)).or_default();
             others.push(event);
-            !others.iter().any(|it| it.is_swapped_with(event))
+            !others.iter().any(|other| other.is_swapped_with(event))
         })
     })
 }
 
 impl Run<'_> {
-    fn value(&self, it: &Affine) -> i64 {
+    fn value(&self, part: &Affine) -> i64 {
         let terms =
-            it.sizes.iter().zip(&self.sizes).chain(it.variables.iter().zip(&self.variables));
-        it.constant + terms.map(|(factor, value)| factor * value).sum::<i64>()
+            part.sizes.iter().zip(&self.sizes).chain(part.variables.iter().zip(&self.variables));
+        part.constant + terms.map(|(factor, value)| factor * value).sum::<i64>()
     }
 
-    fn run_loop(&mut self, it: &Loop) {
-        let (from, to, level) = (self.value(&it.from), self.value(&it.to), self.variables.len());
-        let runs = |&k: &i64| (to - from - k * it.step) * it.step > 0;
-        let trips = (0..).take_while(|k| runs(k) || *k == 0 && it.test == Test::Bottom).count();
-        let is_constant =
-            [&it.from, &it.to].iter().all(|it| it.sizes == [0; 2] && it.variables.is_empty());
+    fn run_loop(&mut self, part: &Loop) {
+        let (from, to, level) =
+            (self.value(&part.from), self.value(&part.to), self.variables.len());
+        let runs = |&k: &i64| (to - from - k * part.step) * part.step > 0;
+        let trips = (0..).take_while(|k| runs(k) || *k == 0 && part.test == Test::Bottom).count();
+        let is_constant = [&part.from, &part.to]
+            .iter()
+            .all(|affine| affine.sizes == [0; 2] && affine.variables.is_empty());
         let trips = trips as i64;
         let factor = if is_constant { self.nest.factor.min(trips) } else { self.nest.factor };
         for k in 0..trips {
@@ -76,12 +78,12 @@ impl Run<'_> {
                 // Each iteration of the remainder is a group of its own.
                 self.groups += i64::from(k % factor == 0 || k >= trips / factor * factor);
             }
-            self.variables.push(from + k * it.step);
+            self.variables.push(from + k * part.step);
             if level >= self.nest.jammed {
                 self.iteration.push(k);
                 self.moment.push(if level == self.nest.jammed { self.groups } else { k });
             }
-            self.run_body(&it.body);
+            self.run_body(&part.body);
             self.variables.pop();
             self.iteration.pop();
             self.moment.pop();

@@ -23,7 +23,7 @@ fn compile(level: &[&str], may_overlap: bool) -> Verdict<String> {
 /// The header of the function's first loop at this depth, from 1.
 fn header(ir: &str, function: &str, depth: u32) -> Verdict<String> {
     let reply = ask(json!({"op": "loops", "source": ir, "function": function}))?;
-    let found = list(&reply["functions"][0]["loops"]).iter().find(|it| it["depth"] == depth);
+    let found = list(&reply["functions"][0]["loops"]).iter().find(|found| found["depth"] == depth);
     Ok(text(&found.ok_or("there is no such loop")?["header"]).into())
 }
 
@@ -39,7 +39,7 @@ fn opt(ir: &str, (function, depth): (&str, u32), pipeline: &str) -> Verdict<Valu
 fn apply(ir: &str, loops: &[(&str, u32)], pipeline: &str) -> Verdict<String> {
     let output = loops.iter().try_fold(ir.to_string(), |ir, &place| {
         let reply = opt(&ir, place, pipeline)?;
-        let is_applied = list(&reply["results"]).iter().all(|it| it["status"] == "applied");
+        let is_applied = list(&reply["results"]).iter().all(|result| result["status"] == "applied");
         ensure(is_applied, format!("{place:?}: {}", reply["results"]))?;
         Verdict::Ok(text(&reply["output"]).to_string())
     })?;
@@ -51,7 +51,7 @@ fn restrict_kernels_are_jammed() {
     check_all(&LEVELS, |level| {
         let source = compile(level, false)?;
         let expected = llvm::interpret(&source)?;
-        let jobs = [(&KERNELS.map(|it| (it, 1))[..], 4), (&[("matrix_product", 2)], 3)];
+        let jobs = [(&KERNELS.map(|kernel| (kernel, 1))[..], 4), (&[("matrix_product", 2)], 3)];
         jobs.into_iter().try_for_each(|(loops, factor)| {
             let blame = |fault| format!("{level:?}, by {factor}: {fault}");
             let output =
@@ -66,7 +66,7 @@ fn without_restrict_the_fast_version_is_jammed() {
     check_all(&LEVELS[..2], |level| {
         let source = compile(level, true)?;
         // Optimized, the product's `i * p` may wrap around, so no check can bound it.
-        let loops = &KERNELS.map(|it| (it, 1))[usize::from(level[0] != "-O0")..];
+        let loops = &KERNELS.map(|kernel| (kernel, 1))[usize::from(level[0] != "-O0")..];
         for &place in loops {
             let reply = opt(&source, place, "unroll-and-jam")?;
             let reason = &reply["results"][0]["reason"];

@@ -27,21 +27,21 @@ fn sizes_to_enumerate(nest: &Nest) -> Vec<Sizes> {
 
 /// The two iterations that the message names must clash, with the values that it names.
 fn ensure_true_witness(nest: &Nest, message: &str) -> Verdict {
-    let number = |it: &str| it.trim().parse::<i64>().unwrap();
+    let number = |digits: &str| digits.trim().parse::<i64>().unwrap();
     let given = |name: &str| {
         let rest = message.split_once(&format!("`{name}` = "))?.1;
         rest.split([' ', ',']).next().map(number)
     };
     let iterations = message.split("in iteration (").skip(1);
-    let iterations = iterations.map(|it| it.split_once(')').unwrap().0.split(',').map(number));
+    let iterations = iterations.map(|rest| rest.split_once(')').unwrap().0.split(',').map(number));
     let [first, second] = &Vec::from_iter(iterations.map(Vec::from_iter))[..] else {
         return Err(format!("no two iterations are named: {message}"));
     };
     // A value that is not named must not matter, as long as the jammed loop is reached.
-    let sizes = ["%n", "%m"].map(|it| given(it).unwrap_or(9));
+    let sizes = ["%n", "%m"].map(|size| given(size).unwrap_or(9));
     let mut events = events(nest, sizes);
-    events.retain(|it| given(AROUND).is_none_or(|value| it.around == Some(value)));
-    let mut candidates = events.iter().filter(|it| it.iteration == *first);
+    events.retain(|event| given(AROUND).is_none_or(|value| event.around == Some(value)));
+    let mut candidates = events.iter().filter(|event| event.iteration == *first);
     let is_true = candidates.any(|a| {
         events
             .iter()
@@ -56,19 +56,19 @@ fn judge(nest: &Nest, source: &str, totals: &Totals) -> Verdict<Option<String>> 
     let request = json!({"op": "opt", "source": source, "pipeline": pipeline, "verifyEach": true});
     let reply = std::panic::catch_unwind(|| ask(request)).map_err(|_| "it panics")??;
     let (result, sizes) = (&reply["results"][0], sizes_to_enumerate(nest));
-    let is_legal = sizes.iter().all(|&it| is_legal(&events(nest, it)));
+    let is_legal = sizes.iter().all(|&size| is_legal(&events(nest, size)));
     totals.add("nests", 1);
     if result["status"] == "applied" {
         ensure(is_legal, "an illegal nest is jammed")?;
-        ["legal", "jammed"].iter().for_each(|it| totals.add(it, 1));
-        nest.features.iter().for_each(|it| totals.add(&format!("jammed with {it}"), 1));
+        ["legal", "jammed"].iter().for_each(|what| totals.add(what, 1));
+        nest.features.iter().for_each(|feature| totals.add(&format!("jammed with {feature}"), 1));
         totals.add(&format!("jammed by {}", nest.factor), 1);
         return Ok(Some(text(&reply["output"]).into()));
     }
     let (code, message) = (text(&result["reason"]["code"]), text(&result["reason"]["message"]));
     if code == "reversed-dependence" {
         ensure_true_witness(nest, message)?;
-        ["illegal", "shown to be illegal"].iter().for_each(|it| totals.add(it, 1));
+        ["illegal", "shown to be illegal"].iter().for_each(|what| totals.add(what, 1));
         return Ok(None);
     }
     let verdict = if is_legal { "legal" } else { "illegal" };
@@ -82,7 +82,7 @@ fn judge(nest: &Nest, source: &str, totals: &Totals) -> Verdict<Option<String>> 
 fn run(functions: &[(u64, &str)]) -> Verdict<String> {
     let call = |(seed, _): &(u64, &str)| format!("  call void @run(ptr @f{seed}, i64 {seed})\n");
     let calls: String = functions.iter().map(call).collect();
-    let definitions: String = functions.iter().map(|it| it.1).collect();
+    let definitions: String = functions.iter().map(|&(_, definition)| definition).collect();
     llvm::interpret(&format!(
         "{}{definitions}define i32 @main() {{\n{calls}  ret i32 0\n}}\n",
         *HARNESS
@@ -100,16 +100,17 @@ fn try_batch(seeds: &[u64], totals: &Totals) -> Verdict {
             std::fs::write(&path, &source).unwrap();
         }
         match verdict {
-            Ok(output) => jammed.extend(output.map(|it| (seed, [source, it]))),
-            Err(it) => {
-                faults.push(format!("LOOPSCOPE_SEED={seed}, {path} by {}: {it}", nest.factor))
+            Ok(output) => jammed.extend(output.map(|after| (seed, [source, after]))),
+            Err(fault) => {
+                faults.push(format!("LOOPSCOPE_SEED={seed}, {path} by {}: {fault}", nest.factor))
             }
         }
     }
-    let [before, after] =
-        [0, 1].map(|side| Vec::from_iter(jammed.iter().map(|it| (it.0, it.1[side].as_str()))));
+    let [before, after] = [0, 1].map(|side| {
+        Vec::from_iter(jammed.iter().map(|(seed, sides)| (*seed, sides[side].as_str())))
+    });
     if !jammed.is_empty() {
-        llvm::verify(&String::from_iter(after.iter().map(|it| it.1)))?;
+        llvm::verify(&String::from_iter(after.iter().map(|&(_, definition)| definition)))?;
         faults.extend(ensure_same(&run(&before)?, &run(&after)?, "it computes other bits").err());
     }
     ensure(faults.is_empty(), faults.join("\n"))
@@ -128,9 +129,11 @@ fn legal_nests_are_jammed_and_illegal_ones_have_a_witness() {
     }
     totals.assert_share("jammed", 95, "legal");
     totals.assert_share("shown to be illegal", 90, "illegal");
-    ["legal", "illegal"].iter().for_each(|it| totals.assert_share(it, 30, "nests"));
-    FEATURES.iter().for_each(|it| totals.assert_share(&format!("jammed with {it}"), 2, "jammed"));
-    (2..=5).for_each(|it| totals.assert_share(&format!("jammed by {it}"), 10, "jammed"));
+    ["legal", "illegal"].iter().for_each(|what| totals.assert_share(what, 30, "nests"));
+    FEATURES
+        .iter()
+        .for_each(|feature| totals.assert_share(&format!("jammed with {feature}"), 2, "jammed"));
+    (2..=5).for_each(|count| totals.assert_share(&format!("jammed by {count}"), 10, "jammed"));
 }
 
 /// Their subscripts mix three counters with large factors, which makes shadows of no use.

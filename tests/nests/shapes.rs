@@ -143,7 +143,13 @@ fn in_ssa_form(nest: &'static str, options: &[&str]) -> Verdict<String> {
 }
 
 static MODULE: LazyLock<String> = LazyLock::new(|| {
-    compile(JAMMED.iter().map(|it| (it.0, it.3)).chain(REFUSED.iter().map(|it| (it.0, it.2))), &[])
+    compile(
+        JAMMED
+            .iter()
+            .map(|&(name, _, _, source)| (name, source))
+            .chain(REFUSED.iter().map(|&(name, _, source)| (name, source))),
+        &[],
+    )
 });
 
 fn opt(source: &str, function: &str, pipeline: &str) -> Verdict<Value> {
@@ -180,7 +186,8 @@ fn each_refusal_has_its_class_and_code() {
     check_all(&REFUSED, |&(name, expected, _)| {
         let reply = opt(&MODULE, name, "unroll-and-jam")?;
         let reason = &reply["results"][0]["reason"];
-        let found = ["class", "code"].map(|it| reason[it].as_str().unwrap_or("none")).join(" ");
+        let found =
+            ["class", "code"].map(|field| reason[field].as_str().unwrap_or("none")).join(" ");
         ensure(found == expected, format!("{name}: {reason}"))
     });
 }
@@ -217,9 +224,10 @@ fn the_steps_come_in_order_and_show_the_distances() -> Verdict {
         let traced = call(
             json!({"api": 1, "op": "trace", "source": *MODULE, "function": function, "pipeline": pipeline}),
         );
-        let phases =
-            Vec::from_iter(list(&traced["steps"]).iter().map(|it| text(&it["phase"]).to_string()));
-        let step = phases.iter().position(|it| it == "check-dependences");
+        let phases = Vec::from_iter(
+            list(&traced["steps"]).iter().map(|step| text(&step["phase"]).to_string()),
+        );
+        let step = phases.iter().position(|phase| phase == "check-dependences");
         let step = call(json!({"api": 1, "op": "step", "trace": traced["trace"], "step": step}));
         (phases, format!("{traced}{step}"))
     };
@@ -233,7 +241,10 @@ fn the_steps_come_in_order_and_show_the_distances() -> Verdict {
         "gather-phis",
         "drop-outer-loop",
     ];
-    ensure(expected.iter().all(|it| later.any(|phase| phase == it)), format!("{phases:?}"))?;
+    ensure(
+        expected.iter().all(|wanted| later.any(|phase| phase == wanted)),
+        format!("{phases:?}"),
+    )?;
     ensure(
         shown.contains(r#""vector":["<","0"]"#),
         "`line[j]` is not carried by the outer loop alone",
@@ -248,11 +259,12 @@ fn the_steps_come_in_order_and_show_the_distances() -> Verdict {
 fn forcing_an_illegal_nest_makes_check_show_the_cell() -> Verdict {
     let options = ["--function", "stencil", "--loop", "for.cond", "--force"];
     let (finished, _) = support::opt(&MODULE, "unroll-and-jam", &options);
-    let [before, after] = [MODULE.clone(), finished.output()?].map(|it| {
+    let [before, after] = [MODULE.clone(), finished.output()?].map(|module| {
         let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, it).map(|()| file).unwrap()
+        std::fs::write(&file, module).map(|()| file).unwrap()
     });
-    let [before, after] = [&before, &after].map(|it| it.path().to_str().unwrap());
+    let [before, after] =
+        [&before, &after].map(|named_temp_file| named_temp_file.path().to_str().unwrap());
     let finished = run(LOOPSCOPE, &["check", before, after, "--function", "stencil"], "");
     // `grid[2][0]` is computed from `grid[1][1]`, before that is written.
     let shows_cell = finished.stdout.contains("grid[2][0] is ");

@@ -128,7 +128,7 @@ fn in_llvm_ir_the_remedy_checks_the_rows() {
         let again = ask(
             json!({"op": "opt", "source": versioned["output"], "function": "f", "pipeline": "unroll-and-jam"}),
         )?;
-        let applied = list(&again["results"]).iter().filter(|it| it["status"] == "applied");
+        let applied = list(&again["results"]).iter().filter(|result| result["status"] == "applied");
         ensure(applied.count() == 1, again["results"].to_string())
     });
 }

@@ -62,10 +62,11 @@ impl Writer<'_> {
         self.value(format!("{opcode} nsw {} {a}, {b}", self.nest.ty))
     }
 
-    fn affine(&mut self, it: &Affine) -> String {
+    fn affine(&mut self, part: &Affine) -> String {
         let names = ["%n".into(), "%m".into()].into_iter().chain(self.variables.clone());
-        let terms = it.sizes.iter().chain(&it.variables).zip(names).filter(|it| *it.0 != 0);
-        terms.fold(it.constant.to_string(), |sum, (factor, name)| {
+        let terms =
+            part.sizes.iter().chain(&part.variables).zip(names).filter(|&(factor, _)| *factor != 0);
+        terms.fold(part.constant.to_string(), |sum, (factor, name)| {
             let term = self.arithmetic("mul", &name, &factor.to_string());
             self.arithmetic("add", &term, &sum)
         })
@@ -82,36 +83,36 @@ impl Writer<'_> {
         self.emit(format!("store i64 {new}, ptr {variable}"));
     }
 
-    fn write_loop(&mut self, it: &Loop) {
+    fn write_loop(&mut self, part: &Loop) {
         let (ty, level) = (self.nest.ty, self.variables.len());
         let is_jammed = level == self.nest.jammed;
         let header = if is_jammed { JAMMED.into() } else { self.name("loop") };
         let variable = if level < self.nest.jammed { AROUND.into() } else { self.name("%i") };
         let [before, body, latch, exit] =
-            ["before", "body", "latch", "exit"].map(|it| format!("{header}.{it}"));
-        let (from, to, next) = (self.affine(&it.from), self.affine(&it.to), self.name("%next"));
+            ["before", "body", "latch", "exit"].map(|part| format!("{header}.{part}"));
+        let (from, to, next) = (self.affine(&part.from), self.affine(&part.to), self.name("%next"));
         let test = |writer: &mut Self, value: &str, stay: &str| {
-            let predicate = if it.step > 0 { "slt" } else { "sgt" };
+            let predicate = if part.step > 0 { "slt" } else { "sgt" };
             let holds = writer.value(format!("icmp {predicate} {ty} {value}, {to}"));
             writer.emit(format!("br i1 {holds}, label %{stay}, label %{exit}"));
         };
-        match it.test {
+        match part.test {
             Test::Guarded => test(self, &from, &before),
             _ => self.emit(format!("br label %{before}")),
         }
         self.begin(&before);
         self.jump_to(&header);
         self.emit(format!("{variable} = phi {ty} [ {from}, %{before} ], [ {next}, %{latch} ]"));
-        if it.test == Test::Top {
+        if part.test == Test::Top {
             test(self, &variable, &body);
             self.begin(&body);
         }
         self.variables.push(variable.clone());
-        self.write_body(&it.body, is_jammed);
+        self.write_body(&part.body, is_jammed);
         self.variables.pop();
         self.jump_to(&latch);
-        self.emit(format!("{next} = add nsw {ty} {variable}, {}", it.step));
-        match it.test {
+        self.emit(format!("{next} = add nsw {ty} {variable}, {}", part.step));
+        match part.test {
             Test::Top => self.emit(format!("br label %{header}")),
             _ => test(self, &next, &header),
         }
@@ -130,7 +131,7 @@ impl Writer<'_> {
                 Statement::Access(access, None) => self.write_access(access),
                 Statement::Access(access, Some(condition)) => {
                     let ([then, join], value) =
-                        (["then", "join"].map(|it| self.name(it)), self.affine(condition));
+                        (["then", "join"].map(|part| self.name(part)), self.affine(condition));
                     let holds = self.value(format!("icmp sge {} {value}, 0", self.nest.ty));
                     self.emit(format!("br i1 {holds}, label %{then}, label %{join}"));
                     self.begin(&then);
@@ -158,7 +159,7 @@ impl Writer<'_> {
             Layout::Grid => (format!("[{ROW} x i32]"), vec![row, column]),
         };
         let indices: String =
-            indices.into_iter().map(|it| format!(", i64 {}", self.widened(it))).collect();
+            indices.into_iter().map(|index| format!(", i64 {}", self.widened(index))).collect();
         let cell = self.value(format!("getelementptr {element}, ptr %a{}{indices}", access.array));
         self.value(format!("getelementptr i8, ptr {cell}, i64 {}", access.offset))
     }

@@ -80,15 +80,15 @@ fn each_paste_is_mended_and_each_repair_is_listed() {
             let made = Vec::from_iter(
                 list(&reply["repairs"])
                     .iter()
-                    .map(|it| format!("{} {}", text(&it["code"]), it["line"])),
+                    .map(|repair| format!("{} {}", text(&repair["code"]), repair["line"])),
             );
             ensure(
                 made == *repairs && reply["results"][0]["status"] == "applied",
                 format!("{made:?}"),
             )?;
             let output = text(&reply["output"]);
-            pieces.iter().try_for_each(|it| {
-                ensure(output.contains(it), format!("no `{it}` in\n{output}"))
+            pieces.iter().try_for_each(|piece| {
+                ensure(output.contains(piece), format!("no `{piece}` in\n{output}"))
             })?;
             llvm::verify(output).map(drop)
         };
@@ -135,8 +135,8 @@ fn real_output_with_its_surroundings_removed() {
         let demangled = run("llvm-cxxfilt-22", &[], &filtered).output()?;
         let start = ir.find("\ndefine ").unwrap();
         let lone = &ir[start..start + ir[start..].find("\n}\n").unwrap() + 3];
-        [&filtered, &demangled, lone].into_iter().try_for_each(|it| {
-            let reply = ask(json!({"op": "opt", "source": it, "pipeline": "peel"}))?;
+        [&filtered, &demangled, lone].into_iter().try_for_each(|paste| {
+            let reply = ask(json!({"op": "opt", "source": paste, "pipeline": "peel"}))?;
             llvm::verify(text(&reply["output"])).map(drop)
         })
     });
@@ -189,14 +189,17 @@ fn saved_in_any_way_it_gives_the_clean_files_result() {
         let files = texts.map(|(name, text)| (name, text.into_bytes())).into_iter().chain([
             ("UTF-16LE", utf16().flat_map(u16::to_le_bytes).collect()),
             ("UTF-16BE", utf16().flat_map(u16::to_be_bytes).collect()),
-            ("Latin-1", clean.replace("Sum", "Sum caf\u{e9}").chars().map(|it| it as u8).collect()),
+            (
+                "Latin-1",
+                clean.replace("Sum", "Sum caf\u{e9}").chars().map(|letter| letter as u8).collect(),
+            ),
         ]);
         rows.extend(files.map(|(name, bytes)| (name, bytes, expected.clone())));
     }
     check_all(&rows, |(name, bytes, expected)| {
         ensure_same(
             expected,
-            &peel_file(bytes).output().map_err(|it| format!("{name}: {it}"))?,
+            &peel_file(bytes).output().map_err(|fault| format!("{name}: {fault}"))?,
             name,
         )
     });

@@ -67,7 +67,7 @@ fn a_triple_implies_its_layout() {
 fn an_intrinsic_has_its_attributes_even_if_none_is_written() -> Verdict {
     let source = include_str!("cases/implicit-convergent.ll");
     let (_, report) = transform(source, "unswitch")?;
-    assert_eq!(report.results[0].reason.as_ref().map(|it| &*it.code), Some("convergent"));
+    assert_eq!(report.results[0].reason.as_ref().map(|reason| &*reason.code), Some("convergent"));
     let without_barrier = source.replace("  call void @llvm.amdgcn.s.barrier()\n", "");
     assert_eq!(transform(&without_barrier, "unswitch")?.1.count("applied"), 1);
     Ok(())

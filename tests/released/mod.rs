@@ -22,7 +22,8 @@ fn a_stored_number_names_the_step_that_it_did() {
 
             let trace =
                 ask(json!({"op": "trace", "source": program["source"], "pipeline": pipeline}))?;
-            let numbered = list(&trace["steps"]).iter().filter(|it| !it["storedNumber"].is_null());
+            let numbered =
+                list(&trace["steps"]).iter().filter(|step| !step["storedNumber"].is_null());
             let now = numbered.map(|step| {
                 let header = &trace["results"][step["result"].as_u64().unwrap() as usize]["loop"];
                 format!(
@@ -44,7 +45,7 @@ fn each_step_has_a_name_of_its_own() {
     let trace =
         ask(json!({"op": "trace", "source": source, "pipeline": "peel,unswitch<loop=for.cond2>"}))
             .unwrap();
-    let mut names = Vec::from_iter(list(&trace["steps"]).iter().map(|it| text(&it["name"])));
+    let mut names = Vec::from_iter(list(&trace["steps"]).iter().map(|step| text(&step["name"])));
     for name in
         ["1:lower@for.cond2", "1:verify@for.cond", "2:rank-candidates", "2:rank-candidates.2"]
     {

@@ -51,7 +51,8 @@ fn a_truncated_binary_is_rejected() {
     let end = binary.len();
     let in_words = [4, 12, end - 12, end - 1].map(|length| (length, "at byte"));
     check_all(&[&in_words[..], &[(end - 4, "OpFunctionEnd")]].concat(), |&(length, hint)| {
-        ensure_rejected(&binary[..length], &[hint]).map_err(|it| format!("{length} bytes: {it}"))
+        ensure_rejected(&binary[..length], &[hint])
+            .map_err(|fault| format!("{length} bytes: {fault}"))
     });
 }
 
@@ -79,7 +80,7 @@ fn mutate_text(rng: &mut Rng, source: &str) -> Vec<u8> {
         2 => drop(lines[here].remove(word)),
         3 => lines[here][word] = rng.choice(["0", "-1", "4294967295", "\"", "%", "%0"]).unwrap(),
         _ => {
-            let is_alike = |it: &&str| it.get(..1) == lines[here][word].get(..1);
+            let is_alike = |other: &&str| other.get(..1) == lines[here][word].get(..1);
             let alike = Vec::from_iter(lines[from..].concat().into_iter().filter(is_alike));
             lines[here][word] = rng.choice(alike).unwrap();
         }

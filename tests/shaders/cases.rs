@@ -59,7 +59,7 @@ impl Case {
     /// The rows of the table whose turn it is.
     fn other_pipelines(&self) -> Vec<String> {
         let rows = match corpus::is_long_mode() {
-            true => Vec::from_iter(PIPELINES.iter().map(|it| it.0)),
+            true => Vec::from_iter(PIPELINES.iter().map(|&(pipeline, _)| pipeline)),
             false => pipelines::for_turn(self.name.bytes().map(u64::from).sum()).collect(),
         };
         rows.iter().filter_map(|row| pipelines::fill_in(row, &self.source)).collect()
@@ -69,13 +69,17 @@ impl Case {
     fn attempt(&self, pipeline: &str, as_text: bool) -> Verdict<Vec<u8>> {
         let input = if as_text { self.source.as_bytes() } else { &self.binary };
         let output = transform(input, pipeline, &self.target)?;
-        if COPYING.contains(&pipeline) || self.own_pipelines().any(|it| it == pipeline) {
+        if COPYING.contains(&pipeline) || self.own_pipelines().any(|own| own == pipeline) {
             let is_applied = output.report.count("applied") > 0;
             ensure(is_applied, format!("{:?}", output.report))?;
             output.report.ensure_refusals_among(&[])?;
         }
-        let mut reasons = output.report.results.iter().filter_map(|it| it.reason.as_ref());
-        ensure(reasons.all(|it| it.code != "unstructured"), format!("{:?}", output.report))?;
+        let mut reasons =
+            output.report.results.iter().filter_map(|outcome| outcome.reason.as_ref());
+        ensure(
+            reasons.all(|reason| reason.code != "unstructured"),
+            format!("{:?}", output.report),
+        )?;
         if !self.says("; run: no") {
             let reply = engine::check(&self.source, &output.text()?, 16)?;
             ensure(reply["verdict"] == "no-difference", reply["functions"].to_string())?;
@@ -111,13 +115,13 @@ fn instructions(binary: &[u8]) -> Verdict<Vec<Vec<String>>> {
 }
 
 fn has(instruction: &[String], word: &str) -> bool {
-    instruction.iter().any(|it| it == word)
+    instruction.iter().any(|own| own == word)
 }
 
 pub fn check_cases(check: impl Fn(&Case) -> Verdict + Sync) {
     let paths = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
     let names =
-        Vec::from_iter(paths.map(|it| it.file_stem().unwrap().to_string_lossy().into_owned()));
+        Vec::from_iter(paths.map(|path| path.file_stem().unwrap().to_string_lossy().into_owned()));
     check_all(&names, |name| {
         let case = Case::read(name);
         check(&case).map_err(|fault| format!("{}: {fault}", case.name))
@@ -148,7 +152,7 @@ fn every_pipeline_keeps_every_case_valid_and_equivalent() {
         let binaries = Vec::from_iter(on_mesa.iter().map(Vec::as_slice));
         let buffers = vulkan::dispatch(&binaries, &[round], INVOCATIONS)?;
         ensure(buffers[0].iter().any(|&word| word != 0), "it writes nothing")?;
-        ensure(buffers.iter().all(|it| *it == buffers[0]), format!("on Mesa: {buffers:?}"))
+        ensure(buffers.iter().all(|buffer| *buffer == buffers[0]), format!("on Mesa: {buffers:?}"))
     });
 }
 
@@ -158,7 +162,8 @@ fn reading_and_writing_change_nothing() {
         let written = transform(&case.binary, "", &case.target)?.written;
         ensure(written == case.binary, "the binary changed")?;
         let printed = transform(case.source.as_bytes(), "", &case.target)?.binary;
-        let [before, after] = [&case.binary, &printed].map(|it| khronos::disassemble(it, &[]));
+        let [before, after] =
+            [&case.binary, &printed].map(|binary| khronos::disassemble(binary, &[]));
         ensure_same(&before?, &after?, "the text changed")
     });
 }
@@ -167,11 +172,11 @@ fn reading_and_writing_change_nothing() {
 fn copies_inherit_decorations() -> Verdict {
     for module in Case::read("decorations").outputs("peel<count=1>,unroll<count=2>")? {
         let is_direct =
-            |id: &str, what: &str| module.iter().any(|it| *it == ["OpDecorate", id, what]);
-        let groups = module.iter().filter(|it| it[0] == "OpGroupDecorate");
+            |id: &str, what: &str| module.iter().any(|line| *line == ["OpDecorate", id, what]);
+        let groups = module.iter().filter(|line| line[0] == "OpGroupDecorate");
         let is_decorated = |id: &str, what: &str| {
             is_direct(id, what)
-                || groups.clone().any(|it| has(&it[2..], id) && is_direct(&it[1], what))
+                || groups.clone().any(|group| has(&group[2..], id) && is_direct(&group[1], what))
         };
         for (opcode, expected) in [
             ("OpFMul", [true, false]),
@@ -179,9 +184,9 @@ fn copies_inherit_decorations() -> Verdict {
             ("OpFAdd", [true, true]),
             ("OpConvertSToF", [false, false]),
         ] {
-            let copies = module.iter().filter(|it| has(it, opcode));
-            let found = copies.map(|it| {
-                ["NoContraction", "RelaxedPrecision"].map(|what| is_decorated(&it[0], what))
+            let copies = module.iter().filter(|line| has(line, opcode));
+            let found = copies.map(|copy| {
+                ["NoContraction", "RelaxedPrecision"].map(|what| is_decorated(&copy[0], what))
             });
             let found = Vec::from_iter(found);
             ensure(found == [expected; 3], format!("the copies of {opcode} have {found:?}"))?;
@@ -194,9 +199,9 @@ fn copies_inherit_decorations() -> Verdict {
 fn names_and_lines_survive() -> Verdict {
     for module in Case::read("decorations").outputs("peel<count=1>,unroll<count=2>")? {
         for (name, opcode) in [("\"product\"", "OpFMul"), ("\\\"header\\\"\"", "OpLabel")] {
-            let naming = module.iter().find(|it| it[0] == "OpName" && has(it, name));
+            let naming = module.iter().find(|line| line[0] == "OpName" && has(line, name));
             let id = &naming.ok_or(format!("the name {name} is gone"))?[1];
-            let is_right = module.iter().any(|it| it[0] == *id && has(it, opcode));
+            let is_right = module.iter().any(|line| line[0] == *id && has(line, opcode));
             ensure(is_right, format!("{name} names no {opcode}"))?;
         }
         let (mut line, mut lines) = ("none", Vec::new());
@@ -205,7 +210,7 @@ fn names_and_lines_survive() -> Verdict {
                 line = &instruction[2];
             } else if has(instruction, "OpNoLine") || has(instruction, "OpLabel") {
                 line = "none";
-            } else if ["OpFMul", "OpFSub", "OpIAdd"].iter().any(|it| has(instruction, it)) {
+            } else if ["OpFMul", "OpFSub", "OpIAdd"].iter().any(|opcode| has(instruction, opcode)) {
                 lines.push(line);
             }
         }
@@ -219,9 +224,10 @@ fn unusual_instructions_are_copied_with_their_literals_and_their_own_operands() 
     let case = Case::read("unusual-instructions");
     let original = instructions(&case.binary)?;
     let shapes = |module: &[Vec<String>], opcode| {
-        let shape =
-            |it: &Vec<String>| Vec::from_iter(it.iter().filter(|it| !it.starts_with('%')).cloned());
-        let mut shapes = Vec::from_iter(module.iter().filter(|it| has(it, opcode)).map(shape));
+        let shape = |line: &Vec<String>| {
+            Vec::from_iter(line.iter().filter(|word| !word.starts_with('%')).cloned())
+        };
+        let mut shapes = Vec::from_iter(module.iter().filter(|line| has(line, opcode)).map(shape));
         shapes.sort();
         shapes
     };
@@ -236,13 +242,14 @@ fn unusual_instructions_are_copied_with_their_literals_and_their_own_operands() 
             )?;
         }
         let switches = shapes(&module, "OpSwitch");
-        let cases = switches.iter().filter(|it| **it == ["OpSwitch", "40", "4294967337", "-1"]);
+        let cases =
+            switches.iter().filter(|switch| **switch == ["OpSwitch", "40", "4294967337", "-1"]);
         ensure(cases.count() == 2, format!("the switches are {switches:?}"))?;
         // The original's operand would dominate the copy too, so the validator cannot tell.
         for (opcode, from_end) in [(copied[0], 1), (copied[1], 2), (copied[2], 1), ("OpExtInst", 1)]
         {
-            let users = Vec::from_iter(module.iter().filter(|it| has(it, opcode)));
-            let used: HashSet<_> = users.iter().map(|it| &it[it.len() - from_end]).collect();
+            let users = Vec::from_iter(module.iter().filter(|user| has(user, opcode)));
+            let used: HashSet<_> = users.iter().map(|line| &line[line.len() - from_end]).collect();
             ensure(used.len() == users.len(), format!("two copies of {opcode} share an operand"))?;
         }
     }
@@ -253,8 +260,9 @@ fn unusual_instructions_are_copied_with_their_literals_and_their_own_operands() 
 fn the_bound_is_one_past_the_highest_id() -> Verdict {
     let case = Case::read("body-phis");
     let binary = transform(&case.binary, "peel<count=2>,unroll<count=3>", &case.target)?.binary;
-    let ids =
-        instructions(&binary)?.into_iter().filter_map(|it| it[0].strip_prefix('%')?.parse().ok());
+    let ids = instructions(&binary)?
+        .into_iter()
+        .filter_map(|word| word[0].strip_prefix('%')?.parse().ok());
     let highest: u32 = ids.max().unwrap();
     let bound = u32::from_le_bytes(binary[12..16].try_into().unwrap());
     ensure(bound == highest + 1, format!("the bound is {bound}, and the highest id {highest}"))
@@ -263,8 +271,9 @@ fn the_bound_is_one_past_the_highest_id() -> Verdict {
 #[test]
 fn a_big_endian_binary_means_the_same() -> Verdict {
     let case = Case::read("decorations");
-    let swap =
-        |bytes: &[u8]| Vec::from_iter(bytes.chunks(4).flat_map(|it| it.iter().rev().copied()));
+    let swap = |bytes: &[u8]| {
+        Vec::from_iter(bytes.chunks(4).flat_map(|fault| fault.iter().rev().copied()))
+    };
     let after = |binary: &[u8], pipeline| {
         let (input, output) = (Scratch::new(binary), Scratch::new(""));
         let arguments = ["opt", input.path(), "-o", output.path(), "-p", pipeline];

@@ -23,7 +23,9 @@ impl Subject<'_> {
     fn try_clone(&self, pipeline: &str, is_reducible: bool, totals: &Totals) -> Verdict {
         let output = engine::transform_in_process(self.assembly, pipeline, self.target)?;
         totals.add("tried", 1);
-        if let Some(reason) = output.report.results.iter().find_map(|it| it.reason.as_ref()) {
+        if let Some(reason) =
+            output.report.results.iter().find_map(|outcome| outcome.reason.as_ref())
+        {
             totals.add(&format!("refused as {}", reason.code), 1);
             if !is_reducible && reason.message.ends_with(ONE_ENTRY) {
                 return Ok(());
@@ -45,7 +47,8 @@ impl Subject<'_> {
         (0..if corpus::is_long_mode() { 20 } else { 2 }).try_for_each(|_| {
             let clone = RandomClone::new(&listing, rng);
             let pipeline = clone.pipeline() + if rng.u8(..3) == 0 { ",cleanup" } else { "" };
-            self.try_clone(&pipeline, clone.is_reducible(), totals).map_err(|it| (pipeline, it))
+            self.try_clone(&pipeline, clone.is_reducible(), totals)
+                .map_err(|binary| (pipeline, binary))
         })
     }
 }

@@ -47,7 +47,7 @@ fn ensure_round_trip(input: &[u8], target: &str) -> Verdict {
     }
     // spirv-as numbers ids as it meets them, so this ignores only their spelling.
     let before = khronos::assemble(&String::from_utf8_lossy(input), target)?;
-    let [before, after] = [&before, &output.binary].map(|it| khronos::disassemble(it, &[]));
+    let [before, after] = [&before, &output.binary].map(|text| khronos::disassemble(text, &[]));
     ensure_same(&before?, &after?, "reading and printing changed the module")
 }
 
@@ -65,12 +65,12 @@ fn try_pipeline(
     totals.add(&format!("{pipeline}: results"), results.len() as u64);
     totals.add(&format!("{pipeline}: applied"), applied as u64);
     totals.add(&format!("{pipeline}: loop merges"), before.matches("OpLoopMerge").count() as u64);
-    for reason in results.iter().filter_map(|it| it.reason.as_ref()) {
+    for reason in results.iter().filter_map(|outcome| outcome.reason.as_ref()) {
         totals.add(&format!("{pipeline}: refused as {}", reason.code), 1);
     }
     let after = output.text()?;
     if applied == 0 {
-        let [before, after] = [before, &after].map(|it| it.matches(" Op").count());
+        let [before, after] = [before, &after].map(|feature| feature.matches(" Op").count());
         return ensure(before == after, "nothing was applied, but the module changed").map(|()| 0);
     }
     let reply = engine::check(before, &after, INPUTS)?;
@@ -85,7 +85,7 @@ fn try_pipeline(
 }
 
 fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
-    sample.shader.features.iter().for_each(|it| totals.add(&format!("shaders with {it}"), 1));
+    sample.shader.features.iter().for_each(|what| totals.add(&format!("shaders with {what}"), 1));
     for (index, form) in sample.forms.iter().enumerate() {
         let encoding = Encoding::ALL[(sample.seed as usize / 3 + index) % 3];
         let input = encoding.encode(&form.binary)?;
@@ -117,7 +117,7 @@ fn every_pipeline_keeps_every_form_valid_and_equivalent() {
         assert!(totals.get(&format!("shaders with {feature}")) > 0, "no shader has: {feature}");
     }
     for &(pipeline, percent) in PIPELINES {
-        let [applied, results] = ["applied", "results"].map(|it| format!("{pipeline}: {it}"));
+        let [applied, results] = ["applied", "results"].map(|part| format!("{pipeline}: {part}"));
         totals.assert_share(&applied, percent, &results);
         for form in ["glslang", "ssa"] {
             let is_due = percent > 0 && !IDLE.contains(&(pipeline, form));
@@ -132,7 +132,7 @@ fn every_pipeline_keeps_every_form_valid_and_equivalent() {
 
 /// The name of a pass and the keys of its parameters.
 fn form_of(stage: &str) -> Vec<&str> {
-    stage.split_terminator(['<', ';', '>']).map(|it| it.split('=').next().unwrap()).collect()
+    stage.split_terminator(['<', ';', '>']).map(|form| form.split('=').next().unwrap()).collect()
 }
 
 #[test]
@@ -141,8 +141,10 @@ fn every_form_of_every_pass_is_in_the_table_of_pipelines() -> Verdict {
     let reply = ask(serde_json::json!({"op": "passes"}))?;
     // It has a suite of its own.
     let passes = list(&reply["passes"]).iter().filter(|pass| pass["name"] != "clone");
-    let mut forms = passes.flat_map(|pass| list(&pass["forms"])).map(|it| text(&it["spelling"]));
-    forms.try_for_each(|it| ensure(tested.contains(&form_of(it)), format!("no row is `{it}`")))
+    let mut forms =
+        passes.flat_map(|pass| list(&pass["forms"])).map(|spelling| text(&spelling["spelling"]));
+    forms
+        .try_for_each(|text| ensure(tested.contains(&form_of(text)), format!("no row is `{text}`")))
 }
 
 /// So few inputs would be worthless if a fault in such a shader seldom showed.

@@ -62,7 +62,7 @@ fn an_access_stays_under_its_guard_unless_it_is_in_bounds() -> Verdict {
     // `n` and `k` are loaded before the loop in any case.
     let hoisted_loads = |source: &str| {
         before_the_loop(&from_glsl(source, "mem2reg,licm")?)
-            .map(|it| it.matches("OpLoad").count() - 2)
+            .map(|id| id.matches("OpLoad").count() - 2)
     };
     assert_eq!(hoisted_loads(source)?, 0);
     assert_eq!(hoisted_loads(&source.replace("sh[kk]", "sh[3]"))?, 1);

@@ -51,7 +51,7 @@ impl<'a> Listing<'a> {
     /// A loop's header, and a value made of uniforms that a branch in that loop chooses by.
     pub fn uniform_in_a_loop(&self) -> Option<(&'a str, &'a str)> {
         self.loops().find_map(|blocks| {
-            let mut conditions = blocks.iter().filter_map(|it| it.condition);
+            let mut conditions = blocks.iter().filter_map(|block| block.condition);
             let is_wanted = |id: &&str| !self.is_constant(id) && self.is_uniform(id);
             Some((blocks[0].label, conditions.find(is_wanted)?))
         })
@@ -63,10 +63,13 @@ impl<'a> Listing<'a> {
 
     /// The blocks of each loop, the header first.
     pub fn loops(&self) -> impl Iterator<Item = Vec<&Block<'a>>> {
-        let tails = self.functions.iter().flat_map(|it| (0..it.len()).map(|start| &it[start..]));
+        let tails = self
+            .functions
+            .iter()
+            .flat_map(|blocks| (0..blocks.len()).map(|start| &blocks[start..]));
         let constructs = tails.filter_map(|tail| {
             let merge = tail[0].loop_merge?;
-            Some(&tail[..tail.iter().position(|it| it.label == merge)?])
+            Some(&tail[..tail.iter().position(|block| block.label == merge)?])
         });
         constructs.map(on_the_way_round).filter(|blocks| !blocks.is_empty())
     }
@@ -81,7 +84,7 @@ impl<'a> Listing<'a> {
             Some(["OpPhi" | "OpFunctionCall" | "OpFunctionParameter" | "OpUndef", ..]) => false,
             // A division could be by zero, so it may not move out from under a branch.
             Some(["OpSDiv" | "OpSMod", ..]) => false,
-            Some([_, _, operands @ ..]) => ids(operands).all(|it| self.is_uniform(it)),
+            Some([_, _, operands @ ..]) => ids(operands).all(|id| self.is_uniform(id)),
             _ => false,
         }
     }
@@ -95,7 +98,7 @@ fn ids<'a>(words: &[&'a str]) -> impl Iterator<Item = &'a str> {
 pub fn reachable<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<&'b Block<'a>> {
     let mut reached = vec![&blocks[0]];
     for block in &blocks[1..] {
-        if reached.iter().any(|it| it.successors.contains(&block.label)) {
+        if reached.iter().any(|earlier| earlier.successors.contains(&block.label)) {
             reached.push(block);
         }
     }
@@ -105,10 +108,11 @@ pub fn reachable<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<&'b Block<'a>> {
 /// Those of `blocks` that the first leads to, and that lead back to it.
 fn on_the_way_round<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<&'b Block<'a>> {
     let (mut round, mut returning) = (reachable(blocks), vec![blocks[0].label]);
-    let leads_to =
-        |block: &Block, labels: &[&str]| block.successors.iter().any(|it| labels.contains(it));
+    let leads_to = |block: &Block, labels: &[&str]| {
+        block.successors.iter().any(|label| labels.contains(label))
+    };
     while let Some(block) =
-        round.iter().find(|it| !returning.contains(&it.label) && leads_to(it, &returning))
+        round.iter().find(|block| !returning.contains(&block.label) && leads_to(block, &returning))
     {
         returning.push(block.label);
     }

@@ -11,7 +11,7 @@ mod engine;
 mod generated;
 mod glsl;
 mod hazards;
-mod khronos;
+pub mod khronos;
 mod listing;
 mod nests;
 mod on_mesa;

@@ -61,10 +61,13 @@ fn ensure_interpreter_agrees(
 /// The rows whose turn it is, those that few shaders have the names for, and a random `clone`.
 fn pipelines_for(sample: &Sample, assembly: &str) -> Vec<(&'static str, String)> {
     // The small compute shaders of the default run have one turn each.
-    let is_like =
-        |&it: &u64| corpus::options(it).stage == Stage::Compute && corpus::options(it).is_small;
+    let is_like = |&seed: &u64| {
+        corpus::options(seed).stage == Stage::Compute && corpus::options(seed).is_small
+    };
     let rows = pipelines::for_turn((0..sample.seed).filter(is_like).count() as u64);
-    let rows = rows.chain(PIPELINES.iter().map(|it| it.0).filter(|it| pipelines::needs_names(it)));
+    let rows = rows.chain(
+        PIPELINES.iter().map(|&(pipeline, _)| pipeline).filter(|row| pipelines::needs_names(row)),
+    );
     let filled_in = rows.filter_map(|row| Some((row, pipelines::fill_in(row, assembly)?)));
     let clone =
         RandomClone::new(&Listing::new(assembly), &mut Rng::with_seed(sample.seed)).pipeline();
@@ -86,7 +89,7 @@ fn try_sample(sample: &Sample, totals: &Totals) -> Verdict {
         }
     }
     let (binaries, rounds) =
-        (Vec::from_iter(modules.iter().map(|it| &it.2[..])), rounds(sample.seed));
+        (Vec::from_iter(modules.iter().map(|(_, _, binary)| &binary[..])), rounds(sample.seed));
     let buffers = vulkan::dispatch(&binaries, &rounds, WORDS).map_err(|fault| blame("", fault))?;
     ensure(buffers[0].iter().any(|&word| word != 0), "the shader writes nothing")?;
     for ((row, pipeline, _), after) in modules.iter().zip(&buffers).skip(1) {
@@ -123,7 +126,8 @@ fn every_pipeline_fills_the_same_buffers() {
         totals.print(&format!("On Mesa, in {:.0?}", start.elapsed()));
     }
     if corpus::is_whole() {
-        let often = PIPELINES.iter().filter(|(_, percent)| *percent >= 50).map(|it| it.0);
+        let often =
+            PIPELINES.iter().filter(|(_, percent)| *percent >= 50).map(|&(pipeline, _)| pipeline);
         for pipeline in often.chain(["clone"]) {
             let what = format!("modules compared after {pipeline}");
             assert!(totals.get(&what) > 0, "no {what}");

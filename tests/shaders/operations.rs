@@ -91,8 +91,9 @@ fn is_close(ours: u32, theirs: u32) -> bool {
 
 #[test]
 fn run_agrees_with_mesa() -> Verdict {
-    let integers = INTEGERS.iter().map(|it| format!("uint({it})"));
-    let words = integers.chain(FLOATS.iter().map(|it| format!("floatBitsToUint({it})")));
+    let integers = INTEGERS.iter().map(|expression| format!("uint({expression})"));
+    let words =
+        integers.chain(FLOATS.iter().map(|expression| format!("floatBitsToUint({expression})")));
     let store = |(index, word)| format!("  results[id * {RESULTS} + {index}] = {word};\n");
     let source = SHADER.replace("BODY", &String::from_iter(words.enumerate().map(store)));
     let binary = khronos::compile(&source, "comp", "vulkan1.1", &[])?;
@@ -108,7 +109,8 @@ fn run_agrees_with_mesa() -> Verdict {
         for module in [&binary, &optimized] {
             let results = engine::interpret(module, &arguments, on_mesa.len())?;
             for (index, expression) in INTEGERS.iter().chain(FLOATS).enumerate() {
-                let [ours, theirs] = [&results, &on_mesa].map(|it| it[id * RESULTS + index]);
+                let [ours, theirs] =
+                    [&results, &on_mesa].map(|buffer| buffer[id * RESULTS + index]);
                 if ours != theirs && (index < INTEGERS.len() || !is_close(ours, theirs)) {
                     faults.push(format!("`{expression}` is {ours:#x}, and {theirs:#x} on Mesa"));
                 }

@@ -50,7 +50,7 @@ pub fn for_turn(turn: u64) -> impl Iterator<Item = &'static str> {
     let rows = (turn..).zip(PIPELINES.iter().map(|&(pipeline, _)| pipeline));
     // Few modules have a uniform condition, so those rows try them more often.
     let period = |pipeline: &str| if needs_names(pipeline) { 2 } else { TURNS };
-    rows.filter(move |(turn, pipeline)| turn % period(pipeline) == 0).map(|(_, it)| it)
+    rows.filter(move |(turn, pipeline)| turn % period(pipeline) == 0).map(|(_, pipeline)| pipeline)
 }
 
 pub fn needs_names(pipeline: &str) -> bool {

@@ -26,10 +26,12 @@ impl<'a> RandomClone<'a> {
         loop {
             let function = reachable(rng.choice(&listing.functions).unwrap());
             let blocks = random_blocks(&function, rng);
-            let edges =
-                function.iter().flat_map(|it| it.successors.iter().map(|&to| (it.label, to)));
-            let (inner, entering): (Vec<Edge>, Vec<Edge>) =
-                edges.filter(|it| blocks.contains(&it.1)).partition(|it| blocks.contains(&it.0));
+            let edges = function
+                .iter()
+                .flat_map(|block| block.successors.iter().map(|&to| (block.label, to)));
+            let (inner, entering): (Vec<Edge>, Vec<Edge>) = edges
+                .filter(|&(_, to)| blocks.contains(&to))
+                .partition(|&(from, _)| blocks.contains(&from));
             let incoming = some_of(&entering, 60, rng);
             let [original, copy] = [(); 2].map(|()| some_of(&inner, 25, rng));
             if !incoming.is_empty() || !original.is_empty() {
@@ -68,7 +70,7 @@ impl<'a> RandomClone<'a> {
     }
 
     fn successors(&self, (label, is_copy): Node<'a>) -> BTreeSet<Node<'a>> {
-        let block = self.function.iter().find(|it| it.label == label).unwrap();
+        let block = self.function.iter().find(|block| block.label == label).unwrap();
         let ends_in_copy = |edge: Edge| match is_copy {
             true => self.blocks.contains(&edge.1) && !self.copy.contains(&edge),
             false => self.incoming.contains(&edge) || self.original.contains(&edge),
@@ -92,7 +94,7 @@ fn with_one_predecessor<'a>(
 fn random_blocks<'a>(function: &[&Block<'a>], rng: &mut Rng) -> Vec<&'a str> {
     let (start, longest) = (rng.usize(1..=function.len()), if rng.bool() { 4 } else { 24 });
     let stretch = function[start..].iter().take(rng.usize(1..=longest));
-    let labels = Vec::from_iter(stretch.map(|it| it.label));
+    let labels = Vec::from_iter(stretch.map(|block| block.label));
     some_of(&labels, if rng.u8(..3) == 0 { 60 } else { 100 }, rng)
 }
 

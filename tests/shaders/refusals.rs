@@ -46,7 +46,8 @@ const INDEPENDENT: [[&str; 3]; 2] = [
 
 fn compile([stage, helper, work]: [&str; 3], bound: &str, condition: &str) -> Verdict<Vec<u8>> {
     let holes = [("HELPER", helper), ("WORK", work), ("BOUND", bound), ("CONDITION", condition)];
-    let source = holes.iter().fold(SHADER.to_string(), |text, (hole, it)| text.replace(hole, it));
+    let source =
+        holes.iter().fold(SHADER.to_string(), |text, (hole, filling)| text.replace(hole, filling));
     khronos::compile(&source, stage, TARGET, &[])
 }
 
@@ -54,7 +55,7 @@ fn compile([stage, helper, work]: [&str; 3], bound: &str, condition: &str) -> Ve
 fn expect(binary: &[u8], pipeline: &str, expected: &str) -> Verdict {
     let output = transform(binary, pipeline, TARGET)?;
     let [result] = &output.report.results[..] else { return Err(format!("{:?}", output.report)) };
-    let outcome = result.reason.as_ref().map_or(&result.status, |it| &it.code);
+    let outcome = result.reason.as_ref().map_or(&result.status, |reason| &reason.code);
     ensure(outcome == expected, format!("{pipeline} is not `{expected}`: {result:?}"))?;
     ensure((output.binary == binary) == result.reason.is_some(), "only `applied` means a change")
 }
@@ -88,7 +89,7 @@ fn a_barrier_allows_versions_only_on_a_uniform() -> Verdict {
         let assembly = khronos::disassemble(&binary, &[])?;
         let comparison = assembly.lines().find(|line| line.contains("OpSGreaterThan")).unwrap();
         let value = comparison.split_whitespace().next().unwrap();
-        let found = Listing::new(&assembly).uniform_in_a_loop().map(|it| it.1);
+        let found = Listing::new(&assembly).uniform_in_a_loop().map(|(_, value)| value);
         ensure((found == Some(value)) == (expected == "applied"), "the listing is misread")?;
         expect(&binary, &format!("version<on={value}>"), expected)
     })

@@ -52,7 +52,8 @@ impl Snippet {
     pub fn ensure_refused(&self, pipeline: &str, code: &str) -> Verdict {
         (0..2).try_for_each(|form| {
             let report = self.transform(form, pipeline)?.report;
-            let is_right = report.results[0].reason.as_ref().is_some_and(|it| it.code == code);
+            let is_right =
+                report.results[0].reason.as_ref().is_some_and(|reason| reason.code == code);
             ensure(is_right, format!("form {form} is not refused as `{code}`: {report:?}"))
         })
     }
@@ -61,14 +62,15 @@ impl Snippet {
     pub fn agrees_on_mesa(&self, outputs: &[Transformed]) -> Verdict<bool> {
         let round = |uniforms: [i32; 3]| Round {
             uniforms: uniforms.into(),
-            inputs: (0..WORDS as i32).map(|it| it * 7919 % 251).collect(),
+            inputs: (0..WORDS as i32).map(|index| index * 7919 % 251).collect(),
         };
         let rounds = [[0, 3, 2], [1, 1, 0], [2, 0, 2], [5, 4, 1], [6, 7, 3], [7, 5, 2]].map(round);
         let original = khronos::assemble(&self.forms[0], TARGET)?;
-        let modules = [&original].into_iter().chain(outputs.iter().map(|it| &it.binary));
+        let modules =
+            [&original].into_iter().chain(outputs.iter().map(|transformed| &transformed.binary));
         let buffers =
             vulkan::dispatch(&Vec::from_iter(modules.map(Vec::as_slice)), &rounds, WORDS)?;
         ensure(buffers[0].iter().any(|&word| word != 0), "it writes nothing")?;
-        Ok(buffers.iter().all(|it| *it == buffers[0]))
+        Ok(buffers.iter().all(|buffer| *buffer == buffers[0]))
     }
 }

@@ -73,9 +73,9 @@ fn every_step_and_part_has_a_picture() -> Verdict {
     let mut jobs = vec![(&constant, "unroll<full>,cleanup".to_string())];
     let [nest, _] = Snippet::new(NEST)?.forms;
     jobs.push((&nest, "unroll-and-jam<count=2>".into()));
-    let rows = PIPELINES.iter().map(|it| it.0);
-    let rows = rows.filter(|it| corpus::is_long_mode() || !it.contains(','));
-    jobs.extend(rows.map(|it| (&counted, fill_in(it, &counted).unwrap())));
+    let rows = PIPELINES.iter().map(|&(pipeline, _)| pipeline);
+    let rows = rows.filter(|row| corpus::is_long_mode() || !row.contains(','));
+    jobs.extend(rows.map(|row| (&counted, fill_in(row, &counted).unwrap())));
     for source in [&counted, &awkward].repeat(if corpus::is_long_mode() { 40 } else { 3 }) {
         jobs.push((source, RandomClone::new(&Listing::new(source), &mut rng).pipeline()));
     }
@@ -95,5 +95,7 @@ fn every_step_and_part_has_a_picture() -> Verdict {
         "chain-parts",
         "undo",
     ];
-    phases.iter().try_for_each(|it| ensure(totals.get(it) > 0, format!("no step is `{it}`")))
+    phases
+        .iter()
+        .try_for_each(|phase| ensure(totals.get(phase) > 0, format!("no step is `{phase}`")))
 }

@@ -24,7 +24,9 @@ pub type Verdict<T = ()> = Result<T, String>;
 
 /// A number from the environment, such as the size of a long run.
 pub fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|it| it.parse().unwrap_or_else(|_| panic!("{name} is no number")))
+    std::env::var(name)
+        .ok()
+        .map(|digits| digits.parse().unwrap_or_else(|_| panic!("{name} is no number")))
 }
 
 /// Fails with `fault` unless the condition holds.

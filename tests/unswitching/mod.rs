@@ -27,7 +27,7 @@ fn list_loops(ir: &str) -> Verdict<String> {
 }
 
 fn depths(loops: &str) -> String {
-    let mut depths = Vec::from_iter(loops.split("Loop at depth ").skip(1).map(|it| &it[..1]));
+    let mut depths = Vec::from_iter(loops.split("Loop at depth ").skip(1).map(|rest| &rest[..1]));
     depths.sort_unstable();
     depths.join(",")
 }
@@ -40,8 +40,10 @@ fn is_in_a_loop(word: &str, ir: &str, loops: &str) -> bool {
         if let Some((label, _)) = line.split_once(':').filter(|_| !line.starts_with(' ')) {
             is_inside = blocks.contains(&label);
         }
-        let mut rests = line.split([' ', ',', '(', ')']).filter_map(|it| it.strip_prefix(word));
-        is_inside && line.starts_with(' ') && rests.any(|it| it.is_empty() || it.starts_with('.'))
+        let mut rests = line.split([' ', ',', '(', ')']).filter_map(|own| own.strip_prefix(word));
+        is_inside
+            && line.starts_with(' ')
+            && rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
     })
 }
 
@@ -50,7 +52,7 @@ fn attempt(source: &str, directive: &str) -> Verdict {
     let request =
         json!({"op": "opt", "source": source, "pipeline": words.next(), "verifyEach": true});
     let (reply, wishes) =
-        (ask(request)?, Vec::from_iter(words.map(|it| it.split_once('=').unwrap())));
+        (ask(request)?, Vec::from_iter(words.map(|word| word.split_once('=').unwrap())));
     let (result, output) = (&reply["results"][0], text(&reply["output"]));
     if let [("refused", code)] = wishes[..] {
         return ensure(result["reason"]["code"] == code, result.to_string());
@@ -64,8 +66,8 @@ fn attempt(source: &str, directive: &str) -> Verdict {
             "frozen" => output.matches(" = freeze ").count().to_string(),
             "gone" => {
                 let before = list_loops(source)?;
-                let has_gone = |it: &&str| {
-                    is_in_a_loop(it, source, &before) && !is_in_a_loop(it, output, &loops)
+                let has_gone = |value: &&str| {
+                    is_in_a_loop(value, source, &before) && !is_in_a_loop(value, output, &loops)
                 };
                 Vec::from_iter(wanted.split(',').filter(has_gone)).join(",")
             }
@@ -83,13 +85,14 @@ fn attempt(source: &str, directive: &str) -> Verdict {
 
 #[test]
 fn each_form_goes_as_expected() {
-    let paths = Vec::from_iter(fs::read_dir(FOLDER).unwrap().map(|it| it.unwrap().path()));
+    let paths = Vec::from_iter(fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path()));
     check_all(&paths, |path| {
         let source = fs::read_to_string(path).unwrap();
-        let tries = Vec::from_iter(source.lines().filter_map(|it| it.strip_prefix("; try: ")));
+        let tries = Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("; try: ")));
         ensure(!tries.is_empty(), format!("{} tries nothing", path.display()))?;
-        tries.iter().try_for_each(|it| {
-            attempt(&source, it).map_err(|fault| format!("{}, {it}: {fault}", path.display()))
+        tries.iter().try_for_each(|directive| {
+            attempt(&source, directive)
+                .map_err(|fault| format!("{}, {directive}: {fault}", path.display()))
         })
     });
 }

@@ -20,7 +20,8 @@ fn check(before: &str, after: &str) -> Verdict<Value> {
 /// The output of a pipeline that must apply to some loop.
 fn transformed(source: &str, pipeline: &str) -> Verdict<String> {
     let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline}))?;
-    let has_applied = api::list(&reply["results"]).iter().any(|it| it["status"] == "applied");
+    let has_applied =
+        api::list(&reply["results"]).iter().any(|result| result["status"] == "applied");
     ensure(has_applied, format!("{source}\n`{pipeline}` does not apply: {}", reply["results"]))?;
     Ok(text(&reply["output"]).into())
 }

@@ -216,20 +216,21 @@ impl Model<'_> {
         let is_address = |&value: &Value| {
             function
                 .defining_inst(value)
-                .is_some_and(|it| function[it].opcode == Opcode::Cast(CastOp::PointerToInt))
+                .is_some_and(|inst| function[inst].opcode == Opcode::Cast(CastOp::PointerToInt))
         };
         let is_shared = |&value: &Value| {
             let is_number = !self.is_pointer(value);
             let is_loaded = |load: Value| {
-                function.defining_inst(load).is_some_and(|it| function[it].opcode == Opcode::Load)
+                function
+                    .defining_inst(load)
+                    .is_some_and(|inst| function[inst].opcode == Opcode::Load)
             };
             is_number
                 && (self.sources.contains(&value)
                     || is_loaded(value)
-                        && self
-                            .sources
-                            .iter()
-                            .any(|&it| is_loaded(it) && look_alike(function, it, value, false)))
+                        && self.sources.iter().any(|&source| {
+                            is_loaded(source) && look_alike(function, source, value, false)
+                        }))
         };
         sources.iter().any(is_shared) && !sources.iter().any(is_address)
     }
@@ -320,10 +321,10 @@ impl Model<'_> {
                 self.compared(Predicate { signed, ..predicate }, [operand(0), operand(1)], place)
             }
             Opcode::Binary(BinaryOp::And) => {
-                Formula::all([0, 1].map(|it| self.condition(operand(it), place)))
+                Formula::all([0, 1].map(|index| self.condition(operand(index), place)))
             }
             Opcode::Binary(BinaryOp::Or) => {
-                Formula::any([0, 1].map(|it| self.condition(operand(it), place)))
+                Formula::any([0, 1].map(|index| self.condition(operand(index), place)))
             }
             Opcode::Binary(BinaryOp::Xor) if function.int(operand(1)) == Some(1) => {
                 self.condition(operand(0), place).negated()
@@ -371,7 +372,9 @@ impl Model<'_> {
         }
         let is_signed = may_be_signed && (predicate.signed || predicate.is_equality());
         let mut numbers = sides.map(|side| self.number(side, is_signed, place));
-        if predicate.is_equality() && !numbers.iter().all(|it| self.follows_counters(it)) {
+        if predicate.is_equality()
+            && !numbers.iter().all(|polynomial| self.follows_counters(polynomial))
+        {
             numbers = sides.map(|side| self.number(side, false, place));
         }
         ordered(predicate, &numbers[0], &numbers[1])

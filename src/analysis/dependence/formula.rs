@@ -144,7 +144,7 @@ impl Formula {
 
     fn evaluate(&self, point: &Point, unknown: bool) -> bool {
         match self {
-            NotNegative(polynomial) => value_at(polynomial, point).map_or(unknown, |it| it >= 0),
+            NotNegative(polynomial) => value_at(polynomial, point).map_or(unknown, |sum| sum >= 0),
             All(parts) => parts.iter().all(|part| part.evaluate(point, unknown)),
             Any(options) => options.iter().any(|option| option.evaluate(point, unknown)),
             Unknown => unknown,

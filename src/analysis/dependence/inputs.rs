@@ -14,7 +14,7 @@ impl Model<'_> {
     pub fn is_input(&self, value: Value) -> bool {
         let function = self.function;
         let Some(inst) = function.defining_inst(value) else {
-            let is_chosen_by_host = matches!(function.constant(value), Some(Constant::Specializable(it)) if !it.is_unknown());
+            let is_chosen_by_host = matches!(function.constant(value), Some(Constant::Specializable(default)) if !default.is_unknown());
             return function[value].def == Def::Param
                 || is_chosen_by_host
                 || self.is_pointer(value);
@@ -135,16 +135,18 @@ impl Model<'_> {
             return value;
         };
         let above =
-            function[function.block_of(load)].insts.iter().rev().skip_while(|&&it| it != load);
+            function[function.block_of(load)].insts.iter().rev().skip_while(|&&inst| inst != load);
         let unchanged =
             above.take_while(|&&inst| !function[inst].effects.contains(Effects::WRITES));
         let loaded = unchanged.filter(|&&inst| is_load(inst)).map(|&inst| function.result(inst));
-        let value =
-            loaded.filter(|&it| look_alike(function, it, value, true)).last().unwrap_or(value);
+        let value = loaded
+            .filter(|&other| look_alike(function, other, value, true))
+            .last()
+            .unwrap_or(value);
         if self.defines(value) {
             return value;
         }
-        let is_read_only = |object: &Object| matches!(object, Object::Global(name) if self.environment.globals.get(name).is_some_and(|it| it.is_constant));
+        let is_read_only = |object: &Object| matches!(object, Object::Global(name) if self.environment.globals.get(name).is_some_and(|global| global.is_constant));
         let never_changes =
             objects_of(function, function.argument(load, 0)).iter().all(is_read_only);
         let is_equal = |&&other: &&Value| {
@@ -171,8 +173,9 @@ fn within(number: &Polynomial, ValueRange(first, end): ValueRange, ty: IntType) 
 /// Whether they are one value, or loads from addresses that are spelled alike. With `must_be_sure`,
 /// the addresses are equal too.
 pub fn look_alike(function: &Function, a: Value, b: Value, must_be_sure: bool) -> bool {
-    let address = |it: Value| {
-        let load = function.defining_inst(it).filter(|&it| function[it].opcode == Opcode::Load)?;
+    let address = |loaded: Value| {
+        let load =
+            function.defining_inst(loaded).filter(|&inst| function[inst].opcode == Opcode::Load)?;
         Some(function.argument(load, 0))
     };
     let Some((mut first, mut second)) = address(a).zip(address(b)) else { return a == b };
@@ -182,7 +185,7 @@ pub fn look_alike(function: &Function, a: Value, b: Value, must_be_sure: bool) -
         let Some((bases, (one, other))) = bases.zip(steps) else {
             return !must_be_sure && look_alike(function, first, second, false);
         };
-        let indices = |it: Inst| function[it].arguments().skip(1);
+        let indices = |inst: Inst| function[inst].arguments().skip(1);
         if function[one].opcode != function[other].opcode
             || indices(one).count() != indices(other).count()
             || !indices(one).zip(indices(other)).all(|(a, b)| function.are_same(a, b))

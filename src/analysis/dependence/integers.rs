@@ -181,7 +181,7 @@ impl Model<'_> {
         let ty = self.int_type(value, is_signed)?;
         let place = self.function.defining_block(value).unwrap_or(self.function.entry());
         if let Some((operand, narrower)) =
-            self.low_bits(value).filter(|it| is_signed || !it.1.is_signed)
+            self.low_bits(value).filter(|&(_, narrower)| is_signed || !narrower.is_signed)
         {
             let whole = self.induction.at(operand, View::Wrapping, place).wrapped(narrower.bits);
             return Some(Congruence { whole, ty: narrower });

@@ -179,7 +179,7 @@ impl Model<'_> {
                     .filter(|(_, step)| *step == comparison.step);
                 (
                     start.map(|(start, _)| start),
-                    Some(bound).filter(|it| self.induction.is_invariant(id, it)),
+                    Some(bound).filter(|polynomial| self.induction.is_invariant(id, polynomial)),
                 )
             }
             None => (None, None),

@@ -196,7 +196,7 @@ impl<'a> Model<'a> {
         match atom {
             Atom::Unknown(number)
                 if let Some(&Helper::Copy(_, original)) =
-                    number.checked_sub(FIRST_HELPER).map(|it| &self.helpers[it]) =>
+                    number.checked_sub(FIRST_HELPER).map(|index| &self.helpers[index]) =>
             {
                 original
             }
@@ -253,7 +253,7 @@ impl<'a> Model<'a> {
                 self.define_value(value, is_signed)
             }
             Atom::Unknown(number) => {
-                match number.checked_sub(FIRST_HELPER).map(|it| &self.helpers[it]) {
+                match number.checked_sub(FIRST_HELPER).map(|index| &self.helpers[index]) {
                     Some(&Helper::Copy(execution, original)) => {
                         let definition = self.definition(original);
                         self.formula_in(execution, &definition)

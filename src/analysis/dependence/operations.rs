@@ -59,7 +59,7 @@ impl Model<'_> {
     /// A mask that is one run of bits. `x & 6` is the low 3 bits of `x`, rounded down to an even number.
     fn masked(&mut self, value: Value, mask: Value, place: Block) -> Option<Polynomial> {
         let (mask, width) =
-            (self.function.int(mask).filter(|&it| it != 0)?, self.induction.width(value)?);
+            (self.function.int(mask).filter(|&bits| bits != 0)?, self.induction.width(value)?);
         let (low, high) = (mask.trailing_zeros(), mask.ilog2() + 1);
         if mask.count_ones() != high - low {
             return None;

@@ -100,8 +100,8 @@ impl Reference {
 fn subscript(model: &mut Model, value: Value, place: Block) -> Subscript {
     let residue = model.residue(value, place);
     let exact = model.number(value, !model.is_pointer(value), place);
-    let has_same_base =
-        base_of(model, &exact).map(|it| it.0) == base_of(model, &residue).map(|it| it.0);
+    let has_same_base = base_of(model, &exact).map(|(base, _)| base)
+        == base_of(model, &residue).map(|(base, _)| base);
     // What is known not to wrap is the better residue too.
     let residue = if has_same_base && model.follows_counters(&exact) && !model.is_pointer(value) {
         exact.clone()
@@ -163,7 +163,9 @@ fn member_bounds(model: &Model, access: Access, indices: &[Subscript]) -> Vec<Fo
     }
     for index in indices {
         let Some(ty) = container else { break };
-        if let Some(number) = index.exact.as_ref().filter(|it| model.follows_counters(it)) {
+        if let Some(number) =
+            index.exact.as_ref().filter(|polynomial| model.follows_counters(polynomial))
+        {
             bounds.push(Formula::at_most(&0.into(), number));
             let has_fixed_len = !matches!(ty.kind(), TypeKind::Array { is_len_fixed: false, .. });
             let length = ty.member_count().filter(|_| has_fixed_len);

@@ -37,8 +37,8 @@ pub fn rows_of(model: &Model, access: Access, address: &Subscript) -> Vec<Row> {
         Vec::from_iter(array_sizes(model, access.pointer, base).into_iter().map(Polynomial::from));
     lengths.extend(run_time_stride(&offset));
     let row = |length: Polynomial| {
-        let before =
-            column(&offset, &length).filter(|column| column.atoms().any(|it| model.varies(it)))?;
+        let before = column(&offset, &length)
+            .filter(|column| column.atoms().any(|atom| model.varies(atom)))?;
         let after = length.minus(&before)?.minus(&i128::from(size).into())?;
         Some(Row { margins: [before, after] })
     };
@@ -50,11 +50,11 @@ fn array_sizes(model: &Model, pointer: Value, base: Value) -> Vec<i128> {
     let function = model.function;
     let whole = declared_type(model, base);
     let mut types: Vec<&Type> = Vec::from_iter(whole);
-    for step in std::iter::successors(Some(pointer), |&it| derived_from(function, it))
+    for step in std::iter::successors(Some(pointer), |&value| derived_from(function, value))
         .take(DEEPEST_TYPE as usize)
     {
         if let Some(Opcode::ElementAddress(ty)) =
-            function.defining_inst(step).map(|it| &function[it].opcode)
+            function.defining_inst(step).map(|inst| &function[inst].opcode)
         {
             types.push(ty);
         }
@@ -123,9 +123,10 @@ pub fn row_conditions(model: &Model, references: &[Reference]) -> Vec<Polynomial
         }
     }
     // Of conditions that differ only in their constants, the one with the least implies the others.
-    let variable_part = |it: &Polynomial| it.minus(&it.constant_term().into());
-    conditions.sort_by_key(|it| (variable_part(it), it.constant_term()));
-    conditions.dedup_by_key(|it| variable_part(it));
+    let variable_part =
+        |polynomial: &Polynomial| polynomial.minus(&polynomial.constant_term().into());
+    conditions.sort_by_key(|polynomial| (variable_part(polynomial), polynomial.constant_term()));
+    conditions.dedup_by_key(|polynomial| variable_part(polynomial));
     conditions
 }
 

@@ -166,7 +166,7 @@ impl<'f> Search<'f> {
         let mut row = vec![0; self.atoms.len() + 1];
         for (product, factor) in linear.terms() {
             let column =
-                product.first().map_or(0, |atom| self.atoms.partition_point(|it| it <= atom));
+                product.first().map_or(0, |atom| self.atoms.partition_point(|other| other <= atom));
             row[column] = factor;
         }
         row
@@ -178,17 +178,23 @@ impl<'f> Search<'f> {
 /// This is how `a[i*n + j]` is taken apart: either two accesses are in one row, or they are at least
 /// `n` elements apart, which the bounds on `j` may rule out.
 fn by_cases(polynomial: &Polynomial) -> Option<Formula> {
-    let products =
-        || polynomial.terms().filter(|it| it.0.len() > 1).flat_map(|it| it.0.iter().copied());
+    let products = || {
+        polynomial
+            .terms()
+            .filter(|&(product, _)| product.len() > 1)
+            .flat_map(|(product, _)| product.iter().copied())
+    };
     let atom = products().max_by_key(|&atom| {
-        (matches!(atom, Atom::Value { .. }), products().filter(|&it| it == atom).count())
+        (matches!(atom, Atom::Value { .. }), products().filter(|&other| other == atom).count())
     })?;
     let (rest, count) = polynomial.split(atom)?;
-    let unit = count.terms().map(|it| it.1).fold(0, omega::gcd);
+    let unit = count.terms().map(|(_, factor)| factor).fold(0, omega::gcd);
     let (size, count, zero) =
         (Polynomial::from(atom), count.divided_by(unit)?, Polynomial::default());
     let with_count = |number: i128| {
-        Formula::not_negative(size.times(&(number * unit).into()).and_then(|it| rest.plus(&it)))
+        Formula::not_negative(
+            size.times(&(number * unit).into()).and_then(|polynomial| rest.plus(&polynomial)),
+        )
     };
     let is =
         |number: i128| Formula::all([Formula::equal(&count, &number.into()), with_count(number)]);

@@ -63,7 +63,7 @@ pub fn requirements(model: &mut Model, references: &[Reference]) -> Vec<Requirem
     }
     for block in model.blocks() {
         if let Some(condition) =
-            function.terminator(block).and_then(|it| function[it].arguments().next())
+            function.terminator(block).and_then(|inst| function[inst].arguments().next())
         {
             let no_overflow = no_overflow(model, condition, block);
             require(model, block, no_overflow, true);
@@ -140,8 +140,10 @@ pub fn solve_defined(
     requirements: &[Requirement],
 ) -> Answer {
     // Each input gets a value, even one that only decides whether the rest of the nest is defined.
-    let mentioned =
-        requirements.iter().flat_map(|it| [it.when.atoms(), it.holds.atoms()]).flatten();
+    let mentioned = requirements
+        .iter()
+        .flat_map(|requirement| [requirement.when.atoms(), requirement.holds.atoms()])
+        .flatten();
     let mut inputs = model.definitions_of(mentioned.collect()).atoms();
     inputs.retain(|&atom| is_input(model, atom));
     let mut question = Formula::all([question.clone(), model.definitions_of(inputs)]);
@@ -239,7 +241,7 @@ pub fn simplest(model: &mut Model, question: &Formula, depth: usize) -> Answer {
     let is_about_inputs = |formula: &Formula| {
         formula.is_understood()
             && *formula != false.into()
-            && !formula.atoms().iter().any(|&it| model.varies(it))
+            && !formula.atoms().iter().any(|&atom| model.varies(atom))
     };
     let ends_soon = Formula::all(Vec::from_iter(ends_soon.filter(is_about_inputs)));
     let ends_soon = model.with_definitions(ends_soon);

@@ -38,7 +38,7 @@ impl Induction<'_> {
         let function = self.function;
         let branch = function
             .terminator(function[edge].from)
-            .filter(|&it| function[it].opcode == Opcode::Branch)?;
+            .filter(|&inst| function[inst].opcode == Opcode::Branch)?;
         let mut is_true = function[branch].edges[0] == edge;
         let mut inst = function.defining_inst(function.argument(branch, 0))?;
         if function[inst].opcode == Opcode::Binary(BinaryOp::Xor)
@@ -85,7 +85,7 @@ impl Induction<'_> {
         place: Block,
     ) -> Option<Comparison> {
         let width = self.width(counter)?;
-        let sides = [counter, bound].map(|it| self.at(it, View::Wrapping, place));
+        let sides = [counter, bound].map(|value| self.at(value, View::Wrapping, place));
         let ((start, step), (limit, drift)) =
             (self.affine(id, &sides[0])?, self.affine(id, &sides[1])?);
         // Two counters are equal when their difference is zero.
@@ -105,15 +105,17 @@ impl Induction<'_> {
         };
         for is_signed in [true, false]
             .into_iter()
-            .filter(|&it| !drifts && (predicate.is_equality() || it == predicate.signed))
+            .filter(|&signed| !drifts && (predicate.is_equality() || signed == predicate.signed))
         {
             let [counter, bound] =
-                [counter, bound].map(|it| self.at(it, View::exact(is_signed), place));
-            if let Some((start, _)) = self.affine(id, &counter).filter(|it| it.1 == comparison.step)
+                [counter, bound].map(|value| self.at(value, View::exact(is_signed), place));
+            if let Some((start, _)) =
+                self.affine(id, &counter).filter(|(_, step)| *step == comparison.step)
             {
                 comparison.never_wraps = true;
-                comparison.distance =
-                    comparison.distance.or(bound.minus(&start).and_then(|it| it.as_constant()));
+                comparison.distance = comparison
+                    .distance
+                    .or(bound.minus(&start).and_then(|polynomial| polynomial.as_constant()));
             }
         }
         (comparison.step != Polynomial::default()).then_some(comparison)
@@ -130,9 +132,10 @@ impl Induction<'_> {
         [[a, b], [b, a]].into_iter().find_map(|[wide, bound]| {
             let (counter, _) = widened(function, wide)?;
             let width = self.width(counter)?;
-            let [counter, bound] = [counter, bound].map(|it| self.at(it, View::Wrapping, place));
+            let [counter, bound] =
+                [counter, bound].map(|value| self.at(value, View::Wrapping, place));
             let (start, step) =
-                self.affine(id, &counter).filter(|it| it.1 != Polynomial::default())?;
+                self.affine(id, &counter).filter(|(_, step)| *step != Polynomial::default())?;
             // A bound that moves may stand still in its low bits, and yet decide when the two meet.
             let bound = self.is_invariant(id, &bound).then(|| bound.wrapped(width))?;
             Some(Comparison::of_residues(predicate, [start, step, bound], width))
@@ -148,13 +151,13 @@ impl Induction<'_> {
         place: Block,
     ) -> Option<Comparison> {
         let widened = |value| widened(self.function, value);
-        let (counter, is_signed) =
-            widened(wide).filter(|it| !it.1 || predicate.signed || predicate.is_equality())?;
+        let (counter, is_signed) = widened(wide)
+            .filter(|&(_, is_signed)| !is_signed || predicate.signed || predicate.is_equality())?;
         let (width, predicate) =
             (self.width(counter)?, Predicate { signed: is_signed, ..predicate });
-        if let Some((bound, _)) =
-            widened(bound).filter(|it| it.1 == is_signed && self.width(it.0) == Some(width))
-        {
+        if let Some((bound, _)) = widened(bound).filter(|&(bound, is_bound_signed)| {
+            is_bound_signed == is_signed && self.width(bound) == Some(width)
+        }) {
             return self.compare(id, predicate, [counter, bound], place);
         }
         let least = if is_signed { -(1 << (width - 1)) } else { 0 };
@@ -163,7 +166,8 @@ impl Induction<'_> {
             Polynomial::from(self.at(bound, View::Signed, place).as_constant().filter(fits)?)
                 .wrapped(width);
         let counter = self.at(counter, View::Wrapping, place);
-        let (start, step) = self.affine(id, &counter).filter(|it| it.1 != Polynomial::default())?;
+        let (start, step) =
+            self.affine(id, &counter).filter(|(_, step)| *step != Polynomial::default())?;
         Some(Comparison::of_residues(predicate, [start, step, bound], width))
     }
 }
@@ -206,12 +210,13 @@ impl Comparison {
         let counter = self
             .step
             .times(&induction.scope.map_or(Atom::Unknown(0), Atom::Counter).into())
-            .and_then(|it| it.plus(&self.start));
+            .and_then(|polynomial| polynomial.plus(&self.start));
         let signs = [(Orderings::LESS, ["<", "≤"]), (Orderings::GREATER, [">", "≥"])];
-        let sign = signs
-            .iter()
-            .find(|it| self.predicate.accepts.contains(it.0) && !self.predicate.is_equality());
-        let sign = sign.map_or(["≠", "="], |it| it.1)[usize::from(!self.predicate.is_strict())];
+        let sign = signs.iter().find(|&&(ordering, _)| {
+            self.predicate.accepts.contains(ordering) && !self.predicate.is_equality()
+        });
+        let [strict, or_equal] = sign.map_or(["≠", "="], |&(_, symbols)| symbols);
+        let sign = if self.predicate.is_strict() { strict } else { or_equal };
         format!(
             "{} {sign} {}",
             induction.show(&counter.unwrap_or_default()),
@@ -241,18 +246,20 @@ impl Comparison {
         // Shifted so that the type's least value is 0, the failing values are one range on a circle.
         let modulus = 1_u128 << self.width;
         let shift = if self.predicate.signed { modulus / 2 } else { 0 };
-        let [start, bound] =
-            [start, bound].map(|it| truncated((it as u128).wrapping_add(shift), self.width));
+        let [start, bound] = [start, bound]
+            .map(|number| truncated((number as u128).wrapping_add(shift), self.width));
         let fails = |ordering| !self.predicate.accepts.contains(ordering);
         let sizes = [
             (Orderings::LESS, bound),
             (Orderings::EQUAL, 1),
             (Orderings::GREATER, modulus - 1 - bound),
         ];
-        let size: u128 = sizes.iter().filter(|it| fails(it.0)).map(|it| it.1).sum();
+        let size: u128 =
+            sizes.iter().filter(|&&(ordering, _)| fails(ordering)).map(|&(_, size)| size).sum();
         let first = match (fails(Orderings::LESS), fails(Orderings::GREATER)) {
             (true, false) => 0,
-            _ => bound + u128::from(!fails(Orderings::EQUAL)),
+            _ if fails(Orderings::EQUAL) => bound,
+            _ => bound + 1,
         };
         let ahead = (first + modulus - start) % modulus;
         let found = match size {
@@ -271,7 +278,7 @@ impl Comparison {
     fn run_without_wrapping(&self, step: i128) -> Option<ExitCount> {
         let approaches = self.predicate.accepts.contains(Orderings::LESS) == (step > 0);
         let remaining = self.distance.filter(|_| approaches)? * step.signum()
-            + i128::from(!self.predicate.is_strict());
+            + if self.predicate.is_strict() { 0 } else { 1 };
         Some(ExitCount::Exactly((remaining.max(0) as u128).div_ceil(step.unsigned_abs())))
     }
 }

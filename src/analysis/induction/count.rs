@@ -68,7 +68,7 @@ impl Comparison {
     /// The last value before the counter wraps around.
     fn extreme(&self) -> i128 {
         let least = if self.predicate.signed { -(1 << (self.width - 1)) } else { 0 };
-        least - i128::from(self.is_upward())
+        if self.is_upward() { least - 1 } else { least }
     }
 
     /// How far `to` lies ahead of `from`, less `less`, in the direction of counting.
@@ -81,21 +81,23 @@ impl Comparison {
     /// around there, and go on.
     pub fn is_exact(&self) -> bool {
         let Some(size) = self.step.as_constant().map(i128::unsigned_abs) else { return false };
-        let headroom =
-            self.gap(&self.bound, &self.extreme().into(), 0).and_then(|it| it.as_constant());
-        let has_room = |needed: u128| {
-            needed == 0 || headroom.is_some_and(|it| truncated(it as u128, self.width) >= needed)
+        let headroom = self
+            .gap(&self.bound, &self.extreme().into(), 0)
+            .and_then(|polynomial| polynomial.as_constant());
+        let has_headroom = |needed: u128| {
+            needed == 0 || headroom.is_some_and(|gap| truncated(gap as u128, self.width) >= needed)
         };
         match (self.predicate.is_equality(), self.predicate.is_strict()) {
             (true, false) => true,
             (true, true) => {
                 let divides = |gap: Polynomial| {
-                    gap.terms().all(|it| it.1.trailing_zeros() >= size.trailing_zeros())
+                    gap.terms().all(|(_, factor)| factor.trailing_zeros() >= size.trailing_zeros())
                 };
                 self.must_fail || self.gap(&self.start, &self.bound, 0).is_some_and(divides)
             }
             _ if !self.approaches() => size == 1 && self.predicate.is_strict(),
-            (false, is_strict) => self.never_wraps || has_room(size - u128::from(is_strict)),
+            (false, true) => self.never_wraps || has_headroom(size - 1),
+            (false, false) => self.never_wraps || has_headroom(size),
         }
     }
 
@@ -155,8 +157,8 @@ impl Comparison {
     ) -> C::Number {
         let (twos, odd) = (size.trailing_zeros(), size >> size.trailing_zeros());
         // Each round of Newton's method doubles the number of right bits.
-        let inverse =
-            (0..6).fold(odd, |it, _| it.wrapping_mul(2_u128.wrapping_sub(odd.wrapping_mul(it))));
+        let inverse = (0..6)
+            .fold(odd, |guess, _| guess.wrapping_mul(2_u128.wrapping_sub(odd.wrapping_mul(guess))));
         let (inverse, twos) = (
             calculator.number(truncated(inverse, self.width) as i128),
             calculator.number(twos.into()),
@@ -179,10 +181,10 @@ impl Comparison {
         };
         let gap =
             self.gap(&self.start, &end, -i128::from(past))?.plus(&size.times(&extra.into())?)?;
-        let grouped = |it: &Polynomial| grouped_text(&induction.show(it));
+        let grouped = |polynomial: &Polynomial| grouped_text(&induction.show(polynomial));
         let quotient = match size.as_constant() {
             Some(1) => induction.show(&gap),
-            Some(size) if is_equality || gap.terms().all(|it| it.1 % size == 0) => {
+            Some(size) if is_equality || gap.terms().all(|(_, factor)| factor % size == 0) => {
                 match gap.divided_by(size) {
                     Some(whole) => induction.show(&whole),
                     None => format!("{}/{size}", grouped(&gap)),

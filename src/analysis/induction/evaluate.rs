@@ -50,8 +50,8 @@ impl Induction<'_> {
     }
 
     fn atom(&self, value: Value, view: View) -> Polynomial {
-        let is_signed =
-            view != View::Unsigned && self.function[value].ty.int_bits().is_some_and(|it| it > 1);
+        let is_signed = view != View::Unsigned
+            && self.function[value].ty.int_bits().is_some_and(|bits| bits > 1);
         Atom::Value { value, is_signed }.into()
     }
 
@@ -91,7 +91,7 @@ impl Induction<'_> {
         let Some(width) = self.width(value) else { return self.atom(value, view) };
         if let Some(bits) = function
             .int(value)
-            .or(function.constant(value).filter(|it| **it == Constant::Zero).map(|_| 0))
+            .or(function.constant(value).filter(|constant| **constant == Constant::Zero).map(|_| 0))
         {
             return if view == View::Unsigned { bits as i128 } else { signed(bits, width) }.into();
         }
@@ -113,9 +113,9 @@ impl Induction<'_> {
             self.of_inst(inst, view, width).or_else(|| self.by_progress(value, view, width))
         });
         (self.depth, self.held) = (self.depth - 1, outer);
-        self.known.extend(
-            found.map(|it| (key, if view == View::Wrapping { it.wrapped(width) } else { it })),
-        );
+        self.known.extend(found.map(|polynomial| {
+            (key, if view == View::Wrapping { polynomial.wrapped(width) } else { polynomial })
+        }));
         self.known[&key].clone()
     }
 
@@ -129,7 +129,7 @@ impl Induction<'_> {
             View::Signed => data.flags.contains(Flags::NO_SIGNED_WRAP),
             View::Unsigned => data.flags.contains(Flags::NO_UNSIGNED_WRAP),
         };
-        let from = || data.arguments().next().and_then(|it| self.width(it));
+        let from = || data.arguments().next().and_then(|value| self.width(value));
         use {BinaryOp::*, CastOp::*};
         match data.opcode {
             Opcode::Phi => self.of_phi(inst, view),
@@ -152,8 +152,9 @@ impl Induction<'_> {
                 operand(self, 0, view).times(&operand(self, 1, view))
             }
             Opcode::Binary(ShiftLeft) if cannot_wrap => {
-                let shift =
-                    function.int(function.argument(inst, 1)).filter(|&it| it < width.into())?;
+                let shift = function
+                    .int(function.argument(inst, 1))
+                    .filter(|&shift| shift < width.into())?;
                 operand(self, 0, view).times(&(1 << shift).into())
             }
             Opcode::Cast(SignExtend) if view != View::Unsigned && from().is_some() => {
@@ -238,7 +239,7 @@ impl Induction<'_> {
         let (function, loops) = (self.function, &self.analyses.loops);
         let block = function.block_of(phi);
         // In the middle of a transform, a phi may not match its edges.
-        let mut edges: Vec<Edge> = function[phi].inputs().map(|it| it.0).collect();
+        let mut edges: Vec<Edge> = function[phi].inputs().map(|(edge, _)| edge).collect();
         edges.sort_unstable();
         if edges[..] != function[block].incoming[..] {
             return None;
@@ -327,8 +328,8 @@ impl Induction<'_> {
         let mut tests =
             self.exit_branches(id).into_iter().filter_map(|(stay, _)| self.condition_on(stay));
         tests
-            .any(|(it, [a, b])| {
-                a == counter && it == guard || b == counter && it.swapped() == guard
+            .any(|(tested, [a, b])| {
+                a == counter && tested == guard || b == counter && tested.swapped() == guard
             })
             .then_some(step)
     }

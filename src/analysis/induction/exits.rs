@@ -25,7 +25,8 @@ impl ExitTest {
     /// How many whole iterations there are, if this is the test that ends the loop.
     pub fn trip_count(&self) -> Option<u128> {
         match self.comparison.exit_count()? {
-            ExitCount::Exactly(passes) => Some(passes + u128::from(self.is_at_bottom)),
+            ExitCount::Exactly(passes) if self.is_at_bottom => Some(passes + 1),
+            ExitCount::Exactly(passes) => Some(passes),
             ExitCount::Infinite => None,
         }
     }
@@ -39,19 +40,20 @@ impl Induction<'_> {
         let latches = loops.back_edges(function, id).into_iter().map(|edge| function[edge].from);
         let last = latches.reduce(|a, b| dominators.common_dominator(a, b));
         last.into_iter()
-            .flat_map(|it| dominators.ancestors(it))
-            .take_while(move |&it| loops.contains(id, it))
+            .flat_map(|block| dominators.ancestors(block))
+            .take_while(move |&block| loops.contains(id, block))
     }
 
     /// The branches that no iteration can bypass, each as its edge that stays and its edge that
     /// leaves. The first that control meets comes first.
     pub fn exit_branches(&self, id: Loop) -> Vec<(Edge, Edge)> {
         let (function, loops, spine) = (self.function, &self.analyses.loops, self.spine(id));
-        let own = spine
-            .filter(|&it| loops.innermost(it) == Some(id) && function.ends_in(it, Opcode::Branch));
+        let own = spine.filter(|&block| {
+            loops.innermost(block) == Some(id) && function.ends_in(block, Opcode::Branch)
+        });
         let sort = |block| {
             let (a, b) = (function.outgoing(block)[0], function.outgoing(block)[1]);
-            [(a, b), (b, a)].into_iter().find(|it| !loops.contains(id, function[it.1].to))
+            [(a, b), (b, a)].into_iter().find(|&(_, leave)| !loops.contains(id, function[leave].to))
         };
         let mut branches: Vec<_> = own.filter_map(sort).collect();
         branches.reverse();
@@ -84,15 +86,15 @@ impl Induction<'_> {
         edges.all(|&edge| edge == exit || goes_on(edge))
             && !function
                 .insts_in(&blocks)
-                .any(|it| function[it].effects.contains(Effects::MAY_NOT_RETURN))
+                .any(|inst| function[inst].effects.contains(Effects::MAY_NOT_RETURN))
     }
 
     /// Whether `block` runs only after `test` has passed in the same iteration.
     pub fn is_behind(&self, id: Loop, test: &ExitTest, block: Block) -> bool {
         let above = self.analyses.dominators.ancestors(block).skip(1);
         above
-            .take_while(|&it| self.analyses.loops.contains(id, it))
-            .any(|it| it == self.function[test.stay].from)
+            .take_while(|&block| self.analyses.loops.contains(id, block))
+            .any(|block| block == self.function[test.stay].from)
     }
 
     fn exit_test(&mut self, id: Loop, stay: Edge, leave: Edge) -> Option<ExitTest> {
@@ -113,12 +115,14 @@ impl Induction<'_> {
     /// The test to count the loop by: the one known to end it first, or else the first with a formula.
     pub fn main_test(&mut self, id: Loop) -> Option<ExitTest> {
         let mut tests = self.exit_tests(id);
-        tests.retain(|it| {
-            it.comparison.has_formula() && it.comparison.exit_count() != Some(ExitCount::Infinite)
+        tests.retain(|test| {
+            test.comparison.has_formula()
+                && test.comparison.exit_count() != Some(ExitCount::Infinite)
         });
-        let rank = |it: &ExitTest| match it.comparison.exit_count() {
+        let rank = |test: &ExitTest| match test.comparison.exit_count() {
             Some(ExitCount::Exactly(passes)) => passes,
-            _ => u128::MAX - u128::from(it.comparison.is_exact()),
+            _ if test.comparison.is_exact() => u128::MAX - 1,
+            _ => u128::MAX,
         };
         tests.into_iter().min_by_key(rank)
     }
@@ -137,17 +141,18 @@ impl Induction<'_> {
             [edge] => Some(edge),
             _ => None,
         };
-        let edge = edge.filter(|&it| loops.contains(id, function[it].from)).or_else(only_exit)?;
-        let (stay, _) = self.exit_branches(id).into_iter().find(|it| it.1 == edge)?;
-        let it = self.comparison_on(id, stay)?;
-        match (it.exit_count(), it.step.as_constant()) {
+        let edge =
+            edge.filter(|&edge| loops.contains(id, function[edge].from)).or_else(only_exit)?;
+        let (stay, _) = self.exit_branches(id).into_iter().find(|&(_, leave)| leave == edge)?;
+        let comparison = self.comparison_on(id, stay)?;
+        match (comparison.exit_count(), comparison.step.as_constant()) {
             (Some(ExitCount::Exactly(passes)), _) => Some((passes as i128).into()),
             (None, Some(step @ (1 | -1)))
-                if it.predicate.accepts == Predicate::NOT_EQUAL.accepts
+                if comparison.predicate.accepts == Predicate::NOT_EQUAL.accepts
                     && view == View::Wrapping
-                    && self.width(value)? <= it.width =>
+                    && self.width(value)? <= comparison.width =>
             {
-                it.bound.minus(&it.start)?.times(&step.into())
+                comparison.bound.minus(&comparison.start)?.times(&step.into())
             }
             _ => None,
         }

@@ -24,16 +24,18 @@ impl Induction<'_> {
         let (function, loops) = (self.function, &self.analyses.loops);
         let (test, blocks) = (self.main_test(id), loops.blocks(function, id));
         let is_exit = |user: Inst| {
-            function[user].edges.iter().any(|&it| !loops.contains(id, function[it].to))
+            function[user].edges.iter().any(|&edge| !loops.contains(id, function[edge].to))
         };
         let is_inner = |&inst: &Inst| {
             let users = || &function[function.result(inst)].users;
             matches!(function[inst].opcode, Opcode::Compare(_))
                 && !users().is_empty()
-                && !users().iter().any(|&it| is_exit(it))
+                && !users().iter().any(|&inst| is_exit(inst))
         };
-        let ways =
-            function.insts_in(&blocks).filter(is_inner).flat_map(|it| [(it, true), (it, false)]);
+        let ways = function
+            .insts_in(&blocks)
+            .filter(is_inner)
+            .flat_map(|inst| [(inst, true), (inst, false)]);
         let flips: Vec<Flip> = ways
             .filter_map(|(compare, at_first)| self.flip(id, compare, at_first, test.as_ref()))
             .collect();
@@ -49,8 +51,9 @@ impl Induction<'_> {
     ) -> Option<Flip> {
         let place = self.function.block_of(compare);
         let comparison = self.comparison(id, self.condition(compare, at_first)?, place);
-        let mut comparison =
-            comparison.filter(|it| it.approaches() && it.step.as_constant().is_some())?;
+        let mut comparison = comparison.filter(|comparison| {
+            comparison.approaches() && comparison.step.as_constant().is_some()
+        })?;
         if !self.starts_in_range(id, compare, &comparison) {
             (comparison.never_wraps, comparison.distance) = (false, None);
         }
@@ -88,21 +91,23 @@ impl Induction<'_> {
         let (function, header) = (self.function, self.analyses.loops.header(id));
         let is_tested_at_once = function[function.result(compare)].users.iter().any(|&user| {
             function[user].opcode == Opcode::Branch
-                && self.spine(id).any(|it| it == function.block_of(user))
+                && self.spine(id).any(|block| block == function.block_of(user))
         });
         let (is_signed, width) = (comparison.predicate.signed, comparison.width);
         let least = if is_signed { -(1 << (width - 1)) } else { 0 };
         let is_sound = |value| {
             let is_header_phi = function
                 .defining_inst(value)
-                .is_some_and(|it| function[it].is_phi() && function.block_of(it) == header);
+                .is_some_and(|inst| function[inst].is_phi() && function.block_of(inst) == header);
             let exact = self.at(value, View::exact(is_signed), function.block_of(compare));
             let Some((start, _)) = self.affine(id, &exact) else { return false };
-            let is_plain_value = start.atoms().next().is_some_and(|it| start == it.into());
+            let is_plain_value = start.atoms().next().is_some_and(|atom| start == atom.into());
             is_header_phi
                 || is_plain_value
                 || start == exact
-                || start.as_constant().is_some_and(|it| (least..least + (1 << width)).contains(&it))
+                || start
+                    .as_constant()
+                    .is_some_and(|first| (least..least + (1 << width)).contains(&first))
         };
         is_tested_at_once || function[compare].arguments().all(is_sound)
     }

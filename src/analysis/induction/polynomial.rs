@@ -44,7 +44,8 @@ impl Polynomial {
     fn of_terms(terms: impl Iterator<Item = Option<(Product, i128)>>) -> Option<Self> {
         let mut sum: BTreeMap<Product, i128> = BTreeMap::new();
         for term in terms {
-            let (mut product, factor) = term.filter(|it| it.0.len() <= HIGHEST_DEGREE)?;
+            let (mut product, factor) =
+                term.filter(|(product, _)| product.len() <= HIGHEST_DEGREE)?;
             product.sort_unstable();
             let total = sum.entry(product).or_default();
             *total = total.checked_add(factor)?;
@@ -71,7 +72,9 @@ impl Polynomial {
 
     pub fn plus(&self, other: &Self) -> Option<Self> {
         Self::of_terms(
-            self.terms().chain(other.terms()).map(|(it, factor)| Some((it.clone(), factor))),
+            self.terms()
+                .chain(other.terms())
+                .map(|(product, factor)| Some((product.clone(), factor))),
         )
     }
 
@@ -89,11 +92,9 @@ impl Polynomial {
     }
 
     pub fn divided_by(&self, divisor: i128) -> Option<Self> {
-        Self::of_terms(
-            self.terms().map(|(it, factor)| {
-                (factor % divisor == 0).then(|| (it.clone(), factor / divisor))
-            }),
-        )
+        Self::of_terms(self.terms().map(|(product, factor)| {
+            (factor % divisor == 0).then(|| (product.clone(), factor / divisor))
+        }))
     }
 
     /// A quotient and a rest. The rest has the terms that are no multiples, and a constant below `divisor`.
@@ -112,7 +113,9 @@ impl Polynomial {
 
     /// The same modulo 2^`width`, with factors as small as they can be.
     pub fn wrapped(mut self, width: u32) -> Self {
-        self.0.values_mut().for_each(|factor| *factor = signed(*factor as u128, width));
+        for factor in self.0.values_mut() {
+            *factor = signed(*factor as u128, width);
+        }
         self.0.retain(|_, factor| *factor != 0);
         self
     }
@@ -121,7 +124,7 @@ impl Polynomial {
     pub fn split(&self, atom: Atom) -> Option<(Self, Self)> {
         let (mut start, mut step) = (Self::default(), Self::default());
         for (product, factor) in self.terms() {
-            let others: Product = product.iter().copied().filter(|&it| it != atom).collect();
+            let others: Product = product.iter().copied().filter(|&other| other != atom).collect();
             match product.len() - others.len() {
                 0 => start.0.insert(others, factor),
                 1 => step.0.insert(others, factor),
@@ -141,7 +144,7 @@ impl Polynomial {
         self.terms().try_fold(Self::default(), |sum, (product, factor)| {
             let mut factors =
                 product.iter().map(|&atom| replacement(atom).unwrap_or_else(|| atom.into()));
-            sum.plus(&factors.try_fold(Self::from(factor), |term, it| term.times(&it))?)
+            sum.plus(&factors.try_fold(Self::from(factor), |term, factor| term.times(&factor))?)
         })
     }
 
@@ -161,7 +164,7 @@ impl Polynomial {
                 .then(|| factor.unsigned_abs().to_string());
             text += &size
                 .into_iter()
-                .chain(product.iter().map(|&it| name(it)))
+                .chain(product.iter().map(|&atom| name(atom)))
                 .collect::<Vec<_>>()
                 .join("·");
         }

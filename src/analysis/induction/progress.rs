@@ -110,8 +110,9 @@ impl Induction<'_> {
         };
         let first = Limit { counter: function[phi].operand_with(Role::Input(*edge))?, ..*test };
         let above = self.analyses.dominators.ancestors(header).take(MOST_GUARDS);
-        let mut ways_in =
-            above.filter(|&it| function[it].incoming.len() == 1).map(|it| function[it].incoming[0]);
+        let mut ways_in = above
+            .filter(|&block| function[block].incoming.len() == 1)
+            .map(|block| function[block].incoming[0]);
         let is_guarded =
             ways_in.any(|edge| self.limit_on(edge, step, view).any(|guard| guard == first));
         // A phi that only lags behind another counter starts from a value of its own.

@@ -43,7 +43,7 @@ impl Induction<'_> {
         let recurrence = |phi| {
             let polynomial = self.at(function.result(phi), View::Wrapping, header);
             let (start, step) =
-                self.affine(id, &polynomial).filter(|it| it.1 != Polynomial::default())?;
+                self.affine(id, &polynomial).filter(|(_, step)| *step != Polynomial::default())?;
             let name = function[function.result(phi)].name.to_string();
             Some(Recurrence { name, start: self.show(&start), step: self.show(&step) })
         };

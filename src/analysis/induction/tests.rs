@@ -17,8 +17,9 @@ impl Calculator for Bytes {
             Atom::Value { value, .. } => self.0[value.index()] as i128,
             _ => panic!("a count is invariant"),
         };
-        let terms =
-            polynomial.terms().map(|(it, factor)| factor * it.iter().map(number).product::<i128>());
+        let terms = polynomial
+            .terms()
+            .map(|(product, factor)| factor * product.iter().map(number).product::<i128>());
         truncated(terms.sum::<i128>() as u128, 8)
     }
 
@@ -43,16 +44,19 @@ fn predicates() -> impl Iterator<Item = Predicate> {
     let all = (1..7).flat_map(|bits| {
         [false, true].map(|signed| Predicate { accepts: Orderings::from_bits_retain(bits), signed })
     });
-    all.filter(|it| !it.is_equality() || !it.signed)
+    all.filter(|predicate| !predicate.is_equality() || !predicate.signed)
 }
 
 /// By start: for how long the comparison holds, found by stepping.
 fn brute_force(predicate: Predicate, step: i128, bound: u128) -> Vec<ExitCount> {
-    let holds: Vec<bool> =
-        (0..256).map(|it| compare(predicate, Flags::empty(), it, bound, 8) == Some(1)).collect();
+    let holds: Vec<bool> = (0..256)
+        .map(|bits| compare(predicate, Flags::empty(), bits, bound, 8) == Some(1))
+        .collect();
     let run = |start: i128| (0..256).find(|k| !holds[(start + k * step) as usize & 255]);
     (0..256)
-        .map(|start| run(start).map_or(ExitCount::Infinite, |it| ExitCount::Exactly(it as u128)))
+        .map(|start| {
+            run(start).map_or(ExitCount::Infinite, |count| ExitCount::Exactly(count as u128))
+        })
         .collect()
 }
 
@@ -72,12 +76,13 @@ fn comparison(predicate: Predicate, [start, bound, step]: [Polynomial; 3]) -> Co
 
 #[test]
 fn constant_counts_agree_with_brute_force() {
-    for (predicate, step) in predicates().flat_map(|it| STEPS.map(|step| (it, step))) {
+    for (predicate, step) in predicates().flat_map(|predicate| STEPS.map(|step| (predicate, step)))
+    {
         for bound in 0..256 {
-            let mut it = comparison(predicate, [0.into(), (bound as i128).into(), step.into()]);
+            let mut tested = comparison(predicate, [0.into(), (bound as i128).into(), step.into()]);
             for (start, &expected) in (0..).zip(&brute_force(predicate, step, bound)) {
-                it.start = Polynomial::from(start);
-                assert_eq!(it.exit_count(), Some(expected), "{it:?}");
+                tested.start = Polynomial::from(start);
+                assert_eq!(tested.exit_count(), Some(expected), "{tested:?}");
             }
         }
     }
@@ -120,8 +125,8 @@ impl Calculator for Recorded {
 #[test]
 fn formulas_are_exact_where_they_say_so_and_never_too_large() {
     let (mut exact, mut all, mut known) = (0, 0, Vec::new());
-    for (predicate, step) in
-        predicates().flat_map(|it| STEPS.into_iter().chain([0]).map(move |step| (it, step)))
+    for (predicate, step) in predicates()
+        .flat_map(|predicate| STEPS.into_iter().chain([0]).map(move |step| (predicate, step)))
     {
         for bound in 0..256 {
             let expected = brute_force(predicate, step, bound);
@@ -132,17 +137,19 @@ fn formulas_are_exact_where_they_say_so_and_never_too_large() {
                     .then(|| [unknown(0), (bound as i128).into(), step.into()]),
             );
             forms.extend((bound % 15 == 0).then(|| [unknown(0), unknown(1), unknown(2)]));
-            for it in forms
+            for tested in forms
                 .into_iter()
                 .map(|form| comparison(predicate, form))
                 .filter(Comparison::has_formula)
             {
                 let mut formula = Recorded::default();
-                let (count, is_exact) = (it.count(&mut formula).unwrap(), it.is_exact());
+                let (count, is_exact) = (tested.count(&mut formula).unwrap(), tested.is_exact());
                 for (start, &expected) in (0..).zip(&expected) {
                     let mut bytes = Bytes([start, bound, truncated(step as u128, 8)]);
                     known.clear();
-                    formula.0.iter().for_each(|step| known.push(step(&mut bytes, &known)));
+                    for step in formula.0.iter() {
+                        known.push(step(&mut bytes, &known));
+                    }
                     let passes = known[count.holds] * (known[count.further] + 1);
                     let is_right = match expected {
                         ExitCount::Exactly(expected) => {
@@ -152,7 +159,7 @@ fn formulas_are_exact_where_they_say_so_and_never_too_large() {
                     };
                     assert!(
                         is_right,
-                        "{passes}, not {expected:?}, from {start} to {bound} by {step}: {it:?}"
+                        "{passes}, not {expected:?}, from {start} to {bound} by {step}: {tested:?}"
                     );
                     (exact, all) =
                         (exact + u64::from(expected == ExitCount::Exactly(passes)), all + 1);

@@ -89,20 +89,28 @@ impl Structure<'_> {
         let is_loop = |block| function.continue_target(block).is_some();
         let kinds = (0..).map_while(move |kind| {
             Some(match kind {
-                0 => among(&|it| self.is_stale(it, analyses), Flaw::StaleMerge),
-                1 => among(&|it| self.is_foreign(it), Flaw::ForeignMerge),
-                2 => edges().filter(|&it| self.is_irreducible(it)).map(Flaw::Irreducible).collect(),
-                3 => among(&|it| self.latch_count(it) > 1, Flaw::SeveralBackEdges),
-                4 => among(&|it| self.latch_count(it) > 0 && !is_loop(it), Flaw::UnmarkedLoop),
-                5 => among(&|it| is_loop(it) && !self.continues_well(it), Flaw::BadContinue),
-                6 => among(&|it| is_loop(it) && self.forks(it), Flaw::ForkInHeader),
+                0 => among(&|block| self.is_stale(block, analyses), Flaw::StaleMerge),
+                1 => among(&|block| self.is_foreign(block), Flaw::ForeignMerge),
+                2 => edges()
+                    .filter(|&edge| self.is_irreducible(edge))
+                    .map(Flaw::Irreducible)
+                    .collect(),
+                3 => among(&|block| self.latch_count(block) > 1, Flaw::SeveralBackEdges),
+                4 => among(
+                    &|block| self.latch_count(block) > 0 && !is_loop(block),
+                    Flaw::UnmarkedLoop,
+                ),
+                5 => {
+                    among(&|block| is_loop(block) && !self.continues_well(block), Flaw::BadContinue)
+                }
+                6 => among(&|block| is_loop(block) && self.forks(block), Flaw::ForkInHeader),
                 7 => self.unclaimed_joins().map(Flaw::UnclaimedJoin).collect(),
                 8 => among(
-                    &|it| self.construct(it).is_none() && self.forks(it),
+                    &|block| self.construct(block).is_none() && self.forks(block),
                     Flaw::UnmarkedBranch,
                 ),
-                9 => blocks().flat_map(|it| self.bad_cases(it)).map(Flaw::BadCase).collect(),
-                10 => edges().filter_map(|it| self.bad_exit(it)).collect(),
+                9 => blocks().flat_map(|block| self.bad_cases(block)).map(Flaw::BadCase).collect(),
+                10 => edges().filter_map(|edge| self.bad_exit(edge)).collect(),
                 _ => return None,
             })
         });
@@ -110,14 +118,15 @@ impl Structure<'_> {
     }
 
     fn latch_count(&self, header: Block) -> usize {
-        let sources = self.back_edges_into(header).into_iter().map(|it| self.function[it].from);
+        let sources = self.back_edges_into(header).into_iter().map(|edge| self.function[edge].from);
         sources.collect::<Set<Block>>().len()
     }
 
     fn is_stale(&self, header: Block, Analyses { dominators, loops }: &Analyses) -> bool {
         let Some(Construct { kind, merge, .. }) = self.construct(header) else { return false };
         let own = loops.headed_by(header);
-        let around = |it| loops.headed_by(it).map_or(loops.innermost(it), |id| loops.parent(id));
+        let around =
+            |member| loops.headed_by(member).map_or(loops.innermost(member), |id| loops.parent(id));
         let merges_within_a_loop =
             around(merge).is_some_and(|id| Some(id) == own || !loops.contains(id, header));
         let has_lost_its_shape = match self.function.continue_target(header) {
@@ -127,7 +136,7 @@ impl Structure<'_> {
             Some(target) => {
                 let latches = self.back_edges_into(header);
                 target == merge
-                    || !latches.iter().any(|&it| self.dominates(target, self.function[it].from))
+                    || !latches.iter().any(|&edge| self.dominates(target, self.function[edge].from))
             }
             None => {
                 kind == Kind::Selection && !self.function.ends_in(header, Opcode::Branch)
@@ -138,7 +147,7 @@ impl Structure<'_> {
     }
 
     fn is_foreign(&self, header: Block) -> bool {
-        self.construct(header).is_some_and(|it| !self.dominates(header, it.merge))
+        self.construct(header).is_some_and(|construct| !self.dominates(header, construct.merge))
     }
 
     fn is_irreducible(&self, edge: Edge) -> bool {
@@ -166,13 +175,15 @@ impl Structure<'_> {
         let stays = |&block: &Block| {
             block == latch || onward(block).next().is_some() && onward(block).all(is_within)
         };
-        let construct = || depth_first(target, |it| onward(it).filter(|&it| is_within(it)));
+        let construct =
+            || depth_first(target, |from| onward(from).filter(|&block| is_within(block)));
         self.can_continue_alone(header, latch)
             && (target == latch && latch == header
                 || target != header
                     && function[target].claims.len() == 1
                     && is_within(latch)
-                    && (target == latch || self.home(latch).is_some_and(|it| it.header == header))
+                    && (target == latch
+                        || self.home(latch).is_some_and(|construct| construct.header == header))
                     && construct().postorder.iter().all(stays))
     }
 
@@ -196,10 +207,11 @@ impl Structure<'_> {
     }
 
     fn is_case(&self, block: Block) -> bool {
-        let switch = self.construct(self.idom(block)).filter(|it| it.kind == Kind::Switch);
-        switch.is_some_and(|it| {
-            self.comes_before(block, it.merge)
-                && self.function.predecessors(block).any(|from| from == it.header)
+        let switch =
+            self.construct(self.idom(block)).filter(|construct| construct.kind == Kind::Switch);
+        switch.is_some_and(|construct| {
+            self.comes_before(block, construct.merge)
+                && self.function.predecessors(block).any(|from| from == construct.header)
         })
     }
 
@@ -212,15 +224,19 @@ impl Structure<'_> {
         let default = targets.remove(0);
         let is_default_alone = !targets.contains(&default);
         targets.dedup();
-        let next: Map<Block, Block> = targets.windows(2).map(|it| (it[0], it[1])).collect();
+        let next: Map<Block, Block> =
+            targets.windows(2).map(|blocks| (blocks[0], blocks[1])).collect();
         let case_of = |block| {
-            let mut above = std::iter::successors(Some(block), |&it| Some(self.idom(it)));
-            above.find(|&it| self.idom(it) == header).filter(|_| self.dominates(header, block))
+            let mut above = std::iter::successors(Some(block), |&below| Some(self.idom(below)));
+            above
+                .find(|&candidate| self.idom(candidate) == header)
+                .filter(|_| self.dominates(header, block))
         };
         // The cases that fall into `case`. None stands for a way in that is not allowed.
         let fallers = |case: Block| -> Set<Option<Block>> {
             let sources = self.forward_edges_into(case).into_iter().map(|edge| function[edge].from);
-            let is_direct = |from| self.innermost(from).is_some_and(|it| it.header == header);
+            let is_direct =
+                |from| self.innermost(from).is_some_and(|construct| construct.header == header);
             let faller = |from| is_direct(from).then(|| case_of(from)).flatten();
             sources.filter(|&from| from != header).map(faller).collect()
         };
@@ -242,17 +258,19 @@ impl Structure<'_> {
         };
         let mut seen = Set::from_iter([merge]);
         let edges = function.outgoing(header).iter().copied();
-        edges.filter(|&it| seen.insert(function[it].to) && !is_good(function[it].to)).collect()
+        edges
+            .filter(|&edge| seen.insert(function[edge].to) && !is_good(function[edge].to))
+            .collect()
     }
 
     fn bad_exit(&self, edge: Edge) -> Option<Flaw> {
         let (from, to) = (self.function[edge].from, self.function[edge].to);
-        let header_of = |construct: Option<Construct>| construct.map(|it| it.header);
+        let header_of = |construct: Option<Construct>| construct.map(|construct| construct.header);
         let Some(goal) = self.claimant(to).filter(|_| !self.is_back_edge(edge)) else {
             let stays = header_of(self.innermost(from)) == header_of(self.home(to));
             return (!stays && !self.is_back_edge(edge)).then_some(Flaw::BadExit(edge, None));
         };
-        if !self.around(from).any(|it| it.header == goal.header) {
+        if !self.around(from).any(|construct| construct.header == goal.header) {
             return Some(Flaw::BadExit(edge, None));
         }
         let blocks_the_way = |crossed: &Construct| match goal.kind {
@@ -260,6 +278,8 @@ impl Structure<'_> {
             Kind::Switch => crossed.kind != Kind::Selection,
             Kind::Loop => crossed.kind == Kind::Loop,
         };
-        self.crossed_by(edge).find(blocks_the_way).map(|it| Flaw::BadExit(edge, Some(it.header)))
+        self.crossed_by(edge)
+            .find(blocks_the_way)
+            .map(|construct| Flaw::BadExit(edge, Some(construct.header)))
     }
 }

@@ -82,9 +82,10 @@ impl<'f> Structure<'f> {
         for index in 1..structure.order.len() {
             let block = structure.order[index];
             let idom = structure.idom(block);
-            let is_merge = structure.construct(idom).is_some_and(|it| it.merge == block);
+            let is_merge =
+                structure.construct(idom).is_some_and(|construct| construct.merge == block);
             let home = if is_merge { structure.home(idom) } else { structure.innermost(idom) };
-            structure.homes.extend(home.map(|it| (block, it.header)));
+            structure.homes.extend(home.map(|construct| (block, construct.header)));
         }
         structure
     }
@@ -101,7 +102,8 @@ impl<'f> Structure<'f> {
     pub fn leads_to(&self, from: Block, to: Block) -> bool {
         let onward = |block| {
             let successors = structural_successors(self.function, block, self.last);
-            successors.filter(move |&it| self.comes_before(block, it) && !self.comes_before(to, it))
+            successors
+                .filter(move |&next| self.comes_before(block, next) && !self.comes_before(to, next))
         };
         depth_first(from, onward).postorder.contains(&to)
     }
@@ -137,13 +139,13 @@ impl<'f> Structure<'f> {
 
     /// The constructs around `block`'s terminator, from the inside out.
     pub fn around(&self, block: Block) -> impl Iterator<Item = Construct> {
-        std::iter::successors(self.innermost(block), |it| self.home(it.header))
+        std::iter::successors(self.innermost(block), |construct| self.home(construct.header))
     }
 
     /// The construct that names `block` as its merge block or continue target.
     pub fn claimant(&self, block: Block) -> Option<Construct> {
-        let mut headers = self.function[block].claims.iter().map(|&it| self.function[it].from);
-        self.construct(headers.find(|&it| it != block && self.contains(it))?)
+        let mut headers = self.function[block].claims.iter().map(|&edge| self.function[edge].from);
+        self.construct(headers.find(|&header| header != block && self.contains(header))?)
     }
 
     pub fn is_back_edge(&self, edge: Edge) -> bool {
@@ -178,6 +180,6 @@ impl<'f> Structure<'f> {
     pub fn crossed_by(&self, edge: Edge) -> impl Iterator<Item = Construct> {
         let goal = self.claimant(self.function[edge].to).filter(|_| !self.is_back_edge(edge));
         let around = self.around(self.function[edge].from);
-        around.take_while(move |it| goal.is_some_and(|goal| goal.header != it.header))
+        around.take_while(move |construct| goal.is_some_and(|goal| goal.header != construct.header))
     }
 }

@@ -95,7 +95,9 @@ impl<'m> Judge<'m> {
         self.ports()?;
         match (original, new) {
             (End::Returned(a), End::Returned(b)) => {
-                a.iter().zip(b).for_each(|(&a, &b)| self.share([a, b]));
+                for (&a, &b) in a.iter().zip(b) {
+                    self.share([a, b]);
+                }
                 self.compare_shared_memory(true)
             }
             // Nobody sees the memory of a program that has ended.

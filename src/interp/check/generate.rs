@@ -69,13 +69,20 @@ impl<'m> Generator<'m> {
         constants.extend(deciding.iter().cycle().take(constants.len().max(deciding.len())));
         let needs_seed = sides.iter().any(|side| needs_seed(side.function));
         let inputs = module.ports.iter().filter(|port| port.is_input);
-        let port = |it: &Port| {
-            Some((it.name.clone(), leaf_of(&mut shapes, it).ok()?, it.ty.member_count().is_none()))
+        let port = |port: &Port| {
+            Some((
+                port.name.clone(),
+                leaf_of(&mut shapes, port).ok()?,
+                port.ty.member_count().is_none(),
+            ))
         };
         Ok(Self {
             function,
             contents,
-            ports: inputs.filter_map(port).filter(|it| !matches!(it.1, Leaf::Pointer(_))).collect(),
+            ports: inputs
+                .filter_map(port)
+                .filter(|&(_, leaf, _)| !matches!(leaf, Leaf::Pointer(_)))
+                .collect(),
             params,
             constants,
             accessed: accessed_leaves(function, module),
@@ -99,7 +106,7 @@ impl<'m> Generator<'m> {
             Leaf::Pointer(_) => Pattern::Distinct { leaf: None, first: 1 },
             _ => Pattern::Repeated {
                 leaf,
-                values: numbers.iter().map(|&it| number(leaf, it)).collect(),
+                values: numbers.iter().map(|&byte| number(leaf, byte)).collect(),
             },
         };
         let argument = |((_, leaves), (_, target)): (&(&Param, Leaves), &(String, SourceType))| {
@@ -281,7 +288,9 @@ impl<'m> Generator<'m> {
 
     fn argument(&mut self, leaf: Leaf, swept: Option<i128>, earlier: &[Argument]) -> u128 {
         let same_as_earlier = earlier.iter().rev().find_map(|argument| match argument {
-            Argument::Numbers(numbers) => numbers.first().filter(|it| it.0 == leaf).map(|it| it.1),
+            Argument::Numbers(numbers) => {
+                numbers.first().filter(|&&(own_leaf, _)| own_leaf == leaf).map(|&(_, bits)| bits)
+            }
             _ => None,
         });
         match (leaf, swept, same_as_earlier) {
@@ -368,7 +377,7 @@ impl<'m> Generator<'m> {
 /// Wraps a number into the range that callers promise.
 fn within_range(param: &Param, leaf: Leaf, bits: u128) -> u128 {
     let Some(ValueRange(low, high)) = param.attributes.range else { return bits };
-    let above_low = |it: u128| truncated(it.wrapping_sub(low), leaf.bits());
+    let above_low = |number: u128| truncated(number.wrapping_sub(low), leaf.bits());
     truncated(low.wrapping_add(above_low(bits) % above_low(high).max(1)), leaf.bits())
 }
 
@@ -384,8 +393,8 @@ fn deciding_constants(function: &Function) -> Vec<i128> {
     let insts =
         function.blocks().flat_map(|block| &function[block].insts).map(|&inst| &function[inst]);
     let operands = insts
-        .filter(|it| matches!(it.opcode, Opcode::Compare(_) | Opcode::Switch))
-        .flat_map(|it| it.arguments());
+        .filter(|data| matches!(data.opcode, Opcode::Compare(_) | Opcode::Switch))
+        .flat_map(|data| data.arguments());
     let integer = |value| match function.constant(value)? {
         Constant::Int(bits) => Some(signed(*bits, function[value].ty.int_bits()?)),
         _ => None,
@@ -395,11 +404,12 @@ fn deciding_constants(function: &Function) -> Vec<i128> {
 
 fn needs_seed(function: &Function) -> bool {
     let mut insts = function.blocks().flat_map(|block| &function[block].insts);
-    insts.any(|&it| {
+    insts.any(|&inst| {
         matches!(
-            function[it].opcode,
+            function[inst].opcode,
             Opcode::Call | Opcode::Invoke | Opcode::Freeze | Opcode::Alloca(_)
         )
-    }) || constants_in(function)
-        .any(|(it, _)| matches!(it, Constant::Undef | Constant::Global(_) | Constant::Aggregate(_)))
+    }) || constants_in(function).any(|(constant, _)| {
+        matches!(constant, Constant::Undef | Constant::Global(_) | Constant::Aggregate(_))
+    })
 }

@@ -227,7 +227,9 @@ impl Search<'_> {
                 if reached.iter().zip(&findings.reached).any(|(now, all)| !now.is_subset(all)) {
                     self.generator.keep(input);
                 }
-                findings.reached.iter_mut().zip(reached).for_each(|(all, now)| all.extend(now));
+                for (all, now) in findings.reached.iter_mut().zip(reached) {
+                    all.extend(now);
+                }
                 Ok(true)
             }
             Outcome::SetAside(excuse, message) => {
@@ -271,7 +273,9 @@ impl Findings {
     fn retract(&mut self, excuse: Excuse) {
         self.tried -= 1;
         self.set_aside.retain_mut(|(other, count)| {
-            *count -= usize::from(*other == excuse);
+            if *other == excuse {
+                *count -= 1;
+            }
             *count > 0
         });
     }
@@ -290,12 +294,13 @@ fn is_shared_variable(name: &Name, before: &Module, after: &Module) -> bool {
 }
 
 fn signature_mismatch(before: &Function, after: &Function) -> Option<String> {
-    let types = |it: &Function| {
+    let types = |function: &Function| {
         Vec::from_iter(
-            it.params
+            function
+                .params
                 .iter()
-                .map(|param| it[param.value].ty.clone())
-                .chain([it.return_type.clone()]),
+                .map(|param| function[param.value].ty.clone())
+                .chain([function.return_type.clone()]),
         )
     };
     (types(before) != types(after))

@@ -16,7 +16,7 @@ pub fn shrink(
     while let Some(smaller) = simpler_inputs(&input)
         .into_iter()
         .zip(&mut attempts)
-        .find_map(|(it, _)| Some((differs(&it)?, it)))
+        .find_map(|(simpler, _)| Some((differs(&simpler)?, simpler)))
     {
         (difference, input) = smaller;
     }
@@ -27,21 +27,25 @@ fn simpler_inputs(input: &Input) -> Vec<Input> {
     let mut all = Vec::new();
     let mut offer = |change: &dyn Fn(&mut Input)| {
         all.push(input.clone());
-        all.last_mut().into_iter().for_each(change);
+        if let Some(last) = all.last_mut() {
+            change(last);
+        }
     };
     if input.seed != 0 {
-        offer(&|it| it.seed = 0);
+        offer(&|input| input.seed = 0);
     }
-    (0..input.globals.len()).for_each(|index| offer(&|it| _ = it.globals.remove(index)));
+    for index in 0..input.globals.len() {
+        offer(&|input| _ = input.globals.remove(index));
+    }
     for (index, argument) in input.arguments.iter().enumerate() {
-        simpler_arguments(argument)
-            .into_iter()
-            .for_each(|simpler| offer(&|it| it.arguments[index] = simpler.clone()));
+        for simpler in simpler_arguments(argument) {
+            offer(&|input| input.arguments[index] = simpler.clone());
+        }
     }
     for (index, (_, pattern)) in input.globals.iter().enumerate() {
-        simpler_patterns(pattern)
-            .into_iter()
-            .for_each(|simpler| offer(&|it| it.globals[index].1 = simpler.clone()));
+        for simpler in simpler_patterns(pattern) {
+            offer(&|input| input.globals[index].1 = simpler.clone());
+        }
     }
     all
 }
@@ -61,7 +65,7 @@ fn simpler_arguments(argument: &Argument) -> Vec<Argument> {
             };
             let each = numbers.iter().enumerate();
             each.flat_map(|(index, &(leaf, bits))| {
-                simpler_numbers(leaf, bits).into_iter().map(move |it| with(index, it))
+                simpler_numbers(leaf, bits).into_iter().map(move |simpler| with(index, simpler))
             })
             .collect()
         }
@@ -76,13 +80,13 @@ fn simpler_patterns(pattern: &Pattern) -> Vec<Pattern> {
     };
     let lengths = [1, 2, values.len() / 2, values.len() - 1]
         .into_iter()
-        .filter(|it| (1..values.len()).contains(it));
+        .filter(|length| (1..values.len()).contains(length));
     let mut all: Vec<Vec<u128>> = lengths.map(|length| values[..length].to_vec()).collect();
     for (index, &bits) in values.iter().enumerate() {
         all.extend(
             simpler_numbers(*leaf, bits)
                 .into_iter()
-                .map(|it| [&values[..index], &[it], &values[index + 1..]].concat()),
+                .map(|simpler| [&values[..index], &[simpler], &values[index + 1..]].concat()),
         );
     }
     all.into_iter().map(|values| Pattern::Repeated { leaf: *leaf, values }).collect()
@@ -95,10 +99,13 @@ fn simpler_numbers(leaf: Leaf, bits: u128) -> Vec<u128> {
         Leaf::Int(1) | Leaf::Pointer(_) => vec![0],
         Leaf::Int(width) => {
             let number = signed(bits, width);
-            let size = |it: i128| (it.unsigned_abs(), it < 0);
+            let size = |candidate: i128| (candidate.unsigned_abs(), candidate < 0);
             let candidates = [0, 1, 2, 3, number / 2, number - number.signum()]
-                .map(|it| truncated(it as u128, width));
-            candidates.into_iter().filter(|&it| size(signed(it, width)) < size(number)).collect()
+                .map(|candidate| truncated(candidate as u128, width));
+            candidates
+                .into_iter()
+                .filter(|&candidate| size(signed(candidate, width)) < size(number))
+                .collect()
         }
         _ if bits == leaf.encode(1.0) => vec![0],
         _ => vec![0, leaf.encode(1.0)],

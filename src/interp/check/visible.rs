@@ -68,7 +68,9 @@ impl Judge<'_> {
         while let Some(pair) = pending.pop() {
             if pair[0].certainty == Certainty::Exact && seen.insert(pair[0].object) {
                 let found = self.compare_objects(pair)?;
-                found.iter().for_each(|&pair| self.share(pair));
+                for &pair in found.iter() {
+                    self.share(pair);
+                }
                 pending.extend(found);
             }
         }
@@ -92,7 +94,9 @@ impl Judge<'_> {
                 .object(pair[0])
                 .is_some_and(|object| object.owner == Owner::Stack);
             if !(has_returned && is_local) {
-                self.compare_objects(pair)?.into_iter().for_each(|pair| self.share(pair));
+                for pair in self.compare_objects(pair)? {
+                    self.share(pair);
+                }
             }
         }
         Ok(())

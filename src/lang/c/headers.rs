@@ -39,16 +39,17 @@ pub fn defining(name: &str) -> Option<&'static str> {
     let definition = format!("#define {name} ");
     headers()
         .find(|(header, text)| text.contains(&definition) || may_lack(header, name))
-        .map(|it| it.0)
+        .map(|(name, _)| name)
 }
 
 /// What to say about `name`, if a header would have declared it.
 pub fn missing_include(name: &str) -> Option<String> {
     let declares = |text| {
         let tokens = tokens(text).unwrap_or_default();
-        let mut triples = tokens.windows(3).map(|it| [it[0].text, it[1].text, it[2].text]);
-        triples.any(|[before, it, after]| {
-            it == name && (before == "define" || matches!(after, "(" | ";"))
+        let mut triples =
+            tokens.windows(3).map(|tokens| [tokens[0].text, tokens[1].text, tokens[2].text]);
+        triples.any(|[before, word, after]| {
+            word == name && (before == "define" || matches!(after, "(" | ";"))
         })
     };
     let (header, _) = headers().find(|header| !name.starts_with('_') && declares(header.1))?;

@@ -42,7 +42,7 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
                 || syntax_error("this comment is not closed; add `*/`", start..start + 2);
             comment.find("*/").ok_or_else(unclosed)? + 4
         } else if rest.starts_with("//") {
-            let mut ends = rest.match_indices('\n').map(|it| it.0);
+            let mut ends = rest.match_indices('\n').map(|(offset, _)| offset);
             ends.find(|&end| !rest[..end].ends_with('\\')).unwrap_or(rest.len())
         } else if rest.starts_with("\\\n") {
             2
@@ -66,7 +66,7 @@ fn is_word_letter(letter: char) -> bool {
 
 fn scan(text: &str, first: char) -> (Kind, usize) {
     let is_number =
-        text.strip_prefix('.').unwrap_or(text).starts_with(|it: char| it.is_ascii_digit());
+        text.strip_prefix('.').unwrap_or(text).starts_with(|letter: char| letter.is_ascii_digit());
     if is_number {
         let mut previous = first;
         let ends = |letter: char| {
@@ -76,13 +76,13 @@ fn scan(text: &str, first: char) -> (Kind, usize) {
         };
         return (Kind::Number, text.find(ends).unwrap_or(text.len()));
     }
-    let word = text.find(|it| !is_word_letter(it)).unwrap_or(text.len());
+    let word = text.find(|letter| !is_word_letter(letter)).unwrap_or(text.len());
     if matches!(&text[..word], "" | "L" | "u" | "U" | "u8") && text[word..].starts_with(['"', '\''])
     {
         return quoted_length(&text[word..])
-            .map_or((Kind::Invalid, word + 1), |it| (Kind::Quoted, word + it));
+            .map_or((Kind::Invalid, word + 1), |length| (Kind::Quoted, word + length));
     }
-    match OPERATORS.iter().find(|&it| text.starts_with(it)) {
+    match OPERATORS.iter().find(|&operator| text.starts_with(operator)) {
         _ if word > 0 => (Kind::Word, word),
         Some(operator) => (Kind::Punctuation, operator.len()),
         None if "[](){}.&*+-~!/%<>^|?:;=,#".contains(first) => (Kind::Punctuation, 1),
@@ -92,7 +92,7 @@ fn scan(text: &str, first: char) -> (Kind, usize) {
 
 fn quoted_length(text: &str) -> Option<usize> {
     let (bytes, mut end) = (text.as_bytes(), 1);
-    while *bytes.get(end).filter(|&&it| it != b'\n')? != bytes[0] {
+    while *bytes.get(end).filter(|&&byte| byte != b'\n')? != bytes[0] {
         end += if bytes[end] == b'\\' { 2 } else { 1 };
     }
     Some(end + 1)

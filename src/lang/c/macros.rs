@@ -41,15 +41,16 @@ impl<'s> Macros<'s> {
     }
 
     pub fn define(&mut self, name: &Token<'s>, rest: &[Token<'s>]) -> Result<()> {
-        let list = rest.first().filter(|it| it.text == "(" && it.span.start == name.span.end);
-        let (parameters, body) = match (list, rest.iter().position(|it| it.text == ")")) {
+        let list =
+            rest.first().filter(|token| token.text == "(" && token.span.start == name.span.end);
+        let (parameters, body) = match (list, rest.iter().position(|token| token.text == ")")) {
             (None, _) => (None, rest),
             (Some(_), Some(end)) => (Some(parameters(&rest[1..end])?), &rest[end + 1..]),
             (Some(open), None) => {
                 return Err(syntax_error("this `(` is not closed", open.span.clone()));
             }
         };
-        if let Some(operator) = body.iter().find(|it| matches!(it.text, "#" | "##")) {
+        if let Some(operator) = body.iter().find(|token| matches!(token.text, "#" | "##")) {
             return Err(outside(&format!("`{}` in a macro", operator.text), operator.span.clone()));
         }
         self.defined.insert(name.text, Rc::new(Macro { parameters, body: body.to_vec() }));
@@ -66,24 +67,30 @@ impl<'s> Macros<'s> {
         while let Some(mut name) = self.next(&mut pending) {
             name.is_spent |= self.expanding.contains(name.text);
             let is_called = || {
-                let mut ahead = pending.iter().rev().filter(|it| matches!(it, Pending::Token(_)));
+                let mut ahead =
+                    pending.iter().rev().filter(|pending| matches!(pending, Pending::Token(_)));
                 matches!(ahead.next(), Some(Pending::Token(Token { text: "(", .. })))
             };
             let found = self.defined.get(name.text).filter(|_| !name.is_spent);
-            let Some(it) = found.filter(|it| it.parameters.is_none() || is_called()).cloned()
+            let Some(definition) =
+                found.filter(|definition| definition.parameters.is_none() || is_called()).cloned()
             else {
                 output.push(name);
                 continue;
             };
-            let arguments = match &it.parameters {
+            let arguments = match &definition.parameters {
                 Some(parameters) => self.arguments(&name, parameters.len(), &mut pending, depth)?,
                 None => Vec::new(),
             };
             self.expanding.insert(name.text);
             pending.push(Pending::EndOf(name.text));
-            for token in it.body.iter().rev() {
+            for token in definition.body.iter().rev() {
                 let own = [Token { span: name.span.clone(), ..token.clone() }];
-                let index = it.parameters.iter().flatten().position(|&it| it == token.text);
+                let index = definition
+                    .parameters
+                    .iter()
+                    .flatten()
+                    .position(|&parameter| parameter == token.text);
                 let tokens = index.map_or(&own[..], |index| &arguments[index]);
                 self.count(tokens.len(), &name)?;
                 pending.extend(tokens.iter().rev().cloned().map(Pending::Token));
@@ -129,7 +136,11 @@ impl<'s> Macros<'s> {
         self.next(pending);
         while open > 0 {
             let token = self.next(pending).ok_or_else(|| fault("lacks its `)`".into()))?;
-            open += i32::from(token.text == "(") - i32::from(token.text == ")");
+            match token.text {
+                "(" => open += 1,
+                ")" => open -= 1,
+                _ => {}
+            }
             match open == 0 || open == 1 && token.text == "," {
                 true => arguments.push(std::mem::take(&mut current)),
                 false => current.push(token),
@@ -138,7 +149,7 @@ impl<'s> Macros<'s> {
         if arguments.len() != wanted && (wanted, arguments.len(), arguments[0].len()) != (0, 1, 0) {
             return Err(fault(format!("takes {wanted} arguments, not {}", arguments.len())));
         }
-        arguments.into_iter().map(|it| self.expand_at(it, depth + 1)).collect()
+        arguments.into_iter().map(|tokens| self.expand_at(tokens, depth + 1)).collect()
     }
 }
 
@@ -148,5 +159,5 @@ fn parameters<'s>(list: &[Token<'s>]) -> Result<Vec<&'s str>> {
         _ if token.text == "..." => Err(outside("a variadic macro", token.span.clone())),
         _ => Err(syntax_error("expected the name of a parameter", token.span.clone())),
     };
-    list.iter().filter(|it| it.text != ",").map(name).collect()
+    list.iter().filter(|token| token.text != ",").map(name).collect()
 }

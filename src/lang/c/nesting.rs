@@ -34,7 +34,7 @@ pub fn check(tokens: &[Token]) -> Result<()> {
             "(" | "[" | "{" => {
                 let holds_type = announces_type(before)
                     || token.text == "("
-                        && after.first().is_some_and(|it| type_names.contains(it.text));
+                        && after.first().is_some_and(|token| type_names.contains(token.text));
                 let around = depth + if holds_type { PER_AMBIGUITY } else { PER_BRACKET };
                 level.operators += 1;
                 outer.push(std::mem::replace(&mut level, Level { around, ..Level::default() }));
@@ -55,14 +55,14 @@ pub fn check(tokens: &[Token]) -> Result<()> {
 }
 
 fn announces_type(before: &[Token]) -> bool {
-    let last = before.last().map_or("", |it| it.text);
+    let last = before.last().map_or("", |token| token.text);
     last.starts_with('_')
         || matches!(last, "sizeof" | "typeof")
-        || before.iter().rev().take(2).any(|it| matches!(it.text, "struct" | "union"))
+        || before.iter().rev().take(2).any(|token| matches!(token.text, "struct" | "union"))
 }
 
 fn ends_in_variable(before: &[Token]) -> bool {
-    before.last().is_some_and(|it| it.text == "]" || it.kind == Kind::Word)
+    before.last().is_some_and(|token| token.text == "]" || token.kind == Kind::Word)
         && !announces_type(before)
 }
 

@@ -26,13 +26,13 @@ pub fn parse(tokens: &[Token]) -> Result<(TranslationUnit, Rewritten)> {
     for (index, token) in tokens.iter().enumerate() {
         // The parser takes no keyword as an attribute's name.
         let is_attribute = token.text == "const"
-            && tokens.get(index + 1).is_some_and(|it| it.text == ")")
-            && tokens[..index].last().is_some_and(|it| matches!(it.text, "(" | ","));
+            && tokens.get(index + 1).is_some_and(|token| token.text == ")")
+            && tokens[..index].last().is_some_and(|token| matches!(token.text, "(" | ","));
         starts.push(text.text.len());
         text.push(if is_attribute { "_const" } else { token.text }, token.span.clone());
         // Nor does it take a space within an attribute's double parentheses.
         let is_doubled = matches!(token.text, "(" | ")")
-            && tokens.get(index + 1).is_some_and(|it| it.text == token.text);
+            && tokens.get(index + 1).is_some_and(|next| next.text == token.text);
         text.push(if is_doubled { "" } else { " " }, token.span.end..token.span.end);
     }
     let config =
@@ -43,7 +43,7 @@ pub fn parse(tokens: &[Token]) -> Result<(TranslationUnit, Rewritten)> {
             let reached = starts
                 .iter()
                 .zip(tokens)
-                .take_while(|(start, it)| *start + it.text.len() <= error.offset);
+                .take_while(|(start, token)| *start + token.text.len() <= error.offset);
             Err(explain(&error, tokens.split_at(reached.count())))
         }
     }
@@ -73,28 +73,32 @@ fn explain(error: &SyntaxError, (before, after): (&[Token], &[Token])) -> Error 
             (Some(open), _) => {
                 syntax_error(format!("this `{}` is not closed", open.text), open.span.clone())
             }
-            (_, last) => {
-                syntax_error("expected `;` after this", last.map_or(0..0, |it| it.span.clone()))
-            }
+            (_, last) => syntax_error(
+                "expected `;` after this",
+                last.map_or(0..0, |token| token.span.clone()),
+            ),
         };
     };
-    let is_name = |it: &&Token| {
-        it.kind == Kind::Word && !TYPES.contains(&it.text) && !STATEMENTS.contains(&it.text)
+    let is_name = |token: &&Token| {
+        token.kind == Kind::Word
+            && !TYPES.contains(&token.text)
+            && !STATEMENTS.contains(&token.text)
     };
     let nearby = before.iter().rev().take(2).chain([found]).filter(is_name);
-    let is_declared = |name| before.iter().rev().skip(2).any(|it| it.text == name);
-    for name in nearby.filter(|it| !is_declared(it.text)) {
+    let is_declared = |name| before.iter().rev().skip(2).any(|token| token.text == name);
+    for name in nearby.filter(|token| !is_declared(token.text)) {
         if let Some(message) = headers::missing_include(name.text) {
             return syntax_error(message, name.span.clone());
         }
     }
     // A keyword where a name could stand is read to its end before it is rejected.
-    let statement = previous.into_iter().chain([found]).find(|it| STATEMENTS.contains(&it.text));
+    let statement =
+        previous.into_iter().chain([found]).find(|token| STATEMENTS.contains(&token.text));
     if let Some(keyword) = statement.filter(|_| unclosed.is_empty()) {
         let message = "a statement must stand inside a function: `void f(int n) { … }`";
         return syntax_error(message, keyword.span.clone());
     }
-    let closer = unclosed.last().map(|it| match it.text {
+    let closer = unclosed.last().map(|token| match token.text {
         "(" => ")",
         "[" => "]",
         _ => "}",
@@ -115,7 +119,7 @@ fn explain(error: &SyntaxError, (before, after): (&[Token], &[Token])) -> Error 
             let wanted = match [Some(";"), closer, Some(":"), Some("(")]
                 .into_iter()
                 .flatten()
-                .find(|it| expects(it))
+                .find(|expected| expects(expected))
             {
                 _ if expects("~") => "an expression".into(),
                 _ if unclosed.is_empty() && expects("typedef") => "a declaration".into(),

@@ -50,8 +50,9 @@ pub fn preprocess(source: &str) -> Result<Vec<Token<'_>>> {
 /// The names in `#ifndef NAME`, `#define NAME`. They are the program's own, whatever they look like.
 fn include_guards<'s>(tokens: &[Token<'s>]) -> Vec<&'s str> {
     let lines = tokens.chunk_by(|_, next| !next.starts_line);
-    let lines =
-        Vec::from_iter(lines.map(|line| Vec::from_iter(line.iter().take(5).map(|it| it.text))));
+    let lines = Vec::from_iter(
+        lines.map(|line| Vec::from_iter(line.iter().take(5).map(|token| token.text))),
+    );
     let guard = |pair: &[Vec<&'s str>]| match (&pair[0][..], &pair[1][..]) {
         (["#", "ifndef", tested], ["#", "define", defined] | ["#", "define", defined, "1"]) => {
             (tested == defined).then_some(*tested)
@@ -63,7 +64,7 @@ fn include_guards<'s>(tokens: &[Token<'s>]) -> Vec<&'s str> {
 
 impl<'s> Preprocessor<'s> {
     fn is_active(&self) -> bool {
-        self.open.last().is_none_or(|it| it.is_active)
+        self.open.last().is_none_or(|conditional| conditional.is_active)
     }
 
     fn process(&mut self, tokens: &[Token<'s>]) -> Result<()> {
@@ -103,9 +104,12 @@ impl<'s> Preprocessor<'s> {
                 self.macros.undefine(name);
                 self.absent.insert(name);
             }
-            "include" => self.include(&String::from_iter(rest.iter().map(|it| it.text)), span)?,
+            "include" => {
+                self.include(&String::from_iter(rest.iter().map(|token| token.text)), span)?
+            }
             "pragma"
-                if let Some(word) = rest.first().filter(|it| CHANGE_MEANING.contains(&it.text)) =>
+                if let Some(word) =
+                    rest.first().filter(|token| CHANGE_MEANING.contains(&token.text)) =>
             {
                 return Err(outside(&format!("`#pragma {}`", word.text), span));
             }
@@ -133,7 +137,9 @@ impl<'s> Preprocessor<'s> {
         if self.included.insert(name) || name == "assert.h" {
             let start = self.output.len();
             self.process(&tokens(text)?).map_err(|error| error.at(span.clone()))?;
-            self.output[start..].iter_mut().for_each(|token| token.span = span.clone());
+            for token in self.output[start..].iter_mut() {
+                token.span = span.clone();
+            }
         }
         Ok(())
     }
@@ -215,5 +221,5 @@ impl<'s> Preprocessor<'s> {
 fn macro_name<'t, 's>(directive: &Token, rest: &'t [Token<'s>]) -> Result<&'t Token<'s>> {
     let missing =
         || syntax_error("expected the name of a macro after this", directive.span.clone());
-    rest.first().filter(|it| it.kind == Kind::Word).ok_or_else(missing)
+    rest.first().filter(|token| token.kind == Kind::Word).ok_or_else(missing)
 }

@@ -205,7 +205,7 @@ impl Type {
 
     pub fn align(&self) -> u64 {
         match self.element().record() {
-            Some(record) => record.layout.get().map_or(1, |it| it.align),
+            Some(record) => record.layout.get().map_or(1, |layout| layout.align),
             None => self.element().size().unwrap_or(1),
         }
     }
@@ -222,7 +222,7 @@ impl Type {
             Kind::Pointer(inner) if inner.is_struct() => 0,
             Kind::Pointer(inner) | Kind::Array(inner, _) => inner.depth(),
             Kind::Function(signature) => signature.depth,
-            _ => self.record().and_then(|it| Some(it.layout.get()?.depth)).unwrap_or(0),
+            _ => self.record().and_then(|record| Some(record.layout.get()?.depth)).unwrap_or(0),
         }
     }
 
@@ -248,7 +248,7 @@ impl Type {
 
     /// The usual arithmetic conversions.
     pub fn common(&self, other: &Self) -> Self {
-        let rank = |it: &Self| (it.is_float(), it.bits(), !it.is_signed());
+        let rank = |ty: &Self| (ty.is_float(), ty.bits(), !ty.is_signed());
         std::cmp::max_by_key(self.promoted(), other.promoted(), rank)
     }
 
@@ -264,7 +264,10 @@ impl Type {
             }
             Kind::Array(element, _) => format!("[0 x {}]", element.stored()),
             Kind::Struct(_) => {
-                format!("%struct.{}", self.record().map_or(String::new(), |it| it.name.clone()))
+                format!(
+                    "%struct.{}",
+                    self.record().map_or(String::new(), |record| record.name.clone())
+                )
             }
         }
     }

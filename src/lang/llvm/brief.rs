@@ -56,15 +56,18 @@ fn without_noise(text: &str) -> String {
     let (mut kept, mut copied) = (String::new(), 0);
     while let Some(token) = tokens.next() {
         let next = tokens.peek().copied();
-        let is_attachment = next.is_some_and(|it| it.kind == Kind::Metadata && it.id().is_none());
-        if token.text == "," && is_attachment && !next.is_some_and(|it| it.text.starts_with("!DI"))
+        let is_attachment =
+            next.is_some_and(|token| token.kind == Kind::Metadata && token.id().is_none());
+        if token.text == ","
+            && is_attachment
+            && !next.is_some_and(|token| token.text.starts_with("!DI"))
         {
             return kept + &text[copied..token.start];
         }
         let starts_noise = match token.kind {
             Kind::Word => NOISE.contains(&token.text),
             Kind::Hash => token.id().is_some(),
-            _ => token.text == "," && next.is_some_and(|it| it.text == "align"),
+            _ => token.text == "," && next.is_some_and(|token| token.text == "align"),
         };
         if !starts_noise {
             continue;
@@ -72,13 +75,17 @@ fn without_noise(text: &str) -> String {
         let mut end = token.end();
         if token.text == "align" {
             end = tokens.next().map_or(end, |number| number.end());
-        } else if next.is_some_and(|it| it.text == "(") {
+        } else if next.is_some_and(|token| token.text == "(") {
             let mut depth = 0;
-            let closing = tokens.find(|it| {
-                depth += i32::from(it.text == "(") - i32::from(it.text == ")");
+            let closing = tokens.find(|token| {
+                match token.text {
+                    "(" => depth += 1,
+                    ")" => depth -= 1,
+                    _ => {}
+                }
                 depth == 0
             });
-            end = closing.map_or(text.len(), |it| it.end());
+            end = closing.map_or(text.len(), |token| token.end());
         }
         kept += &text[copied.min(token.start)..token.start];
         copied = end + usize::from(text[end..].starts_with(' '));

@@ -136,7 +136,9 @@ fn unquoted(quoted: &str) -> String {
                 text.push(letter);
             }
         }
-        chunk.invalid().iter().for_each(|byte| _ = write!(text, "\\{byte:02X}"));
+        for byte in chunk.invalid().iter() {
+            _ = write!(text, "\\{byte:02X}");
+        }
     }
     text
 }
@@ -167,7 +169,9 @@ impl<'s> Lexer<'s> {
         let mut start = self.position;
         token.starts_line = start == 0;
         // Most tokens follow one space or none.
-        start += usize::from(bytes.get(start) == Some(&b' '));
+        if bytes.get(start) == Some(&b' ') {
+            start += 1;
+        }
         if matches!(bytes.get(start), Some(..=b' ' | b';' | b'/')) {
             start = end_of_blanks(bytes, start, &mut token.starts_line);
         }

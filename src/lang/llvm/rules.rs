@@ -81,9 +81,9 @@ impl Rules for Llvm {
     fn phi_obstacle(&self, function: &Function, value: Value, user: Inst) -> Option<Obstacle> {
         let definition = function.defining_inst(value);
         let is_alloca =
-            definition.is_some_and(|it| matches!(function[it].opcode, Opcode::Alloca(_)));
+            definition.is_some_and(|inst| matches!(function[inst].opcode, Opcode::Alloca(_)));
         let starts_with =
-            |text| definition.is_some_and(|it| function[function[it].text].starts_with(text));
+            |text| definition.is_some_and(|inst| function[function[inst].text].starts_with(text));
         let callee = || function.callee(user).map(ToString::to_string).unwrap_or_default();
         if is_token(function, value) {
             obstacle("escaping-token", "it is a token, and a token may not pass through a phi")
@@ -116,7 +116,8 @@ impl Rules for Llvm {
         let profile = function[branch.text].split_once("!prof ")?.1;
         let node =
             if profile.starts_with("!{") { profile } else { self.node(profile.split(',').next()?) };
-        let weights = tuple_operands(node).into_iter().filter_map(|it| it.strip_prefix("i32 "));
+        let weights =
+            tuple_operands(node).into_iter().filter_map(|operand| operand.strip_prefix("i32 "));
         share_of(branch, edge, weights)
     }
 

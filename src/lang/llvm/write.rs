@@ -81,7 +81,8 @@ pub fn write(
 /// LLVM wants numbers to count up without gaps. Returns those that have to change.
 fn renumber(function: &Function) -> Map<Name, Name> {
     let number = |name: &Name| if let Name::Number(number) = name { Some(*number) } else { None };
-    let last_param = function.params.iter().rev().find_map(|it| number(&function[it.value].name));
+    let last_param =
+        function.params.iter().rev().find_map(|param| number(&function[param.value].name));
     let names = function.blocks().flat_map(|block| {
         let results =
             function[block].insts.iter().filter_map(|&inst| function[inst].result.expand());
@@ -210,7 +211,7 @@ impl<'l> NewMetadata<'l> {
     fn list(&mut self, function: &Function, list: Value) -> u64 {
         if !self.lists.contains_key(&list) {
             let scopes: Vec<_> =
-                function.scopes_in(list).iter().map(|&it| self.scope(function, it)).collect();
+                function.scopes_in(list).iter().map(|&scope| self.scope(function, scope)).collect();
             let id = self.define(|_| format!("!{{{}}}", scopes.join(", ")));
             self.lists.insert(list, id);
         }
@@ -236,14 +237,16 @@ impl<'l> NewMetadata<'l> {
             let (domain, name) = match domain {
                 Domain::Read(domain) => {
                     let name = tuple_operands(self.llvm.node(source)).get(2).copied();
-                    let name = name.and_then(|it| it.strip_prefix("!\"")?.strip_suffix('"'));
+                    let name =
+                        name.and_then(|operand| operand.strip_prefix("!\"")?.strip_suffix('"'));
                     (function[domain].to_string(), name.unwrap_or("scope").to_string())
                 }
                 Domain::Checked(replica) => {
                     (self.domain(replica), source.replace(['"', '\\'], "_"))
                 }
             };
-            let tag = origin.map_or(String::new(), |it| format!(".{}", function[it.replica].tag));
+            let tag =
+                origin.map_or(String::new(), |origin| format!(".{}", function[origin.replica].tag));
             let id = self.define(|id| format!("distinct !{{!{id}, {domain}, !\"{name}{tag}\"}}"));
             self.scopes.insert(scope, id);
         }

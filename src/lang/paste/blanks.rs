@@ -50,7 +50,7 @@ pub fn tidy(source: &str) -> Mends {
 }
 
 fn colour_code_length(text: &str) -> Option<usize> {
-    let is_parameter = |it: char| it.is_ascii_digit() || it == ';';
+    let is_parameter = |letter: char| letter.is_ascii_digit() || letter == ';';
     let rest = text.strip_prefix("\x1b[")?.trim_start_matches(is_parameter).strip_prefix('m')?;
     Some(text.len() - rest.len())
 }

@@ -22,7 +22,9 @@ pub fn read(
 ) -> Result<Program> {
     let dumps = find(source);
     let has_function = |dump: &Dump| {
-        source[dump.banner.end..dump.end].lines().any(|it| it.trim_start().starts_with("define "))
+        source[dump.banner.end..dump.end]
+            .lines()
+            .any(|line| line.trim_start().starts_with("define "))
     };
     let number = match chosen {
         Some(number) if (1..=dumps.len()).contains(&number) => number,
@@ -54,7 +56,7 @@ pub fn read(
         format!("read dump {number} of {}: {}", dumps.len(), dump.title),
     );
     let mut program = mends.read(source, read)?;
-    program.reading.dumps = dumps.iter().map(|it| it.title.into()).collect();
+    program.reading.dumps = dumps.iter().map(|dump| dump.title.into()).collect();
     program.reading.dump = Some(number);
     Ok(program)
 }
@@ -70,7 +72,9 @@ fn find(source: &str) -> Vec<Dump<'_>> {
         let Some(rest) = line.trim_start_matches([';', '#', ' ']).strip_prefix("*** IR ") else {
             continue;
         };
-        dumps.last_mut().into_iter().for_each(|previous| previous.end = offset);
+        if let Some(previous) = dumps.last_mut() {
+            previous.end = offset;
+        }
         let title = rest.trim_start_matches("Dump ").split("***").next().unwrap_or(rest).trim();
         dumps.push(Dump {
             title,
@@ -78,6 +82,6 @@ fn find(source: &str) -> Vec<Dump<'_>> {
             end: source.len(),
         });
     }
-    dumps.retain(|it| !source[it.banner.end..it.end].trim().is_empty());
+    dumps.retain(|dump| !source[dump.banner.end..dump.end].trim().is_empty());
     dumps
 }

@@ -3,8 +3,9 @@
 use crate::lang::mends::Mends;
 
 pub fn first_block(source: &str) -> Option<Mends> {
-    let is_fence = |line: &str| ["```", "~~~"].iter().any(|it| line.trim_start().starts_with(it));
-    let mut fences = super::lines(source).filter(|it| is_fence(it.1));
+    let is_fence =
+        |line: &str| ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence));
+    let mut fences = super::lines(source).filter(|&(_, line)| is_fence(line));
     let ((first, opening), second) = (fences.next()?, fences.next());
     let mut mends = Mends::default();
     let start = first + opening.len();
@@ -13,7 +14,7 @@ pub fn first_block(source: &str) -> Option<Mends> {
         mends.replace(first..source.len(), "");
     } else {
         mends.replace(0..start, "");
-        mends.replace(second.map_or(source.len(), |it| it.0)..source.len(), "");
+        mends.replace(second.map_or(source.len(), |(offset, _)| offset)..source.len(), "");
     }
     let which = if fences.next().is_some() { "the first of the blocks" } else { "what stands" };
     mends.tell("fence", first, format!("read only {which} between Markdown fences"));

@@ -69,15 +69,15 @@ pub fn advice(source: &str) -> Option<Error> {
     let code = || {
         let lines = super::lines(source)
             .map(|(offset, line)| (offset, line.split("//").next().unwrap_or(line)));
-        lines.filter(|it| {
-            !it.1.trim_start().starts_with("/*") && !it.1.trim_start().starts_with("* ")
+        lines.filter(|&(_, line)| {
+            !line.trim_start().starts_with("/*") && !line.trim_start().starts_with("* ")
         })
     };
     let find = |is_sign: &dyn Fn(&str) -> bool| {
-        let (offset, line) = code().find(|it| is_sign(it.1.trim()))?;
+        let (offset, line) = code().find(|&(_, line)| is_sign(line.trim()))?;
         Some(offset + line.len() - line.trim_start().len()..offset + line.trim_end().len())
     };
-    let has_any = |line: &str, signs: &[&str]| signs.iter().any(|it| line.contains(it));
+    let has_any = |line: &str, signs: &[&str]| signs.iter().any(|sign| line.contains(sign));
     let is_rust = |line: &str| line.starts_with("fn ") || has_any(line, &RUST_SIGNS);
     let is_cpp = |line: &str| {
         !line.ends_with(".h>") && has_any(line, &CPP_SIGNS)
@@ -86,7 +86,7 @@ pub fn advice(source: &str) -> Option<Error> {
     };
     let is_assembly = |line: &str| {
         !line.contains(['=', ';'])
-            && line.split(' ').next().is_some_and(|it| ASSEMBLY_WORDS.contains(&it))
+            && line.split(' ').next().is_some_and(|word| ASSEMBLY_WORDS.contains(&word))
     };
     let (span, message) = if let Some(span) = find(&is_rust) {
         (

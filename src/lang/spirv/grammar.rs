@@ -76,7 +76,10 @@ impl Entry {
 
     /// The operands that stand after the opcode in assembly, and that cannot be left out.
     pub fn required(&self) -> impl Iterator<Item = &'static str> {
-        self.operands.iter().copied().filter(|it| *it != "result" && !it.ends_with(['?', '*']))
+        self.operands
+            .iter()
+            .copied()
+            .filter(|kind| *kind != "result" && !kind.ends_with(['?', '*']))
     }
 }
 

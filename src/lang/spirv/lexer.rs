@@ -32,7 +32,7 @@ impl<'s> Token<'s> {
 
     fn is_opcode(self) -> bool {
         let rest = self.text.strip_prefix("Op");
-        rest.is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_uppercase()))
+        rest.is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_uppercase()))
     }
 
     pub fn name(self) -> Name {
@@ -44,8 +44,11 @@ impl<'s> Token<'s> {
     /// What a string stands for.
     pub fn string(self) -> Option<String> {
         let mut letters = self.text.strip_prefix('"')?.strip_suffix('"')?.chars();
-        let unescaped =
-            || letters.next().and_then(|it| if it == '\\' { letters.next() } else { Some(it) });
+        let unescaped = || {
+            letters
+                .next()
+                .and_then(|letter| if letter == '\\' { letters.next() } else { Some(letter) })
+        };
         Some(std::iter::from_fn(unescaped).collect())
     }
 }
@@ -109,14 +112,16 @@ pub fn is_assembly(source: &str) -> bool {
 pub fn statements(source: &str) -> Result<Vec<Statement<'_>>> {
     let (mut statements, mut tokens) = (Vec::<Statement>::new(), tokens(source).peekable());
     while let Some(token) = tokens.next().transpose()? {
-        let is_name = |it: char| it.is_ascii_alphanumeric() || it == '_';
+        let is_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
         if token.is_id() && (token.text == "%" || !token.text[1..].chars().all(is_name)) {
             return Err(token.error("an id is `%` followed by letters, digits and `_`"));
         }
-        if !token.text.starts_with('"') && token.text.contains(|it: char| it.is_control()) {
+        if !token.text.starts_with('"') && token.text.contains(|letter: char| letter.is_control()) {
             return Err(token.error("this holds a control character"));
         }
-        if let Some(Ok(equals)) = tokens.next_if(|it| it.as_ref().is_ok_and(|it| it.text == "=")) {
+        if let Some(Ok(equals)) =
+            tokens.next_if(|next| next.as_ref().is_ok_and(|token| token.text == "="))
+        {
             let op = tokens.next().transpose()?.filter(|op| op.is_opcode() && token.is_id());
             let op = op.ok_or_else(|| equals.error("expected `%id = OpName`"))?;
             statements.push(Statement { result: Some(token), op, operands: Vec::new() });

@@ -49,7 +49,8 @@ impl Number {
             return Some(unsigned | u64::from(is_negative) << (self.bits() - 1));
         };
         let number: u64 = hex.map_or(magnitude.parse(), |hex| u64::from_str_radix(hex, 16)).ok()?;
-        let limit = 1_u128 << (bits - u32::from(is_signed && (is_negative || hex.is_none())));
+        let has_sign_bit = is_signed && (is_negative || hex.is_none());
+        let limit = 1_u128 << if has_sign_bit { bits - 1 } else { bits };
         let fits = if is_negative {
             is_signed && u128::from(number) <= limit
         } else {
@@ -67,10 +68,12 @@ impl Number {
             let power = i64::from(power.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
             return self.encode(digits, power);
         }
-        let wide: f64 =
-            magnitude.parse().ok().filter(|it: &f64| it.is_finite() && it.is_sign_positive())?;
+        let wide: f64 = magnitude
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite() && number.is_sign_positive())?;
         match self {
-            Self::SINGLE => magnitude.parse::<f32>().ok().map(|it| it.to_bits().into()),
+            Self::SINGLE => magnitude.parse::<f32>().ok().map(|number| number.to_bits().into()),
             Self::DOUBLE => Some(wide.to_bits()),
             _ if !wide.is_normal() => Some(0),
             _ => {
@@ -133,8 +136,9 @@ mod tests {
         let halves = (0..=0xffff).map(|bits| (half, bits));
         let singles = [1, 0x7f_ffff, 0x80_0000, 0x3dcc_cccd, 0x7f7f_ffff, 0x7f80_0000, 0xffc0_0001];
         let doubles = [1, 1 << 63, 0x7ff << 52, u64::MAX, 0.1_f64.to_bits(), 1e300_f64.to_bits()];
-        let wider = singles.map(|it| (Number::SINGLE, it)).into_iter();
-        for (format, bits) in halves.chain(wider).chain(doubles.map(|it| (Number::DOUBLE, it))) {
+        let wider = singles.map(|bits| (Number::SINGLE, bits)).into_iter();
+        for (format, bits) in halves.chain(wider).chain(doubles.map(|bits| (Number::DOUBLE, bits)))
+        {
             assert_eq!(format.parse(&format.show(bits)), Some(bits), "{}", format.show(bits));
         }
         assert_eq!(Number::SINGLE.show(0x7fc0_0000), "0x1.8p+128");

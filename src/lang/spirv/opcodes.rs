@@ -83,7 +83,11 @@ const RELATIONS: [(&str, Orderings); 6] = [
 ];
 
 pub fn opcode_named(name: &str) -> Opcode {
-    let listed = PLAIN.iter().chain(WITH_MINUS_ONE).find(|it| it.0 == name).map(|it| it.1.clone());
+    let listed = PLAIN
+        .iter()
+        .chain(WITH_MINUS_ONE)
+        .find(|&&(listed, _)| listed == name)
+        .map(|(_, opcode)| opcode.clone());
     let comparison = || {
         let split = |&(word, accepts): &(&str, _)| Some((name.strip_suffix(word)?, accepts));
         RELATIONS.iter().filter_map(split).find_map(|(family, accepts)| match family {
@@ -237,7 +241,7 @@ pub fn fits(opcode: &Opcode, operands: &[&Type], indices: &[u64], result: Option
         (Opcode::Load | Opcode::ArrayLength(_), &[p, ..], Some(_))
         | (Opcode::Store, &[_, p], None) => is_pointer(p),
         (Opcode::MemberAddress(_), [p, path @ ..], Some(r)) => {
-            is_pointer(p) && is_pointer(r) && path.iter().all(|it| it.int_bits().is_some())
+            is_pointer(p) && is_pointer(r) && path.iter().all(|ty| ty.int_bits().is_some())
         }
         (Opcode::Call, &[callee, ..], _) => is_pointer(callee),
         (Opcode::Branch, &[c], _) => c.int_bits() == Some(1),

@@ -39,7 +39,7 @@ pub fn controls_after(controls: &str, change: Change) -> Option<String> {
     let mut words = controls.split(' ');
     let table = grammar::table("LoopControl")?;
     let mut entries: Vec<_> =
-        words.next()?.split('|').map(|it| table.named(it)).collect::<Option<_>>()?;
+        words.next()?.split('|').map(|word| table.named(word)).collect::<Option<_>>()?;
     // The numbers follow the order of the bits.
     entries.sort_by_key(|entry| entry.number);
     let (mut names, mut numbers) = (Vec::new(), Vec::new());

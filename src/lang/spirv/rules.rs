@@ -38,7 +38,7 @@ impl Rules for Spirv {
         let data = &function[inst];
         // Nothing can store to the variable that holds an image or a sampler.
         let is_resource =
-            |it: Value| *function[it].ty.kind() == TypeKind::Pointer { address_space: 0 };
+            |value: Value| *function[value].ty.kind() == TypeKind::Pointer { address_space: 0 };
         match data.opcode {
             Opcode::Load => data.arguments().all(is_resource),
             Opcode::Phi | Opcode::Alloca(_) => false,
@@ -68,7 +68,8 @@ impl Rules for Spirv {
     fn hints_against_copying(&self, function: &Function, back_edge: Edge) -> Vec<String> {
         let merge = function.merge_inst(function[back_edge].to);
         let controls = merge.iter().flat_map(|&merge| &function[merge].operands);
-        let against = controls.filter(|it| self.value(function, it.value).contains("DontUnroll"));
+        let against =
+            controls.filter(|operand| self.value(function, operand.value).contains("DontUnroll"));
         against.map(|_| "DontUnroll".into()).collect()
     }
 }

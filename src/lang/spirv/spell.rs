@@ -76,15 +76,20 @@ impl Spirv {
             }
             kept => kept,
         };
-        let (mut slots, mut edges) = (0.., data.edges.iter());
+        let (mut slot, mut edges) = (0, data.edges.iter());
         while let Some(at) = rest.find([hole::OPERAND, hole::LABEL, hole::LIST]) {
             emit(Piece::Text(&rest[..at]));
             match char::from(rest.as_bytes()[at]) {
-                hole::OPERAND => slots.next().into_iter().for_each(|slot| {
+                hole::OPERAND => {
                     let is_swapped = slot < 2 && opcodes::swaps_operands(&data.opcode);
                     emit(Piece::Operand { slot: if is_swapped { 1 - slot } else { slot } });
-                }),
-                hole::LABEL => edges.next().into_iter().for_each(|&edge| emit(Piece::Target(edge))),
+                    slot += 1;
+                }
+                hole::LABEL => {
+                    if let Some(&edge) = edges.next() {
+                        emit(Piece::Target(edge));
+                    }
+                }
                 _ => self.list(function, data, emit),
             }
             rest = &rest[at + 1..];
@@ -153,7 +158,7 @@ impl Printer for Spirv {
     fn spell_briefly(&self, function: &Function, inst: Inst, emit: &mut dyn FnMut(Piece)) {
         let is_variable = matches!(function[inst].opcode, Opcode::Alloca(_));
         // A pointer's type is long, and says little.
-        let pointer = function[inst].result.expand().map(|it| &function[it].ty);
+        let pointer = function[inst].result.expand().map(|value| &function[value].ty);
         let pointer =
             pointer.filter(|ty| matches!(ty.kind(), TypeKind::Pointer { .. }) && !is_variable);
         let noise = pointer.map_or("\0".into(), |ty| format!(" {ty} "));

@@ -44,7 +44,8 @@ pub fn write(spirv: &Spirv, module: &Module) -> String {
         Part::Annotation { targets, .. } => &targets[..],
         _ => &[],
     });
-    let annotated = targets.filter_map(|it| Some((it.source_offset?, Vec::new()))).collect();
+    let annotated =
+        targets.filter_map(|target| Some((target.source_offset?, Vec::new()))).collect();
     let (fresh, declared, declarations, labels) = Default::default();
     let mut writer = Writer { spirv, fresh, declared, declarations, annotated, labels };
     // Bodies come first, since they decide what is declared and decorated above them.
@@ -87,7 +88,7 @@ fn block_order(function: &Function, blocks_read: usize) -> Vec<Block> {
     let (graph, mut placed) = (FlowGraph::of_function(function), Set::default());
     let is_in_place = |block: Block| {
         block.index() < blocks_read
-            && graph.idom(block).is_none_or(|it| placed.contains(&it))
+            && graph.idom(block).is_none_or(|block| placed.contains(&block))
             && placed.insert(block)
     };
     if function.blocks().all(is_in_place) {
@@ -123,7 +124,9 @@ impl Writer<'_> {
 
     fn declare_type(&mut self, ty: &Type) {
         let known = ty.int_bits().and_then(|bits| self.spirv.int_types.get(&bits));
-        if let Some((_, Some(declaration))) = known.filter(|it| it.0.spelling() == ty.spelling()) {
+        if let Some((_, Some(declaration))) =
+            known.filter(|(known, _)| known.spelling() == ty.spelling())
+        {
             self.declare(declaration.to_string(), |writer| writer.fresh_id(ty.spelling()));
         }
     }
@@ -170,7 +173,10 @@ impl Writer<'_> {
                 function.merge_inst(block).filter(|_| !merges.insert(function.merge_block(block)));
             for &inst in function[block].insts.iter().filter(|&&inst| Some(inst) != repeated) {
                 out += spell::template(function, inst).0;
-                begin_line(&mut out, function[inst].result.expand().map(|it| values[&it].as_str()));
+                begin_line(
+                    &mut out,
+                    function[inst].result.expand().map(|value| values[&value].as_str()),
+                );
                 spirv.operation(function, inst, &mut |piece| match piece {
                     Piece::Text(text) => out += text,
                     Piece::Result(value) => out += &values[&value],
@@ -206,14 +212,14 @@ impl Writer<'_> {
                 if decorations.is_empty() {
                     heir.id == own
                 } else {
-                    decorations.iter().all(|it| holds(it))
+                    decorations.iter().all(|name| holds(name))
                 }
             };
             let ids = match target.source_offset {
                 Some(offset) if !self.labels.contains(own) => self.annotated[&offset]
                     .iter()
                     .filter(inherits)
-                    .map(|it| it.id.as_str())
+                    .map(|heir| heir.id.as_str())
                     .collect(),
                 _ => vec![own],
             };

@@ -70,7 +70,9 @@ fn insert_block(editor: &mut Editor, edges: &[Edge], suffix: &str) -> Block {
     let after = if closes_loop { Some(last_source) } else { function.block_before(target) };
     let block = function.insert_block_like(target, suffix, after);
     let onward = function.append_jump(block, target);
-    edges.iter().for_each(|&edge| function.retarget(edge, block));
+    for &edge in edges.iter() {
+        function.retarget(edge, block);
+    }
     editor.analyses.note_split(function, block, target);
 
     for phi in editor.function.phis(target).collect::<Vec<_>>() {
@@ -111,7 +113,7 @@ fn gather_inputs(
 fn move_loop_hints(editor: &mut Editor, edges: &[Edge], latch: Block) {
     let function = &*editor.function;
     let sources = || edges.iter().map(|&edge| function[edge].from);
-    let terminators: Vec<Inst> = sources().filter_map(|it| function.terminator(it)).collect();
+    let terminators: Vec<Inst> = sources().filter_map(|block| function.terminator(block)).collect();
     let hints_of = |&inst: &Inst| function[inst].operand_with(Role::LoopHints);
     let (Some(hints), Some(jump)) = (hints_of(&terminators[0]), function.terminator(latch)) else {
         return;

@@ -86,11 +86,13 @@ impl Arranger {
         followers: &[(usize, usize)],
     ) -> Rows {
         let mut leaving: Vec<Vec<&Wire>> = vec![Vec::new(); count];
-        wires
-            .iter()
-            .for_each(|wire| wire.from.into_iter().for_each(|from| leaving[from].push(wire)));
+        for wire in wires.iter() {
+            wire.from.into_iter().for_each(|from| leaving[from].push(wire));
+        }
         // Of one edge's courses the latest goes first, so that the end of a transform has no crossing.
-        leaving.iter_mut().for_each(|wires| wires.sort_by_key(|it| (it.port, Reverse(it.link))));
+        for wires in leaving.iter_mut() {
+            wires.sort_by_key(|wire| (wire.port, Reverse(wire.link)));
+        }
 
         let mut ranks = self.rank(entry, &leaving);
         for &(follower, leader) in followers {
@@ -112,8 +114,9 @@ impl Arranger {
     fn rank(&mut self, entry: usize, leaving: &[Vec<&Wire>]) -> Vec<usize> {
         // From a made-up root, the search enters the entry first, then whatever that did not reach.
         let root = leaving.len();
-        let targets =
-            |item: usize| leaving[item].iter().filter(|it| !it.is_outdated).filter_map(|it| it.to);
+        let targets = |item: usize| {
+            leaving[item].iter().filter(|wire| !wire.is_outdated).filter_map(|wire| wire.to)
+        };
         let successors = |item: usize| -> Vec<usize> {
             match item == root {
                 true => (0..root).rev().chain([entry]).collect(),
@@ -124,7 +127,9 @@ impl Arranger {
         order.retain(|&item| item != root && item != entry);
         order.insert(0, entry);
         let mut place = vec![0; root];
-        order.iter().enumerate().for_each(|(index, &item)| place[item] = index);
+        for (index, &item) in order.iter().enumerate() {
+            place[item] = index;
+        }
 
         let from_item = |(from, &item): (usize, &usize)| {
             targets(item).map(|to| place[to]).filter(move |&to| to > from).map(move |to| (from, to))
@@ -139,7 +144,9 @@ impl Arranger {
 fn longest_paths(count: usize, edges: &[(usize, usize)]) -> Vec<usize> {
     let mut ranks = vec![1; count];
     ranks[0] = 0;
-    edges.iter().for_each(|&(from, to)| ranks[to] = ranks[to].max(ranks[from] + 1));
+    for &(from, to) in edges.iter() {
+        ranks[to] = ranks[to].max(ranks[from] + 1);
+    }
     ranks
 }
 
@@ -155,8 +162,8 @@ fn order_row(rows: &mut Rows, rank: usize, leaving: &[Vec<&Wire>]) {
             Slot::Lane(goal) => vec![goal],
             Slot::Item(item) => leaving[item]
                 .iter()
-                .filter(|it| rows.runs_in_lanes(it))
-                .map(|it| it.goal())
+                .filter(|wire| rows.runs_in_lanes(wire))
+                .map(|wire| wire.goal())
                 .collect(),
         };
         for slot in goals.into_iter().map(|goal| rows.slot_towards(goal, rank)) {

@@ -140,16 +140,20 @@ pub fn layout(graph: &Graph) -> Layout {
     let mut ports: Vec<i32> = graph.links.iter().map(|link| link.port).collect();
     for (index, region) in graph.regions.iter().enumerate().rev() {
         let Contents { items, wires, followers } = &mut contents[index];
-        wires.iter_mut().for_each(|wire| wire.port = ports[wire.link]);
+        for wire in wires.iter_mut() {
+            wire.port = ports[wire.link];
+        }
         let extents: Vec<Extent> =
             items.iter().map(|&item| extent_of(graph, &drawings, item)).collect();
         let entry = extents.iter().position(|extent| extent.entry == region.entry).unwrap_or(0);
         let back: Set<usize> = wires
             .iter()
-            .filter(|it| it.from.is_some() && it.to == Some(entry))
-            .map(|it| it.bundle)
+            .filter(|wire| wire.from.is_some() && wire.to == Some(entry))
+            .map(|wire| wire.bundle)
             .collect();
-        wires.iter_mut().for_each(|wire| wire.was_back_edge = back.contains(&wire.bundle));
+        for wire in wires.iter_mut() {
+            wire.was_back_edge = back.contains(&wire.bundle);
+        }
         let rows = arranger.arrange(items.len(), entry, wires, followers);
         let xs = place::place(&rows, &extents);
         drawings[index] = route::route(&rows, &xs, &extents, wires, region);
@@ -184,7 +188,7 @@ fn sort_into_regions(graph: &Graph) -> (Vec<Contents>, Paths) {
         .regions
         .iter()
         .enumerate()
-        .filter_map(|(index, it)| Some((Item::Region(index), it.parent?)));
+        .filter_map(|(index, region)| Some((Item::Region(index), region.parent?)));
     for (item, region) in nodes.chain(regions) {
         places.insert(item, (region, contents[region].items.len()));
         contents[region].items.push(item);

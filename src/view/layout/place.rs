@@ -81,11 +81,11 @@ impl Grid {
                 let neighbours = if upwards { &self.below[slot] } else { &self.above[slot] };
                 let medians = neighbours.len().saturating_sub(1) / 2
                     ..(neighbours.len() / 2 + 1).min(neighbours.len());
-                let is_free = |&it: &usize| {
-                    taken.is_none_or(|taken| if from_right { it < taken } else { it > taken })
+                let is_free = |&place: &usize| {
+                    taken.is_none_or(|taken| if from_right { place < taken } else { place > taken })
                 };
                 if let Some(neighbour) =
-                    directed(medians, from_right).map(|it| neighbours[it]).find(is_free)
+                    directed(medians, from_right).map(|index| neighbours[index]).find(is_free)
                 {
                     (column[slot], taken) = (column[neighbour], Some(neighbour));
                 }
@@ -103,7 +103,8 @@ impl Grid {
             waiting_for[column[second]] += 1;
         }
         let mut xs = vec![0; column.len()];
-        let mut order: Vec<usize> = (0..column.len()).filter(|&it| waiting_for[it] == 0).collect();
+        let mut order: Vec<usize> =
+            (0..column.len()).filter(|&column| waiting_for[column] == 0).collect();
         let mut next = 0;
         while let Some(&current) = order.get(next) {
             next += 1;
@@ -119,7 +120,7 @@ impl Grid {
                 followers[current].iter().map(|&(follower, distance)| xs[follower] - distance);
             xs[current] = limits.min().unwrap_or(xs[current]);
         }
-        column.iter().map(|&it| if from_right { -xs[it] } else { xs[it] }).collect()
+        column.iter().map(|&column| if from_right { -xs[column] } else { xs[column] }).collect()
     }
 }
 

@@ -124,9 +124,13 @@ impl<'a> Router<'a> {
     /// The x of the gutter that each wire needs, if it needs one. Wires with one goal share theirs.
     fn assign_gutters(&self, wires: &[Wire]) -> Vec<Option<i32>> {
         let mut traffic: Vec<Vec<i32>> = vec![Vec::new(); self.rows.rows.len() + 1];
-        wires.iter().map(|wire| self.start(wire)).for_each(|(channel, x)| traffic[channel].push(x));
+        for (channel, x) in wires.iter().map(|wire| self.start(wire)) {
+            traffic[channel].push(x);
+        }
         let lanes = self.xs.iter().filter(|((_, slot), _)| matches!(slot, Slot::Lane(_)));
-        lanes.for_each(|(&(rank, _), &x)| traffic[rank + 1].push(x));
+        for (&(rank, _), &x) in lanes {
+            traffic[rank + 1].push(x);
+        }
         for xs in &mut traffic {
             xs.sort_unstable();
             xs.dedup();

@@ -26,7 +26,7 @@ impl SmallRegions {
         if count > MOST_NODES {
             return ranks;
         }
-        let orphans = (1..count).filter(|&node| edges.iter().all(|it| it.1 != node));
+        let orphans = (1..count).filter(|&node| edges.iter().all(|&(_, to)| to != node));
         let edges = Vec::from_iter(edges.iter().copied().chain(orphans.map(|node| (0, node))));
         if edges.iter().all(|&edge| is_taut(&ranks, &edges, edge)) {
             return ranks;
@@ -53,8 +53,11 @@ impl SmallRegions {
                 graph.set_edge(from.to_string(), to.to_string(), Some(EdgeLabel::default()), None);
             }
             dagre::layout(&mut graph, None);
-            let middle =
-                |node: usize| graph.node(&node.to_string()).and_then(|it| Some([it.x?, it.y?]));
+            let middle = |node: usize| {
+                graph
+                    .node(&node.to_string())
+                    .and_then(|node_label| Some([node_label.x?, node_label.y?]))
+            };
             (0..*count).map(|node| middle(node).unwrap_or_default()).collect()
         })
     }
@@ -85,8 +88,10 @@ impl SmallRegions {
 
 /// Whether a path that takes one row at a time joins the ends of an edge, which then cannot be shorter.
 fn is_taut(ranks: &[usize], edges: &[(usize, usize)], (from, to): (usize, usize)) -> bool {
-    let mut steps = edges.iter().filter(|it| it.0 == from && ranks[it.1] == ranks[from] + 1);
-    from == to || steps.any(|it| is_taut(ranks, edges, (it.1, to)))
+    let mut steps = edges
+        .iter()
+        .filter(|&&(source, target)| source == from && ranks[target] == ranks[from] + 1);
+    from == to || steps.any(|&(_, next)| is_taut(ranks, edges, (next, to)))
 }
 
 /// `xs` holds a number per slot, row after row.
@@ -97,12 +102,16 @@ fn reordered(rows: &[Row], mut xs: &[f64], direction: f64) -> Vec<Row> {
         order.sort_by(|&a, &b| (xs[a] * direction).total_cmp(&(xs[b] * direction)));
         xs = &xs[order.len()..];
         let moved =
-            |place: &mut usize| *place = order.iter().position(|it| it == place).unwrap_or(0);
+            |place: &mut usize| *place = order.iter().position(|other| other == place).unwrap_or(0);
         rows[rank].slots = order.iter().map(|&old| rows[rank].slots[old]).collect();
-        rows[rank].hops.iter_mut().for_each(|(from, _)| moved(from));
+        for (from, _) in rows[rank].hops.iter_mut() {
+            moved(from);
+        }
         rows[rank].hops.sort_by_key(|&(from, _)| from);
         if let Some(above) = rank.checked_sub(1) {
-            rows[above].hops.iter_mut().for_each(|(_, to)| moved(to));
+            for (_, to) in rows[above].hops.iter_mut() {
+                moved(to);
+            }
         }
     }
     rows
@@ -120,7 +129,9 @@ fn tangles(rows: &[Row]) -> Tangles {
         for (index, left) in hops.iter().enumerate() {
             for right in hops[index..].iter().filter(|right| right.1 < left.1) {
                 tangles.crossings += 1;
-                tangles.swapped_successors += usize::from(right.0 == left.0);
+                if right.0 == left.0 {
+                    tangles.swapped_successors += 1;
+                }
             }
         }
     }

@@ -101,7 +101,7 @@ impl Code {
     }
 
     pub fn branch(&mut self, condition: &str, to: [usize; 2]) {
-        let [yes, no] = to.map(|it| self.edge(it));
+        let [yes, no] = to.map(|target| self.edge(target));
         self.emit(format!("br i1 {condition}, {yes}, {no}"));
     }
 
@@ -111,7 +111,7 @@ impl Code {
         let Block { arrivals, phis, .. } = &mut self.blocks[block];
         for (variable, &(ty, is_in_memory)) in self.variables.iter().enumerate() {
             let first = &arrivals[0].1[variable];
-            let differs = arrivals.iter().any(|it| it.1[variable] != *first);
+            let differs = arrivals.iter().any(|(_, values)| values[variable] != *first);
             self.values[variable] = first.clone();
             if differs || !is_in_memory && changing.contains(&variable) {
                 phis.push((variable, ty));
@@ -127,7 +127,8 @@ impl Code {
             text += &format!("b{index}:\n{}", if index == 0 { &self.allocas } else { "" });
             for &(variable, ty) in &block.phis {
                 let inputs = block.arrivals.iter();
-                let inputs = inputs.map(|(from, it)| format!("[ {}, %b{from} ]", it[variable]));
+                let inputs =
+                    inputs.map(|(from, values)| format!("[ {}, %b{from} ]", values[variable]));
                 let inputs = Vec::from_iter(inputs).join(", ");
                 text += &format!("  %v{variable}.{index} = phi {ty} {inputs}\n");
             }

@@ -54,7 +54,8 @@ impl Counter {
     pub fn new(rng: &mut Rng, limit: u32) -> (Self, Behaviour) {
         let ty = rng.choice(["i8", "i8", "i32", "i32", "i64", "ptr"]).unwrap();
         // Chosen first, or the predicates that end most easily would crowd out the others.
-        let usable = PREDICATES.iter().filter(|it| ty != "ptr" || !it.starts_with('s'));
+        let usable =
+            PREDICATES.iter().filter(|predicate| ty != "ptr" || !predicate.starts_with('s'));
         let predicate = *rng.choice(Vec::from_iter(usable)).unwrap();
         let (is_constant, least) = (rng.u8(..4) == 0, if predicate == "eq" { 1 } else { 3 });
         let least = if rng.u8(..10) == 0 { 0 } else { least };
@@ -125,7 +126,7 @@ impl Counter {
 
     fn run(&self, limit: u32) -> Option<Behaviour> {
         let mut seen = Behaviour::default();
-        for (a, b) in (0..64).map(|it| (it / 8, it % 8)) {
+        for (a, b) in (0..64).map(|pair| (pair / 8, pair % 8)) {
             let at = |term: Term, input: i128| term.constant + term.factor * input;
             let (mut value, step, bound) = (at(self.start, b), at(self.step, b), at(self.bound, a));
             let mut trips = 0;
@@ -136,7 +137,7 @@ impl Counter {
                 if !holds && (self.test == Test::Top || self.test == Test::Next && trips > 0) {
                     break;
                 }
-                trips = Some(trips + 1).filter(|&it| it <= limit)?;
+                trips = Some(trips + 1).filter(|&count| count <= limit)?;
                 // The last step may then overflow into poison, which nothing uses.
                 if !holds && self.test == Test::Current {
                     break;

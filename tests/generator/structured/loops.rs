@@ -76,7 +76,7 @@ impl Writer<'_> {
             let mut targets = [onward, onward, way_out];
             self.rng.shuffle(&mut targets);
             let ([default, one, two], input) =
-                (targets.map(|it| self.code.edge(it)), self.code.get(B));
+                (targets.map(|target| self.code.edge(target)), self.code.get(B));
             self.code.emit(format!("switch i32 {input}, {default} [ i32 1, {one} i32 2, {two} ]"));
         } else {
             let condition = if self.one_in(3) { self.condition() } else { self.invariant_tree() };
@@ -91,7 +91,7 @@ impl Writer<'_> {
 
     fn note_features(&mut self) {
         let Around { counter, behaviour, .. } = self.around.last().unwrap();
-        let is_constant = [counter.start, counter.step, counter.bound].map(|it| it.factor == 0);
+        let is_constant = [counter.start, counter.step, counter.bound].map(|term| term.factor == 0);
         let features = [
             (counter.ty, true),
             (counter.predicate, true),
@@ -104,7 +104,9 @@ impl Writer<'_> {
             ("symbolic bound", !is_constant[2]),
             ("counter that wraps", behaviour.wraps_signed && behaviour.wraps_unsigned),
         ];
-        self.features.extend(features.into_iter().filter(|it| it.1).map(|it| it.0));
+        self.features.extend(
+            features.into_iter().filter(|&(_, is_present)| is_present).map(|(feature, _)| feature),
+        );
     }
 
     /// Leaves for `otherwise` unless the condition holds.
@@ -118,7 +120,7 @@ impl Writer<'_> {
     fn number(&mut self, level: usize, term: Term, input: &str) -> String {
         let counter = &self.around[level].counter;
         let ty = counter.ty.replace("ptr", "i64");
-        let [constant, factor] = [term.constant, term.factor].map(|it| counter.signed(it));
+        let [constant, factor] = [term.constant, term.factor].map(|number| counter.signed(number));
         if factor == 0 {
             return constant.to_string();
         }
@@ -157,7 +159,8 @@ impl Writer<'_> {
         let value = self.code.get(variable);
         if ty == "ptr" {
             let ends = [value, self.code.get(array)];
-            let [here, base] = ends.map(|it| self.code.value(format!("ptrtoint ptr {it} to i64")));
+            let [here, base] =
+                ends.map(|end| self.code.value(format!("ptrtoint ptr {end} to i64")));
             let bytes = self.code.value(format!("sub i64 {here}, {base}"));
             return self.resize(&bytes, "i64", to, "");
         }
@@ -219,6 +222,6 @@ impl Writer<'_> {
 
 fn exchanged(predicate: &str, pairs: &[[&str; 2]]) -> String {
     let mut both_ways = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
-    let found = both_ways.find(|it| predicate.ends_with(it.0));
+    let found = both_ways.find(|&(relation, _)| predicate.ends_with(relation));
     found.map_or(predicate.into(), |(old, new)| predicate.replace(old, new))
 }

@@ -74,7 +74,7 @@ pub fn write(rng: &mut Rng, name: &str, shape: Shape, dialect: Dialect) -> Progr
         depth: 0,
         features: Features::new(),
     };
-    ENTRY.iter().for_each(|it| writer.code.emit(it.to_string()));
+    ENTRY.iter().for_each(|line| writer.code.emit(line.to_string()));
     for value in ["%n", "%k", "1", "%a", "%b"] {
         writer.declare("i32", value.into());
     }
@@ -124,7 +124,7 @@ impl Writer<'_> {
     }
 
     fn leave(&mut self) {
-        let [first, second, third] = SUMS.map(|it| self.code.get(it));
+        let [first, second, third] = SUMS.map(|sum| self.code.get(sum));
         let mixed = self.code.value(format!("xor i32 {first}, {second}"));
         let hash = self.code.value(format!("sub i32 {mixed}, {third}"));
         self.code.emit(format!("ret i32 {hash}"));

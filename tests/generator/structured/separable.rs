@@ -42,7 +42,7 @@ impl Writer<'_> {
     /// Nothing else in the nest touches `%r`, and the order of the outer iterations shows in it.
     fn publish_sums(&mut self) {
         let mut hash = self.code.value("load i32, ptr %r".into());
-        for sum in SUMS.map(|it| self.code.get(it)) {
+        for sum in SUMS.map(|variable| self.code.get(variable)) {
             let scaled = self.code.value(format!("mul i32 {hash}, 31"));
             hash = self.code.value(format!("add i32 {scaled}, {sum}"));
         }

@@ -102,8 +102,8 @@ impl Writer<'_> {
         let others = [first, join, around.exit, around.latch];
         let mut targets = [first, second, join, self.pick(&others)];
         self.rng.shuffle(&mut targets);
-        let [default, cases @ ..] = targets.map(|it| self.code.edge(it));
-        let cases: String = (0..3).map(|it| format!("i32 {it}, {} ", cases[it])).collect();
+        let [default, cases @ ..] = targets.map(|target| self.code.edge(target));
+        let cases: String = (0..3).map(|case| format!("i32 {case}, {} ", cases[case])).collect();
         self.code.emit(format!("switch i32 {value}, {default} [ {cases}]"));
         for (arm, onward) in [(first, self.pick(&[second, join])), (second, join)] {
             self.code.begin(arm, &[]);

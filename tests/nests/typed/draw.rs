@@ -103,7 +103,7 @@ fn write_loop(text: &mut String, Loop { ty, start, test, next, body, .. }: &Loop
     let (name, indent) = (NAMES[PARAMETERS + level], "  ".repeat(level + 1));
     let spell = |cell: &Cell| {
         ARRAYS[cell.array].to_string()
-            + &String::from_iter(cell.subscripts.iter().map(|it| format!("[{it}]")))
+            + &String::from_iter(cell.subscripts.iter().map(|expression| format!("[{expression}]")))
     };
     _ = writeln!(text, "{indent}for ({ty} {name} = {start}; {test}; {name} = {next}) {{");
     for statement in body {

@@ -83,12 +83,13 @@ pub fn events(
 
 impl Run {
     /// No statement changes a counter, so its values can be listed first.
-    fn counter_values(&mut self, it: &Loop) -> Result<Vec<i128>, Fault> {
-        let mut counter = it.ty.wrap(it.start.value(&self.variables).ok_or(Fault::Undefined)?.0);
+    fn counter_values(&mut self, level: &Loop) -> Result<Vec<i128>, Fault> {
+        let mut counter =
+            level.ty.wrap(level.start.value(&self.variables).ok_or(Fault::Undefined)?.0);
         let (mut values, mut variables) = (Vec::new(), [&self.variables[..], &[0]].concat());
         loop {
             *variables.last_mut().unwrap() = counter;
-            if it.test.value(&variables).ok_or(Fault::Undefined)?.0 == 0 {
+            if level.test.value(&variables).ok_or(Fault::Undefined)?.0 == 0 {
                 return Ok(values);
             }
             if values.first() == Some(&counter) {
@@ -98,21 +99,21 @@ impl Run {
                 return Err(Fault::TooLong);
             }
             values.push(counter);
-            counter = it.ty.wrap(it.next.value(&variables).ok_or(Fault::Undefined)?.0);
+            counter = level.ty.wrap(level.next.value(&variables).ok_or(Fault::Undefined)?.0);
         }
     }
 
-    fn run_loop(&mut self, it: &Loop) -> Result<(), Fault> {
-        let values = self.counter_values(it)?;
+    fn run_loop(&mut self, level: &Loop) -> Result<(), Fault> {
+        let values = self.counter_values(level)?;
         let trips = values.len() as i64;
-        let factor = if it.is_constant { self.factor.min(trips) } else { self.factor };
+        let factor = if level.is_constant { self.factor.min(trips) } else { self.factor };
         for (k, counter) in (0..).zip(values) {
             // Each iteration of the remainder is a group of its own.
             let is_grouped = self.iteration.is_empty() && k < trips / factor * factor;
             self.moment.push(if is_grouped { k - k % factor } else { k });
             self.iteration.push(k);
             self.variables.push(counter);
-            self.run_body(&it.body)?;
+            self.run_body(&level.body)?;
             self.variables.pop();
             self.iteration.pop();
             self.moment.pop();
@@ -131,8 +132,9 @@ impl Run {
                 }
                 Statement::Assign { guard, cell, from } => {
                     self.moment.push(part);
-                    let holds =
-                        guard.as_ref().map_or(Some(1), |it| Some(it.value(&self.variables)?.0));
+                    let holds = guard
+                        .as_ref()
+                        .map_or(Some(1), |expression| Some(expression.value(&self.variables)?.0));
                     if holds.ok_or(Fault::Undefined)? != 0 {
                         from.iter().try_for_each(|cell| self.record(cell, false))?;
                         self.record(cell, true)?;

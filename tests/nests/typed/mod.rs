@@ -72,7 +72,7 @@ impl Subject {
     }
 
     fn is_legal(&self, factor: i64, rules: Rules) -> bool {
-        let runs = self.tried.iter().map(|&it| events(&self.nest, factor, it, rules));
+        let runs = self.tried.iter().map(|&arguments| events(&self.nest, factor, arguments, rules));
         runs.flatten().all(|events| is_legal(&events))
     }
 
@@ -89,14 +89,15 @@ impl Subject {
         factor: i64,
         rules: Rules,
     ) -> Verdict<Option<Arguments>> {
-        let number = |it: &str| it.trim().parse::<i128>().unwrap();
+        let number = |digits: &str| digits.trim().parse::<i128>().unwrap();
         let given = |index: usize| {
             let rest = message.split_once(&format!("`%{}` = ", NAMES[index]))?.1;
             Some(self.nest.parameters[index].wrap(number(rest.split([' ', ',']).next()?)))
         };
         let iterations = message.split("in iteration (").skip(1);
-        let iterations = iterations
-            .map(|it| it.split_once(')').unwrap().0.split(',').map(|it| number(it) as i64));
+        let iterations = iterations.map(|rest| {
+            rest.split_once(')').unwrap().0.split(',').map(|digits| number(digits) as i64)
+        });
         let [first, second] = &Vec::from_iter(iterations.map(Vec::from_iter))[..] else {
             return Err(format!("no two iterations are named: {message}"));
         };
@@ -110,8 +111,9 @@ impl Subject {
             let arguments = std::array::from_fn(|index| given(index).unwrap_or(others[index]));
             match events(&self.nest, factor, arguments, rules) {
                 Ok(events) => {
-                    let [early, late] = [first, second]
-                        .map(|it| Vec::from_iter(events.iter().filter(|event| is_at(event, it))));
+                    let [early, late] = [first, second].map(|iteration| {
+                        Vec::from_iter(events.iter().filter(|event| is_at(event, iteration)))
+                    });
                     let clash = |a: &enumerate::Event, b| {
                         if rules == Rules::C { a.is_swapped_with(b) } else { a.conflicts_with(b) }
                     };
@@ -174,7 +176,10 @@ impl Subject {
             if is_legal {
                 count("legal");
                 count("jammed");
-                self.nest.features.iter().for_each(|it| count(&format!("jammed with {it}")));
+                self.nest
+                    .features
+                    .iter()
+                    .for_each(|feature| count(&format!("jammed with {feature}")));
             }
             return Ok(Some(text(&reply["output"]).into()));
         }
@@ -205,7 +210,8 @@ impl Subject {
             return Ok(None);
         }
         let reply = self.transform(source, &format!("version<bounds>,{pipeline}"))?.unwrap();
-        let has_applied = list(&reply["results"]).iter().all(|it| it["status"] == "applied");
+        let has_applied =
+            list(&reply["results"]).iter().all(|result| result["status"] == "applied");
         count("offered the remedy");
         if !has_applied {
             let is_unproven = reply["results"][1]["reason"]["class"] == "unproven";
@@ -247,7 +253,7 @@ fn optimized(functions: &str) -> Verdict<Vec<String>> {
         llvm::opt(&llvm::compile(&format!("{DECLARATIONS}{functions}"), &options)?, OPTIMIZATION)?;
     let shared = module
         .lines()
-        .filter(|line| ["target", "@", "declare"].iter().any(|it| line.starts_with(it)));
+        .filter(|line| ["target", "@", "declare"].iter().any(|prefix| line.starts_with(prefix)));
     let shared =
         String::from_iter(shared.map(|line| format!("{}\n", line.split(" #").next().unwrap())));
     Ok(module
@@ -258,10 +264,10 @@ fn optimized(functions: &str) -> Verdict<Vec<String>> {
 
 /// What `subjects` do to their arrays, if they are defined by these modules.
 fn behaviour(subjects: &[&Subject], modules: &[&str]) -> Verdict<String> {
-    let prototypes = subjects
-        .iter()
-        .map(|it| it.nest.to_c(&it.name()).split(" {").next().unwrap().to_string() + ";\n");
-    let calls = String::from_iter(subjects.iter().map(|it| it.calls()));
+    let prototypes = subjects.iter().map(|subject| {
+        subject.nest.to_c(&subject.name()).split(" {").next().unwrap().to_string() + ";\n"
+    });
+    let calls = String::from_iter(subjects.iter().map(|subject| subject.calls()));
     let main = format!(
         "{DECLARATIONS}{HARNESS}{}int main(void) {{ report(0); {calls} }}",
         String::from_iter(prototypes)
@@ -270,13 +276,14 @@ fn behaviour(subjects: &[&Subject], modules: &[&str]) -> Verdict<String> {
     let kept = harness.lines().filter(|line| !line.starts_with("declare void @f"));
     let program = kept.collect::<Vec<_>>().join("\n")
         + "\n"
-        + &String::from_iter(modules.iter().map(|it| definition(it)));
+        + &String::from_iter(modules.iter().map(|module| definition(module)));
     llvm::interpret(&llvm::verify(&program)?)
 }
 
 fn try_batch(seeds: &[u64], totals: &Totals) -> Verdict {
     let mut subjects = Vec::from_iter(seeds.iter().map(|&seed| Subject::new(seed)));
-    let functions = Vec::from_iter(subjects.iter().map(|it| it.nest.to_c(&it.name())));
+    let functions =
+        Vec::from_iter(subjects.iter().map(|subject| subject.nest.to_c(&subject.name())));
     let optimized = optimized(&functions.concat())?;
     let (mut jammed, mut faults) = ([Vec::new(), Vec::new()], Vec::new());
     for (index, subject) in subjects.iter_mut().enumerate() {
@@ -294,16 +301,19 @@ fn try_batch(seeds: &[u64], totals: &Totals) -> Verdict {
                 std::fs::write(&path, source).unwrap();
             }
             match verdict {
-                Ok(output) => jammed[form].extend(output.map(|it| (index, it))),
+                Ok(output) => jammed[form].extend(output.map(|after| (index, after))),
                 Err(fault) => faults.push(format!("{path} by {}: {fault}", subject.nest.factor)),
             }
         }
     }
-    for jammed in jammed.iter().filter(|it| !it.is_empty()) {
+    for jammed in jammed.iter().filter(|modules| !modules.is_empty()) {
         let chosen = Vec::from_iter(jammed.iter().map(|(index, _)| &subjects[*index]));
-        let before =
-            behaviour(&chosen, &Vec::from_iter(jammed.iter().map(|it| optimized[it.0].as_str())))?;
-        let after = behaviour(&chosen, &Vec::from_iter(jammed.iter().map(|it| it.1.as_str())))?;
+        let before = behaviour(
+            &chosen,
+            &Vec::from_iter(jammed.iter().map(|&(index, _)| optimized[index].as_str())),
+        )?;
+        let after =
+            behaviour(&chosen, &Vec::from_iter(jammed.iter().map(|(_, module)| module.as_str())))?;
         faults.extend(ensure_same(&before, &after, "it computes other bits").err());
     }
     ensure(faults.is_empty(), faults.join("\n"))
@@ -340,7 +350,7 @@ fn nests_of_mixed_types_get_no_wrong_jam_and_no_false_witness() {
         };
         share("jammed", 95, "legal");
         share("shown to be illegal", 85, "illegal");
-        FEATURES.iter().for_each(|it| share(&format!("jammed with {it}"), 2, "jammed"));
+        FEATURES.iter().for_each(|feature| share(&format!("jammed with {feature}"), 2, "jammed"));
     }
     totals.assert_share("IR: helped by the remedy", 97, "IR: offered the remedy");
     totals.assert_share("C: legal", 25, "nests");

@@ -22,7 +22,7 @@ export function SetsPanel({ store, sets, loops, onChange }: Props) {
   const picked = useSignal<string | undefined>(undefined);
   const loop = loops.find(({ header }) => header === picked.value) ?? loops[0];
   const members = (names: string[]) =>
-    names.length > 0 ? names.map((it) => <code key={it}>{it}</code>) : <small>none</small>;
+    names.length > 0 ? names.map((name) => <code key={name}>{name}</code>) : <small>none</small>;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <div class="panel" tabIndex={0}>

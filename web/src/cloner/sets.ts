@@ -22,7 +22,7 @@ export function kindOf({ blocks }: Sets, [from, to]: Edge): "incoming" | "intern
 }
 
 export const setsWith = (sets: Sets, edge: Edge) =>
-  EDGE_SETS.filter((set) => sets[set].some((it) => isSame(it, edge)));
+  EDGE_SETS.filter((set) => sets[set].some((member) => isSame(member, edge)));
 
 /** No edge leads to the copy, so a new branch will. */
 export const needsBranch = ({ incoming, original }: Sets) =>
@@ -30,7 +30,7 @@ export const needsBranch = ({ incoming, original }: Sets) =>
 
 /** An edge that this turns into another kind leaves its set. */
 export function toggleBlock(sets: Sets, name: string): Sets {
-  const others = sets.blocks.filter((it) => it !== name);
+  const others = sets.blocks.filter((other) => other !== name);
   const next = { ...sets, blocks: sets.blocks.includes(name) ? others : [...others, name] };
   for (const set of EDGE_SETS) {
     const kind = set === "incoming" ? "incoming" : "internal";
@@ -41,11 +41,11 @@ export function toggleBlock(sets: Sets, name: string): Sets {
 
 export function cycleEdge(sets: Sets, edge: Edge): Sets {
   const cycle: EdgeSet[][] = kindOf(sets, edge) === "incoming" ? [[], ["incoming"]] : CYCLE;
-  const now = cycle.findIndex((it) => String(it) === String(setsWith(sets, edge)));
+  const now = cycle.findIndex((members) => String(members) === String(setsWith(sets, edge)));
   const wanted = cycle[(now + 1) % cycle.length];
   const next = { ...sets };
   for (const set of EDGE_SETS) {
-    const others = sets[set].filter((it) => !isSame(it, edge));
+    const others = sets[set].filter((other) => !isSame(other, edge));
     next[set] = wanted?.includes(set) ? [...others, edge] : others;
   }
   return next;
@@ -53,7 +53,8 @@ export function cycleEdge(sets: Sets, edge: Edge): Sets {
 
 /** Whatever the order of the clicks. */
 export function haveSameMembers(a: Sets, b: Sets): boolean {
-  const members = (list: (string | Edge)[]) => String(list.map((it) => JSON.stringify(it)).sort());
+  const members = (list: (string | Edge)[]) =>
+    String(list.map((member) => JSON.stringify(member)).sort());
   return (["blocks", ...EDGE_SETS] as const).every((set) => members(a[set]) === members(b[set]));
 }
 

@@ -47,7 +47,10 @@ const spirv: Syntax = {
   findFunction(text, name) {
     // A function goes by its debug name or its entry point's name, if it has one.
     const namings = text.matchAll(/^[ \t]*Op(?:Name|EntryPoint +\w+) +%(\w+) +"([^"(]*)/gm);
-    const ids = [name, ...[...namings].filter((it) => it[2] === name).map((it) => it[1])];
+    const ids = [
+      name,
+      ...[...namings].filter((naming) => naming[2] === name).map((naming) => naming[1]),
+    ];
     return [...text.matchAll(/^[ \t]*%(\w+) += +OpFunction\b/gm)].find(([, id]) => ids.includes(id))
       ?.index;
   },
@@ -71,7 +74,7 @@ const c: Syntax = {
     [/^\w+/, null],
   ],
   findFunction: (text, name) =>
-    [...text.matchAll(/\b(\w+)\s*\([^;{}()]*\)\s*\{/g)].find((it) => it[1] === name)?.index,
+    [...text.matchAll(/\b(\w+)\s*\([^;{}()]*\)\s*\{/g)].find((match) => match[1] === name)?.index,
 };
 
 export const SYNTAXES: Record<Dialect, Syntax> = { llvm, spirv, c };

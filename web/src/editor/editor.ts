@@ -46,7 +46,7 @@ export class Editor {
     const listener = EditorView.updateListener.of(({ transactions, changes, state }) => {
       if (changes.empty) return;
       clearTimeout(this.#timer);
-      this.#hasNews = !transactions.every((it) => it.isUserEvent("open"));
+      this.#hasNews = !transactions.every((transaction) => transaction.isUserEvent("open"));
       let removed = 0;
       changes.iterChangedRanges((from, to) => {
         removed += to - from;

@@ -8,7 +8,7 @@ export const setPointedLine = StateEffect.define<number | undefined>();
 const pointedLine = StateField.define<number | undefined>({
   create: () => undefined,
   update: (line, { effects }) =>
-    effects.reduce((last, it) => (it.is(setPointedLine) ? it.value : last), line),
+    effects.reduce((last, effect) => (effect.is(setPointedLine) ? effect.value : last), line),
 });
 
 const numbered = EditorView.decorations.of(({ state, viewport }) => {

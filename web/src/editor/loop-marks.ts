@@ -28,17 +28,17 @@ class LoopButton extends GutterMarker {
 
 /** Of several loops on one line, the first is marked. Its dialog offers the others. */
 function buttonsFor(marks: LoopMark[], doc: Text): RangeSet<GutterMarker> {
-  const firstOnLine = new Map(marks.toReversed().map((it) => [it.line, it]));
+  const firstOnLine = new Map(marks.toReversed().map((mark) => [mark.line, mark]));
   const buttons = [...firstOnLine.values()]
     .filter(({ line }) => line <= doc.lines)
-    .map((it) => new LoopButton(it).range(doc.line(it.line).from));
+    .map((mark) => new LoopButton(mark).range(doc.line(mark.line).from));
   return RangeSet.of(buttons, true);
 }
 
 const buttons = StateField.define<RangeSet<GutterMarker>>({
   create: () => RangeSet.empty,
   update(last, { effects, newDoc, changes }) {
-    const marks = effects.findLast((it) => it.is(setLoopMarks))?.value;
+    const marks = effects.findLast((effect) => effect.is(setLoopMarks))?.value;
     return marks ? buttonsFor(marks, newDoc) : last.map(changes);
   },
 });

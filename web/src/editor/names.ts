@@ -36,7 +36,7 @@ export const names = ViewPlugin.fromClass(
     update(update: ViewUpdate) {
       const effect = update.transactions
         .flatMap(({ effects }) => effects)
-        .findLast((it) => it.is(setPointed));
+        .findLast((effect) => effect.is(setPointed));
       if (effect) this.pointed = effect.value;
       this.marks = effect
         ? this.decorator.createDeco(update.view)

@@ -16,7 +16,7 @@ export function useEditor<Holder extends HTMLElement>(setup: Setup, inputs: Inpu
     if (!holder.current) return;
     const editor = new Editor(holder.current, setup.role, setup);
     mounted.current = editor;
-    const stops = setup.effects.map((it) => effect(() => it(editor)));
+    const stops = setup.effects.map((update) => effect(() => update(editor)));
     return () => {
       for (const stop of stops) stop();
       editor.destroy();

@@ -58,7 +58,7 @@ export function Telling({ session, frame }: Props) {
         )}
         <span class="aside">
           {step && !questions && (
-            <PartsButton step={step} position={position} onGo={(it) => session.go(it)} />
+            <PartsButton step={step} position={position} onGo={(target) => session.go(target)} />
           )}
         </span>
       </Transport>

@@ -8,7 +8,7 @@ import type { Settings } from "./settings";
 const CHOICES = { detail: DETAILS, theme: ["auto", "light", "dark"], before: BEFORES };
 
 const fault = (message: string): ErrorDetails => ({ code: "bad-attribute", message });
-const listed = (words: readonly string[]) => words.map((it) => `\`${it}\``).join(", ");
+const listed = (words: readonly string[]) => words.map((word) => `\`${word}\``).join(", ");
 
 export const badAttribute = (message: string) => new EngineError(fault(message));
 

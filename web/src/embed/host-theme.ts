@@ -24,8 +24,8 @@ export function watchTheme(element: Element, onTheme: (theme: Theme) => void): (
     new MutationObserver(update),
     matchMedia("(prefers-color-scheme: dark)"),
   ];
-  for (const it of [document.documentElement, document.body])
-    observer.observe(it, { attributes: true });
+  for (const ancestor of [document.documentElement, document.body])
+    observer.observe(ancestor, { attributes: true });
   system.addEventListener("change", update);
   update();
   return () => {

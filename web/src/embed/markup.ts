@@ -26,7 +26,7 @@ export function attributesOf({
 }
 
 export const escaped = (text: string) =>
-  text.replace(/[&<>"\n\r\t]/g, (it) => `&#${it.charCodeAt(0)};`);
+  text.replace(/[&<>"\n\r\t]/g, (letter) => `&#${letter.charCodeAt(0)};`);
 
 /** It is one line, since a blank one would end it in Markdown. */
 export function elementCode(

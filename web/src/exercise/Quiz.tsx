@@ -37,7 +37,7 @@ function Ask(props: AskProps) {
   const { prompt, choices, takesSeveral } = props.question;
   // A new picture of the same step brings the same choices as new objects.
   const [chosenTexts, setChosenTexts] = useState<string[]>([]);
-  const chosen = choices.filter((it) => chosenTexts.includes(it.text));
+  const chosen = choices.filter((option) => chosenTexts.includes(option.text));
   const [isMarked, setIsMarked] = useState(false);
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => {
@@ -52,10 +52,12 @@ function Ask(props: AskProps) {
     props.onDone();
   };
 
-  const mistakes = choices.filter((it) => it.isRight !== chosen.includes(it));
+  const mistakes = choices.filter((option) => option.isRight !== chosen.includes(option));
   const toggle = (choice: Choice) => {
-    const others = takesSeveral ? chosen.filter((it) => it !== choice) : [];
-    setChosenTexts((chosen.includes(choice) ? others : [...others, choice]).map((it) => it.text));
+    const others = takesSeveral ? chosen.filter((other) => other !== choice) : [];
+    setChosenTexts(
+      (chosen.includes(choice) ? others : [...others, choice]).map((option) => option.text),
+    );
   };
   const submit = (event: Event) => {
     event.preventDefault();
@@ -95,7 +97,7 @@ function Ask(props: AskProps) {
             <b class={mistakes.length === 0 ? "right" : "wrong"}>
               {mistakes.length === 0 ? "Right. " : "Not quite. "}
             </b>
-            <Prose text={explained.map((it) => it.why).join(" ")} />
+            <Prose text={explained.map((option) => option.why).join(" ")} />
           </>
         )}
       </p>

@@ -26,7 +26,8 @@ export function Candidates({ onRerun, frame: { analysis, step, position }, budge
   const canChoose = !isNamed && rows.some(({ on }) => on !== null);
   // The checklist is about the first round.
   const isFirstRound =
-    steps.findIndex((it) => it.result === step.result && it.phase === step.phase) === position.step;
+    steps.findIndex((other) => other.result === step.result && other.phase === step.phase) ===
+    position.step;
   return (
     <>
       <table>

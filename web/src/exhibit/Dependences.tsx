@@ -11,7 +11,7 @@ const KINDS: Record<string, string> = {
 function verdictOf({ isHarmful, isAssumed, kind }: DependenceRow, { arrows }: Space): string {
   if (!isHarmful) return "✓ Kept";
   if (isAssumed) return "? Not ruled out";
-  const isSeen = arrows.some((it) => it.isReversed && it.kind === kind);
+  const isSeen = arrows.some((arrow) => arrow.isReversed && arrow.kind === kind);
   return isSeen ? "✗ Reversed" : "✗ At risk";
 }
 
@@ -50,19 +50,19 @@ export function Dependences({ space }: { space: Space }) {
             </tr>
           </thead>
           <tbody>
-            {dependences.map((it, index) => (
+            {dependences.map((dependence, index) => (
               <tr key={index}>
                 <th scope="row">
-                  <Prose text={`${it.source} → ${it.sink}`} />{" "}
+                  <Prose text={`${dependence.source} → ${dependence.sink}`} />{" "}
                   <small>
-                    {it.kind}: {KINDS[it.kind]}
+                    {dependence.kind}: {KINDS[dependence.kind]}
                   </small>
                 </th>
                 <td>
-                  <code>({it.vector.join(", ")})</code>
+                  <code>({dependence.vector.join(", ")})</code>
                 </td>
-                <td class={it.isHarmful ? "fails" : "holds"}>
-                  <strong>{verdictOf(it, space)}</strong>
+                <td class={dependence.isHarmful ? "fails" : "holds"}>
+                  <strong>{verdictOf(dependence, space)}</strong>
                 </td>
               </tr>
             ))}

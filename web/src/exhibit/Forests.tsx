@@ -25,9 +25,10 @@ type Fate = (loop: NestedLoop) => string | undefined;
 
 export function Forests(props: { before: TreeNode[]; after: TreeNode[] }) {
   const [before, after] = [linked(props.before), linked(props.after)];
-  const whatWent: Fate = ({ name }) => (after.some((it) => it.name === name) ? undefined : "gone");
+  const whatWent: Fate = ({ name }) =>
+    after.some((node) => node.name === name) ? undefined : "gone";
   const whatCame: Fate = ({ name, parent }) => {
-    const old = before.find((it) => it.name === name);
+    const old = before.find((node) => node.name === name);
     if (!old) return "new";
     return old.parent === parent ? undefined : "moved";
   };

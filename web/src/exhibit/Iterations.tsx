@@ -31,7 +31,9 @@ export function Iterations({ space, theme }: { space: Space; theme: Theme }) {
     isPlaying.value = false;
     clock.value = to;
   };
-  const assumed = space.assumed.map((it) => `\`${it.replace(" = ", "` = ")}`).join(", ");
+  const assumed = space.assumed
+    .map((assumption) => `\`${assumption.replace(" = ", "` = ")}`)
+    .join(", ");
   const axes = `Rows are iterations of \`%${space.outer}\`, and columns those of \`%${space.inner}\``;
   return (
     <>

@@ -25,7 +25,9 @@ const distinct = (numbers: number[]) => [...new Set(numbers)].sort((a, b) => a -
 
 export function layOut(space: Space): Grid {
   const rows = distinct(space.cells.map(({ row }) => row));
-  const inner = distinct(space.cells.filter((it) => it.stage === "sub").map((it) => it.column));
+  const inner = distinct(
+    space.cells.filter((cell) => cell.stage === "sub").map((cell) => cell.column),
+  );
   const labels = ["Fore", ...inner.map(String), "Aft"];
   const xOf = (place: number) => LEFT + (place + 0.5) * PITCH;
   const yOf = (row: number) => TOP + (rows.indexOf(row) + 0.5) * PITCH;

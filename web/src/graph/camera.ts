@@ -85,7 +85,10 @@ export class Camera {
   showAll(): void {
     this.#beforeShift = 0;
     this.#isManual = true;
-    this.#set(this.#fitted(union(this.#pictures.map((it) => anchored(it, it.bounds))), 0), true);
+    this.#set(
+      this.#fitted(union(this.#pictures.map((picture) => anchored(picture, picture.bounds))), 0),
+      true,
+    );
   }
 
   /** Shows all, or if the user has taken over already, follows the steps again. */
@@ -148,11 +151,11 @@ export class Camera {
       return;
     }
     const readable = SMALLEST_READABLE * this.#magnification;
-    const whole = union(this.#pictures.map((it) => anchored(it, it.bounds)));
+    const whole = union(this.#pictures.map((picture) => anchored(picture, picture.bounds)));
     const focus =
       this.#scaleFor(whole) >= readable
         ? whole
-        : union(this.#pictures.map((it) => anchored(it, it.focus)));
+        : union(this.#pictures.map((picture) => anchored(picture, picture.focus)));
     // Edges that pass just outside the loop belong in the picture too.
     if (whole[2] < 1.25 * focus[2]) [focus[0], focus[2]] = [whole[0], whole[2]];
     if (this.#wantsOverview && this.#scaleFor(focus) >= SMALLEST_OVERVIEW * this.#magnification) {

@@ -100,7 +100,7 @@ function swing(element: SVGGElement, from: Point[], to: Point[]): Tween {
     attribute(
       element.firstElementChild,
       "d",
-      (share) => `M${start.map((it, index) => between(it, end[index], share)).join("L")}`,
+      (share) => `M${start.map((corner, index) => between(corner, end[index], share)).join("L")}`,
     ),
     attribute(element.lastElementChild, "transform", (share) => {
       const [x, y] = between(from.at(-1), to.at(-1), share);

@@ -25,16 +25,18 @@ export class Scene {
     const before = this.#drawn;
     const drawn = chooseMarkup(picture, sight);
     const isKept = ({ shape, markup }: Drawn) => (before.get(shape.key)?.markup ?? "") === markup;
-    const fresh = parseShapes(drawn.filter((it) => !isKept(it)).map((it) => it.markup)).values();
-    for (const it of drawn) {
-      if (it.markup)
-        it.element = isKept(it) ? before.get(it.shape.key)?.element : fresh.next().value;
+    const fresh = parseShapes(
+      drawn.filter((item) => !isKept(item)).map((item) => item.markup),
+    ).values();
+    for (const item of drawn) {
+      if (item.markup)
+        item.element = isKept(item) ? before.get(item.shape.key)?.element : fresh.next().value;
     }
     const { anchor } = picture;
     const shift: Point = [anchor[0] - this.#anchor[0], anchor[1] - this.#anchor[1]];
     const motions = isAnimated ? this.#motionsTo(drawn, shift) : [];
 
-    this.#drawn = new Map(drawn.map((it) => [it.shape.key, it]));
+    this.#drawn = new Map(drawn.map((item) => [item.shape.key, item]));
     for (const [key, { element }] of before) {
       if (this.#drawn.get(key)?.element !== element) element?.remove();
     }
@@ -47,8 +49,8 @@ export class Scene {
     this.#anchor = picture.anchor;
     this.root.setAttribute("transform", `translate(${-picture.anchor[0]} ${-picture.anchor[1]})`);
     if (!isAnimated) return;
-    const gone = [...before].flatMap(([key, it]) =>
-      this.#drawn.has(key) ? [] : (it.element ?? []),
+    const gone = [...before].flatMap(([key, item]) =>
+      this.#drawn.has(key) ? [] : (item.element ?? []),
     );
     this.#finishMotion = move(motions, () => [
       ...flights(this.root),

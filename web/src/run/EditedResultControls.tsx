@@ -20,7 +20,7 @@ export function EditedResultControls({ store, analysis }: { store: Store; analys
     );
   const isSetAside = !store.edited.value;
   const hasOtherPasses = spellPipeline(edited.from.passes) !== spellPipeline(passes);
-  const earlier = edited.from.passes.map((it) => `\`${shortName(it)}\``).join(", ");
+  const earlier = edited.from.passes.map((pass) => `\`${shortName(pass)}\``).join(", ");
   return (
     <div class="edited">
       {isSetAside ? (

@@ -10,7 +10,7 @@ const SIGNS: Record<Kind, string> = { "no-difference": "✓", different: "✗", 
 
 export function Verdict({ check, analysis }: { check: CheckReply; analysis: Analysis }) {
   // Once a forced pass has reversed a dependence, inputs that show nothing prove little.
-  const isKnownWrong = analysis.trace.results.some((it) => it.isKnownWrong);
+  const isKnownWrong = analysis.trace.results.some((result) => result.isKnownWrong);
   const isDoubted = isKnownWrong && check.verdict === "no-difference";
   const kind = isDoubted ? "inconclusive" : check.verdict;
   const doubt = isDoubted ? ", but a dependence is reversed, so other inputs may differ" : "";

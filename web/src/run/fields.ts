@@ -51,7 +51,7 @@ export const wordsOf = (fields: Field[]) =>
 
 /** A parameter that an edit has taken away keeps its value, in case it comes back. */
 export function withTyped(given: Arguments = {}, fields: Field[], key: string, value: string) {
-  const named = Object.entries(given).filter(([it]) => !/^\d+$/.test(it) && it !== OTHERS);
+  const named = Object.entries(given).filter(([key]) => !/^\d+$/.test(key) && key !== OTHERS);
   const shown = fields.map((field) => [field.key, field.value]);
   return Object.fromEntries([...named, ...shown, [key, value]]);
 }

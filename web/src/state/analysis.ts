@@ -46,7 +46,7 @@ export function functionToShow(
   name?: string,
 ): FunctionInfo {
   const chosen =
-    functions.find((it) => it.name === name) ??
+    functions.find((info) => info.name === name) ??
     functions.find(({ loops }) => loops.length > 0) ??
     functions[0];
   if (chosen) return chosen;
@@ -59,7 +59,7 @@ export function functionToShow(
 export function withHeaders(passes: Pass[], job: JobRequest, { results }: TraceReply): Pass[] {
   return passes.map((pass, index) =>
     job.loop !== undefined || namesLine(pass.loop ?? "")
-      ? { ...pass, loop: results.findLast((it) => it.pass === index)?.loop ?? undefined }
+      ? { ...pass, loop: results.findLast((result) => result.pass === index)?.loop ?? undefined }
       : pass,
   );
 }

@@ -27,8 +27,8 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
 
   const hasLostLoop = (index: number) =>
     followed.passes[index]?.loop === "" && asked[index]?.loop !== "";
-  const wanted = followed.passes.map((it, index) =>
-    mayWait && hasLostLoop(index) ? undefined : it,
+  const wanted = followed.passes.map((pass, index) =>
+    mayWait && hasLostLoop(index) ? undefined : pass,
   );
   const fitter = new Fitter(engine, base, loopsOf(chosen), mayWait);
   const { passes: fitted, trace } = await fitter.trace(wanted, asked);
@@ -110,7 +110,7 @@ class Fitter {
       trace: await this.engine.call({ op: "trace", ...this.jobFor(passes) }),
     });
     try {
-      if (wanted.every((it): it is Pass => it !== undefined && it.loop !== ""))
+      if (wanted.every((pass): pass is Pass => pass !== undefined && pass.loop !== ""))
         return await traced(wanted);
     } catch (error) {
       if (!MISNAMED.includes(detailsOf(error).code)) throw error;

@@ -47,7 +47,7 @@ export async function follow(engine: Engine, work: Work, passes: Pass[]): Promis
     const request = { before: namedIn, after: source, dump, function: work.function, names };
     const reply = await engine.call({ op: "follow", ...request });
     const rename = (name: string) => reply.names[names.indexOf(name)] ?? null;
-    return { ...reply, passes: passes.map((it) => renamed(it, rename)) };
+    return { ...reply, passes: passes.map((pass) => renamed(pass, rename)) };
   } catch (error) {
     // A link can hold a text that could never be read.
     if (detailsOf(error).side === "before") return unchanged;

@@ -32,5 +32,5 @@ export async function remedied(
   const prepared = [...earlier, ...remedies.map((first) => ({ ...first, loop: pass.loop }))];
   const [old, now] = await Promise.all([headersAfter(earlier), headersAfter(prepared)]);
   // Outer loops are listed first, so the first new one is the copy of the whole nest.
-  return [...prepared, { ...pass, loop: now.find((it) => !old.includes(it)) ?? pass.loop }];
+  return [...prepared, { ...pass, loop: now.find((header) => !old.includes(header)) ?? pass.loop }];
 }

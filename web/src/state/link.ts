@@ -67,7 +67,8 @@ function unpackSource(packed: string, limit: number): string {
 
 type Field = [name: string, value: string | number | boolean | undefined];
 
-const repeated = (name: string, values: string[] = []) => values.map((it): Field => [name, it]);
+const repeated = (name: string, values: string[] = []) =>
+  values.map((value): Field => [name, value]);
 const unlessDefault = <T>(value: T, usual: T) => (value === usual ? undefined : value);
 
 const workFields = (work: Work, prefix = ""): Field[] => [
@@ -98,14 +99,14 @@ export function writeLink({ doc, landing, view, panel, isRunning, isExercise }: 
     ["run", isRunning],
     ...repeated(
       "argument",
-      Object.entries(doc.arguments ?? {}).map((it) => it.join("=")),
+      Object.entries(doc.arguments ?? {}).map((entry) => entry.join("=")),
     ),
     ["after", edited && packSource(edited.text)],
     ...(origin && !isOwnOrigin ? origin : []),
     ...workFields(work),
   ];
   const given = fields.filter(([, value]) => value !== undefined && value !== false);
-  return `#${new URLSearchParams(given.map(([name, it]) => [name, it === true ? "1" : `${it}`]))}`;
+  return `#${new URLSearchParams(given.map(([name, entry]) => [name, entry === true ? "1" : `${entry}`]))}`;
 }
 
 /** For this browser's own storage. It also holds what passes need to find their loops again after an edit. */
@@ -149,7 +150,7 @@ export function readLink(hash: string, isOwn = false): Saved {
   const [work, after, part] = [readWork(""), unpack("after"), ordinal("part")];
   if (!work) throw new Error("This link holds no program. Open the file that goes with it.");
   const words = fields.getAll("argument");
-  const named = () => Object.fromEntries(words.map((it) => it.split(/=(.*)/s, 2)));
+  const named = () => Object.fromEntries(words.map((word) => word.split(/=(.*)/s, 2)));
   return {
     doc: {
       work,

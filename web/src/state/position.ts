@@ -52,7 +52,9 @@ export function landingAt({ trace }: Analysis, { step, part }: Position): Landin
 export function stepNamed(steps: StepInfo[], name: string): number | undefined {
   if (name === "last") return Math.max(0, steps.length - 1);
   if (name === "0") return INPUT;
-  const index = steps.findIndex((it) => [it.name, it.phase, `${it.storedNumber}`].includes(name));
+  const index = steps.findIndex((step) =>
+    [step.name, step.phase, `${step.storedNumber}`].includes(name),
+  );
   return index < 0 ? undefined : index;
 }
 
@@ -71,11 +73,13 @@ function nearestStep({ passes, trace }: Analysis, landing: Landing, isExercise: 
   if (/^\d+$/.test(landing.step ?? "")) return steps.length - 1;
   const [, ordinal, phase = landing.phase] = landing.step?.match(/^(\d+):([\w-]+)/) ?? [];
   const pass = ordinal ? Number(ordinal) - 1 : (landing.pass ?? passes.length - 1);
-  const alike = steps.findIndex((it) => results[it.result]?.pass === pass && it.phase === phase);
+  const alike = steps.findIndex(
+    (step) => results[step.result]?.pass === pass && step.phase === phase,
+  );
   if (alike >= 0) return alike;
   // A pass that finds nothing to do has no steps. An exercise must ask before it shows a refusal.
   const beginnings = isExercise
-    ? results.filter((it) => it.pass >= pass).map((it) => it.firstOwnStep)
+    ? results.filter((result) => result.pass >= pass).map((result) => result.firstOwnStep)
     : openings.slice(pass);
-  return beginnings.find((it) => it !== null) ?? Math.max(0, steps.length - 1);
+  return beginnings.find((start) => start !== null) ?? Math.max(0, steps.length - 1);
 }

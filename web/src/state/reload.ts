@@ -46,7 +46,7 @@ export function keptForReload(): Reload<Entry> | undefined {
     // Back from another site is a reload too, if it comes to the entry that was left.
     const isReturn = navigation?.type === "back_forward" && reload?.address === location.href;
     if (!reload || !(navigation?.type === "reload" || isReturn)) return undefined;
-    const read = (links: string[]) => links.map((it) => readLink(it, true));
+    const read = (links: string[]) => links.map((link) => readLink(link, true));
     const state = reload.state ?? history.state;
     return { ...reload, state, before: read(reload.before), after: read(reload.after) };
   });

@@ -87,7 +87,7 @@ export class Store extends Workbench {
     const analysis = await analyse(this.engine, work, previous);
     if (work.namedIn !== undefined && analysis.work !== work) await this.#followCloning(work);
     if (analysis.slips.length > 0 && work === this.work.peek())
-      this.notice.value = analysis.slips.map((it) => it.replace(/[^?]$/, "$&.")).join(" ");
+      this.notice.value = analysis.slips.map((slip) => slip.replace(/[^?]$/, "$&.")).join(" ");
     return analysis;
   }
 
@@ -114,7 +114,7 @@ export class Store extends Workbench {
     if (!cloning) return;
     const { passes } = await follow(this.engine, work, cloning);
     const doc = this.doc.peek();
-    const isWhole = passes.every((it): it is Pass => it !== undefined && it.loop !== "");
+    const isWhole = passes.every((pass): pass is Pass => pass !== undefined && pass.loop !== "");
     if (doc?.work !== work || doc.cloning !== cloning) return;
     this.history.amend({ ...doc, cloning: isWhole ? passes : undefined });
     if (!isWhole) this.notice.value = "A block that you had picked is gone. Undo brings it back.";

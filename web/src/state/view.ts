@@ -14,6 +14,7 @@ export const PANELS = ["diff", "maps", "checklist", "invariants", "trees", "edit
 
 export type PanelName = (typeof PANELS)[number];
 
-export const oneOf = <T>(choices: readonly T[], word: unknown) => choices.find((it) => it === word);
+export const oneOf = <T>(choices: readonly T[], word: unknown) =>
+  choices.find((choice) => choice === word);
 
 export const DEFAULT_VIEW: ViewOptions = { detail: "auto", before: "input", collapsed: [] };

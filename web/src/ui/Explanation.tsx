@@ -58,8 +58,10 @@ export function NoStep({ frame: { analysis } }: { frame: Frame }) {
         <p>No pass has run yet.</p>
       </>
     );
-  const [reason] = results.flatMap((it) => (it.reason ? [`Refused: ${it.reason.message}.`] : []));
-  const [note] = results.flatMap((it) => it.notes);
+  const [reason] = results.flatMap((result) =>
+    result.reason ? [`Refused: ${result.reason.message}.`] : [],
+  );
+  const [note] = results.flatMap((result) => result.notes);
   const noLoop = `\`@${analysis.function}\` has no natural loop. A cycle with more than one way in is not one, and an optimizer may have removed yours.`;
   const idle = results.length > 0 ? "These passes find nothing to do here." : "No pass has run.";
   const lacksLoop = analysis.loops.length === 0 && results.length === 0;

@@ -1,7 +1,7 @@
 import type { TraceReply } from "../engine/protocol";
 
 export function ForcedWarning({ trace }: { trace: TraceReply }) {
-  const isKnownWrong = trace.results.some((it) => it.isKnownWrong);
+  const isKnownWrong = trace.results.some((result) => result.isKnownWrong);
   return (
     <>
       <strong>⚠ Forced:</strong>{" "}

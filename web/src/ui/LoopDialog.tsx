@@ -34,19 +34,20 @@ export function LoopDialog({ store, analysis, choice, onClose }: Props) {
   const { value: loops, error } = useAnswer(() => store.scout.survey(base), [base]);
   useLayoutEffect(() => () => store.scout.rest(), [store]);
   const picked = useSignal(choice.header);
-  const loop = loops?.find((it) => it.header === picked.value) ?? loops?.[0];
+  const loop = loops?.find((surveyed) => surveyed.header === picked.value) ?? loops?.[0];
   const header = loops ? loop?.header : picked.value;
   const isGone = loops && picked.value !== undefined && header !== picked.value;
   const hasNoLoop = loops?.length === 0;
 
   const { collapsed } = store.view.value;
   const toggleCollapsed = (header: string) => {
-    const others = collapsed.filter((it) => it !== header);
+    const others = collapsed.filter((other) => other !== header);
     store.setView({ collapsed: collapsed.includes(header) ? others : [...others, header] });
     onClose();
   };
   const line =
-    analysis.language === "c" && (loop ?? analysis.loops.find((it) => it.name === header))?.line;
+    analysis.language === "c" &&
+    (loop ?? analysis.loops.find((known) => known.name === header))?.line;
   const title = line ? `The loop on line ${line}, at %${header}` : `The loop at %${header}`;
   return (
     <Dialog title={header === undefined ? "Add a pass" : title} onClose={onClose}>

@@ -46,7 +46,7 @@ function Menus({ store, onChooseLoop }: Props) {
   if (!analysis || !forms[0]) return null;
   const { loops, functions } = analysis;
   // A pass that has lost its loop stays in the menus, so that it can be given another.
-  const lost = analysis.waiting.slice(-1).map((it) => ({ ...it, loop: it.loop && GONE }));
+  const lost = analysis.waiting.slice(-1).map((pass) => ({ ...pass, loop: pass.loop && GONE }));
   const passes = cloning ?? [...analysis.passes, ...lost];
   const [earlier, last] = [
     passes.slice(0, -1),
@@ -128,9 +128,9 @@ function Menus({ store, onChooseLoop }: Props) {
           value={form.spelling}
           onChange={(event) => changeForm(forms[event.currentTarget.selectedIndex])}
         >
-          {forms.map((it) => (
-            <option key={it.spelling} value={it.spelling} title={it.summary}>
-              {labelOf(it)}
+          {forms.map((offered) => (
+            <option key={offered.spelling} value={offered.spelling} title={offered.summary}>
+              {labelOf(offered)}
             </option>
           ))}
         </select>

@@ -10,7 +10,7 @@ import { ForcedWarning } from "./ForcedWarning";
 import { Prose } from "./Prose";
 
 const refusingStep = ({ analysis, step }: Frame) =>
-  analysis.trace.steps.findIndex((it) => it.isRefusal && it.result === step?.result);
+  analysis.trace.steps.findIndex((other) => other.isRefusal && other.result === step?.result);
 
 export function RuleBar({ store, runner }: { store: Store; runner: Runner }) {
   const frame = store.frame.value;

@@ -100,7 +100,7 @@ function Asides({ store, frame, step }: { store: Store; frame: Frame; step: Step
       >
         {showsRefusal ? "✗ Why it is refused" : verdict}
       </button>
-      <PartsButton step={step} position={frame.position} onGo={(it) => store.go(it)} />
+      <PartsButton step={step} position={frame.position} onGo={(target) => store.go(target)} />
     </>
   );
 }

@@ -28,13 +28,13 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   const [current, now] = [frame.step?.result ?? 0, frame.position.step];
   const chapters = chaptersOf(steps, current);
   const [isUnfolded, setUnfolded] = useState(false);
-  const isInFold = chapters.some((it) => isFoldable(it) && holds(it, now));
+  const isInFold = chapters.some((chapter) => isFoldable(chapter) && holds(chapter, now));
   // It stays open afterwards, so that no button moves from under the pointer.
   useLayoutEffect(() => {
     if (isInFold) setUnfolded(true);
   }, [isInFold]);
   const isFolded = (chapter: Chapter) => !isUnfolded && isFoldable(chapter);
-  const { length } = chapters.flatMap((it) => (isFolded(it) ? [] : it.steps));
+  const { length } = chapters.flatMap((chapter) => (isFolded(chapter) ? [] : chapter.steps));
   const isLong = length > MOST_NAMED;
   const isNumbered = (chapter: Chapter) =>
     chapter.kind !== "own" &&

@@ -5,8 +5,8 @@ import type { Workbench } from "../state/workbench";
 import { Prose } from "./Prose";
 
 function lossOf(passes: Pass[]): string {
-  const names = new Intl.ListFormat("en").format(passes.map((it) => `\`${shortName(it)}\``));
-  const what = passes.every((it) => it.loop !== undefined) ? "loop" : "block or value";
+  const names = new Intl.ListFormat("en").format(passes.map((pass) => `\`${shortName(pass)}\``));
+  const what = passes.every((pass) => pass.loop !== undefined) ? "loop" : "block or value";
   return passes.length === 1
     ? `${names} is left out: its ${what} is gone. It runs again if that comes back.`
     : `${names} are left out: their ${what} is gone. They run again if that comes back.`;

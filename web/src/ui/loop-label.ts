@@ -12,6 +12,6 @@ export function loopLabel(
   all: Pick<Listed, "line">[],
 ): string {
   if (language !== "c" || !line) return `%${name}`;
-  const isAlone = all.filter((it) => it.line === line).length === 1;
+  const isAlone = all.filter((other) => other.line === line).length === 1;
   return isAlone ? `line ${line}` : `line ${line} · %${name}`;
 }

@@ -28,5 +28,5 @@ export function useAnswer<T>(
       if (asked) onUnwanted?.();
     };
   }, inputs);
-  return last?.inputs.every((it, index) => it === inputs[index]) ? last.answer : {};
+  return last?.inputs.every((input, index) => input === inputs[index]) ? last.answer : {};
 }

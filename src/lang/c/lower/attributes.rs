@@ -24,10 +24,10 @@ impl Lowering {
         let mut attributes = Vec::new();
         for extension in extensions {
             let name = match &extension.node {
-                Extension::Attribute(it) => it.name.node.trim_matches('_'),
+                Extension::Attribute(attribute) => attribute.name.node.trim_matches('_'),
                 _ => "asm",
             };
-            match KEPT.iter().find(|it| it.0 == name) {
+            match KEPT.iter().find(|&&(kept, _)| kept == name) {
                 Some(kept) => attributes.push(kept.1),
                 None if HARMLESS.contains(&name) => {}
                 None => {

@@ -33,7 +33,7 @@ pub struct Names {
 
 impl Names {
     pub fn unique(&mut self, wanted: &str) -> String {
-        let joint = if wanted.ends_with(|it: char| it.is_ascii_digit()) { "_" } else { "" };
+        let joint = if wanted.ends_with(|letter: char| letter.is_ascii_digit()) { "_" } else { "" };
         let mut name = wanted.to_string();
         while self.taken.contains_key(&name) {
             let number = self.taken.entry(wanted.into()).or_default();
@@ -155,8 +155,9 @@ impl Body {
 
     /// Gives `register` another name, if the latest instruction made it.
     pub fn rename(&mut self, register: &mut String, name: impl FnOnce(&mut Names) -> String) {
-        let last = self.blocks[self.current.0].lines.last_mut().and_then(|it| it.result.as_mut());
-        if let Some(result) = last.filter(|it| *it == register) {
+        let last =
+            self.blocks[self.current.0].lines.last_mut().and_then(|line| line.result.as_mut());
+        if let Some(result) = last.filter(|result| *result == register) {
             *result = format!("%{}", name(&mut self.names));
             register.clone_from(result);
         }
@@ -183,12 +184,13 @@ impl Body {
     pub fn write(&self, output: &mut Rewritten) {
         let successors = |block: BlockId| self.blocks[block.0].successors.iter().copied();
         let reachable = Set::from_iter(depth_first(ENTRY, successors).postorder);
-        for &block in self.order.iter().filter(|it| reachable.contains(it)) {
+        for &block in self.order.iter().filter(|block| reachable.contains(block)) {
             let Block { name, lines, .. } = &self.blocks[block.0];
             output.push(&format!("{name}:\n"), self.span.clone());
             for line in self.variables.iter().filter(|_| block == ENTRY).chain(lines) {
-                let result = line.result.as_ref().map_or(String::new(), |it| format!("{it} = "));
-                let inputs = line.inputs.iter().filter(|it| reachable.contains(&it.1));
+                let result =
+                    line.result.as_ref().map_or(String::new(), |name| format!("{name} = "));
+                let inputs = line.inputs.iter().filter(|&&(_, source)| reachable.contains(&source));
                 let inputs = inputs
                     .map(|(value, from)| format!(" [ {value}, %{} ]", self.blocks[from.0].name));
                 let text = format!("{result}{}{}\n", line.text, Vec::from_iter(inputs).join(","));

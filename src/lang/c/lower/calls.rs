@@ -11,7 +11,7 @@ use crate::lang::c::types::{Kind, Type};
 impl Lowering {
     pub(super) fn call(&mut self, call: &CallExpression) -> Result<Value> {
         let callee = self.value(&call.callee)?;
-        let Some(Kind::Function(signature)) = callee.ty.pointee().map(|it| &it.kind) else {
+        let Some(Kind::Function(signature)) = callee.ty.pointee().map(|ty| &ty.kind) else {
             return Err(self.invalid(format!("this calls `{}`, which is no function", callee.ty)));
         };
         let (wanted, given) = (signature.parameters.len(), call.arguments.len());
@@ -26,9 +26,9 @@ impl Lowering {
         for (index, argument) in call.arguments.iter().enumerate() {
             let value = match signature.parameters.get(index) {
                 Some(ty) => self.converted(argument, ty)?,
-                None => self
-                    .value(argument)
-                    .and_then(|value| self.at(argument.span, |it| it.promote_variadic(value)))?,
+                None => self.value(argument).and_then(|value| {
+                    self.at(argument.span, |this| this.promote_variadic(value))
+                })?,
             };
             arguments.push(format!(
                 "{}{} {}",
@@ -41,7 +41,7 @@ impl Lowering {
         if signature.is_variadic {
             ty += &format!(
                 " ({}...)",
-                String::from_iter(signature.parameters.iter().map(|it| it.held() + ", "))
+                String::from_iter(signature.parameters.iter().map(|ty| ty.held() + ", "))
             );
         }
         let text = format!(

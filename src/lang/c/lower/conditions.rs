@@ -22,23 +22,28 @@ impl Lowering {
     ) -> Result<()> {
         use BinaryOperator::{LogicalAnd, LogicalOr};
         match &expression.node {
-            Expression::UnaryOperator(it) if it.node.operator.node == UnaryOperator::Negate => {
-                self.branch_on(&it.node.operand, [no, yes])
-            }
-            Expression::BinaryOperator(it)
-                if matches!(it.node.operator.node, LogicalAnd | LogicalOr) =>
+            Expression::UnaryOperator(operation)
+                if operation.node.operator.node == UnaryOperator::Negate =>
             {
-                let is_and = it.node.operator.node == LogicalAnd;
+                self.branch_on(&operation.node.operand, [no, yes])
+            }
+            Expression::BinaryOperator(operation)
+                if matches!(operation.node.operator.node, LogicalAnd | LogicalOr) =>
+            {
+                let is_and = operation.node.operator.node == LogicalAnd;
                 let [right] = self.body.blocks(if is_and { "and" } else { "or" }, ["rhs"]);
-                self.branch_on(&it.node.lhs, if is_and { [right, no] } else { [yes, right] })?;
+                self.branch_on(
+                    &operation.node.lhs,
+                    if is_and { [right, no] } else { [yes, right] },
+                )?;
                 self.body.begin(right);
-                self.branch_on(&it.node.rhs, [yes, no])
+                self.branch_on(&operation.node.rhs, [yes, no])
             }
             _ => {
                 let condition = self.condition(expression)?;
-                self.at(expression.span, |it| match condition.as_int() {
-                    Some(known) => it.body.jump(if known != 0 { yes } else { no }),
-                    None => it.body.branch(&condition.operand.spell(&Type::BOOL), [yes, no]),
+                self.at(expression.span, |this| match condition.as_int() {
+                    Some(known) => this.body.jump(if known != 0 { yes } else { no }),
+                    None => this.body.branch(&condition.operand.spell(&Type::BOOL), [yes, no]),
                 });
                 Ok(())
             }
@@ -48,15 +53,15 @@ impl Lowering {
     /// The value of `&&` or `||`. If the left side is `decisive`, so is the result.
     pub(super) fn logical(
         &mut self,
-        it: &BinaryOperatorExpression,
+        operation: &BinaryOperatorExpression,
         decisive: bool,
     ) -> Result<Value> {
-        let left = self.condition(&it.lhs)?;
+        let left = self.condition(&operation.lhs)?;
         let result = match left.as_int() {
             Some(known) if (known != 0) == decisive => {
-                self.unevaluated(|this| this.condition(&it.rhs)).map(|_| left)?
+                self.unevaluated(|this| this.condition(&operation.rhs)).map(|_| left)?
             }
-            Some(_) => self.condition(&it.rhs)?,
+            Some(_) => self.condition(&operation.rhs)?,
             None => {
                 let name = if decisive { "or" } else { "and" };
                 let (first, [rhs, end]) =
@@ -66,7 +71,7 @@ impl Lowering {
                     if decisive { [end, rhs] } else { [rhs, end] },
                 );
                 self.body.begin(rhs);
-                let right = self.condition(&it.rhs)?.operand.spell(&Type::BOOL);
+                let right = self.condition(&operation.rhs)?.operand.spell(&Type::BOOL);
                 let inputs = vec![(decisive.to_string(), first), (right, self.body.current)];
                 self.body.go_on_in(end);
                 let phi = self.body.phi(if decisive { "either" } else { "both" }, "i1", inputs);
@@ -76,12 +81,15 @@ impl Lowering {
         self.convert(result, &Type::INT)
     }
 
-    pub(super) fn conditional(&mut self, it: &ConditionalExpression) -> Result<Value> {
-        let (condition, arms) =
-            (self.condition(&it.condition)?, [&it.then_expression, &it.else_expression]);
+    pub(super) fn conditional(&mut self, operation: &ConditionalExpression) -> Result<Value> {
+        let (condition, arms) = (
+            self.condition(&operation.condition)?,
+            [&operation.then_expression, &operation.else_expression],
+        );
         if let Some(known) = condition.as_int() {
-            let taken = self.value(arms[usize::from(known == 0)])?;
-            let (other, _) = self.unevaluated(|it| it.value(arms[usize::from(known != 0)]))?;
+            let (taken, skipped) = if known != 0 { (arms[0], arms[1]) } else { (arms[1], arms[0]) };
+            let taken = self.value(taken)?;
+            let (other, _) = self.unevaluated(|this| this.value(skipped))?;
             let ty = self.type_of_choice(&taken, &other)?;
             return self.convert(taken, &ty);
         }
@@ -109,8 +117,9 @@ impl Lowering {
     }
 
     fn type_of_choice(&self, a: &Value, b: &Value) -> Result<Type> {
-        let is_null =
-            |it: &Value| it.as_int() == Some(0) && it.ty.pointee().is_none_or(Type::is_void);
+        let is_null = |value: &Value| {
+            value.as_int() == Some(0) && value.ty.pointee().is_none_or(Type::is_void)
+        };
         Ok(match (a.ty.pointee(), b.ty.pointee()) {
             _ if a.ty.is_arithmetic() && b.ty.is_arithmetic() => a.ty.common(&b.ty),
             _ if a.ty.is_void() || b.ty.is_void() => Type::VOID,

@@ -22,7 +22,7 @@ impl Lowering {
     }
 
     pub(super) fn spell_as(&mut self, value: Value, ty: &Type) -> Result<String> {
-        self.convert(value, ty).map(|it| self.spell(&it))
+        self.convert(value, ty).map(|value| self.spell(&value))
     }
 
     /// Likewise, but a struct is loaded.
@@ -40,7 +40,7 @@ impl Lowering {
 
     pub(super) fn converted(&mut self, expression: &Node<Expression>, ty: &Type) -> Result<Value> {
         let value = self.value(expression)?;
-        self.at(expression.span, |it| it.convert_implicitly(value, ty))
+        self.at(expression.span, |this| this.convert_implicitly(value, ty))
     }
 
     /// As in an assignment.
@@ -60,7 +60,7 @@ impl Lowering {
     /// As in a cast.
     pub(super) fn convert(&mut self, value: Value, to: &Type) -> Result<Value> {
         let (from, to) = (value.ty.clone(), Type::from(to.kind.clone()));
-        let is_pointer = |it: &Type| it.pointee().is_some();
+        let is_pointer = |ty: &Type| ty.pointee().is_some();
         let mixes_kinds = is_pointer(&from) && to.is_float() || from.is_float() && is_pointer(&to);
         let opcode = match (&value.operand, from.bits().cmp(&to.bits())) {
             _ if to.is_void() => return Ok(Value::NOTHING),
@@ -89,7 +89,7 @@ impl Lowering {
             }
             _ if is_pointer(&from) => "ptrtoint",
             _ if is_pointer(&to) && from.bits() < 64 => {
-                return self.convert(value, &Type::LONG).and_then(|it| self.convert(it, &to));
+                return self.convert(value, &Type::LONG).and_then(|value| self.convert(value, &to));
             }
             _ if is_pointer(&to) => "inttoptr",
             (_, order) => match (from.is_float(), to.is_float()) {
@@ -166,7 +166,7 @@ fn fold(value: &Value, to: &Type) -> Option<Value> {
         Operand::Int(number) => Some(Value::float(to.clone(), number as f64)),
         Operand::Float(number) if to.is_float() => Some(Value::float(to.clone(), number)),
         Operand::Float(number) => Some(Value::int(to.clone(), number as i128))
-            .filter(|it| !number.is_nan() && it.as_int() == Some(number as i128)),
+            .filter(|value| !number.is_nan() && value.as_int() == Some(number as i128)),
         _ => None,
     }
 }

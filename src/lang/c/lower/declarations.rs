@@ -24,31 +24,34 @@ impl Lowering {
             let (initializer, is_local) = (initializer.as_ref(), self.scopes.len() > 1);
             let is_function = matches!(ty.kind, Kind::Function(_));
             use StorageClassSpecifier::*;
-            self.at(*span, |it| match specified.storage {
+            self.at(*span, |this| match specified.storage {
                 _ if initializer.is_some()
                     && (is_function || specified.storage == Some(Typedef)) =>
                 {
-                    Err(it
+                    Err(this
                         .invalid(format!("`{name}` is no variable, so it cannot be given a value")))
                 }
-                Some(Typedef) => it.bind(name, Binding::Typedef(ty)),
+                Some(Typedef) => this.bind(name, Binding::Typedef(ty)),
                 Some(Static) if is_local && !is_function => {
-                    let wanted = format!("{}.{name}", it.frame.name);
-                    let symbol =
-                        it.globals.declare_hidden(&wanted, &ty, it.body.span.clone()).name.clone();
-                    it.bind(name, Binding::Global(symbol.clone()))?;
-                    it.initialize_global(&symbol, initializer)
+                    let wanted = format!("{}.{name}", this.frame.name);
+                    let symbol = this
+                        .globals
+                        .declare_hidden(&wanted, &ty, this.body.span.clone())
+                        .name
+                        .clone();
+                    this.bind(name, Binding::Global(symbol.clone()))?;
+                    this.initialize_global(&symbol, initializer)
                 }
                 _ if !is_local || is_function || specified.storage == Some(Extern) => {
-                    let symbol = it.declare_global(name, ty, &specified, declarator)?;
+                    let symbol = this.declare_global(name, ty, &specified, declarator)?;
                     let is_definition = !is_function && specified.storage != Some(Extern);
                     if is_definition && matches!(symbol.definition, Definition::Elsewhere) {
                         symbol.definition = Definition::Tentative;
                     }
-                    it.initialize_global(name, initializer)
+                    this.initialize_global(name, initializer)
                 }
-                _ if ty.has_variable_size() => it.variable_length_array(name, ty, initializer),
-                _ => it.local(name, ty, initializer),
+                _ if ty.has_variable_size() => this.variable_length_array(name, ty, initializer),
+                _ => this.local(name, ty, initializer),
             })?;
         }
         Ok(())
@@ -106,7 +109,7 @@ impl Lowering {
         if matches!(self.globals.get(name).definition, Definition::Initializer(_)) {
             return Err(self.invalid(format!("`{name}` is defined twice")));
         }
-        let (contents, _) = self.unevaluated(|it| it.contents(&ty, initializer))?;
+        let (contents, _) = self.unevaluated(|this| this.contents(&ty, initializer))?;
         self.define_global(name, contents)
     }
 

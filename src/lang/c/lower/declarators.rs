@@ -16,19 +16,21 @@ const LARGEST_OBJECT: u64 = (1 << 31) - 1;
 
 /// The declarator, and those in its parentheses.
 fn layers(declarator: Option<&Node<Declarator>>) -> impl Iterator<Item = &Declarator> {
-    std::iter::successors(declarator.map(|it| &it.node), |it| match &it.kind.node {
-        DeclaratorKind::Declarator(inner) => Some(&inner.node),
-        _ => None,
+    std::iter::successors(declarator.map(|declarator| &declarator.node), |declarator| {
+        match &declarator.kind.node {
+            DeclaratorKind::Declarator(inner) => Some(&inner.node),
+            _ => None,
+        }
     })
 }
 
 /// In the order in which they apply to the base type: for `*a[2][3]`, `*`, `[3]`, `[2]`.
 pub fn derivations(declarator: Option<&Node<Declarator>>) -> Vec<&Node<DerivedDeclarator>> {
-    let is_pointer = |it: &&Node<_>| matches!(it.node, DerivedDeclarator::Pointer(_));
+    let is_pointer = |derived: &&Node<_>| matches!(derived.node, DerivedDeclarator::Pointer(_));
     let mut all = Vec::new();
     for layer in layers(declarator) {
         all.extend(layer.derived.iter().filter(is_pointer));
-        all.extend(layer.derived.iter().rev().filter(|it| !is_pointer(it)));
+        all.extend(layer.derived.iter().rev().filter(|derived| !is_pointer(derived)));
     }
     all
 }
@@ -58,14 +60,15 @@ impl Lowering {
         base: Type,
         declarator: Option<&Node<Declarator>>,
     ) -> Result<Type> {
-        layers(declarator).try_for_each(|it| self.attributes(&it.extensions).map(drop))?;
+        layers(declarator)
+            .try_for_each(|declarator| self.attributes(&declarator.extensions).map(drop))?;
         self.apply_all(base, &derivations(declarator))
     }
 
     fn apply_all(&mut self, base: Type, derivations: &[&Node<DerivedDeclarator>]) -> Result<Type> {
         derivations.iter().try_fold(base, |ty, derived| {
-            self.at(derived.span, |it| {
-                it.apply(ty, &derived.node).and_then(|ty| it.within_limits(ty))
+            self.at(derived.span, |this| {
+                this.apply(ty, &derived.node).and_then(|ty| this.within_limits(ty))
             })
         })
     }
@@ -87,8 +90,8 @@ impl Lowering {
         match derived {
             DerivedDeclarator::Pointer(qualifiers) => {
                 qualifiers.iter().try_fold(ty.pointer(), |ty, qualifier| match &qualifier.node {
-                    PointerQualifier::TypeQualifier(it) => self.qualify(ty, [it]),
-                    PointerQualifier::Extension(it) => self.attributes(it).map(|_| ty),
+                    PointerQualifier::TypeQualifier(written) => self.qualify(ty, [written]),
+                    PointerQualifier::Extension(written) => self.attributes(written).map(|_| ty),
                 })
             }
             DerivedDeclarator::Array(array) => {
@@ -137,17 +140,17 @@ impl Lowering {
 
     fn signature(&mut self, result: Type, function: &FunctionDeclarator) -> Result<Type> {
         // A length may name an earlier parameter.
-        let declare = |it: &mut Self, parameter: &Node<ParameterDeclaration>| {
-            let ty = it.parameter_type(parameter)?;
+        let declare = |this: &mut Self, parameter: &Node<ParameterDeclaration>| {
+            let ty = this.parameter_type(parameter)?;
             if let Some(name) = name_in(parameter.node.declarator.as_ref()) {
                 let place = Place::new(ty.clone(), Operand::Nothing, None);
-                it.at(name.span, |it| it.bind(&name.node.name, Binding::Local(place)))?;
+                this.at(name.span, |this| this.bind(&name.node.name, Binding::Local(place)))?;
             }
             Ok(ty)
         };
-        let (mut parameters, _): (Vec<Type>, _) = self.scoped(|it| {
-            it.unevaluated(|it| {
-                function.parameters.iter().map(|parameter| declare(it, parameter)).collect()
+        let (mut parameters, _): (Vec<Type>, _) = self.scoped(|this| {
+            this.unevaluated(|this| {
+                function.parameters.iter().map(|parameter| declare(this, parameter)).collect()
             })
         })?;
         if parameters.iter().any(Type::is_void) {
@@ -165,7 +168,7 @@ impl Lowering {
         &mut self,
         parameter: &Node<ParameterDeclaration>,
     ) -> Result<Type> {
-        let base = self.at(parameter.span, |it| it.specifiers(&parameter.node.specifiers))?.ty;
+        let base = self.at(parameter.span, |this| this.specifiers(&parameter.node.specifiers))?.ty;
         let derivations = derivations(parameter.node.declarator.as_ref());
         if let [inner @ .., Node { node: DerivedDeclarator::Array(array), .. }] = &derivations[..] {
             let element = self.apply_all(base, inner)?;

@@ -13,36 +13,37 @@ use crate::lang::c::types::Type;
 impl Lowering {
     pub(super) fn value(&mut self, expression: &Node<Expression>) -> Result<Value> {
         let place = self.place_if_any(expression)?;
-        self.at(expression.span, |it| match &expression.node {
-            _ if let Some(place) = &place => it.load(place),
-            Expression::Identifier(name) => match it.look_up(&name.node.name)? {
+        self.at(expression.span, |this| match &expression.node {
+            _ if let Some(place) = &place => this.load(place),
+            Expression::Identifier(name) => match this.look_up(&name.node.name)? {
                 Binding::Enumerator(number) => Ok(Value::int(Type::INT, number)),
-                _ => Err(it.invalid(format!("`{}` is a type, not a value", name.node.name))),
+                _ => Err(this.invalid(format!("`{}` is a type, not a value", name.node.name))),
             },
-            Expression::Constant(constant) => it.constant(&constant.node),
-            Expression::UnaryOperator(unary) => it.unary(&unary.node),
-            Expression::BinaryOperator(binary) => it.binary(&binary.node),
-            Expression::Conditional(conditional) => it.conditional(&conditional.node),
-            Expression::Call(call) => it.call(&call.node),
+            Expression::Constant(constant) => this.constant(&constant.node),
+            Expression::UnaryOperator(unary) => this.unary(&unary.node),
+            Expression::BinaryOperator(binary) => this.binary(&binary.node),
+            Expression::Conditional(conditional) => this.conditional(&conditional.node),
+            Expression::Call(call) => this.call(&call.node),
             Expression::Comma(list) => {
-                list.iter().try_fold(Value::NOTHING, |_, next| it.value(next))
+                list.iter().try_fold(Value::NOTHING, |_, next| this.value(next))
             }
-            Expression::Cast(cast) => it.cast(&cast.node),
-            other => it.measure(other),
+            Expression::Cast(cast) => this.cast(&cast.node),
+            other => this.measure(other),
         })
     }
 
     pub(super) fn integer(&mut self, expression: &Node<Expression>) -> Result<Value> {
         let value = self.value(expression)?;
-        self.at(expression.span, |it| match value.ty.is_integer() {
+        self.at(expression.span, |this| match value.ty.is_integer() {
             true => Ok(value),
-            false => Err(it.invalid(format!("this is `{}`, but an integer is wanted", value.ty))),
+            false => Err(this.invalid(format!("this is `{}`, but an integer is wanted", value.ty))),
         })
     }
 
     pub(super) fn integer_constant(&mut self, expression: &Node<Expression>) -> Result<i128> {
-        let (value, has_code) = self.unevaluated(|it| it.integer(expression))?;
-        let fault = |it: &mut Self| it.invalid("this must be a constant; use `#define` or an enum");
+        let (value, has_code) = self.unevaluated(|this| this.integer(expression))?;
+        let fault =
+            |this: &mut Self| this.invalid("this must be a constant; use `#define` or an enum");
         value.as_int().filter(|_| !has_code).ok_or_else(|| self.at(expression.span, fault))
     }
 
@@ -68,16 +69,16 @@ impl Lowering {
     /// `sizeof` and its like.
     fn measure(&mut self, expression: &Expression) -> Result<Value> {
         let ty = match expression {
-            Expression::SizeOfTy(it) => self.measured(|this| this.type_name(&it.node.0))?,
-            Expression::SizeOfVal(it) => self.measured(|this| this.type_of(&it.node.0))?,
-            Expression::AlignOf(it) => {
-                let (ty, _) = self.unevaluated(|this| this.type_name(&it.node.0))?;
+            Expression::SizeOfTy(syntax) => self.measured(|this| this.type_name(&syntax.node.0))?,
+            Expression::SizeOfVal(syntax) => self.measured(|this| this.type_of(&syntax.node.0))?,
+            Expression::AlignOf(syntax) => {
+                let (ty, _) = self.unevaluated(|this| this.type_name(&syntax.node.0))?;
                 return Ok(Value::int(Type::SIZE, ty.align().into()));
             }
-            Expression::OffsetOf(it) if it.node.designator.node.members.is_empty() => {
-                let ty = self.type_name(&it.node.type_name)?;
-                let field = ty.member(self.field_index(&ty, &it.node.designator.node.base)?);
-                return Ok(Value::int(Type::SIZE, field.map_or(0, |it| it.1).into()));
+            Expression::OffsetOf(syntax) if syntax.node.designator.node.members.is_empty() => {
+                let ty = self.type_name(&syntax.node.type_name)?;
+                let field = ty.member(self.field_index(&ty, &syntax.node.designator.node.base)?);
+                return Ok(Value::int(Type::SIZE, field.map_or(0, |(_, offset)| offset).into()));
             }
             _ => return Err(self.outside("this kind of expression")),
         };
@@ -98,21 +99,23 @@ impl Lowering {
         }
     }
 
-    fn unary(&mut self, it: &UnaryOperatorExpression) -> Result<Value> {
+    fn unary(&mut self, syntax: &UnaryOperatorExpression) -> Result<Value> {
         use UnaryOperator::*;
         let one = Value::int(Type::INT, 1);
-        match it.operator.node {
-            PreIncrement => Ok(self.update(&it.operand, Operator::Add, one)?.1),
-            PreDecrement => Ok(self.update(&it.operand, Operator::Subtract, one)?.1),
-            PostIncrement => Ok(self.update(&it.operand, Operator::Add, one)?.0),
-            PostDecrement => Ok(self.update(&it.operand, Operator::Subtract, one)?.0),
-            Address => self.place(&it.operand).map(|it| Value::new(it.ty.pointer(), it.address)),
+        match syntax.operator.node {
+            PreIncrement => Ok(self.update(&syntax.operand, Operator::Add, one)?.1),
+            PreDecrement => Ok(self.update(&syntax.operand, Operator::Subtract, one)?.1),
+            PostIncrement => Ok(self.update(&syntax.operand, Operator::Add, one)?.0),
+            PostDecrement => Ok(self.update(&syntax.operand, Operator::Subtract, one)?.0),
+            Address => self
+                .place(&syntax.operand)
+                .map(|place| Value::new(place.ty.pointer(), place.address)),
             Complement => {
-                let value = self.integer(&it.operand)?;
+                let value = self.integer(&syntax.operand)?;
                 self.operate(Operator::Xor, value, Value::int(Type::INT, -1))
             }
             Negate => {
-                let truth = self.condition(&it.operand)?;
+                let truth = self.condition(&syntax.operand)?;
                 let operand = match truth.operand {
                     Operand::Register(bit) => {
                         Operand::Truth(self.body.compute("not", format!("xor i1 {bit}, true")))
@@ -122,10 +125,10 @@ impl Lowering {
                 Ok(Value::new(Type::INT, operand))
             }
             // Before a cast, the parser takes `++` for two signs. Real signs reach it spaced apart.
-            _ if it.operator.span.end == it.operand.span.start => {
+            _ if syntax.operator.span.end == syntax.operand.span.start => {
                 Err(self.invalid("`++` and `--` need a variable, and a cast gives only a value"))
             }
-            _ => self.sign(&it.operand, it.operator.node == Minus),
+            _ => self.sign(&syntax.operand, syntax.operator.node == Minus),
         }
     }
 
@@ -144,22 +147,22 @@ impl Lowering {
         }
     }
 
-    fn binary(&mut self, it: &BinaryOperatorExpression) -> Result<Value> {
-        match (plain_operator(&it.operator.node), assignment_operator(&it.operator.node)) {
+    fn binary(&mut self, syntax: &BinaryOperatorExpression) -> Result<Value> {
+        match (plain_operator(&syntax.operator.node), assignment_operator(&syntax.operator.node)) {
             (Some(operator), _) => {
-                let (a, b) = (self.value(&it.lhs)?, self.value(&it.rhs)?);
-                self.at(it.operator.span, |it| it.operate(operator, a, b))
+                let (a, b) = (self.value(&syntax.lhs)?, self.value(&syntax.rhs)?);
+                self.at(syntax.operator.span, |this| this.operate(operator, a, b))
             }
             (_, Some(Some(operator))) => {
-                let operand = self.value(&it.rhs)?;
-                Ok(self.update(&it.lhs, operator, operand)?.1)
+                let operand = self.value(&syntax.rhs)?;
+                Ok(self.update(&syntax.lhs, operator, operand)?.1)
             }
             (_, Some(None)) => {
                 let start = self.body.size;
-                let (value, place) = (self.value(&it.rhs)?, self.place(&it.lhs)?);
+                let (value, place) = (self.value(&syntax.rhs)?, self.place(&syntax.lhs)?);
                 self.assign(&place, value, start)
             }
-            _ => self.logical(it, it.operator.node == BinaryOperator::LogicalOr),
+            _ => self.logical(syntax, syntax.operator.node == BinaryOperator::LogicalOr),
         }
     }
 

@@ -69,12 +69,12 @@ impl Lowering {
         let (result, usage) = (Some(signature.result.clone()), Usage::of(statement));
         self.frame = Frame { name: name.clone(), result, usage, ..Frame::default() };
         let outside = std::mem::replace(&mut self.body, Body::new(range(*span), false));
-        let registers = self.scoped(|it| {
+        let registers = self.scoped(|this| {
             let registers = parameters
                 .iter()
-                .map(|parameter| it.parameter(parameter))
+                .map(|parameter| this.parameter(parameter))
                 .collect::<Result<Vec<_>>>()?;
-            it.statement(statement).map(|()| registers)
+            this.statement(statement).map(|()| registers)
         })?;
         self.fall_off_end(statement, &signature.result);
         self.check_labels()?;
@@ -97,17 +97,17 @@ impl Lowering {
         let Some(name) = name else {
             return Ok(format!("%{}", self.body.names.unique("unnamed")));
         };
-        self.at(name.span, |it| {
-            let place = it.declare_local(&name.node.name, ty.clone())?;
-            it.make_room(&place)?;
+        self.at(name.span, |this| {
+            let place = this.declare_local(&name.node.name, ty.clone())?;
+            this.make_room(&place)?;
             let label = place.label.clone().unwrap_or_default();
             if ty.is_struct() {
-                let register = format!("%{}", it.body.names.unique(&format!("{label}.value")));
-                it.store_whole(&place, &register);
+                let register = format!("%{}", this.body.names.unique(&format!("{label}.value")));
+                this.store_whole(&place, &register);
                 return Ok(register);
             }
             let register = format!("%{label}");
-            it.store(&place, &Value::new(ty, Operand::Register(register.clone())))
+            this.store(&place, &Value::new(ty, Operand::Register(register.clone())))
                 .map(|()| register)
         })
     }
@@ -125,8 +125,13 @@ impl Lowering {
 
     fn check_labels(&self) -> Result<()> {
         let labels = &self.frame.labels;
-        let Some((name, target)) = labels.iter().find(|it| !it.1.is_defined) else { return Ok(()) };
-        let hint = suggestion(name, labels.iter().filter(|it| it.1.is_defined).map(|it| it.0));
+        let Some((name, target)) = labels.iter().find(|&(_, target)| !target.is_defined) else {
+            return Ok(());
+        };
+        let hint = suggestion(
+            name,
+            labels.iter().filter(|&(_, target)| target.is_defined).map(|(name, _)| name),
+        );
         Err(Error::new("invalid-c", format!("this function has no label `{name}`{hint}"))
             .at(target.span.clone()))
     }

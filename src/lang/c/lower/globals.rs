@@ -105,7 +105,7 @@ impl Globals {
     }
 
     pub fn is_set(&mut self, name: &str) -> bool {
-        matches!(&self.get(name).definition, Definition::Initializer(it) if it == "1")
+        matches!(&self.get(name).definition, Definition::Initializer(text) if text == "1")
     }
 
     pub fn write(&self) -> Result<Rewritten> {
@@ -113,20 +113,23 @@ impl Globals {
         output.push(&format!("target datalayout = \"{DATA_LAYOUT}\"\n"), 0..0);
         let structs = self.records.iter().filter_map(|record| {
             let fields =
-                Vec::from_iter(record.layout.get()?.fields.iter().map(|it| it.ty.stored()));
+                Vec::from_iter(record.layout.get()?.fields.iter().map(|field| field.ty.stored()));
             Some(format!("\n%struct.{} = type {{ {} }}", record.name, fields.join(", ")))
         });
         output.push(&(String::from_iter(structs) + "\n"), 0..0);
-        let is_needed =
-            |it: &&Symbol| it.is_used || !matches!(it.definition, Definition::Elsewhere);
+        let is_needed = |symbol: &&Symbol| {
+            symbol.is_used || !matches!(symbol.definition, Definition::Elsewhere)
+        };
         let mut symbols = Vec::from_iter(self.symbols.iter().filter(is_needed));
-        symbols.sort_by_key(|it| match (&it.ty.kind, &it.definition) {
-            (_, Definition::Function(_)) => (1, it.span.start),
+        symbols.sort_by_key(|symbol| match (&symbol.ty.kind, &symbol.definition) {
+            (_, Definition::Function(_)) => (1, symbol.span.start),
             (Kind::Function(_), _) => (2, 0),
             _ => (0, 0),
         });
         symbols.into_iter().try_for_each(|symbol| symbol.write(&mut output))?;
-        self.intrinsics.iter().for_each(|it| output.push(&format!("\ndeclare {it}\n"), 0..0));
+        for intrinsic in self.intrinsics.iter() {
+            output.push(&format!("\ndeclare {intrinsic}\n"), 0..0);
+        }
         Ok(output)
     }
 }
@@ -172,12 +175,14 @@ impl Symbol {
             let is_unaliased = ty.is_restrict && ty.pointee().is_some() && !registers.is_empty();
             let alias = if is_unaliased { " noalias" } else { "" };
             let defined = if ty.is_scalar() { " noundef" } else { "" };
-            let register = registers.get(index).map_or(String::new(), |it| format!(" {it}"));
+            let register =
+                registers.get(index).map_or(String::new(), |register| format!(" {register}"));
             format!("{}{alias}{defined}{}{register}", ty.held(), extension(ty))
         });
         let list = Vec::from_iter(parameters.chain(signature.is_variadic.then(|| "...".into())));
         let result = format!("{} {}", extension(&signature.result), signature.result.held());
-        let attributes = String::from_iter(self.attributes.iter().map(|it| format!(" {it}")));
+        let attributes =
+            String::from_iter(self.attributes.iter().map(|attribute| format!(" {attribute}")));
         format!("{} @{}({}){attributes}", result.trim_start(), self.name, list.join(", "))
     }
 }

@@ -40,11 +40,11 @@ impl Contents {
         size: u64,
     ) -> impl Iterator<Item = (&(u64, Reverse<u64>), &Value)> {
         let (first, end) = ((offset, Reverse(size)), (offset + size, Reverse(u64::MAX)));
-        self.values.range(first.min(end)..end).map(|(key, it)| (key, &it.0))
+        self.values.range(first.min(end)..end).map(|(key, entry)| (key, &entry.0))
     }
 
     fn clear(&mut self, offset: u64, size: u64) {
-        for key in Vec::from_iter(self.within(offset, size).map(|it| *it.0)) {
+        for key in Vec::from_iter(self.within(offset, size).map(|(key, _)| *key)) {
             self.values.remove(&key);
         }
     }
@@ -60,19 +60,19 @@ impl Lowering {
         ty: &Type,
         initializer: &Node<Initializer>,
     ) -> Result<Contents> {
-        self.gather(ty, |it, contents| match &initializer.node {
-            Initializer::List(items) => it.list(contents, ty, 0, items),
+        self.gather(ty, |this, contents| match &initializer.node {
+            Initializer::List(items) => this.list(contents, ty, 0, items),
             Initializer::Expression(expression) => {
-                it.at(expression.span, |it| match &expression.node {
+                this.at(expression.span, |this| match &expression.node {
                     Expression::StringLiteral(parts) if is_text(ty) => {
-                        it.text(contents, ty, 0, &parts.node)
+                        this.text(contents, ty, 0, &parts.node)
                     }
                     _ if matches!(ty.kind, Kind::Array(..)) => {
-                        Err(it.invalid("an array's values must stand in braces"))
+                        Err(this.invalid("an array's values must stand in braces"))
                     }
-                    _ => it
+                    _ => this
                         .value(expression)
-                        .and_then(|value| it.put(contents, ty, 0, value))
+                        .and_then(|value| this.put(contents, ty, 0, value))
                         .map(|()| 1),
                 })
             }
@@ -147,9 +147,9 @@ impl Lowering {
         let whole = if ty.is_scalar() { ty.array(Length::Fixed(1)) } else { ty.clone() };
         let (mut path, mut length) = (vec![Cursor { ty: whole, offset, next: 0 }], 0);
         for item in items {
-            self.at(item.span, |it| {
-                it.designate(&mut path, &item.node.designation)?;
-                it.list_item(contents, &mut path, &item.node.initializer.node)
+            self.at(item.span, |this| {
+                this.designate(&mut path, &item.node.designation)?;
+                this.list_item(contents, &mut path, &item.node.initializer.node)
             })?;
             length = length.max(path[0].next);
         }
@@ -186,7 +186,7 @@ impl Lowering {
     fn take_member(&self, path: &mut Vec<Cursor>) -> Result<(Type, u64)> {
         while let Some(cursor) = path.last_mut() {
             if let Some((ty, offset)) =
-                cursor.ty.member(cursor.next).filter(|it| it.0.size() != Some(0))
+                cursor.ty.member(cursor.next).filter(|(member, _)| member.size() != Some(0))
             {
                 cursor.next += 1;
                 return Ok((ty, cursor.offset + offset));
@@ -214,7 +214,8 @@ impl Lowering {
         };
         let value = string.is_none().then(|| self.value(expression)).transpose()?;
         let fits = |ty: &Type| {
-            ty.is_scalar() || value.as_ref().map_or(is_text(ty), |it| it.ty.held() == ty.held())
+            ty.is_scalar()
+                || value.as_ref().map_or(is_text(ty), |value| value.ty.held() == ty.held())
         };
         while !fits(&ty) {
             path.push(Cursor { ty, offset, next: 0 });
@@ -224,14 +225,14 @@ impl Lowering {
             (Some(parts), _) if is_text(&ty) => self.text(contents, &ty, offset, parts).map(drop),
             (_, value) => value
                 .map_or_else(|| self.value(expression), Ok)
-                .and_then(|it| self.put(contents, &ty, offset, it)),
+                .and_then(|value| self.put(contents, &ty, offset, value)),
         }
     }
 
     pub(super) fn compound_literal(&mut self, literal: &CompoundLiteral) -> Result<Place> {
         let ty = self.type_name(&literal.type_name)?;
-        let contents =
-            self.gather(&ty, |it, contents| it.list(contents, &ty, 0, &literal.initializer_list))?;
+        let contents = self
+            .gather(&ty, |this, contents| this.list(contents, &ty, 0, &literal.initializer_list))?;
         if self.scopes.len() == 1 {
             let name =
                 self.globals.declare_hidden(".literal", &ty, self.body.span.clone()).name.clone();
@@ -274,7 +275,7 @@ impl Lowering {
     }
 
     pub(super) fn define_global(&mut self, name: &str, contents: Contents) -> Result<()> {
-        if let Some((_, span)) = contents.values.values().find(|it| !it.0.is_constant()) {
+        if let Some((_, span)) = contents.values.values().find(|(value, _)| !value.is_constant()) {
             let message =
                 "a global's value must be a constant; use `#define`, or assign it in a function";
             return Err(Error::new("invalid-c", message).at(span.clone()));
@@ -291,12 +292,12 @@ impl Lowering {
 
 /// The constant for the part of `contents` at `offset`. None if that takes more than `members_left` members.
 fn spell(contents: &Contents, ty: &Type, offset: u64, members_left: &mut usize) -> Option<String> {
-    let mut values = contents.within(offset, ty.size()?).map(|it| it.1);
+    let mut values = contents.within(offset, ty.size()?).map(|(_, value)| value);
     if ty.is_scalar() {
         let value = values.next().cloned().unwrap_or_else(|| Value::zero(ty.clone()));
         return Some(value.operand.spell(&if ty.is_bool() { Type::CHAR } else { ty.clone() }));
     }
-    if values.all(|it| it.operand == Operand::Int(0)) {
+    if values.all(|value| value.operand == Operand::Int(0)) {
         return Some("zeroinitializer".into());
     }
     let mut members = Vec::new();
@@ -305,7 +306,7 @@ fn spell(contents: &Contents, ty: &Type, offset: u64, members_left: &mut usize) 
         members.push((member.stored(), spell(contents, &member, offset + within, members_left)?));
     }
     if is_text(ty) {
-        let bytes = members.iter().map(|it| it.1.parse::<i8>().ok().map(|it| it as u8));
+        let bytes = members.iter().map(|(_, text)| text.parse::<i8>().ok().map(|byte| byte as u8));
         return Some(quoted(&bytes.collect::<Option<Vec<_>>>()?));
     }
     let list =

@@ -10,21 +10,21 @@ use crate::lang::c::types::Type;
 impl Lowering {
     pub(super) fn constant(&self, constant: &Constant) -> Result<Value> {
         match constant {
-            Constant::Integer(it) if !it.suffix.imaginary => {
-                integer(it).ok_or_else(|| self.invalid("this number does not fit 64 bits"))
+            Constant::Integer(literal) if !literal.suffix.imaginary => {
+                integer(literal).ok_or_else(|| self.invalid("this number does not fit 64 bits"))
             }
             Constant::Character(text) => match self.unquote(text)?[..] {
                 [byte] => Ok(Value::int(Type::INT, (byte as i8).into())),
                 _ => Err(self.invalid("this is more than one byte; a string needs double quotes")),
             },
-            Constant::Float(it) if let Some(value) = float(it) => Ok(value),
+            Constant::Float(literal) if let Some(value) = float(literal) => Ok(value),
             _ => Err(self.outside("this kind of number")),
         }
     }
 
     /// With the final zero.
     pub(super) fn string_bytes(&self, parts: &[String]) -> Result<Vec<u8>> {
-        let parts = parts.iter().map(|it| self.unquote(it)).collect::<Result<Vec<_>>>()?;
+        let parts = parts.iter().map(|part| self.unquote(part)).collect::<Result<Vec<_>>>()?;
         Ok(parts.into_iter().flatten().chain([0]).collect())
     }
 
@@ -50,10 +50,10 @@ impl Lowering {
 fn escape(text: &[u8]) -> Option<(u8, usize)> {
     let number = |skipped: usize, radix, most| {
         let digits =
-            text[skipped..].iter().take(most).map_while(|&it| char::from(it).to_digit(radix));
+            text[skipped..].iter().take(most).map_while(|&byte| char::from(byte).to_digit(radix));
         let value = digits
             .clone()
-            .try_fold(0_u8, |sum, it| sum.checked_mul(radix as u8)?.checked_add(it as u8))?;
+            .try_fold(0_u8, |sum, digit| sum.checked_mul(radix as u8)?.checked_add(digit as u8))?;
         Some((value, skipped + digits.count()))
     };
     match text.first()? {
@@ -61,8 +61,8 @@ fn escape(text: &[u8]) -> Option<(u8, usize)> {
         b'0'..=b'7' => number(0, 8, 3),
         letter => b"abtnvfre\\'\"?"
             .iter()
-            .position(|it| it == letter)
-            .map(|it| (b"\x07\x08\t\n\x0b\x0c\r\x1b\\'\"?"[it], 1)),
+            .position(|byte| byte == letter)
+            .map(|index| (b"\x07\x08\t\n\x0b\x0c\r\x1b\\'\"?"[index], 1)),
     }
 }
 
@@ -85,7 +85,7 @@ fn integer(Integer { base, number, suffix }: &Integer) -> Option<Value> {
     };
     let types =
         [Type::INT, Type::int(32, false), Type::LONG, Type::SIZE].into_iter().filter(is_allowed);
-    types.map(|ty| Value::int(ty, number)).find(|it| it.as_int() == Some(number))
+    types.map(|ty| Value::int(ty, number)).find(|value| value.as_int() == Some(number))
 }
 
 fn float(Float { base, number, suffix }: &Float) -> Option<Value> {

@@ -93,7 +93,7 @@ fn range(span: Span) -> Range<usize> {
 impl Lowering {
     fn of(unit: &TranslationUnit) -> Result<Self> {
         let (scopes, body) = (vec![Scope::default()], Body::new(0..0, true));
-        let mut it = Self {
+        let mut lowering = Self {
             scopes,
             globals: Globals::default(),
             body,
@@ -101,13 +101,15 @@ impl Lowering {
             finished: Vec::new(),
         };
         for item in &unit.0 {
-            it.at(item.span, |it| match &item.node {
-                ExternalDeclaration::Declaration(declaration) => it.declaration(&declaration.node),
-                ExternalDeclaration::StaticAssert(assertion) => it.static_assertion(assertion),
-                ExternalDeclaration::FunctionDefinition(function) => it.function(&function.node),
+            lowering.at(item.span, |this| match &item.node {
+                ExternalDeclaration::Declaration(declaration) => {
+                    this.declaration(&declaration.node)
+                }
+                ExternalDeclaration::StaticAssert(assertion) => this.static_assertion(assertion),
+                ExternalDeclaration::FunctionDefinition(function) => this.function(&function.node),
             })?;
         }
-        Ok(it)
+        Ok(lowering)
     }
 
     /// The instructions and errors of `work` belong to `span`.
@@ -139,7 +141,8 @@ impl Lowering {
     }
 
     fn bind(&mut self, name: &str, binding: Binding) -> Result<()> {
-        let is_repeatable = |it: &Binding| matches!(it, Binding::Global(_) | Binding::Typedef(_));
+        let is_repeatable =
+            |binding: &Binding| matches!(binding, Binding::Global(_) | Binding::Typedef(_));
         let may_repeat = is_repeatable(&binding).then(|| std::mem::discriminant(&binding));
         match self.scope().names.insert(name.into(), binding) {
             Some(earlier) if may_repeat != Some(std::mem::discriminant(&earlier)) => {
@@ -153,7 +156,7 @@ impl Lowering {
     fn look_up(&self, name: &str) -> Result<Binding> {
         let found = self.scopes.iter().rev().find_map(|scope| scope.names.get(name));
         found.cloned().ok_or_else(|| {
-            let mut known = Vec::from_iter(self.scopes.iter().flat_map(|it| it.names.keys()));
+            let mut known = Vec::from_iter(self.scopes.iter().flat_map(|scope| scope.names.keys()));
             known.sort();
             match (headers::missing_include(name), suggestion(name, known)) {
                 _ if name.starts_with("__") => self.outside(&format!("`{name}`")),

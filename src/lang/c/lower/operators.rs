@@ -180,7 +180,8 @@ impl Lowering {
         let is_bitwise = matches!(operator, And | Or | Xor);
         let operand = match (&a.operand, &b.operand) {
             (Operand::Truth(a), Operand::Truth(b)) if is_bitwise => {
-                let [a, b] = [a, b].map(|it| Value::new(Type::BOOL, Operand::Register(it.clone())));
+                let [a, b] = [a, b]
+                    .map(|register| Value::new(Type::BOOL, Operand::Register(register.clone())));
                 Operand::Truth(self.instruction(operator, &a, &b))
             }
             _ => Operand::Register(self.instruction(operator, &a, &b)),
@@ -189,7 +190,7 @@ impl Lowering {
     }
 
     pub(super) fn compare(&mut self, operator: Operator, a: Value, b: Value) -> Result<Value> {
-        let is_pointer = |it: &Value| it.ty.pointee().is_some() || it.as_int() == Some(0);
+        let is_pointer = |value: &Value| value.ty.pointee().is_some() || value.as_int() == Some(0);
         let ty = match a.ty.is_arithmetic() && b.ty.is_arithmetic() {
             true => a.ty.common(&b.ty),
             false if is_pointer(&a) && is_pointer(&b) => Type::VOID.pointer(),
@@ -211,7 +212,14 @@ impl Lowering {
 
     fn instruction(&mut self, operator: Operator, a: &Value, b: &Value) -> String {
         let (name, spellings) = operator.spellings();
-        let opcode = spellings[if a.ty.is_float() { 2 } else { usize::from(!a.ty.is_signed()) }];
+        let [signed, unsigned, float] = spellings;
+        let opcode = if a.ty.is_float() {
+            float
+        } else if a.ty.is_signed() {
+            signed
+        } else {
+            unsigned
+        };
         let text = format!("{opcode} {} {}, {}", a.ty.held(), self.spell(a), self.spell(b));
         self.body.compute(name, text)
     }
@@ -221,10 +229,11 @@ impl Lowering {
     }
 
     fn distance(&mut self, a: Value, b: Value) -> Result<Value> {
-        let pointee = a.ty.pointee().filter(|it| !it.is_void()).cloned().unwrap_or(Type::CHAR);
+        let pointee = a.ty.pointee().filter(|ty| !ty.is_void()).cloned().unwrap_or(Type::CHAR);
         let (a, b) = (self.convert(a, &Type::SIZE)?, self.convert(b, &Type::SIZE)?);
-        let bytes = self.operate(Subtract, a, b).and_then(|it| self.convert(it, &Type::LONG))?;
-        match self.size_in_bytes(&pointee).and_then(|it| self.convert(it, &Type::LONG))? {
+        let bytes =
+            self.operate(Subtract, a, b).and_then(|value| self.convert(value, &Type::LONG))?;
+        match self.size_in_bytes(&pointee).and_then(|value| self.convert(value, &Type::LONG))? {
             size if size.as_int() == Some(1) => Ok(bytes),
             size => self.operate(Divide, bytes, size),
         }

@@ -14,37 +14,40 @@ const MEMCPY: &str =
 const LONGEST_LABEL: usize = 24;
 
 fn joined(whole: &Option<String>, part: &str) -> Option<String> {
-    whole.as_ref().map(|whole| format!("{whole}.{part}")).filter(|it| it.len() <= LONGEST_LABEL)
+    whole
+        .as_ref()
+        .map(|whole| format!("{whole}.{part}"))
+        .filter(|label| label.len() <= LONGEST_LABEL)
 }
 
 impl Lowering {
     /// None if the expression is only a value. Then nothing has been lowered.
     pub(super) fn place_if_any(&mut self, expression: &Node<Expression>) -> Result<Option<Place>> {
-        self.at(expression.span, |it| {
+        self.at(expression.span, |this| {
             Ok(Some(match &expression.node {
-                Expression::Identifier(name) => match it.look_up(&name.node.name)? {
+                Expression::Identifier(name) => match this.look_up(&name.node.name)? {
                     Binding::Local(place) => place,
-                    Binding::Global(symbol) => it.globals.mention(&symbol),
+                    Binding::Global(symbol) => this.globals.mention(&symbol),
                     _ => return Ok(None),
                 },
                 Expression::StringLiteral(parts) => {
-                    let bytes = it.string_bytes(&parts.node)?;
-                    it.globals.string(bytes, range(expression.span))
+                    let bytes = this.string_bytes(&parts.node)?;
+                    this.globals.string(bytes, range(expression.span))
                 }
                 Expression::UnaryOperator(unary)
                     if unary.node.operator.node == UnaryOperator::Indirection =>
                 {
-                    let pointer = it.value(&unary.node.operand)?;
+                    let pointer = this.value(&unary.node.operand)?;
                     let label = joined(&pointer.label, "0");
-                    it.dereference(Value { label, ..pointer })?
+                    this.dereference(Value { label, ..pointer })?
                 }
                 Expression::BinaryOperator(binary)
                     if binary.node.operator.node == BinaryOperator::Index =>
                 {
-                    it.element(&binary.node)?
+                    this.element(&binary.node)?
                 }
-                Expression::Member(member) => it.member(&member.node)?,
-                Expression::CompoundLiteral(literal) => it.compound_literal(&literal.node)?,
+                Expression::Member(member) => this.member(&member.node)?,
+                Expression::CompoundLiteral(literal) => this.compound_literal(&literal.node)?,
                 _ => return Ok(None),
             }))
         })
@@ -64,8 +67,8 @@ impl Lowering {
         Ok(Place::new(ty.clone(), pointer.operand, pointer.label))
     }
 
-    fn element(&mut self, it: &BinaryOperatorExpression) -> Result<Place> {
-        let (a, b) = (self.value(&it.lhs)?, self.value(&it.rhs)?);
+    fn element(&mut self, syntax: &BinaryOperatorExpression) -> Result<Place> {
+        let (a, b) = (self.value(&syntax.lhs)?, self.value(&syntax.rhs)?);
         let (array, index) = if a.ty.is_integer() && !b.ty.is_integer() { (b, a) } else { (a, b) };
         if array.ty.pointee().is_none() || !index.ty.is_integer() {
             return Err(self.invalid(format!(
@@ -73,7 +76,8 @@ impl Lowering {
                 array.ty, index.ty
             )));
         }
-        let position = index.label.clone().or_else(|| index.as_int().map(|it| it.to_string()));
+        let position =
+            index.label.clone().or_else(|| index.as_int().map(|number| number.to_string()));
         let label =
             joined(&array.label, position.as_deref().unwrap_or("at")).unwrap_or("element".into());
         let index = self.convert(index, &Type::LONG)?;
@@ -97,7 +101,7 @@ impl Lowering {
     /// `pointer + index`.
     pub(super) fn advance(&mut self, pointer: Value, index: Value, name: &str) -> Result<Value> {
         let pointee =
-            pointer.ty.pointee().filter(|it| !it.is_void()).cloned().unwrap_or(Type::CHAR);
+            pointer.ty.pointee().filter(|ty| !ty.is_void()).cloned().unwrap_or(Type::CHAR);
         let index = self.convert(index, &Type::LONG)?;
         let (unit, index) = self.in_fixed_units(&pointee, index)?;
         let size = self.size_of(&unit)?;
@@ -159,9 +163,9 @@ impl Lowering {
         self.operate(Operator::Multiply, count, Value::int(Type::SIZE, self.size_of(&unit)?.into()))
     }
 
-    fn member(&mut self, it: &MemberExpression) -> Result<Place> {
-        let is_arrow = it.operator.node == MemberOperator::Indirect;
-        let value = self.value(&it.expression)?;
+    fn member(&mut self, syntax: &MemberExpression) -> Result<Place> {
+        let is_arrow = syntax.operator.node == MemberOperator::Indirect;
+        let value = self.value(&syntax.expression)?;
         let subscripts = if is_arrow { Vec::new() } else { value.subscripts.clone() };
         let whole = match (value.ty.pointee(), is_arrow) {
             (Some(_), true) => self.dereference(value)?,
@@ -169,11 +173,11 @@ impl Lowering {
             _ => {
                 let (what, wanted) = if is_arrow { ("no", ".") } else { ("a", "->") };
                 let message = format!("`{}` is {what} pointer; use `{wanted}`", value.ty);
-                return Err(Error::new("invalid-c", message).at(range(it.operator.span)));
+                return Err(Error::new("invalid-c", message).at(range(syntax.operator.span)));
             }
         };
         let (index, name) =
-            (self.field_index(&whole.ty, &it.identifier)?, &it.identifier.node.name);
+            (self.field_index(&whole.ty, &syntax.identifier)?, &syntax.identifier.node.name);
         let (ty, offset) = whole.ty.member(index).expect("the field was just found");
         let label = joined(&whole.label, name).unwrap_or(name.clone());
         let address = self.displaced(&whole.address, offset.into()).unwrap_or_else(|| {
@@ -197,11 +201,11 @@ impl Lowering {
         let names = || {
             record
                 .iter()
-                .filter_map(|it| it.layout.get())
-                .flat_map(|it| &it.fields)
-                .map(|it| &it.name)
+                .filter_map(|record| record.layout.get())
+                .flat_map(|layout| &layout.fields)
+                .map(|field| &field.name)
         };
-        names().position(|it| it == wanted).map(|it| it as u64).ok_or_else(|| {
+        names().position(|name| name == wanted).map(|position| position as u64).ok_or_else(|| {
             let message = format!("`{ty}` has no member `{wanted}`{}", suggestion(wanted, names()));
             Error::new("invalid-c", message).at(range(name.span))
         })

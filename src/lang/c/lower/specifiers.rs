@@ -20,15 +20,15 @@ impl Lowering {
         for specifier in list {
             use DeclarationSpecifier::*;
             match &specifier.node {
-                StorageClass(it) if it.node != StorageClassSpecifier::ThreadLocal => {
-                    storage = Some(it.node.clone())
+                StorageClass(written) if written.node != StorageClassSpecifier::ThreadLocal => {
+                    storage = Some(written.node.clone())
                 }
-                TypeSpecifier(it) => words.push(it),
-                TypeQualifier(it) => qualifiers.push(it),
-                Function(it) => attributes
-                    .extend((it.node == FunctionSpecifier::Noreturn).then_some("noreturn")),
+                TypeSpecifier(written) => words.push(written),
+                TypeQualifier(written) => qualifiers.push(written),
+                Function(written) => attributes
+                    .extend((written.node == FunctionSpecifier::Noreturn).then_some("noreturn")),
                 Extension(extensions) => attributes.extend(self.attributes(extensions)?),
-                _ => return self.at(specifier.span, |it| Err(it.outside("this specifier"))),
+                _ => return self.at(specifier.span, |this| Err(this.outside("this specifier"))),
             }
         }
         let ty = self.base_type(&words)?;
@@ -40,8 +40,8 @@ impl Lowering {
         let (mut words, mut qualifiers) = (Vec::new(), Vec::new());
         for specifier in list {
             match &specifier.node {
-                SpecifierQualifier::TypeSpecifier(it) => words.push(it),
-                SpecifierQualifier::TypeQualifier(it) => qualifiers.push(it),
+                SpecifierQualifier::TypeSpecifier(written) => words.push(written),
+                SpecifierQualifier::TypeQualifier(written) => qualifiers.push(written),
                 SpecifierQualifier::Extension(extensions) => _ = self.attributes(extensions)?,
             }
         }
@@ -60,7 +60,7 @@ impl Lowering {
                 TypeQualifier::Const => model.is_const = true,
                 TypeQualifier::Volatile => model.is_volatile = true,
                 TypeQualifier::Restrict => model.is_restrict = true,
-                _ => return self.at(qualifier.span, |it| Err(it.outside("this qualifier"))),
+                _ => return self.at(qualifier.span, |this| Err(this.outside("this qualifier"))),
             }
         }
         Ok(ty.qualified_like(&model))
@@ -71,42 +71,46 @@ impl Lowering {
         let (Some(first), Some(last)) = (words.first(), words.last()) else {
             return Err(self.invalid("this declaration has no type; add one, such as `int`"));
         };
-        let has = |word: fn(&TypeSpecifier) -> bool| words.iter().any(|it| word(&it.node));
-        let is_integer_word =
-            |it: &&Node<_>| matches!(it.node, Char | Short | Int | Long | Signed | Unsigned);
-        self.at(lang_c::span::Span::span(first.span.start, last.span.end), |it| match &first.node {
-            _ if words.iter().all(is_integer_word) => {
-                let bits = match (
-                    has(|it| matches!(it, Char)),
-                    has(|it| matches!(it, Short)),
-                    has(|it| matches!(it, Long)),
-                ) {
-                    (false, false, false) => 32,
-                    (true, false, false) => 8,
-                    (false, true, false) => 16,
-                    (false, false, true) => 64,
-                    _ => return Err(it.invalid("these words make no type; keep one size")),
-                };
-                Ok(Type::int(bits, !has(|it| matches!(it, Unsigned))))
+        let has =
+            |word: fn(&TypeSpecifier) -> bool| words.iter().any(|specifier| word(&specifier.node));
+        let is_integer_word = |specifier: &&Node<_>| {
+            matches!(specifier.node, Char | Short | Int | Long | Signed | Unsigned)
+        };
+        self.at(lang_c::span::Span::span(first.span.start, last.span.end), |this| {
+            match &first.node {
+                _ if words.iter().all(is_integer_word) => {
+                    let bits = match (
+                        has(|specifier| matches!(specifier, Char)),
+                        has(|specifier| matches!(specifier, Short)),
+                        has(|specifier| matches!(specifier, Long)),
+                    ) {
+                        (false, false, false) => 32,
+                        (true, false, false) => 8,
+                        (false, true, false) => 16,
+                        (false, false, true) => 64,
+                        _ => return Err(this.invalid("these words make no type; keep one size")),
+                    };
+                    Ok(Type::int(bits, !has(|specifier| matches!(specifier, Unsigned))))
+                }
+                _ if words.len() > 1
+                    && has(|specifier| matches!(specifier, Double))
+                    && has(|specifier| matches!(specifier, Long)) =>
+                {
+                    Err(this.outside("`long double`"))
+                }
+                _ if words.len() > 1 => Err(this.outside("this type")),
+                Void => Ok(Type::VOID),
+                Bool => Ok(Type::BOOL),
+                Float => Ok(Type::FLOAT),
+                Double => Ok(Type::DOUBLE),
+                Struct(record) => this.struct_type(&record.node),
+                Enum(enumeration) => this.enum_type(&enumeration.node),
+                TypedefName(name) => match this.look_up(&name.node.name)? {
+                    Binding::Typedef(ty) => Ok(ty),
+                    _ => Err(this.invalid(format!("`{}` is not a type here", name.node.name))),
+                },
+                _ => Err(this.outside("this type")),
             }
-            _ if words.len() > 1
-                && has(|it| matches!(it, Double))
-                && has(|it| matches!(it, Long)) =>
-            {
-                Err(it.outside("`long double`"))
-            }
-            _ if words.len() > 1 => Err(it.outside("this type")),
-            Void => Ok(Type::VOID),
-            Bool => Ok(Type::BOOL),
-            Float => Ok(Type::FLOAT),
-            Double => Ok(Type::DOUBLE),
-            Struct(record) => it.struct_type(&record.node),
-            Enum(enumeration) => it.enum_type(&enumeration.node),
-            TypedefName(name) => match it.look_up(&name.node.name)? {
-                Binding::Typedef(ty) => Ok(ty),
-                _ => Err(it.invalid(format!("`{}` is not a type here", name.node.name))),
-            },
-            _ => Err(it.outside("this type")),
         })
     }
 
@@ -126,12 +130,12 @@ impl Lowering {
         }
     }
 
-    fn struct_type(&mut self, it: &StructType) -> Result<Type> {
-        if it.kind.node == StructKind::Union {
-            return self.at(it.kind.span, |it| Err(it.outside("a union")));
+    fn struct_type(&mut self, written: &StructType) -> Result<Type> {
+        if written.kind.node == StructKind::Union {
+            return self.at(written.kind.span, |this| Err(this.outside("a union")));
         }
-        let tag = it.identifier.as_ref().map(|it| it.node.name.as_str());
-        let known = tag.and_then(|tag| match it.declarations {
+        let tag = written.identifier.as_ref().map(|identifier| identifier.node.name.as_str());
+        let known = tag.and_then(|tag| match written.declarations {
             Some(_) => self.scope().tags.get(tag).cloned(),
             None => self.tagged(tag),
         });
@@ -143,12 +147,12 @@ impl Lowering {
         let Some(record) = ty.record() else {
             return Err(self.invalid("this tag belongs to an enum"));
         };
-        let Some(declarations) = &it.declarations else { return Ok(ty) };
+        let Some(declarations) = &written.declarations else { return Ok(ty) };
         let mut members = Vec::new();
         for declaration in declarations {
-            self.at(declaration.span, |it| match &declaration.node {
-                StructDeclaration::Field(field) => it.fields(&field.node, &mut members),
-                StructDeclaration::StaticAssert(assertion) => it.static_assertion(assertion),
+            self.at(declaration.span, |this| match &declaration.node {
+                StructDeclaration::Field(field) => this.fields(&field.node, &mut members),
+                StructDeclaration::StaticAssert(assertion) => this.static_assertion(assertion),
             })?;
         }
         record
@@ -163,9 +167,10 @@ impl Lowering {
         if field.declarators.is_empty() {
             return Err(self.outside("a member without a name"));
         }
-        for it in &field.declarators {
-            let (Some(declarator), None) = (&it.node.declarator, &it.node.bit_width) else {
-                return self.at(it.span, |it| Err(it.outside("a bit-field")));
+        for written in &field.declarators {
+            let (Some(declarator), None) = (&written.node.declarator, &written.node.bit_width)
+            else {
+                return self.at(written.span, |this| Err(this.outside("a bit-field")));
             };
             let ty = self.derive(base.clone(), Some(declarator))?;
             if ty.size().is_none() && ty.member(0).is_some() {
@@ -177,21 +182,23 @@ impl Lowering {
         Ok(())
     }
 
-    fn enum_type(&mut self, it: &EnumType) -> Result<Type> {
-        let tag = it.identifier.as_ref().map(|it| it.node.name.as_str());
-        if it.enumerators.is_empty() {
+    fn enum_type(&mut self, written: &EnumType) -> Result<Type> {
+        let tag = written.identifier.as_ref().map(|identifier| identifier.node.name.as_str());
+        if written.enumerators.is_empty() {
             let known = tag.and_then(|tag| self.tagged(tag)).filter(Type::is_integer);
             return known.ok_or_else(|| {
                 self.invalid("this enum is not defined; define it above this place")
             });
         }
         let (mut next, mut is_signed) = (0, false);
-        for Node { node: enumerator, span } in &it.enumerators {
-            let value =
-                enumerator.expression.as_ref().map_or(Ok(next), |it| self.integer_constant(it))?;
-            self.at(*span, |it| match i32::try_from(value) {
-                Ok(_) => it.bind(&enumerator.identifier.node.name, Binding::Enumerator(value)),
-                Err(_) => Err(it.outside("an enumerator that does not fit `int`")),
+        for Node { node: enumerator, span } in &written.enumerators {
+            let value = enumerator
+                .expression
+                .as_ref()
+                .map_or(Ok(next), |expression| self.integer_constant(expression))?;
+            self.at(*span, |this| match i32::try_from(value) {
+                Ok(_) => this.bind(&enumerator.identifier.node.name, Binding::Enumerator(value)),
+                Err(_) => Err(this.outside("an enumerator that does not fit `int`")),
             })?;
             (next, is_signed) = (value + 1, is_signed || value < 0);
         }

@@ -29,39 +29,39 @@ pub struct Target {
 
 impl Lowering {
     pub(super) fn statement(&mut self, statement: &Node<Statement>) -> Result<()> {
-        self.at(statement.span, |it| match &statement.node {
+        self.at(statement.span, |this| match &statement.node {
             Statement::Compound(items) => {
-                it.scoped(|it| items.iter().try_for_each(|item| it.item(item)))
+                this.scoped(|this| items.iter().try_for_each(|item| this.item(item)))
             }
             Statement::Expression(expression) => {
-                expression.iter().try_for_each(|e| it.value(e).map(drop))
+                expression.iter().try_for_each(|e| this.value(e).map(drop))
             }
-            Statement::If(inner) => it.if_statement(&inner.node),
-            Statement::While(inner) => it.while_loop(&inner.node),
-            Statement::DoWhile(inner) => it.do_loop(&inner.node),
-            Statement::For(inner) => it.scoped(|it| it.for_loop(&inner.node)),
-            Statement::Switch(inner) => it.switch(&inner.node),
-            Statement::Labeled(inner) => it.labeled(&inner.node),
+            Statement::If(inner) => this.if_statement(&inner.node),
+            Statement::While(inner) => this.while_loop(&inner.node),
+            Statement::DoWhile(inner) => this.do_loop(&inner.node),
+            Statement::For(inner) => this.scoped(|this| this.for_loop(&inner.node)),
+            Statement::Switch(inner) => this.switch(&inner.node),
+            Statement::Labeled(inner) => this.labeled(&inner.node),
             Statement::Goto(name) => {
-                let block = it.target(name).block;
-                it.jump(Some(block), "")
+                let block = this.target(name).block;
+                this.jump(Some(block), "")
             }
             Statement::Break => {
-                it.jump(it.frame.break_target, "`break` must stand in a loop or a `switch`")
+                this.jump(this.frame.break_target, "`break` must stand in a loop or a `switch`")
             }
             Statement::Continue => {
-                it.jump(it.frame.continue_target, "`continue` must stand in a loop")
+                this.jump(this.frame.continue_target, "`continue` must stand in a loop")
             }
-            Statement::Return(result) => it.return_statement(result.as_deref()),
-            Statement::Asm(_) => Err(it.outside("inline assembly")),
+            Statement::Return(result) => this.return_statement(result.as_deref()),
+            Statement::Asm(_) => Err(this.outside("inline assembly")),
         })
     }
 
     fn item(&mut self, item: &Node<BlockItem>) -> Result<()> {
-        self.at(item.span, |it| match &item.node {
-            BlockItem::Declaration(declaration) => it.declaration(&declaration.node),
-            BlockItem::StaticAssert(assertion) => it.static_assertion(assertion),
-            BlockItem::Statement(statement) => it.statement(statement),
+        self.at(item.span, |this| match &item.node {
+            BlockItem::Declaration(declaration) => this.declaration(&declaration.node),
+            BlockItem::StaticAssert(assertion) => this.static_assertion(assertion),
+            BlockItem::Statement(statement) => this.statement(statement),
         })
     }
 
@@ -70,14 +70,14 @@ impl Lowering {
         Ok(())
     }
 
-    fn if_statement(&mut self, it: &IfStatement) -> Result<()> {
+    fn if_statement(&mut self, syntax: &IfStatement) -> Result<()> {
         let [then, otherwise, end] = self.body.blocks("if", ["then", "else", "end"]);
         self.branch_on(
-            &it.condition,
-            [then, if it.else_statement.is_some() { otherwise } else { end }],
+            &syntax.condition,
+            [then, if syntax.else_statement.is_some() { otherwise } else { end }],
         )?;
         for (block, statement) in
-            [(then, Some(&it.then_statement)), (otherwise, it.else_statement.as_ref())]
+            [(then, Some(&syntax.then_statement)), (otherwise, syntax.else_statement.as_ref())]
         {
             if let Some(statement) = statement {
                 self.body.begin(block);
@@ -111,27 +111,27 @@ impl Lowering {
         Ok(())
     }
 
-    fn while_loop(&mut self, it: &WhileStatement) -> Result<()> {
+    fn while_loop(&mut self, syntax: &WhileStatement) -> Result<()> {
         let [test, body, end] = self.body.blocks("while", ["cond", "body", "end"]);
         self.body.go_on_in(test);
-        self.loop_test(&it.expression, [body, end])?;
-        self.loop_body(&it.statement, [body, test, end])?;
+        self.loop_test(&syntax.expression, [body, end])?;
+        self.loop_body(&syntax.statement, [body, test, end])?;
         self.body.begin(end);
         Ok(())
     }
 
-    fn do_loop(&mut self, it: &DoWhileStatement) -> Result<()> {
+    fn do_loop(&mut self, syntax: &DoWhileStatement) -> Result<()> {
         let [body, test, end] = self.body.blocks("do", ["body", "cond", "end"]);
         self.body.jump(body);
-        self.loop_body(&it.statement, [body, test, end])?;
+        self.loop_body(&syntax.statement, [body, test, end])?;
         self.body.begin(test);
-        self.loop_test(&it.expression, [body, end])?;
+        self.loop_test(&syntax.expression, [body, end])?;
         self.body.begin(end);
         Ok(())
     }
 
-    fn for_loop(&mut self, it: &ForStatement) -> Result<()> {
-        match &it.initializer.node {
+    fn for_loop(&mut self, syntax: &ForStatement) -> Result<()> {
+        match &syntax.initializer.node {
             ForInitializer::Empty => {}
             ForInitializer::Expression(expression) => _ = self.value(expression)?,
             ForInitializer::Declaration(declaration) => self.declaration(&declaration.node)?,
@@ -139,23 +139,23 @@ impl Lowering {
         }
         let [test, body, step, end] = self.body.blocks("for", ["cond", "body", "inc", "end"]);
         self.body.go_on_in(test);
-        match &it.condition {
+        match &syntax.condition {
             Some(condition) => self.loop_test(condition, [body, end])?,
             None => {
                 self.frame.may_spin = true;
                 self.body.jump(body);
             }
         }
-        self.loop_body(&it.statement, [body, step, end])?;
+        self.loop_body(&syntax.statement, [body, step, end])?;
         self.body.begin(step);
-        it.step.iter().try_for_each(|step| self.value(step).map(drop))?;
+        syntax.step.iter().try_for_each(|step| self.value(step).map(drop))?;
         self.body.jump(test);
         self.body.begin(end);
         Ok(())
     }
 
-    fn switch(&mut self, it: &SwitchStatement) -> Result<()> {
-        let value = self.integer(&it.expression)?;
+    fn switch(&mut self, syntax: &SwitchStatement) -> Result<()> {
+        let value = self.integer(&syntax.expression)?;
         let ty = value.ty.promoted();
         let chosen = self.spell_as(value, &ty)?;
         // Its instruction is written when all the cases are known.
@@ -163,7 +163,7 @@ impl Lowering {
         let own = Switch { ty: ty.clone(), cases: BTreeMap::new(), default: None };
         let outer = (self.frame.switch.replace(own), self.frame.break_target.replace(end));
         self.body.begin_unreachable();
-        self.statement(&it.statement)?;
+        self.statement(&syntax.statement)?;
         self.body.jump(end);
         let own =
             std::mem::replace(&mut self.frame.switch, outer.0).expect("it was put there above");
@@ -187,27 +187,27 @@ impl Lowering {
     }
 
     /// Cases in a row share a block.
-    fn labeled(&mut self, mut it: &LabeledStatement) -> Result<()> {
-        if let Label::Identifier(name) = &it.label.node {
+    fn labeled(&mut self, mut syntax: &LabeledStatement) -> Result<()> {
+        if let Label::Identifier(name) = &syntax.label.node {
             let target = self.target(name);
             let (block, was_defined) =
                 (target.block, std::mem::replace(&mut target.is_defined, true));
             if was_defined {
-                return self.at(name.span, |it| Err(it.invalid("this label is defined twice")));
+                return self.at(name.span, |this| Err(this.invalid("this label is defined twice")));
             }
             self.body.go_on_in(block);
-            return self.statement(&it.statement);
+            return self.statement(&syntax.statement);
         }
         let mut shared = None;
         loop {
-            self.at(it.label.span, |this| this.case(&it.label.node, &mut shared))?;
-            match &it.statement.node {
+            self.at(syntax.label.span, |this| this.case(&syntax.label.node, &mut shared))?;
+            match &syntax.statement.node {
                 Statement::Labeled(next)
                     if !matches!(next.node.label.node, Label::Identifier(_)) =>
                 {
-                    it = &next.node
+                    syntax = &next.node
                 }
-                _ => return self.statement(&it.statement),
+                _ => return self.statement(&syntax.statement),
             }
         }
     }
@@ -219,7 +219,7 @@ impl Lowering {
             _ => return Err(self.outside("a range of cases")),
         };
         let block = *shared.get_or_insert_with(|| {
-            let name = number.map_or("switch.default".into(), |it| format!("case.{it}"));
+            let name = number.map_or("switch.default".into(), |number| format!("case.{number}"));
             let block = self.body.block(&name);
             self.body.go_on_in(block);
             block
@@ -227,7 +227,8 @@ impl Lowering {
         let Some(switch) = &mut self.frame.switch else {
             return Err(self.invalid("a case must stand in a `switch`"));
         };
-        let earlier = match number.and_then(|it| Value::int(switch.ty.clone(), it).as_int()) {
+        let earlier = match number.and_then(|number| Value::int(switch.ty.clone(), number).as_int())
+        {
             Some(number) => switch.cases.insert(number, block),
             None => switch.default.replace(block),
         };
@@ -245,7 +246,10 @@ impl Lowering {
 
     fn return_statement(&mut self, result: Option<&Node<Expression>>) -> Result<()> {
         let ty = self.frame.result.clone().unwrap_or(Type::VOID);
-        let text = match (result.map(|it| self.converted(it, &ty)).transpose()?, ty.is_void()) {
+        let text = match (
+            result.map(|expression| self.converted(expression, &ty)).transpose()?,
+            ty.is_void(),
+        ) {
             (_, true) => "ret void".into(),
             (Some(value), _) => format!("ret {} {}", ty.held(), self.spell_whole(&value)),
             (None, _) => {

@@ -23,8 +23,8 @@ impl Usage {
 }
 
 fn variable(expression: &Node<Expression>) -> Option<String> {
-    if let Expression::Identifier(it) = &expression.node {
-        Some(it.node.name.clone())
+    if let Expression::Identifier(syntax) = &expression.node {
+        Some(syntax.node.name.clone())
     } else {
         None
     }
@@ -34,17 +34,17 @@ impl<'a> Visit<'a> for Usage {
     fn visit_expression(&mut self, expression: &'a Expression, span: &'a Span) {
         use UnaryOperator::*;
         match expression {
-            Expression::UnaryOperator(it) => match it.node.operator.node {
-                Address => self.addressed.extend(variable(&it.node.operand)),
+            Expression::UnaryOperator(syntax) => match syntax.node.operator.node {
+                Address => self.addressed.extend(variable(&syntax.node.operand)),
                 PreIncrement | PostIncrement | PreDecrement | PostDecrement => {
-                    self.assigned.extend(variable(&it.node.operand))
+                    self.assigned.extend(variable(&syntax.node.operand))
                 }
                 _ => {}
             },
-            Expression::BinaryOperator(it)
-                if assignment_operator(&it.node.operator.node).is_some() =>
+            Expression::BinaryOperator(syntax)
+                if assignment_operator(&syntax.node.operator.node).is_some() =>
             {
-                self.assigned.extend(variable(&it.node.lhs))
+                self.assigned.extend(variable(&syntax.node.lhs))
             }
             _ => {}
         }

@@ -58,7 +58,9 @@ impl<'s> ModuleReader<'s> {
         validate::named_types(&self.parser)?;
 
         let Surroundings { llvm, symbols, groups, .. } = &mut self.around;
-        symbols.values_mut().for_each(|attributes| attributes.resolve(groups));
+        for attributes in symbols.values_mut() {
+            attributes.resolve(groups);
+        }
         llvm.optnone.extend(
             symbols
                 .iter()

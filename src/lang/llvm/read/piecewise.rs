@@ -15,14 +15,15 @@ pub struct Cursor<'o, 's> {
 impl<'s> Outline<'s> {
     /// Whether all that stands outside the bodies is right, as far as that shows without them.
     pub fn is_sound(&self) -> bool {
-        let is_defined = |name: &Name| self.definitions.iter().any(|it| it.name.name() == *name);
+        let is_defined =
+            |name: &Name| self.definitions.iter().any(|definition| definition.name.name() == *name);
         validate::mentions(&self.parser, &self.around).is_ok()
             && self.parser.block_addresses.keys().all(is_defined)
     }
 
     /// How many bytes each body has.
     pub fn body_sizes(&self) -> impl Iterator<Item = usize> {
-        self.definitions.iter().map(|it| it.body.len())
+        self.definitions.iter().map(|definition| definition.body.len())
     }
 
     pub fn environment(&self) -> Environment<'_> {

@@ -17,12 +17,12 @@ fn is_node(token: &Token) -> bool {
 pub fn drop_undefined(source: &str) -> Mends {
     let lines = Vec::from_iter(lines(source));
     let defined = Set::from_iter(lines.iter().filter_map(|line| {
-        let name = usize::from(line[0].text == "attributes");
+        let name = if line[0].text == "attributes" { 1 } else { 0 };
         (text_at(line, name + 1) == "=").then(|| line[name].text)
     }));
     let lost = lost_nodes(&lines, &defined);
-    let is_lost = |it: &Token| lost.contains(it.text);
-    let has_word = |line: &[Token], start| line.iter().any(|it| it.text.starts_with(start));
+    let is_lost = |token: &Token| lost.contains(token.text);
+    let has_word = |line: &[Token], start| line.iter().any(|token| token.text.starts_with(start));
     // A scope without its declaration would promise more than it did.
     let has_lost_scope =
         lines.iter().any(|line| has_word(line, DECLARE_SCOPES) && line.iter().any(is_lost));
@@ -68,11 +68,11 @@ pub fn drop_undefined(source: &str) -> Mends {
 fn lost_nodes<'s>(lines: &[Vec<Token<'s>>], defined: &Set<&str>) -> Set<&'s str> {
     let mut users: Map<&str, Vec<&str>> = Map::default();
     for line in lines {
-        for node in line.iter().filter(|it| is_node(it)) {
+        for node in line.iter().filter(|token| is_node(token)) {
             users.entry(node.text).or_default().extend(is_node(&line[0]).then_some(line[0].text));
         }
     }
-    let mut pending = Vec::from_iter(users.keys().copied().filter(|it| !defined.contains(it)));
+    let mut pending = Vec::from_iter(users.keys().copied().filter(|name| !defined.contains(name)));
     let mut lost = Set::default();
     while let Some(node) = pending.pop() {
         if lost.insert(node) {
@@ -91,7 +91,7 @@ fn undefined_comdat<'t, 's>(
     (line[index].text == "comdat" && line[0].kind != Kind::Comdat).then_some(())?;
     let (name, last) = match text_at(line, index + 1) {
         "(" => (line.get(index + 2)?, line.get(index + 3)?),
-        _ => (line.iter().find(|it| it.kind == Kind::Global)?, &line[index]),
+        _ => (line.iter().find(|token| token.kind == Kind::Global)?, &line[index]),
     };
     (!defined.contains(format!("${}", name.text.get(1..)?).as_str())).then_some(last)
 }

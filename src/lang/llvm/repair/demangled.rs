@@ -13,11 +13,12 @@ const AFTER_NAMES: [&str; 8] = [",", " = ", " to ", " #", " !", " ]", " {", " al
 
 pub fn quote(source: &str) -> Mends {
     let mentions = mentions(source);
-    let functions = Set::from_iter(mentions.iter().filter_map(|it| it.function));
+    let functions = Set::from_iter(mentions.iter().filter_map(|mention| mention.function));
     let mut definitions: Map<_, usize> = Map::default();
-    let named =
-        Vec::from_iter(mentions.iter().filter_map(|it| Some((it, it.demangled_name(&functions)?))));
-    for (mention, name) in named.iter().filter(|it| it.0.is_definition) {
+    let named = Vec::from_iter(
+        mentions.iter().filter_map(|mention| Some((mention, mention.demangled_name(&functions)?))),
+    );
+    for (mention, name) in named.iter().filter(|&&(mention, _)| mention.is_definition) {
         *definitions.entry((mention.is_comdat(), *name)).or_default() += 1;
     }
     let (mut mends, mut renamed) = (Mends::default(), 0);
@@ -56,8 +57,8 @@ struct Mention<'s> {
 fn mentions(source: &str) -> Vec<Mention<'_>> {
     let mut mentions = Vec::new();
     for line in lines(source) {
-        let names = line.iter().filter(|it| it.text.starts_with(['@', '$']));
-        for (index, &token) in names.enumerate().filter(|it| !it.1.text.ends_with('"')) {
+        let names = line.iter().filter(|token| token.text.starts_with(['@', '$']));
+        for (index, &token) in names.enumerate().filter(|&(_, token)| !token.text.ends_with('"')) {
             let rest =
                 &source[token.start + 1..source.floor_char_boundary(token.start + LONGEST_NAME)];
             let rest = rest.lines().next().unwrap_or_default();
@@ -93,7 +94,8 @@ fn extent(text: &str) -> (Option<&str>, &str) {
     for (at, letter) in text.char_indices() {
         let (before, rest) = text.split_at(at);
         let is_operator = before.strip_suffix('<').unwrap_or(before).ends_with("operator");
-        if brackets == 0 && angles == 0 && AFTER_NAMES.iter().any(|it| rest.starts_with(it)) {
+        if brackets == 0 && angles == 0 && AFTER_NAMES.iter().any(|suffix| rest.starts_with(suffix))
+        {
             whole = whole.or(Some(before));
         }
         let is_last = match letter {
@@ -103,8 +105,8 @@ fn extent(text: &str) -> (Option<&str>, &str) {
         match letter {
             _ if is_last => return (function, whole.unwrap_or(before.trim_end())),
             '(' | '[' | '{' => {
-                let follows_list =
-                    before.contains('(') && BEFORE_ARGUMENTS.iter().any(|it| before.ends_with(it));
+                let follows_list = before.contains('(')
+                    && BEFORE_ARGUMENTS.iter().any(|prefix| before.ends_with(prefix));
                 function = if letter == '(' && brackets == 0 && follows_list {
                     Some(before)
                 } else {

@@ -58,8 +58,8 @@ fn mend(source: &str, stages: &[fn(&str) -> Mends]) -> Result<Program> {
 
 /// Blocks with no function around them.
 fn fragment(source: &str) -> Option<Error> {
-    let mut before = Lexer::new(source, 0).take_while(|it| it.text != "define");
-    let label = before.find(|it| it.kind == Kind::Label && it.starts_line)?;
+    let mut before = Lexer::new(source, 0).take_while(|token| token.text != "define");
+    let label = before.find(|token| token.kind == Kind::Label && token.starts_line)?;
     let message = "a block must stand inside a function: `define … { … }`; if this was printed after a loop pass, print it again with `-print-module-scope`";
     Some(Error::new("fragment", message).at(label.span())).filter(|_| !source.contains("define "))
 }

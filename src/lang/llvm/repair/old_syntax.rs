@@ -25,7 +25,7 @@ pub fn modernize(source: &str) -> Mends {
         add_types(source, &line, &mut mends);
         drop_pointer_from_signature(&line, &mut mends);
         if line[0].kind == Kind::Metadata {
-            for word in line.iter().filter(|it| it.text == "metadata") {
+            for word in line.iter().filter(|token| token.text == "metadata") {
                 mends.replace(word.span(), "");
                 mends.tell_once(
                     "old-syntax",
@@ -56,7 +56,8 @@ fn add_types(source: &str, line: &[Token], mends: &mut Mends) {
 
 /// `call i32 (i8*, ...)* @printf` has lost its star.
 fn drop_pointer_from_signature(line: &[Token], mends: &mut Mends) {
-    let Some(keyword) = line.iter().position(|it| matches!(it.text, "call" | "invoke")) else {
+    let Some(keyword) = line.iter().position(|token| matches!(token.text, "call" | "invoke"))
+    else {
         return;
     };
     let (ty, rest) = first_type(&line[keyword + 1..]);

@@ -26,7 +26,7 @@ pub fn define(source: &str) -> Mends {
     let lines = Vec::from_iter(lines(source));
     let missing = undefined_types(&lines);
     let mut shapes: Map<&str, Shape> =
-        missing.iter().map(|it| (it.text, Shape::default())).collect();
+        missing.iter().map(|token| (token.text, Shape::default())).collect();
     // The member that each value points to, in the function so far.
     let mut pointers: Map<&str, (&str, Vec<Step>)> = Map::default();
     for line in &lines {
@@ -51,10 +51,14 @@ pub fn define(source: &str) -> Mends {
             {
                 let indices = rest[1..]
                     .iter()
-                    .filter(|it| it.len() == 2 && it[0].kind == Kind::Word)
+                    .filter(|tokens| tokens.len() == 2 && tokens[0].kind == Kind::Word)
                     .take(DEEPEST);
-                let path = Vec::from_iter(indices.map(|it| {
-                    it[1].text.parse().ok().filter(|&n| it[0].text == "i32" && n < MOST_FIELDS)
+                let path = Vec::from_iter(indices.map(|tokens| {
+                    tokens[1]
+                        .text
+                        .parse()
+                        .ok()
+                        .filter(|&n| tokens[0].text == "i32" && n < MOST_FIELDS)
                 }));
                 shape.at(&path);
                 pointers
@@ -80,28 +84,28 @@ pub fn define(source: &str) -> Mends {
 fn undefined_types<'s>(lines: &[Vec<Token<'s>>]) -> Vec<Token<'s>> {
     let mut known = Set::default();
     for line in lines {
-        let is_parameter = |it: &&[Token]| {
-            it[1].kind == Kind::Local
-                && !matches!(it[0].text, "(" | "," | "x" | "{")
-                && matches!(it[2].text, "," | ")")
+        let is_parameter = |tokens: &&[Token]| {
+            tokens[1].kind == Kind::Local
+                && !matches!(tokens[0].text, "(" | "," | "x" | "{")
+                && matches!(tokens[2].text, "," | ")")
         };
         known.extend(
             line.windows(3)
-                .filter(|it| line[0].text == "define" && is_parameter(it))
-                .map(|it| it[1].name()),
+                .filter(|tokens| line[0].text == "define" && is_parameter(tokens))
+                .map(|tokens| tokens[1].name()),
         );
-        known.extend(line.iter().filter(|it| it.kind == Kind::Label).map(Token::name));
+        known.extend(line.iter().filter(|token| token.kind == Kind::Label).map(Token::name));
         known.extend(
             line.windows(2)
-                .filter(|it| it[0].kind == Kind::Local && it[1].text == "=")
-                .map(|it| it[0].name()),
+                .filter(|tokens| tokens[0].kind == Kind::Local && tokens[1].text == "=")
+                .map(|tokens| tokens[0].name()),
         );
     }
     let locals = lines
         .iter()
         .flatten()
-        .filter(|it| it.kind == Kind::Local && matches!(it.name(), Name::Text(_)));
-    locals.filter(|it| known.insert(it.name())).copied().collect()
+        .filter(|token| token.kind == Kind::Local && matches!(token.name(), Name::Text(_)));
+    locals.filter(|token| known.insert(token.name())).copied().collect()
 }
 
 impl Shape {

@@ -23,13 +23,13 @@ enum Evidence {
 pub fn declare(source: &str) -> Mends {
     let (mut known, mut found) = (Set::default(), Map::<Name, (Token, Evidence)>::default());
     for line in lines(source) {
-        let mut globals = line.iter().filter(|it| it.kind == Kind::Global);
+        let mut globals = line.iter().filter(|token| token.kind == Kind::Global);
         if line[0].kind == Kind::Global && text_at(&line, 1) == "="
             || matches!(line[0].text, "define" | "declare")
         {
             known.extend(globals.next().map(Token::name));
         }
-        let mentions = globals.map(|&it| (it, Evidence::Mention));
+        let mentions = globals.map(|&token| (token, Evidence::Mention));
         for (token, evidence) in mentions.chain(accesses(source, &line)).chain(call(source, &line))
         {
             let best = found.entry(token.name()).or_insert((token, Evidence::Mention));
@@ -40,12 +40,13 @@ pub fn declare(source: &str) -> Mends {
             }
         }
     }
-    let mut missing =
-        Vec::from_iter(found.into_iter().filter(|it| !known.contains(&it.0)).map(|it| it.1));
-    missing.retain(|it| !it.0.text.starts_with("@llvm."));
-    missing.sort_by_key(|it| it.0.start);
+    let mut missing = Vec::from_iter(
+        found.into_iter().filter(|(name, _)| !known.contains(name)).map(|(_, finding)| finding),
+    );
+    missing.retain(|&(token, _)| !token.text.starts_with("@llvm."));
+    missing.sort_by_key(|&(token, _)| token.start);
     let mut known = Vec::from_iter(
-        known.iter().filter(|_| known.len() <= MOST_COMPARED).map(|it| format!("@{it}")),
+        known.iter().filter(|_| known.len() <= MOST_COMPARED).map(|name| format!("@{name}")),
     );
     known.sort();
 
@@ -75,7 +76,7 @@ pub fn declare(source: &str) -> Mends {
 }
 
 fn call<'s>(source: &str, line: &[Token<'s>]) -> Option<(Token<'s>, Evidence)> {
-    let keyword = line.iter().position(|it| matches!(it.text, "call" | "invoke"))?;
+    let keyword = line.iter().position(|token| matches!(token.text, "call" | "invoke"))?;
     let (result, rest) = first_type(&line[keyword + 1..]);
     let (signature, rest) =
         rest.split_at(if text_at(rest, 0) == "(" { group_length(rest) } else { 0 });
@@ -83,8 +84,9 @@ fn call<'s>(source: &str, line: &[Token<'s>]) -> Option<(Token<'s>, Evidence)> {
     else {
         return None;
     };
-    let types =
-        Vec::from_iter(items(arguments).into_iter().map(|it| &source[span(first_type(it).0)]));
+    let types = Vec::from_iter(
+        items(arguments).into_iter().map(|tokens| &source[span(first_type(tokens).0)]),
+    );
     let parameters = if signature.is_empty() {
         format!("({})", types.join(", "))
     } else {

@@ -11,23 +11,26 @@ pub fn lines(source: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
         Some(
             [first]
                 .into_iter()
-                .chain(std::iter::from_fn(|| tokens.next_if(|it| !it.starts_line)))
+                .chain(std::iter::from_fn(|| tokens.next_if(|token| !token.starts_line)))
                 .collect(),
         )
     })
 }
 
 pub fn span(tokens: &[Token]) -> Range<usize> {
-    tokens.first().map_or(0, |it| it.start)..tokens.last().map_or(0, Token::end)
+    tokens.first().map_or(0, |token| token.start)..tokens.last().map_or(0, Token::end)
 }
 
 pub fn text_at<'s>(tokens: &[Token<'s>], index: usize) -> &'s str {
-    tokens.get(index).map_or("", |it| it.text)
+    tokens.get(index).map_or("", |token| token.text)
 }
 
 fn nesting(token: &Token) -> i32 {
-    i32::from(matches!(token.text, "(" | "[" | "{" | "<"))
-        - i32::from(matches!(token.text, ")" | "]" | "}" | ">"))
+    match token.text {
+        "(" | "[" | "{" | "<" => 1,
+        ")" | "]" | "}" | ">" => -1,
+        _ => 0,
+    }
 }
 
 /// How many tokens the first one takes with it, if it opens a bracket.
@@ -43,7 +46,7 @@ pub fn group_length(tokens: &[Token]) -> usize {
 /// The items of a list, up to the bracket that closes it.
 pub fn items<'t, 's>(mut tokens: &'t [Token<'s>]) -> Vec<&'t [Token<'s>]> {
     let (mut items, mut length) = (Vec::new(), 0);
-    while tokens.get(length).is_some_and(|it| nesting(it) >= 0) {
+    while tokens.get(length).is_some_and(|token| nesting(token) >= 0) {
         if tokens[length].text == "," {
             items.push(&tokens[..length]);
             (tokens, length) = (&tokens[length + 1..], 0);
@@ -68,7 +71,7 @@ fn starts_type(token: &Token) -> bool {
 
 /// The first type, after any flags and attributes, and what follows it.
 pub fn first_type<'t, 's>(mut tokens: &'t [Token<'s>]) -> (&'t [Token<'s>], &'t [Token<'s>]) {
-    while tokens.first().is_some_and(|it| !starts_type(it)) {
+    while tokens.first().is_some_and(|token| !starts_type(token)) {
         tokens = &tokens[group_length(tokens)..];
     }
     let mut length = group_length(tokens);
@@ -95,7 +98,8 @@ pub fn pointee<'t, 's>(ty: &'t [Token<'s>]) -> Option<&'t [Token<'s>]> {
 
 /// The operands of the instruction, or the constant, whose keyword comes just before `tokens`.
 pub fn operands<'t, 's>(tokens: &'t [Token<'s>]) -> Vec<&'t [Token<'s>]> {
-    let flags = tokens.iter().take_while(|it| it.kind == Kind::Word && !starts_type(it)).count();
+    let flags =
+        tokens.iter().take_while(|token| token.kind == Kind::Word && !starts_type(token)).count();
     items(&tokens[flags + usize::from(text_at(tokens, flags) == "(")..])
 }
 
@@ -104,8 +108,10 @@ pub fn uses<'t, 's>(
     line: &'t [Token<'s>],
     keywords: &[&str],
 ) -> Vec<(&'s str, Vec<&'t [Token<'s>]>)> {
-    let found = line.iter().enumerate().filter(|it| keywords.contains(&it.1.text));
+    let found = line.iter().enumerate().filter(|&(_, token)| keywords.contains(&token.text));
     found
-        .map(|(index, it)| (it.text, operands(&line[index + 1..line.len().min(index + 500)])))
+        .map(|(index, keyword)| {
+            (keyword.text, operands(&line[index + 1..line.len().min(index + 500)]))
+        })
         .collect()
 }

@@ -25,7 +25,7 @@ pub fn assemble(source: &str, encoding: &Encoding) -> Result<Vec<u8>> {
     let statements = statements(source)?;
     let [version, generator, bound, schema] =
         encoding.header.unwrap_or([version_of(source), 0, 1, 0]);
-    let numeric = statements.iter().filter_map(|it| match it.result?.name() {
+    let numeric = statements.iter().filter_map(|statement| match statement.result?.name() {
         Name::Number(number) => Some(number.saturating_add(1)),
         _ => None,
     });
@@ -51,7 +51,7 @@ fn version_of(source: &str) -> u32 {
 
 fn look_up(table: &'static Table, name: &str, token: Token) -> Result<&'static Entry> {
     table.named(name).ok_or_else(|| {
-        let hint = suggestion(name, table.entries.iter().map(|it| it.name));
+        let hint = suggestion(name, table.entries.iter().map(|entry| entry.name));
         token.error(format!("`{name}` has no binary form here{hint}"))
     })
 }
@@ -108,7 +108,8 @@ impl<'s> Assembler<'s> {
                 let mut bytes =
                     token.string().ok_or_else(|| token.error("expected a string"))?.into_bytes();
                 bytes.resize((bytes.len() + 1).next_multiple_of(4), 0);
-                self.words.extend(bytes.as_chunks().0.iter().map(|&it| u32::from_le_bytes(it)));
+                self.words
+                    .extend(bytes.as_chunks().0.iter().map(|&chunk| u32::from_le_bytes(chunk)));
                 Ok(())
             }
             "extended" | "opcode" => {
@@ -138,7 +139,9 @@ impl<'s> Assembler<'s> {
                 let names = token.text.split('|').map(|name| look_up(table, name, token));
                 let mut entries = names.collect::<Result<Vec<_>>>()?;
                 entries.sort_by_key(|entry| entry.number);
-                entries.iter().rev().for_each(|entry| expected.insert(entry));
+                for entry in entries.iter().rev() {
+                    expected.insert(entry);
+                }
                 self.words.push(entries.iter().fold(0, |bits, entry| bits | entry.number));
                 Ok(())
             }

@@ -50,7 +50,7 @@ pub fn disassemble(bytes: &[u8]) -> Result<(String, Encoding)> {
                 (_, None) => Err(format!("there is no instruction with the opcode {opcode}")),
                 (Some(operands), Some(entry)) => decoder
                     .instruction(entry, operands)
-                    .filter(|it| it.result.is_none_or(|id| (1..bound).contains(&id)))
+                    .filter(|decoded| decoded.result.is_none_or(|id| (1..bound).contains(&id)))
                     .ok_or_else(|| format!("the operands or the id do not fit `{}`", entry.name)),
             };
         decoded.push(instruction.map_err(|cause| malformed(4 * at, &cause))?);
@@ -70,10 +70,10 @@ pub fn disassemble(bytes: &[u8]) -> Result<(String, Encoding)> {
         for operand in operands {
             _ = match operand {
                 Word::Id(id) => write!(text, " {}", spelled(*id)),
-                Word::String(it) => {
-                    write!(text, " \"{}\"", it.replace('\\', "\\\\").replace('"', "\\\""))
+                Word::String(contents) => {
+                    write!(text, " \"{}\"", contents.replace('\\', "\\\\").replace('"', "\\\""))
                 }
-                Word::Other(it) => write!(text, " {it}"),
+                Word::Other(contents) => write!(text, " {contents}"),
             };
         }
         text.push('\n');
@@ -145,7 +145,7 @@ impl Decoder {
                 expected.switch_to(entry);
                 // Older assemblers know this one only by its number.
                 entry
-                    .filter(|it| it.name != "DebugPrintf")
+                    .filter(|entry| entry.name != "DebugPrintf")
                     .map_or(word.to_string(), |entry| entry.name.into())
             }
             "opcode" => {
@@ -161,7 +161,9 @@ impl Decoder {
                 let Some(entries) = entries.collect::<Option<Vec<_>>>() else {
                     return Some(Word::Other(format!("!{word}")));
                 };
-                entries.iter().rev().for_each(|entry| expected.insert(entry));
+                for entry in entries.iter().rev() {
+                    expected.insert(entry);
+                }
                 entries.iter().map(|entry| entry.name).collect::<Vec<_>>().join("|")
             }
         }))

@@ -14,12 +14,13 @@ pub fn sanitized(text: &str) -> String {
 /// Each name has its `%`.
 pub fn names(module: &[Decoded]) -> Map<u32, String> {
     let (mut names, mut taken) = (Map::<u32, String>::default(), Set::default());
-    for it in module {
-        let id = match (it.op, it.operands.first()) {
+    for decoded in module {
+        let id = match (decoded.op, decoded.operands.first()) {
             ("OpName" | "OpDecorate", Some(&Word::Id(target))) => Some(target),
-            _ => it.result,
+            _ => decoded.result,
         };
-        let Some((id, wanted)) = id.filter(|id| !names.contains_key(id)).zip(suggest(it, &names))
+        let Some((id, wanted)) =
+            id.filter(|id| !names.contains_key(id)).zip(suggest(decoded, &names))
         else {
             continue;
         };
@@ -36,19 +37,19 @@ pub fn names(module: &[Decoded]) -> Map<u32, String> {
     names
 }
 
-fn suggest(it: &Decoded, names: &Map<u32, String>) -> Option<String> {
-    let named = |index: usize| match it.operands.get(index) {
+fn suggest(decoded: &Decoded, names: &Map<u32, String>) -> Option<String> {
+    let named = |index: usize| match decoded.operands.get(index) {
         Some(Word::Id(id)) => names.get(id).map_or(id.to_string(), |name| name[1..].into()),
-        _ => it.text(index).into(),
+        _ => decoded.text(index).into(),
     };
-    Some(match (it.op, it.text(0)) {
+    Some(match (decoded.op, decoded.text(0)) {
         ("OpName", _) => named(1),
-        ("OpDecorate", _) if it.text(1) == "BuiltIn" => format!("gl_{}", named(2)),
-        ("OpTypeVoid" | "OpTypeBool", _) => it.op["OpType".len()..].to_lowercase(),
+        ("OpDecorate", _) if decoded.text(1) == "BuiltIn" => format!("gl_{}", named(2)),
+        ("OpTypeVoid" | "OpTypeBool", _) => decoded.op["OpType".len()..].to_lowercase(),
         ("OpTypeInt", width) => {
             let sizes = [("8", "char"), ("16", "short"), ("32", "int"), ("64", "long")];
             let size = sizes.iter().find(|size| size.0 == width)?.1;
-            format!("{}{size}", if it.text(1) == "0" { "u" } else { "" })
+            format!("{}{size}", if decoded.text(1) == "0" { "u" } else { "" })
         }
         ("OpTypeFloat", "16") => "half".into(),
         ("OpTypeFloat", "32") => "float".into(),
@@ -58,7 +59,7 @@ fn suggest(it: &Decoded, names: &Map<u32, String>) -> Option<String> {
         ("OpTypeArray", _) => format!("_arr_{}_{}", named(0), named(1)),
         ("OpTypeRuntimeArray", _) => format!("_runtimearr_{}", named(0)),
         ("OpTypePointer", class) => format!("_ptr_{class}_{}", named(1)),
-        ("OpTypeStruct", _) => format!("_struct_{}", it.result?),
+        ("OpTypeStruct", _) => format!("_struct_{}", decoded.result?),
         ("OpConstantTrue", _) => "true".into(),
         ("OpConstantFalse", _) => "false".into(),
         ("OpConstant", _) => format!("{}_{}", named(0), named(1).replace('-', "n")),

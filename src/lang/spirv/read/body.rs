@@ -55,17 +55,20 @@ pub fn read<'s>(
 impl<'s> Reader<'_, 's> {
     fn name_everything(&mut self, body: &[Statement<'s>]) -> Result<()> {
         let mut last = None;
-        for it in body {
-            let Some(id) = it.result else { continue };
-            if it.op.text == "OpLabel" {
+        for statement in body {
+            let Some(id) = statement.result else { continue };
+            if statement.op.text == "OpLabel" {
                 let block = self.function.create_block(id.name());
                 self.function.insert_block(block, last.replace(block));
                 self.blocks.insert(id.text, block);
                 self.block_spans.insert(block, id.span());
                 continue;
             }
-            let ty = it.operands.first().ok_or_else(|| it.op.error("a type is missing here"))?;
-            let is_param = it.op.text == "OpFunctionParameter" && last.is_none();
+            let ty = statement
+                .operands
+                .first()
+                .ok_or_else(|| statement.op.error("a type is missing here"))?;
+            let is_param = statement.op.text == "OpFunctionParameter" && last.is_none();
             let def = if is_param { Def::Param } else { Def::Pending };
             let value = self.function.create_value(id.name(), self.declarations.ty(*ty)?, def);
             self.function
@@ -81,15 +84,15 @@ impl<'s> Reader<'_, 's> {
         let (mut phis, mut block) = (Vec::new(), None);
         // The core has no place for a debug instruction before a phi, or between blocks.
         let mut waiting: Vec<&Statement> = Vec::new();
-        for it in body.iter().skip_while(|it| it.op.text != "OpLabel") {
-            if it.op.text == "OpLabel" {
-                block = Some(self.blocks[it.id()]);
-            } else if self.index.is_debug(it) {
-                waiting.push(it);
+        for statement in body.iter().skip_while(|statement| statement.op.text != "OpLabel") {
+            if statement.op.text == "OpLabel" {
+                block = Some(self.blocks[statement.id()]);
+            } else if self.index.is_debug(statement) {
+                waiting.push(statement);
             } else if let Some(block) = block {
                 let mut lines = String::new();
                 for debug in std::mem::take(&mut waiting) {
-                    match (it.op.text, debug.result) {
+                    match (statement.op.text, debug.result) {
                         ("OpPhi", Some(_)) => waiting.push(debug),
                         ("OpPhi", None) => {
                             begin_line(&mut lines, None);
@@ -99,8 +102,8 @@ impl<'s> Reader<'_, 's> {
                     }
                 }
                 lines.extend((!lines.is_empty()).then_some(hole::LINES_END));
-                let inst = self.instruction(block, it, lines)?;
-                phis.extend(self.function[inst].is_phi().then_some((inst, it)));
+                let inst = self.instruction(block, statement, lines)?;
+                phis.extend(self.function[inst].is_phi().then_some((inst, statement)));
             }
         }
         Ok(phis)
@@ -115,8 +118,10 @@ impl<'s> Reader<'_, 's> {
             self.values
                 .insert(id.text, self.function.create_constant(ty.clone(), constant.clone(), text));
         }
-        let is_parameter =
-            self.index.definition(id.text).is_some_and(|it| it.op.text == "OpFunctionParameter");
+        let is_parameter = self
+            .index
+            .definition(id.text)
+            .is_some_and(|statement| statement.op.text == "OpFunctionParameter");
         match self.values.get(id.text) {
             None if is_parameter || self.index.is_local(id.text) => {
                 Err(id.error(format!("`{}` is no value of this function", id.text)))
@@ -133,55 +138,56 @@ impl<'s> Reader<'_, 's> {
     fn instruction(
         &mut self,
         block: Block,
-        it: &Statement<'s>,
+        statement: &Statement<'s>,
         mut template: String,
     ) -> Result<Inst> {
-        let entry = grammar::opcodes().named(it.op.text);
-        let name = entry.map_or(it.op.text, |entry| entry.name);
-        let mut data = InstData::new(if self.index.is_debug(it) {
+        let entry = grammar::opcodes().named(statement.op.text);
+        let name = entry.map_or(statement.op.text, |entry| entry.name);
+        let mut data = InstData::new(if self.index.is_debug(statement) {
             Opcode::Debug
         } else {
             opcodes::opcode_named(name)
         });
-        data.source_offset = it.span().start as u32;
-        data.result = self.values.get(it.id()).copied().into();
-        template += it.op.text;
+        data.source_offset = statement.span().start as u32;
+        data.result = self.values.get(statement.id()).copied().into();
+        template += statement.op.text;
         let fixed = match data.opcode {
             Opcode::Phi => 1,
             Opcode::Switch | Opcode::LoopMerge => 2,
-            _ => it.operands.len(),
+            _ => statement.operands.len(),
         };
-        for (position, &token) in it.operands[..fixed].iter().enumerate() {
+        for (position, &token) in statement.operands[..fixed].iter().enumerate() {
             template.push(' ');
             self.operand(block, name, position, token, &mut data, &mut template)?;
         }
         if matches!(data.opcode, Opcode::Phi | Opcode::Switch | Opcode::LoopMerge) {
             template.push(hole::LIST);
         }
-        self.complete(block, name, it, &mut data)?;
-        data.effects = self.effects(it, &data);
+        self.complete(block, name, statement, &mut data)?;
+        data.effects = self.effects(statement, &data);
         data.flags.set(Flags::SPECULATABLE, data.opcode == Opcode::Opaque);
         data.flags.set(Flags::PARTIAL, PARTIAL.contains(&name));
         let forbids_merging = |name: &str| TABLE.fate(name, Change::Merge) == Fate::Forbid;
-        data.flags.set(Flags::UNMERGEABLE, self.index.decorations(it.id()).any(forbids_merging));
+        data.flags
+            .set(Flags::UNMERGEABLE, self.index.decorations(statement.id()).any(forbids_merging));
         data.flags.set(
             Flags::VOLATILE,
-            it.operands.iter().any(|it| !it.is_id() && it.text.contains("Volatile")),
+            statement
+                .operands
+                .iter()
+                .any(|token| !token.is_id() && token.text.contains("Volatile")),
         );
         data.text = self.function.keep_text(&template);
-        self.check_types(it, &mut data)?;
+        self.check_types(statement, &mut data)?;
 
         let is_late = data.opcode == Opcode::Debug
             && self.function[block]
                 .insts
                 .last()
-                .is_some_and(|&it| self.function[it].opcode.is_merge());
-        let inst = self.function.insert_inst(
-            block,
-            self.function[block].insts.len() - usize::from(is_late),
-            data,
-        );
-        self.inst_spans.insert(inst, it.op.span());
+                .is_some_and(|&inst| self.function[inst].opcode.is_merge());
+        let end = self.function[block].insts.len();
+        let inst = self.function.insert_inst(block, if is_late { end - 1 } else { end }, data);
+        self.inst_spans.insert(inst, statement.op.span());
         Ok(inst)
     }
 
@@ -210,7 +216,7 @@ impl<'s> Reader<'_, 's> {
                 Some(self.literal(self.spirv.int_type(32), Constant::Int(index.into()), token.text))
             }
             _ if token.is_id() => self.value(token)?,
-            _ if token.text.contains(|it: char| it <= hole::LINES_END) => {
+            _ if token.text.contains(|letter: char| letter <= hole::LINES_END) => {
                 return Err(token.error("this holds a control character"));
             }
             _ => None,
@@ -235,14 +241,14 @@ impl<'s> Reader<'_, 's> {
         &mut self,
         block: Block,
         name: &str,
-        it: &Statement<'s>,
+        statement: &Statement<'s>,
         data: &mut InstData,
     ) -> Result<()> {
-        let type_of = |value: Option<Value>| value.map(|it| self.function[it].ty.clone());
+        let type_of = |value: Option<Value>| value.map(|value| self.function[value].ty.clone());
         let (first, result) = (type_of(data.arguments().next()), type_of(data.result.expand()));
         let pointee =
-            |ty: &Option<Type>| ty.as_ref().and_then(|it| self.declarations.pointee(it)).cloned();
-        let width = |ty: &Option<Type>| ty.as_ref().and_then(|it| it.scalar().int_bits());
+            |ty: &Option<Type>| ty.as_ref().and_then(|ty| self.declarations.pointee(ty)).cloned();
+        let width = |ty: &Option<Type>| ty.as_ref().and_then(|ty| ty.scalar().int_bits());
         match (name, &first) {
             ("OpVariable", _) => {
                 data.opcode = pointee(&result).map_or(Opcode::Opaque, Opcode::Alloca)
@@ -256,14 +262,15 @@ impl<'s> Reader<'_, 's> {
             ("OpUConvert" | "OpSConvert", _) if width(&result) < width(&first) => {
                 data.opcode = Opcode::Cast(CastOp::Truncate)
             }
-            ("OpLoopMerge", _) if it.word(2) != "None" => {
-                let controls: Vec<&str> = it.operands[2..].iter().map(|it| it.text).collect();
+            ("OpLoopMerge", _) if statement.word(2) != "None" => {
+                let controls: Vec<&str> =
+                    statement.operands[2..].iter().map(|token| token.text).collect();
                 let value =
                     self.literal(self.spirv.int_type(32), Constant::Opaque, &controls.join(" "));
                 data.operands.push(Operand { value, role: Role::LoopHints });
             }
             ("OpSwitch", Some(ty)) => {
-                for case in it.operands[2..].chunks(2) {
+                for case in statement.operands[2..].chunks(2) {
                     let target = case.get(1).and_then(|label| self.blocks.get(label.text)).copied();
                     let (constant @ Constant::Int(_), Some(target)) =
                         (number(self.spirv, ty, case[0])?, target)
@@ -276,7 +283,7 @@ impl<'s> Reader<'_, 's> {
                     data.operands.push(Operand { value, role: Role::Argument });
                 }
             }
-            (_, Some(ty)) if opcodes::WITH_MINUS_ONE.iter().any(|it| it.0 == name) => {
+            (_, Some(ty)) if opcodes::WITH_MINUS_ONE.iter().any(|&(listed, _)| listed == name) => {
                 let ones = u128::MAX >> (128 - width(&first).unwrap_or(1));
                 let value = self.literal(ty.clone(), Constant::Int(ones), "-1");
                 data.operands.push(Operand { value, role: Role::Argument });
@@ -289,7 +296,7 @@ impl<'s> Reader<'_, 's> {
         Ok(())
     }
 
-    fn effects(&self, it: &Statement, data: &InstData) -> Effects {
+    fn effects(&self, statement: &Statement, data: &InstData) -> Effects {
         let is_pointer =
             |value: Value| matches!(self.function[value].ty.kind(), TypeKind::Pointer { .. });
         let is_private = |value: Value| {
@@ -299,8 +306,8 @@ impl<'s> Reader<'_, 's> {
                 }
         };
         let is_volatile = || {
-            let has_flags = it.operands[2..].iter().any(|it| {
-                it.text.contains("Volatile") || it.text.contains("Pointer") && !it.is_id()
+            let has_flags = statement.operands[2..].iter().any(|token| {
+                token.text.contains("Volatile") || token.text.contains("Pointer") && !token.is_id()
             });
             has_flags
                 || self.declarations.has_volatile_memory
@@ -309,20 +316,22 @@ impl<'s> Reader<'_, 's> {
         match data.opcode {
             Opcode::Load | Opcode::Store if is_volatile() => Effects::UNKNOWN,
             Opcode::Call | Opcode::OpaqueTerminator => Effects::UNKNOWN,
-            Opcode::Opaque if self.index.set_of(it) == Some("GLSL.std.450") => match it.word(2) {
-                name if name.starts_with("Interpolate") => Effects::READS | Effects::CONVERGENT,
-                _ if data.arguments().any(is_pointer) => Effects::READS | Effects::WRITES,
-                _ => Effects::empty(),
-            },
+            Opcode::Opaque if self.index.set_of(statement) == Some("GLSL.std.450") => {
+                match statement.word(2) {
+                    name if name.starts_with("Interpolate") => Effects::READS | Effects::CONVERGENT,
+                    _ if data.arguments().any(is_pointer) => Effects::READS | Effects::WRITES,
+                    _ => Effects::empty(),
+                }
+            }
             Opcode::Opaque | Opcode::Load | Opcode::Store => {
-                opcodes::effects_of(grammar::opcodes().named(it.op.text))
+                opcodes::effects_of(grammar::opcodes().named(statement.op.text))
             }
             _ => Effects::empty(),
         }
     }
 
     /// Arithmetic on a type that the core does not know is kept as an instruction that it does not know.
-    fn check_types(&self, it: &Statement, data: &mut InstData) -> Result<()> {
+    fn check_types(&self, statement: &Statement, data: &mut InstData) -> Result<()> {
         let function = &self.function;
         let types: Vec<&Type> = data.arguments().map(|value| &function[value].ty).collect();
         let result = data.result.expand().map(|value| &function[value].ty);
@@ -364,9 +373,9 @@ impl<'s> Reader<'_, 's> {
             } else {
                 format!(", of the types `{}`,", types.join("`, `"))
             };
-            return Err(it
+            return Err(statement
                 .op
-                .error(format!("the operands{given} do not fit this `{}`", it.op.text)));
+                .error(format!("the operands{given} do not fit this `{}`", statement.op.text)));
         }
         if opcodes::swaps_operands(&data.opcode) && data.operands.len() >= 2 {
             data.operands.swap(0, 1);
@@ -375,12 +384,12 @@ impl<'s> Reader<'_, 's> {
         Ok(())
     }
 
-    fn connect_phi(&mut self, phi: Inst, it: &Statement<'s>) -> Result<()> {
+    fn connect_phi(&mut self, phi: Inst, statement: &Statement<'s>) -> Result<()> {
         let mut edges: Map<Block, Vec<Edge>> = Map::default();
         for &edge in &self.function[self.function.block_of(phi)].incoming {
             edges.entry(self.function[edge].from).or_default().push(edge);
         }
-        for pair in it.operands[1..].chunks(2) {
+        for pair in statement.operands[1..].chunks(2) {
             let label = pair[pair.len() - 1];
             let value = self.value(pair[0])?.ok_or_else(|| pair[0].error("expected a value"))?;
             let own = self.blocks.get(label.text).and_then(|from| edges.remove(from));
@@ -423,7 +432,7 @@ impl<'s> Reader<'_, 's> {
         }
         let (structure, analyses) =
             (Structure::new(function, function.entry(), None), Analyses::compute(function));
-        let flaw = structure.flaws(&analyses).map(|kind| kind[0]).find(|it| !it.is_tolerable());
+        let flaw = structure.flaws(&analyses).map(|kind| kind[0]).find(|flaw| !flaw.is_tolerable());
         flaw.map_or(Ok(()), |flaw| {
             let block = flaw.block(function);
             invalid(

@@ -38,17 +38,18 @@ impl<'s> Declarations<'s> {
     pub fn read(index: &Index<'s>, spirv: &mut Spirv, module: &mut Module) -> Result<Self> {
         let mut known = Self::default();
         spirv.variable_pointers.extend(storage_class("PhysicalStorageBuffer"));
-        for place in index.statements.iter().filter_map(|it| binding(index, it)) {
+        for place in index.statements.iter().filter_map(|statement| binding(index, statement)) {
             *known.bindings.entry(place).or_default() += 1;
         }
-        for (place, it) in index.statements.iter().enumerate() {
-            spirv.ids.extend(it.result.map(|id| id.text.into()));
-            match (it.op.text, it.word(0)) {
+        for (place, statement) in index.statements.iter().enumerate() {
+            spirv.ids.extend(statement.result.map(|id| id.text.into()));
+            match (statement.op.text, statement.word(0)) {
                 ("OpFunction", _) => {
-                    let ty = Type::new(it.word(2), TypeKind::Pointer { address_space: u32::MAX });
+                    let ty =
+                        Type::new(statement.word(2), TypeKind::Pointer { address_space: u32::MAX });
                     known.values.insert(
-                        it.id(),
-                        Typed { ty, constant: Constant::Global(index.name_of(it.id())) },
+                        statement.id(),
+                        Typed { ty, constant: Constant::Global(index.name_of(statement.id())) },
                     );
                 }
                 _ if index.is_in_function(place) => {}
@@ -65,18 +66,20 @@ impl<'s> Declarations<'s> {
                     );
                 }
                 ("OpDecorate" | "OpMemberDecorate", _) => {
-                    known.has_volatile_memory |=
-                        it.operands.iter().any(|it| matches!(it.text, "Volatile" | "Coherent"));
+                    known.has_volatile_memory |= statement
+                        .operands
+                        .iter()
+                        .any(|token| matches!(token.text, "Volatile" | "Coherent"));
                 }
-                ("OpVariable", _) => known.variable(index, it, module)?,
+                ("OpVariable", _) => known.variable(index, statement, module)?,
                 (op, _) if op.starts_with("OpType") => {
-                    known.declare_type(it, spirv)?;
-                    known.note_contents(index, it, spirv);
+                    known.declare_type(statement, spirv)?;
+                    known.note_contents(index, statement, spirv);
                 }
                 (op, _) if op.contains("Constant") || op == "OpUndef" => {
-                    known.declare_constant(it, spirv)?
+                    known.declare_constant(statement, spirv)?
                 }
-                ("OpUntypedVariableKHR", _) => known.declare_constant(it, spirv)?,
+                ("OpUntypedVariableKHR", _) => known.declare_constant(statement, spirv)?,
                 _ => {}
             }
         }
@@ -106,12 +109,12 @@ impl<'s> Declarations<'s> {
         self.types.get(self.pointees.get(pointer.spelling())?)
     }
 
-    fn declare_type(&mut self, it: &Statement<'s>, spirv: &mut Spirv) -> Result<()> {
-        let part = |index: usize| self.ty(it.operands[index]);
-        let count = || it.word(1).parse().ok().filter(|it| (1..=1024).contains(it));
-        let count = || count().ok_or_else(|| it.operands[1].error("expected a small count"));
-        let format = Number::declared_by(it);
-        let kind = match (it.op.text, format) {
+    fn declare_type(&mut self, statement: &Statement<'s>, spirv: &mut Spirv) -> Result<()> {
+        let part = |index: usize| self.ty(statement.operands[index]);
+        let count = || statement.word(1).parse().ok().filter(|count| (1..=1024).contains(count));
+        let count = || count().ok_or_else(|| statement.operands[1].error("expected a small count"));
+        let format = Number::declared_by(statement);
+        let kind = match (statement.op.text, format) {
             (_, Some(Number::Int { bits: bits @ 2.., .. })) => TypeKind::Int { bits },
             (_, Some(Number::SINGLE)) => TypeKind::Float(FloatKind::Single),
             (_, Some(Number::DOUBLE)) => TypeKind::Float(FloatKind::Double),
@@ -125,7 +128,7 @@ impl<'s> Declarations<'s> {
                 TypeKind::Array { element: part(0)?, len: count()?.into(), is_len_fixed: true }
             }
             ("OpTypeArray" | "OpTypeRuntimeArray", _) => {
-                let len = self.values.get(it.word(1)).map(|len| &len.constant);
+                let len = self.values.get(statement.word(1)).map(|len| &len.constant);
                 TypeKind::Array {
                     element: part(0)?,
                     len: len.and_then(default_of).unwrap_or(RUNTIME_ARRAY_LENGTH).max(1),
@@ -133,15 +136,15 @@ impl<'s> Declarations<'s> {
                 }
             }
             ("OpTypeStruct", _) => TypeKind::Struct {
-                fields: (0..it.operands.len()).map(part).collect::<Result<_>>()?,
+                fields: (0..statement.operands.len()).map(part).collect::<Result<_>>()?,
                 packed: false,
             },
-            ("OpTypePointer" | "OpTypeUntypedPointerKHR", _) => {
-                TypeKind::Pointer { address_space: storage_class(it.word(0)).unwrap_or(u32::MAX) }
-            }
-            ("OpTypeForwardPointer", _) => {
-                TypeKind::Pointer { address_space: storage_class(it.word(1)).unwrap_or(u32::MAX) }
-            }
+            ("OpTypePointer" | "OpTypeUntypedPointerKHR", _) => TypeKind::Pointer {
+                address_space: storage_class(statement.word(0)).unwrap_or(u32::MAX),
+            },
+            ("OpTypeForwardPointer", _) => TypeKind::Pointer {
+                address_space: storage_class(statement.word(1)).unwrap_or(u32::MAX),
+            },
             (
                 "OpTypeImage"
                 | "OpTypeSampler"
@@ -151,12 +154,16 @@ impl<'s> Declarations<'s> {
             ) => TypeKind::Handle,
             _ => TypeKind::Opaque,
         };
-        let id = it.result.map_or(it.word(0), |id| id.text);
-        let depth =
-            1 + it.operands.iter().filter_map(|it| self.sizes.get(it.text)).max().unwrap_or(&0);
+        let id = statement.result.map_or(statement.word(0), |id| id.text);
+        let depth = 1 + statement
+            .operands
+            .iter()
+            .filter_map(|token| self.sizes.get(token.text))
+            .max()
+            .unwrap_or(&0);
         if matches!(kind, TypeKind::Array { .. } | TypeKind::Struct { .. }) {
             if depth > DEEPEST_TYPE as usize {
-                return Err(it
+                return Err(statement
                     .op
                     .error(format!("types nest deeper than the limit of {DEEPEST_TYPE}")));
             }
@@ -164,54 +171,57 @@ impl<'s> Declarations<'s> {
         }
         let ty = Type::new(id, kind);
         spirv.formats.extend(format.map(|format| (id.into(), format)));
-        if let Some(bits) = ty.int_bits().filter(|_| it.word(1) != "1") {
+        if let Some(bits) = ty.int_bits().filter(|_| statement.word(1) != "1") {
             spirv.int_types.entry(bits).or_insert((ty.clone(), None));
         }
-        self.pointees.extend((it.op.text == "OpTypePointer").then_some((id, it.word(1))));
+        self.pointees
+            .extend((statement.op.text == "OpTypePointer").then_some((id, statement.word(1))));
         self.types.insert(id, ty);
         Ok(())
     }
 
     /// Notes what may keep values of this type out of phis.
-    fn note_contents(&self, index: &Index, it: &Statement, spirv: &mut Spirv) {
-        let Some(ty) = self.types.get(it.id()) else { return };
+    fn note_contents(&self, index: &Index, statement: &Statement, spirv: &mut Spirv) {
+        let Some(ty) = self.types.get(statement.id()) else { return };
         let of = |id: &str| spirv.contents.get(id).copied().unwrap_or_default();
         let lacks = |capability| !self.arithmetic.contains(&capability);
         let mut contents = Contents::default();
         match ty.kind() {
-            TypeKind::Pointer { .. } if it.word(0).starts_with("PhysicalStorageBuffer") => {
-                spirv.physical_pointers.insert(it.id().into());
+            TypeKind::Pointer { .. } if statement.word(0).starts_with("PhysicalStorageBuffer") => {
+                spirv.physical_pointers.insert(statement.id().into());
             }
-            TypeKind::Pointer { .. } if of(it.word(1)).bars_variable_pointer => {
-                spirv.barred_pointers.insert(it.id().into());
+            TypeKind::Pointer { .. } if of(statement.word(1)).bars_variable_pointer => {
+                spirv.barred_pointers.insert(statement.id().into());
             }
             TypeKind::Handle => contents.has_handle = true,
             TypeKind::Int { bits: 8 } => contents.has_storage_only = lacks("Int8"),
             TypeKind::Int { bits: 16 } => contents.has_storage_only = lacks("Int16"),
             TypeKind::Float(FloatKind::Half) => contents.has_storage_only = lacks("Float16"),
             TypeKind::Vector { .. } | TypeKind::Array { .. } | TypeKind::Struct { .. } => {
-                for part in it.operands.iter().map(|part| of(part.text)) {
+                for part in statement.operands.iter().map(|part| of(part.text)) {
                     contents.has_handle |= part.has_handle;
                     contents.has_storage_only |= part.has_storage_only;
                     contents.bars_variable_pointer |= part.bars_variable_pointer;
                 }
-                let holds_blocks = it.op.text.ends_with("Array")
-                    && index.decorations(it.word(0)).any(|name| name.ends_with("Block"));
-                contents.is_matrix = it.op.text == "OpTypeMatrix";
+                let holds_blocks = statement.op.text.ends_with("Array")
+                    && index.decorations(statement.word(0)).any(|name| name.ends_with("Block"));
+                contents.is_matrix = statement.op.text == "OpTypeMatrix";
                 contents.bars_variable_pointer |= contents.is_matrix || holds_blocks;
             }
             _ => {}
         }
-        spirv.contents.insert(it.id().into(), contents);
+        spirv.contents.insert(statement.id().into(), contents);
     }
 
-    fn declare_constant(&mut self, it: &Statement<'s>, spirv: &mut Spirv) -> Result<()> {
-        let Some(&ty) = it.operands.first().filter(|_| it.result.is_some()) else { return Ok(()) };
+    fn declare_constant(&mut self, statement: &Statement<'s>, spirv: &mut Spirv) -> Result<()> {
+        let Some(&ty) = statement.operands.first().filter(|_| statement.result.is_some()) else {
+            return Ok(());
+        };
         let ty = self.ty(ty)?;
-        let parts = || it.operands[1..].iter().filter(|it| it.is_id());
+        let parts = || statement.operands[1..].iter().filter(|token| token.is_id());
         let size = 1 + parts().map(|id| self.sizes.get(id.text).unwrap_or(&1)).sum::<usize>();
         let is_small = size
-            <= if it.op.text == "OpSpecConstantOp" {
+            <= if statement.op.text == "OpSpecConstantOp" {
                 DEEPEST_TYPE as usize
             } else {
                 LARGEST_CONSTANT
@@ -219,70 +229,84 @@ impl<'s> Declarations<'s> {
         let members = is_small.then(|| {
             parts().map(|id| self.values.get(id.text).cloned()).collect::<Option<Vec<_>>>()
         });
-        let constant = match (it.op.text.replacen("OpSpec", "Op", 1).as_str(), members.flatten()) {
-            ("OpConstantTrue", _) if ty.int_bits() == Some(1) => Constant::Int(1),
-            ("OpConstantFalse" | "OpConstantNull", _) if ty.int_bits().is_some() => {
-                Constant::Int(0)
-            }
-            ("OpConstantNull", _) => Constant::Zero,
-            ("OpUndef", _) => Constant::Undef,
-            ("OpConstant", _) => number(spirv, &ty, it.operands[1])?,
-            ("OpConstantComposite", Some(members))
-                if members.iter().zip(0..).all(|(it, index)| ty.member(index) == Some(&it.ty))
-                    && ty.member_count() == Some(members.len() as u64) =>
-            {
-                Constant::Aggregate(members)
-            }
-            ("OpConstantOp", Some(operands)) => {
-                let opcode = opcodes::opcode_named(&format!("Op{}", it.word(1)));
-                let types: Vec<&Type> = operands.iter().map(|it| &it.ty).collect();
-                match opcodes::fits(&opcode, &types, &[], Some(&ty)) {
-                    true => Constant::Expression(Box::new(Expression {
-                        opcode,
-                        flags: Flags::empty(),
-                        operands,
-                    })),
-                    false => Constant::Opaque,
+        let constant =
+            match (statement.op.text.replacen("OpSpec", "Op", 1).as_str(), members.flatten()) {
+                ("OpConstantTrue", _) if ty.int_bits() == Some(1) => Constant::Int(1),
+                ("OpConstantFalse" | "OpConstantNull", _) if ty.int_bits().is_some() => {
+                    Constant::Int(0)
                 }
-            }
-            _ => Constant::Opaque,
-        };
-        self.sizes.insert(it.id(), if constant == Constant::Opaque { 1 } else { size });
+                ("OpConstantNull", _) => Constant::Zero,
+                ("OpUndef", _) => Constant::Undef,
+                ("OpConstant", _) => number(spirv, &ty, statement.operands[1])?,
+                ("OpConstantComposite", Some(members))
+                    if members
+                        .iter()
+                        .zip(0..)
+                        .all(|(statement, index)| ty.member(index) == Some(&statement.ty))
+                        && ty.member_count() == Some(members.len() as u64) =>
+                {
+                    Constant::Aggregate(members)
+                }
+                ("OpConstantOp", Some(operands)) => {
+                    let opcode = opcodes::opcode_named(&format!("Op{}", statement.word(1)));
+                    let types: Vec<&Type> = operands.iter().map(|typed| &typed.ty).collect();
+                    match opcodes::fits(&opcode, &types, &[], Some(&ty)) {
+                        true => Constant::Expression(Box::new(Expression {
+                            opcode,
+                            flags: Flags::empty(),
+                            operands,
+                        })),
+                        false => Constant::Opaque,
+                    }
+                }
+                _ => Constant::Opaque,
+            };
+        self.sizes.insert(statement.id(), if constant == Constant::Opaque { 1 } else { size });
         let constant = match constant {
-            _ if it.op.text.starts_with("OpSpec") => Constant::Specializable(Box::new(constant)),
+            _ if statement.op.text.starts_with("OpSpec") => {
+                Constant::Specializable(Box::new(constant))
+            }
             _ => {
                 if let Some(plain) = Plain::of(&constant) {
-                    spirv.constants.entry((ty.spelling().into(), plain)).or_insert(it.id().into());
+                    spirv
+                        .constants
+                        .entry((ty.spelling().into(), plain))
+                        .or_insert(statement.id().into());
                 }
                 constant
             }
         };
-        self.values.insert(it.id(), Typed { ty, constant });
+        self.values.insert(statement.id(), Typed { ty, constant });
         Ok(())
     }
 
     fn variable(
         &mut self,
         index: &Index<'s>,
-        it: &Statement<'s>,
+        statement: &Statement<'s>,
         module: &mut Module,
     ) -> Result<()> {
-        let (pointer, name) = (self.ty(it.operands[0])?, index.name_of(it.id()));
+        let (pointer, name) = (self.ty(statement.operands[0])?, index.name_of(statement.id()));
         let ty = self
             .pointee(&pointer)
             .cloned()
-            .ok_or_else(|| it.operands[0].error("expected a pointer type"))?;
-        let given =
-            self.values.get(it.word(2)).filter(|it| it.ty == ty).map(|it| it.constant.clone());
-        let initializer = given.unwrap_or(match it.word(1) {
+            .ok_or_else(|| statement.operands[0].error("expected a pointer type"))?;
+        let given = self
+            .values
+            .get(statement.word(2))
+            .filter(|typed| typed.ty == ty)
+            .map(|typed| typed.constant.clone());
+        let initializer = given.unwrap_or(match statement.word(1) {
             "Private" => Constant::Undef,
             // Different resources must look different.
             _ if *ty.kind() == TypeKind::Handle => Constant::Int(
-                name.to_string().bytes().fold(0, |hash, it| (hash * 31 + u128::from(it)) % 997),
+                name.to_string()
+                    .bytes()
+                    .fold(0, |hash, statement| (hash * 31 + u128::from(statement)) % 997),
             ),
             _ => Constant::Zero,
         });
-        let is_constant = self.is_read_only(index, it);
+        let is_constant = self.is_read_only(index, statement);
         let is_same_in_a_group = |name| {
             matches!(
                 name,
@@ -290,8 +314,8 @@ impl<'s> Declarations<'s> {
             )
         };
         let is_uniform = is_constant
-            && (it.word(1) != "Input"
-                || index.decoration(it.id(), "BuiltIn").is_some_and(is_same_in_a_group));
+            && (statement.word(1) != "Input"
+                || index.decoration(statement.id(), "BuiltIn").is_some_and(is_same_in_a_group));
         module.globals.insert(
             name.clone(),
             Global {
@@ -299,7 +323,7 @@ impl<'s> Declarations<'s> {
                 initializer: Some(initializer),
                 is_constant,
                 is_alias: false,
-                is_distinct: !self.may_share(index, it),
+                is_distinct: !self.may_share(index, statement),
                 may_be_missing: false,
                 is_private: false,
                 is_thread_local: false,
@@ -307,13 +331,14 @@ impl<'s> Declarations<'s> {
                 alignment: None,
             },
         );
-        self.values.insert(it.id(), Typed { ty: pointer, constant: Constant::Global(name) });
+        self.values.insert(statement.id(), Typed { ty: pointer, constant: Constant::Global(name) });
         Ok(())
     }
 
     /// Buffers are distinct unless the source says otherwise, or binds two to one place.
     fn may_share(&self, index: &Index<'s>, variable: &Statement) -> bool {
-        let has_company = binding(index, variable).is_some_and(|it| self.bindings[&it] > 1);
+        let has_company =
+            binding(index, variable).is_some_and(|binding| self.bindings[&binding] > 1);
         has_company || index.decoration(variable.id(), "Aliased").is_some()
     }
 
@@ -330,9 +355,10 @@ impl<'s> Declarations<'s> {
     }
 }
 
-fn binding<'s>(index: &Index<'s>, it: &Statement) -> Option<[&'s str; 2]> {
-    let binding = (it.op.text == "OpVariable").then(|| index.decoration(it.id(), "Binding"))??;
-    Some([index.decoration(it.id(), "DescriptorSet").unwrap_or("0"), binding])
+fn binding<'s>(index: &Index<'s>, statement: &Statement) -> Option<[&'s str; 2]> {
+    let binding = (statement.op.text == "OpVariable")
+        .then(|| index.decoration(statement.id(), "Binding"))??;
+    Some([index.decoration(statement.id(), "DescriptorSet").unwrap_or("0"), binding])
 }
 
 fn default_of(constant: &Constant) -> Option<u64> {

@@ -24,30 +24,35 @@ impl<'s> Index<'s> {
         let (functions, places, names, annotations) = Default::default();
         let mut index = Self { statements, functions, places, names, annotations };
         let mut open = None;
-        for (place, it) in statements.iter().enumerate() {
-            check_form(it)?;
-            if let Some(id) = it.result.filter(|id| index.places.insert(id.text, place).is_some()) {
+        for (place, statement) in statements.iter().enumerate() {
+            check_form(statement)?;
+            if let Some(id) =
+                statement.result.filter(|id| index.places.insert(id.text, place).is_some())
+            {
                 return Err(id.error(format!("`{}` is defined twice", id.text)));
             }
-            match (it.op.text, open) {
+            match (statement.op.text, open) {
                 ("OpFunction", None) => open = Some(place),
                 ("OpFunctionEnd", Some(start)) => {
                     index.functions.push(start..place + 1);
                     open = None;
                 }
                 ("OpFunction", Some(_)) => {
-                    return Err(it.op.error("the function before this one has no `OpFunctionEnd`"));
+                    return Err(statement
+                        .op
+                        .error("the function before this one has no `OpFunctionEnd`"));
                 }
                 ("OpFunctionEnd" | "OpLabel", None) => {
-                    return Err(it.op.error("this stands outside any function"));
+                    return Err(statement.op.error("this stands outside any function"));
                 }
                 (
                     "OpName" | "OpMemberName" | "OpDecorate" | "OpDecorateId" | "OpMemberDecorate"
                     | "OpEntryPoint",
                     _,
                 ) => {
-                    let target = it.word(usize::from(it.op.text == "OpEntryPoint"));
-                    index.annotations.entry(target).or_default().push(it);
+                    let target =
+                        statement.word(if statement.op.text == "OpEntryPoint" { 1 } else { 0 });
+                    index.annotations.entry(target).or_default().push(statement);
                 }
                 _ => {}
             }
@@ -55,7 +60,10 @@ impl<'s> Index<'s> {
         if let Some(start) = open {
             return Err(statements[start].op.error("this function has no `OpFunctionEnd`"));
         }
-        let mut mentions = statements.iter().flat_map(|it| &it.operands).filter(|it| it.is_id());
+        let mut mentions = statements
+            .iter()
+            .flat_map(|statement| &statement.operands)
+            .filter(|token| token.is_id());
         if let Some(id) = mentions.find(|id| !index.places.contains_key(id.text)) {
             let ids = statements.iter().map(Statement::id);
             let hint = if matches!(id.name(), Name::Text(_)) {
@@ -72,33 +80,43 @@ impl<'s> Index<'s> {
 
     /// Gives each target of an `OpGroupDecorate` the decorations of the group.
     fn spread_groups(&mut self) {
-        for it in self.statements.iter().filter(|it| it.op.text == "OpGroupDecorate") {
-            let group = self.annotations.get(it.word(0)).into_iter().flatten().copied();
-            let mut decorations =
-                Vec::from_iter(group.filter(|it| it.op.text.starts_with("OpDecorate")));
+        for statement in
+            self.statements.iter().filter(|statement| statement.op.text == "OpGroupDecorate")
+        {
+            let group = self.annotations.get(statement.word(0)).into_iter().flatten().copied();
+            let mut decorations = Vec::from_iter(
+                group.filter(|statement| statement.op.text.starts_with("OpDecorate")),
+            );
             // One of each is enough, and keeps groups of groups from doubling.
-            decorations.sort_by_key(|it| it.word(1));
-            decorations.dedup_by_key(|it| it.word(1));
-            for target in &it.operands[1..] {
+            decorations.sort_by_key(|statement| statement.word(1));
+            decorations.dedup_by_key(|statement| statement.word(1));
+            for target in &statement.operands[1..] {
                 self.annotations.entry(target.text).or_default().extend(&decorations);
             }
         }
     }
 
     fn choose_names(&mut self) {
-        let entry_points = self.statements.iter().filter(|it| it.op.text == "OpEntryPoint");
-        let entry_names: Map<&str, _> =
-            entry_points.map(|it| (it.word(1), it.operands[2].string())).collect();
+        let entry_points =
+            self.statements.iter().filter(|statement| statement.op.text == "OpEntryPoint");
+        let entry_names: Map<&str, _> = entry_points
+            .map(|statement| (statement.word(1), statement.operands[2].string()))
+            .collect();
         let mut taken = Set::default();
-        for it in
-            self.statements.iter().filter(|it| matches!(it.op.text, "OpFunction" | "OpVariable"))
+        for statement in self
+            .statements
+            .iter()
+            .filter(|statement| matches!(statement.op.text, "OpFunction" | "OpVariable"))
         {
-            let Some(id) = it.result.filter(|_| it.word(1) != "Function") else { continue };
+            let Some(id) = statement.result.filter(|_| statement.word(1) != "Function") else {
+                continue;
+            };
             // glslang appends the parameter types to a function's name: `blur(vf2;`.
             let given = self.given_name(id.text).or(entry_names.get(id.text).cloned().flatten());
             let given = given.map(|name| sanitized(name.split('(').next().unwrap_or_default()));
-            let mut name =
-                given.filter(|name| !name.is_empty()).map_or(id.name(), |it| Name::Text(it.into()));
+            let mut name = given
+                .filter(|name| !name.is_empty())
+                .map_or(id.name(), |name| Name::Text(name.into()));
             while !taken.insert(name.to_string()) {
                 name = Name::Text(format!("{name}_{}", taken.len()).into());
             }
@@ -112,8 +130,9 @@ impl<'s> Index<'s> {
 
     /// Whether `id` is defined in a function's blocks.
     pub fn is_local(&self, id: &str) -> bool {
-        let is_heading =
-            |it: &Statement| matches!(it.op.text, "OpFunction" | "OpFunctionParameter");
+        let is_heading = |statement: &Statement| {
+            matches!(statement.op.text, "OpFunction" | "OpFunctionParameter")
+        };
         let place = self.places.get(id).filter(|&&place| !is_heading(&self.statements[place]));
         place.is_some_and(|&place| self.is_in_function(place))
     }
@@ -128,28 +147,35 @@ impl<'s> Index<'s> {
     }
 
     fn annotations(&self, id: &str, op: &'static str) -> impl Iterator<Item = &'s Statement<'s>> {
-        self.annotations.get(id).into_iter().flatten().copied().filter(move |it| it.op.text == op)
+        self.annotations
+            .get(id)
+            .into_iter()
+            .flatten()
+            .copied()
+            .filter(move |statement| statement.op.text == op)
     }
 
     pub fn given_name(&self, id: &str) -> Option<String> {
-        self.annotations(id, "OpName").find_map(|it| it.operands[1].string())
+        self.annotations(id, "OpName").find_map(|statement| statement.operands[1].string())
     }
 
     pub fn member_name(&self, id: &str, member: usize) -> Option<String> {
         let mut names = self.annotations(id, "OpMemberName");
-        names.find(|it| it.word(1).parse() == Ok(member))?.operands[2].string()
+        names.find(|statement| statement.word(1).parse() == Ok(member))?.operands[2].string()
     }
 
     /// The first argument of this decoration of `id`, or nothing, if it has the decoration.
     pub fn decoration(&self, id: &str, name: &str) -> Option<&'s str> {
-        self.annotations(id, "OpDecorate").find(|it| it.word(1) == name).map(|it| it.word(2))
+        self.annotations(id, "OpDecorate")
+            .find(|statement| statement.word(1) == name)
+            .map(|statement| statement.word(2))
     }
 
     /// The names of the decorations of `id`.
     pub fn decorations(&self, id: &str) -> impl Iterator<Item = &'s str> {
         self.annotations(id, "OpDecorate")
             .chain(self.annotations(id, "OpDecorateId"))
-            .map(|it| it.word(1))
+            .map(|statement| statement.word(1))
     }
 
     /// Whether the host, or another module, can call this function.
@@ -159,47 +185,48 @@ impl<'s> Index<'s> {
     }
 
     /// The name of the set that an `OpExtInst` comes from.
-    pub fn set_of(&self, it: &Statement) -> Option<&'s str> {
-        let import = self.definition(it.word(1)).filter(|_| it.op.text == "OpExtInst")?;
+    pub fn set_of(&self, statement: &Statement) -> Option<&'s str> {
+        let import =
+            self.definition(statement.word(1)).filter(|_| statement.op.text == "OpExtInst")?;
         Some(import.word(0).trim_matches('"'))
     }
 
-    pub fn is_debug(&self, it: &Statement) -> bool {
-        matches!(it.op.text, "OpLine" | "OpNoLine")
-            || self.set_of(it).is_some_and(|set| set.contains("DebugInfo"))
+    pub fn is_debug(&self, statement: &Statement) -> bool {
+        matches!(statement.op.text, "OpLine" | "OpNoLine")
+            || self.set_of(statement).is_some_and(|set| set.contains("DebugInfo"))
     }
 }
 
 /// An instruction that the grammar lacks passes, unless it looks like a slip for one that it has.
-fn check_form(it: &Statement) -> Result<()> {
-    let (name, opcodes) = (it.op.text, grammar::opcodes());
+fn check_form(statement: &Statement) -> Result<()> {
+    let (name, opcodes) = (statement.op.text, grammar::opcodes());
     let Some(entry) = opcodes.named(name) else {
         let known = opcodes.entries.iter().map(|entry| entry.name);
         return match suggestion(
             name,
-            known.filter(|it| {
-                strsim::damerau_levenshtein(it, &name[..name.floor_char_boundary(99)]) <= 2
+            known.filter(|candidate| {
+                strsim::damerau_levenshtein(candidate, &name[..name.floor_char_boundary(99)]) <= 2
             }),
         ) {
             hint if hint.is_empty() => Ok(()),
-            hint => Err(it.op.error(format!("`{name}` is not an instruction{hint}"))),
+            hint => Err(statement.op.error(format!("`{name}` is not an instruction{hint}"))),
         };
     };
-    if entry.has_result() != it.result.is_some() {
+    if entry.has_result() != statement.result.is_some() {
         let fault = if entry.has_result() { "needs an id for its result" } else { "has no result" };
-        return Err(it.op.error(format!("`{name}` {fault}")));
+        return Err(statement.op.error(format!("`{name}` {fault}")));
     }
     let wanted = entry.required().count();
-    if it.operands.len() < wanted {
-        return Err(it.op.error(format!(
+    if statement.operands.len() < wanted {
+        return Err(statement.op.error(format!(
             "`{name}` takes at least {}",
             crate::prose::counted(wanted, "operand")
         )));
     }
-    check_first_enumerant(entry, it)?;
+    check_first_enumerant(entry, statement)?;
     // An enumerant may bring operands of its own, so only the ids before the first are sure.
     let leading =
-        entry.required().take_while(|kind| matches!(*kind, "type" | "id")).zip(&it.operands);
+        entry.required().take_while(|kind| matches!(*kind, "type" | "id")).zip(&statement.operands);
     match leading.map(|(_, token)| token).find(|token| !token.is_id()) {
         Some(token) => Err(token.error("expected an id, such as `%7`")),
         None => Ok(()),
@@ -207,8 +234,8 @@ fn check_form(it: &Statement) -> Result<()> {
 }
 
 /// Later ones are left to the assembler: where they stand depends on the first.
-fn check_first_enumerant(entry: &grammar::Entry, it: &Statement) -> Result<()> {
-    let mut operands = entry.required().zip(&it.operands);
+fn check_first_enumerant(entry: &grammar::Entry, statement: &Statement) -> Result<()> {
+    let mut operands = entry.required().zip(&statement.operands);
     let Some((kind, table, token)) =
         operands.find_map(|(kind, token)| Some((kind, grammar::table(kind)?, token)))
     else {
@@ -218,7 +245,7 @@ fn check_first_enumerant(entry: &grammar::Entry, it: &Statement) -> Result<()> {
         table.named(word).is_some() || word.trim_start_matches('!').parse::<u32>().is_ok()
     };
     token.text.split('|').find(|word| !is_known(word)).map_or(Ok(()), |word| {
-        let hint = suggestion(word, table.entries.iter().map(|it| it.name));
+        let hint = suggestion(word, table.entries.iter().map(|entry| entry.name));
         Err(token.error(format!("`{word}` is no `{kind}`{hint}")))
     })
 }

@@ -25,20 +25,22 @@ pub fn read(source: &str) -> Result<Program> {
     let mut bodies = Vec::new();
     for range in &index.functions {
         let own = &statements[range.clone()];
-        let Some(first) = own.iter().position(|it| it.op.text == "OpLabel") else {
+        let Some(first) = own.iter().position(|statement| statement.op.text == "OpLabel") else {
             module.declarations.insert(index.name_of(own[0].id()), Vec::new());
             continue;
         };
         let function = body::read(&index, &declarations, &spirv, own)?;
-        let last = own.iter().rposition(|it| !index.is_debug(it) && it.op.text != "OpFunctionEnd");
+        let last = own.iter().rposition(|statement| {
+            !index.is_debug(statement) && statement.op.text != "OpFunctionEnd"
+        });
         let (blocks, values) = (function.block_ids_used(), function.value_ids_used());
         let part = Part::Body { function: module.functions.len(), blocks, values };
         bodies.push((own[first].span().start..own[last.unwrap_or(first)].span().end, part));
         module.add_function(function);
     }
     summarize_calls(&mut module.functions);
-    let entry_points = statements.iter().filter(|it| it.op.text == "OpEntryPoint");
-    module.entry = entry_points.map(|it| index.name_of(it.word(1))).next();
+    let entry_points = statements.iter().filter(|statement| statement.op.text == "OpEntryPoint");
+    module.entry = entry_points.map(|statement| index.name_of(statement.word(1))).next();
     spirv.parts = parts::parts(source, &index, bodies);
     Ok(Program::new(module, spirv, Dialect::Spirv))
 }
@@ -47,7 +49,7 @@ pub fn read(source: &str) -> Result<Program> {
 fn summarize_calls(functions: &mut [Function]) {
     let mut callers: Map<Name, Vec<(usize, crate::ir::Inst)>> = Map::default();
     let (mut pending, defined) =
-        (Vec::new(), crate::ir::Set::from_iter(functions.iter().map(|it| &it.name)));
+        (Vec::new(), crate::ir::Set::from_iter(functions.iter().map(|function| &function.name)));
     for (place, function) in functions.iter().enumerate() {
         for &inst in function.blocks().flat_map(|block| &function[block].insts) {
             let data = &function[inst];

@@ -9,27 +9,31 @@ use crate::lang::spirv::{Part, Target};
 pub fn parts(source: &str, index: &Index, bodies: Vec<(Range<usize>, Part)>) -> Vec<Part> {
     let mut changing: Vec<_> =
         bodies.into_iter().map(|(span, part)| (whole_lines(source, span), part)).collect();
-    for (_, it) in index.statements.iter().enumerate().filter(|it| !index.is_in_function(it.0)) {
-        let mentions = match it.op.text {
-            "OpName" | "OpDecorate" | "OpDecorateId" | "OpDecorateString" => &it.operands[..1],
-            "OpGroupDecorate" => &it.operands[1..],
+    for (_, statement) in
+        index.statements.iter().enumerate().filter(|&(position, _)| !index.is_in_function(position))
+    {
+        let mentions = match statement.op.text {
+            "OpName" | "OpDecorate" | "OpDecorateId" | "OpDecorateString" => {
+                &statement.operands[..1]
+            }
+            "OpGroupDecorate" => &statement.operands[1..],
             _ => continue,
         };
         let target = |id: &Token| {
             let definition = index.definition(id.text).filter(|_| index.is_local(id.text));
             Target {
                 mention: id.span(),
-                source_offset: definition.map(|it| it.span().start as u32),
-                is_variable: definition.is_some_and(|it| it.op.text == "OpVariable"),
+                source_offset: definition.map(|statement| statement.span().start as u32),
+                is_variable: definition.is_some_and(|statement| statement.op.text == "OpVariable"),
             }
         };
         if mentions.iter().any(|id| index.is_local(id.text)) {
             let (line, targets) =
-                (whole_lines(source, it.span()), mentions.iter().map(target).collect());
-            let decorations = match it.op.text {
+                (whole_lines(source, statement.span()), mentions.iter().map(target).collect());
+            let decorations = match statement.op.text {
                 "OpName" => Vec::new(),
-                "OpGroupDecorate" => index.decorations(it.word(0)).map(Box::from).collect(),
-                _ => vec![it.word(1).into()],
+                "OpGroupDecorate" => index.decorations(statement.word(0)).map(Box::from).collect(),
+                _ => vec![statement.word(1).into()],
             };
             changing.push((line.clone(), Part::Annotation { line, targets, decorations }));
         }
@@ -37,7 +41,9 @@ pub fn parts(source: &str, index: &Index, bodies: Vec<(Range<usize>, Part)>) -> 
     if let Some(first) = index.functions.first() {
         // Debug lines just above a function belong to it.
         let above = index.statements[..first.start].iter().rev();
-        let lines = above.take_while(|it| matches!(it.op.text, "OpLine" | "OpNoLine")).count();
+        let lines = above
+            .take_while(|statement| matches!(statement.op.text, "OpLine" | "OpNoLine"))
+            .count();
         let start = whole_lines(source, index.statements[first.start - lines].span()).start;
         changing.push((start..start, Part::NewDeclarations));
     }

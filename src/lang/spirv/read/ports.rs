@@ -6,14 +6,18 @@ use crate::ir::{Name, Port, Set, Type, TypeKind};
 
 pub fn ports(index: &Index, declarations: &Declarations) -> Vec<Port> {
     let bodies = index.functions.iter().flat_map(|range| &index.statements[range.clone()]);
-    let used: Set<&str> = bodies.flat_map(|it| &it.operands).map(|it| it.text).collect();
+    let used: Set<&str> =
+        bodies.flat_map(|statement| &statement.operands).map(|token| token.text).collect();
     let (mut ports, mut taken) = (Vec::new(), Set::default());
-    for it in index.statements.iter().filter(|it| it.op.text == "OpVariable") {
-        let pointee = declarations.values.get(it.id()).and_then(|it| declarations.pointee(&it.ty));
-        let is_shared = !matches!(it.word(1), "Function" | "Private" | "UniformConstant");
-        let is_idle = !used.contains(it.id()) && it.word(1) == "Input";
+    for statement in index.statements.iter().filter(|statement| statement.op.text == "OpVariable") {
+        let pointee = declarations
+            .values
+            .get(statement.id())
+            .and_then(|typed| declarations.pointee(&typed.ty));
+        let is_shared = !matches!(statement.word(1), "Function" | "Private" | "UniformConstant");
+        let is_idle = !used.contains(statement.id()) && statement.word(1) == "Input";
         let Some(ty) = pointee.filter(|_| is_shared && !is_idle) else { continue };
-        let global = index.name_of(it.id());
+        let global = index.name_of(statement.id());
         let mut add = |wanted: String, member: Option<usize>, ty: &Type| {
             let mut name = wanted;
             while !taken.insert(name.clone()) {
@@ -21,17 +25,18 @@ pub fn ports(index: &Index, declarations: &Declarations) -> Vec<Port> {
             }
             let scalar = std::iter::successors(Some(ty), |ty| ty.member(0)).last().unwrap_or(ty);
             let is_declared = |ty: &Type, op, variant| {
-                index
-                    .definition(ty.spelling())
-                    .is_some_and(|it| it.op.text == op && it.word(1) == variant)
+                index.definition(ty.spelling()).is_some_and(|statement| {
+                    statement.op.text == op && statement.word(1) == variant
+                })
             };
             ports.push(Port {
                 name: Name::Text(name.into()),
                 global: global.clone(),
                 member: member.map(|member| member as u64),
                 ty: ty.clone(),
-                is_input: !matches!(it.word(1), "Output" | "Workgroup"),
-                is_output: it.word(1) != "Workgroup" && !declarations.is_read_only(index, it),
+                is_input: !matches!(statement.word(1), "Output" | "Workgroup"),
+                is_output: statement.word(1) != "Workgroup"
+                    && !declarations.is_read_only(index, statement),
                 is_unsigned: is_declared(scalar, "OpTypeInt", "0"),
                 is_unsized: member.is_some() && is_declared(ty, "OpTypeRuntimeArray", ""),
             });
@@ -40,7 +45,7 @@ pub fn ports(index: &Index, declarations: &Declarations) -> Vec<Port> {
             add(global.to_string(), None, ty);
             continue;
         };
-        let is_anonymous = index.given_name(it.id()).is_some_and(|name| name.is_empty());
+        let is_anonymous = index.given_name(statement.id()).is_some_and(|name| name.is_empty());
         for (member, field) in fields.iter().enumerate() {
             let own = index.member_name(ty.spelling(), member).filter(|name| !name.is_empty());
             let own =

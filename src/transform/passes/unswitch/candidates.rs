@@ -91,7 +91,7 @@ pub fn condition_of(function: &Function, inst: Inst) -> Option<Value> {
         Opcode::Call if data.flags.contains(Flags::GUARDS) => data.arguments().nth(1)?,
         _ => return None,
     };
-    let is_known = matches!(function.constant(condition), Some(it) if !it.is_unknown());
+    let is_known = matches!(function.constant(condition), Some(constant) if !constant.is_unknown());
     (function[condition].ty.int_bits().is_some_and(|bits| bits <= 128) && !is_known)
         .then_some(condition)
 }
@@ -108,7 +108,7 @@ pub fn conditions(editor: &Editor, id: Loop, includes_inner: bool) -> Vec<Value>
     let function = &*editor.function;
     function
         .insts_in(&searched(editor, id, includes_inner))
-        .filter_map(|it| condition_of(function, it))
+        .filter_map(|inst| condition_of(function, inst))
         .collect()
 }
 
@@ -118,11 +118,11 @@ pub fn find(editor: &Editor, id: Loop, is_named: bool) -> Vec<Candidate> {
     // A shader's back edge must stay where its continue construct ends.
     let is_latch = |inst: Inst| {
         editor.rules.is_structured()
-            && function[inst].edges.iter().any(|&it| function[it].to == header)
+            && function[inst].edges.iter().any(|&edge| function[edge].to == header)
     };
     let (blocks, mut found, mut variable) =
         (searched(editor, id, is_named), Vec::new(), Vec::new());
-    for inst in function.insts_in(&blocks).filter(|&it| !is_latch(it)) {
+    for inst in function.insts_in(&blocks).filter(|&inst| !is_latch(inst)) {
         let Some(condition) = condition_of(function, inst) else { continue };
         if !loops.defines(function, id, condition) {
             found.push(Candidate { inst, kind: Kind::Whole });
@@ -151,7 +151,7 @@ fn invariant_leaves(editor: &Editor, id: Loop, root: Value) -> Option<Kind> {
     while let Some(value) = pending.pop() {
         match connective(function, value) {
             _ if !seen.insert(value)
-                || function.constant(value).is_some_and(|it| !it.is_unknown()) => {}
+                || function.constant(value).is_some_and(|constant| !constant.is_unknown()) => {}
             _ if !loops.defines(function, id, value) => leaves.push(value),
             Some(inner) if inner.deciding == deciding => {
                 pending.extend(inner.operands.into_iter().rev())

@@ -50,7 +50,8 @@ pub fn costs(editor: &Editor, id: Loop, candidates: &[Candidate]) -> Vec<Cost> {
     let mut below: Map<Block, u64> = Map::default();
     for &block in blocks.iter().rev() {
         let own: u64 = function[block].insts.iter().map(|&inst| size_of(function, inst)).sum();
-        let size = own + dominators.children(block).filter_map(|it| below.get(&it)).sum::<u64>();
+        let size =
+            own + dominators.children(block).filter_map(|block| below.get(&block)).sum::<u64>();
         below.insert(block, size);
     }
     let spine: Set<Block> = editor.induction(id).spine(id).collect();

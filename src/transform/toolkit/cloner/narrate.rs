@@ -37,7 +37,7 @@ impl Cloner {
     pub(super) fn narrate_classes(&self, function: &Function) -> Caption {
         let arriving = self.blocks.iter().flat_map(|&block| &function[block].incoming).copied();
         let (internal, incoming): (Vec<Edge>, Vec<Edge>) =
-            arriving.partition(|&it| self.members.contains(&function[it].from));
+            arriving.partition(|&edge| self.members.contains(&function[edge].from));
         let back = listed(function, self.remapping.copy.iter().copied());
         let outgoing = self.leaving_edges(function);
         let plan = match self.pattern {
@@ -113,7 +113,7 @@ impl Cloner {
         let operands = || function.insts_in(&self.blocks).flat_map(|inst| &function[inst].operands);
         let is_named = |value: Value| function.defining_inst(value).is_some();
         let inside = |value: Value| is_named(value) && first.value(value) != value;
-        let mut text = match operands().find(|it| it.role == Role::Argument && inside(it.value)) {
+        let mut text = match operands().find(|operand| operand.role == Role::Argument && inside(operand.value)) {
             Some(example) => format!(
                 "A copy must compute with its own values. Each operand is looked up in the value map, so {} becomes {}.",
                 example.value.mention(function),
@@ -124,13 +124,17 @@ impl Cloner {
         let is_outer = |value: Value| {
             !inside(value) && (is_named(value) || function[value].def == crate::ir::Def::Param)
         };
-        if let Some(outer) = operands().find(|it| it.role == Role::Argument && is_outer(it.value)) {
+        if let Some(outer) =
+            operands().find(|operand| operand.role == Role::Argument && is_outer(operand.value))
+        {
             text += &format!(
                 " What is defined outside, like {}, is not in the map and stays.",
                 outer.value.mention(function)
             );
         }
-        if let Some(kept) = operands().find(|it| it.role == Role::Environment && inside(it.value)) {
+        if let Some(kept) =
+            operands().find(|operand| operand.role == Role::Environment && inside(operand.value))
+        {
             text += &format!(
                 " State kept for the runtime, like {} in its bundle, is a use like any other.",
                 kept.value.mention(function)

@@ -31,8 +31,11 @@ pub fn copy_into(function: &mut Function, declared: &[Scope], version: &mut Vers
     };
     let copies: Map<Scope, Scope> = declared.iter().map(copy).collect();
     for original in lists_with(function, declared) {
-        let scopes =
-            function.scopes_in(original).iter().map(|it| *copies.get(it).unwrap_or(it)).collect();
+        let scopes = function
+            .scopes_in(original)
+            .iter()
+            .map(|scope| *copies.get(scope).unwrap_or(scope))
+            .collect();
         version.values.insert(
             original,
             function.create_scope_list_copy(Origin { original, replica }, scopes),

@@ -91,7 +91,7 @@ impl Version {
         let copies: Vec<Inst> = function
             .insts_in(blocks)
             .map(|inst| self.inst(inst))
-            .filter(|&it| function[it].block.is_some())
+            .filter(|&inst| function[inst].block.is_some())
             .collect();
         for inst in copies {
             for slot in 0..function[inst].operands.len() {

@@ -79,7 +79,9 @@ pub fn forward(editor: &mut Editor, header: Block, mut edges: Vec<Edge>) -> Mend
         bound_for.iter().map(|&(_, target)| target).filter(|&target| seen.insert(target)).collect();
     let merge = function.insert_block_like(header, "exits", function.block_before(old_merge));
     function.retarget(claim, merge);
-    edges.iter().for_each(|&edge| function.retarget(edge, merge));
+    for &edge in edges.iter() {
+        function.retarget(edge, merge);
+    }
 
     let mut chooser = merge;
     for (index, &target) in targets.iter().enumerate() {

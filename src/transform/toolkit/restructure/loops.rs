@@ -17,7 +17,7 @@ pub fn plan_marking(editor: &Editor, structure: &Structure, header: Block) -> Me
     let exit = loops.headed_by(header).and_then(|id| {
         let blocks = [latch].into_iter().chain(loops.blocks(function, id));
         let mut exits = blocks.flat_map(|block| function.successors(block));
-        exits.find(|&it| !loops.contains(id, it) && !structure.dominates(it, header))
+        exits.find(|&block| !loops.contains(id, block) && !structure.dominates(block, header))
     });
     Mend::MarkLoop { header, latch, exit }
 }
@@ -37,9 +37,9 @@ pub fn plan_false_entries(editor: &Editor, structure: &Structure) -> Vec<Mend> {
     let (function, dominators) = (&*editor.function, &editor.analyses.dominators);
     let leads_on_from_nowhere =
         |merge| !dominators.is_reachable(merge) && !function.outgoing(merge).is_empty();
-    let constructs = structure.order.iter().filter_map(|&it| structure.construct(it));
-    let misleading = constructs.filter(|it| leads_on_from_nowhere(it.merge));
-    misleading.map(|it| Mend::DropMerge(it.header)).collect()
+    let constructs = structure.order.iter().filter_map(|&block| structure.construct(block));
+    let misleading = constructs.filter(|construct| leads_on_from_nowhere(construct.merge));
+    misleading.map(|construct| Mend::DropMerge(construct.header)).collect()
 }
 
 pub fn plan_continue(function: &Function, structure: &Structure, header: Block) -> Option<Mend> {

@@ -15,8 +15,8 @@ pub fn plan_joins(
     let mut joins: Map<Block, Vec<Block>> = Map::default();
     for join in flaws.iter().map(|flaw| flaw.block(function)) {
         if Some(join) == update.merge && structure.home(join).is_some() {
-            let is_outermost = |&it: &Block| structure.home(it).is_none();
-            let mut above = std::iter::successors(Some(join), |&it| Some(structure.idom(it)));
+            let is_outermost = |&block: &Block| structure.home(block).is_none();
+            let mut above = std::iter::successors(Some(join), |&block| Some(structure.idom(block)));
             let below = above.find(is_outermost).unwrap_or(update.area.entry());
             return vec![plan_wrapper(structure, below, join)];
         }
@@ -25,8 +25,9 @@ pub fn plan_joins(
     let mut mends = Vec::new();
     for &branch in &structure.order {
         let Some(joins) = joins.get(&branch) else { continue };
-        let takes_nearest =
-            structure.construct(branch).is_none_or(|it| should_end_at(structure, it, joins[0]));
+        let takes_nearest = structure
+            .construct(branch)
+            .is_none_or(|construct| should_end_at(structure, construct, joins[0]));
         mends.push(match joins[..] {
             [nearest, ..] if takes_nearest => Mend::MarkSelection(branch, Some(nearest)),
             _ => plan_wrapper(structure, branch, joins[0]),
@@ -84,8 +85,8 @@ pub fn wrap(
     {
         function.remove_inst(selection);
     }
-    let is_plain = |function: &Function, it| {
-        function.ends_in(it, Opcode::Jump) && function.merge_inst(it).is_none()
+    let is_plain = |function: &Function, block| {
+        function.ends_in(block, Opcode::Jump) && function.merge_inst(block).is_none()
     };
     // Starting as high as straight-line code allows puts a whole copy inside.
     let mut header = below;
