@@ -22,7 +22,7 @@ test("many elements share one engine, which loads when the first is in sight", a
 
   for (const index of [0, 4]) await new Embed(page, index).expectToPeel();
   expect(page.workers()).toHaveLength(1);
-  expect(requests.filter((it) => /core-.*wasm/.test(it))).toHaveLength(1);
+  expect(requests.filter((it) => it.endsWith(".wasm"))).toHaveLength(1);
 });
 
 test("it works under a sub-path, with the wrong media type for wasm", async ({ host }) => {

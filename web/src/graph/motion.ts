@@ -14,11 +14,11 @@ const EDGE_SAMPLES = 60;
 /** With more shapes on the move than this, nobody could follow them and frames would drop. */
 const MOST_MOTIONS = 300;
 
-const prefersStillness = matchMedia("(prefers-reduced-motion: reduce)");
+const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Starts the motions and any `others`, and returns a function that ends them at once. */
 export function move(motions: Motion[], others: () => Tween[]): () => void {
-  if (prefersStillness.matches || motions.length > MOST_MOTIONS) return () => {};
+  if (prefersStillness() || motions.length > MOST_MOTIONS) return () => {};
   const tweens = [...others(), ...motions.map(tween)];
   if (tweens.length === 0) return () => {};
   const start = performance.now();

@@ -70,6 +70,8 @@ export function trackInAddress(store: Store): void {
   store.onLeave = () => {
     write();
     history.pushState(history.state, "", location.href);
+    // The new entry gets its own address at once, or a quick Back would leave it a copy of the old one.
+    queueMicrotask(write);
   };
   addEventListener("beforeunload", () => {
     write();

@@ -73,7 +73,7 @@ fn refusal(function: &Function, found: &Conflicts, header: Block) -> Option<Refu
     match found.pairs.len() {
         0 if found.unbounded.is_empty() => Some(narrate::nothing_overlaps(header)),
         0 => Some(narrate::unknown_range(function, found)),
-        ..=MOST_CHECKS => None,
+        1..=MOST_CHECKS => None,
         pairs => Some(narrate::too_many_checks(pairs, header)),
     }
 }
