@@ -45,6 +45,7 @@ pub fn fuse(
         if index > 0
             && let &[_, continue_claim] = function.claims_of(part.blocks[0])
         {
+            // SPIR-V: an inner loop's back edge is now the last version's, and so is its continue target.
             function.retarget(continue_claim, last.block(function[continue_claim].to));
         }
         report.part(editor, |function| narrate::chained_part(function, versions, part));

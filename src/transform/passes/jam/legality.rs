@@ -49,7 +49,7 @@ pub fn control_refusal(
     let mut counts_to_a_constant = Set::default();
     for &inner in inner_loops {
         let test = induction.main_test(inner);
-        // A driver resets the device when a shader hangs.
+        // The GPU driver resets the device when a shader hangs.
         let must_end = editor.environment.is_shader || induction.must_end(inner);
         if !must_end && !test.as_ref().is_some_and(ExitTest::is_exact) {
             return Some(narrate::may_not_end(function, editor.header(inner)));

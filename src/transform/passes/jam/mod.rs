@@ -154,6 +154,7 @@ fn jam(editor: &mut Editor, report: &mut Report, id: Loop, plan: &Plan) -> PassR
 /// If the trip count is a multiple of the factor, no remainder loop is needed, and one version keeps
 /// the outer test. It must be one whose test comes first of all, or last.
 fn version_to_test(editor: &Editor, Plan { test, parts, factor, .. }: &Plan) -> Option<usize> {
+    // `passes` counts the tests that hold. At the bottom, one more iteration comes before the first test.
     let ExitCount::Exactly(passes) = test.comparison.exit_count()? else { return None };
     let (group, last_version) = (u128::from(*factor), *factor as usize - 1);
     if test.stay == partition::back_edge(parts) {

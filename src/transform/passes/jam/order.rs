@@ -36,6 +36,7 @@ impl JammedOrder {
     /// That the second is in a later outer iteration of the same group, and that the group is a whole
     /// one: the remainder is not jammed.
     fn are_in_one_group(&self, pair: &Pair) -> Formula {
+        // Group g holds the outer iterations from g × factor on. The solver is to find any such g.
         let groups_before = pair.unknown();
         let start = groups_before.times(&self.factor.into()).unwrap_or_default();
         let last = start.plus(&(self.factor - 1).into()).unwrap_or_default();
@@ -57,6 +58,7 @@ impl JammedOrder {
             let is_behind = Formula::less(&SECOND.counter(level), &FIRST.counter(level));
             ways.push(Formula::all([pair.agree_at(1..level), is_behind]));
         }
+        // In the same iteration of all the loops that they share, the earlier part goes first.
         let [first, second] = pair.places_in(depth - 1).map(|block| self.ranks[&block]);
         if second < first {
             ways.push(pair.agree_at(1..depth));

@@ -53,7 +53,8 @@ pub fn peel_last(editor: &mut Editor, report: &mut Report, id: Loop, count: u32)
         return unroll_fully(editor, report, id, &test);
     }
     check_hand_over(editor, report, id, &test.comparison)?;
-    // Otherwise one more copy makes the test that fails, or stays a loop in case the counter wraps.
+    // A loop that is tested at its top ends with a test that fails, and one more copy is to make that
+    // test. If the count is not exact, because the counter may wrap, that copy stays a loop.
     let ends_with_last_iteration = test.is_at_bottom && test.is_exact();
     let copies = if ends_with_last_iteration { count.into() } else { u64::from(count) + 1 };
     check_growth(editor, report, &editor.region(id), copies)?;
@@ -113,11 +114,14 @@ fn fold_tail_tests(
     test: &ExitTest,
 ) {
     let (last, earlier) = cloner.copies().split_last().expect("there is at least one copy");
+    // The loop now stops before its own test can fail.
     let mut decided = vec![test.stay];
     if test.is_exact() {
+        // The last copy makes the test that ends the loop.
         decided.push(last.edge(test.leave));
     }
     if test.trip_count().is_some() {
+        // Only a constant count tells that there are enough iterations for all the other copies.
         decided.extend(earlier.iter().map(|copy| copy.edge(test.stay)));
     }
     fold_branches(editor, report, update, &decided, narrate::tail_tests(test));

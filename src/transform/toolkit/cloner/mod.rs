@@ -1,7 +1,8 @@
 //! The superblock cloner: copies a set of blocks, and moves three sets of edges. It follows ART's
 //! SuperblockCloner.
 //!
-//! Which edges move is all that tells one transform from another. For a loop `H` that is entered from `P`:
+//! A *superblock* here is any set of blocks, most often a loop. Which edges move is all that tells one
+//! transform from another. For a loop `H` that is entered from `P`, with the copy `H'`:
 //!
 //! ```text
 //! before       P → H    H → H
@@ -88,8 +89,8 @@ impl Cloner {
         Self::new(blocks, pattern, pattern.remapping(entering, back))
     }
 
-    /// Makes the branches of `edges` jumps in the copy. The blocks are those of a loop of `size`
-    /// blocks that it can then reach.
+    /// For unswitching: in the copy, each of `edges` is always taken. The cloner was given only the blocks
+    /// that such a copy can reach, of a loop that has `size` in all.
     pub fn decide(&mut self, edges: Vec<Edge>, size: usize) {
         (self.decided, self.skipped_blocks) = (edges, size - self.blocks.len());
     }
@@ -143,6 +144,7 @@ impl Cloner {
         let function = &mut *editor.function;
         self.outgoing = self.leaving_edges(function);
         if self.pattern != Pattern::Peel {
+            // A `noalias` scope holds for one run of its declaration, and that is about to be copied.
             let kept =
                 if self.pattern.keeps_loops_whole() { &self.members } else { &Set::default() };
             scopes::forget_outside(function, &declared_scopes(function, &self.blocks), kept);
