@@ -23,8 +23,12 @@ export interface LiveStepper {
     readonly step: number;
     readonly stepCount: number;
     configure(settings: Settings): void;
-    /** Takes the `step` attribute. */
-    goTo(step: string | null): void;
+    /** `step` is as markup stores it. A script gives the `number` that is on show. */
+    goTo(place: {
+        step?: string;
+        number?: number;
+        part?: number;
+    }): void;
     next(): void;
     previous(): void;
     /** Draws into `holder` until the function that it returns is called. */

@@ -3,6 +3,8 @@ export declare const FLAG_ATTRIBUTES: readonly ["editable", "exercise"];
 export type Settings = Partial<Record<(typeof TEXT_ATTRIBUTES)[number], string>> & Record<(typeof FLAG_ATTRIBUTES)[number], boolean> & {
     /** The version of the markup. */
     v: string;
+    /** It is no property, since every element has a method of that name. */
+    before?: string;
     /** Missing if it is to be fetched from `src`. */
     source?: string;
 };

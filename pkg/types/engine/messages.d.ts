@@ -2,11 +2,13 @@ import type * as Api from "./protocol.js";
 /** The reply to each operation. */
 export interface Replies {
     passes: Api.PassesReply;
+    pipeline: Api.PipelineReply;
     functions: Api.FunctionsReply;
     loops: Api.LoopsReply;
     opt: Api.OptReply;
     run: Api.RunReply;
     check: Api.CheckReply;
+    follow: Api.Followed;
     trace: Api.TraceReply;
     step: Api.StepReply;
     questions: Api.QuestionsReply;

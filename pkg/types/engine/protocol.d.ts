@@ -1,3 +1,4 @@
+export type ArgumentValue = true | number | string | Array<string> | Array<[string, string]>;
 export type Arrow = {
     /**
      * Places in `cells`.
@@ -48,6 +49,7 @@ export type Cell = {
      */
     turn: number;
 };
+export type Chapter = "lower" | "prepare" | "clone" | "own";
 export type CheckInfo = {
     condition: string;
     holds: boolean;
@@ -75,6 +77,14 @@ export type CheckRequest = {
      * How many to try, per function.
      */
     inputs?: number;
+    /**
+     * How many instructions one run may execute.
+     */
+    steps?: number;
+    /**
+     * How many MiB it may use.
+     */
+    memory?: number;
 };
 export type Choice = {
     text: string;
@@ -120,7 +130,7 @@ export type CycleInfo = {
     blocks: Array<string>;
     entries: Array<string>;
 };
-export type Dependence = {
+export type DependenceRow = {
     /**
      * The access that comes first, and the one that comes second. Names stand between backticks.
      */
@@ -193,6 +203,10 @@ export type ExportReply = {
 export type ExportRequest = {
     format: Format;
     theme?: Theme;
+    /**
+     * For a `figure`: if the step has questions, show those and not their answers.
+     */
+    exercise?: boolean;
     trace: string;
     /**
      * Left out, the input is drawn.
@@ -213,6 +227,36 @@ export type ExportRequest = {
      */
     collapsed?: Array<string>;
 };
+/**
+ * What became of a function and of some of its names, when its source was edited.
+ */
+export type FollowRequest = {
+    before: string;
+    after: string;
+    /**
+     * Which dump to read, in a text that is a compiler's log and has that many.
+     */
+    dump?: number;
+    function?: string;
+    /**
+     * Of blocks and values, or of the copies that passes make of them.
+     */
+    names: Array<string>;
+};
+export type Followed = {
+    /**
+     * What the function is called now. Null if it is gone.
+     */
+    function: string | null;
+    /**
+     * The new text is another program altogether. Loops are then carried over to its first function with any.
+     */
+    isReplaced: boolean;
+    /**
+     * For each name that was asked about, what it is now, or null if that is gone.
+     */
+    names: Array<string | null>;
+};
 export type FormInfo = {
     /**
      * With capitals for what is to be filled in: `peel<count=N;last>`.
@@ -223,8 +267,9 @@ export type FormInfo = {
      * It must be told which blocks or which value.
      */
     needsNames: boolean;
+    parameters: Array<ParameterInfo>;
 };
-export type Format = "svg" | "dot";
+export type Format = "svg" | "dot" | "figure";
 export type FunctionCheck = {
     name: string;
     verdict: Verdict;
@@ -342,6 +387,14 @@ export type OptRequest = {
      */
     dump?: number;
 };
+export type ParameterInfo = {
+    key: string;
+    kind: "word" | "number" | "value" | "blocks" | "edges";
+    /**
+     * Of a number.
+     */
+    default: number | null;
+};
 export type PassInfo = {
     name: string;
     summary: string;
@@ -351,6 +404,26 @@ export type PassInfo = {
      */
     actsOnFunction: boolean;
     forms: Array<FormInfo>;
+};
+/**
+ * One pass of a pipeline. Its names have no `%` and no quotes.
+ */
+export type PassUse = {
+    /**
+     * All of its text, if it has a fault.
+     */
+    name: string;
+    /**
+     * In the order of its form, with defaults filled in.
+     */
+    parameters: {
+        [key in string]: ArgumentValue;
+    };
+    loop: string | null;
+    /**
+     * Why it is not understood.
+     */
+    fault: string | null;
 };
 export type PassesReply = {
     passes: Array<PassInfo>;
@@ -414,6 +487,9 @@ export type PictureRequest = {
      */
     collapsed?: Array<string>;
 };
+export type PipelineReply = {
+    passes: Array<PassUse>;
+};
 /**
  * A place in a picture.
  */
@@ -434,6 +510,7 @@ export type Preset = {
     original: Array<[string, string]>;
     copy: Array<[string, string]>;
 };
+export type Purpose = "works" | "opens" | "concludes" | "undoes";
 /**
  * It can be answered from the picture before the step. Names stand between backticks.
  */
@@ -486,6 +563,9 @@ export type RepairInfo = {
 };
 export type Request = {
     "op": "passes";
+} | {
+    "op": "pipeline";
+    pipeline: string;
 } | ({
     "op": "functions";
 } & JobRequest) | ({
@@ -497,6 +577,8 @@ export type Request = {
 } & RunRequest) | ({
     "op": "check";
 } & CheckRequest) | ({
+    "op": "follow";
+} & FollowRequest) | ({
     "op": "trace";
 } & JobRequest) | ({
     "op": "step";
@@ -569,6 +651,14 @@ export type RunRequest = {
      * Which dump of a compiler's log to read, counted from 1. By default the last.
      */
     dump?: number;
+    /**
+     * How many instructions one run may execute.
+     */
+    steps?: number;
+    /**
+     * How many MiB it may use.
+     */
+    memory?: number;
 };
 /**
  * What one pass did to one loop.
@@ -591,6 +681,10 @@ export type RunResult = {
      * The unsafe thing that the pass would do if it were given `force`.
      */
     ifForced: string | null;
+    /**
+     * It was forced to reverse a dependence that it had a witness for.
+     */
+    isKnownWrong: boolean;
 };
 export type RunStatus = "returned" | "stopped" | "undefined" | "unsupported" | "limit";
 export type Section = "edits" | "maps" | "invariants" | "diff" | "trees";
@@ -632,7 +726,7 @@ export type Space = {
      */
     cells: Array<Cell>;
     arrows: Array<Arrow>;
-    dependences: Array<Dependence>;
+    dependences: Array<DependenceRow>;
 };
 export type Span = {
     text: string;
@@ -649,6 +743,15 @@ export type Stage = "fore" | "sub" | "aft";
 export type Status = "applied" | "unchanged" | "refused";
 export type StepInfo = {
     phase: string;
+    /**
+     * The phase in words.
+     */
+    shortTitle: string;
+    purpose: Purpose;
+    /**
+     * What each of `parts` is about, such as `edge`.
+     */
+    partName: string;
     title: string;
     /**
      * Names stand between backticks.
@@ -667,6 +770,19 @@ export type StepInfo = {
      */
     parts: Array<string>;
     exhibit: Exhibit | null;
+    /**
+     * Such as `1:remap-edges`. It stays when later releases add steps.
+     */
+    name: string;
+    /**
+     * The number by which a stored link or embed names it, if one can.
+     */
+    storedNumber: number | null;
+    chapter: Chapter;
+    /**
+     * The pass is refused in this step.
+     */
+    isRefusal: boolean;
 };
 /**
  * A section that was not asked for is null.
@@ -709,6 +825,10 @@ export type TraceReply = {
     trace: string;
     steps: Array<StepInfo>;
     results: Array<TracedRun>;
+    /**
+     * For each pass, the step at which a reader begins: its refusal, or else its own work.
+     */
+    openings: Array<number | null>;
     output: string;
 };
 export type TracedRun = {
@@ -717,6 +837,10 @@ export type TracedRun = {
      */
     pass: number;
     checklist: Array<CheckInfo>;
+    /**
+     * Its first step that is neither lowering nor preparation.
+     */
+    firstOwnStep: number | null;
     function: string;
     /**
      * Null for a pass that acts on the whole function.
@@ -734,6 +858,10 @@ export type TracedRun = {
      * The unsafe thing that the pass would do if it were given `force`.
      */
     ifForced: string | null;
+    /**
+     * It was forced to reverse a dependence that it had a witness for.
+     */
+    isKnownWrong: boolean;
 };
 /**
  * A node of a tree that is listed in preorder.

@@ -1,1 +1,0 @@
-var d=new Map;function n(t,S){let e=d.get(S);e||(e=new CSSStyleSheet,e.replaceSync(S),d.set(S,e)),t instanceof ShadowRoot&&!t.adoptedStyleSheets.includes(e)&&(t.adoptedStyleSheets=[...t.adoptedStyleSheets,e])}export{n as a};
