@@ -65,6 +65,7 @@ mod interp;
 mod ir;
 mod job;
 mod lang;
+mod notation;
 mod prose;
 mod quiz;
 mod trace;

@@ -133,7 +133,7 @@ impl Engine {
                     true,
                     OptReply {
                         results: results::results(&finished),
-                        output: finished.output(),
+                        output: finished.emit(asked.emit)?,
                         repairs: repairs(&finished.program, &asked.job.source),
                     },
                 )

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recording::Moment;
 use crate::error::Side;
-use crate::job::Job;
+use crate::job::{Emit, Job};
 use crate::view::{Detail, Style, Theme};
 
 #[derive(Deserialize)]
@@ -76,6 +76,7 @@ pub struct OptRequest {
     /// After each loop, verify the whole function and audit the cached analyses.
     #[serde(rename = "verifyEach")]
     pub verify_each: Option<bool>,
+    pub emit: Option<Emit>,
 }
 
 #[derive(Deserialize)]

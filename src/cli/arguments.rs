@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::api::request::LimitsRequest;
 use crate::interp::Limits;
-use crate::job::Job;
+use crate::job::{Emit, Job};
 use crate::transform::PASSES;
 use crate::view::{Detail, Theme};
 
@@ -109,6 +109,9 @@ pub struct Opt {
     /// Write here, and not to standard output
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
+    /// The language to write. By default that of the input, with LLVM IR for C, or C for -o OUT.c
+    #[arg(long, value_name = "LANGUAGE")]
+    pub emit: Option<Emit>,
     /// Write what each pass did to each loop, as JSON
     #[arg(long, value_name = "FILE.json")]
     pub report: Option<PathBuf>,

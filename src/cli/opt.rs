@@ -12,7 +12,7 @@ use super::progress::watch;
 use crate::api::reading::repairs;
 use crate::api::results::RunResult;
 use crate::ir::{Function, Set};
-use crate::job::Finished;
+use crate::job::{Emit, Finished};
 use crate::lang::{Dialect, Encoding, Program, assemble};
 use crate::trace::Run;
 use crate::transform::Options;
@@ -74,7 +74,12 @@ fn transform(
         let wanted = runs.iter().filter(|_| arguments.report.is_some());
         Vec::from_iter(wanted.map(|run| RunResult::new(function, run)))
     };
-    if let Some((text, results)) = watch(DOING, |progress| job.stream(options, results, progress)) {
+    let is_c_file = path.extension().is_some_and(|extension| extension == "c");
+    let emit = arguments.emit.or(is_c_file.then_some(Emit::C));
+    if emit != Some(Emit::C)
+        && let Some((text, results)) =
+            watch(DOING, |progress| job.stream(options, results, progress))
+    {
         return Ok((
             Ok(text.into_iter().map(Vec::from).collect()),
             results.into_iter().flatten().collect(),
@@ -82,12 +87,12 @@ fn transform(
     }
     let finished = watch(DOING, |progress| job.run(options, progress))
         .map_err(|error| describe_in_job(&error, input, job.pipeline))?;
-    if is_in_place && !can_stand_for_its_source(&finished.program) {
+    if is_in_place && (emit == Some(Emit::C) || !can_stand_for_its_source(&finished.program)) {
         return Err(would_replace_input("-o", &input.name));
     }
     list_repairs(&repairs(&finished.program, &input.text), input);
     let output = match verdict(&finished) {
-        Ok(()) => Ok(vec![encoded(&finished, input, path)?]),
+        Ok(()) => Ok(vec![encoded(&finished, emit, input, path)?]),
         Err(refusal) => Err(refusal),
     };
     Ok((
@@ -97,14 +102,19 @@ fn transform(
 }
 
 /// SPIR-V leaves in the form that it came in, unless the file's name, or a terminal, asks for the other.
-fn encoded(finished: &Finished, input: &Input, path: &Path) -> Result<Vec<u8>, Failure> {
+fn encoded(
+    finished: &Finished,
+    emit: Option<Emit>,
+    input: &Input,
+    path: &Path,
+) -> Result<Vec<u8>, Failure> {
     let is_binary = match path.extension().and_then(|extension| extension.to_str()) {
         _ if finished.program.reading.language != Dialect::Spirv => false,
         Some("spv") => true,
         Some("spvasm") => false,
         _ => input.encoding.is_some() && !(path == "-" && std::io::stdout().is_terminal()),
     };
-    let text = finished.output();
+    let text = finished.emit(emit).map_err(|error| describe(&error, input))?;
     if !is_binary {
         return Ok(text.into());
     }

@@ -31,14 +31,21 @@ impl Contents {
         let mut inference = Inference {
             module,
             shapes: Shapes::new(&module.layout),
-            structs: module.source_types.structs.clone(),
+            structs: module
+                .source_types
+                .structs
+                .iter()
+                .map(|record| record.fields.clone())
+                .collect(),
             translated: Map::default(),
         };
         let declared = module.source_types.parameters.get(&function.name);
         let mut arguments = Vec::new();
         for (index, param) in function.params.iter().enumerate() {
             let target = match declared.map(|types| &types[index].kind) {
-                Some(SourceKind::Pointer(target)) if !matches!(target.kind, SourceKind::Other) => {
+                Some(SourceKind::Pointer(target))
+                    if !matches!(target.kind, SourceKind::Other | SourceKind::Function(_)) =>
+                {
                     SourceType::clone(target)
                 }
                 _ => inference.target(function, param.value, MOST_STARS),
@@ -117,7 +124,7 @@ pub fn scalar_type(leaf: Leaf) -> SourceType {
         Leaf::Single | Leaf::Double => SourceKind::Float { bits: leaf.bits() },
         Leaf::Pointer(_) => SourceKind::Pointer(SourceType::OTHER.into()),
     };
-    SourceType { kind, size: Some(leaf.bytes().next_power_of_two() as u64) }
+    SourceType::new(kind, Some(leaf.bytes().next_power_of_two() as u64))
 }
 
 fn instructions(function: &Function) -> impl Iterator<Item = Inst> {
@@ -207,7 +214,7 @@ impl<'m> Inference<'m> {
             }
             _ => self.shapes.leaf(ty).map_or(SourceKind::Other, |leaf| scalar_type(leaf).kind),
         };
-        let translated = SourceType { kind, size: Some(shape.size) };
+        let translated = SourceType::new(kind, Some(shape.size));
         self.translated.entry(ty.identity()).or_insert(translated).clone()
     }
 

@@ -125,10 +125,12 @@ impl Function {
         copy
     }
 
-    /// A value of `model`'s type, named `model.suffix`.
+    /// A value of `model`'s type and variable, named `model.suffix`.
     pub fn create_value_like(&mut self, model: Value, suffix: &str) -> Value {
         let (name, ty) = (self[model].name.clone(), self[model].ty.clone());
-        self.create_value_after(&name, suffix, ty)
+        let value = self.create_value_after(&name, suffix, ty);
+        self.share_variable(value, model);
+        value
     }
 
     /// A value named `stem.suffix`, or `suffix` alone if there is no stem.

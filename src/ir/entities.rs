@@ -79,7 +79,7 @@ pub struct InstData {
     pub opcode: Opcode,
     pub flags: Flags,
     pub effects: Effects,
-    /// Of a load or a variable, as a power of two, if the source states it.
+    /// Of an access or a variable, as a power of two, if the source states it.
     pub alignment: Option<u8>,
     pub operands: SmallVec<[Operand; 2]>,
     pub edges: SmallVec<[Edge; 2]>,

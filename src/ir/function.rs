@@ -34,6 +34,8 @@ pub struct Function {
     pub progress_hints: Vec<Value>,
     /// A value for each global that the function names, if only within a constant expression.
     pub globals: Map<Name, Value>,
+    /// None unless it was written in C.
+    pub variables: Option<Box<Variables>>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) insts: PrimaryMap<Inst, InstData>,
     pub(super) values: PrimaryMap<Value, ValueData>,
@@ -62,6 +64,8 @@ pub struct ParamAttributes {
     pub is_unaliased: bool,
     pub is_never_poison: bool,
     pub is_never_null: bool,
+    /// It is a small integer that fills its register with zeros.
+    pub is_zero_extended: bool,
     /// The function keeps no copy of it.
     pub is_never_captured: bool,
     pub alignment: u64,
@@ -124,6 +128,7 @@ impl Function {
             must_progress: false,
             progress_hints: Vec::new(),
             globals: Map::default(),
+            variables: None,
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             values: PrimaryMap::new(),

@@ -37,6 +37,7 @@ mod source_types;
 #[cfg(test)]
 mod tests;
 mod types;
+mod variables;
 mod verify;
 
 pub use constant::{Constant, Expression, Typed};
@@ -46,14 +47,15 @@ pub use entities::*;
 pub use function::{Function, Param, ParamAttributes, ValueRange};
 pub use language::{Language, Obstacle, Piece, Printer, Rules};
 pub use lines::Lines;
-pub use module::{Environment, Global, Module, Port};
+pub use module::{Environment, Global, Module, Port, Prototype};
 pub use name::Name;
 pub use opcode::*;
 pub use pool::Plain;
 pub use promise::{Change, Fate, PromiseTable, Rule};
 pub use shapes::{DEEPEST_TYPE, Shape, Shapes};
-pub use source_types::{Extent, Field, SourceKind, SourceType, SourceTypes};
+pub use source_types::*;
 pub use types::{FloatKind, Type, TypeKind};
+pub use variables::{SourceVariable, Variables};
 pub use verify::{Dominance, Invariant, Violation, verify_blocks, verify_ssa};
 
 pub type Map<K, V> = rustc_hash::FxHashMap<K, V>;

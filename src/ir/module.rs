@@ -1,5 +1,7 @@
 //! The functions of a program, and the data that they share.
 
+use std::sync::Arc;
+
 use super::{Constant, DataLayout, Function, Map, Name, ParamAttributes, SourceTypes, Type};
 
 #[derive(Clone, Debug, Default)]
@@ -16,8 +18,20 @@ pub struct Module {
     pub entry: Option<Name>,
     /// What a shader shares with the world outside. Empty for other programs.
     pub ports: Vec<Port>,
-    pub source_types: SourceTypes,
+    pub source_types: Arc<SourceTypes>,
+    /// LLVM IR's variables and functions, in source order.
+    pub symbols: Vec<Name>,
+    /// The types of LLVM IR's functions.
+    pub signatures: Map<Name, Prototype>,
     places: Map<Name, usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Prototype {
+    pub result: Type,
+    pub is_result_zero_extended: bool,
+    pub params: Vec<Type>,
+    pub is_variadic: bool,
 }
 
 #[derive(Clone, Debug)]

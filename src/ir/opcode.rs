@@ -227,6 +227,11 @@ bitflags! {
         const VOLATILE = 1 << 26;
         /// A call that reads nothing that the program can see, other than through its arguments.
         const READS_ONLY_ARGUMENTS = 1 << 27;
+        /// C wrote it in a way that the opcode does not tell: a shift of a signed number, a difference of
+        /// pointers, an unsigned index, a test for zero with no operator, or the condition of a loop.
+        const AS_WRITTEN = 1 << 28;
+        /// It is part of a C subscript, and so stays within its row.
+        const IN_ROW = 1 << 29;
     }
 
     /// What an instruction may do besides computing its result.

@@ -28,6 +28,18 @@ pub struct Job<'a> {
     pub dump: Option<usize>,
 }
 
+/// A language to write the result in.
+#[derive(Clone, Copy, PartialEq, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Emit {
+    /// C, from C or from LLVM IR
+    C,
+    /// LLVM IR
+    Llvm,
+}
+
 pub struct Finished {
     pub program: Program,
     /// The functions that the job was about, in source order.

@@ -9,6 +9,7 @@ mod spirv;
 #[cfg(test)]
 mod tests;
 
+pub use c::write::{Line as CLine, text_of};
 #[cfg(feature = "cli")]
 pub use llvm::{Body, Outline};
 #[cfg(feature = "cli")]
@@ -41,7 +42,7 @@ pub trait Syntax: Language {
 pub enum Dialect {
     Llvm,
     Spirv,
-    /// It is written back as LLVM IR.
+    /// It is written back as LLVM IR, unless C is asked for.
     C,
 }
 
@@ -90,6 +91,11 @@ impl Program {
 
     pub fn write(&self) -> String {
         self.syntax.write(&self.module)
+    }
+
+    /// The module as C. It fails for a shader, and for an instruction that C cannot say.
+    pub fn write_c(&self) -> Result<Vec<CLine>> {
+        c::write::write(&self.module, &*self.syntax)
     }
 
     /// It was read from `text`. From now on its places are those in what that was made from.

@@ -10,27 +10,44 @@ mod nesting;
 mod parse;
 mod preprocess;
 mod types;
+mod variables;
+pub mod write;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Dialect, Program, llvm};
 use crate::error::{Error, Result};
 use lower::Lowered;
+use preprocess::Preprocessed;
 
 pub const CLANG: &str = "clang -S -emit-llvm -fno-discard-value-names";
 
 pub fn read(source: &str) -> Result<Program> {
-    let tokens = preprocess::preprocess(source)?;
+    let Preprocessed { tokens, includes } = preprocess::preprocess(source)?;
     let (unit, parsed) = parse::parse(&tokens)?;
-    let Lowered { ir, types, must_progress } =
-        lower::lower(&unit).map_err(|error| parsed.locate(error))?;
+    let is_in_header = |offset| {
+        let offset = parsed.offset_in_source(offset);
+        includes.iter().any(|(_, span)| span.contains(&offset))
+    };
+    let Lowered { ir, mut types, mut locals, must_progress } =
+        lower::lower(&unit, &is_in_header).map_err(|error| parsed.locate(error))?;
     // C has a few rules that only LLVM's verifier enforces here, such as on jumps past an array.
     let mut program = llvm::read_lowered_c(&ir.text).map_err(|error| {
         let fault = outside(&format!("code that lowers to invalid IR ({})", error.message), 0..0);
         parsed.locate(ir.locate(Error { span: error.span, ..fault }))
     })?;
-    program.module.source_types = types;
+    types.headers = includes.iter().map(|&(header, _)| header).collect();
+    types.has_long_long = tokens.windows(2).any(|pair| {
+        pair[0].text == "long"
+            && pair[1].text == "long"
+            && !includes.iter().any(|(_, span)| *span == pair[0].span)
+    });
+    let types = Arc::new(types);
+    program.module.source_types = types.clone();
     for function in &mut program.module.functions {
+        let locals = locals.remove(&function.name).unwrap_or_default();
+        variables::attach(function, &types, locals);
         function.must_progress = must_progress.contains(&function.name);
     }
     program.relocate(&ir);

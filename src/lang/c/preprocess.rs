@@ -32,10 +32,17 @@ struct Preprocessor<'s> {
     included: Set<&'static str>,
     /// The names that are known to be no macro, though the compiler or a header could own them.
     absent: Set<&'s str>,
-    output: Vec<Token<'s>>,
+    output: Preprocessed<'s>,
 }
 
-pub fn preprocess(source: &str) -> Result<Vec<Token<'_>>> {
+#[derive(Default)]
+pub struct Preprocessed<'s> {
+    pub tokens: Vec<Token<'s>>,
+    /// Each standard header that the source itself includes, with the place where it does.
+    pub includes: Vec<(&'static str, Range<usize>)>,
+}
+
+pub fn preprocess(source: &str) -> Result<Preprocessed<'_>> {
     let mut preprocessor = Preprocessor::default();
     preprocessor.process(&tokens(headers::PREDEFINED)?)?;
     let source = tokens(source)?;
@@ -71,13 +78,13 @@ impl<'s> Preprocessor<'s> {
         let mut text = Vec::new();
         for line in tokens.chunk_by(|_, next| !next.starts_line) {
             if line[0].text == "#" {
-                self.output.extend(self.macros.expand(std::mem::take(&mut text))?);
+                self.output.tokens.extend(self.macros.expand(std::mem::take(&mut text))?);
                 line.get(1).map_or(Ok(()), |name| self.directive(name, &line[2..]))?;
             } else if self.is_active() {
                 text.extend_from_slice(line);
             }
         }
-        self.output.extend(self.macros.expand(text)?);
+        self.output.tokens.extend(self.macros.expand(text)?);
         Ok(())
     }
 
@@ -133,13 +140,19 @@ impl<'s> Preprocessor<'s> {
         let unknown = || outside(&format!("the header `{spelled}`"), span.clone());
         let (name, text) =
             headers::find(spelled.trim_matches(['<', '>', '"'])).ok_or_else(unknown)?;
+        let earlier = self.output.includes.len();
         // `assert` is defined anew each time, by what `NDEBUG` is then.
         if self.included.insert(name) || name == "assert.h" {
-            let start = self.output.len();
+            let start = self.output.tokens.len();
             self.process(&tokens(text)?).map_err(|error| error.at(span.clone()))?;
-            for token in self.output[start..].iter_mut() {
+            for token in self.output.tokens[start..].iter_mut() {
                 token.span = span.clone();
             }
+        }
+        // Those that the header included in its turn do not count. The real `assert.h` has no `abort`.
+        self.output.includes.truncate(earlier);
+        if name != "assert.h" {
+            self.output.includes.push((name, span));
         }
         Ok(())
     }

@@ -10,6 +10,10 @@ pub struct Type {
     pub is_const: bool,
     pub is_volatile: bool,
     pub is_restrict: bool,
+    /// The file's `typedef` name by which it was written.
+    pub alias: Option<Rc<str>>,
+    /// `long long` or `signed char`.
+    pub is_twin: bool,
 }
 
 #[derive(Clone)]
@@ -41,13 +45,15 @@ pub enum Length {
 pub struct Record {
     /// Unique in the module.
     pub name: String,
+    pub has_tag: bool,
+    pub is_from_header: bool,
     /// Empty until its closing brace.
     pub layout: OnceCell<Layout>,
 }
 
 pub struct Layout {
     pub fields: Vec<Field>,
-    size: u64,
+    pub size: u64,
     align: u64,
     depth: usize,
 }
@@ -106,7 +112,14 @@ impl Type {
     pub const DOUBLE: Self = Self::plain(Kind::Float { bits: 64 });
 
     const fn plain(kind: Kind) -> Self {
-        Self { kind, is_const: false, is_volatile: false, is_restrict: false }
+        Self {
+            kind,
+            is_const: false,
+            is_volatile: false,
+            is_restrict: false,
+            alias: None,
+            is_twin: false,
+        }
     }
 
     pub const fn int(bits: u32, is_signed: bool) -> Self {
@@ -124,14 +137,19 @@ impl Type {
     /// With the qualifiers of `other` too. Those of an array belong to its elements.
     pub fn qualified_like(&self, other: &Self) -> Self {
         match &self.kind {
+            _ if !other.is_qualified() => self.clone(),
             Kind::Array(element, length) => element.qualified_like(other).array(length.clone()),
-            kind => Self {
-                kind: kind.clone(),
+            _ => Self {
                 is_const: self.is_const || other.is_const,
                 is_volatile: self.is_volatile || other.is_volatile,
                 is_restrict: self.is_restrict || other.is_restrict,
+                ..self.clone()
             },
         }
+    }
+
+    pub fn is_qualified(&self) -> bool {
+        self.is_const || self.is_volatile || self.is_restrict
     }
 
     pub fn is_void(&self) -> bool {

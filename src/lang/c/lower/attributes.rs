@@ -15,8 +15,23 @@ const KEPT: [(&str, &str); 5] = [
     ("convergent", "convergent"),
     ("noduplicate", "noduplicate"),
 ];
-const HARMLESS: [&str; 9] =
-    ["noinline", "always_inline", "optnone", "unused", "used", "hot", "cold", "nonnull", "format"];
+const HARMLESS: [&str; 10] = [
+    "noinline",
+    "always_inline",
+    "optnone",
+    "unused",
+    "used",
+    "hot",
+    "cold",
+    "nonnull",
+    "format",
+    "may_alias",
+];
+
+/// What GNU C calls one of LLVM's attributes.
+pub fn gnu_name(attribute: &str) -> Option<&'static str> {
+    KEPT.iter().find(|&&(_, lowered)| lowered == attribute).map(|&(name, _)| name)
+}
 
 impl Lowering {
     /// LLVM's attributes for a function that has these.

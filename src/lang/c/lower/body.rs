@@ -163,6 +163,30 @@ impl Body {
         }
     }
 
+    /// Sets one of the flags that only C has, on the latest instruction, if that made `register`.
+    pub fn flag(&mut self, register: &str, flag: &str) {
+        let last = self.blocks[self.current.0].lines.last_mut();
+        if let Some(line) = last.filter(|line| line.result.as_deref() == Some(register)) {
+            line.text += &format!(", !{flag}");
+        }
+    }
+
+    /// Flags the branches that lead to `end` as the condition of a loop.
+    pub fn flag_loop_test(&mut self, first: BlockId, made_before: usize, end: BlockId) {
+        for block in std::iter::once(first.0).chain(made_before..self.blocks.len()) {
+            let Block { lines, successors, .. } = &mut self.blocks[block];
+            if let (Some(branch), [_, _]) = (lines.last_mut(), &successors[..])
+                && successors.contains(&end)
+            {
+                branch.text += ", !written";
+            }
+        }
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
     pub fn terminate(&mut self, text: String, successors: Vec<BlockId>) {
         self.perform(text);
         self.blocks[self.current.0].successors = successors;

@@ -145,6 +145,7 @@ impl Lowering {
                 let (start, label, zero) =
                     (self.body.size, value.label.clone(), Value::zero(value.ty.clone()));
                 let mut test = self.compare(Operator::NotEqual, value, zero)?;
+                self.flag(&test, "written");
                 if let Some(label) = label {
                     self.name_after(&mut test, start, |names| {
                         names.unique(&format!("{label}.set"))

@@ -3,7 +3,8 @@
 use lang_c::ast::*;
 use lang_c::span::Node;
 
-use super::globals::{Definition, Symbol};
+use super::functions::Local;
+use super::globals::{Defined, Definition, Symbol};
 use super::specifiers::Specified;
 use super::value::{Operand, Place, Value};
 use super::{Binding, Lowering};
@@ -31,7 +32,7 @@ impl Lowering {
                     Err(this
                         .invalid(format!("`{name}` is no variable, so it cannot be given a value")))
                 }
-                Some(Typedef) => this.bind(name, Binding::Typedef(ty)),
+                Some(Typedef) => this.typedef(name, ty),
                 Some(Static) if is_local && !is_function => {
                     let wanted = format!("{}.{name}", this.frame.name);
                     let symbol = this
@@ -55,6 +56,18 @@ impl Lowering {
             })?;
         }
         Ok(())
+    }
+
+    /// A type keeps the name only if that means the same wherever the type may be written again.
+    fn typedef(&mut self, name: &str, mut ty: Type) -> Result<()> {
+        let is_new = !self.scope().names.contains_key(name);
+        if self.scopes.len() == 1 && !ty.element().is_qualified() && !ty.has_variable_size() {
+            if is_new && !self.globals.is_in_header {
+                self.globals.defined.push(Defined::Typedef(name.into(), ty.clone()));
+            }
+            ty.alias = Some(name.into());
+        }
+        self.bind(name, Binding::Typedef(ty))
     }
 
     pub(super) fn static_assertion(&mut self, assertion: &Node<StaticAssert>) -> Result<()> {
@@ -126,7 +139,15 @@ impl Lowering {
         let address = Operand::Register(format!("%{slot}"));
         let place = Place { is_private, ..Place::new(ty, address, Some(label)) };
         self.bind(name, Binding::Local(place.clone()))?;
+        self.note_local(name, &place);
         Ok(place)
+    }
+
+    fn note_local(&mut self, name: &str, place: &Place) {
+        if !self.body.is_scratch {
+            let local = Local { name: name.into(), place: place.clone(), written_length: None };
+            self.frame.locals.insert(place.pointer(), local);
+        }
     }
 
     pub(super) fn make_room(&mut self, place: &Place) -> Result<()> {
@@ -138,8 +159,9 @@ impl Lowering {
 
     /// An object without a name in the source.
     pub(super) fn temporary(&mut self, label: &str, ty: Type) -> Result<Place> {
-        let label = self.body.names.unique(label);
-        let place = Place::new(ty, Operand::Register(format!("%{label}")), Some(label));
+        let unique = self.body.names.unique(label);
+        let place = Place::new(ty, Operand::Register(format!("%{unique}")), Some(unique));
+        self.note_local(label, &place);
         self.make_room(&place).map(|()| place)
     }
 
@@ -171,6 +193,7 @@ impl Lowering {
                 let contents = self.contents(&place.ty, initializer)?;
                 let place = Place { ty: contents.ty.clone(), ..place };
                 self.scope().names.insert(name.into(), Binding::Local(place.clone()));
+                self.note_local(name, &place);
                 self.make_room(&place)?;
                 self.fill(&place, contents)
             }
@@ -195,7 +218,9 @@ impl Lowering {
         let count = self.spell(&count);
         let text = format!("alloca {}, i64 {count}, align {}", unit.stored(), ty.variable_align());
         let address = Operand::Register(self.body.compute(name, text));
-        self.bind(name, Binding::Local(Place::new(ty, address, Some(name.into()))))
+        let place = Place::new(ty, address, Some(name.into()));
+        self.note_local(name, &place);
+        self.bind(name, Binding::Local(place))
     }
 }
 

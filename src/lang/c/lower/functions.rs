@@ -8,7 +8,7 @@ use super::declarators::{derivations, name_in};
 use super::globals::Definition;
 use super::statements::{Switch, Target};
 use super::usage::Usage;
-use super::value::{Operand, Value};
+use super::value::{Operand, Place, Value};
 use super::{Lowering, range};
 use crate::error::{Error, Result, suggestion};
 use crate::ir::Map;
@@ -32,6 +32,15 @@ pub struct Frame {
     pub parameters: Vec<(String, Type)>,
     /// The variable that each register with an array's length was read from.
     pub lengths: Map<String, String>,
+    /// By the register that holds the address of each.
+    pub locals: Map<String, Local>,
+}
+
+pub struct Local {
+    pub name: String,
+    pub place: Place,
+    /// It is a parameter that was written as an array, with this between its first brackets.
+    pub written_length: Option<String>,
 }
 
 impl Lowering {
@@ -100,6 +109,9 @@ impl Lowering {
         self.at(name.span, |this| {
             let place = this.declare_local(&name.node.name, ty.clone())?;
             this.make_room(&place)?;
+            if let Some(local) = this.frame.locals.get_mut(&place.pointer()) {
+                local.written_length = written_length(parameter);
+            }
             let label = place.label.clone().unwrap_or_default();
             if ty.is_struct() {
                 let register = format!("%{}", this.body.names.unique(&format!("{label}.value")));
@@ -135,4 +147,21 @@ impl Lowering {
         Err(Error::new("invalid-c", format!("this function has no label `{name}`{hint}"))
             .at(target.span.clone()))
     }
+}
+
+/// The name or the number in the first brackets of an array parameter. Empty if it is anything else.
+fn written_length(parameter: &Node<ParameterDeclaration>) -> Option<String> {
+    let outermost = derivations(parameter.node.declarator.as_ref()).pop()?;
+    let DerivedDeclarator::Array(array) = &outermost.node else { return None };
+    let ArraySize::VariableExpression(size) = &array.node.size else { return Some(String::new()) };
+    Some(match &size.node {
+        Expression::Identifier(name) => name.node.name.clone(),
+        Expression::Constant(constant) => match &constant.node {
+            Constant::Integer(Integer { base: IntegerBase::Decimal, number, .. }) => {
+                number.to_string()
+            }
+            _ => String::new(),
+        },
+        _ => String::new(),
+    })
 }

@@ -32,7 +32,14 @@ pub struct Symbol {
     pub attributes: Vec<&'static str>,
     pub definition: Definition,
     pub span: Range<usize>,
+    pub is_from_header: bool,
     is_used: bool,
+}
+
+/// A type that the file itself defines.
+pub enum Defined {
+    Struct(Type),
+    Typedef(String, Type),
 }
 
 #[derive(Default)]
@@ -40,6 +47,9 @@ pub struct Globals {
     pub symbols: Vec<Symbol>,
     places: Map<String, usize>,
     pub records: Vec<Rc<Record>>,
+    pub defined: Vec<Defined>,
+    /// What is being declared stands in a standard header.
+    pub is_in_header: bool,
     /// For what has no name of its own in the module.
     names: Names,
     strings: Map<Vec<u8>, String>,
@@ -47,8 +57,13 @@ pub struct Globals {
 }
 
 impl Globals {
-    pub fn new_struct(&mut self, tag: &str) -> Type {
-        let record = Rc::new(Record { name: self.names.unique(tag), layout: OnceCell::new() });
+    pub fn new_struct(&mut self, tag: Option<&str>) -> Type {
+        let record = Rc::new(Record {
+            name: self.names.unique(tag.unwrap_or("anon")),
+            has_tag: tag.is_some(),
+            is_from_header: self.is_in_header,
+            layout: OnceCell::new(),
+        });
         let ty = Kind::Struct(Rc::downgrade(&record)).into();
         self.records.push(record);
         ty
@@ -66,9 +81,11 @@ impl Globals {
                 attributes: Vec::new(),
                 definition,
                 span,
+                is_from_header: false,
                 is_used: false,
             });
         }
+        self.symbols[index].is_from_header |= self.is_in_header;
         &mut self.symbols[index]
     }
 

@@ -35,6 +35,7 @@ use crate::lang::rewritten::Rewritten;
 use body::Body;
 use functions::Frame;
 use globals::Globals;
+pub use source_types::Locals;
 use value::Place;
 
 /// What a name stands for.
@@ -67,23 +68,27 @@ struct Lowering {
 pub struct Lowered {
     pub ir: Rewritten,
     pub types: SourceTypes,
+    pub locals: Locals,
     /// The functions whose loops must all end (C17 6.8.5).
     pub must_progress: Set<Name>,
 }
 
-pub fn lower(unit: &TranslationUnit) -> Result<Lowered> {
-    let Lowering { globals, finished, .. } = Lowering::of(unit)?;
+/// `is_in_header` is asked about the offset of each declaration.
+pub fn lower(unit: &TranslationUnit, is_in_header: &dyn Fn(usize) -> bool) -> Result<Lowered> {
+    let Lowering { globals, finished, .. } = Lowering::of(unit, is_in_header)?;
+    let (types, locals) = source_types::of(&globals, &finished);
     let ending = finished.iter().filter(|frame| !frame.may_spin && frame.labels.is_empty());
     Ok(Lowered {
         ir: globals.write()?,
-        types: source_types::of(&globals, &finished),
+        types,
+        locals,
         must_progress: ending.map(|frame| Name::Text(frame.name.as_str().into())).collect(),
     })
 }
 
 /// The value of the global `holds`, which is how an `#if` is worked out.
 pub fn holds(unit: &TranslationUnit) -> Result<bool> {
-    Ok(Lowering::of(unit)?.globals.is_set("holds"))
+    Ok(Lowering::of(unit, &|_| false)?.globals.is_set("holds"))
 }
 
 fn range(span: Span) -> Range<usize> {
@@ -91,7 +96,7 @@ fn range(span: Span) -> Range<usize> {
 }
 
 impl Lowering {
-    fn of(unit: &TranslationUnit) -> Result<Self> {
+    fn of(unit: &TranslationUnit, is_in_header: &dyn Fn(usize) -> bool) -> Result<Self> {
         let (scopes, body) = (vec![Scope::default()], Body::new(0..0, true));
         let mut lowering = Self {
             scopes,
@@ -101,6 +106,7 @@ impl Lowering {
             finished: Vec::new(),
         };
         for item in &unit.0 {
+            lowering.globals.is_in_header = is_in_header(item.span.start);
             lowering.at(item.span, |this| match &item.node {
                 ExternalDeclaration::Declaration(declaration) => {
                     this.declaration(&declaration.node)

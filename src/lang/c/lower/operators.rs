@@ -221,7 +221,18 @@ impl Lowering {
             unsigned
         };
         let text = format!("{opcode} {} {}, {}", a.ty.held(), self.spell(a), self.spell(b));
-        self.body.compute(name, text)
+        let register = self.body.compute(name, text);
+        if operator == ShiftLeft && a.ty.is_signed() {
+            self.body.flag(&register, "written");
+        }
+        register
+    }
+
+    /// See [`Flags::AS_WRITTEN`](crate::ir::Flags) and `IN_ROW`.
+    pub(super) fn flag(&mut self, value: &Value, flag: &str) {
+        if let Operand::Register(register) | Operand::Truth(register) = &value.operand {
+            self.body.flag(register, flag);
+        }
     }
 
     fn mismatch(&self, a: &Value, b: &Value) -> Error {
@@ -231,8 +242,9 @@ impl Lowering {
     fn distance(&mut self, a: Value, b: Value) -> Result<Value> {
         let pointee = a.ty.pointee().filter(|ty| !ty.is_void()).cloned().unwrap_or(Type::CHAR);
         let (a, b) = (self.convert(a, &Type::SIZE)?, self.convert(b, &Type::SIZE)?);
-        let bytes =
-            self.operate(Subtract, a, b).and_then(|value| self.convert(value, &Type::LONG))?;
+        let bytes = self.operate(Subtract, a, b)?;
+        self.flag(&bytes, "written");
+        let bytes = self.convert(bytes, &Type::LONG)?;
         match self.size_in_bytes(&pointee).and_then(|value| self.convert(value, &Type::LONG))? {
             size if size.as_int() == Some(1) => Ok(bytes),
             size => self.operate(Divide, bytes, size),

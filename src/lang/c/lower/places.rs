@@ -20,6 +20,10 @@ fn joined(whole: &Option<String>, part: &str) -> Option<String> {
         .filter(|label| label.len() <= LONGEST_LABEL)
 }
 
+fn is_size(ty: &Type) -> bool {
+    ty.is_integer() && !ty.is_signed() && ty.bits() == 64
+}
+
 impl Lowering {
     /// None if the expression is only a value. Then nothing has been lowered.
     pub(super) fn place_if_any(&mut self, expression: &Node<Expression>) -> Result<Option<Place>> {
@@ -80,13 +84,18 @@ impl Lowering {
             index.label.clone().or_else(|| index.as_int().map(|number| number.to_string()));
         let label =
             joined(&array.label, position.as_deref().unwrap_or("at")).unwrap_or("element".into());
-        let index = self.convert(index, &Type::LONG)?;
-        let index = Value::new(Type::LONG, self.widened(index));
+        let ty = if is_size(&index.ty) { Type::SIZE } else { Type::LONG };
+        let index = self.convert(index, &ty)?;
+        let index = Value::new(ty, self.widened(index));
         let mut subscripts = array.subscripts.clone();
         if let Some(length) = array.length.clone() {
             subscripts.push(Subscript { index: index.operand.spell(&Type::LONG), length });
         }
+        let (is_array, start) = (array.length.is_some(), self.body.size);
         let address = self.advance(array, index, &format!("{label}.ptr"))?;
+        if is_array && self.body.size > start {
+            self.flag(&address, "row");
+        }
         Ok(Place { subscripts, ..self.dereference(Value { label: Some(label), ..address })? })
     }
 
@@ -102,6 +111,7 @@ impl Lowering {
     pub(super) fn advance(&mut self, pointer: Value, index: Value, name: &str) -> Result<Value> {
         let pointee =
             pointer.ty.pointee().filter(|ty| !ty.is_void()).cloned().unwrap_or(Type::CHAR);
+        let is_unsigned = is_size(&index.ty);
         let index = self.convert(index, &Type::LONG)?;
         let (unit, index) = self.in_fixed_units(&pointee, index)?;
         let size = self.size_of(&unit)?;
@@ -117,7 +127,11 @@ impl Lowering {
                 let (base, index) = (self.spell(&pointer), self.spell(&index));
                 let text =
                     format!("getelementptr inbounds {}, ptr {base}, i64 {index}", unit.stored());
-                Operand::Register(self.body.compute(name, text))
+                let register = self.body.compute(name, text);
+                if is_unsigned {
+                    self.body.flag(&register, "written");
+                }
+                Operand::Register(register)
             }
         };
         Ok(Value::new(pointer.ty, operand))
@@ -153,7 +167,11 @@ impl Lowering {
         let count = match count.as_int() {
             Some(0) => count,
             Some(1) => length,
-            _ => self.operate(Operator::Multiply, count, length)?,
+            _ => {
+                let product = self.operate(Operator::Multiply, count, length)?;
+                self.flag(&product, "row");
+                product
+            }
         };
         self.in_fixed_units(element, count)
     }

@@ -3,6 +3,7 @@
 use lang_c::ast::*;
 use lang_c::span::Node;
 
+use super::globals::Defined;
 use super::{Binding, Lowering};
 use crate::error::Result;
 use crate::lang::c::types::{Layout, Type};
@@ -90,7 +91,11 @@ impl Lowering {
                         (false, false, true) => 64,
                         _ => return Err(this.invalid("these words make no type; keep one size")),
                     };
-                    Ok(Type::int(bits, !has(|specifier| matches!(specifier, Unsigned))))
+                    let longs = words.iter().filter(|specifier| specifier.node == Long).count();
+                    let is_twin =
+                        longs > 1 || bits == 8 && has(|specifier| matches!(specifier, Signed));
+                    let is_signed = !has(|specifier| matches!(specifier, Unsigned));
+                    Ok(Type { is_twin, ..Type::int(bits, is_signed) })
                 }
                 _ if words.len() > 1
                     && has(|specifier| matches!(specifier, Double))
@@ -125,7 +130,7 @@ impl Lowering {
             && let Some(tag) = &record.node.identifier
             && !self.scope().tags.contains_key(&tag.node.name)
         {
-            let ty = self.globals.new_struct(&tag.node.name);
+            let ty = self.globals.new_struct(Some(&tag.node.name));
             self.scope().tags.insert(tag.node.name.clone(), ty);
         }
     }
@@ -140,7 +145,7 @@ impl Lowering {
             None => self.tagged(tag),
         });
         let ty = known.unwrap_or_else(|| {
-            let ty = self.globals.new_struct(tag.unwrap_or("anon"));
+            let ty = self.globals.new_struct(tag);
             self.scope().tags.extend(tag.map(|tag| (tag.into(), ty.clone())));
             ty
         });
@@ -159,6 +164,7 @@ impl Lowering {
             .layout
             .set(Layout::new(members))
             .map_err(|_| self.invalid(format!("`{ty}` is defined twice")))?;
+        self.globals.defined.push(Defined::Struct(ty.clone()));
         self.within_limits(ty)
     }
 

@@ -105,8 +105,10 @@ impl Lowering {
     }
 
     fn loop_test(&mut self, condition: &Node<Expression>, targets: [BlockId; 2]) -> Result<()> {
-        let computed = self.body.computed;
+        let (computed, first, blocks) =
+            (self.body.computed, self.body.current, self.body.block_count());
         self.branch_on(condition, targets)?;
+        self.body.flag_loop_test(first, blocks, targets[1]);
         self.frame.may_spin |= self.body.computed == computed;
         Ok(())
     }

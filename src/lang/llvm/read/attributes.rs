@@ -130,7 +130,7 @@ impl Parser<'_> {
                     self.typed_attribute(&mut param)?;
                     continue;
                 }
-                _ => {}
+                _ => param.is_zero_extended |= self.token.text == "zeroext",
             }
             let word = self.advance().text;
             self.skip_attribute_value(word)?;

@@ -142,12 +142,11 @@ impl<'s> BodyReader<'_, 's> {
     }
 
     /// Reads the index and the length of one of C's subscripts, which no LLVM IR can state.
-    fn subscript(&mut self, start: usize) -> Result<()> {
+    fn subscript(&mut self) -> Result<()> {
         let ty = self.parser.types.word(Word::I64);
         self.listed_operand(&ty, Role::Subscript)?;
         self.parser.expect(Word::Of)?;
         self.listed_operand(&ty, Role::Length)?;
-        self.cut(start, None);
         Ok(())
     }
 
@@ -157,8 +156,13 @@ impl<'s> BodyReader<'_, 's> {
             let before_comma = self.parser.consumed;
             self.parser.advance();
             let kind = self.parser.take(Kind::Metadata, "the end of the instruction")?;
-            if kind.text == "!subscript" && self.around.is_from_c {
-                self.subscript(before_comma)?;
+            if self.around.is_from_c {
+                match kind.text {
+                    "!written" => self.inst.flags |= Flags::AS_WRITTEN,
+                    "!row" => self.inst.flags |= Flags::IN_ROW,
+                    _ => self.subscript()?,
+                }
+                self.cut(before_comma, None);
                 continue;
             }
             let start = self.parser.token.start;

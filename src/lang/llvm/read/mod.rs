@@ -37,7 +37,8 @@ pub fn read(source: &str) -> Result<Program> {
     Outline::read(source)?.into_program()
 }
 
-/// Reads what C was lowered to. There an access may end in `, !subscript INDEX of LENGTH`.
+/// Reads what C was lowered to. There an access may end in `, !subscript INDEX of LENGTH`, and
+/// `, !written` and `, !row` set the flags that only C has.
 pub fn read_lowered_c(source: &str) -> Result<Program> {
     let mut outline = Outline::read(source)?;
     outline.around.is_from_c = true;

@@ -9,7 +9,7 @@ use super::parser::Parser;
 use super::surroundings::{Definition, Surroundings};
 use super::{data_layout, validate};
 use crate::error::Result;
-use crate::ir::{Global, Name, TypeKind};
+use crate::ir::{Global, Name, Prototype, TypeKind};
 use crate::lang::llvm::DECLARE_SCOPES;
 use crate::lang::llvm::lexer::{Kind, Lexer, Token};
 use crate::lang::llvm::word::Word;
@@ -209,6 +209,7 @@ impl<'s> ModuleReader<'s> {
     }
 
     fn declare(&mut self, name: Token, attributes: Attributes) -> Result<()> {
+        self.around.module.symbols.push(name.name());
         self.around
             .symbols
             .insert(name.name(), attributes)
@@ -237,7 +238,7 @@ impl<'s> ModuleReader<'s> {
         let parser = &mut self.parser;
         while parser.eat_attachment()? {}
         parser.attribute_words.clear();
-        parser.leading_attributes()?;
+        let is_result_zero_extended = parser.leading_attributes()?.is_zero_extended;
         let is_private = parser.attribute_words.iter().any(|word| is_private(word));
         let return_type = parser.ty()?;
         let name = parser.take(Kind::Global, "the function's name")?;
@@ -257,6 +258,13 @@ impl<'s> ModuleReader<'s> {
         attributes.limits |= implied.limits;
         attributes.flags = implied.flags;
         self.declare(name, attributes)?;
+        let prototype = Prototype {
+            result: return_type.clone(),
+            is_result_zero_extended,
+            params: params.iter().flatten().map(|(ty, ..)| ty.clone()).collect(),
+            is_variadic: params.iter().any(Option::is_none),
+        };
+        self.around.module.signatures.insert(name.name(), prototype);
         if keyword.word == Word::Declare {
             let promises = params.into_iter().flatten().map(|(_, promises, _)| promises).collect();
             self.around.module.declarations.insert(name.name(), promises);

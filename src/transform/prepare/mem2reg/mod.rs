@@ -165,8 +165,9 @@ fn place_phis(
         other => other.clone(),
     };
     let mut updater = SsaUpdater::new(function, dominators, area);
-    let at_top = updater
-        .values_at(&Variable::Defined { at_end: &slot.at_end, name: &name, ty: &slot.ty }, tops);
+    let variable =
+        Variable::Defined { at_end: &slot.at_end, name: &name, ty: &slot.ty, model: slot.address };
+    let at_top = updater.values_at(&variable, tops);
     let phis = updater.phis;
     if let Some(variable) = function.defining_inst(slot.address) {
         for &phi in &phis {

@@ -45,8 +45,10 @@ pub fn reconnect(
         let at_end: Map<_, _> = versions.iter().filter_map(definition).collect();
         let (name, ty) = (function[value].name.clone(), function[value].ty.clone());
         let mut updater = SsaUpdater::new(function, &editor.analyses.dominators, area);
-        let at_top =
-            updater.rewrite(&Variable::Defined { at_end: &at_end, name: &name, ty: &ty }, &uses);
+        let at_top = updater.rewrite(
+            &Variable::Defined { at_end: &at_end, name: &name, ty: &ty, model: value },
+            &uses,
+        );
         let mut phis = updater.phis;
 
         let obstacle = |&(user, _): &(Inst, usize)| {

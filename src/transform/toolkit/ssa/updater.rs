@@ -28,7 +28,8 @@ pub enum Variable<'a> {
     /// A value of the area, which may leave it only through a phi in an exit.
     Closed(Value),
     /// It has these values at the ends of these blocks, and none where the area begins.
-    Defined { at_end: &'a Map<Block, Value>, name: &'a Name, ty: &'a Type },
+    /// `model` is one of its values, or its slot.
+    Defined { at_end: &'a Map<Block, Value>, name: &'a Name, ty: &'a Type, model: Value },
 }
 
 /// What arrives at a block, or over one edge into it.
@@ -190,6 +191,8 @@ impl<'a> SsaUpdater<'a> {
         for &block in blocks {
             if reaching[&block] == Reaching::SameAs(block) {
                 let result = self.create_phi_result(variable, block, &name, &ty);
+                let (Variable::Closed(model) | Variable::Defined { model, .. }) = *variable;
+                self.function.share_variable(result, model);
                 self.phis.push(self.function.insert_phi(block, result, &[]));
                 reaching.insert(block, Reaching::Value(result));
             }
