@@ -1,7 +1,12 @@
 //! Helpers for sentences about a program.
+//!
+//! They name things as the picture does: `%a.i` in IR, and `a[i]` in a function that was written in C.
+
+use std::collections::BTreeMap;
 
 use crate::ir::arithmetic::signed;
 use crate::ir::{Block, Constant, Edge, Function, Inst, Opcode, Value};
+use crate::notation::{Notation, word_for};
 
 /// A list in a sentence names this many items, and counts the rest.
 const MOST_LISTED: usize = 5;
@@ -17,6 +22,11 @@ pub enum Place {
 pub trait Mention: Copy {
     fn mention(self, function: &Function) -> String;
     fn place(self) -> Option<Place>;
+
+    /// For a title, a table or a formula, which have no backticks.
+    fn bare(self, function: &Function) -> String {
+        self.mention(function).replace('`', "")
+    }
 }
 
 impl<T: Mention> Mention for &T {
@@ -31,7 +41,8 @@ impl<T: Mention> Mention for &T {
 
 impl Mention for Block {
     fn mention(self, function: &Function) -> String {
-        format!("`%{}`", function[self].name)
+        let sign = if function.is_from_c() { "" } else { "%" };
+        format!("`{sign}{}`", function[self].name)
     }
 
     fn place(self) -> Option<Place> {
@@ -55,7 +66,17 @@ impl Mention for Edge {
 
 impl Mention for Inst {
     fn mention(self, function: &Function) -> String {
+        let notation = Notation::new(function, None);
         match (function[self].result.expand(), function[self].block.expand()) {
+            _ if function.is_from_c() && function[self].opcode == Opcode::Store => {
+                format!("the store to {}", quoted(notation.accessed(self)))
+            }
+            (_, Some(_))
+                if function.is_from_c()
+                    && matches!(function[self].opcode, Opcode::Load | Opcode::Call) =>
+            {
+                quoted(notation.expression(self))
+            }
             (Some(result), _) => result.mention(function),
             (None, Some(block)) => {
                 let what = match function[self].opcode {
@@ -77,6 +98,9 @@ impl Mention for Inst {
 impl Mention for Value {
     fn mention(self, function: &Function) -> String {
         match &function[self].def {
+            crate::ir::Def::Constant(_) if function.is_from_c() => {
+                quoted(Notation::new(function, None).value(self))
+            }
             crate::ir::Def::Constant(literal) => match &function[literal.text] {
                 text if (1..=24).contains(&text.len()) => format!("`{text}`"),
                 _ => match (function.int(self), function[self].ty.int_bits(), &literal.constant) {
@@ -86,6 +110,7 @@ impl Mention for Value {
                     _ => "a constant".into(),
                 },
             },
+            _ if function.is_from_c() => quoted(Notation::new(function, None).value(self)),
             _ => format!("`%{}`", function[self].name),
         }
     }
@@ -107,6 +132,27 @@ impl Mention for Place {
     fn place(self) -> Option<Place> {
         Some(self)
     }
+}
+
+fn quoted(code: impl ToString) -> String {
+    const LONGEST: usize = 60;
+    let code = code.to_string();
+    match code.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("`{}…`", &code[..cut]),
+        None => format!("`{code}`"),
+    }
+}
+
+/// The words for the blocks and the values of a function in C, each with its name in the IR.
+pub fn words(function: &Function) -> BTreeMap<String, String> {
+    if !function.is_from_c() {
+        return BTreeMap::new();
+    }
+    let results = function.insts().filter_map(|inst| function[inst].result.expand());
+    let values = function.params.iter().map(|param| param.value).chain(results);
+    let values = values.map(|value| (word_for(function, value), function[value].name.to_string()));
+    let blocks = function.blocks().map(|block| function[block].name.to_string());
+    values.chain(blocks.map(|name| (name.clone(), name))).collect()
 }
 
 /// "`%a`, `%b` and `%c`"

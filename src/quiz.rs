@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::analysis::Analyses;
 use crate::analysis::structure::loop_region;
 use crate::ir::{Block, Edge, Edit, Function, Inst, Language, Map, Role, Set, Value};
+use crate::notation::Notation;
 use crate::trace::{Exhibit, Mention, RefusalClass, Run, Step, Tone};
 
 const MOST_CHOICES: usize = 6;
@@ -149,7 +150,11 @@ fn live_outs(function: &Function, language: &dyn Language, run: &Run) -> Option<
         };
         Choice { text, is_right: user.is_some(), why }
     };
-    let values = function.insts_in(&blocks).filter_map(|inst| function[inst].result.expand());
+    // In C, a conversion of `i` reads as `i` does.
+    let notation = Notation::new(function, None);
+    let is_own_word = |&inst: &Inst| !function.is_from_c() || !notation.is_transparent(inst);
+    let values = function.insts_in(&blocks).filter(is_own_word);
+    let values = values.filter_map(|inst| function[inst].result.expand());
     let (right, wrong): (Vec<_>, Vec<_>) = values.map(choice).partition(|choice| choice.is_right);
     let prompt =
         format!("Which of these values are live out of the loop at {}?", header.mention(function));

@@ -114,7 +114,7 @@ fn the_figure_of_an_exercise_asks_and_does_not_tell() {
     let (svg, caption) = figure("pipeline=peel step=close-ssa exercise", LOOP);
     assert!(!svg.contains("lcssa") && !caption.contains("lcssa"), "{caption}");
     assert!(
-        caption.contains("live out") && caption.contains("<li><code>%x.next</code></li>"),
+        caption.contains("live out") && caption.contains("<li><code>x1</code></li>"),
         "{caption}"
     );
 }

@@ -65,8 +65,10 @@ fn a_jam_after_a_long_unroll_is_refused_for_the_first_reason() -> Verdict {
 
 #[test]
 fn a_picture_leaves_out_the_middle_of_a_huge_phi() -> Verdict {
-    let arguments = ["render", "-", "-p", "unroll<count=300>", "-o", "/dev/stdout"];
-    assert!(run(LOOPSCOPE, &arguments, SUM).output()?.contains("… 268 more …"));
+    let arguments = ["render", "-", "-p", "unroll<count=300>", "-o", "/dev/stdout", "--detail"];
+    for (detail, gap) in [("full", "… 268 more …"), ("statements", "… 288 more …")] {
+        assert!(run(LOOPSCOPE, &[&arguments[..], &[detail]].concat(), SUM).output()?.contains(gap));
+    }
     Ok(())
 }
 

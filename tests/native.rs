@@ -34,3 +34,4 @@ mod streaming;
 mod support;
 mod unswitching;
 mod verdicts;
+mod written;

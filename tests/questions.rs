@@ -52,6 +52,7 @@ impl Trace {
             String::from_iter(svg.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)))
         };
         Seen {
+            words: serde_json::from_value(picture["words"].clone()).unwrap(),
             edges: shapes
                 .clone()
                 .filter_map(|shape| attribute(shape, "data-from").zip(attribute(shape, "data-to")))
@@ -67,6 +68,8 @@ struct Seen {
     /// Each block's name and text, the entry first.
     blocks: Vec<(String, String)>,
     edges: Vec<(String, String)>,
+    /// For C, the name in the IR of each word.
+    words: HashMap<String, String>,
 }
 
 impl Seen {
@@ -89,6 +92,16 @@ impl Seen {
 
 fn questions(source: &str, pipeline: &str) -> Vec<Value> {
     Trace::new(source, pipeline).questions().into_iter().map(|(_, question)| question).collect()
+}
+
+/// The same question about the full IR, if it is about C.
+fn in_ir_names(question: &Value, seen: &[Seen; 2]) -> Value {
+    let translated = |(index, piece): (usize, &str)| {
+        let name = seen.iter().find_map(|seen| seen.words.get(piece)).filter(|_| index % 2 == 1);
+        name.map_or(piece.into(), |name| format!("%{name}"))
+    };
+    let pieces = Vec::from_iter(question.to_string().split('`').enumerate().map(translated));
+    serde_json::from_str(&pieces.join("`")).unwrap()
 }
 
 /// What stands between backticks.
@@ -222,7 +235,7 @@ fn each_prompt_has_one_answer_and_each_reason_is_true() {
             let seen = [trace.seen(step.checked_sub(1)), trace.seen(Some(step))];
             for (_, question) in of_step {
                 let fault = |why| format!("{why}\n{pipeline}: {question}\n{source}");
-                ensure_true(question, seen.each_ref(), &totals).map_err(fault)?;
+                ensure_true(&in_ir_names(question, &seen), seen.each_ref(), &totals).map_err(fault)?;
             }
         }
         asked.iter().try_for_each(|(_, question)| {

@@ -131,10 +131,10 @@ fn order(space: &Space, is_jammed: bool) -> String {
     columns.dedup();
     let heading = |&(stage, column): &(Stage, i32)| match stage {
         Stage::Fore => "Fore".into(),
-        Stage::Sub => column.to_string(),
+        Stage::Sub => space.axes[1].label(column),
         Stage::Aft => "Aft".into(),
     };
-    let corner = format!("`%{}` ↓, `%{}` →", space.outer, space.inner);
+    let corner = format!("{} ↓, {} →", space.axes[0].meaning, space.axes[1].meaning);
     let mut rows = vec![Vec::from_iter([corner].into_iter().chain(columns.iter().map(heading)))];
     let numbered = Vec::from_iter(space.cells.iter().enumerate());
     for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
@@ -145,7 +145,10 @@ fn order(space: &Space, is_jammed: bool) -> String {
             })
         };
         rows.push(
-            [cells[0].1.row.to_string()].into_iter().chain(columns.iter().map(number)).collect(),
+            [space.axes[0].label(cells[0].1.row)]
+                .into_iter()
+                .chain(columns.iter().map(number))
+                .collect(),
         );
     }
     let title = if is_jammed {

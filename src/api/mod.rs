@@ -2,6 +2,7 @@
 
 mod binary;
 pub(crate) mod check;
+mod code;
 mod figure;
 pub(crate) mod passes;
 pub(crate) mod reading;
@@ -147,6 +148,7 @@ impl Engine {
             Request::Questions { trace, step } => {
                 to_json(true, step::ask(self.recording(trace)?, *step)?)
             }
+            Request::Code { trace, step } => to_json(true, self.recording(trace)?.code(*step)?),
             Request::Picture(asked) => to_json(
                 true,
                 self.recording(&asked.trace)?.picture(asked.moment(), &asked.style())?,

@@ -4,6 +4,7 @@ use super::request::Format;
 use crate::error::{Error, Result};
 use crate::ir::{DataLayout, Environment, Function, Language, Map, Mark};
 use crate::job::{Finished, Job};
+use crate::trace::Step;
 use crate::transform::Options;
 use crate::view::{self, Frame, Picture, Style, Theme, Viewer};
 
@@ -29,6 +30,8 @@ pub struct Moment {
 
 /// A function as it was at one moment.
 pub struct Visit<'a> {
+    /// The function's place in the module.
+    pub index: usize,
     pub function: &'a mut Function,
     pub language: &'a dyn Language,
     pub frame: Frame<'a>,
@@ -124,6 +127,7 @@ impl Recording {
         let (function, Environment { layout, .. }) = program.module.open(functions[chosen].index);
         function.seek(frame.edits.end);
         Ok(Visit {
+            index: functions[chosen].index,
             function,
             language: &*program.syntax,
             frame,
@@ -131,6 +135,14 @@ impl Recording {
             layout,
             viewer: self.viewers.entry(chosen).or_default(),
         })
+    }
+
+    /// The steps up to and including `last` that are about its function.
+    pub fn steps_of_function_until(&self, last: Option<usize>) -> Vec<&Step> {
+        let places = &self.steps[..last.map_or(0, |last| last + 1)];
+        let own = places.iter().filter(|place| place[0] == places[places.len() - 1][0]);
+        own.map(|&[function, run, step]| &self.finished.functions[function].runs[run].steps[step])
+            .collect()
     }
 
     /// With no steps to go by: the first function that has a loop, or else the first.
@@ -180,6 +192,7 @@ impl Recording {
                 viewer.draw(function, (language, layout), &frame, style).to_document(&title, theme)
             }
             Format::Dot => view::dot(function, language, style.detail),
+            Format::C => self.file_as_c(moment.step)?,
             Format::Figure => self.figure(moment, style, theme)?,
         })
     }

@@ -34,6 +34,12 @@ pub enum Request {
         trace: String,
         step: usize,
     },
+    /// The function as C. Without a step, as it came.
+    Code {
+        trace: String,
+        #[cfg_attr(test, ts(optional))]
+        step: Option<usize>,
+    },
     Picture(PictureRequest),
     Export(ExportRequest),
     /// SPIR-V assembly to binary.
@@ -232,4 +238,6 @@ pub enum Format {
     Dot,
     /// HTML: the picture, with all that is said and shown beside it.
     Figure,
+    /// The whole file as C.
+    C,
 }

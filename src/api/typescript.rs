@@ -41,6 +41,7 @@ fn the_pages_types_are_current() {
     all.visit::<super::check::CheckReply>();
     all.visit::<super::step::StepReply>();
     all.visit::<super::step::QuestionsReply>();
+    all.visit::<super::code::CodeReply>();
     all.visit::<crate::view::Picture>();
     let declarations = all.0.into_values().collect::<Vec<_>>().join("\n");
     let fresh =

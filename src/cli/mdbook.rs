@@ -18,7 +18,7 @@ use crate::trace::Outcome;
 
 /// Within the book's sources, which is the only place from which mdBook copies files.
 const FOLDER: &str = "loopscope";
-const ATTRIBUTES: [&str; 12] = [
+const ATTRIBUTES: [&str; 13] = [
     "pipeline",
     "function",
     "loop",
@@ -30,6 +30,7 @@ const ATTRIBUTES: [&str; 12] = [
     "detail",
     "playground",
     "editable",
+    "result",
     "exercise",
 ];
 /// Options that the element does not get. `refused` says that the example is one of a refusal.

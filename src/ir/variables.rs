@@ -101,6 +101,10 @@ impl Variables {
 }
 
 impl Function {
+    pub fn is_from_c(&self) -> bool {
+        self.variables.is_some()
+    }
+
     /// Makes `value` a version of the variable that `model` is a version, or the slot, of.
     pub fn share_variable(&mut self, value: Value, model: Value) {
         let Some(variables) = &mut self.variables else { return };

@@ -1,6 +1,7 @@
 //! Checks the invariants of SSA form, and lists each place where one is broken.
 
 use super::*;
+use crate::prose::Mention;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Invariant {
@@ -88,7 +89,7 @@ impl<'a, D: Dominance> Verifier<'a, D> {
     fn check_shape(&mut self, block: Block) {
         let function = self.function;
         if function.terminator(block).is_none() {
-            let message = format!("`%{}` does not end in a terminator", function[block].name);
+            let message = format!("{} does not end in a terminator", block.mention(function));
             let inst = function[block].insts.last().copied();
             self.found.push(Violation { invariant: Invariant::BlockShape, block, inst, message });
         }
@@ -115,24 +116,24 @@ impl<'a, D: Dominance> Verifier<'a, D> {
         let Some(terminator) = function.terminator(block) else { return };
         for &edge in function.outgoing(block) {
             let target = &function[function[edge].to];
-            let name = &target.name;
+            let name = || function[edge].to.mention(function);
             if !target.is_attached {
-                self.report(Invariant::EdgeTargets, terminator, format!("`%{name}` was removed"));
+                self.report(Invariant::EdgeTargets, terminator, format!("{} was removed", name()));
             } else if function[edge].to == function.entry() {
-                let message = format!("`%{name}` is the entry block, so nothing may branch to it");
+                let message = format!("{} is the entry block, so nothing may branch to it", name());
                 self.report(Invariant::EdgeTargets, terminator, message);
             }
             let is_listed =
                 || function[edge].from == block && target.incoming.binary_search(&edge).is_ok();
             if self.checks_bookkeeping && !is_listed() {
-                let message = format!("`%{name}` does not list this edge");
+                let message = format!("{} does not list this edge", name());
                 self.report(Invariant::Bookkeeping, terminator, message);
             }
         }
         if self.checks_bookkeeping
             && function[block].incoming.iter().any(|&edge| function[edge].to != block)
         {
-            let message = format!("`%{}` lists an edge that goes elsewhere", function[block].name);
+            let message = format!("{} lists an edge that goes elsewhere", block.mention(function));
             self.report(Invariant::Bookkeeping, terminator, message);
         }
     }
@@ -140,25 +141,26 @@ impl<'a, D: Dominance> Verifier<'a, D> {
     fn check_phi(&mut self, phi: Inst) {
         let function = self.function;
         let incoming = &function[function.block_of(phi)].incoming;
-        let ValueData { name, ty, .. } = &function[function.result(phi)];
-        let source = |edge: Edge| &function[function[edge].from].name;
+        let (name, ty) = (|| phi.mention(function), &function[function.result(phi)].ty);
+        let source = |edge: Edge| function[edge].from.mention(function);
         let mut is_covered = smallvec::SmallVec::<[bool; 16]>::from_elem(false, incoming.len());
         for (edge, value) in function[phi].inputs() {
-            let from = source(edge);
             let message = match incoming.binary_search(&edge) {
-                Err(_) => format!("`%{name}` has an input from `%{from}` with no edge to match"),
+                Err(_) => {
+                    format!("{} has an input from {} with no edge to match", name(), source(edge))
+                }
                 Ok(index) if std::mem::replace(&mut is_covered[index], true) => {
-                    format!("`%{name}` has two inputs for one edge from `%{from}`")
+                    format!("{} has two inputs for one edge from {}", name(), source(edge))
                 }
                 Ok(_) if function[value].ty != *ty => {
-                    format!("`%{name}` is a `{ty}`, but its input from `%{from}` is not")
+                    format!("{} is a `{ty}`, but its input from {} is not", name(), source(edge))
                 }
                 Ok(_) => continue,
             };
             self.report(Invariant::PhiInputs, phi, message);
         }
         for (&edge, _) in incoming.iter().zip(is_covered).filter(|(_, covered)| !covered) {
-            let message = format!("`%{name}` has no input for the edge from `%{}`", source(edge));
+            let message = format!("{} has no input for the edge from {}", name(), source(edge));
             self.report(Invariant::PhiInputs, phi, message);
         }
     }
@@ -166,28 +168,29 @@ impl<'a, D: Dominance> Verifier<'a, D> {
     fn check_use(&mut self, user: Inst, slot: usize) {
         let function = self.function;
         let Operand { value, role } = function[user].operands[slot];
-        let ValueData { name, def, users, .. } = &function[value];
+        let (ValueData { def, users, .. }, name) = (&function[value], || value.mention(function));
         if self.checks_bookkeeping
             && !matches!(def, Def::Constant(_))
             && users.binary_search(&user).is_err()
         {
-            self.report(Invariant::Bookkeeping, user, format!("`%{name}` does not list this use"));
+            self.report(Invariant::Bookkeeping, user, format!("{} does not list this use", name()));
         }
         if !matches!(def, Def::Inst(_) | Def::Pending) {
             return;
         }
         let Some(home) = function.defining_block(value) else {
-            return self.report(Invariant::Dominance, user, format!("`%{name}` is not defined"));
+            return self.report(Invariant::Dominance, user, format!("{} is not defined", name()));
         };
         let can_run = || self.paths.is_reachable(function.use_block(user, slot));
         if role != Role::Debug && !self.is_available(value, user, slot) && can_run() {
             let (home, place) =
-                (&function[home].name, &function[function.use_block(user, slot)].name);
+                (home.mention(function), function.use_block(user, slot).mention(function));
             let message = if home == place {
-                format!("`%{name}` is used before it is defined")
+                format!("{} is used before it is defined", name())
             } else {
                 format!(
-                    "`%{name}` is defined in `%{home}`, which does not dominate its use in `%{place}`"
+                    "{} is defined in {home}, which does not dominate its use in {place}",
+                    name()
                 )
             };
             self.report(Invariant::Dominance, user, message);
@@ -229,7 +232,7 @@ impl<'a, D: Dominance> Verifier<'a, D> {
         let function = self.function;
         let Some(result) = function[inst].result.expand() else { return };
         if function.uses(result).count() != function[result].users.len() {
-            let message = format!("`%{}` lists a use that does not exist", function[result].name);
+            let message = format!("{} lists a use that does not exist", result.mention(function));
             self.report(Invariant::Bookkeeping, inst, message);
         }
     }

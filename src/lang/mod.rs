@@ -98,6 +98,11 @@ impl Program {
         c::write::write(&self.module, &*self.syntax)
     }
 
+    /// The lines of one function of that.
+    pub fn write_function_as_c(&self, index: usize) -> Result<Vec<CLine>> {
+        c::write::write_one(&self.module, &*self.syntax, index)
+    }
+
     /// It was read from `text`. From now on its places are those in what that was made from.
     fn relocate(&mut self, text: &Rewritten) {
         for function in &mut self.module.functions {

@@ -137,17 +137,6 @@ impl Expr {
         matches!(self, Self::Word(word) if word.text == text)
     }
 
-    pub fn children_mut(&mut self) -> Vec<&mut Self> {
-        match self {
-            Self::Word(_) => Vec::new(),
-            Self::Prefix(_, only) | Self::Postfix(only, _) => vec![only],
-            Self::Cast(_, only) | Self::Member(only, _) => vec![only],
-            Self::Binary(left, _, right) | Self::Index(left, right) => vec![left, right],
-            Self::Call(callee, arguments) => [&mut **callee].into_iter().chain(arguments).collect(),
-            Self::Choice(parts) => parts.iter_mut().collect(),
-        }
-    }
-
     fn precedence(&self) -> u8 {
         match self {
             Self::Word(word) if word.text.starts_with('-') => PREFIX,

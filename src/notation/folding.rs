@@ -49,7 +49,7 @@ impl Notation<'_> {
         }
     }
 
-    fn is_named(&self, value: Value) -> bool {
+    pub(super) fn is_named(&self, value: Value) -> bool {
         self.function.variables.as_ref().is_some_and(|variables| variables.holding(value).is_some())
     }
 

@@ -10,7 +10,7 @@
 //! first field. So each step first goes down from the object in hand to a part of the type that it needs.
 
 use super::{Declarators, Expr};
-use crate::ir::{Extent, Qualifiers, SourceKind, SourceType, Type};
+use crate::ir::{Extent, Function, Inst, Opcode, Qualifiers, SourceKind, SourceType, Type, Value};
 
 /// What a pointer points to.
 #[derive(Clone, Debug)]
@@ -55,6 +55,30 @@ impl Object {
 
     pub fn at(pointer: Expr, ty: SourceType) -> Self {
         Self::variable(Expr::prefix("*", pointer), ty)
+    }
+
+    /// `a[0]` and not `*a`, if `pointer` is what it is reached by, and that is indexed elsewhere.
+    pub fn like_its_neighbours(self, function: &Function, pointer: Value) -> Self {
+        const MOST_ASKED: usize = 16;
+        let is_subscript = |&user: &Inst| {
+            let is_access =
+                |&access: &Inst| matches!(function[access].opcode, Opcode::Load | Opcode::Store);
+            matches!(&function[user].opcode, Opcode::ElementAddress(unit) if unit.member_count().is_none())
+                && function[function.result(user)].users.iter().all(is_access)
+        };
+        match self.expr {
+            Expr::Prefix("*", array)
+                if matches!(*array, Expr::Word(_))
+                    && function[pointer].users.iter().take(MOST_ASKED).any(is_subscript) =>
+            {
+                Self {
+                    expr: Expr::Index(array, Expr::word("0").into()),
+                    home: Home::Pointer,
+                    ..self
+                }
+            }
+            _ => self,
+        }
     }
 
     /// A pointer to it. It must have no offset.

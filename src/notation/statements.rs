@@ -55,6 +55,23 @@ impl<'a> Notation<'a> {
         self.operation(inst)
     }
 
+    /// The argument at `index`, as it stands in the statement of `inst`.
+    pub fn argument_of(&self, inst: Inst, index: usize) -> Expr {
+        self.operations_left.set(MOST_OPERATIONS);
+        self.argument(inst, index)
+    }
+
+    /// Whether the statement of `inst` gives its result a name. A call whose result is dropped does not.
+    pub fn is_assignment(&self, inst: Inst) -> bool {
+        let data = &self.function[inst];
+        let is_dropped = |&result: &Value| {
+            data.opcode == Opcode::Call
+                && self.function[result].users.is_empty()
+                && !self.is_named(result)
+        };
+        data.result.expand().is_some_and(|result| !is_dropped(&result)) && !self.is_folded(inst)
+    }
+
     /// The memory that a load or a store touches.
     pub fn accessed(&self, inst: Inst) -> Expr {
         self.operations_left.set(MOST_OPERATIONS);
@@ -210,7 +227,9 @@ impl<'a> Notation<'a> {
             Opcode::Store => (function.argument(access, 1), function.argument(access, 0)),
             _ => (function.argument(access, 0), function.result(access)),
         };
-        self.retyped(self.object(address, Some((access, Role::Argument)))?, &function[value].ty)
+        let object = self
+            .retyped(self.object(address, Some((access, Role::Argument)))?, &function[value].ty)?;
+        Some(object.like_its_neighbours(function, address))
     }
 
     fn retyped(&self, object: Object, ty: &Type) -> Option<Object> {

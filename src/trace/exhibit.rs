@@ -54,6 +54,8 @@ pub struct Space {
     /// The two headers.
     pub outer: String,
     pub inner: String,
+    /// What to write on the rows, and on the columns.
+    pub axes: [Axis; 2],
     pub factor: u32,
     /// The run-time values that were assumed, such as `%n = 6`.
     pub assumed: Vec<String>,
@@ -61,6 +63,22 @@ pub struct Space {
     pub cells: Vec<Cell>,
     pub arrows: Vec<Arrow>,
     pub dependences: Vec<DependenceRow>,
+}
+
+/// Iteration k is labelled `first + k·step`.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Axis {
+    /// "values of `i`", or "iterations of `for.cond`" if no counter starts from a constant.
+    pub meaning: String,
+    pub first: i32,
+    pub step: i32,
+}
+
+impl Axis {
+    pub fn label(&self, iteration: i32) -> String {
+        (i64::from(self.first) + i64::from(iteration) * i64::from(self.step)).to_string()
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

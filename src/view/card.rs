@@ -13,6 +13,7 @@ pub const PORTS_HEIGHT: i32 = 15;
 pub const MARGIN: i32 = 8;
 pub const BADGE_GAP: i32 = 6;
 const LONGEST_LINE: usize = 70;
+const LONGEST_STATEMENT: usize = 48;
 const LONGEST_TITLE: usize = 40;
 const LONGEST_PORT_LABEL: usize = 10;
 
@@ -31,6 +32,8 @@ pub struct Badge {
 
 pub struct Line {
     pub inst: Option<Inst>,
+    /// In a statement, the other instructions that are read as part of it.
+    pub folded: Vec<Inst>,
     pub spans: Vec<Span>,
     pub state: State,
     /// The whole text, if it was shortened.
@@ -58,6 +61,8 @@ impl Card {
         for &(index, inst) in changes.removed_insts.get(&block).into_iter().flatten().rev() {
             insts.insert(index.min(insts.len()), (inst, State::Removed));
         }
+        let removed = insts.iter().filter(|(_, state)| *state == State::Removed);
+        let removed = Vec::from_iter(removed.map(|&(inst, _)| inst));
         let mut lines = Vec::new();
         for (inst, state) in insts.into_iter().take_while(|_| detail != Detail::Names) {
             let state = match (state, changes.moved_insts.contains(&inst)) {
@@ -69,9 +74,13 @@ impl Card {
                 }
                 _ => state,
             };
-            let texts = instruction_lines(speller, inst, detail);
             let first = lines.len();
-            lines.extend(texts.into_iter().map(|spans| Line::shortened(Some(inst), spans, state)));
+            if detail != Detail::Statements {
+                let texts = instruction_lines(speller, inst, detail).into_iter();
+                lines.extend(texts.map(|spans| Line::shortened(Some(inst), spans, state)));
+            } else if speller.is_statement(inst, state, &removed) {
+                lines.extend(statement_lines(speller, inst, state));
+            }
             // A merged block says in its badge where all its lines went.
             if let (State::Left, false, Some(line)) = (state, is_removed, lines.get_mut(first)) {
                 let home = title(function, function.block_of(inst));
@@ -189,6 +198,28 @@ fn instruction_lines(speller: &Speller, inst: Inst, detail: Detail) -> Vec<Vec<S
     }
 }
 
+/// A long statement wraps after an operator or a comma, but not within a subscript.
+fn statement_lines(speller: &Speller, inst: Inst, state: State) -> Vec<Line> {
+    let (mut rows, mut row) = (Vec::new(), Vec::new());
+    let spans = speller.statement(inst);
+    let mut open_subscripts = 0;
+    let may_break_after = |span: &Span| {
+        open_subscripts +=
+            span.text.matches('[').count() as isize - span.text.matches(']').count() as isize;
+        open_subscripts == 0 && span.text.ends_with(' ')
+    };
+    for phrase in spans.split_inclusive(may_break_after) {
+        if width(&row) > LONGEST_STATEMENT / 4 && width(&row) + width(phrase) > LONGEST_STATEMENT {
+            rows.push(std::mem::replace(&mut row, vec![Span::plain("    ")]));
+        }
+        row.extend_from_slice(phrase);
+    }
+    rows.push(row);
+    let folded = speller.notation().parts_of(inst).split_off(1);
+    let line = |spans| Line { folded: folded.clone(), ..Line::shortened(Some(inst), spans, state) };
+    rows.into_iter().map(line).collect()
+}
+
 /// A phi wraps instead of being shortened, since its inputs are the point.
 fn phi_lines(speller: &Speller, phi: Inst, operation: String) -> Vec<Vec<Span>> {
     let (mut lines, mut line) = (Vec::new(), speller.opening(phi, operation));
@@ -215,7 +246,7 @@ impl Line {
 
     fn shortened(inst: Option<Inst>, mut spans: Vec<Span>, state: State) -> Self {
         if width(&spans) <= LONGEST_LINE {
-            return Self { inst, spans, state, tooltip: None };
+            return Self { inst, folded: Vec::new(), spans, state, tooltip: None };
         }
         let tooltip = Some(shorten(spans.iter().map(|span| span.text.as_str()).collect(), 600));
         // Names carry the data flow, so the text between them gives way first, longest first.
@@ -240,7 +271,7 @@ impl Line {
             cells_left = cells_left.saturating_sub(length(span));
             has_room
         });
-        Self { inst, spans, state, tooltip }
+        Self { inst, folded: Vec::new(), spans, state, tooltip }
     }
 }
 

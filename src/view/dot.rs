@@ -13,7 +13,7 @@ pub fn dot(function: &Function, printer: &dyn Printer, detail: Detail) -> String
     let mut dot = format!("digraph \"{}\" {{\n", escaped(&function.name.to_string()));
     dot += "  node [shape=box, fontname=monospace];\n";
     for block in function.blocks() {
-        let card = Card::of_block(&speller, block, detail);
+        let card = Card::of_block(&speller, block, detail.in_function(function));
         _ = write!(dot, "  {block} [label=\"{}:", escaped(&function[block].name.to_string()));
         for badge in card.badges.iter() {
             _ = write!(dot, " ({})", escaped(&badge.text));

@@ -174,7 +174,7 @@ impl Speller<'_> {
         }
     }
 
-    fn value(&self, value: Value) -> Span {
+    pub fn value(&self, value: Value) -> Span {
         let name_of = |value: Value| {
             Some(&self.function[value].name)
                 .filter(|&name| *name != Name::None)
@@ -196,7 +196,7 @@ impl Speller<'_> {
     }
 }
 
-fn state_of(is_new: bool) -> State {
+pub fn state_of(is_new: bool) -> State {
     if is_new { State::New } else { State::Same }
 }
 

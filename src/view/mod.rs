@@ -3,6 +3,7 @@
 mod arrow;
 mod card;
 mod changes;
+mod code;
 mod diff;
 mod dot;
 mod facts;
@@ -14,6 +15,7 @@ mod picture;
 mod plain;
 mod regions;
 mod stage;
+mod statement;
 mod svg;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
@@ -22,6 +24,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
+pub use code::{CodeLine, code};
 pub use diff::{DiffLine, diff};
 pub use dot::dot;
 pub use line::plain_text;
@@ -38,15 +41,28 @@ use stage::Stage;
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Detail {
-    /// Full text, but in a large function only names away from the transformed loop
+    /// Statements for C, and otherwise full text. In a large function, only names away from the transformed loop
     #[default]
     Auto,
+    /// Statements, such as `s1 = s + a[i]`
+    Statements,
     /// Instructions, without attributes and metadata
     Full,
     /// Operations and operands, without types
     Compact,
     /// Names alone
     Names,
+}
+
+impl Detail {
+    /// What `Auto` stands for where there is room.
+    fn in_function(self, function: &Function) -> Self {
+        match self {
+            Self::Auto if function.is_from_c() => Self::Statements,
+            Self::Auto => Self::Full,
+            chosen => chosen,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

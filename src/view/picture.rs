@@ -1,5 +1,6 @@
 //! A finished picture. The page patches its shapes into the DOM; an export joins them in a file.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,8 @@ pub struct Picture {
     pub anchor: Point,
     /// In painting order.
     pub shapes: Vec<Shape>,
+    /// For C: the words by which sentences name blocks and values, each with its name in the IR.
+    pub words: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -51,6 +54,7 @@ impl Picture {
     pub(super) fn new(
         shapes: Vec<Shape>,
         Framing { bounds, focus, action, anchor }: Framing,
+        words: BTreeMap<String, String>,
     ) -> Self {
         let as_array = |Rect { x, y, width, height }| [x, y, width, height];
         Self {
@@ -59,6 +63,7 @@ impl Picture {
             action: action.map(as_array),
             anchor,
             shapes,
+            words,
         }
     }
 

@@ -151,8 +151,7 @@ impl Stage {
             let index = *self.box_of.entry(shown).or_insert_with(|| {
                 let detail = match style.detail {
                     Detail::Auto if is_large && !self.subject.contains(&shown) => Detail::Names,
-                    Detail::Auto => Detail::Full,
-                    detail => detail,
+                    detail => detail.in_function(function),
                 };
                 self.boxes.push(StageBox {
                     block: shown,

@@ -18,6 +18,7 @@ use super::picture::{Escaped, Picture, Shape};
 use super::regions::Version;
 use super::stage::Stage;
 use crate::ir::{Block, Edge, Function, Map, Printer, Replica, Set};
+use crate::prose::words;
 use crate::trace::{Place, Tone};
 
 const COPY_COLOURS: usize = 4;
@@ -64,7 +65,7 @@ pub fn draw(function: &Function, printer: &dyn Printer, stage: &Stage, frame: &F
     shapes.extend(plain.into_iter().chain(marked).map(|(edge, route)| painter.edge(edge, route)));
     shapes.extend((0..stage.boxes.len()).filter_map(|index| painter.block_or_kept(index)));
 
-    Picture::new(shapes, Framing::new(function, stage, frame, changes))
+    Picture::new(shapes, Framing::new(function, stage, frame, changes), words(function))
 }
 
 fn tone_class(tone: Option<&Tone>) -> &'static str {
@@ -82,10 +83,13 @@ fn tone_class(tone: Option<&Tone>) -> &'static str {
     }
 }
 
+/// Counted from 1.
+pub fn copy_colour(replica: Replica) -> usize {
+    replica.index() % COPY_COLOURS + 1
+}
+
 fn copy_class(replica: Option<Replica>) -> String {
-    replica.map_or(String::new(), |replica| {
-        format!(" copy copy-{}", replica.index() % COPY_COLOURS + 1)
-    })
+    replica.map_or(String::new(), |replica| format!(" copy copy-{}", copy_colour(replica)))
 }
 
 fn corners(Rect { x, y, width, height }: Rect) -> Vec<Point> {
@@ -291,7 +295,8 @@ impl Painter<'_> {
     ) {
         let replica = line.inst.and_then(|inst| self.function[inst].replica.expand());
         let copy = copy_class(replica.filter(|_| replica != home));
-        let tone = tone_class(line.inst.and_then(|inst| self.tones.get(&Place::Inst(inst))));
+        let mut insts = line.inst.iter().chain(&line.folded);
+        let tone = tone_class(insts.find_map(|&inst| self.tones.get(&Place::Inst(inst))));
         let mut band = |class: &str, x: i32, width: i32| {
             _ = write!(
                 svg,
@@ -320,6 +325,10 @@ impl Painter<'_> {
             _ => format!(" class=\"{}\"", copy.trim_start()),
         };
         let mut data = line.inst.map_or(String::new(), |inst| format!(" data-inst=\"{inst}\""));
+        if !line.folded.is_empty() {
+            let folded = Vec::from_iter(line.folded.iter().map(ToString::to_string));
+            _ = write!(data, " data-folded=\"{}\"", folded.join(" "));
+        }
         data.extend(
             line.inst
                 .and_then(|inst| self.function.line_of(inst))

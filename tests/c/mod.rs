@@ -5,7 +5,7 @@
 
 mod errors;
 mod expressions;
-mod generator;
+pub mod generator;
 mod platform;
-mod programs;
+pub mod programs;
 mod source;

@@ -15,7 +15,7 @@ const PROGRAMS: u64 = 24;
 const TURNS: u64 = 3;
 
 /// Every form that needs no names, from the engine's own table.
-static FORMS: LazyLock<Vec<String>> = LazyLock::new(|| {
+pub static FORMS: LazyLock<Vec<String>> = LazyLock::new(|| {
     let reply = ask(json!({"op": "passes"})).unwrap();
     let forms = list(&reply["passes"]).iter().flat_map(|pass| list(&pass["forms"]));
     forms

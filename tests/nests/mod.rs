@@ -10,4 +10,5 @@ mod random;
 mod shapes;
 mod soundness;
 mod typed;
+mod witness;
 mod write;

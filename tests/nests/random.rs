@@ -7,6 +7,8 @@ use serde_json::json;
 
 use crate::nests::affine::{FEATURES, Nest, Sizes};
 use crate::nests::enumerate::{events, is_legal};
+use crate::nests::enumerate::Event;
+use crate::nests::witness::{self, Named};
 use crate::nests::write::{self, AROUND, JAMMED};
 use crate::support::api::{ask, text};
 use crate::support::totals::Totals;
@@ -27,27 +29,20 @@ fn sizes_to_enumerate(nest: &Nest) -> Vec<Sizes> {
 
 /// The two iterations that the message names must clash, with the values that it names.
 fn ensure_true_witness(nest: &Nest, message: &str) -> Verdict {
-    let number = |digits: &str| digits.trim().parse::<i64>().unwrap();
-    let given = |name: &str| {
-        let rest = message.split_once(&format!("`{name}` = "))?.1;
-        rest.split([' ', ',']).next().map(number)
-    };
-    let iterations = message.split("in iteration (").skip(1);
-    let iterations = iterations.map(|rest| rest.split_once(')').unwrap().0.split(',').map(number));
-    let [first, second] = &Vec::from_iter(iterations.map(Vec::from_iter))[..] else {
-        return Err(format!("no two iterations are named: {message}"));
+    let given = |name: &str| witness::given(message, name).map(|number| number as i64);
+    let [first, second] = witness::executions(message).ok_or(format!("no two iterations are named: {message}"))?;
+    let is_at = |event: &Event, named: &Named| match named {
+        Named::Counted(iteration) => event.iteration == *iteration,
+        Named::ByCounters(_) => false,
     };
     // A value that is not named must not matter, as long as the jammed loop is reached.
     let sizes = ["%n", "%m"].map(|size| given(size).unwrap_or(9));
     let mut events = events(nest, sizes);
     events.retain(|event| given(AROUND).is_none_or(|value| event.around == Some(value)));
-    let mut candidates = events.iter().filter(|event| event.iteration == *first);
-    let is_true = candidates.any(|a| {
-        events
-            .iter()
-            .any(|b| b.iteration == *second && a.around == b.around && a.is_swapped_with(b))
-    });
-    ensure(is_true && first < second, format!("this is false: {message}"))
+    let clash = |a: &Event, b: &Event| a.iteration < b.iteration && a.around == b.around && a.is_swapped_with(b);
+    let mut candidates = events.iter().filter(|event| is_at(event, &first));
+    let is_true = candidates.any(|a| events.iter().any(|b| is_at(b, &second) && clash(a, b)));
+    ensure(is_true, format!("this is false: {message}"))
 }
 
 /// Returns the function as jammed, if it is.

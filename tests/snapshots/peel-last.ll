@@ -29,20 +29,18 @@ for.end:
 
 define i32 @sum(ptr noundef %a, i32 noundef %n) {
 entry:
-  %enters = icmp slt i32 0, %n
-  %further = sub i32 %n, 1
-  %enough = icmp uge i32 %further, 1
-  %worthwhile = and i1 %enters, %enough
-  %rounds = sub i32 %further, 1
-  br i1 %worthwhile, label %for.cond.main, label %for.cond.tail
-
-for.cond.main:
+  %enough = icmp sgt i32 %n, 1
+  %short = sub nsw i32 %n, 1
+  %end = select i1 %enough, i32 %short, i32 0
   br label %for.cond
 
 for.cond:
-  %s = phi i32 [ %s.next, %for.inc ], [ 0, %for.cond.main ]
-  %i = phi i32 [ %i.next, %for.inc ], [ 0, %for.cond.main ]
-  %left = phi i32 [ %rounds, %for.cond.main ], [ %fewer, %for.inc ]
+  %s = phi i32 [ 0, %entry ], [ %s.next, %for.inc ]
+  %i = phi i32 [ 0, %entry ], [ %i.next, %for.inc ]
+  %again = icmp slt i32 %i, %end
+  br i1 %again, label %for.cond.old, label %for.cond.tail
+
+for.cond.old:
   br label %for.body
 
 for.body:
@@ -54,13 +52,11 @@ for.body:
 
 for.inc:
   %i.next = add nsw i32 %i, 1
-  %fewer = sub i32 %left, 1
-  %again = icmp ne i32 %left, 0
-  br i1 %again, label %for.cond, label %for.cond.tail
+  br label %for.cond
 
 for.cond.tail:
-  %s.resume = phi i32 [ 0, %entry ], [ %s.next, %for.inc ]
-  %i.resume = phi i32 [ 0, %entry ], [ %i.next, %for.inc ]
+  %s.resume = phi i32 [ %s, %for.cond ]
+  %i.resume = phi i32 [ %i, %for.cond ]
   br label %for.cond.last1
 
 for.cond.last1:

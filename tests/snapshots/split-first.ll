@@ -34,9 +34,12 @@ entry:
 for.cond.split1:
   %s.split1 = phi i32 [ %s.next.split1, %for.inc.split1 ], [ 0, %entry ]
   %i.split1 = phi i32 [ %i.next.split1, %for.inc.split1 ], [ 0, %entry ]
-  %left = phi i32 [ 3, %entry ], [ %fewer, %for.inc.split1 ]
+  %again = icmp slt i32 %i.split1, 4
+  br i1 %again, label %for.cond.split1.old, label %for.cond.second
+
+for.cond.split1.old:
   %cmp.split1 = icmp slt i32 %i.split1, %n
-  br i1 %cmp.split1, label %for.body.split1, label %for.end
+  br i1 %cmp.split1, label %for.body.split1, label %for.cond.second
 
 for.body.split1:
   %i.i64.split1 = sext i32 %i.split1 to i64
@@ -47,13 +50,11 @@ for.body.split1:
 
 for.inc.split1:
   %i.next.split1 = add nsw i32 %i.split1, 1
-  %fewer = sub i32 %left, 1
-  %again = icmp ne i32 %left, 0
-  br i1 %again, label %for.cond.split1, label %for.cond.second
+  br label %for.cond.split1
 
 for.cond.second:
-  %s.resume = phi i32 [ %s.next.split1, %for.inc.split1 ]
-  %i.resume = phi i32 [ %i.next.split1, %for.inc.split1 ]
+  %s.resume = phi i32 [ %s.split1, %for.cond.split1.old ], [ %s.split1, %for.cond.split1 ]
+  %i.resume = phi i32 [ %i.split1, %for.cond.split1.old ], [ %i.split1, %for.cond.split1 ]
   br label %for.cond
 
 for.cond:
@@ -74,6 +75,6 @@ for.inc:
   br label %for.cond
 
 for.end:
-  %s.lcssa = phi i32 [ %s, %for.cond ], [ %s.split1, %for.cond.split1 ]
+  %s.lcssa = phi i32 [ %s, %for.cond ]
   ret i32 %s.lcssa
 }

@@ -29,25 +29,18 @@ for.end:
 
 define i32 @sum(ptr noundef %a, i32 noundef %n) {
 entry:
-  %enters = icmp slt i32 0, %n
-  %further = sub i32 %n, 1
-  %enough = icmp uge i32 %further, 4
-  %worthwhile = and i1 %enters, %enough
-  %rounds = sub i32 %further, 4
-  br i1 %worthwhile, label %for.cond.first, label %for.cond.second
-
-for.cond.second:
-  %s.resume = phi i32 [ 0, %entry ], [ %s.next.split1, %for.inc.split1 ]
-  %i.resume = phi i32 [ 0, %entry ], [ %i.next.split1, %for.inc.split1 ]
-  br label %for.cond
-
-for.cond.first:
+  %enough = icmp sgt i32 %n, 4
+  %short = sub nsw i32 %n, 4
+  %end = select i1 %enough, i32 %short, i32 0
   br label %for.cond.split1
 
 for.cond.split1:
-  %s.split1 = phi i32 [ %s.next.split1, %for.inc.split1 ], [ 0, %for.cond.first ]
-  %i.split1 = phi i32 [ %i.next.split1, %for.inc.split1 ], [ 0, %for.cond.first ]
-  %left = phi i32 [ %rounds, %for.cond.first ], [ %fewer, %for.inc.split1 ]
+  %s.split1 = phi i32 [ %s.next.split1, %for.inc.split1 ], [ 0, %entry ]
+  %i.split1 = phi i32 [ %i.next.split1, %for.inc.split1 ], [ 0, %entry ]
+  %again = icmp slt i32 %i.split1, %end
+  br i1 %again, label %for.cond.split1.old, label %for.cond.second
+
+for.cond.split1.old:
   br label %for.body.split1
 
 for.body.split1:
@@ -59,9 +52,12 @@ for.body.split1:
 
 for.inc.split1:
   %i.next.split1 = add nsw i32 %i.split1, 1
-  %fewer = sub i32 %left, 1
-  %again = icmp ne i32 %left, 0
-  br i1 %again, label %for.cond.split1, label %for.cond.second
+  br label %for.cond.split1
+
+for.cond.second:
+  %s.resume = phi i32 [ %s.split1, %for.cond.split1 ]
+  %i.resume = phi i32 [ %i.split1, %for.cond.split1 ]
+  br label %for.cond
 
 for.cond:
   %s = phi i32 [ %s.next, %for.inc ], [ %s.resume, %for.cond.second ]

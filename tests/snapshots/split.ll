@@ -44,9 +44,12 @@ entry:
 
 for.cond.split1:
   %i.split1 = phi i32 [ %i.next.split1, %for.inc.split1 ], [ 0, %entry ]
-  %left = phi i32 [ 2, %entry ], [ %fewer, %for.inc.split1 ]
+  %again = icmp slt i32 %i.split1, 3
+  br i1 %again, label %for.cond.split1.old, label %for.cond.second
+
+for.cond.split1.old:
   %cmp.split1 = icmp slt i32 %i.split1, %n
-  br i1 %cmp.split1, label %for.body.split1, label %for.end
+  br i1 %cmp.split1, label %for.body.split1, label %for.cond.second
 
 for.body.split1:
   br label %if.then.split1
@@ -62,12 +65,10 @@ if.end.split1:
 
 for.inc.split1:
   %i.next.split1 = add nsw i32 %i.split1, 1
-  %fewer = sub i32 %left, 1
-  %again = icmp ne i32 %left, 0
-  br i1 %again, label %for.cond.split1, label %for.cond.second
+  br label %for.cond.split1
 
 for.cond.second:
-  %i.resume = phi i32 [ %i.next.split1, %for.inc.split1 ]
+  %i.resume = phi i32 [ %i.split1, %for.cond.split1.old ], [ %i.split1, %for.cond.split1 ]
   br label %for.cond
 
 for.cond:

@@ -29,21 +29,17 @@ for.end:
 
 define i32 @sum(ptr noundef %a, i32 noundef %n) {
 entry:
-  %enters = icmp slt i32 0, %n
-  %further = sub i32 %n, 1
-  %enough = icmp uge i32 %further, 1
-  %worthwhile = and i1 %enters, %enough
-  %spare = sub i32 %further, 1
-  %rounds = udiv i32 %spare, 2
-  br i1 %worthwhile, label %for.cond.main, label %for.cond.remainder
-
-for.cond.main:
+  %extra = srem i32 %n, 2
+  %end = sub nsw i32 %n, %extra
   br label %for.cond
 
 for.cond:
-  %s = phi i32 [ 0, %for.cond.main ], [ %s.next.unroll1, %for.inc.unroll1 ]
-  %i = phi i32 [ 0, %for.cond.main ], [ %i.next.unroll1, %for.inc.unroll1 ]
-  %left = phi i32 [ %rounds, %for.cond.main ], [ %fewer, %for.inc.unroll1 ]
+  %s = phi i32 [ 0, %entry ], [ %s.next.unroll1, %for.inc.unroll1 ]
+  %i = phi i32 [ 0, %entry ], [ %i.next.unroll1, %for.inc.unroll1 ]
+  %again = icmp slt i32 %i, %end
+  br i1 %again, label %for.cond.old, label %for.cond.remainder
+
+for.cond.old:
   br label %for.body
 
 for.body:
@@ -69,13 +65,11 @@ for.body.unroll1:
 
 for.inc.unroll1:
   %i.next.unroll1 = add nsw i32 %i.next, 1
-  %fewer = sub i32 %left, 1
-  %again = icmp ne i32 %left, 0
-  br i1 %again, label %for.cond, label %for.cond.remainder
+  br label %for.cond
 
 for.cond.remainder:
-  %s.resume = phi i32 [ 0, %entry ], [ %s.next.unroll1, %for.inc.unroll1 ]
-  %i.resume = phi i32 [ 0, %entry ], [ %i.next.unroll1, %for.inc.unroll1 ]
+  %s.resume = phi i32 [ %s, %for.cond ]
+  %i.resume = phi i32 [ %i, %for.cond ]
   br label %for.cond.rest1
 
 for.cond.rest1:

@@ -10,7 +10,8 @@ use super::reference::{Reference, base_of};
 use super::search::Answer;
 use crate::analysis::Loop;
 use crate::analysis::induction::{Atom, Polynomial, View};
-use crate::ir::{BinaryOp, Block, Constant, Flags, Function, Inst, Opcode, Set, Value};
+use crate::ir::arithmetic::{signed, truncated};
+use crate::ir::{BinaryOp, Block, Constant, Flags, Function, Inst, Opcode, Set, SourceKind, Value};
 
 const MOST_ROUNDS: usize = 12;
 /// A witness is easier to try if no loop makes more trips than this.
@@ -34,6 +35,8 @@ pub struct WitnessedAccess {
     pub inst: Inst,
     /// Those of its loops, from the outermost in.
     pub counters: Vec<i128>,
+    /// The same in the counters of the C source. None if a loop has none, or its value is not known.
+    pub variables: Option<Vec<(Value, i128)>>,
 }
 
 /// A run is undefined if `holds` fails in an iteration in which `when` holds.
@@ -286,12 +289,18 @@ impl Witness {
     }
 
     pub(super) fn new(model: &mut Model, pair: [&Reference; 2], point: Point) -> Self {
-        let execution = |reference: &Reference, execution: Execution| {
+        let mut execution = |reference: &Reference, execution: Execution| {
             let counter = |level| value_at(&execution.counter(level), &point).unwrap_or(0);
-            WitnessedAccess {
-                inst: reference.access.inst,
-                counters: (0..reference.loops.len()).map(counter).collect(),
-            }
+            let counters = Vec::from_iter((0..reference.loops.len()).map(counter));
+            let mut there = point.clone();
+            there.extend(reference.loops.iter().map(|&id| Atom::Counter(id)).zip(counters.clone()));
+            let variable = |&id: &Loop| {
+                let is_users = model.function.is_from_c();
+                let main = model.induction.main_counter(id).filter(|_| is_users)?;
+                variables_of(model, id, &there).into_iter().find(|&(value, _)| value == main)
+            };
+            let variables = reference.loops.iter().map(variable).collect();
+            WitnessedAccess { inst: reference.access.inst, counters, variables }
         };
         let executions = [execution(pair[0], FIRST), execution(pair[1], SECOND)];
         let mut values = Vec::new();
@@ -309,7 +318,7 @@ impl Witness {
     }
 }
 
-/// What the counted variables of a loop around the nest are at `point`.
+/// What the counted variables of a loop are at `point`.
 fn variables_of(model: &mut Model, id: Loop, point: &Point) -> Vec<(Value, i128)> {
     let (function, header) = (model.function, model.forest.header(id));
     let variable = |phi: Inst| {
@@ -318,7 +327,13 @@ fn variables_of(model: &mut Model, id: Loop, point: &Point) -> Vec<(Value, i128)
         let bits = model.induction.width(value).filter(|_| !model.is_pointer(value))?;
         let is_counted = residue.atoms().any(|atom| atom == Atom::Counter(id));
         let number = value_at(&residue, point).filter(|_| is_counted)?;
-        Some((value, crate::ir::arithmetic::signed(number as u128, bits)))
+        let declared = function.variables.as_ref().and_then(|variables| variables.holding(value));
+        Some(match declared.map(|variable| &variable.ty.kind) {
+            Some(SourceKind::Int { is_signed: false, .. }) => {
+                (value, truncated(number as u128, bits) as i128)
+            }
+            _ => (value, signed(number as u128, bits)),
+        })
     };
     function.phis(header).filter_map(variable).collect()
 }

@@ -192,8 +192,12 @@ impl Comparison {
             }
             _ => format!("⌈{}/{}⌉", grouped(&gap), grouped(&size)),
         };
+        // A countdown from some value to zero passes just that many tests.
+        let passes = gap.minus(&extra.into())?;
+        let is_one_value =
+            matches!(Vec::from_iter(passes.terms())[..], [(product, 1)] if product.len() == 1);
         Some(match is_equality {
-            true if self.must_fail => quotient,
+            true if self.must_fail || is_one_value && size == 1.into() => quotient,
             // The counter may have to go all the way round to meet its bound.
             true if extra == 0 => format!("{} mod 2^{}", grouped_text(&quotient), self.width),
             true => format!("{} mod 2^{1} (0 means 2^{1})", grouped_text(&quotient), self.width),
@@ -203,6 +207,6 @@ impl Comparison {
     }
 }
 
-fn grouped_text(text: &str) -> String {
+pub(super) fn grouped_text(text: &str) -> String {
     if text.contains(' ') { format!("({text})") } else { text.into() }
 }

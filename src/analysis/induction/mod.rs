@@ -27,8 +27,9 @@ pub use polynomial::{Atom, Polynomial};
 pub use summary::Summary;
 
 use super::{Analyses, Loop};
-use crate::ir::{DataLayout, Def, Function, Map, Shapes, Value};
+use crate::ir::{DataLayout, Def, Function, Map, Opcode, Shapes, Value};
 use crate::prose::Mention;
+use count::grouped_text;
 
 /// How a value's bits are taken as a number.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -106,20 +107,40 @@ impl<'a> Induction<'a> {
         split.filter(|(start, step)| self.is_invariant(id, start) && self.is_invariant(id, step))
     }
 
+    /// The phi by which a reader would tell the loop's iterations apart: an integer that changes by a
+    /// constant step. One that a test compares comes before any other.
+    pub fn main_counter(&mut self, id: Loop) -> Option<Value> {
+        let (function, header) = (self.function, self.analyses.loops.header(id));
+        let mut counters = Vec::from_iter(function.phis(header).map(|phi| function.result(phi)));
+        counters.retain(|&phi| {
+            let value = self.at(phi, View::Wrapping, header);
+            let step = self.affine(id, &value).and_then(|(_, step)| step.as_constant());
+            function[phi].ty.int_bits().is_some() && step.is_some_and(|step| step != 0)
+        });
+        let is_compared = |value: Value| {
+            function[value]
+                .users
+                .iter()
+                .any(|&user| matches!(function[user].opcode, Opcode::Compare(_)))
+        };
+        counters.into_iter().min_by_key(|&counter| !is_compared(counter))
+    }
+
     /// In the names of the source, with `k` for a counter.
     pub fn show(&self, polynomial: &Polynomial) -> String {
         polynomial.show(|atom| match atom {
             Atom::Value { value, .. } => match &self.function[value].def {
-                Def::Constant(_) if self.function.int(value).is_some() => {
-                    value.mention(self.function).replace('`', "")
+                Def::Constant(literal)
+                    if self.function.int(value).is_none() && !self.function.is_from_c() =>
+                {
+                    self.function[literal.text].chars().take(24).collect()
                 }
-                Def::Constant(literal) => self.function[literal.text].chars().take(24).collect(),
-                _ => format!("%{}", self.function[value].name),
+                _ => grouped_text(&value.bare(self.function)),
             },
             Atom::Unknown(number) => format!("x{number}"),
             Atom::Counter(id) if Some(id) == self.scope => "k".into(),
             Atom::Counter(id) => {
-                format!("k(%{})", self.function[self.analyses.loops.header(id)].name)
+                format!("k({})", self.analyses.loops.header(id).bare(self.function))
             }
         })
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Induction, Polynomial, View};
 use crate::analysis::Loop;
+use crate::prose::Mention;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -18,6 +19,8 @@ pub struct Summary {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Recurrence {
     pub name: String,
+    /// What sentences call it: `%i`, or `i` in C.
+    pub word: String,
     pub start: String,
     /// For a pointer, in bytes.
     pub step: String,
@@ -45,7 +48,8 @@ impl Induction<'_> {
             let (start, step) =
                 self.affine(id, &polynomial).filter(|(_, step)| *step != Polynomial::default())?;
             let name = function[function.result(phi)].name.to_string();
-            Some(Recurrence { name, start: self.show(&start), step: self.show(&step) })
+            let word = phi.bare(function);
+            Some(Recurrence { name, word, start: self.show(&start), step: self.show(&step) })
         };
         let recurrences = function.phis(header).filter_map(recurrence).collect();
         let trip_count = self.main_test(id).and_then(|test| {
@@ -82,6 +86,6 @@ impl std::fmt::Display for TripCount {
 impl std::fmt::Display for Recurrence {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let sign = if self.step.starts_with('−') { "" } else { "+" };
-        write!(out, "%{} from {} by {sign}{}", self.name, self.start, self.step)
+        write!(out, "{} from {} by {sign}{}", self.word, self.start, self.step)
     }
 }

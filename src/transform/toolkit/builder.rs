@@ -5,8 +5,8 @@ use super::simplify::simplify;
 use crate::analysis::induction::{Atom, Calculator, Polynomial};
 use crate::analysis::safety::is_well_defined;
 use crate::ir::{
-    BinaryOp, Block, CastOp, Function, Inst, InstData, Map, Name, Opcode, Predicate, Rules, Type,
-    TypeKind, Value, arithmetic,
+    BinaryOp, Block, CastOp, Flags, Function, Inst, InstData, Map, Name, Opcode, Predicate, Rules,
+    Type, TypeKind, Value, arithmetic,
 };
 
 pub struct Builder<'a> {
@@ -52,7 +52,26 @@ impl<'a> Builder<'a> {
         arguments: &[Value],
         ty: Type,
     ) -> Value {
-        let data = InstData::new(opcode).with_arguments(arguments);
+        self.simplified(name, InstData::new(opcode).with_arguments(arguments), ty)
+    }
+
+    /// Its result is used only where it has not wrapped around. `promise` says so, if the language can.
+    pub fn exact_binary(
+        &mut self,
+        name: &str,
+        op: BinaryOp,
+        left: Value,
+        right: Value,
+        promise: Flags,
+    ) -> Value {
+        let mut data = InstData::new(Opcode::Binary(op)).with_arguments(&[left, right]);
+        if self.rules.has_poison() {
+            data.flags = promise;
+        }
+        self.simplified(name, data, self.rules.int_type(self.width_of(left)))
+    }
+
+    fn simplified(&mut self, name: &str, data: InstData, ty: Type) -> Value {
         if !self.would_drop_a_value(&data)
             && let Some(value) = simplify(self.function, &data, &ty)
         {
@@ -95,6 +114,7 @@ impl<'a> Builder<'a> {
         let is_same = |&&inst: &&Inst| {
             let earlier = &function[inst];
             earlier.opcode == data.opcode
+                && earlier.flags == data.flags
                 && earlier.effects.is_empty()
                 && function[function.result(inst)].ty == *ty
                 && earlier.operands.len() == data.operands.len()

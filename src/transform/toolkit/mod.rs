@@ -3,6 +3,7 @@
 //! A pass gets an [`Editor`], through which it reads and changes one function, and a [`Report`], to
 //! which it says what it does. A function that takes no report neither refuses nor makes a step.
 
+mod bound;
 mod builder;
 mod checks;
 mod cloner;
@@ -23,6 +24,7 @@ mod ssa;
 mod trip_count;
 mod update_area;
 
+pub use bound::{Bound, Counter, tested_counters};
 pub use builder::{Builder, Frozen};
 pub use checks::*;
 pub use cloner::{Cloner, Pattern, Remapping, Version};
@@ -30,7 +32,7 @@ pub use condition::{available_in, find_value, make_condition, substitute};
 pub use editor::{Editor, Request};
 pub use fold::{decide, fold_branches, known_outcomes, outcome, take_only};
 pub use guard::{Entries, Guard, copy_behind};
-pub use hand_over::{HandOver, retire_countdowns};
+pub use hand_over::{HandOver, HandedOver, OldTest, retire_countdowns};
 pub use live_outs::{LiveOut, live_outs, live_outs_among};
 pub use promises::{merge_equal, note_speculated, revise_loop_hints};
 pub use remainder::Remainder;
@@ -38,5 +40,8 @@ pub use report::{PassResult, Report, Stop};
 pub use restructure::restructure;
 pub use split_edges::{split_edges, split_entry};
 pub use ssa::{SsaUpdater, Variable, recompute};
-pub use trip_count::{Rounds, TripCount, compute_trip_count, exit_conditions, find_exit_test};
+pub use trip_count::{
+    Limit, Rounds, TripCount, compute_trip_count, constant_trip_count, exit_conditions,
+    find_exit_test,
+};
 pub use update_area::{UpdateArea, conclude};

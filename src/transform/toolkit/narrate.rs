@@ -1,10 +1,10 @@
 //! What the toolkit's own steps and refusals tell the reader.
 
-use super::{Editor, Entries, Frozen, LARGEST_COPY, Report, TripCount};
+use super::{Editor, Entries, Frozen, HandOver, LARGEST_COPY, Limit, OldTest, Report, TripCount};
 use crate::analysis::induction::ExitTest;
 use crate::analysis::{Area, Loop};
 use crate::error::suggestion;
-use crate::ir::{Block, Edge, Function, Inst, Obstacle, Value};
+use crate::ir::{Block, Edge, Function, Inst, Obstacle, Opcode, Value};
 use crate::trace::RefusalClass::{Illegal, NoCandidate, TooCostly, Unproven, Unsupported};
 use crate::trace::{Caption, Mention, Phase, Refusal, RefusalClass, Tone, counted, listed};
 
@@ -72,6 +72,9 @@ impl Editor<'_> {
     /// "the `call` in `%body`"
     pub fn describe(&self, inst: Inst) -> String {
         let (function, block) = (&*self.function, self.function.block_of(inst));
+        if function.is_from_c() && function[inst].opcode == Opcode::Call {
+            return format!("the call {}", inst.mention(function));
+        }
         format!("the `{}` in {}", self.printer.mnemonic(function, inst), block.mention(function))
     }
 }
@@ -131,13 +134,26 @@ pub fn computed_count(
     count: TripCount,
     frozen: &[Frozen],
 ) -> Caption {
-    let repeats = count.backedges_taken.mention(function);
-    let mut text = match count.guard {
-        Some(guard) => format!(
-            "{purpose} {} says whether it runs at all, and {repeats} how often it then repeats. (Their sum might not fit the type.)",
-            guard.mention(function)
+    let mut text = match (count.limit, count.guard) {
+        (Limit::Bound(bound), guard) => {
+            let (counter, end) = (bound.counter.mention(function), bound.end.mention(function));
+            let side = if bound.predicate.is_strict() { "reaches" } else { "passes" };
+            let guard = guard
+                .map(|guard| format!(" {} says whether it runs at all.", guard.mention(function)));
+            format!(
+                "{purpose} So it ends when {counter} {side} {end}.{}",
+                guard.unwrap_or_default()
+            )
+        }
+        (Limit::BackedgesTaken(repeats), Some(guard)) => format!(
+            "{purpose} {} says whether it runs at all, and {} how often it then repeats. (Their sum might not fit the type.)",
+            guard.mention(function),
+            repeats.mention(function)
         ),
-        None => format!("{purpose} After its first time round, it repeats {repeats} times."),
+        (Limit::BackedgesTaken(repeats), None) => format!(
+            "{purpose} After its first time round, it repeats {} times.",
+            repeats.mention(function)
+        ),
     };
     if !frozen.is_empty() {
         let values = listed(function, frozen.iter().map(|frozen| frozen.operand));
@@ -145,7 +161,9 @@ pub fn computed_count(
             " Branching on poison is undefined, and the original may never test {values}, hence the `freeze`."
         );
     }
-    Caption::new("Compute the count", text)
+    let title =
+        if let Limit::Bound(_) = count.limit { "Compute the bound" } else { "Compute the count" };
+    Caption::new(title, text)
 }
 
 pub fn group_size(factor: u32) -> String {
@@ -220,14 +238,31 @@ pub fn guarded(function: &Function, condition: Option<Value>, entries: Entries) 
 
 pub fn handed_over(
     function: &Function,
-    countdown: Value,
-    onward: Edge,
-    defers_test: bool,
+    hand_over: &HandOver,
+    counter: Value,
+    onward: &[Edge],
     resumed: &[Value],
 ) -> Caption {
-    let (countdown, target) = (countdown.mention(function), function[onward].to.mention(function));
-    let mut text = format!("{countdown} counts down, and at zero the loop leaves for {target}.");
-    if defers_test {
+    let (counter, target) = (counter.mention(function), function[onward[0]].to.mention(function));
+    let (title, mut text) = match hand_over.limit {
+        Limit::Bound(bound) => (
+            "Hand over at the bound",
+            format!(
+                "A new test compares {counter} with {}. When it fails, the loop leaves for {target}.",
+                bound.end.mention(function)
+            ),
+        ),
+        Limit::BackedgesTaken(_) => (
+            "Hand over when the count runs out",
+            format!("{counter} counts down, and at zero the loop leaves for {target}."),
+        ),
+    };
+    text += match hand_over.old_test {
+        OldTest::Kept => "",
+        OldTest::Replaced { .. } => " It takes the place of the old test, which passes whenever the new one does.",
+        OldTest::Repeated { .. } => " The old test now leaves for there too, since the second loop makes it again.",
+    };
+    if hand_over.defers_test {
         text +=
             " On the way the old test is made once, in case the last iteration is done already.";
     }
@@ -237,7 +272,7 @@ pub fn handed_over(
             " What follows must go on where that loop stopped, so it starts from {resumed}."
         );
     }
-    Caption::new("Hand over when the count runs out", text).showing([onward], Tone::Outgoing)
+    Caption::new(title, text).showing(onward, Tone::Outgoing)
 }
 
 // The end of a transform.
@@ -250,7 +285,7 @@ pub fn folded(function: &Function, why: &str, taken: &[Edge], dead: &[Block]) ->
     let title = match *taken {
         [] => "Fold the condition".into(),
         [edge] => {
-            format!("Fold the test in {}", function[edge].from.mention(function).replace('`', ""))
+            format!("Fold the test in {}", function[edge].from.bare(function))
         }
         _ => format!("Fold {} tests", taken.len()),
     };

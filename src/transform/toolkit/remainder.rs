@@ -2,18 +2,20 @@
 //! them in groups. Runtime unrolling and unroll-and-jam both need one.
 
 use super::{
-    Cloner, Editor, Entries, Guard, HandOver, PassResult, Report, Rounds, UpdateArea,
-    compute_trip_count, copy_behind, fold_branches, narrate,
+    Cloner, Editor, Entries, Guard, HandOver, Limit, OldTest, PassResult, Report, Rounds, UpdateArea,
+    compute_trip_count, copy_behind, narrate,
 };
 use crate::analysis::Loop;
-use crate::analysis::induction::ExitTest;
-use crate::ir::{Edge, Inst, Value};
+use crate::analysis::induction::{ExitCount, ExitTest};
+use crate::ir::{Edge, Inst};
 
 pub struct Remainder {
     /// Its one copy is the remainder loop.
     pub cloner: Cloner,
-    /// How many groups follow the first.
-    pub further_groups: Value,
+    /// The main loop surely does just one group. It is then tested at its bottom, so its back edge can go.
+    pub has_one_group: bool,
+    limit: Limit,
+    old_test: OldTest,
     entries: Entries,
     phis: Vec<Inst>,
     /// An iteration that is tested at its very end runs even if that test fails.
@@ -48,15 +50,25 @@ impl Remainder {
             &purpose,
         )?;
 
+        let has_one_group = matches!(
+            comparison.exit_count(),
+            Some(ExitCount::Exactly(passes)) if rounds.within(passes) == 1
+        );
+        let mut limit = groups.limit;
+        if let (Limit::Bound(bound), true) = (&mut limit, has_one_group) {
+            bound.is_tested_at_top = false;
+        }
+
+        let old_test = OldTest::under(limit, editor, id, &[test.stay]);
         let phis = editor.function.phis(blocks[0]).collect();
         let guard =
             Guard { second_after: Some(latch), ..Guard::new(groups.guard, "main", "remainder") };
         let entries = guard.insert(editor, report, update, entering);
         let cloner = copy_behind(editor, report, update, &blocks, entries.second, "rest")?;
-        Ok(Self { cloner, further_groups: groups.backedges_taken, entries, phis, defers_test })
+        Ok(Self { cloner, has_one_group, limit, old_test, entries, phis, defers_test })
     }
 
-    /// Makes the loop that `main` has unrolled count its groups, in place of testing each iteration.
+    /// Makes the loop that `main` has unrolled test once for each group, in place of testing each iteration.
     /// Returns the edge by which it hands over.
     pub fn attach(
         &self,
@@ -71,17 +83,18 @@ impl Remainder {
             first: self.cloner.original(),
             second: self.cloner.copy(),
             phis: &self.phis,
-            backedges_taken: self.further_groups,
+            limit: self.limit,
+            old_test: self.old_test,
             defers_test: self.defers_test,
         };
-        let leave = hand_over.attach(editor, report, update);
+        let handed_over = hand_over.attach(editor, report, update);
 
         let mut passing =
             Vec::from_iter(main.versions().iter().map(|version| version.edge(test.stay)));
         if self.defers_test {
             passing.pop();
         }
-        fold_branches(editor, report, update, &passing, narrate::GROUP_ALWAYS_PASSES);
-        leave
+        handed_over.fold_tests(editor, report, update, passing, narrate::GROUP_ALWAYS_PASSES);
+        handed_over.leave
     }
 }

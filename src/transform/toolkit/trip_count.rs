@@ -1,23 +1,32 @@
-//! Finds the test that counts a loop, and writes the code that computes the count before the loop, as
-//! LLVM's SCEVExpander does.
+//! Finds the test that counts a loop, and writes the code before the loop that tells where a part of it
+//! is to stop, as LLVM's SCEVExpander does.
+//!
+//! Where it can, that is a [bound](super::bound) for the loop's own counter. A counter that may wrap
+//! around, or is a pointer, needs a count of rounds instead:
 //!
 //! ```text
-//! for (i = 0; i < n; i++)      in groups of 4:    guard           = 0 < n && n - 1 >= 3
-//!                                                 backedges taken = (n - 1 - 3) / 4
+//! for (p = a; p < b; p++)      in groups of 4:    guard           = a < b && b - a - 1 >= 3
+//!                                                 backedges taken = (b - a - 1 - 3) / 4
 //! ```
 
-use super::{Builder, Editor, PassResult, Report, Stop, narrate};
+use super::{Bound, Builder, Counter, Editor, PassResult, Report, Stop, narrate, tested_counters};
 use crate::analysis::Loop;
 use crate::analysis::induction::{Calculator, Comparison, Count, ExitCount, ExitTest};
 use crate::ir::{BinaryOp, Inst, Predicate, Value};
 
-/// How often a loop is to go round. It is kept in two parts, whose sum might not fit the counter's type.
+/// How often a loop is to go round.
 #[derive(Clone, Copy)]
 pub struct TripCount {
-    /// Whether it is to run at all. None if it surely is.
+    /// Whether it is to run at all. None if it surely is, or if its own test comes first.
     pub guard: Option<Value>,
-    /// How many rounds follow the first.
-    pub backedges_taken: Value,
+    pub limit: Limit,
+}
+
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Bound(Bound),
+    /// How many rounds follow the first. Their sum might not fit the counter's type.
+    BackedgesTaken(Value),
 }
 
 /// How many times in a row the old test must be sure to pass, for a new loop to go round.
@@ -36,6 +45,12 @@ impl Rounds {
         // A loop that is tested at its bottom has done one iteration before its test first passes.
         let passes = if test.is_at_bottom { count.into() } else { u128::from(count) + 1 };
         Self { passes_for_the_first: passes, passes_for_each_other: 1 }
+    }
+
+    /// How many there are, if the test passes so often.
+    pub fn within(self, passes: u128) -> u128 {
+        let spare = passes.checked_sub(self.passes_for_the_first);
+        spare.map_or(0, |spare| spare / self.passes_for_each_other + 1)
     }
 }
 
@@ -61,7 +76,21 @@ pub fn find_exit_test(editor: &Editor, report: &mut Report, id: Loop) -> PassRes
     Ok(test)
 }
 
-/// Writes the count into the preheader, as a step if that takes any code. Unless `is_sure_to_be_tested`,
+/// For a loop that is to make just `iterations`, which is at least 1. It takes no code.
+pub fn constant_trip_count(editor: &mut Editor, id: Loop, iterations: u32) -> TripCount {
+    let (counters, header) = (tested_counters(editor, id), editor.header(id));
+    let bound = counters.iter().find_map(|counter| {
+        let mut builder = Builder::new(editor.function, editor.rules, header, counter.width);
+        counter.constant_bound(&mut builder, iterations.into())
+    });
+    let limit = bound.map(Limit::Bound).unwrap_or_else(|| {
+        let ty = editor.rules.int_type(32);
+        Limit::BackedgesTaken(editor.function.int_constant(&ty, u128::from(iterations) - 1))
+    });
+    TripCount { guard: None, limit }
+}
+
+/// Writes the count into the preheader, as a step unless it is a constant. Unless `is_sure_to_be_tested`,
 /// the original may never have looked at the comparison's inputs. `purpose` is a sentence.
 pub fn compute_trip_count(
     editor: &mut Editor,
@@ -72,20 +101,21 @@ pub fn compute_trip_count(
     is_sure_to_be_tested: bool,
     purpose: &str,
 ) -> PassResult<TripCount> {
-    let (preheader, start) = (editor.expect_preheader(id)?, editor.function.mark());
+    let preheader = editor.expect_preheader(id)?;
+    let mut counters = tested_counters(editor, id).into_iter();
+    let counter = counters.find(|counter| counter.lead_of(comparison).is_some());
     let mut builder = Builder::new(editor.function, editor.rules, preheader, comparison.width);
     builder.must_freeze = !is_sure_to_be_tested || comparison.step.as_constant().is_none();
-    let passes = match comparison.exit_count() {
-        Some(ExitCount::Exactly(passes)) => {
-            Count { holds: builder.truth(passes > 0), further: builder.number(passes as i128 - 1) }
-        }
-        _ => comparison
-            .count(&mut builder)
-            .ok_or_else(|| Stop::Fault("a count has no formula".into()))?,
+    let by_bound = counter.as_ref().and_then(|counter| {
+        let bound = counter.bound_for(&mut builder, comparison, rounds)?;
+        Some(TripCount { guard: counter.guard(&mut builder, &bound), limit: Limit::Bound(bound) })
+    });
+    let count = match by_bound {
+        Some(count) => count,
+        None => count_rounds(&mut builder, comparison, rounds, counter.as_ref())?,
     };
-    let count = divide_into_rounds(&mut builder, passes, rounds);
     let frozen = builder.frozen;
-    if editor.function.mark() != start {
+    if comparison.exit_count().is_none() {
         report.step(editor, &narrate::COMPUTE, |function| {
             narrate::computed_count(function, purpose, count, &frozen)
         });
@@ -93,7 +123,39 @@ pub fn compute_trip_count(
     Ok(count)
 }
 
-fn divide_into_rounds(builder: &mut Builder, passes: Count<Value>, rounds: Rounds) -> TripCount {
+fn count_rounds(
+    builder: &mut Builder,
+    comparison: &Comparison,
+    rounds: Rounds,
+    counter: Option<&Counter>,
+) -> PassResult<TripCount> {
+    let passes = match comparison.exit_count() {
+        Some(ExitCount::Exactly(passes)) => {
+            Count { holds: builder.truth(passes > 0), further: builder.number(passes as i128 - 1) }
+        }
+        _ => {
+            comparison.count(builder).ok_or_else(|| Stop::Fault("a count has no formula".into()))?
+        }
+    };
+    let (guard, backedges_taken) = divide_into_rounds(builder, passes, rounds);
+    // A counter that is sure to meet its bound, as in `i != n`, passes no value twice on its way.
+    let limit = match counter.filter(|_| comparison.must_fail && comparison.predicate.is_equality())
+    {
+        Some(counter) => {
+            let each = rounds.passes_for_each_other;
+            Limit::Bound(counter.meeting_bound(builder, backedges_taken, each))
+        }
+        None => Limit::BackedgesTaken(builder.unsigned(backedges_taken)),
+    };
+    Ok(TripCount { guard: (builder.function.int(guard) != Some(1)).then_some(guard), limit })
+}
+
+/// Returns whether there is a first round, and how many follow it.
+fn divide_into_rounds(
+    builder: &mut Builder,
+    passes: Count<Value>,
+    rounds: Rounds,
+) -> (Value, Value) {
     let width = builder.width;
     let fits = |number: u128| number >> width == 0;
     // `passes.further` leaves out the first pass, so this does too.
@@ -115,8 +177,5 @@ fn divide_into_rounds(builder: &mut Builder, passes: Count<Value>, rounds: Round
     } else {
         builder.number(0)
     };
-    TripCount {
-        guard: (builder.function.int(guard) != Some(1)).then_some(guard),
-        backedges_taken: builder.unsigned(backedges_taken),
-    }
+    (guard, backedges_taken)
 }

@@ -29,6 +29,8 @@ pub enum Fault {
 pub struct Event {
     /// From the outermost loop inwards, each counted from 0.
     pub iteration: Vec<i64>,
+    /// The variables of the same loops.
+    pub counters: Vec<i128>,
     cell: (usize, i128),
     writes: bool,
     /// Jamming sorts the events by this, and keeps the order of equals. It starts with the group.
@@ -159,7 +161,8 @@ impl Run {
             return Err(Fault::Undefined);
         }
         let (iteration, moment) = (self.iteration.clone(), self.moment.clone());
-        self.events.push(Event { iteration, cell: (cell.array, element), writes, moment });
+        let counters = self.variables[self.variables.len() - iteration.len()..].to_vec();
+        self.events.push(Event { iteration, counters, cell: (cell.array, element), writes, moment });
         if self.events.len() > MOST_EVENTS { Err(Fault::TooLong) } else { Ok(()) }
     }
 }

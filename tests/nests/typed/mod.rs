@@ -9,6 +9,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::nests::witness::{self, Named};
 use crate::support::api::{self, ask, list, text};
 use crate::support::totals::Totals;
 use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
@@ -89,22 +90,15 @@ impl Subject {
         factor: i64,
         rules: Rules,
     ) -> Verdict<Option<Arguments>> {
-        let number = |digits: &str| digits.trim().parse::<i128>().unwrap();
         let given = |index: usize| {
-            let rest = message.split_once(&format!("`%{}` = ", NAMES[index]))?.1;
-            Some(self.nest.parameters[index].wrap(number(rest.split([' ', ',']).next()?)))
+            witness::given(message, NAMES[index]).map(|number| self.nest.parameters[index].wrap(number))
         };
-        let iterations = message.split("in iteration (").skip(1);
-        let iterations = iterations.map(|rest| {
-            rest.split_once(')').unwrap().0.split(',').map(|digits| number(digits) as i64)
-        });
-        let [first, second] = &Vec::from_iter(iterations.map(Vec::from_iter))[..] else {
-            return Err(format!("no two iterations are named: {message}"));
-        };
-        // LLVM may have moved an access out of an inner loop.
-        let is_at = |event: &enumerate::Event, iteration: &[i64]| match rules {
-            Rules::C => event.iteration == iteration,
-            Rules::Llvm => event.iteration.starts_with(iteration),
+        let [first, second] = &witness::executions(message).ok_or(format!("no two iterations are named: {message}"))?;
+        // LLVM may have moved an access out of an inner loop, and have made counters of its own.
+        let is_at = |event: &enumerate::Event, named: &Named| match (named, rules) {
+            (Named::Counted(iteration), Rules::C) => event.iteration == *iteration,
+            (Named::Counted(iteration), Rules::Llvm) => event.iteration.starts_with(iteration),
+            (Named::ByCounters(counters), _) => event.counters == *counters,
         };
         let mut fault = None;
         for others in self.defined.iter().copied().chain([[6; PARAMETERS]]) {

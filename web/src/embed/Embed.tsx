@@ -1,6 +1,7 @@
 // A compact stepper: a bar, the graphs, what is said about the step, and the way on.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { Code } from "../code/Code";
 import type { Theme } from "../engine/protocol";
 import { Camera } from "../graph/camera";
 import { lineAt } from "../graph/lines";
@@ -8,6 +9,7 @@ import { light, pointedAt } from "../graph/pointing";
 import type { Side } from "../run/execution";
 import { isForced as isForcedPass } from "../state/forcing";
 import { ErrorText } from "../ui/ErrorText";
+import { ShownFrame } from "../ui/Prose";
 import { Exhibits } from "./Exhibits";
 import { Forced } from "./Forced";
 import { watchTheme } from "./host-theme";
@@ -30,6 +32,7 @@ export function Embed({ session, root }: Props) {
     useSignal<Side>("after"),
     useSignal(false),
   ];
+  const wantsCode = useSignal<boolean | undefined>(undefined);
   useLayoutEffect(
     () =>
       watchTheme(root.host, (theme) => {
@@ -46,6 +49,8 @@ export function Embed({ session, root }: Props) {
   const isEditing = showsSource.value && settings?.editable === true;
   // The editor is larger than all the rest of the script.
   const editor = useLazy(() => import("./EditorPane"), isEditing);
+  const showsCode = wantsCode.value ?? settings?.result === true;
+  const offersCode = settings?.result || session.analysis.value?.language === "c";
   const isForced = frame?.analysis.passes.some(isForcedPass) ?? false;
   // Until there is something to show, the fallback stays.
   if (!frame && !error) return null;
@@ -56,7 +61,7 @@ export function Embed({ session, root }: Props) {
     session.pointedLine.value = lineAt(target);
   };
   return (
-    <>
+    <ShownFrame.Provider value={session.lastFrame.value}>
       <section
         class="embed"
         data-theme={theme}
@@ -79,6 +84,17 @@ export function Embed({ session, root }: Props) {
           >
             {settings?.editable ? "Edit" : "Source"}
           </button>
+          {offersCode && (
+            <button
+              type="button"
+              aria-pressed={showsCode}
+              onClick={() => {
+                wantsCode.value = !showsCode;
+              }}
+            >
+              As C
+            </button>
+          )}
           {frame?.step && (
             <button
               type="button"
@@ -107,8 +123,13 @@ export function Embed({ session, root }: Props) {
           )}
         </div>
         <div class="workspace">
+          {(showsSource.value || showsCode) && (
+            <div class="texts">
           {isEditing && editor && <editor.EditorPane session={session} root={root} />}
           {showsSource.value && !(isEditing && editor) && <Listing session={session} />}
+          {showsCode && <Code workbench={session} pointedLine={session.pointedLine} theme={theme} />}
+            </div>
+          )}
           <div class="stage">
             <Panes session={session} camera={camera} theme={theme} front={front.value} />
             {frame && <Exhibits session={session} frame={frame} theme={theme} />}
@@ -139,7 +160,7 @@ export function Embed({ session, root }: Props) {
           <Exhibits session={session} frame={frame} theme="light" />
         </Printed>
       )}
-    </>
+    </ShownFrame.Provider>
   );
 }
 
@@ -164,7 +185,7 @@ function Listing({ session }: { session: Session }) {
 
 function handleKey(event: KeyboardEvent, session: Session, camera: Camera): void {
   const { target, key, ctrlKey, metaKey, altKey } = event;
-  const hasOwnKeys = target instanceof Element && target.closest("input, select, .source");
+  const hasOwnKeys = target instanceof Element && target.closest("input, select, .texts");
   if (hasOwnKeys || ctrlKey || metaKey || altKey) return;
   const actions: Record<string, () => unknown> = {
     ArrowLeft: session.previous,

@@ -10,7 +10,7 @@ export const TEXT_ATTRIBUTES = [
   "detail",
   "playground",
 ] as const;
-export const FLAG_ATTRIBUTES = ["editable", "exercise"] as const;
+export const FLAG_ATTRIBUTES = ["editable", "exercise", "result"] as const;
 
 export type Settings = Partial<Record<(typeof TEXT_ATTRIBUTES)[number], string>> &
   Record<(typeof FLAG_ATTRIBUTES)[number], boolean> & {

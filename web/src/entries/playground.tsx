@@ -21,6 +21,7 @@ import "../style/run.css";
 import "../style/choosing.css";
 import "../style/cloner.css";
 import "../exercise/quiz.css";
+import "../code/code.css";
 
 const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
 const newEngine = () => new Engine(startWorker);

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Choice, Question } from "../engine/protocol";
-import { Prose } from "../ui/Prose";
+import { Prose, useName } from "../ui/Prose";
 import type { Exercise } from "./exercise";
 
 interface Props {
@@ -135,7 +135,7 @@ function markOf(choice: Choice, chosen: Choice[]): string | undefined {
 
 /** A name lights up in the graph when it is pointed at. It is no button, since a click must choose. */
 function ChoiceText({ text }: { text: string }) {
-  if (!text.startsWith("`")) return <span>{text}</span>;
   const code = text.slice(1, -1);
-  return <code data-name={code.startsWith("%") ? code.slice(1) : undefined}>{code}</code>;
+  const name = useName(code);
+  return text.startsWith("`") ? <code data-name={name}>{code}</code> : <span>{text}</span>;
 }

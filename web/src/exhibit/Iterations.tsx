@@ -34,7 +34,7 @@ export function Iterations({ space, theme }: { space: Space; theme: Theme }) {
   const assumed = space.assumed
     .map((assumption) => `\`${assumption.replace(" = ", "` = ")}`)
     .join(", ");
-  const axes = `Rows are iterations of \`%${space.outer}\`, and columns those of \`%${space.inner}\``;
+  const axes = `Rows are ${space.axes[0].meaning}, and columns ${space.axes[1].meaning}`;
   return (
     <>
       <p class="hint">

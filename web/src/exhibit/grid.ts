@@ -1,5 +1,5 @@
 // Where the cells and arrows of an iteration space stand.
-import type { Cell, Space } from "../engine/protocol";
+import type { Axis, Cell, Space } from "../engine/protocol";
 import type { Point } from "../graph/motion";
 
 export const CELL_RADIUS = 11;
@@ -23,12 +23,14 @@ export interface Grid {
 
 const distinct = (numbers: number[]) => [...new Set(numbers)].sort((a, b) => a - b);
 
+const labelOf = ({ first, step }: Axis, iteration: number) => first + iteration * step;
+
 export function layOut(space: Space): Grid {
   const rows = distinct(space.cells.map(({ row }) => row));
   const inner = distinct(
     space.cells.filter((cell) => cell.stage === "sub").map((cell) => cell.column),
   );
-  const labels = ["Fore", ...inner.map(String), "Aft"];
+  const labels = ["Fore", ...inner.map((column) => String(labelOf(space.axes[1], column))), "Aft"];
   const xOf = (place: number) => LEFT + (place + 0.5) * PITCH;
   const yOf = (row: number) => TOP + (rows.indexOf(row) + 0.5) * PITCH;
   const cells = space.cells.map((cell) => {
@@ -53,7 +55,7 @@ export function layOut(space: Space): Grid {
     width: LEFT + labels.length * PITCH + 2,
     height: TOP + rows.length * PITCH,
     columns: labels.map((label, place) => ({ label, x: xOf(place) })),
-    rows: rows.map((row) => ({ label: row, y: yOf(row) })),
+    rows: rows.map((row) => ({ label: labelOf(space.axes[0], row), y: yOf(row) })),
     groups: [...groups.values()],
     cells,
     // The reversed ones are painted last, on top.

@@ -58,6 +58,7 @@ export function markPlace(root: ParentNode, place: PlaceInfo): void {
   unmarkPlaces(root);
   const drawn = blockAt(root, place);
   if (!drawn) return;
-  const lines = drawn.querySelectorAll(having("inst", place.inst ?? ""));
+  const inst = place.inst ?? "";
+  const lines = drawn.querySelectorAll(`${having("inst", inst)}, [data-folded~="${CSS.escape(inst)}"]`);
   for (const element of lines.length > 0 ? lines : [drawn]) element.classList.add("culprit");
 }

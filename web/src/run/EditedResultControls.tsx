@@ -7,9 +7,8 @@ import { Prose } from "../ui/Prose";
 
 export function EditedResultControls({ store, analysis }: { store: Store; analysis: Analysis }) {
   const edited = store.doc.value?.edited;
-  const { source, dump, function: name, passes } = analysis;
-  const from = { source, isBinary: analysis.work.isBinary, dump, function: name, passes };
-  const keep = (text: string) => store.change({ edited: { text, from } });
+  const { passes } = analysis;
+  const keep = (text: string) => store.editResult(analysis, text);
   if (!edited)
     return (
       <p>

@@ -1,27 +1,49 @@
 // Saving the result and the current picture as files.
-import type { Format } from "../engine/protocol";
+import { Text } from "@codemirror/state";
+import { dialectOf } from "../editor/dialects";
+import type { Dialect, Format } from "../engine/protocol";
+import type { Analysis } from "./analysis";
 import { afterRequest, type Frame, withTrace } from "./frame";
 import type { Store } from "./store";
 import { theme } from "./theme";
 
-export type ExportKind = "ll" | "spvasm" | "spv" | "png" | "svg" | "dot";
+export type ExportKind = "c" | "ll" | "spvasm" | "spv" | "png" | "svg" | "dot";
 
 /** What can be saved. The form that the program came in is first. */
 export function exportKinds(store: Store): ExportKind[] {
   const shader: ExportKind[] = store.work.value?.isBinary ? ["spv", "spvasm"] : ["spvasm", "spv"];
-  const modules: ExportKind[] = store.analysis.value?.language === "spirv" ? shader : ["ll"];
-  return [...modules, "svg", "png", "dot"];
+  const modules: Record<Dialect, ExportKind[]> = { spirv: shader, c: ["c", "ll"], llvm: ["ll", "c"] };
+  return [...modules[store.analysis.value?.language ?? "llvm"], "svg", "png", "dot"];
 }
 
 /** Browsers cannot make a canvas much larger than this on a side. */
 const LONGEST_PNG_SIDE = 8000;
 
+export const fileStem = (analysis: Analysis) => analysis.function.replace(/[^\w.-]/g, "_").slice(0, 80);
+
+/** The whole file after a step. Without one, as it came. */
+export async function fileAsC(store: Store, analysis: Analysis, step: number | "last" | undefined): Promise<string> {
+  const { trace, steps } = analysis.trace;
+  const last = steps.length > 0 ? steps.length - 1 : undefined;
+  const ask = () => store.engine.call({ op: "export", format: "c", trace, step: step === "last" ? last : step });
+  return (await withTrace(store.engine, analysis, ask)).text;
+}
+
+/** The result as the passes made it, or as the user has edited it since. */
+async function resultIn(language: "c" | "llvm", store: Store, analysis: Analysis): Promise<string> {
+  const source = store.edited.value?.text;
+  if (source === undefined) return language === "c" ? fileAsC(store, analysis, "last") : analysis.trace.output;
+  if (dialectOf(Text.of(source.split("\n"))) === language) return source;
+  return (await store.engine.call({ op: "opt", source, emit: language })).output;
+}
+
 export async function exportFile(store: Store, frame: Frame, kind: ExportKind): Promise<void> {
   const { analysis, position } = frame;
-  const stem = analysis.function.replace(/[^\w.-]/g, "_").slice(0, 80);
+  const stem = fileStem(analysis);
+  if (kind === "c") return download(`${stem}.result.c`, await resultIn("c", store, analysis));
+  if (kind === "ll") return download(`${stem}.ll`, await resultIn("llvm", store, analysis));
   const source = store.edited.value?.text ?? analysis.trace.output;
-  if (kind === "ll" || kind === "spvasm")
-    return download(`${stem}.${kind}`, new Blob([source], { type: "text/plain" }));
+  if (kind === "spvasm") return download(`${stem}.spvasm`, source);
   if (kind === "spv") {
     const { binary } = await store.engine.call({ op: "assemble", source });
     const bytes = Uint8Array.from(atob(binary), (letter) => letter.charCodeAt(0));
@@ -64,7 +86,8 @@ async function rasterized(svg: Blob): Promise<Blob> {
   return canvas.convertToBlob();
 }
 
-function download(name: string, blob: Blob): void {
+export function download(name: string, content: Blob | string): void {
+  const blob = typeof content === "string" ? new Blob([content], { type: "text/plain" }) : content;
   const link = Object.assign(document.createElement("a"), {
     href: URL.createObjectURL(blob),
     download: name,

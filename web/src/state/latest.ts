@@ -1,11 +1,13 @@
 import { effect, untracked } from "@preact/signals";
 
-/** Runs `fetch` whenever `input` changes, one at a time. Inputs that pile up meanwhile are skipped. */
+/**
+ * Runs `fetch` whenever `input` changes, one at a time. Inputs that pile up meanwhile are skipped.
+ * Returns a function that stops it. */
 export function whenChanged<T>(
   input: () => T | undefined,
   fetch: (input: T, isCurrent: () => boolean) => Promise<void>,
   fail: (input: T, error: unknown) => void,
-): void {
+): () => void {
   let pending: T | undefined;
   let isRunning = false;
   const drain = async () => {
@@ -19,7 +21,7 @@ export function whenChanged<T>(
     }
     isRunning = false;
   };
-  effect(() => {
+  return effect(() => {
     pending = input();
     if (!isRunning) untracked(drain);
   });

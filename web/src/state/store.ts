@@ -205,6 +205,12 @@ export class Store extends Workbench {
     if (doc) this.commit({ ...doc, ...change, draft }, undefined, typedIn);
   }
 
+  /** From now on `text` stands for the result of `analysis`, and the user may change it. */
+  editResult({ source, work, dump, function: name, passes }: Analysis, text: string): void {
+    const from = { source, isBinary: work.isBinary, dump, function: name, passes };
+    this.change({ edited: { text, from } });
+  }
+
   /** Goes back to the program and the passes that the edited result was made from. */
   returnToEdited(): void {
     const doc = this.doc.peek();

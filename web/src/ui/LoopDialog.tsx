@@ -100,7 +100,7 @@ export function LoopDialog({ store, analysis, choice, onClose }: Props) {
 
 function Facts({ induction: { recurrences, tripCount } }: { induction: Summary }) {
   const counters = recurrences.map(
-    ({ name, start, step }) => `\`%${name}\` starts at \`${start}\` and steps by \`${step}\`.`,
+    ({ word, start, step }) => `\`${word}\` starts at \`${start}\` and steps by \`${step}\`.`,
   );
   return (
     <>

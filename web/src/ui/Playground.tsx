@@ -1,6 +1,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Cloner } from "../cloner/Cloner";
+import { CodePane } from "../code/CodePane";
 import { ExhibitPane } from "../exhibit/ExhibitPane";
 import { Camera } from "../graph/camera";
 import { light } from "../graph/pointing";
@@ -16,6 +17,7 @@ import { listenToPage } from "./input";
 import { type LoopChoice, LoopDialog } from "./LoopDialog";
 import { Panels } from "./Panels";
 import { PipelineBar } from "./PipelineBar";
+import { ShownFrame } from "./Prose";
 import { RuleBar } from "./RuleBar";
 import { SourcePane } from "./SourcePane";
 import { Status } from "./Status";
@@ -31,6 +33,8 @@ export function Playground({ store }: { store: Store }) {
   const cloning = analysis && store.cloning.value;
   const editsResult = isRunning && store.edited.value !== undefined;
   const source = useSourcePane(store, runner);
+  const language = store.analysis.value?.language;
+  const showsCode = source.isOpen && !isRunning && !cloning && (language === "c" || language === "llvm");
   const chosenLoop = useSignal<LoopChoice | undefined>(undefined);
   const chooseLoop = (choice?: LoopChoice) => {
     chosenLoop.value = choice;
@@ -41,7 +45,7 @@ export function Playground({ store }: { store: Store }) {
   useSignalEffect(() => light(document, store.pointed.value));
 
   return (
-    <>
+    <ShownFrame.Provider value={store.lastFrame.value}>
       <header>
         <Header
           store={store}
@@ -53,13 +57,16 @@ export function Playground({ store }: { store: Store }) {
       </header>
       <main aria-busy={store.isBusy.value || runner.isBusy.value}>
         <div class="workspace">
-          <SourcePane
+          <div class={store.isC.value ? "texts c" : "texts"} hidden={!source.isOpen}>
+<SourcePane
             store={store}
             isOpen={source.isOpen}
             visited={source.visited}
             onEdit={source.keepOpen}
             onChooseLoop={chooseLoop}
           />
+          {showsCode && <CodePane store={store} runner={runner} />}
+          </div>
           {editsResult && <AfterPane store={store} runner={runner} />}
           {cloning && analysis ? (
             <Cloner store={store} camera={camera} analysis={analysis} passes={cloning} />
@@ -97,6 +104,6 @@ export function Playground({ store }: { store: Store }) {
           onClose={() => chooseLoop()}
         />
       )}
-    </>
+    </ShownFrame.Provider>
   );
 }

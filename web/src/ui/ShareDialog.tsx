@@ -22,6 +22,7 @@ interface Props {
 }
 
 const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
+  c: ["C", "The whole file, after all passes"],
   ll: ["LLVM IR", "The whole module, after all passes"],
   spv: ["SPIR-V binary", "A .spv file, after all passes"],
   spvasm: ["SPIR-V assembly", "A .spvasm file, after all passes"],
@@ -30,7 +31,7 @@ const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
   dot: ["DOT", "This step’s graph, for Graphviz"],
 };
 
-const MODULES: ExportKind[] = ["ll", "spv", "spvasm"];
+const MODULES: ExportKind[] = ["c", "ll", "spv", "spvasm"];
 const TOO_LARGE = "This program is too large for a link";
 const NO_RESULT = "Not until the error is mended";
 const ONLY_LOCAL =

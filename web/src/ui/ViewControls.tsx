@@ -5,7 +5,8 @@ import type { Store } from "../state/store";
 
 const DETAILS: [Detail, string][] = [
   ["auto", "Auto"],
-  ["full", "Full text"],
+  ["statements", "Statements"],
+  ["full", "Full IR"],
   ["compact", "Compact"],
   ["names", "Names"],
 ];

@@ -8,8 +8,6 @@ pub struct Line {
     pub depth: usize,
     /// Each with the value that it names, if any.
     pub pieces: Vec<(String, Option<Value>)>,
-    /// The function that it is part of, by its place in the module.
-    pub function: Option<usize>,
     /// The instruction that it mainly stands for.
     pub inst: Option<Inst>,
 }

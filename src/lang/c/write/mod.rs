@@ -33,19 +33,22 @@ use file::FileScope;
 /// The whole file. `printer` quotes an instruction that has no spelling in C.
 pub fn write(module: &Module, printer: &dyn Printer) -> Result<Vec<Line>> {
     let scope = FileScope::new(module)?;
-    let mut functions = Vec::new();
-    for (index, function) in module.functions.iter().enumerate() {
-        support::check(&scope, function, printer)?;
-        let mut lines = write_function(&scope, function)?;
-        for line in &mut lines {
-            line.function = Some(index);
-        }
-        functions.push(lines);
-    }
-    file::assemble(&scope, functions)
+    let functions =
+        module.functions.iter().map(|function| write_function(&scope, function, printer));
+    file::assemble(&scope, functions.collect::<Result<_>>()?)
 }
 
-fn write_function(scope: &FileScope, function: &Function) -> Result<Vec<Line>> {
+/// The function at `index`, as it stands in the whole file.
+pub fn write_one(module: &Module, printer: &dyn Printer, index: usize) -> Result<Vec<Line>> {
+    write_function(&FileScope::new(module)?, &module.functions[index], printer)
+}
+
+fn write_function(
+    scope: &FileScope,
+    function: &Function,
+    printer: &dyn Printer,
+) -> Result<Vec<Line>> {
+    support::check(scope, function, printer)?;
     let (flow, webs) = flow::build(function, &scope.module.layout);
     let body = control::structure(function, flow, &webs)?;
     Ok(print::function(scope, function, &webs, body))

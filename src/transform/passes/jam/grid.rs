@@ -7,8 +7,9 @@ use crate::analysis::Loop;
 use crate::analysis::dependence::{
     Budget, Component, Footprint, HANDY_SIZE, Hazard, Kind, Nest, Sample, Witness,
 };
+use crate::analysis::induction::View;
 use crate::ir::{Inst, Orderings, Set};
-use crate::trace::{Arrow, Cell, DependenceRow, Mention, Space, Stage};
+use crate::trace::{Arrow, Axis, Cell, DependenceRow, Mention, Space, Stage};
 use crate::transform::toolkit::Editor;
 
 /// The picture has a budget of its own, so that recording cannot change a verdict.
@@ -56,12 +57,29 @@ pub fn draw(
     Space {
         outer: name_of(outer),
         inner: name_of(inner),
+        axes: [outer, inner].map(|id| axis(editor, id)),
         factor: order.factor as u32,
         assumed: inputs.map(|input| format!("{} = {}", input.name, input.number)).collect(),
         arrows: arrows(editor, &cells, &executions, &conflicting, order.factor),
         cells,
         dependences,
     }
+}
+
+fn axis(editor: &Editor, id: Loop) -> Axis {
+    let (function, header, mut induction) =
+        (&*editor.function, editor.header(id), editor.induction(id));
+    let by_counter = induction.main_counter(id).filter(|_| function.is_from_c()).and_then(|counter| {
+        let value = induction.at(counter, View::Wrapping, header);
+        let (first, step) = induction.affine(id, &value)?;
+        Some(Axis {
+            meaning: format!("values of {}", counter.mention(function)),
+            first: first.as_constant()?.try_into().ok()?,
+            step: step.as_constant()?.try_into().ok()?,
+        })
+    });
+    let meaning = format!("iterations of {}", header.mention(function));
+    by_counter.unwrap_or(Axis { meaning, first: 0, step: 1 })
 }
 
 /// The dependences that some loop of the nest carries, the harmful ones first.

@@ -175,11 +175,9 @@ fn attach_remainder(
     Plan { test, factor, .. }: &Plan,
 ) -> FirstExits {
     let leave = remainder.attach(editor, report, update, cloner, test);
-    let has_one_group =
-        editor.function.int(remainder.further_groups) == Some(0) && test.trip_count().is_some();
     let leaves_nothing = test.comparison.exit_count() == Some(ExitCount::Exactly((*factor).into()));
     FirstExits {
-        main: has_one_group.then_some(leave),
+        main: remainder.has_one_group.then_some(leave),
         remainder: leaves_nothing.then(|| remainder.cloner.copy().edge(test.leave)),
     }
 }

@@ -6,7 +6,7 @@ use super::partition::Part;
 use super::stages::Stages;
 use crate::analysis::dependence::{Hazard, Witness};
 use crate::analysis::induction::ExitTest;
-use crate::ir::{Block, Edge, Function, Inst};
+use crate::ir::{Block, Edge, Function, Inst, Value};
 use crate::trace::RefusalClass::{Illegal, NoCandidate, Unproven, Unsupported};
 use crate::trace::{
     Caption, Exhibit, Mention, NewLayout, Phase, Refusal, Space, Tone, counted, listed,
@@ -136,20 +136,24 @@ pub fn dependence_refusal(function: &Function, hazard: &Hazard, remedy: Option<R
 
 fn clash(function: &Function, witness: &Witness) -> String {
     let [first, second] = witness.executions.each_ref().map(|execution| {
-        let counters = Vec::from_iter(execution.counters.iter().map(i128::to_string));
-        format!("{} in iteration ({})", execution.inst.mention(function), counters.join(", "))
+        let when = match &execution.variables {
+            Some(variables) => format!("at {}", equations(function, variables).join(", ")),
+            None => {
+                let counters = Vec::from_iter(execution.counters.iter().map(i128::to_string));
+                format!("in iteration ({}), counted from 0,", counters.join(", "))
+            }
+        };
+        format!("{} {when}", execution.inst.mention(function))
     });
-    let values = Vec::from_iter(
-        witness
-            .values
-            .iter()
-            .map(|(value, number)| format!("{} = {number}", value.mention(function))),
-    );
-    let given =
-        if values.is_empty() { String::new() } else { format!("with {}, ", values.join(" and ")) };
-    format!(
-        "{given}{first} and then {second} touch the same cell, and jamming would swap them (iterations count from 0)"
-    )
+    let values = equations(function, &witness.values).join(" and ");
+    let given = if values.is_empty() { values } else { format!("with {values}, ") };
+    format!("{given}{first} and then {second} touch the same cell, and jamming would swap them")
+}
+
+fn equations(function: &Function, values: &[(Value, i128)]) -> Vec<String> {
+    let equation =
+        |(value, number): &(Value, i128)| format!("{} = {number}", value.mention(function));
+    values.iter().map(equation).collect()
 }
 
 pub fn forced(refusal: &Refusal) -> String {

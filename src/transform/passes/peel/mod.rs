@@ -14,10 +14,10 @@ mod narrate;
 use super::unroll::unroll_fully;
 use crate::analysis::Loop;
 use crate::analysis::induction::ExitTest;
-use crate::ir::Inst;
+use crate::ir::{Edge, Inst};
 use crate::transform::prepare::{canonicalize, close_loop, count_trips};
 use crate::transform::toolkit::{
-    Cloner, Editor, Guard, HandOver, PassResult, Pattern, Report, Rounds, TripCount, UpdateArea,
+    Cloner, Editor, Guard, HandOver, HandedOver, OldTest, PassResult, Pattern, Report, Rounds, TripCount, UpdateArea,
     check_copyable, check_growth, check_hand_over, compute_trip_count, fold_branches,
     known_outcomes,
 };
@@ -71,8 +71,9 @@ pub fn peel_last(editor: &mut Editor, report: &mut Report, id: Loop, count: u32)
         test.is_only_way_out,
         &purpose,
     )?;
-    let cloner = copy_tail(editor, report, &mut update, id, trips, copies as u32)?;
-    fold_tail_tests(editor, report, &mut update, &cloner, &test);
+    let (cloner, handed_over) = copy_tail(editor, report, &mut update, id, &test, trips, copies as u32)?;
+    let decided = decided_in_tail(&cloner, &test);
+    handed_over.fold_tests(editor, report, &mut update, decided, narrate::tail_tests(&test));
     update.finish(editor, report, |function| narrate::peeled_last(function, header, count))
 }
 
@@ -82,9 +83,11 @@ fn copy_tail(
     report: &mut Report,
     update: &mut UpdateArea,
     id: Loop,
+    test: &ExitTest,
     trips: TripCount,
     copies: u32,
-) -> PassResult<Cloner> {
+) -> PassResult<(Cloner, HandedOver)> {
+    let old_test = OldTest::under(trips.limit, editor, id, &[test.stay]);
     let (blocks, back_edges) = (editor.region(id), editor.back_edges(id));
     let phis: Vec<Inst> = editor.function.phis(editor.header(id)).collect();
     let guard =
@@ -98,21 +101,16 @@ fn copy_tail(
         first: cloner.original(),
         second: cloner.copy(),
         phis: &phis,
-        backedges_taken: trips.backedges_taken,
+        limit: trips.limit,
+        old_test,
         defers_test: false,
     };
-    hand_over.attach(editor, report, update);
+    let handed_over = hand_over.attach(editor, report, update);
     cloner.clean_up(editor, report, update);
-    Ok(cloner)
+    Ok((cloner, handed_over))
 }
 
-fn fold_tail_tests(
-    editor: &mut Editor,
-    report: &mut Report,
-    update: &mut UpdateArea,
-    cloner: &Cloner,
-    test: &ExitTest,
-) {
+fn decided_in_tail(cloner: &Cloner, test: &ExitTest) -> Vec<Edge> {
     let (last, earlier) = cloner.copies().split_last().expect("there is at least one copy");
     // The loop now stops before its own test can fail.
     let mut decided = vec![test.stay];
@@ -124,5 +122,5 @@ fn fold_tail_tests(
         // Only a constant count tells that there are enough iterations for all the other copies.
         decided.extend(earlier.iter().map(|copy| copy.edge(test.stay)));
     }
-    fold_branches(editor, report, update, &decided, narrate::tail_tests(test));
+    decided
 }

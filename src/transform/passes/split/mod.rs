@@ -14,9 +14,9 @@ use crate::analysis::induction::{ExitCount, Flip};
 use crate::ir::{Block, Edge, Inst, Opcode, Value};
 use crate::transform::prepare::{canonicalize, close_loop, count_trips, prepare_loop};
 use crate::transform::toolkit::{
-    Editor, Guard, HandOver, PassResult, Report, Rounds, TripCount, UpdateArea, check_copyable,
-    check_growth, check_hand_over, compute_trip_count, copy_behind, decide, fold_branches, outcome,
-    retire_countdowns,
+    OldTest, Editor, Guard, HandOver, Limit, PassResult, Report, Rounds, TripCount, UpdateArea,
+    check_copyable, check_growth, check_hand_over, compute_trip_count, constant_trip_count,
+    copy_behind, decide, outcome, retire_countdowns,
 };
 
 /// Where the loop is split.
@@ -49,9 +49,7 @@ pub fn split_off_first(
     canonicalize(editor, report, id);
     let passing = tests_passed(editor, id, count.into());
     let update = close_loop(editor, report, id);
-    let backedges_taken =
-        editor.function.int_constant(&editor.rules.int_type(32), u128::from(count) - 1);
-    let trips = TripCount { guard: None, backedges_taken };
+    let trips = constant_trip_count(editor, id, count);
     Split { point: Point::AfterFirst(count), trips, passing }.apply(editor, report, id, update)?;
     Ok(())
 }
@@ -145,6 +143,7 @@ impl Split {
         let (header, blocks, entering) =
             (editor.header(id), editor.region(id), editor.entering_edge(id));
         let phis: Vec<Inst> = editor.function.phis(header).collect();
+        let old_test = OldTest::under(self.trips.limit, editor, id, &self.passing);
         let entries = Guard::new(self.trips.guard, "first", "second").insert(
             editor,
             report,
@@ -152,11 +151,17 @@ impl Split {
             entering,
         );
         let cloner = copy_behind(editor, report, &mut update, &blocks, entries.first, "split")?;
-        let (first, second, backedges_taken) =
-            (cloner.copy(), cloner.original(), self.trips.backedges_taken);
-        let hand_over =
-            HandOver { entries, first, second, phis: &phis, backedges_taken, defers_test: false };
-        let leave = hand_over.attach(editor, report, &mut update);
+        let (first, second) = (cloner.copy(), cloner.original());
+        let hand_over = HandOver {
+            entries,
+            first,
+            second,
+            phis: &phis,
+            limit: self.trips.limit,
+            defers_test: false,
+            old_test,
+        };
+        let handed_over = hand_over.attach(editor, report, &mut update);
 
         let mut decided: Vec<Edge> = self.passing.iter().map(|&edge| first.edge(edge)).collect();
         if let Point::Flip(flip) = &self.point {
@@ -165,9 +170,12 @@ impl Split {
                 decided.extend(decide(editor.function, second.inst(flip.compare), !flip.at_first));
             }
         }
-        fold_branches(editor, report, &mut update, &decided, narrate::what_is_decided(&self.point));
+        handed_over.fold_tests(editor, report, &mut update, decided, narrate::what_is_decided(&self.point));
 
-        let has_retired = retire_countdowns(editor, entries.first, leave, backedges_taken);
+        let has_retired = match self.trips.limit {
+            Limit::BackedgesTaken(count) => retire_countdowns(editor, entries.first, handed_over.leave, count),
+            Limit::Bound(_) => false,
+        };
         if has_retired {
             update.repair(editor);
         }

@@ -342,7 +342,16 @@ impl Translator<'_> {
         let part = object.part_stored_as(declarators, &access.ty);
         let qualifiers = if is_volatile { Qualifiers::VOLATILE } else { Qualifiers::empty() };
         match part {
-            Some(part) if suits(&part.ty) && part.ty.qualifiers.contains(qualifiers) => part,
+            Some(part) if suits(&part.ty) && part.ty.qualifiers.contains(qualifiers) => {
+                match part.expr {
+                    Expr::Prefix("*", ref pointer)
+                        if let Expr::Word(Word { value: Some(value), .. }) = **pointer =>
+                    {
+                        part.like_its_neighbours(self.function, value)
+                    }
+                    _ => part,
+                }
+            }
             Some(part) if suits(&part.ty.unqualified()) => {
                 part.clone().cast(declarators, &part.ty.qualified(qualifiers))
             }

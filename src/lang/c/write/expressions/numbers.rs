@@ -249,7 +249,7 @@ impl Number {
     pub fn natural_type(self, bits: u32) -> Option<SourceType> {
         let is_signed = self.leans_signed(bits) && bits > 1;
         let declared = self.declared.filter(|ty| {
-            ty.size == Some(bits.div_ceil(8).into()) && (bits > 1 || self.kind.bits == 1)
+            ty.size == Some(bits.div_ceil(8).into()) && (bits == 1) == (self.kind.bits == 1)
         });
         self.literal.is_none().then(|| declared.unwrap_or(SourceType::int(bits, is_signed)))
     }

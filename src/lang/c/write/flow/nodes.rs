@@ -8,7 +8,7 @@ use crate::analysis::induction::{ExitTest, Induction};
 use crate::analysis::{Analyses, Loop};
 use crate::ir::arithmetic::truncated;
 use crate::ir::*;
-use crate::lang::c::write::tree::{Action, Assignment, Operation, Tree};
+use crate::lang::c::write::tree::{Action, Assignment, Operation, Tree, Web};
 
 struct Builder<'a> {
     function: &'a Function,
@@ -202,9 +202,19 @@ impl Builder<'_> {
             let inst = value.operation().and_then(|operation| operation.inst).or(Some(phi));
             copies.push(Assignment { target, result, value, inst });
         }
-        // Counters come last, where a `for` can take them over.
         copies.sort_by_key(|copy| self.webs.list[copy.target].is_counter);
-        self.one_by_one(copies).into_iter().map(Action::Assign).collect()
+        let mut copies = self.one_by_one(copies);
+        // Counters that stand alone come last, where a `for` can take them over.
+        let reads = Vec::from_iter(copies.iter().map(|copy| (copy.target, copy.value.usage().reads)));
+        copies.sort_by_cached_key(|copy| {
+            let own = [copy.target];
+            let is_apart = |(target, reads): &(Web, Vec<Web>)| match *target == copy.target {
+                true => reads.iter().all(|&read| read == copy.target),
+                false => !self.webs.meet(reads, &own),
+            };
+            self.webs.list[copy.target].is_counter && reads.iter().all(is_apart)
+        });
+        copies.into_iter().map(Action::Assign).collect()
     }
 
     /// A block's phis all read before any of them writes. So a variable is written only when no other copy

@@ -135,14 +135,20 @@ impl<'f> Roles<'f> {
                 continue;
             };
             let new = function.result(insts[index]);
-            let later =
-                insts[..insts.len() - 1].iter().enumerate().skip(index + 1).take(LARGEST_REPEATED);
-            let later = later.map(|(place, &inst)| (place, self.leaves_of(inst)));
-            let last_use = later
-                .take_while(|(_, leaves)| !leaves.contains(&new))
-                .filter(|(_, leaves)| leaves.contains(&step.base))
-                .last();
-            if let Some((place, _)) = last_use.filter(|_| self.variable(new).is_some()) {
+            // In `*to++ = *from++`, the store uses the old `from` by way of the load.
+            let (mut from_old, mut last_use) = (vec![step.base], None);
+            let later = insts[..insts.len() - 1].iter().enumerate().skip(index + 1);
+            for (place, &inst) in later.take(LARGEST_REPEATED) {
+                let leaves = self.leaves_of(inst);
+                if leaves.contains(&new) {
+                    break;
+                } else if leaves.iter().any(|leaf| from_old.contains(leaf)) {
+                    last_use = Some(place);
+                    let result = function[inst].result.expand();
+                    from_old.extend(result.filter(|&result| self.variable(result).is_none()));
+                }
+            }
+            if let Some(place) = last_use.filter(|_| self.variable(new).is_some()) {
                 insts[index..=place].rotate_left(1);
             }
         }

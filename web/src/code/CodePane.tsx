@@ -1,0 +1,40 @@
+// The result as C in the playground, where it can be copied, saved and edited.
+import { detailsOf } from "../engine/client";
+import type { Runner } from "../run/runner";
+import { download, fileAsC, fileStem } from "../state/export";
+import type { Frame } from "../state/frame";
+import type { Store } from "../state/store";
+import { theme } from "../state/theme";
+import { Code, stepShown } from "./Code";
+
+export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
+  const frame = store.isBusy.value ? undefined : store.frame.value;
+  const attempt = (action: (frame: Frame) => Promise<unknown>) => () =>
+    frame &&
+    action(frame).catch((error) => {
+      store.notice.value = `That did not work: ${detailsOf(error).message}`;
+    });
+  const shownFile = (frame: Frame) => fileAsC(store, frame.analysis, stepShown(frame));
+  const copy = attempt(async (frame) => navigator.clipboard.writeText(await shownFile(frame)));
+  const save = attempt(async (frame) =>
+    download(`${fileStem(frame.analysis)}.result.c`, await shownFile(frame)),
+  );
+  const edit = attempt(async ({ analysis }) => {
+    // Edits that the user has made already are kept. Run shows them, and can discard them.
+    if (!store.doc.peek()?.edited) store.editResult(analysis, await fileAsC(store, analysis, "last"));
+    runner.setOpen(true);
+  });
+  return (
+    <Code workbench={store} pointedLine={store.pointedLine} theme={theme.value}>
+      <button type="button" aria-label="Copy the C" title="Copy the whole file" onClick={copy}>
+        Copy
+      </button>
+      <button type="button" aria-label="Save the C" title="Save the whole file" onClick={save}>
+        Save
+      </button>
+      <button type="button" aria-label="Change the C" title="Change the final result by hand, and run it" onClick={edit}>
+        Change
+      </button>
+    </Code>
+  );
+}
