@@ -56,7 +56,9 @@ pub fn check(tokens: &[Token]) -> Result<()> {
 
 fn announces_type(before: &[Token]) -> bool {
     let last = before.last().map_or("", |token| token.text);
-    last.starts_with('_')
+    let is_function = last.starts_with("__builtin_")
+        && !matches!(last, "__builtin_offsetof" | "__builtin_va_arg");
+    last.starts_with('_') && !is_function
         || matches!(last, "sizeof" | "typeof")
         || before.iter().rev().take(2).any(|token| matches!(token.text, "struct" | "union"))
 }

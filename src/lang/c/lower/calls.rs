@@ -10,18 +10,15 @@ use crate::lang::c::types::{Kind, Type};
 
 impl Lowering {
     pub(super) fn call(&mut self, call: &CallExpression) -> Result<Value> {
+        if let Some(value) = self.builtin(call)? {
+            return Ok(value);
+        }
         let callee = self.value(&call.callee)?;
         let Some(Kind::Function(signature)) = callee.ty.pointee().map(|ty| &ty.kind) else {
             return Err(self.invalid(format!("this calls `{}`, which is no function", callee.ty)));
         };
-        let (wanted, given) = (signature.parameters.len(), call.arguments.len());
-        if given < wanted || given > wanted && !signature.is_variadic {
-            let least = if signature.is_variadic { "at least " } else { "" };
-            let plural = if wanted == 1 { "" } else { "s" };
-            return Err(self.invalid(format!(
-                "the function takes {least}{wanted} argument{plural}, not {given}"
-            )));
-        }
+        let wanted = signature.parameters.len();
+        self.check_argument_count(wanted, call.arguments.len(), signature.is_variadic)?;
         let mut arguments = Vec::new();
         for (index, argument) in call.arguments.iter().enumerate() {
             let value = match signature.parameters.get(index) {
@@ -65,6 +62,21 @@ impl Lowering {
             return self.load(&place);
         }
         Ok(Value::new(result, Operand::Register(register)))
+    }
+
+    pub(super) fn check_argument_count(
+        &self,
+        wanted: usize,
+        given: usize,
+        is_variadic: bool,
+    ) -> Result<()> {
+        if given == wanted || given > wanted && is_variadic {
+            return Ok(());
+        }
+        let least = if is_variadic { "at least " } else { "" };
+        let plural = if wanted == 1 { "" } else { "s" };
+        Err(self
+            .invalid(format!("the function takes {least}{wanted} argument{plural}, not {given}")))
     }
 
     fn promote_variadic(&mut self, value: Value) -> Result<Value> {

@@ -53,7 +53,7 @@ pub struct Globals {
     /// For what has no name of its own in the module.
     names: Names,
     strings: Map<Vec<u8>, String>,
-    pub intrinsics: std::collections::BTreeSet<&'static str>,
+    pub intrinsics: std::collections::BTreeSet<String>,
 }
 
 impl Globals {

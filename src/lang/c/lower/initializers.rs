@@ -7,14 +7,13 @@ use lang_c::ast::*;
 use lang_c::span::Node;
 
 use super::Lowering;
+use super::builtins::MEMSET;
 use super::globals::{Definition, quoted};
 use super::value::{Operand, Place, Value};
 use crate::error::{Error, Result};
 use crate::lang::c::too_large;
 use crate::lang::c::types::{Kind, Length, Type};
 
-const MEMSET: &str =
-    "void @llvm.memset.p0.i64(ptr, i8, i64, i1) nounwind willreturn memory(argmem: write)";
 /// LLVM must be told every element of a global array, unless all are zero.
 const MOST_SPELLED: usize = 4_000_000;
 
@@ -252,7 +251,7 @@ impl Lowering {
         if is_cleared && place.ty.is_scalar() {
             return self.store(place, &Value::zero(place.ty.clone()));
         } else if is_cleared {
-            self.globals.intrinsics.insert(MEMSET);
+            self.globals.intrinsics.insert(MEMSET.into());
             self.body.perform(format!(
                 "call void @llvm.memset.p0.i64(ptr {pointer}, i8 0, i64 {size}, i1 false)"
             ));

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod body;
+mod builtins;
 mod calls;
 mod conditions;
 mod conversions;

@@ -3,14 +3,13 @@
 use lang_c::ast::*;
 use lang_c::span::Node;
 
+use super::builtins::copying_intrinsic;
 use super::operators::Operator;
 use super::value::{Operand, Place, Subscript, Value};
 use super::{Binding, Lowering, range};
 use crate::error::{Error, Result, suggestion};
 use crate::lang::c::types::{Kind, Length, Type};
 
-const MEMCPY: &str =
-    "void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1) nounwind willreturn memory(argmem: readwrite)";
 const LONGEST_LABEL: usize = 24;
 
 fn joined(whole: &Option<String>, part: &str) -> Option<String> {
@@ -275,7 +274,7 @@ impl Lowering {
     pub(super) fn store(&mut self, place: &Place, value: &Value) -> Result<()> {
         let (pointer, ty) = (place.pointer(), &place.ty);
         let text = if ty.is_struct() {
-            self.globals.intrinsics.insert(MEMCPY);
+            self.globals.intrinsics.insert(copying_intrinsic("memcpy"));
             let (source, size, is_volatile) =
                 (self.spell(value), self.size_of(ty)?, ty.is_volatile || value.ty.is_volatile);
             format!(
