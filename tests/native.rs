@@ -12,6 +12,7 @@ mod differential;
 mod edits;
 mod files;
 mod following;
+mod fragments;
 mod generator;
 mod growth;
 mod hoisting;

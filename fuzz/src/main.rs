@@ -1,7 +1,7 @@
 //! The fuzz targets. `scripts/fuzz` builds them, and picks one through `LOOPSCOPE_FUZZ`.
 //!
-//! A fault is a panic, an `internal` error, output that cannot be read back, or a reply that takes
-//! too much time or memory.
+//! A fault is a panic, an `internal` error, output or mended C that cannot be read back, an error
+//! outside the source, or a reply that takes too much time or memory.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -28,7 +28,8 @@ const PROGRAMS: [&str; 3] = [
 
 static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| match std::env::var("LOOPSCOPE_FUZZ").as_deref() {
-        Ok("llvm" | "c" | "spirv") => |bytes| program(&String::from_utf8_lossy(bytes)),
+        Ok("c") => |bytes| posted_c(&String::from_utf8_lossy(bytes)),
+        Ok("llvm" | "spirv") => |bytes| program(&String::from_utf8_lossy(bytes)),
         Ok("binary") => binary,
         Ok("pipeline") => |bytes| pipeline(&String::from_utf8_lossy(bytes)),
         Ok("api") => |bytes| requests(&String::from_utf8_lossy(bytes)),
@@ -62,6 +63,25 @@ fn transform(source: &str, pipeline: &str) {
 /// The length picks the pipeline, so that any file is an input as it stands.
 fn program(source: &str) {
     transform(source, PIPELINES[source.len() % PIPELINES.len()]);
+}
+
+/// What the repairs make of a source must need none itself.
+fn posted_c(source: &str) {
+    let reply = ask(json!({"op": "functions", "source": source}));
+    if let Some(line) = reply["error"]["line"].as_u64() {
+        assert!(line as usize <= source.split('\n').count(), "{reply}");
+        assert!(reply["error"]["length"].is_u64(), "{reply}");
+    }
+    // With less before it, a comment may now pass for a binary file or for IR.
+    if let Some(mended) = reply["mended"].as_str().filter(|mended| !mended.contains(['\0', '\x1b']))
+    {
+        let again = ask(json!({"op": "functions", "source": mended}));
+        assert!(
+            again["mended"].is_null() && again["error"]["code"] != "invalid-c",
+            "{again}\n{mended}"
+        );
+    }
+    program(source);
 }
 
 fn binary(bytes: &[u8]) {

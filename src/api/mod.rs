@@ -5,6 +5,7 @@ pub(crate) mod check;
 mod code;
 mod figure;
 pub(crate) mod passes;
+pub(crate) mod pragmas;
 pub(crate) mod reading;
 pub(crate) mod recording;
 pub(crate) mod reply;
@@ -89,7 +90,7 @@ impl Engine {
             Request::Pipeline { pipeline } => to_json(true, PipelineReply::new(pipeline)),
             Request::Functions(job) => to_json(
                 true,
-                FunctionsReply::new(&job.as_job().run(Options::default(), progress)?, &job.source),
+                FunctionsReply::new(&job.as_job().run(Options::default(), progress)?, job.as_job()),
             ),
             Request::Loops(job) => {
                 let finished = job.as_job().run(Options::default(), &mut |_| {})?;

@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
+use super::pragmas::{PragmaInfo, pragmas};
 use super::reading::{RepairInfo, repairs};
 use super::results::RunResult;
 use crate::analysis::Analyses;
 use crate::error::{Error, Side, line_and_column};
 use crate::ir::Function;
-use crate::job::Finished;
+use crate::job::{Finished, Job};
 use crate::lang::Dialect;
 use crate::trace::TreeNode;
 
@@ -60,6 +61,10 @@ pub struct FunctionsReply {
     language: Dialect,
     functions: Vec<FunctionInfo>,
     repairs: Vec<RepairInfo>,
+    /// For C that needed repairs: the program with them made, which needs none.
+    mended: Option<String>,
+    /// Only if no pipeline was given.
+    pragmas: Vec<PragmaInfo>,
     /// The titles of the dumps, if the source is a compiler's log, and the one read, counted from 1.
     dumps: Vec<String>,
     dump: Option<usize>,
@@ -83,7 +88,7 @@ pub fn loop_forest(function: &Function, analyses: &Analyses) -> Vec<TreeNode> {
 }
 
 impl FunctionsReply {
-    pub fn new(finished: &Finished, source: &str) -> Self {
+    pub fn new(finished: &Finished, Job { source, pipeline, .. }: Job) -> Self {
         let info = |(function, _): (&Function, _)| {
             let analyses = Analyses::compute(function);
             let ids = analyses.loops.outer_first(function.blocks()).into_iter();
@@ -98,6 +103,12 @@ impl FunctionsReply {
         Self {
             language: reading.language,
             repairs: repairs(&finished.program, source),
+            mended: reading.mended.as_ref().map(|mended| mended.text(source)),
+            pragmas: if pipeline.is_empty() {
+                pragmas(&finished.program, source)
+            } else {
+                Vec::new()
+            },
             dumps: reading.dumps.clone(),
             dump: reading.dump,
             functions: finished.runs_by_function().map(info).collect(),

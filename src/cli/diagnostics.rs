@@ -7,8 +7,10 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::Failure;
 use super::files::Input;
+use crate::api::pragmas::{PragmaInfo, pragmas};
 use crate::api::reading::RepairInfo;
 use crate::error::{Error, Side, line_and_column};
+use crate::lang::Program;
 
 /// Colours are dropped when standard error is not a terminal.
 pub fn say(message: &str) {
@@ -19,6 +21,13 @@ pub fn say(message: &str) {
 pub fn list_repairs(repairs: &[RepairInfo], input: &Input) {
     for repair in repairs.iter() {
         say(&format!("note: {}:{}: {}", input.name, repair.line, repair.message));
+    }
+}
+
+/// Gives the pipeline that each of a C program's pragmas asks for.
+pub fn list_pragmas(program: &Program, input: &Input) {
+    for PragmaInfo { line, pipeline, .. } in pragmas(program, &input.text) {
+        say(&format!("note: {}:{line}: this pragma asks for `-p '{pipeline}'`", input.name));
     }
 }
 

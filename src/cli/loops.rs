@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::Failure;
 use super::arguments::Loops;
-use super::diagnostics::{describe, list_repairs};
+use super::diagnostics::{describe, list_pragmas, list_repairs};
 use super::progress::watch;
 use super::{files, output};
 use crate::api::reading::repairs;
@@ -26,6 +26,7 @@ pub fn loops(arguments: &Loops) -> Result<(), Failure> {
     let explain = |error| describe(&error, &input);
     let finished = job.run(Options::default(), &mut |_| {}).map_err(explain)?;
     list_repairs(&repairs(&finished.program, &input.text), &input);
+    list_pragmas(&finished.program, &input);
     let dumps = finished.program.reading.dumps.iter().zip(1..);
     let dumps =
         String::from_iter(dumps.map(|(title, number)| format!("--dump {number}: {title}\n")));

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Failure;
 use super::arguments::Opt;
-use super::diagnostics::{describe, describe_in_job, list_repairs, say};
+use super::diagnostics::{describe, describe_in_job, list_pragmas, list_repairs, say};
 use super::files::{self, Input};
 use super::output::{Destination, Pieces, commit_all, would_replace_input};
 use super::progress::watch;
@@ -91,6 +91,9 @@ fn transform(
         return Err(would_replace_input("-o", &input.name));
     }
     list_repairs(&repairs(&finished.program, &input.text), input);
+    if job.pipeline.is_empty() {
+        list_pragmas(&finished.program, input);
+    }
     let output = match verdict(&finished) {
         Ok(()) => Ok(vec![encoded(&finished, emit, input, path)?]),
         Err(refusal) => Err(refusal),

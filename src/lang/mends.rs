@@ -14,7 +14,17 @@ pub struct Mends {
 
 impl Mends {
     pub fn replace(&mut self, span: Range<usize>, text: impl Into<String>) {
-        self.edits.push(Edit { span, text: text.into() });
+        self.edits.push(Edit { origin: span.clone(), span, text: text.into() });
+    }
+
+    pub fn insert(&mut self, offset: usize, text: impl Into<String>) {
+        self.replace(offset..offset, text);
+    }
+
+    /// Inserts a piece of `source`, which keeps its own place in errors and notes.
+    pub fn copy(&mut self, offset: usize, source: &str, piece: Range<usize>) {
+        let text = source[piece.clone()].into();
+        self.edits.push(Edit { span: offset..offset, text, origin: piece });
     }
 
     pub fn tell(&mut self, code: &'static str, offset: usize, message: impl Into<String>) {

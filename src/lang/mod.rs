@@ -2,6 +2,7 @@
 
 mod c;
 mod llvm;
+mod mended;
 mod mends;
 mod paste;
 mod rewritten;
@@ -10,6 +11,7 @@ mod spirv;
 mod tests;
 
 pub use c::write::{Line as CLine, text_of};
+pub use c::{Pragma, Wish};
 #[cfg(feature = "cli")]
 pub use llvm::{Body, Outline};
 #[cfg(feature = "cli")]
@@ -18,6 +20,7 @@ pub use spirv::{Encoding, assemble, disassemble};
 
 use crate::error::{Error, Result};
 use crate::ir::{Edge, InstData, Language, Lines, Module};
+use mended::Mended;
 use rewritten::Rewritten;
 
 /// Offsets into the source are 32 bits wide.
@@ -54,6 +57,9 @@ pub struct Reading {
     pub dumps: Vec<String>,
     /// The one that was read, counted from 1.
     pub dump: Option<usize>,
+    /// The C that was read, if it had to be mended.
+    pub mended: Option<Mended>,
+    pub pragmas: Vec<Pragma>,
 }
 
 /// Something that was changed or assumed so that the source could be read.
@@ -66,7 +72,14 @@ pub struct Repair {
 
 impl Program {
     fn new(module: Module, syntax: impl Syntax + 'static, language: Dialect) -> Self {
-        let reading = Reading { language, repairs: Vec::new(), dumps: Vec::new(), dump: None };
+        let reading = Reading {
+            language,
+            repairs: Vec::new(),
+            dumps: Vec::new(),
+            dump: None,
+            mended: None,
+            pragmas: Vec::new(),
+        };
         Self { module, syntax: Box::new(syntax), reading }
     }
 
@@ -111,6 +124,13 @@ impl Program {
         for repair in self.reading.repairs.iter_mut() {
             repair.offset = text.offset_in_source(repair.offset);
         }
+        if let Some(mended) = &mut self.reading.mended {
+            mended.relocate(text);
+        }
+        for pragma in &mut self.reading.pragmas {
+            pragma.offset = text.offset_in_source(pragma.offset);
+            pragma.loop_offset = text.offset_in_source(pragma.loop_offset);
+        }
     }
 }
 
@@ -130,7 +150,11 @@ fn read_language(source: &str) -> Result<Program> {
     } else if llvm::is_ir(source) {
         llvm::read_forgivingly(source)
     } else {
-        c::read(source).map_err(|error| paste::advice(source).unwrap_or(error))
+        // Mending would make C of some programs in other languages.
+        c::read(source).or_else(|error| match paste::advice(&c::without_prose(source)) {
+            Some(advice) => Err(advice),
+            None => c::mend(source, error),
+        })
     }
 }
 

@@ -20,18 +20,20 @@ struct Piece {
 pub struct Edit {
     pub span: Range<usize>,
     pub text: String,
+    /// Where the text is said to come from: `span`, unless it was moved there.
+    pub origin: Range<usize>,
 }
 
 impl Rewritten {
-    /// Of two edits that overlap, the one that starts first is made.
+    /// Of two edits that overlap, the one that starts first is made. Insertions keep their order.
     pub fn edited(source: &str, mut edits: Vec<Edit>) -> Self {
-        edits.sort_by_key(|edit| edit.span.start);
+        edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty()));
         let (mut result, mut done) = (Self::default(), 0);
-        for Edit { span, text } in edits {
+        for Edit { span, text, origin } in edits {
             if span.start >= done {
                 result.push(&source[done..span.start], done..span.start);
                 done = span.end;
-                result.push(&text, span);
+                result.push(&text, origin);
             }
         }
         result.push(&source[done..], done..source.len());
@@ -71,7 +73,7 @@ impl Rewritten {
         self.source_of(offset).start
     }
 
-    fn span_in_source(&self, span: Range<usize>) -> Range<usize> {
+    pub fn span_in_source(&self, span: Range<usize>) -> Range<usize> {
         let first = self.source_of(span.start);
         match span.is_empty() {
             true => first.start..first.start,

@@ -12,7 +12,7 @@ fn reply_to(source: &str) -> Value {
 }
 
 /// The place that must be underlined stands between `«` and `»`.
-fn check_errors(code: &str, rows: &[(&str, &str)]) {
+pub fn check_errors(code: &str, rows: &[(&str, &str)]) {
     check_all(rows, |(marked, advice)| {
         let (before, rest) = marked.split_once('«').unwrap();
         let error = &reply_to(&marked.replace(['«', '»'], ""))["error"];
@@ -41,13 +41,9 @@ fn slips_of_syntax() {
             ("struct p { int x; «}»", "expected `;`"),
             ("void f(void) { «flaot» x = 1; }", "did you mean `float`?"),
             ("int f(int x) { «retrun» x; }", "did you mean `return`?"),
-            ("void f(«size_t» n) {}", "#include <stddef.h>"),
-            ("void f(void) { «uint32_t» x = 0; }", "#include <stdint.h>"),
-            ("«bool» f(void) { return 0; }", "#include <stdbool.h>"),
-            ("«for» (int i = 0; i < 3; i++) {}", "inside a function"),
             ("void f(int x) { if (x % 2 «=» 0) {} }", "write `==`"),
             ("int x; «/*» open", "add `*/`"),
-            ("char *s = «“»a”;", "straight"),
+            ("char *s = «“»a;", "straight"),
             ("char *s = «\"»a;\n", "not closed"),
             ("char *s = «\"caf\u{fffd}\"»;", "UTF-8"),
             ("#«inlcude» <stdio.h>\n", "did you mean `include`?"),
@@ -63,8 +59,10 @@ fn slips_of_meaning() {
         "invalid-c",
         &[
             ("int f(int count) { return «cuont»; }", "did you mean `count`?"),
-            ("void f(void) { «printf»(\"\"); }", "#include <stdio.h>"),
-            ("#define TWICE (2 * n)\nint f(void) { return «TWICE»; }", "`n` is not declared"),
+            (
+                "#define TWICE (2 * cuont)\nint f(int count) { return «TWICE»; }",
+                "`cuont` is not declared",
+            ),
             (
                 "// é\nstruct p { int left; };\nint f(struct p a) { return a.«lfet»; }",
                 "did you mean `left`?",
@@ -100,8 +98,8 @@ fn what_is_outside_the_subset_names_the_clang_command() {
         "«long double» x;",
         "«_Complex double» x;",
         "«_Thread_local» int x;",
-        "#«include <pthread.h>»\n",
-        "#«include \"mine.h\"»\n",
+        "#include <pthread.h>\n«pthread_t» thread;",
+        "#«include HEADER»\n",
         "#«pragma pack(1)»\n",
         "#define JOIN(a, b) a «##» b\n",
         "#define LOG(«...») 0\n",

@@ -3,7 +3,7 @@
 //! `LOOPSCOPE_PROGRAMS=2000 cargo test --test native c::programs::generated` is the long mode, and `LOOPSCOPE_SEED=N`
 //! repeats one program.
 
-mod errors;
+pub mod errors;
 mod expressions;
 pub mod generator;
 mod platform;

@@ -1,6 +1,12 @@
 //! The standard headers, with their common names.
 
-use super::lexer::tokens;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::CLANG;
+use super::lexer::{Kind, tokens};
+use crate::error::Error;
+use crate::ir::Map;
 
 /// Each header follows a line such as `//: stdio.h`.
 const LIBRARY: &str = include_str!("library.h");
@@ -54,4 +60,58 @@ pub fn missing_include(name: &str) -> Option<String> {
     };
     let (header, _) = headers().find(|header| !name.starts_with('_') && declares(header.1))?;
     Some(format!("`{name}` is not declared; add `#include <{header}>`"))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Macro,
+    MacroWithArguments,
+    Type,
+    Function,
+    Variable,
+}
+
+/// Each name of the library, with the first header that has it.
+pub static NAMES: LazyLock<Map<&str, (&str, Sort)>> = LazyLock::new(|| {
+    let mut names = Map::default();
+    for (header, text) in headers() {
+        for (name, sort) in text.lines().flat_map(declared_in) {
+            names.entry(name).or_insert((header, sort));
+        }
+    }
+    names
+});
+
+fn declared_in(line: &'static str) -> Vec<(&'static str, Sort)> {
+    let tokens = tokens(line).unwrap_or_default();
+    match Vec::from_iter(tokens.iter().map(|token| token.text))[..] {
+        ["#", "define", name, ..] if line.contains(&format!("{name}(")) => {
+            vec![(name, Sort::MacroWithArguments)]
+        }
+        ["#", "define", name, ..] => vec![(name, Sort::Macro)],
+        ["#", ..] => Vec::new(),
+        ["typedef", .., name, ";"] => vec![(name, Sort::Type)],
+        ["extern", .., name, ";"] => vec![(name, Sort::Variable)],
+        _ => {
+            let called = tokens.windows(2).filter(|pair| {
+                pair[0].kind == Kind::Word
+                    && pair[1].text == "("
+                    && !matches!(pair[0].text, "__attribute__" | "int")
+            });
+            called.map(|pair| (pair[0].text, Sort::Function)).collect()
+        }
+    }
+}
+
+/// `name` is missing, and so are the `unknown` headers.
+pub fn may_come_from<'h>(
+    name: &str,
+    unknown: impl Iterator<Item = &'h str>,
+    span: Range<usize>,
+) -> Error {
+    let headers = Vec::from_iter(unknown.take(4)).join("` or `");
+    let message = format!(
+        "`{name}` is not declared, and may come from `{headers}`, which Loopscope does not have; declare it above this place, or run `{CLANG} file.c` and open `file.ll`"
+    );
+    Error::new("unsupported-c", message).at(span)
 }

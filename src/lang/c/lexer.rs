@@ -25,6 +25,7 @@ pub struct Token<'s> {
     pub starts_line: bool,
     /// It names a macro, but stood in that macro's own expansion.
     pub is_spent: bool,
+    pub is_from_header: bool,
 }
 
 /// The longest first.
@@ -53,14 +54,34 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>> {
             let (kind, length) = scan(rest, first);
             let (text, span) = (&rest[..length], start..start + length);
             let starts_line = std::mem::take(&mut starts_line);
-            tokens.push(Token { kind, text, span, starts_line, is_spent: false });
+            tokens.push(Token {
+                kind,
+                text,
+                span,
+                starts_line,
+                is_spent: false,
+                is_from_header: false,
+            });
             length
         };
     }
     Ok(tokens)
 }
 
-fn is_word_letter(letter: char) -> bool {
+/// With spaces for its comments and strings, whose words say nothing of its language.
+pub fn without_prose(source: &str) -> String {
+    let Ok(tokens) = tokens(source) else { return source.into() };
+    let mut bytes =
+        Vec::from_iter(source.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }));
+    // That of `extern "C"` does say something.
+    for token in tokens.iter().filter(|token| !token.text.starts_with('"') || token.text == "\"C\"")
+    {
+        bytes[token.span.clone()].copy_from_slice(token.text.as_bytes());
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+pub fn is_word_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 

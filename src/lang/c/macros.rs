@@ -36,6 +36,16 @@ impl<'s> Macros<'s> {
         self.defined.contains_key(name)
     }
 
+    /// The number that `name` stands for, if it is a macro as plain as that.
+    pub fn number(&self, name: &str) -> Option<&'s str> {
+        match &self.defined.get(name)?.body[..] {
+            [number] | [Token { text: "(", .. }, number, Token { text: ")", .. }] => {
+                (number.kind == Kind::Number).then_some(number.text)
+            }
+            _ => None,
+        }
+    }
+
     pub fn undefine(&mut self, name: &str) {
         self.defined.remove(name);
     }

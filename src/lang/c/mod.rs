@@ -1,6 +1,7 @@
 //! A subset of C, lowered to LLVM IR. docs/c.md describes it.
 //!
 //! The source is preprocessed, parsed by `lang-c`, and lowered to text, which the LLVM reader takes.
+//! What cannot be read so is mended first, by `repair`.
 
 mod headers;
 mod lexer;
@@ -8,7 +9,9 @@ mod lower;
 mod macros;
 mod nesting;
 mod parse;
+mod pragmas;
 mod preprocess;
+mod repair;
 mod types;
 mod variables;
 pub mod write;
@@ -18,13 +21,16 @@ use std::sync::Arc;
 
 use super::{Dialect, Program, llvm};
 use crate::error::{Error, Result};
+pub use lexer::without_prose;
 use lower::Lowered;
+pub use pragmas::{Pragma, Wish};
 use preprocess::Preprocessed;
+pub use repair::mend;
 
 pub const CLANG: &str = "clang -S -emit-llvm -fno-discard-value-names";
 
 pub fn read(source: &str) -> Result<Program> {
-    let Preprocessed { tokens, includes } = preprocess::preprocess(source)?;
+    let Preprocessed { tokens, includes, pragmas, .. } = preprocess::preprocess(source)?;
     let (unit, parsed) = parse::parse(&tokens)?;
     let is_in_header = |offset| {
         let offset = parsed.offset_in_source(offset);
@@ -53,6 +59,7 @@ pub fn read(source: &str) -> Result<Program> {
     program.relocate(&ir);
     program.relocate(&parsed);
     program.reading.language = Dialect::C;
+    program.reading.pragmas = pragmas::on_loops(&pragmas, &tokens);
     Ok(program)
 }
 

@@ -57,7 +57,7 @@ fn check_token(token: &Token) -> Result<()> {
         "#" | "##" => "a directive must start its line".into(),
         _ if token.kind != Kind::Invalid => return Ok(()),
         "“" | "”" | "‘" | "’" => "this is a typographic quote; type a straight one".into(),
-        "–" | "−" => "this is a typographic dash; type `-`".into(),
+        "–" | "—" | "−" => "this is a typographic dash; type `-` or `--`".into(),
         text if text.ends_with(['"', '\'']) => "this quote is not closed on its line".into(),
         text => format!("C does not use `{text}`"),
     };

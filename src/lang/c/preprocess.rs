@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{Kind, Token, tokens};
 use super::macros::Macros;
+use super::pragmas::{self, Noted};
 use super::{headers, lower, outside, parse, syntax_error};
 use crate::error::{Error, Result, suggestion};
 use crate::ir::Set;
@@ -32,6 +33,8 @@ struct Preprocessor<'s> {
     included: Set<&'static str>,
     /// The names that are known to be no macro, though the compiler or a header could own them.
     absent: Set<&'s str>,
+    /// An unknown header is noted, and is no error.
+    skips_unknown_headers: bool,
     output: Preprocessed<'s>,
 }
 
@@ -40,10 +43,20 @@ pub struct Preprocessed<'s> {
     pub tokens: Vec<Token<'s>>,
     /// Each standard header that the source itself includes, with the place where it does.
     pub includes: Vec<(&'static str, Range<usize>)>,
+    /// Each header that was skipped, as it is spelled, with the place of its `include`.
+    pub unknown_headers: Vec<(String, Range<usize>)>,
+    pub pragmas: Vec<Noted>,
 }
 
 pub fn preprocess(source: &str) -> Result<Preprocessed<'_>> {
-    let mut preprocessor = Preprocessor::default();
+    run(Preprocessor::default(), source)
+}
+
+pub fn preprocess_without_unknown_headers(source: &str) -> Result<Preprocessed<'_>> {
+    run(Preprocessor { skips_unknown_headers: true, ..Preprocessor::default() }, source)
+}
+
+fn run<'s>(mut preprocessor: Preprocessor<'s>, source: &'s str) -> Result<Preprocessed<'s>> {
     preprocessor.process(&tokens(headers::PREDEFINED)?)?;
     let source = tokens(source)?;
     preprocessor.absent.extend(include_guards(&source));
@@ -120,7 +133,8 @@ impl<'s> Preprocessor<'s> {
             {
                 return Err(outside(&format!("`#pragma {}`", word.text), span));
             }
-            "pragma" | "warning" => {}
+            "pragma" => self.pragma(rest, span),
+            "warning" => {}
             "error" => {
                 return Err(Error::new("invalid-c", "the source stops with `#error`").at(span));
             }
@@ -136,17 +150,30 @@ impl<'s> Preprocessor<'s> {
         Ok(())
     }
 
+    fn pragma(&mut self, words: &[Token<'s>], span: Range<usize>) {
+        let words = words.iter().map(|word| self.macros.number(word.text).unwrap_or(word.text));
+        if let Some(wish) = pragmas::wish(words) {
+            let next_token = self.output.tokens.len();
+            self.output.pragmas.push(Noted { wish, offset: span.start, next_token });
+        }
+    }
+
     fn include(&mut self, spelled: &str, span: Range<usize>) -> Result<()> {
-        let unknown = || outside(&format!("the header `{spelled}`"), span.clone());
-        let (name, text) =
-            headers::find(spelled.trim_matches(['<', '>', '"'])).ok_or_else(unknown)?;
+        let Some((name, text)) = headers::find(spelled.trim_matches(['<', '>', '"'])) else {
+            // One that a macro names could be any header.
+            if !self.skips_unknown_headers || !spelled.starts_with(['<', '"']) {
+                return Err(outside(&format!("the header `{spelled}`"), span));
+            }
+            self.output.unknown_headers.push((spelled.into(), span));
+            return Ok(());
+        };
         let earlier = self.output.includes.len();
         // `assert` is defined anew each time, by what `NDEBUG` is then.
         if self.included.insert(name) || name == "assert.h" {
             let start = self.output.tokens.len();
             self.process(&tokens(text)?).map_err(|error| error.at(span.clone()))?;
             for token in self.output.tokens[start..].iter_mut() {
-                token.span = span.clone();
+                (token.span, token.is_from_header) = (span.clone(), true);
             }
         }
         // Those that the header included in its turn do not count. The real `assert.h` has no `abort`.
@@ -175,6 +202,12 @@ impl<'s> Preprocessor<'s> {
             || self.included.iter().any(|header| headers::may_lack(header, name.text));
         if may_be_missing && !self.absent.contains(name.text) {
             return Err(outside(&format!("a condition on `{}`", name.text), name.span.clone()));
+        }
+        // These two are set on the command line, not in a header.
+        let is_settled = self.absent.contains(name.text) || matches!(name.text, "DEBUG" | "NDEBUG");
+        if !self.output.unknown_headers.is_empty() && !is_settled {
+            let unknown = self.output.unknown_headers.iter().map(|(header, _)| header.as_str());
+            return Err(headers::may_come_from(name.text, unknown, name.span.clone()));
         }
         Ok(false)
     }

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::lang::c::CLANG;
 
-const CPP_SIGNS: [&str; 16] = [
+const CPP_SIGNS: [&str; 18] = [
     "#include <iostream>",
     "#include <vector>",
     "#include <string>",
@@ -20,6 +20,8 @@ const CPP_SIGNS: [&str; 16] = [
     "for (auto",
     "for(auto",
     "nullptr",
+    "cout <<",
+    "cout<<",
 ];
 const RUST_SIGNS: [&str; 5] = ["pub fn ", "fn main(", "let mut ", "println!(", "&mut "];
 const ASSEMBLY_WORDS: [&str; 24] = [

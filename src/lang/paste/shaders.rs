@@ -8,10 +8,22 @@ const GLSL_SIGNS: [&str; 7] = ["#version", "gl_", "layout(", "layout (", "vec4 "
 
 /// What to run on `source`, if it is a shader's source.
 pub fn advice(source: &str) -> Option<Error> {
-    let find = |signs: &[&str]| {
-        signs.iter().find_map(|sign| source.find(sign).map(|at| at..at + sign.trim_end().len()))
-    };
     let has = |sign| source.contains(sign);
+    // C may have an `angl_x`, and vector types of its own.
+    let is_in_word =
+        |at: usize| source[..at].ends_with(|letter: char| letter.is_ascii_alphabetic());
+    let is_own_type = |sign: &str| {
+        let name = sign.trim_end();
+        [format!("struct {name}"), format!(" {name};")]
+            .iter()
+            .any(|definition| source.contains(definition))
+    };
+    let place = |sign: &&str| {
+        let is_suffix = *sign == "StructuredBuffer";
+        let (at, _) = source.match_indices(sign).find(|&(at, _)| is_suffix || !is_in_word(at))?;
+        (!is_own_type(sign)).then(|| at..at + sign.trim_end().len())
+    };
+    let find = |signs: &[&str]| signs.iter().find_map(place);
     let (span, message) = match (find(&HLSL_SIGNS).filter(|_| !has("#version")), find(&GLSL_SIGNS))
     {
         (Some(span), _) => {

@@ -13,6 +13,8 @@ export interface Work {
   passes: Pass[];
   /** The text in which the function and the passes' loops were named, if that is not `source`. */
   namedIn?: string;
+  /** Most of the source was pasted, and has yet to be analysed. */
+  isPasted?: boolean;
   /**
    * Until its names have been found. What an author wrote must be right as it stands, and may name
    * one loop for all passes. What was opened under the passes of another program is made to fit.

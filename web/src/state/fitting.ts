@@ -3,9 +3,9 @@ import { detailsOf, type Engine } from "../engine/client";
 import type { FunctionsReply, JobRequest } from "../engine/protocol";
 import { type Analysis, functionToShow, type Loop, loopsOf, withHeaders } from "./analysis";
 import type { Work } from "./document";
-import { follow } from "./following";
+import { type FollowedPasses, follow } from "./following";
 import { shortName } from "./forms";
-import { FIRST_PASS, type Pass, readPasses, spellPipeline } from "./pipeline";
+import { FIRST_PASS, type Pass, readPasses, spellPipeline, unread } from "./pipeline";
 
 const MISNAMED = ["unknown-loop", "unknown-block", "bad-pipeline"];
 
@@ -15,8 +15,7 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
   const isRead = previous?.source === source && previous.work.dump === work.dump;
   const contents = isRead ? previous : await read(engine, work, previous?.source === source, slips);
   functionToShow(contents);
-  const asked = await readPasses(engine, work.passes);
-  const followed = await follow(engine, work, asked);
+  const { asked, followed } = await passesFor(engine, work, contents);
   // Only the user's own typing can bring a loop back, so only then is a pass kept waiting.
   const mayWait = work.namedIn !== undefined && !work.origin && !followed.isReplaced;
   let chosen = functionToShow(contents, followed.function ?? undefined);
@@ -53,6 +52,20 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
     job,
     trace,
   };
+}
+
+/** A program that was just opened or pasted starts with the pass that its first pragma asks for. */
+async function passesFor(
+  engine: Engine,
+  work: Work,
+  { pragmas: [pragma] }: Pick<FunctionsReply, "pragmas">,
+): Promise<{ asked: Pass[]; followed: FollowedPasses }> {
+  const asked = await readPasses(engine, work.passes);
+  const followed = await follow(engine, work, asked);
+  const isNew = work.origin?.kind === "opened" || work.isPasted || followed.isReplaced;
+  if (!pragma || !isNew) return { asked, followed };
+  const passes = await readPasses(engine, unread(pragma.pipeline));
+  return { asked: passes, followed: { function: pragma.function, passes, isReplaced: true } };
 }
 
 /** Falls back on the default dump if the chosen one is gone, or is a fragment and no menu offers others. */

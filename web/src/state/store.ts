@@ -195,7 +195,15 @@ export class Store extends Workbench {
       this.#beforeDeleting = { ...whole, draft: undefined };
     }
     const draft = (!isRewrite && doc.draft) || newDraft();
-    this.commit({ ...withSource(doc, source), draft }, undefined, isRewrite ? undefined : "source");
+    const edited = withSource(doc, source);
+    const work = isRewrite ? { ...edited.work, isPasted: true } : edited.work;
+    this.commit({ ...edited, work, draft }, undefined, isRewrite ? undefined : "source");
+  }
+
+  /** Puts the C that the repairs made in the place of the source, which stays among the recent programs. */
+  takeOver(mended: string): void {
+    const doc = this.doc.peek();
+    if (doc) this.commit({ ...withSource(doc, mended), draft: newDraft() });
   }
 
   /** Changes a part of the document that the trace does not depend on. */

@@ -6,7 +6,7 @@ import { Prose } from "./Prose";
 export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place): void }) {
   const analysis = store.analysisOfText.value;
   if (!analysis) return null;
-  const { dumps } = analysis;
+  const { dumps, mended } = analysis;
   // The menu says which dump was read.
   const repairs = analysis.repairs
     .filter(({ code }) => code !== "dump" || dumps.length < 2)
@@ -35,10 +35,21 @@ export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place
             {repairs.length} {repairs.length === 1 ? "repair" : "repairs"}
           </summary>
           <div class="repairs">
-            <p>To read this text, Loopscope:</p>
+            <header>
+              <p>To read this text, Loopscope:</p>
+              {mended !== null && (
+                <button
+                  type="button"
+                  title="Replace the source by the mended C, in which you can change what was assumed"
+                  onClick={() => store.takeOver(mended)}
+                >
+                  Put these in the source
+                </button>
+              )}
+            </header>
             <ul>
-              {repairs.map(({ line, message }) => (
-                <li key={message}>
+              {repairs.map(({ line, message }, index) => (
+                <li key={index}>
                   <button type="button" onClick={() => onVisit({ line })}>
                     Line {line}
                   </button>{" "}

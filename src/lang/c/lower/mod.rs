@@ -34,6 +34,7 @@ use crate::error::{Error, Result, suggestion};
 use crate::ir::{Map, Name, Set, SourceTypes};
 use crate::lang::rewritten::Rewritten;
 use body::Body;
+pub use declarators::{derivations, name_in};
 use functions::Frame;
 use globals::Globals;
 pub use source_types::Locals;

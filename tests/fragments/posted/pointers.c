@@ -1,0 +1,2 @@
+while (n-- > 0 && *src != '\0')
+  *dst++ = toupper(*src++);
