@@ -58,6 +58,20 @@ fn transform(source: &str, pipeline: &str) {
         let again = ask(json!({"op": "opt", "source": output}));
         assert_eq!(again["ok"], true, "after {pipeline}: {again}\n{output}");
     }
+    write_c(source, pipeline);
+}
+
+/// The C that is written must read back as it stands, unless it has grown past a limit.
+fn write_c(source: &str, pipeline: &str) {
+    let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline, "emit": "c"}));
+    if let Some(output) = reply["output"].as_str().filter(|output| output.contains('{')) {
+        let again = ask(json!({"op": "functions", "source": output}));
+        let is_read = again["ok"] == true && again["mended"].is_null();
+        assert!(
+            is_read || again["error"]["code"].as_str().is_some_and(|code| code.starts_with("too-")),
+            "after {pipeline}: {again}\n{output}"
+        );
+    }
 }
 
 /// The length picks the pipeline, so that any file is an input as it stands.
