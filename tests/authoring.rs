@@ -149,7 +149,7 @@ fn a_bad_example_fails_the_build_and_says_where() {
     let pinned = include_str!("cases/no-duplicate.ll");
     let book = tempdir().unwrap();
     for (options, source, cause) in [
-        ("pipeline=peel", "int f(void) { return y; }\n", "`y`"),
+        ("pipeline=peel", "int f(int count) { return conut; }\n", "`conut`"),
         ("pipeline=pel", LOOP, "did you mean `peel`"),
         ("pipelin=peel", LOOP, "did you mean `pipeline`"),
         ("pipeline=\"peel", LOOP, "not closed"),

@@ -235,7 +235,8 @@ fn each_prompt_has_one_answer_and_each_reason_is_true() {
             let seen = [trace.seen(step.checked_sub(1)), trace.seen(Some(step))];
             for (_, question) in of_step {
                 let fault = |why| format!("{why}\n{pipeline}: {question}\n{source}");
-                ensure_true(&in_ir_names(question, &seen), seen.each_ref(), &totals).map_err(fault)?;
+                ensure_true(&in_ir_names(question, &seen), seen.each_ref(), &totals)
+                    .map_err(fault)?;
             }
         }
         asked.iter().try_for_each(|(_, question)| {

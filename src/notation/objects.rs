@@ -9,8 +9,8 @@
 //! The IR does not say when an array becomes a pointer to its first element, nor a struct one to its
 //! first field. So each step first goes down from the object in hand to a part of the type that it needs.
 
-use super::{Declarators, Expr};
-use crate::ir::{Extent, Function, Inst, Opcode, Qualifiers, SourceKind, SourceType, Type, Value};
+use super::{Declarators, Expr, Word};
+use crate::ir::{Extent, Function, Inst, Opcode, Qualifiers, SourceKind, SourceType, Type};
 
 /// What a pointer points to.
 #[derive(Clone, Debug)]
@@ -57,8 +57,8 @@ impl Object {
         Self::variable(Expr::prefix("*", pointer), ty)
     }
 
-    /// `a[0]` and not `*a`, if `pointer` is what it is reached by, and that is indexed elsewhere.
-    pub fn like_its_neighbours(self, function: &Function, pointer: Value) -> Self {
+    /// `a[0]` and not `*a`, if `a` is indexed elsewhere.
+    pub fn like_its_neighbours(self, function: &Function) -> Self {
         const MOST_ASKED: usize = 16;
         let is_subscript = |&user: &Inst| {
             let is_access =
@@ -68,7 +68,7 @@ impl Object {
         };
         match self.expr {
             Expr::Prefix("*", array)
-                if matches!(*array, Expr::Word(_))
+                if let Expr::Word(Word { value: Some(pointer), .. }) = *array
                     && function[pointer].users.iter().take(MOST_ASKED).any(is_subscript) =>
             {
                 Self {

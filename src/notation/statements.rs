@@ -229,7 +229,7 @@ impl<'a> Notation<'a> {
         };
         let object = self
             .retyped(self.object(address, Some((access, Role::Argument)))?, &function[value].ty)?;
-        Some(object.like_its_neighbours(function, address))
+        Some(object.like_its_neighbours(function))
     }
 
     fn retyped(&self, object: Object, ty: &Type) -> Option<Object> {

@@ -9,6 +9,7 @@ fn a_slip_gets_its_suggestion() {
         &[
             ("int count = 0;\nfor (i = 0; i < n; i++)\n  «conut»++;", "did you mean `count`?"),
             ("1  int total = 0;\n2  x = a − “b”[0];\n3  «totl» += x;", "did you mean `total`?"),
+            ("int f(int sum) { return «summ»; }", "did you mean `sum`?"),
             ("f(length) { return «Length»; }", "did you mean `length`?"),
             ("#define WIDTH 8\nx = «WIDHT»;", "did you mean `WIDTH`?"),
             ("«pritnf»(\"\");", "did you mean `printf`?"),

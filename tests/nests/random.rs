@@ -6,8 +6,8 @@ use std::time::Instant;
 use serde_json::json;
 
 use crate::nests::affine::{FEATURES, Nest, Sizes};
-use crate::nests::enumerate::{events, is_legal};
 use crate::nests::enumerate::Event;
+use crate::nests::enumerate::{events, is_legal};
 use crate::nests::witness::{self, Named};
 use crate::nests::write::{self, AROUND, JAMMED};
 use crate::support::api::{ask, text};
@@ -30,7 +30,8 @@ fn sizes_to_enumerate(nest: &Nest) -> Vec<Sizes> {
 /// The two iterations that the message names must clash, with the values that it names.
 fn ensure_true_witness(nest: &Nest, message: &str) -> Verdict {
     let given = |name: &str| witness::given(message, name).map(|number| number as i64);
-    let [first, second] = witness::executions(message).ok_or(format!("no two iterations are named: {message}"))?;
+    let [first, second] =
+        witness::executions(message).ok_or(format!("no two iterations are named: {message}"))?;
     let is_at = |event: &Event, named: &Named| match named {
         Named::Counted(iteration) => event.iteration == *iteration,
         Named::ByCounters(_) => false,
@@ -39,7 +40,9 @@ fn ensure_true_witness(nest: &Nest, message: &str) -> Verdict {
     let sizes = ["%n", "%m"].map(|size| given(size).unwrap_or(9));
     let mut events = events(nest, sizes);
     events.retain(|event| given(AROUND).is_none_or(|value| event.around == Some(value)));
-    let clash = |a: &Event, b: &Event| a.iteration < b.iteration && a.around == b.around && a.is_swapped_with(b);
+    let clash = |a: &Event, b: &Event| {
+        a.iteration < b.iteration && a.around == b.around && a.is_swapped_with(b)
+    };
     let mut candidates = events.iter().filter(|event| is_at(event, &first));
     let is_true = candidates.any(|a| events.iter().any(|b| is_at(b, &second) && clash(a, b)));
     ensure(is_true, format!("this is false: {message}"))

@@ -38,10 +38,7 @@ for.cond:
   %s = phi i32 [ 0, %entry ], [ %s.next, %for.inc ]
   %i = phi i32 [ 0, %entry ], [ %i.next, %for.inc ]
   %again = icmp slt i32 %i, %end
-  br i1 %again, label %for.cond.old, label %for.cond.tail
-
-for.cond.old:
-  br label %for.body
+  br i1 %again, label %for.body, label %for.cond.tail
 
 for.body:
   %i.i64 = sext i32 %i to i64

@@ -38,10 +38,7 @@ for.cond.split1:
   %s.split1 = phi i32 [ %s.next.split1, %for.inc.split1 ], [ 0, %entry ]
   %i.split1 = phi i32 [ %i.next.split1, %for.inc.split1 ], [ 0, %entry ]
   %again = icmp slt i32 %i.split1, %end
-  br i1 %again, label %for.cond.split1.old, label %for.cond.second
-
-for.cond.split1.old:
-  br label %for.body.split1
+  br i1 %again, label %for.body.split1, label %for.cond.second
 
 for.body.split1:
   %i.i64.split1 = sext i32 %i.split1 to i64

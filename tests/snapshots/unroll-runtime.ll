@@ -37,10 +37,7 @@ for.cond:
   %s = phi i32 [ 0, %entry ], [ %s.next.unroll1, %for.inc.unroll1 ]
   %i = phi i32 [ 0, %entry ], [ %i.next.unroll1, %for.inc.unroll1 ]
   %again = icmp slt i32 %i, %end
-  br i1 %again, label %for.cond.old, label %for.cond.remainder
-
-for.cond.old:
-  br label %for.body
+  br i1 %again, label %for.body, label %for.cond.remainder
 
 for.body:
   %i.i64 = sext i32 %i to i64

@@ -17,12 +17,12 @@ test("the page opens on C and on the transform's own work, with lowering folded"
   await expect(app.panel).toBeHidden();
   for (const side of [app.before, app.after]) {
     await expect(app.block("for.end", side)).toBeInViewport();
-    await expect(side).not.toContainText("alloca");
+    await expect(side).not.toContainText("int sum");
   }
   await expect(app.button("place phis")).toHaveCount(0);
   await lowering(page).click();
   await app.goToPhase("lower");
-  await expect(app.before).toContainText("alloca");
+  await expect(app.before).toContainText("int sum");
 
   await page.reload();
   await app.expectStep(1);
@@ -44,9 +44,9 @@ test("a line lights its instructions and their copies, and an instruction its li
   await app.visit("");
   await app.goToPhase("verify");
   await line(app, 4).hover();
-  await expect(litIn(app.before)).toHaveText([/getelementptr/, /load/, /add/]);
-  await expect(litIn(app.after)).toHaveCount(6);
-  await expect(litIn(app.block("for.body.peel1"))).toHaveCount(3);
+  await expect(litIn(app.before)).toHaveText(["sum1 = sum + a[i]"]);
+  await expect(litIn(app.after)).toHaveCount(2);
+  await expect(litIn(app.block("for.body.peel1"))).toHaveCount(1);
 
   await app.after.locator('.def[data-name="i.next.peel1"]').hover();
   await expect(app.editor.locator(".pointed-line")).toContainText("for (");

@@ -47,7 +47,7 @@ test("a slip is named in the element, and sent as an event", async ({ host, page
     ['pipeline="peel" detail="ful"', "bad-attribute", /detail cannot be ful.*full/],
     ['pipeline="peel" theme="drak"', "bad-attribute", /theme cannot be drak.*dark/],
     ['v="3"', "bad-attribute", /later version/],
-    ["", "invalid-c", /Line 2, column 10/, "int f(void) {\n  return y;\n}"],
+    ["", "invalid-c", /Line 2, column 10/, "int f(int count) {\n  return conut;\n}"],
   ];
   await page.addInitScript(() =>
     addEventListener("loopscope-error", ({ target, detail }) =>
@@ -125,6 +125,7 @@ test("in an editable embed the passes follow their loop, and the reader can choo
   await expect(embed.block("for.body2.peel1")).toHaveCount(1);
   await expect(embed.heading).toContainText("Verify");
   await loop.selectOption("line 3");
+  await expect(embed.heading).toContainText("Check");
   await embed.element.locator("[type=range]").press("End");
   await expect(embed.block("for.body.peel1")).toHaveCount(1);
 

@@ -14,19 +14,19 @@ test("a click on a candidate unswitches on it", async ({ app, page }) => {
   const chosen = region(page, "Candidates").getByRole("row").filter({ hasText: "Chosen" });
   await app.openExample("Two candidates");
   await page.getByRole("button", { name: "rank candidates" }).first().click();
-  await expect(chosen).toContainText("%filled");
+  await expect(chosen).toContainText("filled");
   await expectAccessible(page);
   await page
-    .getByRole("row", { name: /%verbose/ })
+    .getByRole("row", { name: /verbose/ })
     .getByRole("cell")
     .first()
     .click();
-  await expect(chosen).toContainText("%verbose");
+  await expect(chosen).toContainText("verbose");
   await app.goToPhase("rebuild nest");
-  await expect(app.block("entry")).toContainText("br i1 %verbose");
+  await expect(app.block("entry")).toContainText("if (verbose)");
   await app.goToPhase("rank candidates");
   await app.button("Show all candidates").click();
-  await expect(chosen).toContainText("%filled");
+  await expect(chosen).toContainText("filled");
 });
 
 test("the forest shows a move, and the checklist says why a value is uniform", async ({
@@ -36,8 +36,8 @@ test("the forest shows a move, and the checklist says why a value is uniform", a
   await app.openExample("A loop changes parent");
   await app.goToPhase("rebuild nest");
   const forest = region(page, "Loop forest");
-  await expect(forest.locator("li li")).toHaveText(["%while.cond"]);
-  await expect(forest.locator("[data-fate]")).toHaveText(["%while.cond moved"]);
+  await expect(forest.locator("li li")).toHaveText(["while.cond"]);
+  await expect(forest.locator("[data-fate]")).toHaveText(["while.cond moved"]);
 
   await app.openExample("Unswitch on a uniform", "SPIR-V shaders");
   await expect(app.select("Function")).toHaveValue("main");
@@ -91,7 +91,5 @@ test("the remedy jams the fast copy, whose parts and copies keep their colours",
   await expect(app.explanation).toContainText("no difference");
   await expect(app.block("for.cond2.fast1.jam1").locator(".tab")).toHaveText("Sub");
   await expect(app.after.locator(".tab")).toHaveCount(14);
-  await expect(app.block("for.cond2.fast1").locator("text.copy")).toContainText([
-    "%j.fast1.jam1 = phi",
-  ]);
+  await expect(app.block("for.cond2.fast1").locator("text.copy")).toContainText(["j4 = φ(0, j5)"]);
 });

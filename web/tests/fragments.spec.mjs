@@ -25,7 +25,9 @@ test("a pasted loop shows what was assumed, which can be taken over and undone",
   await expect(app.explanation).toContainText("✓ no difference");
 
   await app.button("Put these in the source").click();
-  await expect.poll(() => app.source()).toContain("double fragment(int N, int M, double A[restrict][M])");
+  await expect
+    .poll(() => app.source())
+    .toContain("double fragment(int N, int M, double A[restrict][M])");
   await app.settled();
   await expect(reading).toBeHidden();
   await expect(app.alert).toBeHidden();
@@ -56,7 +58,9 @@ test("a pragma counts when it is pasted over the source, but not on later edits"
   page,
 }) => {
   await app.pasteProgram(posted("bare-loop"));
-  await app.rewrite("for (i = 0; i < n; i++)\n#pragma unroll 3\nfor (j = 0; j < n; j++) a[i] += j;");
+  await app.rewrite(
+    "for (i = 0; i < n; i++)\n#pragma unroll 3\nfor (j = 0; j < n; j++) a[i] += j;",
+  );
   await expect.poll(() => pipelineOf(page)).toBe("unroll<count=3;runtime;loop=for.cond2>");
   await app.addPass("cleanup");
   const chosen = "unroll<count=3;runtime;loop=for.cond2>,cleanup";

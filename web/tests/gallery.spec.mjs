@@ -15,8 +15,8 @@ const PROMISES = {
     "From clang -O0 to no loop": [0, /1 block with 3 instructions/, /alloca/],
     "A refusal": [1, /noduplicate/, /unroll1/],
     "Split where a branch flips": [2, /then\.split1/, /%cmp2/],
-    "Split off the first trips": [2, /%sum\.resume/],
-    "Split off the last trips": [2, /br i1 %worthwhile/],
+    "Split off the first trips": [2, /icmp slt i64 %i\.split1, 4/],
+    "Split off the last trips": [2, /%end = select/],
     "Version on a flag": [2, /br i1 true/, /br i1 %down, %cond/],
     "Version on overlap": [2, /br i1 %disjoint/],
     "Unswitch a branch": [2, /br i1 %filled, %for\.cond\./],
@@ -38,7 +38,7 @@ const PROMISES = {
     "A legal stencil": [2, /for\.body2\.jam1/],
     "An illegal stencil": [2, /would swap them/, /jam1/],
     "A triangular nest": [2, /depends on the outer iteration/, /jam1/],
-    "Jam with a remainder": [4, /remainder loop at %for\.cond\.rest1/],
+    "Jam with a remainder": [4, /remainder loop at for\.cond\.rest1/],
     "Arrays that may overlap": [2, /version<alias>/, /jam1/],
     "Duplicate a tail": [0, /mul nsw i32 2, 2/],
     "Form a superblock": [1, /@report\(i32 %i\)br %if\.end\.copy1/],
@@ -121,6 +121,7 @@ async function visitEnd([language, title]) {
 
 for (const [language, promises] of Object.entries(PROMISES)) {
   test(`each example in ${language} does what it says`, async ({ app, page }) => {
+    await app.select("Detail").selectOption("full");
     await app.button("Examples").click();
     await app.button(language).click();
     const titles = await app.dialog.locator("strong").allTextContents();

@@ -142,7 +142,7 @@ test("on paper it has its question, or its iterations", async ({ host, page }) =
   const [grid, question] = [await new Embed(page, 0).show(), await new Embed(page, 1).show()];
   await page.emulateMedia({ media: "print" });
   await expect(grid.element.locator("figure .order.jammed")).toBeVisible();
-  await expect(question.element.locator("figcaption")).toContainText(/live out.*%sum/);
+  await expect(question.element.locator("figcaption")).toContainText(/live out.*sum/);
 });
 
 // These two keep the first picture within 2 s on a slow link. `scripts/bench embed` measures the time.

@@ -48,5 +48,5 @@ test("the checklist says which condition refuses a loop, and where", async ({ ap
   await expect(app.panel.locator(".fails")).toContainText("noduplicate");
   await expect(app.panel.locator(".holds").first()).toBeVisible();
   await app.button("Show").click();
-  await expect(app.after.locator(".culprit")).toContainText("@barrier");
+  await expect(app.after.locator(".culprit")).toContainText("barrier()");
 });

@@ -36,7 +36,13 @@ pub fn attach(
             function[inst].opcode == Opcode::Load
                 && variables.at_slot(function.argument(inst, 0)).is_some_and(|from| from.is_private)
         });
-        if is_parameter || variable.is_private && !is_copy && function.constant(value).is_none() {
+        // After `p = &x`, the address is still that of `x`.
+        let is_slot = function
+            .defining_inst(value)
+            .is_some_and(|inst| matches!(function[inst].opcode, Opcode::Alloca(_)));
+        if is_parameter
+            || variable.is_private && !is_copy && !is_slot && function.constant(value).is_none()
+        {
             // Where a variable changes, its plain name is kept for its first phi.
             variables.assign(slot, value, is_parameter || counts[&slot] == 1);
         }

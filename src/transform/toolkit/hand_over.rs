@@ -9,7 +9,8 @@
 //! `do { body; } while (left-- != 0)`.
 
 use super::{
-    Bound, Builder, Editor, Entries, Limit, Report, UpdateArea, Version, fold_branches, narrate, split_edges,
+    Bound, Builder, Editor, Entries, Limit, Report, UpdateArea, Version, fold_branches, narrate,
+    split_edges,
 };
 use crate::analysis::Loop;
 use crate::analysis::induction::Calculator;
@@ -56,7 +57,9 @@ impl OldTest {
         match editor.induction(id).exit_branches(id).first() {
             Some(&(stay, _)) if function[stay].from != header => Self::Kept,
             Some(&(stay, leave)) if !passing.contains(&stay) => Self::Repeated { leave },
-            Some(&(stay, _)) if sole_condition(function, header).is_some() => Self::Replaced { stay },
+            Some(&(stay, _)) if sole_condition(function, header).is_some() => {
+                Self::Replaced { stay }
+            }
             _ => Self::Kept,
         }
     }
@@ -65,7 +68,8 @@ impl OldTest {
 /// The instruction in `block` that nothing but its branch uses.
 fn sole_condition(function: &Function, block: Block) -> Option<Inst> {
     let condition = function.argument(function.terminator(block)?, 0);
-    let is_own = function.defining_block(condition) == Some(block) && function[condition].users.len() == 1;
+    let is_own =
+        function.defining_block(condition) == Some(block) && function[condition].users.len() == 1;
     function.defining_inst(condition).filter(|_| is_own)
 }
 
@@ -79,7 +83,14 @@ pub struct HandedOver {
 
 impl HandedOver {
     /// Like [`fold_branches`], which must now spare a test that was replaced.
-    pub fn fold_tests(&self, editor: &mut Editor, report: &mut Report, update: &mut UpdateArea, mut taken: Vec<Edge>, why: &str) {
+    pub fn fold_tests(
+        &self,
+        editor: &mut Editor,
+        report: &mut Report,
+        update: &mut UpdateArea,
+        mut taken: Vec<Edge>,
+        why: &str,
+    ) {
         if let Some((stay, comparison)) = self.replaced {
             taken.retain(|&edge| edge != stay);
             editor.function.remove_inst(comparison);
@@ -108,7 +119,9 @@ impl HandOver<'_> {
     ) -> HandedOver {
         let header = editor.function[self.entries.first].to;
         let replaced = match self.old_test {
-            OldTest::Replaced { stay } => sole_condition(editor.function, header).map(|old| (self.first.edge(stay), old)),
+            OldTest::Replaced { stay } => {
+                sole_condition(editor.function, header).map(|old| (self.first.edge(stay), old))
+            }
             _ => None,
         };
         let end = match self.limit {
@@ -130,7 +143,8 @@ impl HandOver<'_> {
     }
 
     fn make_exit_at_top(&self, function: &mut Function) -> LoopEnd {
-        let (header, between) = (function[self.entries.first].to, function[self.entries.second].from);
+        let (header, between) =
+            (function[self.entries.first].to, function[self.entries.second].from);
         let stay = match self.old_test {
             OldTest::Replaced { stay } => self.first.edge(stay),
             _ => {

@@ -259,8 +259,12 @@ pub fn handed_over(
     };
     text += match hand_over.old_test {
         OldTest::Kept => "",
-        OldTest::Replaced { .. } => " It takes the place of the old test, which passes whenever the new one does.",
-        OldTest::Repeated { .. } => " The old test now leaves for there too, since the second loop makes it again.",
+        OldTest::Replaced { .. } => {
+            " It takes the place of the old test, which passes whenever the new one does."
+        }
+        OldTest::Repeated { .. } => {
+            " The old test now leaves for there too, since the second loop makes it again."
+        }
     };
     if hand_over.defers_test {
         text +=

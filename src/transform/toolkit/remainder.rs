@@ -2,8 +2,8 @@
 //! them in groups. Runtime unrolling and unroll-and-jam both need one.
 
 use super::{
-    Cloner, Editor, Entries, Guard, HandOver, Limit, OldTest, PassResult, Report, Rounds, UpdateArea,
-    compute_trip_count, copy_behind, narrate,
+    Cloner, Editor, Entries, Guard, HandOver, Limit, OldTest, PassResult, Report, Rounds,
+    UpdateArea, compute_trip_count, copy_behind, narrate,
 };
 use crate::analysis::Loop;
 use crate::analysis::induction::{ExitCount, ExitTest};

@@ -162,7 +162,13 @@ impl Run {
         }
         let (iteration, moment) = (self.iteration.clone(), self.moment.clone());
         let counters = self.variables[self.variables.len() - iteration.len()..].to_vec();
-        self.events.push(Event { iteration, counters, cell: (cell.array, element), writes, moment });
+        self.events.push(Event {
+            iteration,
+            counters,
+            cell: (cell.array, element),
+            writes,
+            moment,
+        });
         if self.events.len() > MOST_EVENTS { Err(Fault::TooLong) } else { Ok(()) }
     }
 }

@@ -91,9 +91,11 @@ impl Subject {
         rules: Rules,
     ) -> Verdict<Option<Arguments>> {
         let given = |index: usize| {
-            witness::given(message, NAMES[index]).map(|number| self.nest.parameters[index].wrap(number))
+            witness::given(message, NAMES[index])
+                .map(|number| self.nest.parameters[index].wrap(number))
         };
-        let [first, second] = &witness::executions(message).ok_or(format!("no two iterations are named: {message}"))?;
+        let [first, second] = &witness::executions(message)
+            .ok_or(format!("no two iterations are named: {message}"))?;
         // LLVM may have moved an access out of an inner loop, and have made counters of its own.
         let is_at = |event: &enumerate::Event, named: &Named| match (named, rules) {
             (Named::Counted(iteration), Rules::C) => event.iteration == *iteration,

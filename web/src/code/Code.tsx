@@ -59,9 +59,15 @@ export function Code({ workbench, pointedLine, theme, children }: Props) {
 
   const code = written && "code" in written ? written.code : undefined;
   const isBehind = code?.isCurrent === false;
-  const hasLinesOfC = written?.frame.analysis.source === workbench.work.value?.source && written?.frame.analysis.language === "c";
+  const hasLinesOfC =
+    written?.frame.analysis.source === workbench.work.value?.source &&
+    written?.frame.analysis.language === "c";
   return (
-    <section class="code" aria-label="Result as C" aria-busy={written?.frame !== workbench.frame.value}>
+    <section
+      class="code"
+      aria-label="Result as C"
+      aria-busy={written?.frame !== workbench.frame.value}
+    >
       <div class="bar">
         <h2>As C</h2>
         <span class="spacer" />
@@ -73,10 +79,21 @@ export function Code({ workbench, pointedLine, theme, children }: Props) {
         </p>
       )}
       {code && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <pre ref={listing} class="cfg" data-theme={theme} data-behind={isBehind} data-lines-of-c={hasLinesOfC} tabIndex={0}>
+        <pre
+          ref={listing}
+          class="cfg"
+          data-theme={theme}
+          data-behind={isBehind}
+          data-lines-of-c={hasLinesOfC}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+          tabIndex={0}
+        >
           {code.lines.map((line, index) => (
-            <Line key={index} line={line} isPointedAt={hasLinesOfC && line.line === pointedLine.value} />
+            <Line
+              key={index}
+              line={line}
+              isPointedAt={hasLinesOfC && line.line === pointedLine.value}
+            />
           ))}
         </pre>
       )}
@@ -86,7 +103,11 @@ export function Code({ workbench, pointedLine, theme, children }: Props) {
 }
 
 function Line({ line, isPointedAt }: { line: CodeLine; isPointedAt: boolean }) {
-  const classes = [line.copy && `copy-${line.copy}`, line.isChanged && "changed", isPointedAt && "pointed-line"];
+  const classes = [
+    line.copy && `copy-${line.copy}`,
+    line.isChanged && "changed",
+    isPointedAt && "pointed-line",
+  ];
   return (
     <span
       class={["line", ...classes].filter(Boolean).join(" ")}

@@ -21,7 +21,8 @@ export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
   );
   const edit = attempt(async ({ analysis }) => {
     // Edits that the user has made already are kept. Run shows them, and can discard them.
-    if (!store.doc.peek()?.edited) store.editResult(analysis, await fileAsC(store, analysis, "last"));
+    if (!store.doc.peek()?.edited)
+      store.editResult(analysis, await fileAsC(store, analysis, "last"));
     runner.setOpen(true);
   });
   return (
@@ -32,7 +33,12 @@ export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
       <button type="button" aria-label="Save the C" title="Save the whole file" onClick={save}>
         Save
       </button>
-      <button type="button" aria-label="Change the C" title="Change the final result by hand, and run it" onClick={edit}>
+      <button
+        type="button"
+        aria-label="Change the C"
+        title="Change the final result by hand, and run it"
+        onClick={edit}
+      >
         Change
       </button>
     </Code>

@@ -125,9 +125,11 @@ export function Embed({ session, root }: Props) {
         <div class="workspace">
           {(showsSource.value || showsCode) && (
             <div class="texts">
-          {isEditing && editor && <editor.EditorPane session={session} root={root} />}
-          {showsSource.value && !(isEditing && editor) && <Listing session={session} />}
-          {showsCode && <Code workbench={session} pointedLine={session.pointedLine} theme={theme} />}
+              {isEditing && editor && <editor.EditorPane session={session} root={root} />}
+              {showsSource.value && !(isEditing && editor) && <Listing session={session} />}
+              {showsCode && (
+                <Code workbench={session} pointedLine={session.pointedLine} theme={theme} />
+              )}
             </div>
           )}
           <div class="stage">

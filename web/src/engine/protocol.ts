@@ -10,6 +10,15 @@ from: number, to: number, kind: string, isReversed: boolean, };
 
 export type AssembleReply = { binary: string, };
 
+/**
+ * Iteration k is labelled `first + k·step`.
+ */
+export type Axis = { 
+/**
+ * "values of `i`", or "iterations of `for.cond`" if no counter starts from a constant.
+ */
+meaning: string, first: number, step: number, };
+
 export type BreachInfo = { message: string, place: PlaceInfo | null, };
 
 export type CandidateRow = { 
@@ -66,6 +75,26 @@ memory?: number, };
 
 export type Choice = { text: string, isRight: boolean, why: string, };
 
+export type CodeLine = { 
+/**
+ * How many levels it is indented.
+ */
+depth: number, spans: Array<Span>, isChanged: boolean, 
+/**
+ * Which of the pictures' colours for copies it has, from 1.
+ */
+copy: number | null, 
+/**
+ * The block that does what it says, and the line of the source that it comes from.
+ */
+block: string | null, line: number | null, };
+
+export type CodeReply = { lines: Array<CodeLine>, 
+/**
+ * If not, the IR is broken at this step, and the lines are those of the last step at which it was whole.
+ */
+isCurrent: boolean, };
+
 export type CopyMap = { tag: string, blocks: Array<MapEntry>, values: Array<MapEntry>, };
 
 export type Counterexample = { 
@@ -109,7 +138,7 @@ isAssumed: boolean, isHarmful: boolean, };
 /**
  * How much of each block is shown.
  */
-export type Detail = "auto" | "full" | "compact" | "names";
+export type Detail = "auto" | "statements" | "full" | "compact" | "names";
 
 export type Dialect = "llvm" | "spirv" | "c";
 
@@ -122,6 +151,11 @@ export type EditInfo = { kind: string,
  * The block or instruction as it is after the edit, or was before its removal.
  */
 text: string, };
+
+/**
+ * A language to write the result in.
+ */
+export type Emit = "c" | "llvm";
 
 export type ErrorDetails = { code: string, message: string, 
 /**
@@ -202,7 +236,7 @@ spelling: string, summary: string,
  */
 needsNames: boolean, parameters: Array<ParameterInfo>, };
 
-export type Format = "svg" | "dot" | "figure";
+export type Format = "svg" | "dot" | "figure" | "c";
 
 export type FunctionCheck = { name: string, verdict: Verdict, summary: string, 
 /**
@@ -227,6 +261,14 @@ export type FunctionSurvey = { name: string,
 loops: Array<LoopSurvey>, irreducible: Array<CycleInfo>, };
 
 export type FunctionsReply = { language: Dialect, functions: Array<FunctionInfo>, repairs: Array<RepairInfo>, 
+/**
+ * For C that needed repairs: the program with them made, which needs none.
+ */
+mended: string | null, 
+/**
+ * Only if no pipeline was given.
+ */
+pragmas: Array<PragmaInfo>, 
 /**
  * The titles of the dumps, if the source is a compiler's log, and the one read, counted from 1.
  */
@@ -276,7 +318,7 @@ export type OptRequest = {
 /**
  * After each loop, verify the whole function and audit the cached analyses.
  */
-verifyEach?: boolean, source: string, pipeline?: string, function?: string, loop?: string, 
+verifyEach?: boolean, emit?: Emit, source: string, pipeline?: string, function?: string, loop?: string, 
 /**
  * Which dump of a compiler's log to read, counted from 1. By default the last.
  */
@@ -346,7 +388,11 @@ anchor: [number, number],
 /**
  * In painting order.
  */
-shapes: Array<Shape>, };
+shapes: Array<Shape>, 
+/**
+ * For C: the words by which sentences name blocks and values, each with its name in the IR.
+ */
+words: { [key in string]: string }, };
 
 export type PictureRequest = { trace: string, 
 /**
@@ -376,6 +422,15 @@ export type PlaceInfo = { block: string | null,
  * The `data-inst` of an instruction's line.
  */
 inst: string | null, };
+
+/**
+ * A pragma that asks for a loop to be transformed.
+ */
+export type PragmaInfo = { line: number, function: string, 
+/**
+ * The one pass that does it, with its loop.
+ */
+pipeline: string, };
 
 export type Preset = { name: string, blocks: Array<string>, 
 /**
@@ -410,7 +465,11 @@ places: Array<PlaceInfo>,
  */
 remedy: string | null, };
 
-export type Recurrence = { name: string, start: string, 
+export type Recurrence = { name: string, 
+/**
+ * What sentences call it: `%i`, or `i` in C.
+ */
+word: string, start: string, 
 /**
  * For a pointer, in bytes.
  */
@@ -425,7 +484,7 @@ export type RepairInfo = { code: string, message: string,
  */
 line: number, };
 
-export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -531,7 +590,11 @@ export type Space = {
 /**
  * The two headers.
  */
-outer: string, inner: string, factor: number, 
+outer: string, inner: string, 
+/**
+ * What to write on the rows, and on the columns.
+ */
+axes: [Axis, Axis], factor: number, 
 /**
  * The run-time values that were assumed, such as `%n = 6`.
  */

@@ -7,7 +7,7 @@ function contents(): Element | string {
   try {
     const [saved, fields] = [readLink(location.hash), new URLSearchParams(location.hash.slice(1))];
     const element = document.createElement("loop-scope");
-    const extras = ["theme", "editable"].map((name) => [name, fields.get(name)] as const);
+    const extras = ["theme", "editable", "result"].map((name) => [name, fields.get(name)] as const);
     for (const [name, value] of [...attributesOf(saved), ...extras])
       if (value !== null) element.setAttribute(name, value);
     element.source = saved.doc.work.source;

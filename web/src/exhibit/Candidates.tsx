@@ -3,7 +3,7 @@ import type { CandidateRow } from "../engine/protocol";
 import type { Frame } from "../state/frame";
 import type { Pass } from "../state/pipeline";
 import type { Landing } from "../state/position";
-import { Prose } from "../ui/Prose";
+import { Name, Prose } from "../ui/Prose";
 
 export type Rerun = (passes: Pass[], landing: Landing) => void;
 
@@ -84,7 +84,7 @@ function Row({ row, onChoose }: { row: CandidateRow; onChoose?(): void }) {
           <Prose text={row.condition} />
         )}{" "}
         <small>
-          {form} in %{block}
+          {form} in <Name name={block} />
         </small>
       </th>
       <td>

@@ -59,6 +59,8 @@ export function markPlace(root: ParentNode, place: PlaceInfo): void {
   const drawn = blockAt(root, place);
   if (!drawn) return;
   const inst = place.inst ?? "";
-  const lines = drawn.querySelectorAll(`${having("inst", inst)}, [data-folded~="${CSS.escape(inst)}"]`);
+  const lines = drawn.querySelectorAll(
+    `${having("inst", inst)}, [data-folded~="${CSS.escape(inst)}"]`,
+  );
   for (const element of lines.length > 0 ? lines : [drawn]) element.classList.add("culprit");
 }

@@ -12,27 +12,38 @@ export type ExportKind = "c" | "ll" | "spvasm" | "spv" | "png" | "svg" | "dot";
 /** What can be saved. The form that the program came in is first. */
 export function exportKinds(store: Store): ExportKind[] {
   const shader: ExportKind[] = store.work.value?.isBinary ? ["spv", "spvasm"] : ["spvasm", "spv"];
-  const modules: Record<Dialect, ExportKind[]> = { spirv: shader, c: ["c", "ll"], llvm: ["ll", "c"] };
+  const modules: Record<Dialect, ExportKind[]> = {
+    spirv: shader,
+    c: ["c", "ll"],
+    llvm: ["ll", "c"],
+  };
   return [...modules[store.analysis.value?.language ?? "llvm"], "svg", "png", "dot"];
 }
 
 /** Browsers cannot make a canvas much larger than this on a side. */
 const LONGEST_PNG_SIDE = 8000;
 
-export const fileStem = (analysis: Analysis) => analysis.function.replace(/[^\w.-]/g, "_").slice(0, 80);
+export const fileStem = (analysis: Analysis) =>
+  analysis.function.replace(/[^\w.-]/g, "_").slice(0, 80);
 
 /** The whole file after a step. Without one, as it came. */
-export async function fileAsC(store: Store, analysis: Analysis, step: number | "last" | undefined): Promise<string> {
+export async function fileAsC(
+  store: Store,
+  analysis: Analysis,
+  step: number | "last" | undefined,
+): Promise<string> {
   const { trace, steps } = analysis.trace;
   const last = steps.length > 0 ? steps.length - 1 : undefined;
-  const ask = () => store.engine.call({ op: "export", format: "c", trace, step: step === "last" ? last : step });
+  const ask = () =>
+    store.engine.call({ op: "export", format: "c", trace, step: step === "last" ? last : step });
   return (await withTrace(store.engine, analysis, ask)).text;
 }
 
 /** The result as the passes made it, or as the user has edited it since. */
 async function resultIn(language: "c" | "llvm", store: Store, analysis: Analysis): Promise<string> {
   const source = store.edited.value?.text;
-  if (source === undefined) return language === "c" ? fileAsC(store, analysis, "last") : analysis.trace.output;
+  if (source === undefined)
+    return language === "c" ? fileAsC(store, analysis, "last") : analysis.trace.output;
   if (dialectOf(Text.of(source.split("\n"))) === language) return source;
   return (await store.engine.call({ op: "opt", source, emit: language })).output;
 }

@@ -8,7 +8,13 @@ export interface ViewOptions {
   collapsed: string[];
 }
 
-export const DETAILS = ["auto", "statements", "full", "compact", "names"] as const satisfies Detail[];
+export const DETAILS = [
+  "auto",
+  "statements",
+  "full",
+  "compact",
+  "names",
+] as const satisfies Detail[];
 export const BEFORES = ["input", "previous"] as const;
 export const PANELS = ["diff", "maps", "checklist", "invariants", "trees", "edits"] as const;
 

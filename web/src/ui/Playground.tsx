@@ -34,7 +34,8 @@ export function Playground({ store }: { store: Store }) {
   const editsResult = isRunning && store.edited.value !== undefined;
   const source = useSourcePane(store, runner);
   const language = store.analysis.value?.language;
-  const showsCode = source.isOpen && !isRunning && !cloning && (language === "c" || language === "llvm");
+  const showsCode =
+    source.isOpen && !isRunning && !cloning && (language === "c" || language === "llvm");
   const chosenLoop = useSignal<LoopChoice | undefined>(undefined);
   const chooseLoop = (choice?: LoopChoice) => {
     chosenLoop.value = choice;
@@ -58,14 +59,14 @@ export function Playground({ store }: { store: Store }) {
       <main aria-busy={store.isBusy.value || runner.isBusy.value}>
         <div class="workspace">
           <div class={store.isC.value ? "texts c" : "texts"} hidden={!source.isOpen}>
-<SourcePane
-            store={store}
-            isOpen={source.isOpen}
-            visited={source.visited}
-            onEdit={source.keepOpen}
-            onChooseLoop={chooseLoop}
-          />
-          {showsCode && <CodePane store={store} runner={runner} />}
+            <SourcePane
+              store={store}
+              isOpen={source.isOpen}
+              visited={source.visited}
+              onEdit={source.keepOpen}
+              onChooseLoop={chooseLoop}
+            />
+            {showsCode && <CodePane store={store} runner={runner} />}
           </div>
           {editsResult && <AfterPane store={store} runner={runner} />}
           {cloning && analysis ? (

@@ -29,7 +29,7 @@ pub fn is_slip(typed: &str, known: &str) -> bool {
         ([a], [b]) => is_long && is_within_word && a.is_ascii_lowercase() && b.is_ascii_lowercase(),
         ([letter], []) | ([], [letter]) => {
             let is_doubled = start > 0 && typed[start - 1] == *letter;
-            is_long && letter.is_ascii_alphabetic() && (is_within_word || is_doubled)
+            letter.is_ascii_alphabetic() && (is_long && is_within_word || is_doubled)
         }
         _ => false,
     }

@@ -69,15 +69,16 @@ pub fn draw(
 fn axis(editor: &Editor, id: Loop) -> Axis {
     let (function, header, mut induction) =
         (&*editor.function, editor.header(id), editor.induction(id));
-    let by_counter = induction.main_counter(id).filter(|_| function.is_from_c()).and_then(|counter| {
-        let value = induction.at(counter, View::Wrapping, header);
-        let (first, step) = induction.affine(id, &value)?;
-        Some(Axis {
-            meaning: format!("values of {}", counter.mention(function)),
-            first: first.as_constant()?.try_into().ok()?,
-            step: step.as_constant()?.try_into().ok()?,
-        })
-    });
+    let by_counter =
+        induction.main_counter(id).filter(|_| function.is_from_c()).and_then(|counter| {
+            let value = induction.at(counter, View::Wrapping, header);
+            let (first, step) = induction.affine(id, &value)?;
+            Some(Axis {
+                meaning: format!("values of {}", counter.mention(function)),
+                first: first.as_constant()?.try_into().ok()?,
+                step: step.as_constant()?.try_into().ok()?,
+            })
+        });
     let meaning = format!("iterations of {}", header.mention(function));
     by_counter.unwrap_or(Axis { meaning, first: 0, step: 1 })
 }

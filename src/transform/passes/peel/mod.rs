@@ -17,9 +17,9 @@ use crate::analysis::induction::ExitTest;
 use crate::ir::{Edge, Inst};
 use crate::transform::prepare::{canonicalize, close_loop, count_trips};
 use crate::transform::toolkit::{
-    Cloner, Editor, Guard, HandOver, HandedOver, OldTest, PassResult, Pattern, Report, Rounds, TripCount, UpdateArea,
-    check_copyable, check_growth, check_hand_over, compute_trip_count, fold_branches,
-    known_outcomes,
+    Cloner, Editor, Guard, HandOver, HandedOver, OldTest, PassResult, Pattern, Report, Rounds,
+    TripCount, UpdateArea, check_copyable, check_growth, check_hand_over, compute_trip_count,
+    fold_branches, known_outcomes,
 };
 
 pub fn peel_first(editor: &mut Editor, report: &mut Report, id: Loop, count: u32) -> PassResult {
@@ -71,7 +71,8 @@ pub fn peel_last(editor: &mut Editor, report: &mut Report, id: Loop, count: u32)
         test.is_only_way_out,
         &purpose,
     )?;
-    let (cloner, handed_over) = copy_tail(editor, report, &mut update, id, &test, trips, copies as u32)?;
+    let (cloner, handed_over) =
+        copy_tail(editor, report, &mut update, id, &test, trips, copies as u32)?;
     let decided = decided_in_tail(&cloner, &test);
     handed_over.fold_tests(editor, report, &mut update, decided, narrate::tail_tests(&test));
     update.finish(editor, report, |function| narrate::peeled_last(function, header, count))

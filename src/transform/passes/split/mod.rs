@@ -14,7 +14,7 @@ use crate::analysis::induction::{ExitCount, Flip};
 use crate::ir::{Block, Edge, Inst, Opcode, Value};
 use crate::transform::prepare::{canonicalize, close_loop, count_trips, prepare_loop};
 use crate::transform::toolkit::{
-    OldTest, Editor, Guard, HandOver, Limit, PassResult, Report, Rounds, TripCount, UpdateArea,
+    Editor, Guard, HandOver, Limit, OldTest, PassResult, Report, Rounds, TripCount, UpdateArea,
     check_copyable, check_growth, check_hand_over, compute_trip_count, constant_trip_count,
     copy_behind, decide, outcome, retire_countdowns,
 };
@@ -170,10 +170,18 @@ impl Split {
                 decided.extend(decide(editor.function, second.inst(flip.compare), !flip.at_first));
             }
         }
-        handed_over.fold_tests(editor, report, &mut update, decided, narrate::what_is_decided(&self.point));
+        handed_over.fold_tests(
+            editor,
+            report,
+            &mut update,
+            decided,
+            narrate::what_is_decided(&self.point),
+        );
 
         let has_retired = match self.trips.limit {
-            Limit::BackedgesTaken(count) => retire_countdowns(editor, entries.first, handed_over.leave, count),
+            Limit::BackedgesTaken(count) => {
+                retire_countdowns(editor, entries.first, handed_over.leave, count)
+            }
             Limit::Bound(_) => false,
         };
         if has_retired {

@@ -101,7 +101,7 @@ fn find_step(inner: &mut Loop, webs: &Webs) {
     while !inner.body.iter().any(Statement::continues)
         && let Some(Statement::Do(action @ Action::Assign(last))) = inner.body.last()
         && last.value.usage().reads.contains(&last.target)
-        && (webs.list[last.target].is_counter
+        && (webs.list[last.target].is_counter && (inner.step.is_empty() || inner.body.len() > 1)
             || is_small_step(last) && inner.step.is_empty()
             || tested.contains(&last.target) && inner.step.is_empty() && inner.body.len() > 1)
     {

@@ -77,8 +77,9 @@ impl Translator<'_> {
     pub fn allocation(&self, tree: &Tree) -> Option<(SourceType, Expr)> {
         let operation =
             tree.operation().filter(|operation| matches!(operation.opcode, Opcode::Alloca(_)))?;
-        // In the IR the length may be 0, and in C it may not.
-        self.scope.is_from_c.then(|| self.allocated(operation))
+        // What `alloca` gives may be empty, has no type and outlives its block. So only an array becomes one.
+        let slot = self.function.result(operation.inst?);
+        self.function.variables.as_ref()?.at_slot(slot).map(|_| self.allocated(operation))
     }
 
     fn allocated(&self, operation: &Operation) -> (SourceType, Expr) {
@@ -343,14 +344,7 @@ impl Translator<'_> {
         let qualifiers = if is_volatile { Qualifiers::VOLATILE } else { Qualifiers::empty() };
         match part {
             Some(part) if suits(&part.ty) && part.ty.qualifiers.contains(qualifiers) => {
-                match part.expr {
-                    Expr::Prefix("*", ref pointer)
-                        if let Expr::Word(Word { value: Some(value), .. }) = **pointer =>
-                    {
-                        part.like_its_neighbours(self.function, value)
-                    }
-                    _ => part,
-                }
+                part.like_its_neighbours(self.function)
             }
             Some(part) if suits(&part.ty.unqualified()) => {
                 part.clone().cast(declarators, &part.ty.qualified(qualifiers))

@@ -25,7 +25,7 @@ impl Translator<'_> {
 
     fn source_variable(&self, value: Value) -> Option<&SourceVariable> {
         let variables = self.function.variables.as_ref()?;
-        variables.holding(value).or(variables.at_slot(value))
+        variables.at_slot(value).or(variables.holding(value))
     }
 
     fn name_of_slot(&self, slot: Value) -> String {

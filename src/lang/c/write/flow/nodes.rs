@@ -205,7 +205,8 @@ impl Builder<'_> {
         copies.sort_by_key(|copy| self.webs.list[copy.target].is_counter);
         let mut copies = self.one_by_one(copies);
         // Counters that stand alone come last, where a `for` can take them over.
-        let reads = Vec::from_iter(copies.iter().map(|copy| (copy.target, copy.value.usage().reads)));
+        let reads =
+            Vec::from_iter(copies.iter().map(|copy| (copy.target, copy.value.usage().reads)));
         copies.sort_by_cached_key(|copy| {
             let own = [copy.target];
             let is_apart = |(target, reads): &(Web, Vec<Web>)| match *target == copy.target {
