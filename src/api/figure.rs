@@ -7,9 +7,8 @@ use super::request::Format;
 use super::step::ask;
 use crate::error::Result;
 use crate::quiz::Question;
-use crate::trace::{Exhibit, TreeNode};
-use crate::trace::{Space, Stage};
-use crate::view::{Escaped, Style, Theme};
+use crate::trace::Exhibit;
+use crate::view::{Escaped, Style, Table, Theme};
 
 impl Recording {
     /// It is one line, since a blank one would end it in Markdown.
@@ -64,8 +63,7 @@ fn question(question: &Question) -> String {
     )
 }
 
-/// The first row holds the headings.
-fn table(title: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+fn table(Table { title, rows }: Table) -> String {
     let row = |(index, cells): (usize, Vec<String>)| {
         let tag = if index == 0 { "th" } else { "td" };
         let cells = cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", prose(cell)));
@@ -74,89 +72,14 @@ fn table(title: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let rows = String::from_iter(rows.into_iter().enumerate().map(row));
     format!(
         "<table style=\"break-inside:avoid;margin-block:0.7em\"><caption>{}</caption>{rows}</table>",
-        prose(title)
+        prose(&title)
     )
 }
 
 fn exhibit(exhibit: &Exhibit) -> String {
-    let headings = |names: &[&str]| Vec::from_iter(names.iter().map(|&name| name.into()));
-    match exhibit {
-        Exhibit::Candidates { budget, rows } => {
-            let rows = rows.iter().map(|row| {
-                let verdict =
-                    if row.is_chosen { format!("Chosen: {}", row.why) } else { row.why.clone() };
-                vec![row.condition.clone(), (row.growth * row.multiplier).to_string(), verdict]
-            });
-            let title = format!("Candidates, with a budget of {budget}");
-            table(&title, [headings(&["Condition", "Cost", "Verdict"])].into_iter().chain(rows))
-        }
-        Exhibit::Forests { before, after } => {
-            let node = |node: &TreeNode| {
-                format!("{}`%{}`", "· ".repeat(node.depth as usize - 1), node.name)
-            };
-            let row = |index| {
-                Vec::from([before, after].map(|tree| tree.get(index).map_or(String::new(), node)))
-            };
-            let rows = (0..before.len().max(after.len())).map(row);
-            table("The loop forest", [headings(&["Before", "After"])].into_iter().chain(rows))
-        }
-        Exhibit::Iterations(space) => {
-            let rows = space.dependences.iter().map(|dependence_row| {
-                let order = match (dependence_row.is_harmful, dependence_row.is_assumed) {
-                    (false, _) => "✓ Kept",
-                    (true, true) => "? Not ruled out",
-                    (true, false) => "✗ At risk",
-                };
-                vec![
-                    format!("{} → {}", dependence_row.source, dependence_row.sink),
-                    format!("({})", dependence_row.vector.join(", ")),
-                    order.into(),
-                ]
-            });
-            let rows = [headings(&["Dependence", "Vector", "Order"])].into_iter().chain(rows);
-            let dependences = if space.dependences.is_empty() {
-                String::new()
-            } else {
-                table("Dependences", rows)
-            };
-            order(space, false) + &order(space, true) + &dependences
-        }
+    let mut tables = Vec::new();
+    if let Exhibit::Iterations(space) = exhibit {
+        tables.extend([false, true].map(|is_jammed| Table::of_order(space, is_jammed)));
     }
-}
-
-/// The iterations, each with its number in the order of execution.
-fn order(space: &Space, is_jammed: bool) -> String {
-    let mut columns = Vec::from_iter(space.cells.iter().map(|cell| (cell.stage, cell.column)));
-    columns.sort_unstable();
-    columns.dedup();
-    let heading = |&(stage, column): &(Stage, i32)| match stage {
-        Stage::Fore => "Fore".into(),
-        Stage::Sub => space.axes[1].label(column),
-        Stage::Aft => "Aft".into(),
-    };
-    let corner = format!("{} ↓, {} →", space.axes[0].meaning, space.axes[1].meaning);
-    let mut rows = vec![Vec::from_iter([corner].into_iter().chain(columns.iter().map(heading)))];
-    let numbered = Vec::from_iter(space.cells.iter().enumerate());
-    for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
-        let number = |place: &(Stage, i32)| {
-            let cell = cells.iter().find(|(_, cell)| (cell.stage, cell.column) == *place);
-            cell.map_or(String::new(), |(index, cell)| {
-                (1 + if is_jammed { cell.turn } else { *index }).to_string()
-            })
-        };
-        rows.push(
-            [space.axes[0].label(cells[0].1.row)]
-                .into_iter()
-                .chain(columns.iter().map(number))
-                .collect(),
-        );
-    }
-    let title = if is_jammed {
-        format!("The order when jammed by {}", space.factor)
-    } else {
-        "The order before".into()
-    };
-    let assumed =
-        String::from_iter(space.assumed.iter().map(|assumption| format!(", with `{assumption}`")));
-    table(&(title + &assumed), rows)
+    tables.into_iter().chain(Table::of(exhibit)).map(table).collect()
 }

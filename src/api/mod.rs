@@ -12,6 +12,7 @@ pub(crate) mod reply;
 pub(crate) mod request;
 pub(crate) mod results;
 pub(crate) mod run;
+mod slide;
 mod step;
 pub(crate) mod survey;
 #[cfg(test)]

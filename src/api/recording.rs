@@ -84,6 +84,10 @@ impl Recording {
         crate::trace::labels(self.finished.runs())
     }
 
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
     pub fn visit(&mut self, moment: Moment) -> Result<Visit<'_>> {
         let place = self.steps.get(moment.step.unwrap_or(0)).copied();
         if moment.step.is_some() && place.is_none() {
@@ -194,6 +198,8 @@ impl Recording {
             Format::Dot => view::dot(function, language, style.detail),
             Format::C => self.file_as_c(moment.step)?,
             Format::Figure => self.figure(moment, style, theme)?,
+            Format::Slide => self.slide(moment, style, theme)?,
+            Format::Exhibit => self.exhibit(moment, &title, theme)?,
         })
     }
 }

@@ -198,6 +198,10 @@ pub struct PictureRequest {
     detail: Option<Detail>,
     /// The headers of loops to draw as one box.
     collapsed: Option<Vec<String>>,
+    /// The width and the height to fit the picture to. Its text is 12 high.
+    room: Option<[u16; 2]>,
+    /// Blocks to show whole, however little room there is.
+    opened: Option<Vec<String>>,
 }
 
 impl PictureRequest {
@@ -215,6 +219,8 @@ impl PictureRequest {
         Style {
             detail: self.detail.unwrap_or_default(),
             collapsed: self.collapsed.clone().unwrap_or_default(),
+            room: self.room.map(|room| room.map(|length| length.max(1).into())),
+            opened: self.opened.clone().unwrap_or_default(),
         }
     }
 }
@@ -240,4 +246,8 @@ pub enum Format {
     Figure,
     /// The whole file as C.
     C,
+    /// SVG on 16:9: before, after and what is said.
+    Slide,
+    /// SVG: the step's table or iteration space.
+    Exhibit,
 }

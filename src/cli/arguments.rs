@@ -148,7 +148,10 @@ pub struct Render {
     /// The colours. By default light, or for .html the reader's own
     #[arg(long, value_enum)]
     pub theme: Option<Theme>,
-    /// The file to write (.svg, .dot or .html), or - for standard output
+    /// Draw before, after and the step's text, on 16:9
+    #[arg(long)]
+    pub slide: bool,
+    /// The file to write (.svg, .png, .dot or .html), or - for standard output
     #[arg(short, long, value_name = "OUT.svg")]
     pub output: PathBuf,
 }

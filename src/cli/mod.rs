@@ -11,6 +11,7 @@ mod loops;
 mod mdbook;
 mod opt;
 mod output;
+mod png;
 mod progress;
 mod render;
 mod serve;

@@ -9,7 +9,7 @@ use super::files::{self, Input};
 use super::opt::verdict;
 use super::output::{Destination, would_replace_input};
 use super::progress::watch;
-use super::{Failure, assets, embed};
+use super::{Failure, assets, embed, png};
 use crate::api::reading::repairs;
 use crate::api::recording::{Moment, Recording};
 use crate::api::request::Format;
@@ -22,16 +22,20 @@ const ENGINE: &str = "loopscope_bg.wasm";
 pub fn render(arguments: &Render) -> Result<(), Failure> {
     let extension =
         arguments.output.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-    let (format, is_page) = match extension.as_deref() {
-        None | Some("svg") => (Format::Svg, false),
-        Some("html" | "htm") => (Format::Figure, true),
-        Some("dot" | "gv") => (Format::Dot, false),
-        Some(other) => {
-            return Err(Failure::Bad(format!(
-                "error: `render` writes .svg, .dot and .html files, not .{other}"
-            )));
+    let format = match (extension.as_deref(), arguments.slide) {
+        (None | Some("svg" | "png"), false) => Format::Svg,
+        (None | Some("svg" | "png"), true) => Format::Slide,
+        (Some("html" | "htm"), false) => Format::Figure,
+        (Some("dot" | "gv"), false) => Format::Dot,
+        (Some(other), is_slide) => {
+            let writes = match is_slide {
+                true => "`render --slide` writes .svg and .png",
+                false => "`render` writes .svg, .png, .dot and .html",
+            };
+            return Err(Failure::Bad(format!("error: {writes} files, not .{other}")));
         }
     };
+    let is_page = matches!(format, Format::Figure);
     let source = &arguments.target.source.file;
     let input = files::read(source)?;
     let destination = Destination::of(&arguments.output)?;
@@ -58,6 +62,9 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
         format,
     };
     let picture = drawing.draw(&mut recording, &input)?;
+    if extension.as_deref() == Some("png") {
+        return destination.write(png::from_svg(&picture)?);
+    }
     let text =
         if is_page { page(arguments, &job, name_of(&recording, step), &picture) } else { picture };
     destination.write(text)
@@ -72,7 +79,7 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn draw(&self, recording: &mut Recording, input: &Input) -> Result<String, Failure> {
-        let style = Style { detail: self.detail, collapsed: Vec::new() };
+        let style = Style { detail: self.detail, ..Style::default() };
         let text = recording.export(self.moment, &style, self.format, self.theme);
         text.map_err(|error| describe_in_job(&error, input, ""))
     }

@@ -65,6 +65,24 @@ pub struct Space {
     pub dependences: Vec<DependenceRow>,
 }
 
+impl Space {
+    /// Fore, the iterations of the inner loop, and Aft.
+    pub fn columns(&self) -> Vec<(Stage, i32)> {
+        let mut columns = Vec::from_iter(self.cells.iter().map(|cell| (cell.stage, cell.column)));
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    pub fn heading(&self, (stage, column): (Stage, i32)) -> String {
+        match stage {
+            Stage::Fore => "Fore".into(),
+            Stage::Sub => self.axes[1].label(column),
+            Stage::Aft => "Aft".into(),
+        }
+    }
+}
+
 /// Iteration k is labelled `first + k·step`.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

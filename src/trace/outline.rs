@@ -29,6 +29,8 @@ pub struct Label {
     pub chapter: Chapter,
     /// The pass is refused in this step.
     pub is_refusal: bool,
+    /// It changes the function.
+    pub has_edits: bool,
 }
 
 /// One for each step, in order.
@@ -53,6 +55,7 @@ pub fn labels<'a>(runs: impl Iterator<Item = (&'a Function, &'a Run)>) -> Vec<La
                 stored_number: is_numbered.contains(phase).then(|| numbers.next()).flatten(),
                 chapter,
                 is_refusal: refusal == Some(index),
+                has_edits: !run.steps[index].edits.is_empty(),
             });
         }
     }

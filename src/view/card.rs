@@ -6,30 +6,37 @@ use crate::ir::{Block, Edge, Function, Inst, Opcode, Printer};
 
 /// Tenths of a pixel: a 12 px monospaced font advances 0.6 em, give or take.
 const LETTER_WIDTH: usize = 73;
-const PORT_LETTER_WIDTH: i32 = 6;
-pub const LINE_HEIGHT: i32 = 16;
-pub const TITLE_HEIGHT: i32 = 22;
-pub const PORTS_HEIGHT: i32 = 15;
-pub const MARGIN: i32 = 8;
-pub const BADGE_GAP: i32 = 6;
+pub const LINE_HEIGHT: i32 = 15;
+pub const TITLE_HEIGHT: i32 = 18;
+const PORTS_HEIGHT: i32 = 13;
+const AROUND_LINES: i32 = 4;
+pub const MARGIN: i32 = 6;
+pub const BADGE_GAP: i32 = 4;
+/// After the name of a block that shows less than it holds.
+pub const MORE: &str = " …";
 const LONGEST_LINE: usize = 70;
 const LONGEST_STATEMENT: usize = 48;
 const LONGEST_TITLE: usize = 40;
 const LONGEST_PORT_LABEL: usize = 10;
 
+#[derive(Clone)]
 pub struct Card {
     pub title: String,
     /// What the block is to the constructs that claim it.
     pub badges: Vec<Badge>,
     pub lines: Vec<Line>,
     pub ports: Vec<Port>,
+    /// Lines were left out to save room, and a click brings them back.
+    pub has_more: bool,
 }
 
+#[derive(Clone)]
 pub struct Badge {
     pub role: &'static str,
     pub text: String,
 }
 
+#[derive(Clone)]
 pub struct Line {
     pub inst: Option<Inst>,
     /// In a statement, the other instructions that are read as part of it.
@@ -41,6 +48,7 @@ pub struct Line {
 }
 
 /// Where an edge leaves.
+#[derive(Clone)]
 pub struct Port {
     pub edge: Edge,
     pub label: String,
@@ -87,9 +95,6 @@ impl Card {
                 line.spans.push(Span::plain(format!(" ⇒ {home}")));
             }
         }
-        let edges = function.outgoing(block);
-        let labels =
-            (0..edges.len()).map(|index| port_label(function, speller.printer, block, index));
         Self {
             title: title(function, block),
             badges: match is_removed {
@@ -97,23 +102,40 @@ impl Card {
                 false => badges(function, block),
             },
             lines,
-            ports: ports(edges.iter().copied().zip(labels)),
+            ports: ports_of(function, speller.printer, block),
+            has_more: false,
         }
     }
 
-    /// One box for a whole loop, with the edges that leave it.
-    pub fn of_collapsed_loop(
-        function: &Function,
-        header: Block,
-        blocks: usize,
-        exits: &[Edge],
-    ) -> Self {
-        let summary = Span::plain(format!("loop of {}", crate::prose::counted(blocks, "block")));
-        let ports = ports(exits.iter().map(|&edge| (edge, String::new())));
+    /// One box for a whole loop or copy, with the edges that leave it.
+    pub fn of_fold(title: String, summary: String, exits: &[Edge]) -> Self {
         Self {
-            title: title(function, header),
+            title: shorten(title, LONGEST_TITLE),
             badges: Vec::new(),
-            lines: vec![Line::shortened(None, vec![summary], State::Same)],
+            lines: vec![Line::shortened(None, vec![Span::plain(summary)], State::Same)],
+            ports: bare_ports(exits.iter().copied()),
+            has_more: false,
+        }
+    }
+
+    /// Only the lines that are `kept`. Without its test, a branch needs no `true` and `false`.
+    pub fn excerpt(&self, function: &Function, kept: impl Fn(&Line) -> bool) -> Self {
+        let lines = Vec::from_iter(self.lines.iter().filter(|line| kept(line)).cloned());
+        let is_test =
+            |line: &Line| line.inst.is_some_and(|inst| function[inst].opcode.is_terminator());
+        let ports = match lines.iter().any(is_test) {
+            true => self.ports.clone(),
+            false => bare_ports(self.ports.iter().map(|port| port.edge)),
+        };
+        let short = |badge: &Badge| match badge.role {
+            "fate" => badge.clone(),
+            role => Badge { role, text: role.into() },
+        };
+        Self {
+            title: self.title.clone(),
+            badges: self.badges.iter().map(short).collect(),
+            has_more: self.has_more || lines.len() < self.lines.len(),
+            lines,
             ports,
         }
     }
@@ -123,13 +145,17 @@ impl Card {
     }
 
     pub fn size(&self) -> [i32; 2] {
-        let title = width(&[Span::plain(&self.title)]);
+        let more = if self.has_more { MORE } else { "" };
+        let title = width(&[Span::plain(&self.title), Span::plain(more)]);
         let letters = self.lines.iter().map(|line| width(&line.spans)).fold(title, usize::max);
         let ports: i32 = self.ports.iter().map(|port| port_width(&port.label)).sum();
         let badges: i32 = self.badges.iter().map(|badge| badge.width() + BADGE_GAP).sum();
         let text = text_width(letters.max(5)).max(text_width(title) + badges);
-        let body =
-            if self.lines.is_empty() { 0 } else { self.lines.len() as i32 * LINE_HEIGHT + 6 };
+        let body = if self.lines.is_empty() {
+            0
+        } else {
+            self.lines.len() as i32 * LINE_HEIGHT + AROUND_LINES
+        };
         let height = TITLE_HEIGHT + body + if self.has_port_labels() { PORTS_HEIGHT } else { 0 };
         [(text + 2 * MARGIN).max(ports + MARGIN), height]
     }
@@ -240,8 +266,9 @@ impl Line {
         Self::shortened(None, vec![Span::plain(format!("↻ {text}"))], State::Fact)
     }
 
-    pub fn width(&self) -> i32 {
-        text_width(width(&self.spans)) + 2 * MARGIN
+    /// Its own instruction, and those that are read as part of it.
+    pub fn insts(&self) -> impl Iterator<Item = Inst> {
+        self.inst.into_iter().chain(self.folded.iter().copied())
     }
 
     fn shortened(inst: Option<Inst>, mut spans: Vec<Span>, state: State) -> Self {
@@ -297,7 +324,16 @@ pub fn port_label(
 }
 
 fn port_width(label: &str) -> i32 {
-    label.chars().count() as i32 * PORT_LETTER_WIDTH + 12
+    text_width(label.chars().count()).max(4) + 8
+}
+
+pub fn ports_of(function: &Function, printer: &dyn Printer, block: Block) -> Vec<Port> {
+    let labelled = |(index, &edge)| (edge, port_label(function, printer, block, index));
+    ports(function.outgoing(block).iter().enumerate().map(labelled))
+}
+
+fn bare_ports(edges: impl Iterator<Item = Edge>) -> Vec<Port> {
+    ports(edges.map(|edge| (edge, String::new())))
 }
 
 fn ports(labelled: impl Iterator<Item = (Edge, String)>) -> Vec<Port> {

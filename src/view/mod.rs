@@ -1,24 +1,35 @@
 //! Pictures of a function at each step of a trace. The page and exported files share all of this.
 
 mod arrow;
+mod block;
 mod card;
 mod changes;
 mod code;
+mod concern;
 mod diff;
 mod dot;
+mod economy;
 mod facts;
+mod fitting;
 mod framing;
+mod key;
 mod layout;
 mod line;
 mod nest_parts;
+mod order;
 mod picture;
 mod plain;
+mod plan;
 mod regions;
+pub mod slide;
 mod stage;
 mod statement;
 mod svg;
+mod table;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+mod tiles;
+mod typeset;
 
 use std::ops::Range;
 
@@ -28,11 +39,14 @@ pub use code::{CodeLine, code};
 pub use diff::{DiffLine, diff};
 pub use dot::dot;
 pub use line::plain_text;
-pub use picture::Escaped;
-pub use picture::{Picture, Theme};
+pub use picture::{Escaped, Picture, Theme};
+pub use table::Table;
 
 use crate::ir::{DataLayout, Edit, Function, Mark, Printer, Set};
-use crate::trace::{Narration, NewLayout, Run, Step};
+use crate::trace::{Exhibit, Narration, NewLayout, Purpose, Run, Step};
+use changes::Changes;
+use fitting::Fitter;
+use line::Speller;
 use stage::Stage;
 
 /// How much of each block is shown.
@@ -41,7 +55,7 @@ use stage::Stage;
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Detail {
-    /// Statements for C, and otherwise full text. In a large function, only names away from the transformed loop
+    /// Statements for C, and otherwise full text. Where room is short, less of what the step does not concern
     #[default]
     Auto,
     /// Statements, such as `s1 = s + a[i]`
@@ -70,6 +84,10 @@ pub struct Style {
     pub detail: Detail,
     /// The headers of the loops that are drawn as one box.
     pub collapsed: Vec<String>,
+    /// The width and the height that the picture should fit, with its text at 12 units.
+    pub room: Option<[i32; 2]>,
+    /// The blocks that are shown whole, however short of room the picture is.
+    pub opened: Vec<String>,
 }
 
 /// A moment to draw.
@@ -81,10 +99,32 @@ pub struct Frame<'a> {
     pub step: Option<(&'a Run, usize)>,
 }
 
+impl<'a> Frame<'a> {
+    /// What its step shows beside the picture. The parts of a step share it.
+    pub fn exhibit(&self) -> Option<&'a Exhibit> {
+        let (run, index) = self.step.filter(|_| self.narration.is_some())?;
+        run.steps[index].narration.exhibit.as_ref()
+    }
+
+    /// Whether its step only shows a result.
+    pub fn concludes(&self) -> bool {
+        self.step.is_some_and(|(run, index)| {
+            let step = &run.steps[index];
+            step.phase.purpose == Purpose::Concludes
+                && self.edits == (step.edits.end..step.edits.end)
+        })
+    }
+
+    /// Whether it is about the function as a whole, and no change to it.
+    fn shows_a_whole(&self) -> bool {
+        self.narration.is_none() || self.concludes()
+    }
+}
+
 /// Draws the frames of one function, and keeps the layouts that it used last.
 #[derive(Default)]
 pub struct Viewer {
-    stages: Vec<(StageKey, Stage)>,
+    stages: Vec<(StageKey, Fitter)>,
 }
 
 #[derive(PartialEq)]
@@ -122,19 +162,26 @@ impl Viewer {
             header: run.and_then(|run| run.header),
             style: style.clone(),
         };
-        let stage = match self.stages.iter().position(|(other, _)| *other == key) {
+        let fitter = match self.stages.iter().position(|(other, _)| *other == key) {
             Some(index) => self.stages.remove(index).1,
-            None => Stage::new(function, (printer, layout), span, steps, run, style),
+            None => {
+                let mut stage = Stage::new(function, printer, span, steps, run);
+                if style.detail != Detail::Names {
+                    stage.find_facts(function, layout, steps);
+                }
+                Fitter::new(function, printer, stage, style)
+            }
         };
         function.seek(frame.edits.end);
-        let picture = svg::draw(function, printer, &stage, frame);
+        let changes = &Changes::new(function, frame.edits.clone());
+        let picture = svg::draw(&Speller { function, printer, changes }, &fitter, frame);
         self.stages.truncate(STAGES_KEPT - 1);
-        self.stages.insert(0, (key, stage));
+        self.stages.insert(0, (key, fitter));
         picture
     }
 }
 
-/// Steps share a layout until one needs more room, or another order. A block that is removed keeps its place, as a
+/// Steps share a stage until one needs more room, or another order. A block that is removed keeps its place, as a
 /// ghost, to the end of its step.
 fn steps_of_stage<'a>(function: &Function, run: &'a Run, index: usize) -> &'a [Step] {
     let is_first = |&step: &usize| {

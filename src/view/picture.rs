@@ -6,7 +6,9 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use super::framing::Framing;
+use super::key::{KeyEntry, key};
 use super::layout::{Point, Rect};
+use super::order::Order;
 use super::plain::with_styles_as_attributes;
 
 #[derive(Serialize)]
@@ -16,7 +18,7 @@ pub struct Picture {
     pub bounds: [i32; 4],
     /// The transformed loop with its copies and neighbours, or everything.
     pub focus: [i32; 4],
-    /// What this step changes or points at, if anything.
+    /// All that this step changes or names, if anything.
     pub action: Option<[i32; 4]>,
     /// A point to hold still when this picture replaces another, or stands beside one.
     pub anchor: Point,
@@ -24,6 +26,10 @@ pub struct Picture {
     pub shapes: Vec<Shape>,
     /// For C: the words by which sentences name blocks and values, each with its name in the IR.
     pub words: BTreeMap<String, String>,
+    /// What its colours mean.
+    pub key: Vec<KeyEntry>,
+    /// If the step shows an iteration space: its order before, and after.
+    pub orders: Vec<Order>,
 }
 
 #[derive(Clone, Serialize)]
@@ -55,6 +61,7 @@ impl Picture {
         shapes: Vec<Shape>,
         Framing { bounds, focus, action, anchor }: Framing,
         words: BTreeMap<String, String>,
+        orders: Vec<Order>,
     ) -> Self {
         let as_array = |Rect { x, y, width, height }| [x, y, width, height];
         Self {
@@ -62,29 +69,37 @@ impl Picture {
             focus: as_array(focus),
             action: action.map(as_array),
             anchor,
+            key: key(&shapes),
             shapes,
             words,
+            orders,
         }
     }
 
     /// A complete SVG file.
     pub fn to_document(&self, title: &str, theme: Theme) -> String {
-        let [x, y, width, height] = self.bounds;
-        let theme = match theme {
-            Theme::Light => "light",
-            Theme::Dark => "dark",
-        };
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"cfg\" data-theme=\"{theme}\" role=\"img\" \
-             width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\">\n<title>{}</title>\n\
-             <rect class=\"paper\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n",
-            Escaped(title),
-        );
-        for shape in self.shapes.iter() {
-            _ = writeln!(svg, "{}", shape.svg);
-        }
-        with_styles_as_attributes(&(svg + "</svg>\n"), include_str!("graph.css"))
+        document(self.bounds, title, theme, &self.elements())
     }
+
+    pub(super) fn elements(&self) -> String {
+        self.shapes.iter().flat_map(|shape| [shape.svg.as_str(), "\n"]).collect()
+    }
+}
+
+/// A complete SVG file, which needs no style sheet.
+pub fn document(bounds: [i32; 4], title: &str, theme: Theme, elements: &str) -> String {
+    let [x, y, width, height] = bounds;
+    let theme = match theme {
+        Theme::Light => "light",
+        Theme::Dark => "dark",
+    };
+    let svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"cfg\" data-theme=\"{theme}\" role=\"img\" \
+         width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\">\n<title>{}</title>\n\
+         <rect class=\"paper\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"/>\n{elements}</svg>\n",
+        Escaped(title),
+    );
+    with_styles_as_attributes(&svg, include_str!("graph.css"))
 }
 
 /// Text that stays text in an element or a quoted attribute.

@@ -28,6 +28,19 @@ pub enum Version {
     Copy(Replica),
 }
 
+impl Region {
+    /// What is written on its outline. A copy of a loop is none once its back edge has moved.
+    pub fn label(&self, function: &Function, is_loop: bool) -> String {
+        match (self.version, is_loop) {
+            (Some(Version::Copy(replica)), true) => format!("{} loop", function[replica].tag),
+            (Some(Version::Copy(replica)), false) => function[replica].tag.to_string(),
+            (Some(Version::Original), _) => "original".into(),
+            (None, true) => "loop".into(),
+            (None, false) => String::new(),
+        }
+    }
+}
+
 impl Regions {
     pub fn new(function: &Function) -> Self {
         let whole = Region {

@@ -2,6 +2,7 @@
 //! such as a loop and its copy, come out alike.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::Wire;
 use super::small::SmallRegions;
@@ -12,7 +13,7 @@ use crate::ir::Map;
 const LONGEST_LANE: usize = 40;
 
 /// Where a wire is going. Wires with one goal share a lane.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Goal {
     Item(usize),
     /// A bundle of wires that leave the region.
@@ -38,6 +39,8 @@ pub struct Rows {
     pub rows: Vec<Row>,
     /// Each item's row. The entry is alone in row 0.
     pub ranks: Vec<usize>,
+    /// The rows of each column, from the left.
+    pub columns: Vec<Range<usize>>,
 }
 
 impl Wire {
@@ -47,20 +50,28 @@ impl Wire {
 }
 
 impl Rows {
-    /// Exits lie just past the last row.
-    pub fn rank_of(&self, goal: Goal) -> usize {
-        match goal {
-            Goal::Item(item) => self.ranks[item],
-            Goal::Exit(_) => self.rows.len(),
-        }
+    pub fn column_of(&self, rank: usize) -> usize {
+        self.columns.partition_point(|column| column.end <= rank)
+    }
+
+    /// The column that a wire sets out from, and the one that it ends in. It leaves a region from its own.
+    pub fn columns_of(&self, wire: &Wire) -> [usize; 2] {
+        let from = wire.from.map_or(0, |item| self.column_of(self.ranks[item]));
+        [from, wire.to.map_or(from, |item| self.column_of(self.ranks[item]))]
+    }
+
+    /// The row at which a wire ends. Exits lie just past the last row of their column.
+    pub fn last_rank(&self, wire: &Wire) -> usize {
+        wire.to.map_or_else(|| self.columns[self.columns_of(wire)[0]].end, |item| self.ranks[item])
     }
 
     /// Whether the wire goes down through the rows, and not round them.
     pub fn runs_in_lanes(&self, wire: &Wire) -> bool {
         let distance =
-            wire.from.and_then(|from| self.rank_of(wire.goal()).checked_sub(self.ranks[from]));
+            wire.from.and_then(|from| self.last_rank(wire).checked_sub(self.ranks[from]));
         let longest = if wire.was_back_edge { 1 } else { LONGEST_LANE };
-        distance.is_some_and(|distance| (1..=longest).contains(&distance))
+        let [from, to] = self.columns_of(wire);
+        from == to && distance.is_some_and(|distance| (1..=longest).contains(&distance))
     }
 
     /// The slot that a wire to `goal` takes in row `rank`.
@@ -99,7 +110,8 @@ impl Arranger {
             ranks[follower] = ranks[leader] + 1;
         }
         let rows = vec![Row::default(); ranks.iter().max().map_or(0, |last| last + 1)];
-        let mut rows = Rows { rows, ranks };
+        let whole = 0..rows.len();
+        let mut rows = Rows { rows, ranks, columns: vec![whole] };
         for (item, &rank) in rows.ranks.iter().enumerate() {
             rows.rows[rank].slots.push(Slot::Item(item));
         }

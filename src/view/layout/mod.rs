@@ -8,15 +8,21 @@
 //! 3. `route`: lead the wires through the channels between rows and the gutters beside them;
 //! 4. `tracks`: give each horizontal run its own height, which settles the y of each row.
 //!
+//! A region that comes out too tall is then cut into `columns`, and is placed and routed again.
+//!
 //! A wire runs only in channels, in gutters and in lanes reserved for it, so it never meets a node.
 
 mod arrange;
+mod columns;
+mod fit;
+mod gutters;
 mod place;
 mod route;
 mod small;
 mod tracks;
 
-use arrange::Arranger;
+pub use arrange::Arranger;
+pub use fit::{fit, overflow};
 use route::Drawing;
 
 use crate::ir::{Map, Set};
@@ -35,6 +41,8 @@ pub struct Node {
     pub region: usize,
     /// For a node without links, one that it should stand just below.
     pub follows: Option<usize>,
+    /// It must be in view.
+    pub matters: bool,
 }
 
 pub struct Region {
@@ -77,6 +85,18 @@ pub struct Layout {
     pub nodes: Vec<Rect>,
     pub regions: Vec<Rect>,
     pub routes: Vec<Route>,
+    pub cuts: Cuts,
+}
+
+/// Where new columns begin: each is a region, and the first node of the column's first item.
+pub type Cuts = Vec<(usize, usize)>;
+
+/// How the regions are cut into columns.
+#[derive(Clone, Copy)]
+pub enum Wrap<'a> {
+    At(&'a [(usize, usize)]),
+    /// So that none is taller than its limit here.
+    Within(&'a [i32]),
 }
 
 #[derive(Clone)]
@@ -104,11 +124,13 @@ struct Extent {
     /// The entry node: its index, and its place relative to the inlet and the item's top.
     entry: usize,
     entry_box: Rect,
+    /// How far left of the inlet a wire may drop onto the entry. A region's label is in the way.
+    leeway: i32,
 }
 
 /// The part of a link that lies in one region. An end that is None is outside the region.
 #[derive(Clone, Copy)]
-struct Wire {
+pub struct Wire {
     link: usize,
     from: Option<usize>,
     to: Option<usize>,
@@ -132,9 +154,9 @@ struct Contents {
     followers: Vec<(usize, usize)>,
 }
 
-pub fn layout(graph: &Graph) -> Layout {
+pub fn layout(graph: &Graph, wrap: Wrap, arranger: &mut Arranger) -> Layout {
     let (mut contents, paths) = sort_into_regions(graph);
-    let mut arranger = Arranger::default();
+    let mut cuts = Cuts::new();
     let mut drawings: Vec<Drawing> = graph.regions.iter().map(|_| Drawing::default()).collect();
     // Where each link leaves the outermost item finished so far.
     let mut ports: Vec<i32> = graph.links.iter().map(|link| link.port).collect();
@@ -154,15 +176,33 @@ pub fn layout(graph: &Graph) -> Layout {
         for wire in wires.iter_mut() {
             wire.was_back_edge = back.contains(&wire.bundle);
         }
-        let rows = arranger.arrange(items.len(), entry, wires, followers);
-        let xs = place::place(&rows, &extents);
-        drawings[index] = route::route(&rows, &xs, &extents, wires, region);
+        let mut rows = arranger.arrange(items.len(), entry, wires, followers);
+        let draw = |rows: &_| route::route(rows, &extents, wires, region);
+        let (whole, first_ranks) = match wrap {
+            Wrap::At(given) => {
+                let is_first = |&item: &usize| given.contains(&(index, extents[item].entry));
+                (
+                    None,
+                    Vec::from_iter((0..items.len()).filter(is_first).map(|item| rows.ranks[item])),
+                )
+            }
+            Wrap::Within(limits) => {
+                let whole = draw(&rows);
+                let first_ranks = columns::choose(&rows, &extents, &whole, limits[index]);
+                (Some(whole).filter(|_| first_ranks.is_empty()), first_ranks)
+            }
+        };
+        let first_item = |rank| rows.ranks.iter().position(|other| other == rank);
+        let first_items = first_ranks.iter().filter_map(first_item);
+        cuts.extend(first_items.map(|item| (index, extents[item].entry)));
+        rows.cut_at(&first_ranks, wires);
+        drawings[index] = whole.unwrap_or_else(|| draw(&rows));
         let courses = wires.iter().zip(&drawings[index].courses);
         for (wire, course) in courses.filter(|(wire, _)| wire.to.is_none()) {
             ports[wire.link] = course.last_x;
         }
     }
-    assemble(graph, &contents, &drawings, &paths)
+    Layout { cuts, ..assemble(graph, &contents, &drawings, &paths) }
 }
 
 fn extent_of(graph: &Graph, drawings: &[Drawing], item: Item) -> Extent {
@@ -171,7 +211,8 @@ fn extent_of(graph: &Graph, drawings: &[Drawing], item: Item) -> Extent {
         Item::Node(entry) => {
             let Node { width, height, .. } = graph.nodes[entry];
             let entry_box = Rect { x: -width / 2, y: 0, width, height };
-            Extent { left: width / 2, right: width - width / 2, height, entry, entry_box }
+            let (left, leeway) = (width / 2, width / 4);
+            Extent { left, right: width - left, height, entry, entry_box, leeway }
         }
     }
 }
@@ -290,5 +331,5 @@ fn assemble(graph: &Graph, contents: &[Contents], drawings: &[Drawing], paths: &
         route
     };
     let routes = graph.links.iter().zip(paths).map(route).collect();
-    Layout { nodes, regions, routes }
+    Layout { nodes, regions, routes, cuts: Cuts::new() }
 }

@@ -1,16 +1,16 @@
 //! Gives each slot an x, after Brandes and Köpf.
 //!
-//! Slots are stacked into straight columns, and the columns are packed. That is done four ways
+//! Slots are stacked into straight stacks, and those are packed. That is done four ways
 //! (from above or below, from the left or the right), and the middle of the four is taken.
 
 use std::ops::Range;
 
 use super::Extent;
-use super::arrange::{Rows, Slot};
+use super::arrange::{Row, Slot};
 
-const BETWEEN_ITEMS: i32 = 28;
-const BESIDE_A_LANE: i32 = 18;
-const BETWEEN_LANES: i32 = 10;
+pub const BETWEEN_ITEMS: i32 = 14;
+const BESIDE_A_LANE: i32 = 11;
+pub const BETWEEN_LANES: i32 = 8;
 
 /// The slots of all rows in one numbering.
 struct Grid {
@@ -21,12 +21,12 @@ struct Grid {
     below: Vec<Vec<usize>>,
 }
 
-/// Returns an x per slot, by row, with the entry at 0.
-pub fn place(rows: &Rows, extents: &[Extent]) -> Vec<Vec<i32>> {
+/// Returns an x per slot, by row, with the first slot at 0.
+pub fn place(rows: &[Row], extents: &[Extent]) -> Vec<Vec<i32>> {
     let grid = Grid::new(rows, extents);
     let ways = [(false, false), (false, true), (true, false), (true, true)];
     let packings =
-        ways.map(|(upwards, from_right)| grid.pack(&grid.stack(upwards, from_right), from_right));
+        ways.map(|(upwards, from_right)| grid.pack(&grid.align(upwards, from_right), from_right));
     let middle = |slot: usize| {
         let mut xs = packings.each_ref().map(|xs| xs[slot] - xs[0]);
         xs.sort_unstable();
@@ -36,8 +36,8 @@ pub fn place(rows: &Rows, extents: &[Extent]) -> Vec<Vec<i32>> {
 }
 
 impl Grid {
-    fn new(rows: &Rows, extents: &[Extent]) -> Self {
-        let slots: Vec<Slot> = rows.rows.iter().flat_map(|row| &row.slots).copied().collect();
+    fn new(rows: &[Row], extents: &[Extent]) -> Self {
+        let slots: Vec<Slot> = rows.iter().flat_map(|row| &row.slots).copied().collect();
         let mut grid = Self {
             rows: Vec::new(),
             distance: vec![0; slots.len()],
@@ -54,7 +54,7 @@ impl Grid {
                 _ => BETWEEN_LANES,
             };
         }
-        for row in &rows.rows {
+        for row in rows {
             let start = grid.rows.last().map_or(0, |above| above.end);
             let end = start + row.slots.len();
             grid.rows.push(start..end);
@@ -72,9 +72,9 @@ impl Grid {
         grid
     }
 
-    /// Returns each slot's column, named by one of its slots.
-    fn stack(&self, upwards: bool, from_right: bool) -> Vec<usize> {
-        let mut column: Vec<usize> = (0..self.distance.len()).collect();
+    /// Returns each slot's stack, named by one of its slots.
+    fn align(&self, upwards: bool, from_right: bool) -> Vec<usize> {
+        let mut stack: Vec<usize> = (0..self.distance.len()).collect();
         for row in directed(0..self.rows.len(), upwards) {
             let mut taken: Option<usize> = None;
             for slot in directed(self.rows[row].clone(), from_right) {
@@ -87,24 +87,24 @@ impl Grid {
                 if let Some(neighbour) =
                     directed(medians, from_right).map(|index| neighbours[index]).find(is_free)
                 {
-                    (column[slot], taken) = (column[neighbour], Some(neighbour));
+                    (stack[slot], taken) = (stack[neighbour], Some(neighbour));
                 }
             }
         }
-        column
+        stack
     }
 
-    fn pack(&self, column: &[usize], from_right: bool) -> Vec<i32> {
-        let mut followers = vec![Vec::new(); column.len()];
-        let mut waiting_for = vec![0; column.len()];
+    fn pack(&self, stack: &[usize], from_right: bool) -> Vec<i32> {
+        let mut followers = vec![Vec::new(); stack.len()];
+        let mut waiting_for = vec![0; stack.len()];
         for slot in self.rows.iter().flat_map(|row| row.start + 1..row.end) {
             let (first, second) = if from_right { (slot, slot - 1) } else { (slot - 1, slot) };
-            followers[column[first]].push((column[second], self.distance[slot]));
-            waiting_for[column[second]] += 1;
+            followers[stack[first]].push((stack[second], self.distance[slot]));
+            waiting_for[stack[second]] += 1;
         }
-        let mut xs = vec![0; column.len()];
+        let mut xs = vec![0; stack.len()];
         let mut order: Vec<usize> =
-            (0..column.len()).filter(|&column| waiting_for[column] == 0).collect();
+            (0..stack.len()).filter(|&stack| waiting_for[stack] == 0).collect();
         let mut next = 0;
         while let Some(&current) = order.get(next) {
             next += 1;
@@ -114,13 +114,13 @@ impl Grid {
                 order.extend((waiting_for[follower] == 0).then_some(follower));
             }
         }
-        // Close the gaps: move each column up to what follows it.
+        // Close the gaps: move each stack up to what follows it.
         for &current in order.iter().rev() {
             let limits =
                 followers[current].iter().map(|&(follower, distance)| xs[follower] - distance);
             xs[current] = limits.min().unwrap_or(xs[current]);
         }
-        column.iter().map(|&column| if from_right { -xs[column] } else { xs[column] }).collect()
+        stack.iter().map(|&stack| if from_right { -xs[stack] } else { xs[stack] }).collect()
     }
 }
 

@@ -35,7 +35,8 @@ export function PickingGraph({ store, camera, picture, sets, onChange }: Props) 
     if (!root.current || !picture) return;
     root.current.replaceChildren();
     const scene = new Scene(root.current);
-    camera.follow([{ ...picture, action: null }], true);
+    camera.follow({ picture, subject: "", isResult: false });
+    camera.refocus();
     return effect(() => scene.show(picture, camera.sight.value, false));
   }, [camera, picture]);
   useLayoutEffect(

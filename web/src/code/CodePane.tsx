@@ -1,4 +1,5 @@
 // The result as C in the playground, where it can be copied, saved and edited.
+import { useSignal } from "@preact/signals";
 import { detailsOf } from "../engine/client";
 import type { Runner } from "../run/runner";
 import { download, fileAsC, fileStem } from "../state/export";
@@ -25,6 +26,16 @@ export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
       store.editResult(analysis, await fileAsC(store, analysis, "last"));
     runner.setOpen(true);
   });
+  const isOpen = useSignal(true);
+  const toggle = () => {
+    isOpen.value = !isOpen.value;
+  };
+  if (!isOpen.value)
+    return (
+      <button type="button" class="show-code" onClick={toggle}>
+        Show the result as C
+      </button>
+    );
   return (
     <Code workbench={store} pointedLine={store.pointedLine} theme={theme.value}>
       <button type="button" aria-label="Copy the C" title="Copy the whole file" onClick={copy}>
@@ -40,6 +51,9 @@ export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
         onClick={edit}
       >
         Change
+      </button>
+      <button type="button" class="quiet" aria-label="Hide the C" title="Hide" onClick={toggle}>
+        ✕
       </button>
     </Code>
   );

@@ -3,14 +3,15 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Code } from "../code/Code";
 import type { Theme } from "../engine/protocol";
+import { ExhibitPane } from "../exhibit/ExhibitPane";
 import { Camera } from "../graph/camera";
 import { lineAt } from "../graph/lines";
 import { light, pointedAt } from "../graph/pointing";
-import type { Side } from "../run/execution";
+import { Key } from "../stage/Key";
+import { seatsOn } from "../stage/Stage";
 import { isForced as isForcedPass } from "../state/forcing";
 import { ErrorText } from "../ui/ErrorText";
 import { ShownFrame } from "../ui/Prose";
-import { Exhibits } from "./Exhibits";
 import { Forced } from "./Forced";
 import { watchTheme } from "./host-theme";
 import { Panes } from "./Panes";
@@ -26,12 +27,8 @@ interface Props {
 }
 
 export function Embed({ session, root }: Props) {
-  const camera = useMemo(() => new Camera(true), []);
-  const [hostTheme, front, showsSource] = [
-    useSignal<Theme>("light"),
-    useSignal<Side>("after"),
-    useSignal(false),
-  ];
+  const camera = useMemo(() => new Camera(session), [session]);
+  const [hostTheme, showsSource] = [useSignal<Theme>("light"), useSignal(false)];
   const wantsCode = useSignal<boolean | undefined>(undefined);
   useLayoutEffect(
     () =>
@@ -52,6 +49,7 @@ export function Embed({ session, root }: Props) {
   const showsCode = wantsCode.value ?? settings?.result === true;
   const offersCode = settings?.result || session.analysis.value?.language === "c";
   const isForced = frame?.analysis.passes.some(isForcedPass) ?? false;
+  const showsBefore = seatsOn(session).before !== "closed";
   // Until there is something to show, the fallback stays.
   if (!frame && !error) return null;
 
@@ -98,11 +96,12 @@ export function Embed({ session, root }: Props) {
           {frame?.step && (
             <button
               type="button"
-              class="flip"
-              aria-pressed={front.value === "before"}
-              onClick={() => {
-                front.value = front.value === "after" ? "before" : "after";
-              }}
+              aria-pressed={showsBefore}
+              onClick={() =>
+                showsBefore
+                  ? session.seating.closeBefore()
+                  : session.seating.showBefore(frame.step?.exhibit?.kind)
+              }
             >
               Before
             </button>
@@ -132,9 +131,7 @@ export function Embed({ session, root }: Props) {
               )}
             </div>
           )}
-          <div class="stage">
-            <Panes session={session} camera={camera} theme={theme} front={front.value} />
-            {frame && <Exhibits session={session} frame={frame} theme={theme} />}
+          <Panes session={session} camera={camera} theme={theme}>
             <div class="status">
               {error && (
                 <p class="message error" role="alert">
@@ -148,7 +145,10 @@ export function Embed({ session, root }: Props) {
               )}
               {editor && <editor.WaitingPasses workbench={session} />}
             </div>
-          </div>
+          </Panes>
+        </div>
+        <div class="footing">
+          <Key picture={frame?.after} theme={theme} />
         </div>
         {frame && isForced && <Forced session={session} frame={frame} />}
         {frame ? (
@@ -159,7 +159,7 @@ export function Embed({ session, root }: Props) {
       </section>
       {frame && (
         <Printed frame={frame}>
-          <Exhibits session={session} frame={frame} theme="light" />
+          <ExhibitPane workbench={session} frame={frame} theme="light" />
         </Printed>
       )}
     </ShownFrame.Provider>

@@ -19,6 +19,7 @@ import type { Settings } from "./settings";
 type Wanted = Pick<Settings, "v" | "src" | "source" | "pipeline" | "function" | "loop" | "dump">;
 
 export class Session extends Workbench {
+  readonly isGuest = true;
   readonly settings = signal<Settings | undefined>(undefined);
   readonly source = computed(() => this.work.value?.source);
   readonly pointedLine = signal<number | undefined>(undefined);

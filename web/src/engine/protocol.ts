@@ -197,7 +197,15 @@ input?: boolean, detail?: Detail,
 /**
  * The headers of loops to draw as one box.
  */
-collapsed?: Array<string>, };
+collapsed?: Array<string>, 
+/**
+ * The width and the height to fit the picture to. Its text is 12 high.
+ */
+room?: [number, number], 
+/**
+ * Blocks to show whole, however little room there is.
+ */
+opened?: Array<string>, };
 
 /**
  * What became of a function and of some of its names, when its source was edited.
@@ -236,7 +244,7 @@ spelling: string, summary: string,
  */
 needsNames: boolean, parameters: Array<ParameterInfo>, };
 
-export type Format = "svg" | "dot" | "figure" | "c";
+export type Format = "svg" | "dot" | "figure" | "c" | "slide" | "exhibit";
 
 export type FunctionCheck = { name: string, verdict: Verdict, summary: string, 
 /**
@@ -282,6 +290,12 @@ export type JobRequest = { source: string, pipeline?: string, function?: string,
  */
 dump?: number, };
 
+export type KeyEntry = { 
+/**
+ * One SVG element, 22 wide and 14 high.
+ */
+swatch: string, meaning: string, };
+
 export type LineChange = "same" | "added" | "removed" | "skipped";
 
 export type LiveValue = { name: string, value: string, 
@@ -323,6 +337,16 @@ verifyEach?: boolean, emit?: Emit, source: string, pipeline?: string, function?:
  * Which dump of a compiler's log to read, counted from 1. By default the last.
  */
 dump?: number, };
+
+export type Order = { title: string, 
+/**
+ * In words, for those who cannot see it.
+ */
+description: string, size: [number, number], 
+/**
+ * One SVG element. Each cell has its number in `data-turn`.
+ */
+svg: string, };
 
 export type ParameterInfo = { key: string, kind: "word" | "number" | "value" | "blocks" | "edges", 
 /**
@@ -378,7 +402,7 @@ bounds: [number, number, number, number],
  */
 focus: [number, number, number, number], 
 /**
- * What this step changes or points at, if anything.
+ * All that this step changes or names, if anything.
  */
 action: [number, number, number, number] | null, 
 /**
@@ -392,7 +416,15 @@ shapes: Array<Shape>,
 /**
  * For C: the words by which sentences name blocks and values, each with its name in the IR.
  */
-words: { [key in string]: string }, };
+words: { [key in string]: string }, 
+/**
+ * What its colours mean.
+ */
+key: Array<KeyEntry>, 
+/**
+ * If the step shows an iteration space: its order before, and after.
+ */
+orders: Array<Order>, };
 
 export type PictureRequest = { trace: string, 
 /**
@@ -410,7 +442,15 @@ input?: boolean, detail?: Detail,
 /**
  * The headers of loops to draw as one box.
  */
-collapsed?: Array<string>, };
+collapsed?: Array<string>, 
+/**
+ * The width and the height to fit the picture to. Its text is 12 high.
+ */
+room?: [number, number], 
+/**
+ * Blocks to show whole, however little room there is.
+ */
+opened?: Array<string>, };
 
 export type PipelineReply = { passes: Array<PassUse>, };
 
@@ -654,7 +694,11 @@ storedNumber: number | null, chapter: Chapter,
 /**
  * The pass is refused in this step.
  */
-isRefusal: boolean, };
+isRefusal: boolean, 
+/**
+ * It changes the function.
+ */
+hasEdits: boolean, };
 
 /**
  * A section that was not asked for is null.

@@ -5,7 +5,7 @@ import type { Pass } from "../state/pipeline";
 import type { Landing } from "../state/position";
 import { Name, Prose } from "../ui/Prose";
 
-export type Rerun = (passes: Pass[], landing: Landing) => void;
+type Rerun = (passes: Pass[], landing: Landing) => void;
 
 interface Props {
   onRerun: Rerun;

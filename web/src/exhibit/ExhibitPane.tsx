@@ -1,8 +1,8 @@
-// What a step shows beside its picture. It lies over the "before" graph, so that nothing moves.
-import { useSignal } from "@preact/signals";
+// What a step shows beside its picture. It has the place of the "before" graph.
 import type { Exhibit, Theme } from "../engine/protocol";
 import { type Frame, stepKey } from "../state/frame";
-import { Candidates, type Rerun } from "./Candidates";
+import type { Workbench } from "../state/workbench";
+import { Candidates } from "./Candidates";
 import { Forests } from "./Forests";
 import { Iterations } from "./Iterations";
 
@@ -15,11 +15,11 @@ const TITLES: Record<Exhibit["kind"], string> = {
 interface Props {
   frame: Frame;
   theme: Theme;
-  onRerun: Rerun;
+  workbench: Workbench;
 }
 
-export function ExhibitPane({ frame, theme, onRerun }: Props) {
-  const hiddenKind = useSignal<Exhibit["kind"] | undefined>(undefined);
+export function ExhibitPane({ frame, theme, workbench }: Props) {
+  const hiddenKind = workbench.seating.hiddenExhibit;
   const exhibit = frame.step?.exhibit;
   if (!exhibit || frame.questions) return null;
   const isOpen = hiddenKind.value !== exhibit.kind;
@@ -27,7 +27,11 @@ export function ExhibitPane({ frame, theme, onRerun }: Props) {
     hiddenKind.value = isOpen ? exhibit.kind : undefined;
   };
   return (
-    <section class={`exhibit ${exhibit.kind}`} aria-label={TITLES[exhibit.kind]}>
+    <section
+      class={`exhibit ${exhibit.kind}`}
+      data-shown={isOpen}
+      aria-label={TITLES[exhibit.kind]}
+    >
       <div class="bar">
         <h2>{TITLES[exhibit.kind]}</h2>
         <span class="spacer" />
@@ -38,20 +42,26 @@ export function ExhibitPane({ frame, theme, onRerun }: Props) {
       {isOpen && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         <div class="panel" tabIndex={0} key={stepKey(frame)}>
-          <Contents onRerun={onRerun} frame={frame} theme={theme} exhibit={exhibit} />
+          <Contents workbench={workbench} frame={frame} theme={theme} exhibit={exhibit} />
         </div>
       )}
     </section>
   );
 }
 
-function Contents({ onRerun, frame, theme, exhibit }: Props & { exhibit: Exhibit }) {
+function Contents({ workbench, frame, theme, exhibit }: Props & { exhibit: Exhibit }) {
   switch (exhibit.kind) {
     case "candidates":
-      return <Candidates onRerun={onRerun} frame={frame} {...exhibit} />;
+      return (
+        <Candidates
+          onRerun={(passes, landing) => workbench.choose(passes, landing)}
+          frame={frame}
+          {...exhibit}
+        />
+      );
     case "forests":
       return <Forests {...exhibit} />;
     case "iterations":
-      return <Iterations space={exhibit} theme={theme} />;
+      return <Iterations space={exhibit} orders={frame.after.orders} theme={theme} />;
   }
 }

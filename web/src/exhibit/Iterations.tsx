@@ -1,17 +1,20 @@
 // The order of execution before and after jamming, side by side on one clock, and the dependences.
 import { useSignal, useSignalEffect } from "@preact/signals";
-import { useMemo } from "preact/hooks";
-import type { Space, Theme } from "../engine/protocol";
+import type { Order, Space, Theme } from "../engine/protocol";
 import { Prose } from "../ui/Prose";
 import { Dependences } from "./Dependences";
-import { layOut } from "./grid";
 import { OrderGrid } from "./OrderGrid";
 
 const TICK_MS = 260;
 
-export function Iterations({ space, theme }: { space: Space; theme: Theme }) {
-  const grid = useMemo(() => layOut(space), [space]);
-  const end = grid.cells.length;
+interface Props {
+  space: Space;
+  orders: Order[];
+  theme: Theme;
+}
+
+export function Iterations({ space, orders, theme }: Props) {
+  const end = space.cells.length;
   // Without motion, the numbers in the cells tell the order.
   const isPlaying = useSignal(!matchMedia("(prefers-reduced-motion: reduce)").matches);
   const clock = useSignal(isPlaying.peek() ? 1 : end);
@@ -40,15 +43,10 @@ export function Iterations({ space, theme }: { space: Space; theme: Theme }) {
       <p class="hint">
         <Prose text={`${axes}${assumed && `, with ${assumed}`}. The numbers give the order.`} />
       </p>
-      <div class="orders" style={{ "--width": `${grid.width}px`, "--height": `${grid.height}px` }}>
-        <div>
-          <h3>Before</h3>
-          <OrderGrid grid={grid} order="original" clock={clock.value} theme={theme} />
-        </div>
-        <div>
-          <h3>Jammed by {space.factor}</h3>
-          <OrderGrid grid={grid} order="jammed" clock={clock.value} theme={theme} />
-        </div>
+      <div class="orders">
+        {orders.map((order) => (
+          <OrderGrid key={order.title} order={order} clock={clock.value} theme={theme} />
+        ))}
       </div>
       <div class="clock">
         <button type="button" onClick={togglePlay}>

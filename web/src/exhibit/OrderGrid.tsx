@@ -1,68 +1,36 @@
-// An iteration space, with its cells numbered in one order of execution.
-import type { Theme } from "../engine/protocol";
-import { CELL_RADIUS, type Grid } from "./grid";
+// An iteration space, whose cells light up in one order of execution.
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Order, Theme } from "../engine/protocol";
+import { parseShapes } from "../graph/shapes";
 
 interface Props {
-  grid: Grid;
-  order: "original" | "jammed";
+  order: Order;
   /** How many cells have run. */
   clock: number;
   theme: Theme;
 }
 
-export function OrderGrid({ grid, order, clock, theme }: Props) {
-  const { width, height } = grid;
-  const isJammed = order === "jammed";
-  const description = isJammed
-    ? "Each group of rows runs column by column."
-    : "The iterations run row by row.";
+export function OrderGrid({ order, clock, theme }: Props) {
+  const svg = useRef<SVGSVGElement>(null);
+  useLayoutEffect(() => svg.current?.replaceChildren(...parseShapes([order.svg])), [order.svg]);
+  useLayoutEffect(() => {
+    const cells = [...(svg.current?.querySelectorAll<SVGGElement>("[data-turn]") ?? [])];
+    for (const { classList, dataset } of cells) {
+      classList.toggle("waiting", Number(dataset.turn) > clock);
+      classList.toggle("now", Number(dataset.turn) === clock && clock < cells.length);
+    }
+  }, [order.svg, clock]);
   return (
-    <svg
-      class={`cfg order ${order}`}
-      data-theme={theme}
-      viewBox={`0 0 ${width} ${height}`}
-      role="img"
-      aria-label={description}
-    >
-      {isJammed &&
-        grid.groups.map(({ top, height, isRemainder }) => (
-          <rect
-            key={top}
-            class={isRemainder ? "group remainder" : "group"}
-            x={1}
-            y={top + 3}
-            width={width - 2}
-            height={height - 6}
-            rx={8}
-          />
-        ))}
-      {grid.columns.map(({ label, x }) => (
-        <text key={label} x={x} y={8}>
-          {label}
-        </text>
-      ))}
-      {grid.rows.map(({ label, y }) => (
-        <text key={label} x={13} y={y}>
-          {label}
-        </text>
-      ))}
-      {grid.cells.map(({ stage, centre, turn }, index) => {
-        const number = 1 + (isJammed ? turn : index);
-        const isNow = number === clock && clock < grid.cells.length;
-        const state = isNow ? "now" : number > clock ? "waiting" : "done";
-        return (
-          <g key={index} class={`cell ${stage} ${state}`} transform={`translate(${centre})`}>
-            <circle r={CELL_RADIUS} />
-            <text>{number}</text>
-          </g>
-        );
-      })}
-      {grid.arrows.map(({ path, head, isReversed }) => (
-        <g key={path} class={isJammed && isReversed ? "arrow reversed" : "arrow"}>
-          <path d={path} />
-          <path class="head" d={head} />
-        </g>
-      ))}
-    </svg>
+    <div style={{ "--width": `${order.size[0]}px`, "--height": `${order.size[1]}px` }}>
+      <h3>{order.title}</h3>
+      <svg
+        ref={svg}
+        class="cfg"
+        data-theme={theme}
+        viewBox={`0 0 ${order.size.join(" ")}`}
+        role="img"
+        aria-label={order.description}
+      />
+    </div>
   );
 }

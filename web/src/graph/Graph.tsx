@@ -1,20 +1,20 @@
-// One side's graph, kept in step with the frames and the camera.
-import { effect, type ReadonlySignal } from "@preact/signals";
+// One side's graph, kept in step with the frames and its camera.
+import { effect, type ReadonlySignal, untracked } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Theme } from "../engine/protocol";
-import type { Side } from "../run/execution";
-import type { Frame } from "../state/frame";
-import type { Camera } from "./camera";
+import type { Analysis } from "../state/analysis";
+import { Bearings } from "./Bearings";
+import type { Camera, Shot } from "./camera";
 import { lightLine } from "./lines";
 import { light, type Pointed, unmarkPlaces } from "./pointing";
 import { Scene } from "./scene";
 import { isDrawnWhole, type Sight } from "./sight";
 
+export type Shown = Shot & { analysis: Analysis };
+
 interface Props {
-  side: Side;
-  /** A frame comes here only after the camera has chosen what of it is in sight. */
-  framed: ReadonlySignal<Frame | undefined>;
+  shown: ReadonlySignal<Shown | undefined>;
   camera: Camera;
   pointers: {
     pointed: ReadonlySignal<Pointed | undefined>;
@@ -24,74 +24,85 @@ interface Props {
   hasLinesOfC: boolean;
   label: string;
   onChooseLoop?(header: string): void;
+  /** For a click on any block. `hasMore` says that it is folded, or that lines of it are left out. */
+  onClickBlock?(name: string, hasMore: boolean): void;
   /** Drawn over the graph, and moved with it. */
   children?: ComponentChildren;
 }
 
 /** Ids mean the same in two frames only if both come from one text and one function. */
-const isSameProgram = (a: Frame | undefined, b: Frame) =>
+const isSameProgram = (a: Shown | undefined, b: Shown) =>
   a?.analysis.source === b.analysis.source &&
   a.analysis.dump === b.analysis.dump &&
   a.analysis.function === b.analysis.function;
 
 export function Graph(props: Props) {
-  const { side, framed, camera, pointers } = props;
+  const { shown, camera, pointers } = props;
   const svg = useRef<SVGSVGElement>(null);
   const lens = useRef<SVGGElement>(null);
   const root = useRef<SVGGElement>(null);
-  const choose = useRef(props.onChooseLoop);
-  choose.current = props.onChooseLoop;
+  const latest = useRef(props);
+  latest.current = props;
 
   useLayoutEffect(() => {
     if (!svg.current || !lens.current || !root.current) return;
     const [view, scene] = [svg.current, new Scene(root.current)];
-    const detach = camera.attach(view, lens.current, side === "before");
-    let shown: Frame | undefined;
-    let shownSight: Sight | undefined;
-    const draw = () => {
-      const [frame, sight] = [framed.peek(), camera.sight.peek()];
-      if (!frame) return;
-      const isNew = shown?.[side] !== frame[side];
-      if (!isNew && (sight === shownSight || isDrawnWhole(frame[side]))) return;
-      scene.show(frame[side], sight, isNew && isSameProgram(shown, frame));
+    const detach = camera.attach(view, lens.current);
+    let drawn: Shown | undefined;
+    let drawnSight: Sight | undefined;
+    const draw = (next: Shown | undefined) => {
+      const sight = camera.sight.peek();
+      if (!next) return;
+      const isNew = drawn?.picture !== next.picture;
+      if (!isNew && (sight === drawnSight || isDrawnWhole(next.picture))) return;
+      scene.show(next.picture, sight, isNew && isSameProgram(drawn, next));
       if (isNew) unmarkPlaces(view);
-      shownSight = sight;
       light(view, pointers.pointed.peek());
       lightLine(view, pointers.pointedLine.peek());
-      shown = frame;
+      [drawn, drawnSight] = [next, sight];
     };
-    const stop = effect(() => {
-      const [frame] = [framed.value, camera.sight.value];
-      // A new picture comes first. What the camera is only setting out towards can wait one paint.
-      if (shown?.[side] !== frame?.[side]) draw();
-      else requestAnimationFrame(() => requestAnimationFrame(draw));
-    });
-    const stopLighting = effect(() => lightLine(view, pointers.pointedLine.value));
+    const stops = [
+      effect(() => {
+        const next = shown.value;
+        // The camera first chooses what is in sight.
+        if (next) untracked(() => camera.follow(next));
+        draw(next);
+      }),
+      // What the camera is only setting out towards can wait one paint.
+      camera.sight.subscribe(() =>
+        requestAnimationFrame(() => requestAnimationFrame(() => draw(drawn))),
+      ),
+      effect(() => lightLine(view, pointers.pointedLine.value)),
+      detach,
+    ];
     view.onclick = ({ target }) => {
-      const header =
-        target instanceof Element ? target.closest("[data-loop]")?.getAttribute("data-loop") : null;
-      if (typeof header === "string") choose.current?.(header);
+      const hit = target instanceof Element && target.closest<SVGGElement>(".block, .region");
+      const { loop, open, block } = hit ? hit.dataset : ({} as DOMStringMap);
+      const name = open ?? block;
+      if (loop !== undefined) latest.current.onChooseLoop?.(loop);
+      else if (name !== undefined) latest.current.onClickBlock?.(name, open !== undefined);
     };
     return () => {
-      stop();
-      stopLighting();
-      detach();
+      for (const stop of stops) stop();
     };
-  }, [pointers, camera, side, framed]);
+  }, [pointers, camera, shown]);
 
   return (
-    <svg
-      ref={svg}
-      class="cfg"
-      data-theme={props.theme}
-      data-lines-of-c={props.hasLinesOfC}
-      role="img"
-      aria-label={props.label}
-    >
-      <g ref={lens}>
-        <g ref={root} />
-        {props.children}
-      </g>
-    </svg>
+    <div class="view">
+      <svg
+        ref={svg}
+        class="cfg"
+        data-theme={props.theme}
+        data-lines-of-c={props.hasLinesOfC}
+        role="img"
+        aria-label={props.label}
+      >
+        <g ref={lens}>
+          <g ref={root} />
+          {props.children}
+        </g>
+      </svg>
+      <Bearings camera={camera} />
+    </div>
   );
 }

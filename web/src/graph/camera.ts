@@ -1,79 +1,77 @@
-// One pan and zoom for both graphs. It follows the steps until the user takes over.
+// The pan and zoom of one graph. It follows the steps until the user takes over.
 
 import { signal } from "@preact/signals";
 import type { Picture } from "../engine/protocol";
+import type { Seating } from "../stage/seating";
 import { type Box, contains, grown, overlaps, union } from "./box";
 import { watchGestures } from "./gestures";
 import { isDrawnWhole, type Sight } from "./sight";
-import { FARTHEST, NEAREST, type Transform } from "./transform";
+import { FARTHEST, MARGIN, NEAREST, type Transform } from "./transform";
 
-const MARGIN = 14;
 const ZOOM_STEP = 1.25;
-/** Smaller than this, the text cannot be read, so the camera pans instead. */
-const SMALLEST_READABLE = 0.7;
-/** At the end of a pass its shape matters more than its text, down to this scale. */
-const SMALLEST_OVERVIEW = 0.3;
-const LARGEST_FITTED = 1.45;
-/** The page's type size that those two scales go with. On a projector all three grow. */
-const BASE_FONT_PX = 14;
+/** Times the least readable scale. With only a few, the size of the text seldom changes between steps. */
+const MAGNIFICATIONS = [1.4, 1.2, 1.07, 1];
+/** Times the same: how far text may shrink for all of a step to be in view, and for all of a result. */
+const [SMALLEST_FOR_A_STEP, SMALLEST_FOR_A_RESULT] = [0.5, 0.3];
 /** Smaller than this, text is a grey smear, which a large picture leaves out. */
 const SMALLEST_LETTERED = 0.2;
 /** How many pixels the user can pan before more must be drawn. */
 const SIGHT_MARGIN = 40;
-/** The "before" graph reaches at least this far into its pane, wherever the step takes the camera. */
-const LEAST_SHARE_IN_SIGHT = 0.7;
 
-interface View {
-  lens: SVGGElement;
-  isBefore: boolean;
-  startGesturesFrom?: (transform: Transform) => void;
+/** What a camera is to follow. */
+export interface Shot {
+  picture: Picture;
+  /** Another one is another program or loop, where the user's framing means nothing. */
+  subject: string;
+  /** Its shape matters more than its text. */
+  isResult: boolean;
+  /** During a run: the block that control is in. It takes the place of the picture's `action`. */
+  control?: Box;
 }
 
 export class Camera {
+  /** What must be drawn. It has some margin, and changes seldom. */
   readonly sight = signal<Sight>({ box: [0, 0, 0, 0], isLegible: true });
-  #views = new Map<SVGSVGElement, View>();
+  /** The picture, and the part of it that is on the screen. */
+  readonly viewed = signal<{ picture: Picture; box: Box } | undefined>(undefined);
+  #attached?: { view: SVGSVGElement; lens: SVGGElement; startGestures(from: Transform): void };
   #transform: Transform = { k: 1, x: 0, y: 0 };
-  #pictures: Picture[] = [];
-  /** How far down the "before" graph is moved, in its own units, to keep it in sight. */
-  #beforeShift = 0;
+  #shot: Shot | undefined;
   #isManual = false;
-  #wantsOverview = false;
   /** Kept, because measuring after a change would force a layout. */
   #size: [number, number] = [1, 1];
-  #magnification = 1;
 
-  /** A guest in another page leaves the wheel and one finger to that page, and ignores its type size. */
-  constructor(private readonly isGuest = false) {}
+  /** A guest in another page leaves the wheel and one finger to that page. */
+  constructor(private readonly owner: { seating: Seating; isGuest: boolean }) {}
 
   /** `lens` is the group to transform. Returns a function that lets go of the view. */
-  attach(view: SVGSVGElement, lens: SVGGElement, isBefore = false): () => void {
-    const attached: View = { lens, isBefore };
-    this.#views.set(view, attached);
-    attached.startGesturesFrom = watchGestures(view, this.isGuest, (transform) => {
-      this.#isManual = true;
-      this.#set(transform, false);
-    });
-    attached.startGesturesFrom(this.#transform);
-    const observer = new ResizeObserver(() => {
-      this.#measure();
-      this.#frame(false);
-    });
-    this.#measure();
+  attach(view: SVGSVGElement, lens: SVGGElement): () => void {
+    const startGestures = watchGestures(view, this.owner.isGuest, (transform) =>
+      this.#takeOver(transform, false),
+    );
+    this.#attached = { view, lens, startGestures };
+    this.#shot = undefined;
+    this.measure();
+    const observer = new ResizeObserver(() => this.measure());
     observer.observe(view);
     return () => {
       observer.disconnect();
-      this.#views.delete(view);
+      if (this.#attached?.view === view) this.#attached = undefined;
     };
   }
 
-  /** `isNewSubject` is true for another program or loop, where the user's framing means nothing. */
-  follow(pictures: Picture[], isNewSubject: boolean, wantsOverview = false): void {
-    const isFirst = this.#pictures.length === 0;
-    this.#pictures = pictures;
-    if (pictures[0] && !isDrawnWhole(pictures[0])) this.#beforeShift = 0;
-    this.#wantsOverview = wantsOverview;
-    if (isNewSubject) this.#isManual = false;
-    this.#frame(!isFirst);
+  measure(): void {
+    const { width = 0, height = 0 } = this.#attached?.view.getBoundingClientRect() ?? {};
+    if (width === 0 || (width === this.#size[0] && height === this.#size[1])) return;
+    this.#size = [width, height];
+    this.#frame(false);
+  }
+
+  follow(shot: Shot): void {
+    const last = this.#shot;
+    this.#shot = shot;
+    if (shot.subject !== last?.subject) this.#isManual = false;
+    this.#frame(last !== undefined);
   }
 
   /** Goes back to following the steps. */
@@ -83,12 +81,9 @@ export class Camera {
   }
 
   showAll(): void {
-    this.#beforeShift = 0;
-    this.#isManual = true;
-    this.#set(
-      this.#fitted(union(this.#pictures.map((picture) => anchored(picture, picture.bounds))), 0),
-      true,
-    );
+    if (!this.#shot) return;
+    const whole = this.#anchored(this.#shot.picture.bounds);
+    this.#takeOver(this.#centred(whole, this.#scaleFor(whole)), true);
   }
 
   /** Shows all, or if the user has taken over already, follows the steps again. */
@@ -101,38 +96,75 @@ export class Camera {
   zoomOut = () => this.#zoomBy(1 / ZOOM_STEP);
 
   #zoomBy(factor: number): void {
-    const [width, height] = this.#size;
-    const { k, x, y } = this.#transform;
-    const ratio = Math.min(NEAREST, Math.max(FARTHEST, k * factor)) / k;
-    this.#isManual = true;
-    this.#set(
-      {
-        k: k * ratio,
-        x: width / 2 + (x - width / 2) * ratio,
-        y: height / 2 + (y - height / 2) * ratio,
-      },
-      true,
-    );
+    const k = Math.min(NEAREST, Math.max(FARTHEST, this.#transform.k * factor));
+    this.#takeOver(this.#centred(this.#onScreen(), k), true);
   }
 
   panBy(right: number, down: number): void {
     const { k, x, y } = this.#transform;
-    this.#isManual = true;
-    this.#set({ k, x: x - right, y: y - down }, true);
+    this.#takeOver({ k, x: x - right, y: y - down }, true);
   }
 
-  /** Brings a box of the last picture into view. */
+  /** Puts a point of the picture in the middle. */
+  lookAt(x: number, y: number): void {
+    this.#takeOver(this.#centred(this.#anchored([x, y, 0, 0]), this.#transform.k), false);
+  }
+
+  /** Brings a box of the picture into view. */
   reveal(box: Box): void {
-    const picture = this.#pictures.at(-1);
-    if (picture) this.#set(this.#revealing(this.#transform, anchored(picture, box)), true);
+    this.#set(this.#revealing(this.#transform, this.#anchored(box)), true);
   }
 
-  #measure(): void {
-    const visible = [...this.#views.keys()].find((view) => view.clientWidth > 0);
-    this.#size = [visible?.clientWidth ?? 1, visible?.clientHeight ?? 1];
-    if (this.isGuest) return;
-    this.#magnification =
-      Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / BASE_FONT_PX;
+  #takeOver(transform: Transform, glides: boolean): void {
+    this.#isManual = true;
+    this.#set(transform, glides);
+  }
+
+  #frame(glides: boolean): void {
+    if (!this.#shot) return;
+    const action = this.#shot.control ?? this.#shot.picture.action;
+    const news = action && this.#anchored(action);
+    const isMissed = news && glides && !overlaps(news, this.#onScreen());
+    const kept = isMissed ? this.#revealing(this.#transform, news) : this.#transform;
+    this.#set(this.#isManual ? kept : this.#choose(this.#shot), glides);
+  }
+
+  /** As much as can be read: the function, or else the loop, or else what the step does. */
+  #choose({ picture, isResult, control }: Shot): Transform {
+    const least = this.#leastScale();
+    const whole = this.#anchored(picture.bounds);
+    const [action] = [control ?? picture.action].flatMap((box) =>
+      box ? [this.#anchored(box)] : [],
+    );
+    const focus = control
+      ? whole
+      : union([this.#anchored(picture.focus), ...(action ? [action] : [])]);
+    for (const box of [whole, focus]) {
+      const times = MAGNIFICATIONS.find((times) => times * least <= this.#scaleFor(box));
+      // What is left out of view has more right to the room than larger text has.
+      if (times) return this.#centred(box, box === whole ? times * least : least);
+    }
+    const isOverview = isResult || !action;
+    const smallest = least * (isResult ? SMALLEST_FOR_A_RESULT : SMALLEST_FOR_A_STEP);
+    const shrunk = (isOverview ? [whole, focus] : []).find(
+      (box) => this.#scaleFor(box) >= smallest,
+    );
+    if (shrunk) return this.#centred(shrunk, this.#scaleFor(shrunk));
+
+    const news = action ?? focus;
+    const fitting = Math.min(least, this.#scaleFor(news));
+    const k = fitting >= smallest ? fitting : least;
+    // It stays put if the scale allows, and moves only as far as the step needs.
+    const start = this.#centred(focus, k);
+    const isSteady = action && k === this.#transform.k;
+    return this.#revealing(isSteady ? { ...start, y: this.#transform.y } : start, news);
+  }
+
+  #leastScale = () => this.owner.seating.space.peek()?.leastScale ?? 1;
+
+  #anchored([x, y, width, height]: Box): Box {
+    const [left, top] = this.#shot?.picture.anchor ?? [0, 0];
+    return [x - left, y - top, width, height];
   }
 
   #onScreen(): Box {
@@ -140,55 +172,15 @@ export class Camera {
     return [-x / k, -y / k, width / k, height / k];
   }
 
-  #frame(glides: boolean): void {
-    const after = this.#pictures.at(-1);
-    if (!after) return;
-    const [width] = this.#size;
-    const action = after.action && anchored(after, after.action);
-    if (this.#isManual) {
-      const isMissed = action && glides && !overlaps(action, this.#onScreen());
-      this.#set(isMissed ? this.#revealing(this.#transform, action) : this.#transform, glides);
-      return;
-    }
-    const readable = SMALLEST_READABLE * this.#magnification;
-    const whole = union(this.#pictures.map((picture) => anchored(picture, picture.bounds)));
-    const focus =
-      this.#scaleFor(whole) >= readable
-        ? whole
-        : union(this.#pictures.map((picture) => anchored(picture, picture.focus)));
-    // Edges that pass just outside the loop belong in the picture too.
-    if (whole[2] < 1.25 * focus[2]) [focus[0], focus[2]] = [whole[0], whole[2]];
-    if (this.#wantsOverview && this.#scaleFor(focus) >= SMALLEST_OVERVIEW * this.#magnification) {
-      this.#set(this.#fitted(focus, 0), glides);
-      return;
-    }
-    let target = this.#fitted(
-      focus,
-      Math.min(readable, Math.max(0.5, (width - MARGIN) / focus[2])),
-    );
-    if (this.#scaleFor(focus) < target.k) {
-      // Too large to show at once: stay put if the scale allows, and move only as far as the step needs.
-      if (target.k === this.#transform.k && action) target = { ...target, y: this.#transform.y };
-      if (action) target = this.#revealing(target, action);
-    }
-    this.#set(target, glides);
-  }
-
   #scaleFor([, , boxWidth, boxHeight]: Box): number {
     const [width, height] = this.#size;
-    return Math.min(
-      LARGEST_FITTED * this.#magnification,
-      (width - 2 * MARGIN) / boxWidth,
-      (height - MARGIN) / boxHeight,
-    );
+    const fitting = Math.min((width - 2 * MARGIN) / boxWidth, (height - 2 * MARGIN) / boxHeight);
+    return Math.max(0.001, Math.min(fitting, Math.max(...MAGNIFICATIONS) * this.#leastScale()));
   }
 
-  /** Centred, and hanging from the top. */
-  #fitted(box: Box, smallest: number): Transform {
-    const [[x, y, boxWidth], [width]] = [box, this.#size];
-    const k = Math.max(smallest, this.#scaleFor(box), 0.001);
-    const centre = boxWidth * k > 2 * width ? 0 : x + boxWidth / 2;
-    return { k, x: width / 2 - centre * k, y: MARGIN / 2 - y * k };
+  #centred([x, y, boxWidth, boxHeight]: Box, k: number): Transform {
+    const [width, height] = this.#size;
+    return { k, x: width / 2 - (x + boxWidth / 2) * k, y: height / 2 - (y + boxHeight / 2) * k };
   }
 
   #revealing({ k, x, y }: Transform, [left, top, boxWidth, boxHeight]: Box): Transform {
@@ -196,9 +188,10 @@ export class Camera {
     // When both ends cannot be seen, the start wins.
     const along = (offset: number, start: number, length: number, available: number) =>
       Math.max(Math.min(offset, available - MARGIN - (start + length) * k), MARGIN - start * k);
+    const isTooWide = boxWidth * k > width && !isDrawnWhole(this.#shot?.picture ?? { shapes: [] });
     return {
       k,
-      x: boxWidth * k > width - 2 * MARGIN ? x : along(x, left, boxWidth, width),
+      x: isTooWide ? x : along(x, left, boxWidth, width),
       y: along(y, top, boxHeight, height),
     };
   }
@@ -207,23 +200,15 @@ export class Camera {
     const departure = this.#onScreen();
     this.#transform = transform;
     this.#updateSight(glides ? departure : undefined);
-    if (!this.#isManual) this.#beforeShift = this.#shiftIntoSight(transform);
-    for (const { lens, isBefore, startGesturesFrom } of this.#views.values()) {
-      const y = transform.y + (isBefore ? this.#beforeShift * transform.k : 0);
-      startGesturesFrom?.(transform);
-      lens.classList.toggle("gliding", glides);
-      lens.classList.toggle("distant", transform.k < SMALLEST_LETTERED);
-      lens.style.transform = `translate(${transform.x}px, ${y}px) scale(${transform.k})`;
-    }
-  }
-
-  /** A copy may lie far above or below all that there was before. */
-  #shiftIntoSight({ k, y }: Transform): number {
-    const [before] = this.#pictures;
-    if (!before || !isDrawnWhole(before)) return 0;
-    const [[, top, , length], height] = [anchored(before, before.bounds), this.#size[1] / k];
-    const [start, least] = [top + y / k, Math.min(length, LEAST_SHARE_IN_SIGHT * height)];
-    return Math.min(Math.max(start, least - length), height - least) - start;
+    if (!this.#attached || !this.#shot) return;
+    const [{ lens, startGestures }, { picture }] = [this.#attached, this.#shot];
+    startGestures(transform);
+    lens.classList.toggle("gliding", glides);
+    lens.classList.toggle("distant", transform.k < SMALLEST_LETTERED);
+    lens.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
+    const [x, y, width, height] = this.#onScreen();
+    const box: Box = [x + picture.anchor[0], y + picture.anchor[1], width, height];
+    this.viewed.value = { picture, box };
   }
 
   /** A short glide keeps its departure in sight, so that nothing vanishes on the way. */
@@ -242,8 +227,4 @@ export class Camera {
       departure && contains(surroundings, departure) ? union([departure, screen]) : screen;
     this.sight.value = { box: grown(box, SIGHT_MARGIN / k), isLegible };
   }
-}
-
-function anchored({ anchor }: Picture, [x, y, width, height]: Box): Box {
-  return [x - anchor[0], y - anchor[1], width, height];
 }

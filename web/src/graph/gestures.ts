@@ -14,7 +14,9 @@ export function watchGestures(
     .on("zoom", ({ sourceEvent, transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
       if (sourceEvent) onMove(transform);
     });
-  if (isGuest) behaviour.filter(isDeliberate).wheelDelta(gentleWheelDelta);
+  // On a phone the page scrolls, and one finger is for that.
+  if (isGuest || matchMedia("(max-width: 760px)").matches)
+    behaviour.filter(isDeliberate).wheelDelta(gentleWheelDelta);
   select(view).call(behaviour).on("dblclick.zoom", null);
   return ({ k, x, y }) => select(view).property("__zoom", new ZoomTransform(k, x, y));
 }

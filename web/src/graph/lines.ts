@@ -3,8 +3,8 @@
 /** Marks a graph or an editor whose `data-line`s are lines of the C source as it is now. */
 const OF_C = '[data-lines-of-c="true"]';
 
-/** These follow the cards that src/view/svg.rs draws. */
-const [INSET, ASCENT, LINE_HEIGHT] = [1, 12, 16];
+/** These follow the cards that src/view/block.rs draws. */
+const [INSET, ASCENT, LINE_HEIGHT] = [1, 12, 15];
 
 export function lineAt(target: EventTarget | null): number | undefined {
   const line = target instanceof Element && target.closest(`${OF_C} [data-line]`);

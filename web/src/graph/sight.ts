@@ -10,7 +10,7 @@ export interface Sight {
 
 const FEW_SHAPES = 120;
 
-export const isDrawnWhole = ({ shapes }: Picture) => shapes.length <= FEW_SHAPES;
+export const isDrawnWhole = ({ shapes }: Pick<Picture, "shapes">) => shapes.length <= FEW_SHAPES;
 
 export function isInSight({ points }: Shape, box: Box): boolean {
   return overlaps(union(points.map(([x, y]): Box => [x, y, 0, 0])), box);

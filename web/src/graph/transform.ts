@@ -6,3 +6,6 @@ export interface Transform {
 }
 
 export const [FARTHEST, NEAREST] = [0.01, 4];
+
+/** The pixels that stay free around a picture that is fitted to its pane. */
+export const MARGIN = 3;

@@ -4,11 +4,11 @@ import { boxOf } from "../graph/shapes";
 import type { Side } from "./execution";
 import type { Runner } from "./runner";
 
-/** The box of the block that the "after" side is in. */
-export function currentBox(runner: Runner): Box | undefined {
-  const { picture, run } = runner.execution.value?.after ?? {};
+/** The box of the block that a side is in. */
+export function currentBox(runner: Runner, side: Side): Box | undefined {
+  const { picture, run } = runner.execution.value?.[side] ?? {};
   const shape = picture?.shapes.find(
-    ({ key }) => key === run?.path[(runner.tick.value?.after ?? 0) - 1]?.key,
+    ({ key }) => key === run?.path[(runner.tick.value?.[side] ?? 0) - 1]?.key,
   );
   return shape && boxOf(shape);
 }

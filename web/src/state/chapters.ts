@@ -24,4 +24,14 @@ export function chaptersOf(steps: StepInfo[], result: number): Chapter[] {
   return chapters;
 }
 
-export const isPreliminary = ({ kind }: Chapter) => kind === "lower" || kind === "prepare";
+const NAMES = { lower: "Lower to SSA", prepare: "Prepare", clone: "Clone" };
+
+/** A pass's own steps are named by what they do to the function. */
+export function nameOf({ kind, steps }: Chapter): string {
+  if (kind !== "own") return NAMES[kind];
+  const any = (holds: (step: StepInfo) => boolean) => steps.some(({ step }) => holds(step));
+  if (any((step) => step.isRefusal)) return "Refuse";
+  if (!any((step) => step.hasEdits))
+    return any((step) => step.purpose === "concludes") ? "Result" : "Decide";
+  return any((step) => step.purpose === "concludes") ? "Finish" : "Rewrite";
+}

@@ -4,10 +4,21 @@ import { dialectOf } from "../editor/dialects";
 import type { Dialect, Format } from "../engine/protocol";
 import type { Analysis } from "./analysis";
 import { afterRequest, type Frame, withTrace } from "./frame";
+import { printSlides, type Slide, zipped } from "./slides";
 import type { Store } from "./store";
 import { theme } from "./theme";
 
-export type ExportKind = "c" | "ll" | "spvasm" | "spv" | "png" | "svg" | "dot";
+/** Of one step: what the engine draws, and the kind of file that it is saved as. */
+const PICTURES = {
+  slide: ["slide", "svg"],
+  "slide-png": ["slide", "png"],
+  svg: ["svg", "svg"],
+  png: ["svg", "png"],
+  dot: ["dot", "dot"],
+  exhibit: ["exhibit", "svg"],
+} as const satisfies Record<string, [Format, string]>;
+
+export type ExportKind = "c" | "ll" | "spvasm" | "spv" | keyof typeof PICTURES | "slides" | "pdf";
 
 /** What can be saved. The form that the program came in is first. */
 export function exportKinds(store: Store): ExportKind[] {
@@ -17,7 +28,10 @@ export function exportKinds(store: Store): ExportKind[] {
     c: ["c", "ll"],
     llvm: ["ll", "c"],
   };
-  return [...modules[store.analysis.value?.language ?? "llvm"], "svg", "png", "dot"];
+  const frame = store.frame.value;
+  const exhibit: ExportKind[] = frame?.step?.exhibit && !frame.questions ? ["exhibit"] : [];
+  const drawn: ExportKind[] = ["svg", "png", "dot", "slide", "slide-png", "slides", "pdf"];
+  return [...modules[store.analysis.value?.language ?? "llvm"], ...drawn, ...exhibit];
 }
 
 /** Browsers cannot make a canvas much larger than this on a side. */
@@ -61,18 +75,38 @@ export async function exportFile(store: Store, frame: Frame, kind: ExportKind): 
     return download(`${stem}.spv`, new Blob([bytes], { type: "application/octet-stream" }));
   }
 
-  const format = kind === "dot" ? "dot" : "svg";
+  if (kind === "slides")
+    return download(`${stem}-slides.zip`, zipped(await slidesOf(store, frame)));
+  if (kind === "pdf") return printSlides(await slidesOf(store, frame));
+
+  const [format, extension] = PICTURES[kind];
   const text = await exportPicture(store, frame, format);
-  const blob = new Blob([text], { type: format === "svg" ? "image/svg+xml" : "text/vnd.graphviz" });
+  const blob = new Blob([text], { type: format === "dot" ? "text/vnd.graphviz" : "image/svg+xml" });
+  const what = format === "slide" || format === "exhibit" ? format : "step";
   download(
-    `${stem}-step-${position.step + 1}.${kind}`,
-    kind === "png" ? await rasterized(blob) : blob,
+    `${stem}-${what}-${position.step + 1}.${extension}`,
+    extension === "png" ? await rasterized(blob) : blob,
   );
+}
+
+/** One for each step, or for the input if there is none. */
+async function slidesOf(store: Store, { analysis }: Frame): Promise<Slide[]> {
+  const { steps } = analysis.trace;
+  const slides: Slide[] = [];
+  for (const [step, name] of (steps.length > 0
+    ? steps.map(({ phase }) => phase)
+    : ["input"]
+  ).entries())
+    slides.push({
+      name,
+      svg: await exportPicture(store, { analysis, position: { step } }, "slide"),
+    });
+  return slides;
 }
 
 export async function exportPicture(
   store: Store,
-  { analysis, position }: Frame,
+  { analysis, position }: Pick<Frame, "analysis" | "position">,
   format: Format,
 ): Promise<string> {
   const request = {

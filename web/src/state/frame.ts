@@ -9,6 +9,7 @@ import type {
   StepInfo,
   StepReply,
 } from "../engine/protocol";
+import { roomsOf, type Space } from "../stage/space";
 import type { Analysis } from "./analysis";
 import { loweringLength } from "./chapters";
 import type { Position } from "./position";
@@ -26,6 +27,8 @@ export interface Frame {
   questions?: Question[];
   /** The request for `before`, which often stays the same from step to step. */
   beforeKey: string;
+  /** False until the stage has been measured. */
+  isFitted: boolean;
 }
 
 export function afterRequest(
@@ -76,6 +79,9 @@ export interface FrameRequest {
   position: Position;
   view: ViewOptions;
   sections: Section[];
+  space?: Space;
+  /** The blocks that the user has opened in this step. */
+  opened: string[];
   /** In an exercise: the step is still to be predicted. */
   isAsked: boolean;
 }
@@ -86,16 +92,17 @@ export async function fetchFrame(
   previous?: Frame,
 ): Promise<Frame> {
   const frame = await fetchRevealed(engine, request, previous);
-  return frame.step && request.isAsked ? veiled(engine, frame, request.view) : frame;
+  return frame.step && request.isAsked ? veiled(engine, frame, request) : frame;
 }
 
-async function veiled(engine: Engine, frame: Frame, view: ViewOptions): Promise<Frame> {
-  const { analysis, position } = frame;
+async function veiled(engine: Engine, frame: Frame, request: FrameRequest): Promise<Frame> {
+  const { analysis, position, view, space, opened } = request;
+  const room = space && roomsOf(space, undefined).after;
   const earlier = beforeRequest(analysis, { step: position.step }, { ...view, before: "previous" });
   const [{ questions }, picture] = await withTrace(engine, analysis, () =>
     Promise.all([
       engine.call({ op: "questions", trace: analysis.trace.trace, step: position.step }),
-      engine.call({ op: "picture", ...earlier }),
+      engine.call({ op: "picture", ...earlier, room, opened }),
     ]),
   );
   if (questions.length === 0) return frame;
@@ -106,9 +113,11 @@ async function veiled(engine: Engine, frame: Frame, view: ViewOptions): Promise<
 }
 
 function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame): Promise<Frame> {
-  const { analysis, position, view, sections } = request;
+  const { analysis, position, view, sections, space, opened } = request;
   const step = analysis.trace.steps[position.step];
-  const earlier = beforeRequest(analysis, position, view);
+  const rooms = space && roomsOf(space, step);
+  const earlier = { ...beforeRequest(analysis, position, view), room: rooms?.before };
+  const later = { ...afterRequest(analysis, position, view), room: rooms?.after, opened };
   const beforeKey = JSON.stringify(earlier);
   const diffFromInput = view.before === "input";
   return withTrace(engine, analysis, async () => {
@@ -116,7 +125,7 @@ function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame):
       previous?.beforeKey === beforeKey
         ? previous.before
         : engine.call({ op: "picture", ...earlier }),
-      engine.call({ op: "picture", ...afterRequest(analysis, position, view) }),
+      engine.call({ op: "picture", ...later }),
       step && sections.length > 0
         ? engine.call({
             op: "step",
@@ -127,7 +136,7 @@ function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame):
           })
         : undefined,
     ]);
-    return { analysis, position, step, before, after, details, beforeKey };
+    return { analysis, position, step, before, after, details, beforeKey, isFitted: !!space };
   });
 }
 

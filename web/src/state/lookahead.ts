@@ -8,10 +8,8 @@ const REST_MS = 60;
 /** A larger picture would hold up the engine for so long that the user would notice. */
 const MOST_SHAPES = 4000;
 
-const keyOf = (request: FrameRequest) => {
-  const { position, view, sections } = request;
-  return JSON.stringify([position.step, position.part, view, sections, request.isAsked]);
-};
+const keyOf = ({ analysis: _, position, ...rest }: FrameRequest) =>
+  JSON.stringify([position.step, position.part, rest]);
 
 export class Lookahead {
   #ahead: { request: FrameRequest; frame: Promise<Frame> } | undefined;
@@ -27,8 +25,9 @@ export class Lookahead {
       ahead?.request.analysis === request.analysis && keyOf(ahead.request) === keyOf(request);
     const frame = await (wasGuessed ? ahead.frame : fetchFrame(this.engine, request, previous));
     const position = following(request.position, request.analysis.trace.steps);
-    if (position && frame.after.shapes.length <= MOST_SHAPES)
-      this.#timer = setTimeout(() => this.#start({ ...request, position }, frame), REST_MS);
+    const next = position && { ...request, position, opened: [] };
+    if (next && frame.after.shapes.length <= MOST_SHAPES)
+      this.#timer = setTimeout(() => this.#start(next, frame), REST_MS);
     return frame;
   }
 

@@ -20,6 +20,7 @@ const newDraft = () => `${Date.now().toString(36)}-${Math.random().toString(36).
 
 /** The playground: a workbench, and the ways in which this page looks at it and opens programs. */
 export class Store extends Workbench {
+  readonly isGuest = false;
   readonly view = signal<ViewOptions>(DEFAULT_VIEW);
   readonly isRunning = signal(false);
   readonly panel = signal<PanelName | undefined>(undefined);

@@ -1,6 +1,6 @@
 // A document, its history, and what follows from it: for the playground and for an embed.
 //
-//   document → work → analysis → (with a position and a view) frame
+//   document → work → analysis → (with a position, a view and the space for it) frame
 //
 // Each result names what it was computed from. One that has been left behind is never on show for long.
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
@@ -8,6 +8,7 @@ import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, Question, Section } from "../engine/protocol";
 import { Exercise } from "../exercise/exercise";
 import type { Pointed } from "../graph/pointing";
+import { Seating } from "../stage/seating";
 import type { Analysis } from "./analysis";
 import { type Doc, type Work, withSource, withWork } from "./document";
 import type { Frame, FrameRequest } from "./frame";
@@ -29,6 +30,8 @@ export abstract class Workbench {
   readonly history = new History();
   readonly doc = this.history.doc;
   readonly work = computed(() => this.doc.value?.work);
+  /** It stands in another page. */
+  abstract readonly isGuest: boolean;
   abstract readonly view: ReadonlySignal<ViewOptions>;
   protected abstract readonly sections: ReadonlySignal<Section[]>;
 
@@ -63,6 +66,9 @@ export abstract class Workbench {
   readonly landing = signal<Landing>({});
   /** The landing is for a trace that has yet to come, and stepping through the old one must not change it. */
   #isLanding = false;
+  readonly seating = new Seating();
+  /** Blocks that are shown whole, until the position changes. */
+  readonly #opened = signal<{ at?: Position; names: string[] }>({ names: [] });
   readonly pointed = signal<Pointed | undefined>(undefined);
   readonly isPlaying = signal(false);
   readonly exercise: Exercise;
@@ -75,7 +81,9 @@ export abstract class Workbench {
   readonly #request = computed((): FrameRequest | undefined => {
     const [analysis, position] = [this.analysis.value, this.position.value];
     const [view, sections] = [this.view.value, this.sections.value];
-    return analysis && { analysis, position, view, sections, isAsked: this.#isAsked.value };
+    const [space, isAsked] = [this.seating.space.value, this.#isAsked.value];
+    const opened = this.#opened.value.at === position ? this.#opened.value.names : [];
+    return analysis && { analysis, position, view, sections, space, opened, isAsked };
   });
   readonly #isAsked = computed(() =>
     this.exercise.asksAbout(this.steps.value[this.position.value.step]),
@@ -198,6 +206,14 @@ export abstract class Workbench {
     });
     return true;
   }
+
+  /** Opens a block that has more to show, and closes one that was opened. */
+  toggleBlock = (name: string, hasMore: boolean) => {
+    const names = this.#request.peek()?.opened ?? [];
+    const others = names.filter((other) => other !== name);
+    if (!hasMore && others.length === names.length) return;
+    this.#opened.value = { at: this.position.peek(), names: hasMore ? [...others, name] : others };
+  };
 
   next = () => {
     // A step that has not arrived may have a question, which a second click must not pass over.

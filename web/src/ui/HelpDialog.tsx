@@ -15,6 +15,10 @@ export function HelpDialog({ onClose }: { onClose(): void }) {
           out or dotted. A line that it moved is left behind in italics.
         </li>
         <li>
+          Where room is short, a block marked … leaves out lines that the step does not concern, and
+          a dashed box stands for a whole copy or loop. Click either to open it.
+        </li>
+        <li>
           Point at a name to light its definition and uses. Its original and copies are underlined.
         </li>
         <li>

@@ -26,11 +26,23 @@ export function PipelineBar({ store, onChooseLoop }: Props) {
       <fieldset disabled={isOutdated}>
         <Menus store={store} onChooseLoop={onChooseLoop} />
       </fieldset>
-      <button type="button" title="Ctrl+Z" disabled={!canUndo.value} onClick={store.undo}>
-        Undo
+      <button
+        type="button"
+        aria-label="Undo"
+        title="Undo (Ctrl+Z)"
+        disabled={!canUndo.value}
+        onClick={store.undo}
+      >
+        ↶
       </button>
-      <button type="button" title="Ctrl+Shift+Z" disabled={!canRedo.value} onClick={store.redo}>
-        Redo
+      <button
+        type="button"
+        aria-label="Redo"
+        title="Redo (Ctrl+Shift+Z)"
+        disabled={!canRedo.value}
+        onClick={store.redo}
+      >
+        ↷
       </button>
     </div>
   );
@@ -86,20 +98,22 @@ function Menus({ store, onChooseLoop }: Props) {
           ))}
         </select>
       </label>
-      {earlier.map((pass, index) => (
-        <button
-          type="button"
-          class="chip"
-          key={index}
-          title={`Go back to ${spellPass(pass)}, and drop the passes after it`}
-          onClick={() => store.choose(earlier.slice(0, index + 1))}
-        >
-          {shortName(pass)}
-          {pass.loop !== undefined && ` %${pass.loop}`} →
-        </button>
-      ))}
+      <div class="chips" hidden={earlier.length === 0}>
+        {earlier.map((pass, index) => (
+          <button
+            type="button"
+            class="chip"
+            key={index}
+            title={`Go back to ${spellPass(pass)}, and drop the passes after it`}
+            onClick={() => store.choose(earlier.slice(0, index + 1))}
+          >
+            {shortName(pass)}
+            {pass.loop !== undefined && ` %${pass.loop}`} →
+          </button>
+        ))}
+      </div>
       {!form.actsOnFunction && (
-        <label>
+        <label class="loop">
           <span>Loop</span>
           <select
             value={loop === "" ? loops[0]?.name : (loop ?? EVERY_LOOP)}

@@ -2,15 +2,15 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Cloner } from "../cloner/Cloner";
 import { CodePane } from "../code/CodePane";
-import { ExhibitPane } from "../exhibit/ExhibitPane";
 import { Camera } from "../graph/camera";
 import { light } from "../graph/pointing";
 import { AfterPane } from "../run/AfterPane";
 import { RunBar } from "../run/RunBar";
 import { RunDrawer } from "../run/RunDrawer";
 import { Runner } from "../run/runner";
+import { Splitter } from "../stage/Splitter";
 import type { Store } from "../state/store";
-import { theme } from "../state/theme";
+import { Footing } from "./Footing";
 import { Graphs } from "./Graphs";
 import { Header } from "./Header";
 import { listenToPage } from "./input";
@@ -18,17 +18,16 @@ import { type LoopChoice, LoopDialog } from "./LoopDialog";
 import { Panels } from "./Panels";
 import { PipelineBar } from "./PipelineBar";
 import { ShownFrame } from "./Prose";
-import { RuleBar } from "./RuleBar";
 import { SourcePane } from "./SourcePane";
 import { Status } from "./Status";
 import { Stepper } from "./Stepper";
 import { useSourcePane } from "./useSourcePane";
 
 export function Playground({ store }: { store: Store }) {
-  const camera = useMemo(() => new Camera(), []);
+  const camera = useMemo(() => new Camera(store), [store]);
   const runner = useMemo(() => new Runner(store), [store]);
   const isRunning = runner.isOpen.value;
-  const frame = store.frame.value;
+  const isPresenting = store.seating.isPresenting.value;
   const analysis = store.isStale.value ? undefined : store.analysis.value;
   const cloning = analysis && store.cloning.value;
   const editsResult = isRunning && store.edited.value !== undefined;
@@ -41,13 +40,17 @@ export function Playground({ store }: { store: Store }) {
     chosenLoop.value = choice;
   };
   const choice = chosenLoop.value;
+  // Shares of the window's width, once the user has moved a splitter.
+  const [textsShare, drawerShare] = [useSignal<number>(), useSignal<number>()];
+  const hasDrawer = isRunning || (store.panel.value !== undefined && !!store.frame.value);
+  const percent = (share?: number) => share && `${100 * share}vw`;
 
   useEffect(() => listenToPage(store, runner, camera), [store, runner, camera]);
   useSignalEffect(() => light(document, store.pointed.value));
 
   return (
     <ShownFrame.Provider value={store.lastFrame.value}>
-      <header>
+      <header hidden={isPresenting}>
         <Header
           store={store}
           runner={runner}
@@ -56,8 +59,14 @@ export function Playground({ store }: { store: Store }) {
         />
         <PipelineBar store={store} onChooseLoop={chooseLoop} />
       </header>
-      <main aria-busy={store.isBusy.value || runner.isBusy.value}>
-        <div class="workspace">
+      <main
+        class={isPresenting ? "presenting" : undefined}
+        aria-busy={store.isBusy.value || runner.isBusy.value}
+      >
+        <div
+          class="workspace"
+          style={{ "--texts": percent(textsShare.value), "--drawer": percent(drawerShare.value) }}
+        >
           <div class={store.isC.value ? "texts c" : "texts"} hidden={!source.isOpen}>
             <SourcePane
               store={store}
@@ -68,22 +77,36 @@ export function Playground({ store }: { store: Store }) {
             />
             {showsCode && <CodePane store={store} runner={runner} />}
           </div>
+          {source.isOpen && (
+            <Splitter
+              name="the source"
+              pane="left"
+              share={textsShare.value ?? 0.25}
+              limits={[0.12, 0.6]}
+              onResize={(share) => {
+                textsShare.value = share;
+              }}
+            />
+          )}
           {editsResult && <AfterPane store={store} runner={runner} />}
           {cloning && analysis ? (
             <Cloner store={store} camera={camera} analysis={analysis} passes={cloning} />
           ) : (
             <>
-              <div class="stage">
-                <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop} />
-                {!isRunning && frame && !store.error.value && (
-                  <ExhibitPane
-                    theme={theme.value}
-                    frame={frame}
-                    onRerun={(passes, landing) => store.choose(passes, landing)}
-                  />
-                )}
+              <Graphs store={store} runner={runner} camera={camera} onChooseLoop={chooseLoop}>
                 <Status store={store} onVisit={source.visit} />
-              </div>
+              </Graphs>
+              {hasDrawer && (
+                <Splitter
+                  name="the details"
+                  pane="right"
+                  share={drawerShare.value ?? 0.3}
+                  limits={[0.15, 0.6]}
+                  onResize={(share) => {
+                    drawerShare.value = share;
+                  }}
+                />
+              )}
               {isRunning ? (
                 <RunDrawer store={store} runner={runner} />
               ) : (
@@ -92,8 +115,7 @@ export function Playground({ store }: { store: Store }) {
             </>
           )}
         </div>
-        {/* It would give the verdict away. */}
-        {!cloning && !store.exercise.isOn.value && <RuleBar store={store} runner={runner} />}
+        {!cloning && <Footing store={store} runner={runner} onVisit={source.visit} />}
         {!cloning &&
           (isRunning ? <RunBar runner={runner} /> : <Stepper store={store} runner={runner} />)}
       </main>

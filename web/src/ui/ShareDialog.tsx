@@ -26,9 +26,14 @@ const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
   ll: ["LLVM IR", "The whole module, after all passes"],
   spv: ["SPIR-V binary", "A .spv file, after all passes"],
   spvasm: ["SPIR-V assembly", "A .spvasm file, after all passes"],
-  svg: ["SVG", "This step’s picture, for slides and the web"],
-  png: ["PNG", "This step’s picture, as an image"],
+  svg: ["SVG", "This step’s whole graph, in one column"],
+  png: ["PNG", "The same, as an image"],
   dot: ["DOT", "This step’s graph, for Graphviz"],
+  slide: ["Slide as SVG", "Before, after and the sentence, on 16:9"],
+  "slide-png": ["Slide as PNG", "The same, as an image"],
+  slides: ["All slides", "One SVG for each step, in a .zip"],
+  pdf: ["PDF", "One slide for each step. Choose “Save as PDF”."],
+  exhibit: ["Exhibit", "This step’s table or iteration space, as SVG"],
 };
 
 const MODULES: ExportKind[] = ["c", "ll", "spv", "spvasm"];
@@ -114,7 +119,10 @@ export function ShareDialog({ store, onClose }: Props) {
               type="button"
               key={kind}
               disabled={!frame}
-              onClick={() => frame && report(exportFile(store, frame, kind), `${title} saved.`)}
+              onClick={() =>
+                frame &&
+                report(exportFile(store, frame, kind), kind === "pdf" ? "" : `${title} saved.`)
+              }
             >
               <strong>{title}</strong> <span>{meaning}</span>
             </button>

@@ -7,6 +7,7 @@ import type { Runner } from "../run/runner";
 import { openFile, openPasted } from "../state/import";
 import { withPartsToggled } from "../state/position";
 import type { Store } from "../state/store";
+import { togglePresenting } from "./presenting";
 
 const PAN_DISTANCE = 90;
 
@@ -19,6 +20,7 @@ export const KEYS: [keys: string, meaning: string][] = [
   ["+ −", "Zoom"],
   ["Ctrl + Z, Ctrl + Shift + Z", "Undo and redo"],
   ["F, A", "Follow the steps; show all"],
+  ["P", "Present: one graph on the whole screen. Esc leaves."],
 ];
 
 const isWithin = ({ target }: Event, selector: string) =>
@@ -35,7 +37,8 @@ function actionFor(
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
   if (isWithin(event, "[type=number], [type=text], select, dialog, .cm-editor, .quiz"))
     return undefined;
-  if (/^Arrow/.test(event.key) && isWithin(event, "[type=range], [role=tablist]")) return undefined;
+  if (/^Arrow/.test(event.key) && isWithin(event, "[type=range], [role=tablist], .splitter"))
+    return undefined;
   if (event.key === " " && isWithin(event, "button, a, summary")) return undefined;
   if (/^Arrow(Up|Down)$/.test(event.key) && isWithin(event, ".panel, .explanation"))
     return undefined;
@@ -61,6 +64,8 @@ function actionFor(
     End: () =>
       isRunning ? runner.go(runner.length.value) : store.go({ step: store.steps.value.length - 1 }),
     " ": togglePlay,
+    p: () => togglePresenting(store.seating),
+    ...(store.seating.isPresenting.value && { Escape: () => togglePresenting(store.seating) }),
     o: () => store.go(withPartsToggled(store.position.value)),
   };
   return (store.cloning.value ? undefined : stepping[event.key]) ?? viewing[event.key];
@@ -83,6 +88,9 @@ export function listenToPage(store: Store, runner: Runner, camera: Camera): () =
     store.hoveredLine.value = lineAt(target);
   });
   on("focusin", point);
+  on("fullscreenchange", () => {
+    if (!document.fullscreenElement) store.seating.isPresenting.value = false;
+  });
   on("keydown", (event) => {
     const action = actionFor(event, store, runner, camera);
     if (!action) return;

@@ -4,13 +4,17 @@ import type { Place } from "../editor/editor";
 import type { Runner } from "../run/runner";
 import type { Store } from "../state/store";
 
+const PHONE_ON_ITS_SIDE = matchMedia("(max-height: 500px)");
 const PHONE = matchMedia("(max-width: 760px)");
 
 export function useSourcePane(store: Store, runner: Runner) {
   const wish = useSignal<boolean | undefined>(undefined);
   const visited = useSignal<Place | undefined>(undefined);
   // A run needs the room for both graphs and its table, as does any panel on a phone.
-  const isCrowded = runner.isOpen.value || (PHONE.matches && store.panel.value !== undefined);
+  const isCrowded =
+    runner.isOpen.value ||
+    PHONE_ON_ITS_SIDE.matches ||
+    (PHONE.matches && store.panel.value !== undefined);
   const isOpen = wish.value ?? (store.isC.value && !isCrowded);
   const keepOpen = () => {
     wish.value = true;

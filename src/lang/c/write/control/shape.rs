@@ -170,6 +170,17 @@ impl<'f> Shape<'f> {
             && let Some(node) =
                 exits.iter().map(|&rank| self.order[rank]).find(|&node| self.is_free(header, node))
         {
+            // What comes after the loop's own test stays behind the loop, if all other ways out are returns.
+            let tests = latches.iter().chain([&header]);
+            let is_natural =
+                tests.flat_map(|&test| self.flow.successors(test)).any(|next| next == node);
+            let mut others =
+                exits.iter().map(|&rank| self.order[rank]).filter(|&exit| exit != node);
+            if is_natural
+                && others.all(|exit| self.only_returns(exit) && !self.is_free(header, exit))
+            {
+                break;
+            }
             self.take_in(header, node, &mut exits);
         }
         // A return can be written wherever it is needed, so another exit needs `break` more.

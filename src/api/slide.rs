@@ -1,0 +1,60 @@
+//! A step as a slide, and its exhibit as a file.
+
+use super::recording::{Moment, Recording};
+use crate::error::{Error, Result};
+use crate::trace::Chapter;
+use crate::view::slide::{Slide, exhibit_document, room_after, room_before};
+use crate::view::{Style, Theme};
+
+impl Recording {
+    pub(super) fn slide(&mut self, moment: Moment, style: &Style, theme: Theme) -> Result<String> {
+        let count = self.step_count();
+        let visit = self.visit(moment)?;
+        let function = format!("@{}", visit.function.name);
+        let exhibit = visit.frame.exhibit().cloned();
+        let (title, caption, context) = match (visit.frame.step, visit.frame.narration, moment.step)
+        {
+            (Some((run, index)), Some(narration), Some(step)) => (
+                run.steps[index].title.to_string(),
+                narration.text.clone(),
+                format!("{function} · {} · step {} of {count}", run.transform, step + 1),
+            ),
+            _ => ("The input".into(), String::new(), function),
+        };
+
+        let within = |room| Style { room: Some(room), ..style.clone() };
+        let after = self.picture(moment, &within(room_after(exhibit.is_some())))?;
+        let before = moment.step.map(|step| {
+            let input = Moment {
+                step: Some(self.start_of_comparison(step)),
+                is_input: true,
+                ..Moment::default()
+            };
+            self.picture(input, &within(room_before(&after)))
+        });
+        let before = before.transpose()?;
+        let slide = Slide {
+            title: &title,
+            caption: &caption,
+            context: &context,
+            before: before.as_ref(),
+            after: &after,
+            exhibit: exhibit.as_ref(),
+        };
+        Ok(slide.to_document(theme))
+    }
+
+    /// Once C is in SSA form, that is the input with which a transform is compared.
+    fn start_of_comparison(&self, step: usize) -> usize {
+        let steps = self.steps_of_function_until(Some(step));
+        let own = steps.iter().skip_while(|step| step.phase.chapter == Chapter::Lower).count();
+        if own == 0 { step + 1 - steps.len() } else { step }
+    }
+
+    pub(super) fn exhibit(&mut self, moment: Moment, title: &str, theme: Theme) -> Result<String> {
+        let exhibit = self.visit(moment)?.frame.exhibit();
+        let exhibit =
+            exhibit.ok_or_else(|| Error::new("unknown-step", "this step has no exhibit"))?;
+        Ok(exhibit_document(exhibit, title, theme))
+    }
+}

@@ -1,0 +1,93 @@
+//! Exhibits as tables, for files and for paper.
+
+use crate::trace::{CandidateRow, DependenceRow, Exhibit, Space, Stage, TreeNode};
+
+/// Code stands between backticks.
+pub struct Table {
+    pub title: String,
+    /// The first holds the headings.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    fn new(title: String, headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+        let headings = Vec::from_iter(headings.iter().map(|&heading| heading.into()));
+        Self { title, rows: [headings].into_iter().chain(rows).collect() }
+    }
+
+    /// None for an iteration space with no dependence.
+    pub fn of(exhibit: &Exhibit) -> Option<Self> {
+        match exhibit {
+            Exhibit::Candidates { budget, rows } => Some(Self::new(
+                format!("Candidates, with a budget of {budget}"),
+                &["Condition", "Cost", "Verdict"],
+                rows.iter().map(candidate),
+            )),
+            Exhibit::Forests { before, after } => Some(forests(before, after)),
+            Exhibit::Iterations(space) if space.dependences.is_empty() => None,
+            Exhibit::Iterations(space) => Some(Self::new(
+                "Dependences".into(),
+                &["Dependence", "Vector", "Order"],
+                space.dependences.iter().map(|row| dependence(space, row)),
+            )),
+        }
+    }
+
+    /// The iterations, each with its number in the order of execution.
+    pub fn of_order(space: &Space, is_jammed: bool) -> Self {
+        let columns = space.columns();
+        let corner = format!("{} ↓, {} →", space.axes[0].meaning, space.axes[1].meaning);
+        let headings = columns.iter().map(|&column| space.heading(column));
+        let mut rows = vec![Vec::from_iter([corner].into_iter().chain(headings))];
+        let numbered = Vec::from_iter(space.cells.iter().enumerate());
+        for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
+            let number = |place: &(Stage, i32)| {
+                let cell = cells.iter().find(|(_, cell)| (cell.stage, cell.column) == *place);
+                cell.map_or(String::new(), |(index, cell)| {
+                    (1 + if is_jammed { cell.turn } else { *index }).to_string()
+                })
+            };
+            let label = space.axes[0].label(cells[0].1.row);
+            rows.push([label].into_iter().chain(columns.iter().map(number)).collect());
+        }
+        let title = match is_jammed {
+            true => format!("The order when jammed by {}", space.factor),
+            false => "The order before".into(),
+        };
+        Self { title: title + &assumptions(space), rows }
+    }
+}
+
+/// A clause for each, with its comma.
+pub fn assumptions(space: &Space) -> String {
+    space.assumed.iter().map(|assumption| format!(", with `{assumption}`")).collect()
+}
+
+fn candidate(row: &CandidateRow) -> Vec<String> {
+    let verdict = if row.is_chosen { format!("Chosen: {}", row.why) } else { row.why.clone() };
+    vec![row.condition.clone(), (row.growth * row.multiplier).to_string(), verdict]
+}
+
+fn forests(before: &[TreeNode], after: &[TreeNode]) -> Table {
+    let node =
+        |node: &TreeNode| format!("{}`%{}`", "· ".repeat(node.depth as usize - 1), node.name);
+    let row =
+        |index| Vec::from([before, after].map(|tree| tree.get(index).map_or(String::new(), node)));
+    let rows = (0..before.len().max(after.len())).map(row);
+    Table::new("The loop forest".into(), &["Before", "After"], rows)
+}
+
+fn dependence(space: &Space, row: &DependenceRow) -> Vec<String> {
+    let is_seen = space.arrows.iter().any(|arrow| arrow.is_reversed && arrow.kind == row.kind);
+    let order = match (row.is_harmful, row.is_assumed) {
+        (false, _) => "✓ Kept",
+        (true, true) => "? Not ruled out",
+        (true, false) if is_seen => "✗ Reversed",
+        (true, false) => "✗ At risk",
+    };
+    vec![
+        format!("{} → {}", row.source, row.sink),
+        format!("({})", row.vector.join(", ")),
+        order.into(),
+    ]
+}
