@@ -1,7 +1,7 @@
 //! A picture as pixels.
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree};
+use resvg::usvg::{FontdbResolver, Group, Node, Options, Resolvers, Tree};
 
 use super::Failure;
 
@@ -17,7 +17,7 @@ pub fn from_svg(svg: &str) -> Result<Vec<u8>, Failure> {
     let tree =
         Tree::from_str(svg, &Options::default(), &resolvers).map_err(|error| cannot(&error))?;
     // Text for which there is no font is left out without a word.
-    if !tree.has_text_nodes() {
+    if !has_text(tree.root()) {
         return Err(cannot(
             &"this machine has none of the fonts Menlo, DejaVu, Liberation and Courier New",
         ));
@@ -29,4 +29,11 @@ pub fn from_svg(svg: &str) -> Result<Vec<u8>, Failure> {
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| cannot(&"the picture is empty"))?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
     pixels.encode_png().map_err(|error| cannot(&error))
+}
+
+fn has_text(group: &Group) -> bool {
+    group.children().iter().any(|node| match node {
+        Node::Group(inner) => has_text(inner),
+        other => matches!(other, Node::Text(_)),
+    })
 }

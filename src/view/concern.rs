@@ -16,6 +16,8 @@ pub struct Concern {
     /// Those and the ones that need only be seen, such as the ends of an edge that moves.
     pub in_view: Set<Block>,
     insts: Set<Inst>,
+    /// Those whose values its sentence names.
+    named: Set<Inst>,
 }
 
 impl Concern {
@@ -42,6 +44,10 @@ impl Concern {
         !matches!(line.state, State::Same | State::Fact)
             || line.spans.iter().any(|span| span.state != State::Same)
             || line.insts().any(|inst| self.insts.contains(&inst))
+    }
+
+    pub fn names(&self, line: &Line) -> bool {
+        line.insts().any(|inst| self.named.contains(&inst))
     }
 
     fn add_edges(&mut self, function: &Function, changes: &Changes) {
@@ -81,6 +87,7 @@ impl Concern {
                 let word = function[inst].result.expand().map(|value| word_for(function, value));
                 if word.is_some_and(|word| words.contains(word.as_str())) {
                     self.add_place(function, Place::Inst(inst), Tone::Subject);
+                    self.named.insert(inst);
                 }
             }
         }

@@ -14,7 +14,8 @@ enum Lines {
     Landmarks,
     /// What the step changes or speaks of.
     News,
-    None,
+    /// What its sentence names.
+    Named,
 }
 
 /// Which loops and copies become one box each.
@@ -40,7 +41,7 @@ const fn economy(lines: [Lines; 3], folds: Folds) -> Economy {
 
 /// From the most generous to the most sparing.
 pub const ECONOMIES: [Economy; 9] = {
-    use Lines::{All, Landmarks, News};
+    use Lines::{All, Landmarks, Named, News};
     [
         economy([All, All, All], Folds::None),
         economy([All, All, Landmarks], Folds::None),
@@ -50,7 +51,7 @@ pub const ECONOMIES: [Economy; 9] = {
         economy([Landmarks, News, News], Folds::Idle),
         economy([News, News, News], Folds::Idle),
         economy([News, News, News], Folds::Fresh),
-        economy([Lines::None; 3], Folds::Fresh),
+        economy([Named, Named, Named], Folds::Fresh),
     ]
 };
 
@@ -81,7 +82,7 @@ impl Economy {
             Lines::All => true,
             Lines::Landmarks => is_landmark(line) || concern.is_about(line),
             Lines::News => concern.is_about(line),
-            Lines::None => false,
+            Lines::Named => concern.names(line),
         };
         (lines != Lines::All).then(|| card.excerpt(function, is_kept))
     }

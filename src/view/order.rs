@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::trace::{Cell, Space, Stage};
 
 const CELL_RADIUS: f64 = 11.0;
-const PITCH: i32 = 38;
+const PITCH: i32 = 36;
 /// Room for the labels of the rows, and of the columns.
 const LEFT: i32 = 20;
 const TOP: i32 = 16;

@@ -111,7 +111,7 @@ fn graph(picture: &Picture) -> Panel {
 fn key(picture: &Picture) -> Panel {
     let mut key = Panel::default();
     for entry in &picture.key {
-        let x = key.size[0] + GAP.min(key.size[0]);
+        let x = key.size[0] + MARGIN.min(key.size[0]);
         key.put(&Panel { size: [SWATCH_WIDTH, 14], svg: entry.swatch.clone() }, [x, 2]);
         key.put(&paragraph(entry.meaning, "aside", 13, WIDTH), [x + SWATCH_WIDTH + 6, 0]);
     }

@@ -29,6 +29,7 @@ export function faultOfLanding(steps: StepInfo[], { step, number, part }: Landin
   const name = number === undefined ? step : String(number);
   const index = number === undefined ? stepNamed(steps, step ?? "last") : number - 1;
   if (index === undefined || index >= Math.max(steps.length, number === undefined ? 1 : 0)) {
+    if (steps.length === 0) return fault(`No step is \`${name}\`: this pipeline has none.`);
     const phases = listed([...new Set(steps.map(({ phase }) => phase))]);
     return fault(
       `No step is \`${name}\`. Give a number up to ${steps.length}, \`last\`, or one of ${phases}.`,

@@ -1,10 +1,10 @@
-// Tells what of a picture is out of view: marks at the pane's edges, and a map of the whole.
+// Tells what of a picture is out of view: marks at the pane's edges, and a map of a large one.
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Picture } from "../engine/protocol";
 import type { Box } from "./box";
 import type { Camera } from "./camera";
 import { boxOf } from "./shapes";
-import { isBlock } from "./sight";
+import { isBlock, isDrawnWhole } from "./sight";
 
 /** Each has its arrow, the axis along which it lies from the middle, and the direction. */
 const EDGES = [
@@ -54,7 +54,7 @@ export function Bearings({ camera }: { camera: Camera }) {
           {text}
         </button>
       ))}
-      <Minimap {...{ camera, picture, blocks, screen }} />
+      {!isDrawnWhole(picture) && <Minimap {...{ camera, picture, blocks, screen }} />}
     </>
   );
 }

@@ -11,8 +11,11 @@ import { FARTHEST, MARGIN, NEAREST, type Transform } from "./transform";
 const ZOOM_STEP = 1.25;
 /** Times the least readable scale. With only a few, the size of the text seldom changes between steps. */
 const MAGNIFICATIONS = [1.4, 1.2, 1.07, 1];
-/** Times the same: how far text may shrink for all of a step to be in view, and for all of a result. */
-const [SMALLEST_FOR_A_STEP, SMALLEST_FOR_A_RESULT] = [0.5, 0.3];
+/**
+ * Times the same: how far text may shrink for all of a step to be in view. A small picture comes to that only on a
+ * phone. A large one would on any screen, and is better panned, unless it is a result.
+ */
+const SMALLEST = { step: 0.35, largeStep: 0.7, result: 0.3 };
 /** Smaller than this, text is a grey smear, which a large picture leaves out. */
 const SMALLEST_LETTERED = 0.2;
 /** How many pixels the user can pan before more must be drawn. */
@@ -41,8 +44,17 @@ export class Camera {
   /** Kept, because measuring after a change would force a layout. */
   #size: [number, number] = [1, 1];
 
-  /** A guest in another page leaves the wheel and one finger to that page. */
-  constructor(private readonly owner: { seating: Seating; isGuest: boolean }) {}
+  /** The scale that it chose for itself last. */
+  readonly #chosenScale = signal(Infinity);
+
+  /**
+   * A guest in another page leaves the wheel and one finger to that page. A camera magnifies no more than its
+   * `leader`, so that two graphs can be compared.
+   */
+  constructor(
+    private readonly owner: { seating: Seating; isGuest: boolean },
+    private readonly leader?: Camera,
+  ) {}
 
   /** `lens` is the group to transform. Returns a function that lets go of the view. */
   attach(view: SVGSVGElement, lens: SVGGElement): () => void {
@@ -54,7 +66,9 @@ export class Camera {
     this.measure();
     const observer = new ResizeObserver(() => this.measure());
     observer.observe(view);
+    const stopFollowing = this.leader && this.leader.#chosenScale.subscribe(() => this.#frame(true));
     return () => {
+      stopFollowing?.();
       observer.disconnect();
       if (this.#attached?.view === view) this.#attached = undefined;
     };
@@ -127,6 +141,7 @@ export class Camera {
     const isMissed = news && glides && !overlaps(news, this.#onScreen());
     const kept = isMissed ? this.#revealing(this.#transform, news) : this.#transform;
     this.#set(this.#isManual ? kept : this.#choose(this.#shot), glides);
+    if (!this.#isManual) this.#chosenScale.value = this.#transform.k;
   }
 
   /** As much as can be read: the function, or else the loop, or else what the step does. */
@@ -139,13 +154,14 @@ export class Camera {
     const focus = control
       ? whole
       : union([this.#anchored(picture.focus), ...(action ? [action] : [])]);
+    const most = this.leader ? Math.max(least, this.leader.#chosenScale.peek()) : Infinity;
     for (const box of [whole, focus]) {
-      const times = MAGNIFICATIONS.find((times) => times * least <= this.#scaleFor(box));
+      const times = MAGNIFICATIONS.find((times) => times * least <= Math.min(most, this.#scaleFor(box)));
       // What is left out of view has more right to the room than larger text has.
       if (times) return this.#centred(box, box === whole ? times * least : least);
     }
     const isOverview = isResult || !action;
-    const smallest = least * (isResult ? SMALLEST_FOR_A_RESULT : SMALLEST_FOR_A_STEP);
+    const smallest = least * SMALLEST[isResult ? "result" : isDrawnWhole(picture) && !control ? "step" : "largeStep"];
     const shrunk = (isOverview ? [whole, focus] : []).find(
       (box) => this.#scaleFor(box) >= smallest,
     );

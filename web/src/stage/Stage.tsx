@@ -37,7 +37,7 @@ export function seatsOn(workbench: Workbench, isComparing = false): Seats {
 export function Stage(props: Props) {
   const { workbench, camera, theme, isComparing, isStale, pane, children } = props;
   const { seating } = workbench;
-  const cameraBefore = useMemo(() => new Camera(workbench), [workbench]);
+  const cameraBefore = useMemo(() => new Camera(workbench, camera), [workbench, camera]);
   const [stage, ruler] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
   useLayoutEffect(() => {
     const [wide, tall] = [stage.current, ruler.current];

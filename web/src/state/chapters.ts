@@ -2,7 +2,7 @@
 import type { StepInfo } from "../engine/protocol";
 
 export interface Chapter {
-  kind: StepInfo["chapter"];
+  name: string;
   /** With their places in the trace. */
   steps: { step: StepInfo; index: number }[];
 }
@@ -13,25 +13,29 @@ export function loweringLength(steps: StepInfo[]): number {
   return end < 0 ? steps.length : end;
 }
 
+const KINDS = {
+  lower: "Lower to SSA",
+  prepare: "Check and prepare",
+  clone: "Clone",
+  own: "Rewrite",
+};
+
 export function chaptersOf(steps: StepInfo[], result: number): Chapter[] {
   const chapters: Chapter[] = [];
   for (const [index, step] of steps.entries()) {
     if (step.result !== result) continue;
     const last = chapters.at(-1);
-    if (last?.kind === step.chapter && step.purpose !== "opens") last.steps.push({ step, index });
-    else chapters.push({ kind: step.chapter, steps: [{ step, index }] });
+    const name = nameFor(step, last?.name);
+    if (last?.name === name && step.purpose !== "opens") last.steps.push({ step, index });
+    else chapters.push({ name, steps: [{ step, index }] });
   }
   return chapters;
 }
 
-const NAMES = { lower: "Lower to SSA", prepare: "Prepare", clone: "Clone" };
-
-/** A pass's own steps are named by what they do to the function. */
-export function nameOf({ kind, steps }: Chapter): string {
-  if (kind !== "own") return NAMES[kind];
-  const any = (holds: (step: StepInfo) => boolean) => steps.some(({ step }) => holds(step));
-  if (any((step) => step.isRefusal)) return "Refuse";
-  if (!any((step) => step.hasEdits))
-    return any((step) => step.purpose === "concludes") ? "Result" : "Decide";
-  return any((step) => step.purpose === "concludes") ? "Finish" : "Rewrite";
+/** `current` is the name of the chapter before it. A step that only looks belongs to the work that it leads to. */
+function nameFor(step: StepInfo, current: string | undefined): string {
+  if (step.purpose === "concludes") return "Result";
+  if (step.purpose === "undoes") return "Undo";
+  if (step.chapter !== "own" || step.hasEdits) return KINDS[step.chapter];
+  return current === KINDS.own && step.purpose !== "opens" ? current : KINDS.prepare;
 }

@@ -1,7 +1,7 @@
 // The current pass as a few named chapters, with a tick for each step. The passes next to it are one button each.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { StepInfo } from "../engine/protocol";
-import { chaptersOf, nameOf } from "../state/chapters";
+import { chaptersOf } from "../state/chapters";
 import { shortName } from "../state/forms";
 import type { Frame } from "../state/frame";
 import type { Store } from "../state/store";
@@ -44,10 +44,10 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
         {chaptersOf(steps, current).map((chapter) => (
           <li
             key={chapter.steps[0]?.index}
-            class={`chapter ${chapter.kind}`}
+            class="chapter"
             style={{ flexGrow: chapter.steps.length }}
           >
-            <span class="caption">{nameOf(chapter)}</span>
+            <span class="caption">{chapter.name}</span>
             <ol class="ticks">
               {chapter.steps.map(({ step, index }) => (
                 <Tick
