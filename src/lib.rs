@@ -44,11 +44,11 @@
 //! ```
 //! use serde_json::{Value, json};
 //!
-//! let request = json!({"api": 1, "op": "opt", "source": "int f(void) {\n  return y;\n}"});
+//! let request = json!({"api": 1, "op": "opt", "source": "int f(void) {\n  return 1 +;\n}"});
 //! let reply: Value = serde_json::from_str(&loopscope::Engine::new().call(&request.to_string()))?;
 //!
 //! assert_eq!(reply["ok"], false);
-//! assert_eq!((&reply["error"]["line"], &reply["error"]["column"]), (&json!(2), &json!(10)));
+//! assert_eq!((&reply["error"]["line"], &reply["error"]["column"]), (&json!(2), &json!(13)));
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 

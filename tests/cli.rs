@@ -418,6 +418,27 @@ mod render {
     }
 
     #[test]
+    fn a_slide_has_both_graphs_and_the_sentence_on_16_by_9() {
+        let options = [&PEEL[..], &["--slide"]].concat();
+        let count = |name: &str| blocks(&options).iter().filter(|other| *other == name).count();
+        assert_eq!((count("inner"), count("inner.peel1")), (2, 1));
+        let folder = Folder::new();
+        render(&folder, &options).output().unwrap();
+        let svg = folder.read("out.svg");
+        assert!(svg.contains(r#"width="1280" height="720""#) && svg.contains("every phi matches"));
+    }
+
+    #[test]
+    fn a_slide_can_be_a_png_but_no_page() {
+        let folder = Folder::new();
+        let slide = |name| loopscope(&["render", "-", "--slide", "-o", &folder.path(name)], MODULE);
+        slide("out.png").output().unwrap();
+        let png = fs::read(folder.path("out.png")).unwrap();
+        assert_eq!(png[16..24], [2560u32, 1440].map(u32::to_be_bytes).concat());
+        assert_eq!(slide("out.html").code, Some(2));
+    }
+
+    #[test]
     fn a_step_past_the_end_writes_nothing() {
         let folder = Folder::new();
         assert_eq!(render(&folder, &[&PEEL[..], &["--step", "999"]].concat()).code, Some(2));

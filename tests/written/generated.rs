@@ -62,12 +62,15 @@ fn generated_programs_print_the_same_after_random_pipelines() {
 
 #[test]
 fn a_program_without_goto_comes_back_without_one() {
-    for_each_seed(60, |seed| {
+    let check = |seed| {
         let source =
             generator::program(seed).replace("goto done", "return").replace("goto fled", "return");
         let (result, _) = written(&source, "")?;
         ensure(!has_goto(&result), explained("it has a `goto`".into(), &source, &result))
-    });
+    };
+    for_each_seed(60, check);
+    // In these, a `switch` follows a loop that has a `return`.
+    check_all(&[122, 329, 380, 644, 806, 1282], |&seed| check(seed));
 }
 
 #[test]

@@ -2,12 +2,11 @@
 import { expect, gallerySource, linkTo, native, test } from "./playground.mjs";
 
 const SUM = gallerySource("sum.c");
-const lowering = (page) => page.getByRole("button", { name: "Lowering, 4 steps" });
 const line = (app, number) => app.editor.locator(`[data-line="${number}"]`);
 /** Each band stands just before its instruction. */
 const litIn = (graph) => graph.locator(".pointed-line + text");
 
-test("the page opens on C and on the transform's own work, with lowering folded", async ({
+test("the page opens on C and on the transform's own work", async ({
   unopened: app,
   page,
 }) => {
@@ -19,16 +18,12 @@ test("the page opens on C and on the transform's own work, with lowering folded"
     await expect(app.block("for.end", side)).toBeInViewport();
     await expect(side).not.toContainText("int sum");
   }
-  await expect(app.button("place phis")).toHaveCount(0);
-  await lowering(page).click();
   await app.goToPhase("lower");
   await expect(app.before).toContainText("int sum");
 
   await page.reload();
   await app.expectStep(1);
   await expect(app.button("lower")).toHaveAttribute("aria-current", "step");
-  await lowering(page).click();
-  await expect(app.button("lower")).toHaveCount(0);
 
   for (const _ of ["once", "and while it is on show"]) {
     await app.openExample("Peel a sum");

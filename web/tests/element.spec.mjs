@@ -206,7 +206,7 @@ test("an exhibit takes the element's theme, and leaves the host's alone", async 
   const attributes =
     'pipeline="unroll-and-jam<count=2;loop=for.cond>" step="check-dependences" theme="dark"';
   const embed = await host(SCRIPT + element(attributes, gallerySource("stencil-left.c")));
-  await expect(embed.element.locator(".order.jammed")).toHaveAttribute("data-theme", "dark");
+  await expect(embed.element.locator("svg:has(.jammed)")).toHaveAttribute("data-theme", "dark");
   expect(await page.evaluate(() => document.documentElement.getAttributeNames())).toEqual(["lang"]);
 });
 
@@ -215,4 +215,22 @@ test("the graph before stays in sight while the camera is at the copy", async ({
   const embed = await host(SCRIPT + element(attributes, gallerySource("collatz.c")));
   await expect(embed.block("if.end.unroll1")).toBeInViewport();
   await expect(embed.element.locator('.before [data-block="if.end"]')).toBeInViewport({ ratio: 1 });
+});
+
+test("on a phone the graph is tall, and nothing that is said hides in a box", async ({
+  host,
+  page,
+}) => {
+  await page.setViewportSize({ width: 390, height: 720 });
+  const embed = await (await host(SCRIPT + element('pipeline="peel<count=1>" exercise'))).show();
+  await expect(embed.element.getByRole("list", { name: "Key" })).toContainText("back edge");
+  while (!(await embed.button("Check").isVisible())) {
+    await embed.button("Next step").click();
+    await embed.show();
+  }
+  await embed.element.locator(".quiz input").first().check();
+  await embed.button("Check").click();
+  expect((await embed.after.boundingBox()).height).toBeGreaterThan(350);
+  for (const box of [embed.element, embed.body, embed.element.locator(".explanation")])
+    expect(await box.evaluate((it) => it.scrollHeight - it.clientHeight)).toBe(0);
 });

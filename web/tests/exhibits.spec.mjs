@@ -89,7 +89,7 @@ test("the remedy jams the fast copy, whose parts and copies keep their colours",
   await expect(app.select("Loop")).toHaveValue("for.cond.fast1");
   await app.goToEnd();
   await expect(app.explanation).toContainText("no difference");
-  await expect(app.block("for.cond2.fast1.jam1").locator(".tab")).toHaveText("Sub");
-  await expect(app.after.locator(".tab")).toHaveCount(14);
+  await expect(app.block("for.cond2.fast1.jam1")).toHaveClass(/ sub\b/);
+  await expect(app.after.locator(".tab")).toHaveText(["Fore", "Sub", "Aft"]);
   await expect(app.block("for.cond2.fast1").locator("text.copy")).toContainText(["j4 = φ(0, j5)"]);
 });

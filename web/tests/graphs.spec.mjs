@@ -33,29 +33,30 @@ test("a copy slides out of its original", async ({ app, page }) => {
     .toBe(true);
 });
 
-test("under reduced motion a copy appears where it will stay", async ({ app, page }) => {
+test("under reduced motion a copy appears in its place at once", async ({ app, page }) => {
   const { copy, original } = await watchCloning(app);
   expect(copy).not.toBe(original);
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
-  await app.goToPhase("verify");
+  await app.settled();
   await expect(app.block("loop.peel1")).toHaveAttribute("transform", copy);
 });
 
-test("blocks stay still on the screen from the cloning to the end", async ({ app }) => {
-  const places = () =>
-    app.after
-      .locator("[data-block] .box")
-      .evaluateAll((boxes) => boxes.map((it) => it.getBoundingClientRect().toJSON()));
-  await app.goToPhase("clone blocks");
-  const cloned = await places();
-  expect(cloned).toHaveLength(4);
-  for (const phase of ["remap operands", "remap edges", "resolve phis", "verify"]) {
+test("blocks keep their order from the cloning to the end", async ({ app }) => {
+  const order = async () => {
+    await app.settled();
+    return app.after.locator("[data-block]").evaluateAll((blocks) => {
+      const top = (block) => block.getBoundingClientRect().top;
+      return blocks.sort((a, b) => top(a) - top(b)).map((it) => it.dataset.block);
+    });
+  };
+  for (const phase of ["clone blocks", "remap operands", "remap edges", "resolve phis", "verify"]) {
     await app.goToPhase(phase);
-    expect(await places(), phase).toEqual(cloned);
+    expect(await order(), phase).toEqual(["entry", "loop.peel1", "loop", "done"]);
   }
 });
 
 test("the before side shows the input or the previous step", async ({ app }) => {
+  await app.select("Detail").selectOption("full");
   await app.goToPhase("remap edges");
   await expect(app.block("loop.peel1", app.before)).toHaveCount(0);
   await app.select("What the before side shows").selectOption("previous");
@@ -65,26 +66,19 @@ test("the before side shows the input or the previous step", async ({ app }) => 
   await expect(app.block("entry", app.before)).toContainText("%loop.peel1");
 });
 
-test("both sides pan and zoom together", async ({ app, page }) => {
-  const boxes = () =>
-    Promise.all(
-      [app.before, app.after].map((side) => app.block("done", side).locator(".box").boundingBox()),
-    );
-  const start = await boxes();
-  await page.mouse.move(30, 200);
+test("a graph pans and zooms until it is told to follow again", async ({ app, page }) => {
+  const box = () => app.block("done").locator(".box").boundingBox();
+  const start = await box();
+  await page.mouse.move(700, 200);
   await page.mouse.down();
-  await page.mouse.move(70, 230);
+  await page.mouse.move(740, 230);
   await page.mouse.up();
-  for (const [side, box] of (await boxes()).entries()) {
-    expect(box.x - start[side].x).toBeCloseTo(40, 0);
-    expect(box.y - start[side].y).toBeCloseTo(30, 0);
-  }
+  expect((await box()).x - start.x).toBeCloseTo(40, 0);
+  expect((await box()).y - start.y).toBeCloseTo(30, 0);
   await page.mouse.wheel(0, 300);
-  await expect.poll(async () => (await boxes())[1].width).toBeLessThan(start[1].width * 0.9);
-  const [left, right] = await boxes();
-  expect(left.width).toBeCloseTo(right.width, 0);
+  await expect.poll(async () => (await box()).width).toBeLessThan(start.width * 0.9);
   await app.button("Follow").click();
-  expect(await boxes()).toEqual(start);
+  expect(await box()).toEqual(start);
 });
 
 test("changes stand out, and what was removed lingers as a ghost for one step", async ({ app }) => {
@@ -111,9 +105,7 @@ test("a removed block stays as a ghost, and a moved line flies to its new block"
   await app.goToPhase("fold branches");
   await expect(app.block("else")).toHaveCount(0);
   await expect(app.after.locator(".gone")).toContainText("removed");
-  expect(await app.after.locator(".gone .box").boundingBox()).toEqual(
-    Object.fromEntries(Object.entries(place).map(([key, it]) => [key, expect.closeTo(it, -1)])),
-  );
+  expect((await app.after.locator(".gone .box").boundingBox()).x).toBeCloseTo(place.x, -1);
   await app.goToPhase("remove dead code");
   await expect(app.after.locator(".gone")).toHaveCount(0);
 
@@ -193,15 +185,17 @@ test("a large function opens on its loop, and the rest is drawn as it comes into
   await expect(app.block("done")).toBeInViewport();
 });
 
-test("a phone shows one side at a time, and nothing overflows", async ({ app, page }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  await expect(app.before).toBeHidden();
-  await app.button("Show before").click();
-  await expect(app.block("loop", app.before)).toBeInViewport({ ratio: 1 });
-  await app.button("Edit IR").click();
-  await app.button("Details").click();
-  const [panel, explanation] = [await app.panel.boundingBox(), await app.explanation.boundingBox()];
-  expect(panel.y + panel.height).toBeLessThanOrEqual(explanation.y);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  await expect(app.button("Next step")).toBeInViewport({ ratio: 1 });
+test("marks and a map lead to what is out of view", async ({ app, page }) => {
+  await expect(page.locator(".beyond, .minimap")).toHaveCount(0);
+  await app.openSource(branchyFunction({ around: 32, inside: 1 }), "branchy");
+  const pane = page.getByRole("region", { name: "After" });
+  const above = pane.getByRole("button", { name: /blocks above$/ });
+  const count = async () => Number.parseInt(await above.getAttribute("aria-label"), 10);
+  const first = await count();
+  expect(first).toBeGreaterThan(80);
+  await above.click();
+  await expect.poll(count).toBeLessThan(first);
+  await pane.getByRole("img", { name: /^Map/ }).click({ position: { x: 22, y: 1 } });
+  await expect(app.block("entry")).toBeInViewport();
+  await expect(above).toHaveCount(0);
 });

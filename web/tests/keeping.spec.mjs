@@ -8,7 +8,7 @@ const MINE = `int mine(int *a, int n) {
   return most;
 }`;
 const SUM = gallerySource("sum.c");
-const passesOf = (page) => page.locator(".passes button");
+const passesOf = (page) => page.locator(".pass button");
 const outcomes = (page) => page.getByRole("row", { name: /^Outcome/ }).getByRole("cell");
 
 test.beforeEach(({ unopened }) => unopened.visit(""));

@@ -17,7 +17,7 @@ test("stored links open on the same phase of the same loop", async ({ unopened: 
   for (const { link, title, pass } of STORED_LINKS.steps) {
     await app.visit(link);
     await expect(app.heading).toContainText(title);
-    await expect(page.locator('.passes [aria-current="true"]')).toHaveText(pass);
+    await expect(page.locator('.pass [aria-current="true"]')).toHaveText(pass);
     await expect(page).toHaveURL(/#v=2&step=\d%3A[a-z]/);
   }
   await page.goto(app.url + STORED_LINKS.run);

@@ -73,20 +73,15 @@ test("phi repair opens phi by phi", async ({ app, page }) => {
   await expect(app.heading).not.toContainText("·");
 });
 
-test("a long run numbers its shared steps, and tells preparation apart", async ({ app, page }) => {
+test("the timeline has a few named chapters, and none is clipped", async ({ app, page }) => {
+  await expect(page.locator(".caption")).toHaveText(["Check and prepare", "Clone", "Result"]);
   await app.openExample("From clang -O0");
-  const prepared = page.locator(".chapters .prepare [data-number]");
-  await page.getByRole("button", { name: /^Preparation/ }).click();
-  await expect(prepared).toHaveCount(5);
   await app.goToPhase("place phis");
   await expect(app.heading).toContainText("preparation");
   await app.goToPhase("count trips");
   await expect(app.heading).not.toContainText("preparation");
   const clipped = await page
-    .locator(".phases button")
+    .locator(".chapters, .caption")
     .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).length);
   expect(clipped).toBe(0);
-  await app.openExample("Variables into values");
-  await expect(app.heading).toContainText("Find 3 variables");
-  await expect(prepared).toHaveCount(0);
 });

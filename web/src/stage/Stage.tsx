@@ -64,6 +64,8 @@ export function Stage(props: Props) {
     cameraBefore.measure();
   }, [seats.before, seats.beforeWidth, beside]);
 
+  // A page may have many embeds, and landmarks need names of their own.
+  const role = workbench.isGuest ? "group" : undefined;
   const resizeBefore = (share: number) => {
     seating.beforeShare.value = share;
     seating.before.value = "beside";
@@ -77,7 +79,7 @@ export function Stage(props: Props) {
       {frame && <ExhibitPane workbench={workbench} frame={frame} theme={theme} />}
       <div class="graphs" data-before={seats.before} data-stale={isStale}>
         <div ref={ruler} class="ruler" />
-        <section class="pane before" aria-label="Before">
+        <section role={role} class="pane before" aria-label="Before">
           {seats.before !== "closed" && pane("before", cameraBefore, seats)}
         </section>
         {space && seats.beforeWidth > 0 && (
@@ -89,7 +91,7 @@ export function Stage(props: Props) {
             onResize={resizeBefore}
           />
         )}
-        <section class="pane after" aria-label="After">
+        <section role={role} class="pane after" aria-label="After">
           {pane("after", camera, seats)}
         </section>
       </div>

@@ -46,6 +46,10 @@ export function Playground({ store }: { store: Store }) {
   const percent = (share?: number) => share && `${100 * share}vw`;
 
   useEffect(() => listenToPage(store, runner, camera), [store, runner, camera]);
+  // On a phone a drawer opens below the screen.
+  useEffect(() => {
+    if (!isRunning) document.querySelector(".drawer")?.scrollIntoView({ block: "nearest" });
+  }, [hasDrawer]);
   useSignalEffect(() => light(document, store.pointed.value));
 
   return (

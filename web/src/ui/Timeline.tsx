@@ -19,12 +19,12 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
       ? [{ result, index: results[result]?.firstOwnStep ?? index }]
       : [],
   );
-  const neighbour = ({ result, index }: (typeof starts)[number]) => {
+  const passButton = ({ result, index }: (typeof starts)[number]) => {
     const { pass = 0, loop = null, transform } = results[result] ?? {};
     const ran = frame.analysis.passes[pass];
     return (
       <li key={`pass ${result}`} class="pass">
-        <button type="button" title={transform} onClick={() => store.go({ step: index })}>
+        <button type="button" title={transform} aria-current={result === current} onClick={() => store.go({ step: index })}>
           {(ran ? shortName(ran) : "") + (loop === null ? "" : ` %${loop}`)}
         </button>
       </li>
@@ -33,14 +33,14 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   const row = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     // Measuring forces a layout, so a short run is spared it.
-    const [list, tick] = [row.current, row.current?.querySelector<HTMLElement>("[aria-current]")];
+    const [list, tick] = [row.current, row.current?.querySelector<HTMLElement>("[aria-current=step]")];
     if (list && tick && steps.length > MOST_FITTED) keepInView(list, tick);
   });
 
   return (
     <nav class="timeline" aria-label="Timeline">
       <ol ref={row} class="chapters">
-        {starts.filter(({ result }) => result < current).map(neighbour)}
+        {starts.filter(({ result }) => result <= current).map(passButton)}
         {chaptersOf(steps, current).map((chapter) => (
           <li
             key={chapter.steps[0]?.index}
@@ -59,7 +59,7 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
             </ol>
           </li>
         ))}
-        {starts.filter(({ result }) => result > current).map(neighbour)}
+        {starts.filter(({ result }) => result > current).map(passButton)}
       </ol>
       <input
         type="range"

@@ -5,16 +5,12 @@ import type { Runner } from "../run/runner";
 import type { Store } from "../state/store";
 
 const PHONE_ON_ITS_SIDE = matchMedia("(max-height: 500px)");
-const PHONE = matchMedia("(max-width: 760px)");
 
 export function useSourcePane(store: Store, runner: Runner) {
   const wish = useSignal<boolean | undefined>(undefined);
   const visited = useSignal<Place | undefined>(undefined);
-  // A run needs the room for both graphs and its table, as does any panel on a phone.
-  const isCrowded =
-    runner.isOpen.value ||
-    PHONE_ON_ITS_SIDE.matches ||
-    (PHONE.matches && store.panel.value !== undefined);
+  // A run needs the room for both graphs and its table.
+  const isCrowded = runner.isOpen.value || PHONE_ON_ITS_SIDE.matches;
   const isOpen = wish.value ?? (store.isC.value && !isCrowded);
   const keepOpen = () => {
     wish.value = true;
@@ -33,7 +29,10 @@ export function useSourcePane(store: Store, runner: Runner) {
     visited,
     keepOpen,
     toggle() {
-      wish.value = !isOpen;
+      // On a phone it lies below the screen, and whoever asks for it wants to go there.
+      const pane = document.querySelector(".texts");
+      wish.value = !isOpen || (pane?.getBoundingClientRect().top ?? 0) > innerHeight / 2;
+      if (wish.value) requestAnimationFrame(() => pane?.scrollIntoView({ block: "nearest" }));
     },
     visit(place: Place) {
       keepOpen();

@@ -170,15 +170,7 @@ impl<'f> Shape<'f> {
             && let Some(node) =
                 exits.iter().map(|&rank| self.order[rank]).find(|&node| self.is_free(header, node))
         {
-            // What comes after the loop's own test stays behind the loop, if all other ways out are returns.
-            let tests = latches.iter().chain([&header]);
-            let is_natural =
-                tests.flat_map(|&test| self.flow.successors(test)).any(|next| next == node);
-            let mut others =
-                exits.iter().map(|&rank| self.order[rank]).filter(|&exit| exit != node);
-            if is_natural
-                && others.all(|exit| self.only_returns(exit) && !self.is_free(header, exit))
-            {
+            if self.stays_behind(node, &exits) {
                 break;
             }
             self.take_in(header, node, &mut exits);
@@ -208,6 +200,13 @@ impl<'f> Shape<'f> {
             self.homes[latch] = Home::Latch;
         }
         self.loops.insert(header, LoopShape { follow, owns_follow, latch });
+    }
+
+    /// A `switch` is written after the loop if all other ways out are returns. Within, its `break` would not leave.
+    fn stays_behind(&self, node: NodeId, exits: &BTreeSet<usize>) -> bool {
+        let mut others = exits.iter().map(|&rank| self.order[rank]).filter(|&exit| exit != node);
+        matches!(self.flow.nodes[node].end, End::Switch(..))
+            && others.all(|exit| self.only_returns(self.destination(exit)))
     }
 
     fn shape_switch(&mut self, head: NodeId) {
