@@ -52,7 +52,7 @@ async function walk(page, label) {
   while (await page.getByLabel(label).isEnabled()) {
     await page.evaluate(settle);
     const time = await page.evaluate(timePress, label);
-    times.set(await page.locator("[aria-current=step]").textContent(), time);
+    times.set(await page.locator("[aria-current=step]").getAttribute("aria-label"), time);
   }
   return times;
 }

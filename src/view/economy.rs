@@ -40,7 +40,7 @@ const fn economy(lines: [Lines; 3], folds: Folds) -> Economy {
 }
 
 /// From the most generous to the most sparing.
-pub const ECONOMIES: [Economy; 9] = {
+const ECONOMIES: [Economy; 9] = {
     use Lines::{All, Landmarks, Named, News};
     [
         economy([All, All, All], Folds::None),
@@ -56,6 +56,12 @@ pub const ECONOMIES: [Economy; 9] = {
 };
 
 impl Economy {
+    /// Those to try, in order. A result stays whole and keeps its landmarks, even if it must then be shrunk.
+    pub fn ladder(is_result: bool) -> &'static [Self] {
+        let unfolded = ECONOMIES.partition_point(|economy| economy.folds == Folds::None);
+        if is_result { &ECONOMIES[..unfolded] } else { &ECONOMIES }
+    }
+
     /// None if the whole card is shown.
     pub fn excerpt(
         self,

@@ -7,7 +7,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::card::{Card, Line};
 use super::concern::Concern;
-use super::economy::{ECONOMIES, Economy};
+use super::economy::Economy;
 use super::layout::{Arranger, Layout, Wrap, fit, layout, overflow};
 use super::line::Speller;
 use super::picture::Shape;
@@ -196,10 +196,9 @@ impl Fitter {
             )
         };
 
-        let (last, earlier) = match self.room.is_some() && self.may_economize {
-            true => (ECONOMIES[ECONOMIES.len() - 1], &ECONOMIES[..ECONOMIES.len() - 1]),
-            false => (ECONOMIES[0], &[][..]),
-        };
+        let ladder = Economy::ladder(frame.concludes());
+        let rungs = if self.room.is_some() && self.may_economize { ladder.len() } else { 1 };
+        let (last, earlier) = (ladder[rungs - 1], &ladder[..rungs - 1]);
         let mut tried = Vec::new();
         for &economy in earlier {
             let (draft, cards) = draft_with(economy);

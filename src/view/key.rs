@@ -24,7 +24,7 @@ enum Mark {
 }
 
 /// Each is a kind of mark, the class that it has, and what that means.
-const MARKS: [(Mark, &str, &str); 18] = [
+const MARKS: [(Mark, &str, &str); 19] = [
     (Mark::Band, "new", "changed"),
     (Mark::Text, "ghost", "removed"),
     (Mark::Edge, "changed", "new edge"),
@@ -40,6 +40,7 @@ const MARKS: [(Mark, &str, &str); 18] = [
     (Mark::Block, "sub", "Sub"),
     (Mark::Block, "aft", "Aft"),
     (Mark::Block, "copy", "a copy"),
+    (Mark::Band, "copy", "a copy"),
     (Mark::Block, "folded", "folded"),
     (Mark::Edge, "back", "back edge"),
     (Mark::Edge, "retreating", "closes a cycle"),
@@ -60,9 +61,6 @@ pub fn key(shapes: &[Shape]) -> Vec<KeyEntry> {
 fn swatch(mark: Mark, class: &str, svg: &str) -> Option<String> {
     let classes = svg.split('"').nth(1)?;
     let is_a = |kind: &str| classes.starts_with(kind) && classes.split(' ').any(|own| own == class);
-    let has = |opening: &str| {
-        classes.starts_with("block") && svg.contains(&[opening, class, "\""].concat())
-    };
     match mark {
         Mark::Edge if is_a("edge") => Some(format!(
             "<g class=\"edge {class}\"><path d=\"M0 7H16\"/><path class=\"head\" d=\"M22 7L15 3V11z\"/></g>"
@@ -74,10 +72,17 @@ fn swatch(mark: Mark, class: &str, svg: &str) -> Option<String> {
                 colour.unwrap_or("sample"),
             ))
         }
-        Mark::Band if has("<rect class=\"band ") => Some(format!(
-            "<g><rect class=\"band {class}\" x=\"1\" y=\"1\" width=\"20\" height=\"12\" rx=\"3\"/></g>"
-        )),
-        Mark::Text if has(" class=\"") => {
+        Mark::Band => {
+            let mut bands =
+                svg.split("<rect class=\"band ").skip(1).filter_map(|rest| rest.split('"').next());
+            let own = bands.find(|own| own.split(' ').next() == Some(class))?;
+            Some(format!(
+                "<g><rect class=\"band {own}\" x=\"1\" y=\"1\" width=\"20\" height=\"12\" rx=\"3\"/></g>"
+            ))
+        }
+        Mark::Text
+            if classes.starts_with("block") && svg.contains(&format!(" class=\"{class}\"")) =>
+        {
             Some(format!("<g class=\"block\"><text class=\"{class}\" y=\"11\">abc</text></g>"))
         }
         _ => None,

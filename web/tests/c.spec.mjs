@@ -6,10 +6,7 @@ const line = (app, number) => app.editor.locator(`[data-line="${number}"]`);
 /** Each band stands just before its instruction. */
 const litIn = (graph) => graph.locator(".pointed-line + text");
 
-test("the page opens on C and on the transform's own work", async ({
-  unopened: app,
-  page,
-}) => {
+test("the page opens on C and on the transform's own work", async ({ unopened: app, page }) => {
   await app.visit("");
   await expect(app.heading).toContainText("Step 5 of 15 Check");
   await expect(app.editor).toContainText("sum += a[i];");

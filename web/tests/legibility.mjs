@@ -36,7 +36,8 @@ async function lookAtEachStep(body) {
     const covers = all(".minimap, .message").map((it) => it.getBoundingClientRect());
     const isInView = (element) => {
       const { left, right, top, bottom } = element.getBoundingClientRect();
-      const isUnder = (it) => it.left < right && left < it.right && it.top < bottom && top < it.bottom;
+      const isUnder = (it) =>
+        it.left < right && left < it.right && it.top < bottom && top < it.bottom;
       const overhang = [pane.left - left, right - pane.right, pane.top - top, bottom - pane.bottom];
       return right > left && Math.max(...overhang) < 1 && !covers.some(isUnder);
     };
@@ -45,12 +46,16 @@ async function lookAtEachStep(body) {
     const [sentence] = all(".explanation");
     return {
       step: Number(sentence?.textContent.match(/^Step (\d+) of/)?.[1] ?? 0) - 1,
-      textSize: text ? Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a : 0,
+      textSize: text
+        ? Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a
+        : 0,
       blocks: boxes.filter(isInView).map((box) => box.parentElement.dataset.block),
       hasFolds: boxes.filter(isInView).some((box) => box.parentElement.matches(".folded")),
       isWhole: boxes.every(isInView),
       named: all(".explanation p [data-name]").map((it) => it.dataset.name),
-      namesInView: all(".after svg [data-name]").filter(isInView).map((it) => it.dataset.name),
+      namesInView: all(".after svg [data-name]")
+        .filter(isInView)
+        .map((it) => it.dataset.name),
       isSentenceCut: sentence?.scrollHeight > sentence?.clientHeight + 1,
     };
   };
@@ -64,7 +69,8 @@ async function lookAtEachStep(body) {
   }
 }
 
-const CHANGE = /class="(band( new| subject| problem)|changed|ghost|block[^"]* (new|subject|problem))\b/;
+const CHANGE =
+  /class="(band( new| subject| problem)|changed|ghost|block[^"]* (new|subject|problem))\b/;
 
 /** What is wrong on each step. The picture that leaves nothing out says what a step changes, and which names exist. */
 export async function faultsOf(body, { title, source, pipeline }, { leastText, mayScroll }) {
@@ -95,6 +101,7 @@ export async function faultsOf(body, { title, source, pipeline }, { leastText, m
     }
   }
   const seen = new Set(looks.map(({ step }) => step).filter((step) => step >= 0));
-  if (seen.size !== steps.length) faults.push(`${title}: ${seen.size} of ${steps.length} steps were seen`);
+  if (seen.size !== steps.length)
+    faults.push(`${title}: ${seen.size} of ${steps.length} steps were seen`);
   return faults;
 }

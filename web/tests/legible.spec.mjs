@@ -56,7 +56,9 @@ test("the lessons’ embeds on a laptop", async ({ unopened: { url }, page }) =>
         source: it.source,
         pipeline: it.getAttribute("pipeline") ?? "",
       }));
-      faults.push(...(await faultsOf(body, { title: `${lesson} ${index + 1}`, ...program }, LAPTOP)));
+      faults.push(
+        ...(await faultsOf(body, { title: `${lesson} ${index + 1}`, ...program }, LAPTOP)),
+      );
       count++;
     }
   }

@@ -76,8 +76,8 @@ test("no control moves to another row, or is hidden or covered", async ({ app, p
   const top = async () => (await app.after.boundingBox()).y;
   const first = await top();
   await app.openExample("Unswitch a branch");
-  await app.addPass("peel 1");
-  await app.addPass("unroll 2");
+  await app.addPass("unroll N");
+  await app.addPass("cleanup");
   expect(await top()).toBe(first);
   await expect(app.button("Redo")).toBeInViewport({ ratio: 1 });
   await app.openPanel("Diff");
@@ -99,7 +99,7 @@ test("P presents one graph with its sentence, and Escape leaves", async ({ app, 
 
 test("Share saves a slide, an exhibit, and all steps as slides", async ({ unopened: app }) => {
   await app.visit(textbook("matvec.c"));
-  await app.goToPhase("dependences");
+  await app.goToPhase("check dependences");
   expect(String(await app.exported("Exhibit"))).toMatch(/^<svg.*Jammed by 2/s);
   await app.goToEnd();
   const slide = String(await app.exported("Slide as SVG"));

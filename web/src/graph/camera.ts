@@ -45,7 +45,7 @@ export class Camera {
   #size: [number, number] = [1, 1];
 
   /** The scale that it chose for itself last. */
-  readonly #chosenScale = signal(Infinity);
+  readonly chosenScale = signal(Infinity);
 
   /**
    * A guest in another page leaves the wheel and one finger to that page. A camera magnifies no more than its
@@ -66,7 +66,7 @@ export class Camera {
     this.measure();
     const observer = new ResizeObserver(() => this.measure());
     observer.observe(view);
-    const stopFollowing = this.leader && this.leader.#chosenScale.subscribe(() => this.#frame(true));
+    const stopFollowing = this.leader?.chosenScale.subscribe(() => this.#frame(true));
     return () => {
       stopFollowing?.();
       observer.disconnect();
@@ -141,7 +141,7 @@ export class Camera {
     const isMissed = news && glides && !overlaps(news, this.#onScreen());
     const kept = isMissed ? this.#revealing(this.#transform, news) : this.#transform;
     this.#set(this.#isManual ? kept : this.#choose(this.#shot), glides);
-    if (!this.#isManual) this.#chosenScale.value = this.#transform.k;
+    if (!this.#isManual) this.chosenScale.value = this.#transform.k;
   }
 
   /** As much as can be read: the function, or else the loop, or else what the step does. */
@@ -154,14 +154,19 @@ export class Camera {
     const focus = control
       ? whole
       : union([this.#anchored(picture.focus), ...(action ? [action] : [])]);
-    const most = this.leader ? Math.max(least, this.leader.#chosenScale.peek()) : Infinity;
-    for (const box of [whole, focus]) {
-      const times = MAGNIFICATIONS.find((times) => times * least <= Math.min(most, this.#scaleFor(box)));
+    const most = Math.max(least, this.leader?.chosenScale.peek() ?? Infinity);
+    const isNearlyWhole = isResult && this.#scaleFor(whole) >= SMALLEST.largeStep * least;
+    for (const box of isNearlyWhole ? [whole] : [whole, focus]) {
+      const times = MAGNIFICATIONS.find(
+        (times) => times * least <= Math.min(most, this.#scaleFor(box)),
+      );
       // What is left out of view has more right to the room than larger text has.
       if (times) return this.#centred(box, box === whole ? times * least : least);
     }
     const isOverview = isResult || !action;
-    const smallest = least * SMALLEST[isResult ? "result" : isDrawnWhole(picture) && !control ? "step" : "largeStep"];
+    const smallest =
+      least *
+      SMALLEST[isResult ? "result" : isDrawnWhole(picture) && !control ? "step" : "largeStep"];
     const shrunk = (isOverview ? [whole, focus] : []).find(
       (box) => this.#scaleFor(box) >= smallest,
     );

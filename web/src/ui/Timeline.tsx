@@ -24,7 +24,12 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
     const ran = frame.analysis.passes[pass];
     return (
       <li key={`pass ${result}`} class="pass">
-        <button type="button" title={transform} aria-current={result === current} onClick={() => store.go({ step: index })}>
+        <button
+          type="button"
+          title={transform}
+          aria-current={result === current}
+          onClick={() => store.go({ step: index })}
+        >
           {(ran ? shortName(ran) : "") + (loop === null ? "" : ` %${loop}`)}
         </button>
       </li>
@@ -33,7 +38,10 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   const row = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     // Measuring forces a layout, so a short run is spared it.
-    const [list, tick] = [row.current, row.current?.querySelector<HTMLElement>("[aria-current=step]")];
+    const [list, tick] = [
+      row.current,
+      row.current?.querySelector<HTMLElement>("[aria-current=step]"),
+    ];
     if (list && tick && steps.length > MOST_FITTED) keepInView(list, tick);
   });
 
@@ -45,7 +53,7 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
           <li
             key={chapter.steps[0]?.index}
             class="chapter"
-            style={{ flexGrow: chapter.steps.length }}
+            style={{ "--steps": chapter.steps.length }}
           >
             <span class="caption">{chapter.name}</span>
             <ol class="ticks">

@@ -35,10 +35,11 @@ pub fn starts_statement(word: &str) -> bool {
 /// A word that the program may give a meaning to.
 pub fn is_name(token: &Token) -> bool {
     let word = token.text;
-    token.kind == Kind::Word
-        && !(is_type(word) || is_modifier(word) || starts_statement(word))
-        && !OTHER_KEYWORDS.contains(&word)
-        && !crate::lang::c::headers::is_reserved(word)
+    let is_keyword = is_type(word)
+        || is_modifier(word)
+        || starts_statement(word)
+        || OTHER_KEYWORDS.contains(&word);
+    token.kind == Kind::Word && !is_keyword && !crate::lang::c::headers::is_reserved(word)
 }
 
 /// Empty past the end.

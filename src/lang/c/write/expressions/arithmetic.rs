@@ -310,7 +310,7 @@ fn bitwise(op: BinaryOp, [left, right]: [Number; 2], bits: u32) -> Number {
         true => [left, right],
         false => Number::in_common(left, right, Kind::int(bits.max(common.bits), false)),
     };
-    combined(pair.map(Number::as_mask), operators::of_binary(op), range)
+    combined(pair.map(Number::into_mask), operators::of_binary(op), range)
 }
 
 fn shift(

@@ -279,9 +279,8 @@ impl Translator<'_> {
             && operation
                 .inst
                 .is_some_and(|inst| !self.function[self.function[inst].text].is_empty());
-        if !predicate.is_equality()
-            && !(is_from_source && is_needed && !sides.into_iter().any(is_null))
-        {
+        let is_ordered_in_c = is_from_source && is_needed && !sides.into_iter().any(is_null);
+        if !predicate.is_equality() && !is_ordered_in_c {
             let kind = Kind::int(64, predicate.signed);
             return sides.map(|side| self.address_as_number(side, is_needed).in_kind(kind).expr);
         }

@@ -157,7 +157,7 @@ impl Number {
     }
 
     /// A mask reads better in hexadecimal. Only one that keeps its type that way is changed.
-    pub fn as_mask(mut self) -> Self {
+    pub fn into_mask(mut self) -> Self {
         if let (Some(number @ 256..), Expr::Word(word)) = (self.literal, &mut self.expr) {
             let suffix = word.text.trim_start_matches(|letter: char| letter.is_ascii_digit());
             if !suffix.is_empty() || !(1 << 31..1 << 32).contains(&number) {
