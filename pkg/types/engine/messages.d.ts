@@ -12,6 +12,7 @@ export interface Replies {
     trace: Api.TraceReply;
     step: Api.StepReply;
     questions: Api.QuestionsReply;
+    code: Api.CodeReply;
     picture: Api.Picture;
     export: Api.ExportReply;
     assemble: Api.AssembleReply;

@@ -11,6 +11,17 @@ export type Arrow = {
 export type AssembleReply = {
     binary: string;
 };
+/**
+ * Iteration k is labelled `first + k·step`.
+ */
+export type Axis = {
+    /**
+     * "values of `i`", or "iterations of `for.cond`" if no counter starts from a constant.
+     */
+    meaning: string;
+    first: number;
+    step: number;
+};
 export type BreachInfo = {
     message: string;
     place: PlaceInfo | null;
@@ -91,6 +102,30 @@ export type Choice = {
     isRight: boolean;
     why: string;
 };
+export type CodeLine = {
+    /**
+     * How many levels it is indented.
+     */
+    depth: number;
+    spans: Array<Span>;
+    isChanged: boolean;
+    /**
+     * Which of the pictures' colours for copies it has, from 1.
+     */
+    copy: number | null;
+    /**
+     * The block that does what it says, and the line of the source that it comes from.
+     */
+    block: string | null;
+    line: number | null;
+};
+export type CodeReply = {
+    lines: Array<CodeLine>;
+    /**
+     * If not, the IR is broken at this step, and the lines are those of the last step at which it was whole.
+     */
+    isCurrent: boolean;
+};
 export type CopyMap = {
     tag: string;
     blocks: Array<MapEntry>;
@@ -150,7 +185,7 @@ export type DependenceRow = {
 /**
  * How much of each block is shown.
  */
-export type Detail = "auto" | "full" | "compact" | "names";
+export type Detail = "auto" | "statements" | "full" | "compact" | "names";
 export type Dialect = "llvm" | "spirv" | "c";
 export type DiffLine = {
     change: LineChange;
@@ -166,6 +201,10 @@ export type EditInfo = {
      */
     text: string;
 };
+/**
+ * A language to write the result in.
+ */
+export type Emit = "c" | "llvm";
 export type ErrorDetails = {
     code: string;
     message: string;
@@ -226,6 +265,14 @@ export type ExportRequest = {
      * The headers of loops to draw as one box.
      */
     collapsed?: Array<string>;
+    /**
+     * The width and the height to fit the picture to. Its text is 12 high.
+     */
+    room?: [number, number];
+    /**
+     * Blocks to show whole, however little room there is.
+     */
+    opened?: Array<string>;
 };
 /**
  * What became of a function and of some of its names, when its source was edited.
@@ -269,7 +316,7 @@ export type FormInfo = {
     needsNames: boolean;
     parameters: Array<ParameterInfo>;
 };
-export type Format = "svg" | "dot" | "figure";
+export type Format = "svg" | "dot" | "figure" | "c" | "slide" | "exhibit";
 export type FunctionCheck = {
     name: string;
     verdict: Verdict;
@@ -306,6 +353,14 @@ export type FunctionsReply = {
     functions: Array<FunctionInfo>;
     repairs: Array<RepairInfo>;
     /**
+     * For C that needed repairs: the program with them made, which needs none.
+     */
+    mended: string | null;
+    /**
+     * Only if no pipeline was given.
+     */
+    pragmas: Array<PragmaInfo>;
+    /**
      * The titles of the dumps, if the source is a compiler's log, and the one read, counted from 1.
      */
     dumps: Array<string>;
@@ -326,6 +381,13 @@ export type JobRequest = {
      * Which dump of a compiler's log to read, counted from 1. By default the last.
      */
     dump?: number;
+};
+export type KeyEntry = {
+    /**
+     * One SVG element, 22 wide and 14 high.
+     */
+    swatch: string;
+    meaning: string;
 };
 export type LineChange = "same" | "added" | "removed" | "skipped";
 export type LiveValue = {
@@ -378,6 +440,7 @@ export type OptRequest = {
      * After each loop, verify the whole function and audit the cached analyses.
      */
     verifyEach?: boolean;
+    emit?: Emit;
     source: string;
     pipeline?: string;
     function?: string;
@@ -386,6 +449,18 @@ export type OptRequest = {
      * Which dump of a compiler's log to read, counted from 1. By default the last.
      */
     dump?: number;
+};
+export type Order = {
+    title: string;
+    /**
+     * In words, for those who cannot see it.
+     */
+    description: string;
+    size: [number, number];
+    /**
+     * One SVG element. Each cell has its number in `data-turn`.
+     */
+    svg: string;
 };
 export type ParameterInfo = {
     key: string;
@@ -454,7 +529,7 @@ export type Picture = {
      */
     focus: [number, number, number, number];
     /**
-     * What this step changes or points at, if anything.
+     * All that this step changes or names, if anything.
      */
     action: [number, number, number, number] | null;
     /**
@@ -465,6 +540,20 @@ export type Picture = {
      * In painting order.
      */
     shapes: Array<Shape>;
+    /**
+     * For C: the words by which sentences name blocks and values, each with its name in the IR.
+     */
+    words: {
+        [key in string]: string;
+    };
+    /**
+     * What its colours mean.
+     */
+    key: Array<KeyEntry>;
+    /**
+     * If the step shows an iteration space: its order before, and after.
+     */
+    orders: Array<Order>;
 };
 export type PictureRequest = {
     trace: string;
@@ -486,6 +575,14 @@ export type PictureRequest = {
      * The headers of loops to draw as one box.
      */
     collapsed?: Array<string>;
+    /**
+     * The width and the height to fit the picture to. Its text is 12 high.
+     */
+    room?: [number, number];
+    /**
+     * Blocks to show whole, however little room there is.
+     */
+    opened?: Array<string>;
 };
 export type PipelineReply = {
     passes: Array<PassUse>;
@@ -499,6 +596,17 @@ export type PlaceInfo = {
      * The `data-inst` of an instruction's line.
      */
     inst: string | null;
+};
+/**
+ * A pragma that asks for a loop to be transformed.
+ */
+export type PragmaInfo = {
+    line: number;
+    function: string;
+    /**
+     * The one pass that does it, with its loop.
+     */
+    pipeline: string;
 };
 export type Preset = {
     name: string;
@@ -544,6 +652,10 @@ export type Reason = {
 };
 export type Recurrence = {
     name: string;
+    /**
+     * What sentences call it: `%i`, or `i` in C.
+     */
+    word: string;
     start: string;
     /**
      * For a pointer, in bytes.
@@ -586,6 +698,10 @@ export type Request = {
     "op": "questions";
     trace: string;
     step: number;
+} | {
+    "op": "code";
+    trace: string;
+    step?: number;
 } | ({
     "op": "picture";
 } & PictureRequest) | ({
@@ -716,6 +832,10 @@ export type Space = {
      */
     outer: string;
     inner: string;
+    /**
+     * What to write on the rows, and on the columns.
+     */
+    axes: [Axis, Axis];
     factor: number;
     /**
      * The run-time values that were assumed, such as `%n = 6`.
@@ -783,6 +903,10 @@ export type StepInfo = {
      * The pass is refused in this step.
      */
     isRefusal: boolean;
+    /**
+     * It changes the function.
+     */
+    hasEdits: boolean;
 };
 /**
  * A section that was not asked for is null.
