@@ -15,7 +15,9 @@ const MAGNIFICATIONS = [1.4, 1.2, 1.07, 1];
  * Times the same: how far text may shrink for all of a step to be in view. A small picture comes to that only on a
  * phone. A large one would on any screen, and is better panned, unless it is a result.
  */
-const SMALLEST = { step: 0.35, largeStep: 0.7, result: 0.3 };
+const SMALLEST = { step: 0.35, largeStep: 1, result: 0.3 };
+/** A result that fits at this much is shown whole, even if its loop alone could be larger. */
+const NEARLY = 0.7;
 /** Smaller than this, text is a grey smear, which a large picture leaves out. */
 const SMALLEST_LETTERED = 0.2;
 /** How many pixels the user can pan before more must be drawn. */
@@ -155,7 +157,7 @@ export class Camera {
       ? whole
       : union([this.#anchored(picture.focus), ...(action ? [action] : [])]);
     const most = Math.max(least, this.leader?.chosenScale.peek() ?? Infinity);
-    const isNearlyWhole = isResult && this.#scaleFor(whole) >= SMALLEST.largeStep * least;
+    const isNearlyWhole = isResult && this.#scaleFor(whole) >= NEARLY * least;
     for (const box of isNearlyWhole ? [whole] : [whole, focus]) {
       const times = MAGNIFICATIONS.find(
         (times) => times * least <= Math.min(most, this.#scaleFor(box)),

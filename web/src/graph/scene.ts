@@ -3,7 +3,7 @@ import type { Picture, Shape } from "../engine/protocol";
 import type { Box } from "./box";
 import { flights } from "./flights";
 import { fadeOut, type Motion, move, type Point } from "./motion";
-import { parseShapes } from "./shapes";
+import { parseShapes, parseTags } from "./shapes";
 import { hidden, isBlock, isDrawnWhole, isInSight, outlineOf, type Sight } from "./sight";
 
 interface Drawn {
@@ -24,14 +24,7 @@ export class Scene {
     this.#finishMotion();
     const before = this.#drawn;
     const drawn = chooseMarkup(picture, sight);
-    const isKept = ({ shape, markup }: Drawn) => (before.get(shape.key)?.markup ?? "") === markup;
-    const fresh = parseShapes(
-      drawn.filter((item) => !isKept(item)).map((item) => item.markup),
-    ).values();
-    for (const item of drawn) {
-      if (item.markup)
-        item.element = isKept(item) ? before.get(item.shape.key)?.element : fresh.next().value;
-    }
+    giveElements(drawn, before);
     const { anchor } = picture;
     const shift: Point = [anchor[0] - this.#anchor[0], anchor[1] - this.#anchor[1]];
     const motions = isAnimated ? this.#motionsTo(drawn, shift) : [];
@@ -70,6 +63,30 @@ export class Scene {
         : [];
     });
   }
+}
+
+/** Text is slow to lay out. So a shape that has only moved, or has another mark, keeps its element. */
+function giveElements(drawn: Drawn[], before: Map<string, Drawn>): void {
+  const made: Drawn[] = [];
+  const retagged: Drawn[] = [];
+  for (const item of drawn.filter(({ markup }) => markup)) {
+    const old = before.get(item.shape.key);
+    const isKept = old?.element && contentsOf(old.markup) === contentsOf(item.markup);
+    if (isKept) item.element = old.element;
+    if (old?.markup !== item.markup) (isKept ? retagged : made).push(item);
+  }
+  for (const [index, element] of parseShapes(made.map(({ markup }) => markup)).entries())
+    if (made[index]) made[index].element = element;
+  for (const [index, tag] of parseTags(retagged.map(({ markup }) => markup)).entries())
+    if (retagged[index]?.element) copyAttributes(tag, retagged[index].element);
+}
+
+const contentsOf = (markup: string) => markup.slice(markup.indexOf(">"));
+
+function copyAttributes(from: Element, to: Element): void {
+  for (const name of to.getAttributeNames()) if (!from.hasAttribute(name)) to.removeAttribute(name);
+  for (const { name, value } of from.attributes)
+    if (to.getAttribute(name) !== value) to.setAttribute(name, value);
 }
 
 function chooseMarkup(picture: Picture, sight: Sight): Drawn[] {

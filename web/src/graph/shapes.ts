@@ -24,13 +24,16 @@ export function parseShapes(markup: string[]): SVGGElement[] {
   return Array.from(holder.children as HTMLCollectionOf<SVGGElement>);
 }
 
+/** Each shape's element, with nothing in it. */
+export const parseTags = (markup: string[]) =>
+  parseShapes(markup.map((svg) => `${svg.slice(0, svg.indexOf(">"))}/>`));
+
 export function boxOf({ points: [[left, top] = [0, 0], [right, bottom] = [0, 0]] }: Shape): Box {
   return [left, top, right - left, bottom - top];
 }
 
 export function blocksOf({ shapes }: Picture): DrawnBlock[] {
-  // Each shape's opening tag is enough.
-  const elements = parseShapes(shapes.map(({ svg }) => `${svg.slice(0, svg.indexOf(">"))}/>`));
+  const elements = parseTags(shapes.map(({ svg }) => svg));
   const tagged = shapes.map((shape, index) => ({ shape, data: elements[index]?.dataset ?? {} }));
   const blocks = new Map<string, DrawnBlock>();
   for (const {

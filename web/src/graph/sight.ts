@@ -1,6 +1,6 @@
 // A browser takes long over SVG text, so a large picture is drawn in full only where it can be seen.
 import type { Picture, Shape } from "../engine/protocol";
-import { type Box, overlaps, union } from "./box";
+import type { Box } from "./box";
 
 /** The part of a picture that is on the screen, or soon may be. */
 export interface Sight {
@@ -12,8 +12,14 @@ const FEW_SHAPES = 120;
 
 export const isDrawnWhole = ({ shapes }: Pick<Picture, "shapes">) => shapes.length <= FEW_SHAPES;
 
-export function isInSight({ points }: Shape, box: Box): boolean {
-  return overlaps(union(points.map(([x, y]): Box => [x, y, 0, 0])), box);
+/** Unless all its points lie beyond one side of the box. */
+export function isInSight({ points }: Shape, [left, top, width, height]: Box): boolean {
+  return (
+    points.some((point) => point[1] > top) &&
+    points.some((point) => point[1] < top + height) &&
+    points.some((point) => point[0] > left) &&
+    points.some((point) => point[0] < left + width)
+  );
 }
 
 export const isBlock = ({ svg }: Shape) => svg.startsWith('<g class="block');

@@ -3,6 +3,7 @@
 // "After" is fitted to all that the others do not claim. Unless the user gives "Before" a place, it claims nothing,
 // and stands in what "After" turns out to leave.
 import type { Exhibit, Picture, StepInfo } from "../engine/protocol";
+import { isDrawnWhole } from "../graph/sight";
 import { MARGIN } from "../graph/transform";
 
 export type Size = [width: number, height: number];
@@ -77,10 +78,9 @@ export function seatsOf(
   const place = placeOfBefore(space, step);
   if (place === "beside") return { before: place, beforeWidth: space.beforeShare * width };
   if (place !== "spare") return { before: place, beforeWidth: 0 };
-  // Of a function that is too large anyway, the loop must fit.
-  const needed = ({ bounds, focus }: Picture) =>
-    (bounds[3] * space.leastScale > 2 * space.size[1] ? focus : bounds)[2] * space.leastScale +
-    2 * MARGIN;
+  // A large function is panned anyway, and its panes keep their widths.
+  if (!isDrawnWhole(before)) return { before: place, beforeWidth: width / 2 };
+  const needed = ({ bounds }: Picture) => bounds[2] * space.leastScale + 2 * MARGIN;
   const share = SPARE_SHARES.find(
     (share) =>
       needed(after) <= (1 - share) * width && BEFORE_SHRINKAGE * needed(before) <= share * width,
