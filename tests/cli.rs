@@ -429,6 +429,13 @@ mod render {
     }
 
     #[test]
+    fn a_slide_shows_a_part_of_what_would_be_too_small_to_read() {
+        let folder = Folder::new();
+        render(&folder, &["-p", "peel<count=200>", "--loop", "inner", "--slide"]).output().unwrap();
+        assert!(folder.read("out.svg").contains(">After, in part<"));
+    }
+
+    #[test]
     fn a_slide_can_be_a_png_but_no_page() {
         let folder = Folder::new();
         let slide = |name| loopscope(&["render", "-", "--slide", "-o", &folder.path(name)], MODULE);

@@ -12,15 +12,15 @@ impl Recording {
         let visit = self.visit(moment)?;
         let function = format!("@{}", visit.function.name);
         let exhibit = visit.frame.exhibit().cloned();
-        let (title, caption, context) = match (visit.frame.step, visit.frame.narration, moment.step)
-        {
-            (Some((run, index)), Some(narration), Some(step)) => (
-                run.steps[index].title.to_string(),
-                narration.text.clone(),
-                format!("{function} · {} · step {} of {count}", run.transform, step + 1),
-            ),
-            _ => ("The input".into(), String::new(), function),
-        };
+        let (title, caption, context) =
+            match (visit.frame.step, moment.step.filter(|_| !moment.is_input)) {
+                (Some((run, index)), Some(step)) => (
+                    run.steps[index].title.to_string(),
+                    visit.frame.narration.map_or(String::new(), |narration| narration.text.clone()),
+                    format!("{function} · {} · step {} of {count}", run.transform, step + 1),
+                ),
+                _ => ("The input".into(), String::new(), function),
+            };
 
         let within = |room| Style { room: Some(room), ..style.clone() };
         let after = self.picture(moment, &within(room_after(exhibit.is_some())))?;

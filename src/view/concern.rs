@@ -35,7 +35,7 @@ impl Concern {
         concern.insts.extend(made.flat_map(|&block| function[block].insts.iter().copied()));
         concern.in_view.extend(&concern.blocks);
         if frame.shows_a_whole() {
-            concern.blocks.extend(deepest_loops(stage));
+            concern.blocks.extend(innermost_loops(stage));
         }
         concern
     }
@@ -95,12 +95,15 @@ impl Concern {
 }
 
 /// In a whole program, the innermost loops do the work.
-fn deepest_loops(stage: &Stage) -> Vec<Block> {
+fn innermost_loops(stage: &Stage) -> Vec<Block> {
     let regions = &stage.regions;
-    let depth = |block: Block| {
-        regions.around(regions.home(block)).filter(|&region| regions.list[region].is_loop).count()
+    let loops_around = |block: Block| {
+        regions.around(regions.home(block)).filter(|&region| regions.list[region].is_loop)
     };
     let blocks = || stage.blocks.iter().copied().filter(|&block| !stage.is_in_surroundings(block));
-    let deepest = blocks().map(depth).max();
-    blocks().filter(|&block| Some(depth(block)) == deepest).collect()
+    let outer = Set::from_iter(blocks().flat_map(|block| loops_around(block).skip(1)));
+    let has_loops = blocks().any(|block| loops_around(block).next().is_some());
+    let does_the_work =
+        |&block: &Block| loops_around(block).next().map_or(!has_loops, |own| !outer.contains(&own));
+    blocks().filter(does_the_work).collect()
 }

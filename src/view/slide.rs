@@ -21,6 +21,8 @@ const EXHIBIT_WIDTH: i32 = 560;
 /// Text of 12 units may come out at 11.2, and at 18.
 const SMALLEST_SCALE: f64 = 11.2 / 12.0;
 const LARGEST_SCALE: f64 = 1.5;
+/// A graph that would have to shrink to less than this is cropped.
+const SMALLEST_WHOLE: f64 = 0.4;
 
 pub struct Slide<'a> {
     /// Code stands between backticks.
@@ -49,8 +51,8 @@ pub fn room_before(after: &Picture) -> [i32; 2] {
 impl Slide<'_> {
     pub fn to_document(&self, theme: Theme) -> String {
         let mut slide = Panel::default();
-        let context =
-            paragraph(self.context, "aside", 14, i32::MAX).scaled_into([WIDTH / 3, 40], 1.0);
+        let context = paragraph(&self.context.replace('`', "'"), "aside", 14, i32::MAX)
+            .scaled_into([WIDTH / 3, 40], 1.0);
         let title = paragraph(self.title, "heading", 24, i32::MAX);
         slide.put(&title.scaled_into([WIDTH - context.size[0] - GAP, 40], 1.0), [MARGIN, 12]);
         slide.put(&context, [SIZE[0] - MARGIN - context.size[0], 22]);
@@ -61,23 +63,23 @@ impl Slide<'_> {
     }
 
     fn put_graphs(&self, slide: &mut Panel) {
-        let after = graph(self.after);
-        let (label, beside) = match (self.exhibit, self.before) {
-            (Some(exhibit), _) => ("", typeset::exhibit(exhibit, EXHIBIT_WIDTH)),
-            (None, Some(before)) => ("Before", graph(before)),
+        let (label_after, after) = graph(self.after, "After", room_after(self.exhibit.is_some()));
+        let spare = WIDTH - GAP - after.scaled_into([WIDTH, GRAPHS_HEIGHT], 1.0).size[0];
+        let left = match (self.exhibit, self.before) {
+            (Some(_), _) => EXHIBIT_WIDTH,
+            (None, Some(_)) => spare.clamp(LEAST_BEFORE, (WIDTH - GAP) / 2),
             (None, None) => return put_column(slide, "", &after, [MARGIN, WIDTH], LARGEST_SCALE),
         };
-        let spare = WIDTH - GAP - after.scaled_into([WIDTH, GRAPHS_HEIGHT], 1.0).size[0];
-        let left = match self.exhibit {
-            Some(_) => EXHIBIT_WIDTH,
-            None => spare.clamp(LEAST_BEFORE, (WIDTH - GAP) / 2),
-        };
         let right = WIDTH - GAP - left;
-        // "Before" is never the larger, so that growth can be seen.
-        let drawn = after.scaled_into([right, GRAPHS_HEIGHT], LARGEST_SCALE);
-        let scale = f64::from(drawn.size[0]) / f64::from(after.size[0].max(1));
-        put_column(slide, label, &beside, [MARGIN, left], scale.max(1.0));
-        put_column(slide, "After", &after, [MARGIN + left + GAP, right], LARGEST_SCALE);
+        if let Some(exhibit) = self.exhibit {
+            put_column(slide, "", &typeset::exhibit(exhibit, left), [MARGIN, left], 1.0);
+        } else if let Some(before) = self.before {
+            // "Before" is never the larger, so that growth can be seen.
+            let largest = after.scale_into([right, GRAPHS_HEIGHT]).min(LARGEST_SCALE);
+            let (label, before) = graph(before, "Before", [left, GRAPHS_HEIGHT]);
+            put_column(slide, &label, &before, [MARGIN, left], largest);
+        }
+        put_column(slide, &label_after, &after, [MARGIN + left + GAP, right], LARGEST_SCALE);
     }
 
     /// In the largest type that fits.
@@ -102,10 +104,23 @@ fn put_column(slide: &mut Panel, label: &str, panel: &Panel, [x, width]: [i32; 2
     slide.put(&scaled, [x + (width - scaled.size[0]) / 2, GRAPHS_TOP]);
 }
 
-fn graph(picture: &Picture) -> Panel {
-    let [x, y, width, height] = picture.bounds;
-    let svg = format!("<g transform=\"translate({} {})\">{}</g>", -x, -y, picture.elements());
-    Panel { size: [width, height], svg }
+/// With its label. Of one that is far too large for `room`, the part where the step begins its work.
+fn graph(picture: &Picture, label: &str, room: [i32; 2]) -> (String, Panel) {
+    let fits = |&[.., width, height]: &[i32; 4]| {
+        let least = [width, height].map(|length| (f64::from(length) * SMALLEST_WHOLE) as i32);
+        least[0] <= room[0] && least[1] <= room[1]
+    };
+    let [left, top, wide, _] = picture.action.unwrap_or(picture.focus);
+    let width = picture.bounds[2].min(room[0] * 3 / 2);
+    let start = [left + (wide - width) / 2, top, width, room[1] * 3 / 2];
+    let shown = [picture.bounds, picture.focus].into_iter().find(fits).unwrap_or(start);
+    let [x, y, width, height] = shown;
+    let svg = format!(
+        "<svg width=\"{width}\" height=\"{height}\" viewBox=\"{x} {y} {width} {height}\">{}</svg>",
+        picture.elements()
+    );
+    let label = if shown == picture.bounds { label.into() } else { format!("{label}, in part") };
+    (label, Panel { size: [width, height], svg })
 }
 
 fn key(picture: &Picture) -> Panel {

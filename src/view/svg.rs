@@ -34,10 +34,17 @@ pub struct Painter<'a> {
 pub fn draw(speller: &Speller, fitter: &Fitter, frame: &Frame) -> Picture {
     let (function, stage) = (speller.function, &fitter.stage);
     let concern = Concern::new(function, stage, frame, speller.changes);
-    let fitted = fitter.fixed.is_none().then(|| fitter.fit(speller, frame, &concern));
-    let plans =
-        (fitter.fixed.as_ref().map(|fixed| &fixed.plan), fitted.as_ref().map(|(plan, _)| plan));
-    let plan = plans.0.or(plans.1).expect("a plan is fixed or fitted");
+    let (fitted, cards);
+    let plan = match &fitter.fixed {
+        Some(fixed) => {
+            cards = Vec::new();
+            &fixed.plan
+        }
+        None => {
+            (fitted, cards) = fitter.fit(speller, frame, &concern);
+            &fitted
+        }
+    };
     let highlights = frame.narration.iter().flat_map(|narration| &narration.highlights).copied();
     let painter = Painter {
         function,
@@ -60,11 +67,9 @@ pub fn draw(speller: &Speller, fitter: &Fitter, frame: &Frame) -> Picture {
     wires.sort_by_key(|&(edge, _)| !painter.edge_accent(edge).is_empty());
     shapes.extend(wires.into_iter().map(|(edge, route)| painter.edge(edge, route)));
     for (index, tile) in plan.tiles.list.iter().enumerate() {
-        shapes.extend(match (&fitter.fixed, &fitted) {
-            (Some(fixed), _) => painter.block_or_kept(fixed, index, || fitter.card(speller, tile)),
-            (_, fitted) => {
-                fitted.as_ref().and_then(|(_, cards)| painter.block(index, &cards[index]))
-            }
+        shapes.extend(match &fitter.fixed {
+            Some(fixed) => painter.block_or_kept(fixed, index, || fitter.card(speller, tile)),
+            None => painter.block(index, &cards[index]),
         });
     }
     shapes.extend(seams.into_iter().map(|(edge, route)| painter.edge(edge, route)));

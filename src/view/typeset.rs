@@ -30,10 +30,14 @@ impl Panel {
         self.put(other, [0, self.size[1] + gap]);
     }
 
+    pub fn scale_into(&self, room: [i32; 2]) -> f64 {
+        let ratio = |axis: usize| f64::from(room[axis]) / f64::from(self.size[axis].max(1));
+        ratio(0).min(ratio(1))
+    }
+
     /// As large as fits in `room`, but no more than `largest` times its size.
     pub fn scaled_into(&self, room: [i32; 2], largest: f64) -> Panel {
-        let ratios = [0, 1].map(|axis| f64::from(room[axis]) / f64::from(self.size[axis].max(1)));
-        let scale = largest.min(ratios[0]).min(ratios[1]);
+        let scale = self.scale_into(room).min(largest);
         Panel {
             size: self.size.map(|length| (f64::from(length) * scale) as i32),
             svg: format!("<g transform=\"scale({scale:.4})\">{}</g>", self.svg),

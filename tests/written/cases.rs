@@ -141,6 +141,19 @@ fn poison_that_is_frozen_or_unused_is_not_undefined() -> Verdict {
 }
 
 #[test]
+fn a_struct_may_be_named_as_a_keyword_is() -> Verdict {
+    let ir = "%struct.for = type { i32, i32 }
+        define i32 @main() {
+          %p = alloca %struct.for
+          %q = getelementptr %struct.for, ptr %p, i32 0, i32 1
+          store i32 0, ptr %q
+          %x = load i32, ptr %q
+          ret i32 %x
+        }";
+    ensure_same("", &sanitized("gcc", &written(ir, "")?.0)?, "it prints something")
+}
+
+#[test]
 fn what_c_cannot_say_is_an_error_that_names_it() -> Verdict {
     let ir = llvm::compile(
         "typedef int v4 __attribute__((vector_size(16))); void f(v4 *p) { *p += *p; }",

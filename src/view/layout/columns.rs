@@ -22,6 +22,10 @@ const CROSSING: i64 = 14;
 /// Of two ways that are about as wide, the one with even columns wins.
 const SQUARED_HEIGHT_PER_UNIT: i64 = 8000;
 
+/// A column that is lower than this holds a stray block, and costs so much more if that is to be avoided.
+const STRAY_HEIGHT: i32 = 130;
+const STRAY: i64 = 300;
+
 /// What a row takes, when the region stands in one column.
 struct Band {
     top: i32,
@@ -31,7 +35,13 @@ struct Band {
 }
 
 /// The first row of each column but the first, for the narrowest region that is no taller than `limit`.
-pub fn choose(rows: &Rows, extents: &[Extent], whole: &Drawing, limit: i32) -> Vec<usize> {
+pub fn choose(
+    rows: &Rows,
+    extents: &[Extent],
+    whole: &Drawing,
+    limit: i32,
+    allows_strays: bool,
+) -> Vec<usize> {
     if whole.extent.height <= limit {
         return Vec::new();
     }
@@ -51,6 +61,7 @@ pub fn choose(rows: &Rows, extents: &[Extent], whole: &Drawing, limit: i32) -> V
                 + i64::from(left + right)
                 + ALLEY
                 + CROSSING * crossings as i64
+                + if height < STRAY_HEIGHT && !allows_strays { STRAY } else { 0 }
                 + i64::from(height).pow(2) / SQUARED_HEIGHT_PER_UNIT;
             cheapest = cheapest.min((cost, start));
         }

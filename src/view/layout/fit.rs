@@ -14,11 +14,21 @@ const SURROUNDINGS: [i32; 2] = [24, 16];
 /// No layout fills more of its room, in hundredths.
 const FULLEST: i64 = 75;
 
-/// Of the layouts that fit, the one with the fewest columns, and then with the most room to spare.
+/// Strays make for a narrow picture, but one with long detours.
 pub fn fit(graph: &Graph, room: [i32; 2], arranger: &mut Arranger) -> Option<Layout> {
     if is_hopeless(graph, room) {
         return None;
     }
+    [false, true].into_iter().find_map(|allows_strays| best(graph, room, allows_strays, arranger))
+}
+
+/// Of the layouts that fit, the one with the fewest columns, and then with the most room to spare.
+fn best(
+    graph: &Graph,
+    room: [i32; 2],
+    allows_strays: bool,
+    arranger: &mut Arranger,
+) -> Option<Layout> {
     let mut fitting: Option<Layout> = None;
     for share in SHARES {
         let mut limits = vec![room[1]];
@@ -27,7 +37,7 @@ pub fn fit(graph: &Graph, room: [i32; 2], arranger: &mut Arranger) -> Option<Lay
             let limit = around.map_or(room[1] * share / 100, |limit| limit - FRAME);
             limits.push(limit.max(LEAST_HEIGHT));
         }
-        let tried = layout(graph, Wrap::Within(&limits), arranger);
+        let tried = layout(graph, Wrap::Within { limits: &limits, allows_strays }, arranger);
         let is_plain = tried.cuts.iter().all(|&(region, _)| region == 0);
         let cost = |layout: &Layout| (layout.cuts.len(), overflow(graph, layout, room));
         let is_better = fitting.as_ref().is_none_or(|best| cost(&tried) < cost(best));

@@ -95,8 +95,11 @@ pub type Cuts = Vec<(usize, usize)>;
 #[derive(Clone, Copy)]
 pub enum Wrap<'a> {
     At(&'a [(usize, usize)]),
-    /// So that none is taller than its limit here.
-    Within(&'a [i32]),
+    /// So that none is taller than its limit here. A stray is a small block in a column of its own.
+    Within {
+        limits: &'a [i32],
+        allows_strays: bool,
+    },
 }
 
 #[derive(Clone)]
@@ -186,9 +189,10 @@ pub fn layout(graph: &Graph, wrap: Wrap, arranger: &mut Arranger) -> Layout {
                     Vec::from_iter((0..items.len()).filter(is_first).map(|item| rows.ranks[item])),
                 )
             }
-            Wrap::Within(limits) => {
+            Wrap::Within { limits, allows_strays } => {
                 let whole = draw(&rows);
-                let first_ranks = columns::choose(&rows, &extents, &whole, limits[index]);
+                let first_ranks =
+                    columns::choose(&rows, &extents, &whole, limits[index], allows_strays);
                 (Some(whole).filter(|_| first_ranks.is_empty()), first_ranks)
             }
         };

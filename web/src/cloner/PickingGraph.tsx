@@ -22,7 +22,7 @@ interface Props {
 }
 
 /** How far below its block an edge's dot sits. */
-const DOT_DROP = 12;
+const DOT_DROP = 7;
 
 export function PickingGraph({ store, camera, picture, sets, onChange }: Props) {
   const svg = useRef<SVGSVGElement>(null);
@@ -77,7 +77,7 @@ export function PickingGraph({ store, camera, picture, sets, onChange }: Props) 
         >
           <polyline class="reach" points={points.join(" ")} />
           <polyline points={points.join(" ")} />
-          <circle cx={x} cy={y} r={10} />
+          <circle cx={x} cy={y} r={7} />
           <text x={x} y={y + 3.5}>
             {chosen.map((set) => set[0]?.toUpperCase()).join("")}
           </text>

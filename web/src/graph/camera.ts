@@ -15,7 +15,7 @@ const MAGNIFICATIONS = [1.4, 1.2, 1.07, 1];
  * Times the same: how far text may shrink for all of a step to be in view. A small picture comes to that only on a
  * phone. A large one would on any screen, and is better panned, unless it is a result.
  */
-const SMALLEST = { step: 0.35, largeStep: 1, result: 0.3 };
+const SMALLEST = { step: 0.35, result: 0.3 };
 /** A result that fits at this much is shown whole, even if its loop alone could be larger. */
 const NEARLY = 0.7;
 /** Smaller than this, text is a grey smear, which a large picture leaves out. */
@@ -97,9 +97,7 @@ export class Camera {
   }
 
   showAll(): void {
-    if (!this.#shot) return;
-    const whole = this.#anchored(this.#shot.picture.bounds);
-    this.#takeOver(this.#centred(whole, this.#scaleFor(whole)), true);
+    if (this.#shot) this.#takeOver(this.#fitted(this.#anchored(this.#shot.picture.bounds)), true);
   }
 
   /** Shows all, or if the user has taken over already, follows the steps again. */
@@ -150,38 +148,36 @@ export class Camera {
   #choose({ picture, isResult, control }: Shot): Transform {
     const least = this.#leastScale();
     const whole = this.#anchored(picture.bounds);
-    const [action] = [control ?? picture.action].flatMap((box) =>
-      box ? [this.#anchored(box)] : [],
-    );
+    const happening = control ?? picture.action;
+    const action = happening && this.#anchored(happening);
     const focus = control
       ? whole
       : union([this.#anchored(picture.focus), ...(action ? [action] : [])]);
-    const most = Math.max(least, this.leader?.chosenScale.peek() ?? Infinity);
-    const isNearlyWhole = isResult && this.#scaleFor(whole) >= NEARLY * least;
-    for (const box of isNearlyWhole ? [whole] : [whole, focus]) {
-      const times = MAGNIFICATIONS.find(
-        (times) => times * least <= Math.min(most, this.#scaleFor(box)),
-      );
-      // What is left out of view has more right to the room than larger text has.
-      if (times) return this.#centred(box, box === whole ? times * least : least);
-    }
-    const isOverview = isResult || !action;
-    const smallest =
-      least *
-      SMALLEST[isResult ? "result" : isDrawnWhole(picture) && !control ? "step" : "largeStep"];
-    const shrunk = (isOverview ? [whole, focus] : []).find(
-      (box) => this.#scaleFor(box) >= smallest,
-    );
-    if (shrunk) return this.#centred(shrunk, this.#scaleFor(shrunk));
 
-    const news = action ?? focus;
-    const fitting = Math.min(least, this.#scaleFor(news));
-    const k = fitting >= smallest ? fitting : least;
-    // It stays put if the scale allows, and moves only as far as the step needs.
+    const most = Math.max(least, this.leader?.chosenScale.peek() ?? Infinity);
+    const scales = MAGNIFICATIONS.map((times) => times * least);
+    const magnified = scales.find((k) => k <= Math.min(most, this.#scaleFor(whole)));
+    if (magnified) return this.#centred(whole, magnified);
+    if (isResult && this.#scaleFor(whole) >= NEARLY * least) return this.#fitted(whole);
+    if (this.#scaleFor(focus) >= least) return this.#centred(focus, least);
+
+    const mayShrink = isDrawnWhole(picture) && !control;
+    const smallest = least * (isResult ? SMALLEST.result : mayShrink ? SMALLEST.step : 1);
+    const overviews = isResult || !action ? [whole, focus] : [];
+    const overview = overviews.find((box) => this.#scaleFor(box) >= smallest);
+    return overview ? this.#fitted(overview) : this.#closeUp(action ?? focus, focus, smallest);
+  }
+
+  /** It stays put if the scale allows, and moves only as far as the step needs. */
+  #closeUp(news: Box, focus: Box, smallest: number): Transform {
+    const fitting = Math.min(this.#leastScale(), this.#scaleFor(news));
+    const k = fitting >= smallest ? fitting : this.#leastScale();
     const start = this.#centred(focus, k);
-    const isSteady = action && k === this.#transform.k;
+    const isSteady = news !== focus && k === this.#transform.k;
     return this.#revealing(isSteady ? { ...start, y: this.#transform.y } : start, news);
   }
+
+  #fitted = (box: Box) => this.#centred(box, this.#scaleFor(box));
 
   #leastScale = () => this.owner.seating.space.peek()?.leastScale ?? 1;
 

@@ -32,6 +32,8 @@ export function boxOf({ points: [[left, top] = [0, 0], [right, bottom] = [0, 0]]
   return [left, top, right - left, bottom - top];
 }
 
+export const isSeam = ({ svg }: Shape) => svg.startsWith('<g class="edge seam');
+
 export function blocksOf({ shapes }: Picture): DrawnBlock[] {
   const elements = parseTags(shapes.map(({ svg }) => svg));
   const tagged = shapes.map((shape, index) => ({ shape, data: elements[index]?.dataset ?? {} }));

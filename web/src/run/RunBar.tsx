@@ -1,5 +1,5 @@
 // Takes the stepper's place during a run: each side's live values, and the ways to move.
-import type { RunReply } from "../engine/protocol";
+import type { Picture, RunReply } from "../engine/protocol";
 import { Name, Prose } from "../ui/Prose";
 import { Transport } from "../ui/Transport";
 import type { Runner } from "./runner";
@@ -14,8 +14,8 @@ export function RunBar({ runner }: { runner: Runner }) {
       <div class="told live" aria-live="polite" tabIndex={0}>
         {execution && tick && (
           <>
-            <Values side="Before" run={execution.before.run} passed={tick.before} />
-            <Values side="After" run={execution.after.run} passed={tick.after} />
+            <Values side="Before" {...execution.before} passed={tick.before} />
+            <Values side="After" {...execution.after} passed={tick.after} />
           </>
         )}
       </div>
@@ -49,7 +49,10 @@ export function outcomeOf({ status, result, message, line }: RunReply): string {
   return line === null ? (message ?? status) : `${message} (line ${line})`;
 }
 
-function Values({ side, run, passed }: { side: string; run: RunReply; passed: number }) {
+function Values(props: { side: string; run: RunReply; picture: Picture; passed: number }) {
+  const { side, run, picture, passed } = props;
+  // For C, a value is called what the picture calls it.
+  const words = new Map(Object.entries(picture.words).map(([word, name]) => [name, word]));
   const step = run.path[passed - 1];
   const ending = run.isPathCutShort
     ? `Only the first ${run.path.length} blocks can be played.`
@@ -63,7 +66,7 @@ function Values({ side, run, passed }: { side: string; run: RunReply; passed: nu
       <ul>
         {step?.values.map(({ name, value, from }) => (
           <li key={name} class={from === null ? undefined : "phi"}>
-            <Name name={name} /> = <code>{value}</code>
+            <Name name={name} word={words.get(name)} /> = <code>{value}</code>
             {from !== null && <small> from %{from}</small>}
           </li>
         ))}

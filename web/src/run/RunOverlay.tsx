@@ -1,6 +1,6 @@
 // Drawn over a graph during a run: where control is, and how often it has been everywhere.
 import type { Box } from "../graph/box";
-import { boxOf } from "../graph/shapes";
+import { boxOf, isSeam } from "../graph/shapes";
 import type { Side } from "./execution";
 import type { Runner } from "./runner";
 
@@ -56,9 +56,12 @@ export function RunOverlay({ runner, side }: { runner: Runner; side: Side }) {
             </text>
           </g>
         ) : (
-          <text key={shape.key} class="edge-count" x={x + 4} y={y + 11}>
-            {count}
-          </text>
+          // Between the blocks of a chain there is no room for it, and no need.
+          !isSeam(shape) && (
+            <text key={shape.key} class="edge-count" x={x + 4} y={y + 11}>
+              {count}
+            </text>
+          )
         );
       })}
     </g>

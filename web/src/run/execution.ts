@@ -1,6 +1,7 @@
 // Runs the input and the result on the same arguments, and checks one against the other.
 import type { Engine } from "../engine/client";
 import type { CheckReply, Dialect, JobRequest, Picture, RunReply } from "../engine/protocol";
+import { comparing, roomsOf, type Space } from "../stage/space";
 import type { Analysis } from "../state/analysis";
 import { spellPipeline } from "../state/pipeline";
 import { resultPicture } from "../state/result-picture";
@@ -28,17 +29,21 @@ export async function execute(
   analysis: Analysis,
   options: { arguments: string[]; after?: string },
   view: ViewOptions,
+  space: Space | undefined,
 ): Promise<Execution> {
   const { source, dump, language, function: name } = analysis;
-  const side = async (job: JobRequest, words: string[]) => {
+  // Control passes through every block, so none may be folded.
+  const usual = language === "c" ? "statements" : "full";
+  const detail = view.detail === "auto" ? usual : view.detail;
+  const rooms = space && roomsOf(comparing(space), undefined);
+  const runSide = async (side: Side, job: JobRequest, words: string[]) => {
     const run = await engine.call({ op: "run", ...job, arguments: words, path: true });
-    const detail = view.detail === "auto" ? "full" : view.detail;
-    return { run, picture: await resultPicture(engine, job, detail) };
+    return { run, picture: await resultPicture(engine, job, detail, rooms?.[side]) };
   };
-  const before = await side({ source, dump, function: name }, options.arguments);
+  const before = await runSide("before", { source, dump, function: name }, options.arguments);
   const afterJob =
     options.after === undefined ? analysis.job : { source: options.after, function: name };
-  const after = await side(afterJob, before.run.arguments);
+  const after = await runSide("after", afterJob, before.run.arguments);
   return { language, before, after, ticks: align(before.run.path, after.run.path) };
 }
 

@@ -32,19 +32,19 @@ export class Runner {
   readonly #request = computed(() => {
     const { analysisOfText, edited, view, isStale } = this.store;
     const analysis = this.isOpen.value && !isStale.value ? analysisOfText.value : undefined;
-    const after = edited.value?.text;
-    return analysis && { analysis, given: this.arguments.value, after, view: view.value };
+    const [after, space] = [edited.value?.text, this.store.seating.space.value];
+    return analysis && { analysis, given: this.arguments.value, after, view: view.value, space };
   });
 
   constructor(private readonly store: Store) {
     whenChanged(
       () => this.#request.value,
       async (request) => {
-        const { analysis, given, after, view } = request;
+        const { analysis, given, after, view, space } = request;
         const signature = await signatureOf(store.engine, analysis);
         this.signature.value = signature;
         const options = { arguments: wordsOf(fieldsOf(signature, given)), after };
-        const execution = await execute(store.engine, analysis, options, view);
+        const execution = await execute(store.engine, analysis, options, view, space);
         batch(() => {
           this.lastExecution.value = execution;
           this.#outcome.value = { request };

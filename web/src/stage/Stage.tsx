@@ -7,7 +7,7 @@ import { Camera } from "../graph/camera";
 import type { Side } from "../run/execution";
 import type { Workbench } from "../state/workbench";
 import { Splitter } from "./Splitter";
-import { exhibitWidth, isNarrow, type Seats, type Space, seatsOf } from "./space";
+import { comparing, exhibitWidth, isNarrow, type Seats, seatsOf } from "./space";
 
 interface Props {
   workbench: Workbench;
@@ -30,8 +30,7 @@ export function seatsOn(workbench: Workbench, isComparing = false): Seats {
   if (!space || !frame) return NO_BEFORE;
   // With no step, an embed has nothing to compare.
   if (!isComparing) return frame.step || !workbench.isGuest ? seatsOf(space, frame) : NO_BEFORE;
-  const halved: Space = { ...space, before: "beside", beforeShare: 0.5 };
-  return seatsOf(space.before === "spare" ? halved : space, { ...frame, step: undefined });
+  return seatsOf(comparing(space), { ...frame, step: undefined });
 }
 
 export function Stage(props: Props) {

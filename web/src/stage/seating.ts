@@ -11,7 +11,7 @@ const LEAST_TEXT = { phone: 10, laptop: 11.2, projector: 16.2 };
 export class Seating {
   readonly #measured = signal<Pick<Space, "size" | "rem"> | undefined>(undefined);
   readonly before = signal<BeforePlace>("spare");
-  readonly beforeShare = signal(0.42);
+  readonly beforeShare = signal(0.38);
   readonly hiddenExhibit = signal<Exhibit["kind"] | undefined>(undefined);
   readonly isPresenting = signal(false);
 

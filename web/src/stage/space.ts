@@ -42,7 +42,9 @@ export function exhibitWidth(space: Space, step: StepInfo | undefined): number {
   const kind = step?.exhibit?.kind;
   if (!kind || isNarrow(space)) return 0;
   if (kind === space.hiddenExhibit) return HIDDEN_EXHIBIT_WIDTH * space.rem;
-  return Math.min(EXHIBIT_WIDTHS[kind] * space.rem, LARGEST_EXHIBIT_SHARE * space.size[0]);
+  // It grows with the graph's text.
+  const rem = Math.max(space.rem, 14 * space.leastScale);
+  return Math.min(EXHIBIT_WIDTHS[kind] * rem, LARGEST_EXHIBIT_SHARE * space.size[0]);
 }
 
 /** An exhibit that is on show has the place beside. */
@@ -51,6 +53,10 @@ function placeOfBefore(space: Space, step: StepInfo | undefined): BeforePlace {
   const wantsWidth = space.before === "spare" || space.before === "beside";
   return wantsWidth && (isTaken || !hasRoomForTwo(space)) ? "closed" : space.before;
 }
+
+/** In a run both graphs are the subject. */
+export const comparing = (space: Space): Space =>
+  space.before === "spare" ? { ...space, before: "beside" } : space;
 
 /** What the engine is to fit each picture to. */
 export function roomsOf(space: Space, step: StepInfo | undefined): { before: Size; after: Size } {

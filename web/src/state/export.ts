@@ -28,8 +28,7 @@ export function exportKinds(store: Store): ExportKind[] {
     c: ["c", "ll"],
     llvm: ["ll", "c"],
   };
-  const frame = store.frame.value;
-  const exhibit: ExportKind[] = frame?.step?.exhibit && !frame.questions ? ["exhibit"] : [];
+  const exhibit: ExportKind[] = store.frame.value?.step?.exhibit ? ["exhibit"] : [];
   const drawn: ExportKind[] = ["svg", "png", "dot", "slide", "slide-png", "slides", "pdf"];
   return [...modules[store.analysis.value?.language ?? "llvm"], ...drawn, ...exhibit];
 }

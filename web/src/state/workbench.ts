@@ -3,7 +3,7 @@
 //   document → work → analysis → (with a position, a view and the space for it) frame
 //
 // Each result names what it was computed from. One that has been left behind is never on show for long.
-import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { detailsOf, type Engine } from "../engine/client";
 import type { ErrorDetails, Question, Section } from "../engine/protocol";
 import { Exercise } from "../exercise/exercise";
@@ -214,6 +214,16 @@ export abstract class Workbench {
     if (!hasMore && others.length === names.length) return;
     this.#opened.value = { at: this.position.peek(), names: hasMore ? [...others, name] : others };
   };
+
+  /** Resolves once all of the block is on show. */
+  openBlock(name: string): Promise<void> {
+    this.toggleBlock(name, true);
+    return new Promise((resolve) => {
+      const stop = effect(() => {
+        if (!this.isBusy.value) queueMicrotask(() => resolve(stop()));
+      });
+    });
+  }
 
   next = () => {
     // A step that has not arrived may have a question, which a second click must not pass over.

@@ -2,6 +2,8 @@
 import { useSignal } from "@preact/signals";
 import { useId, useRef } from "preact/hooks";
 import { usedValues } from "../graph/shapes";
+import { loweringLength } from "../state/chapters";
+import { withTrace } from "../state/frame";
 import type { Store } from "../state/store";
 
 const MOST = 1_000_000;
@@ -20,9 +22,15 @@ export function Field({ store, kind, label, entry, onEntry }: Props) {
   const list = useId();
   const shown = useRef(entry);
   const suggestions = useSignal<string[]>([]);
-  const suggest = () => {
-    const picture = store.frame.peek()?.before;
-    suggestions.value = picture ? usedValues(picture) : [];
+  const suggest = async () => {
+    const analysis = store.frame.peek()?.analysis;
+    if (!analysis) return;
+    // The picture on show may leave lines out.
+    const { trace, steps } = analysis.trace;
+    const step = steps.length > 0 ? Math.min(loweringLength(steps), steps.length - 1) : undefined;
+    const ask = () =>
+      store.engine.call({ op: "picture", trace, step, input: true, detail: "full" });
+    suggestions.value = await withTrace(store.engine, analysis, ask).then(usedValues, () => []);
   };
   const shared = {
     "aria-label": label,

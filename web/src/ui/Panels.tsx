@@ -40,7 +40,8 @@ export function Panels({ store, camera, onChooseLoop }: Props) {
     open(PANELS[next]?.[0]);
     tabs.querySelectorAll("button")[next]?.focus();
   };
-  const showPlace = (place: PlaceInfo) => {
+  const showPlace = async (place: PlaceInfo) => {
+    if (place.block) await store.openBlock(place.block);
     const box = boxOfPlace(document, place);
     // A block's instructions may be drawn only once it is in sight.
     if (box) camera.reveal(box);

@@ -27,7 +27,7 @@ export function Playground({ store }: { store: Store }) {
   const camera = useMemo(() => new Camera(store), [store]);
   const runner = useMemo(() => new Runner(store), [store]);
   const isRunning = runner.isOpen.value;
-  const isPresenting = store.seating.isPresenting.value;
+  const isPresenting = store.seating.isPresenting.value && !store.cloning.value;
   const analysis = store.isStale.value ? undefined : store.analysis.value;
   const cloning = analysis && store.cloning.value;
   const editsResult = isRunning && store.edited.value !== undefined;

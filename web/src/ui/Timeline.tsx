@@ -8,8 +8,6 @@ import type { Store } from "../state/store";
 
 /** How many passes are named on each side of the current one. The slider reaches the rest. */
 const NEIGHBOURS = 2;
-/** With no more steps than this, the row does not scroll on a laptop. */
-const MOST_FITTED = 20;
 
 export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   const { steps, results } = frame.analysis.trace;
@@ -37,12 +35,12 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   };
   const row = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
-    // Measuring forces a layout, so a short run is spared it.
-    const [list, tick] = [
-      row.current,
-      row.current?.querySelector<HTMLElement>("[aria-current=step]"),
-    ];
-    if (list && tick && steps.length > MOST_FITTED) keepInView(list, tick);
+    // Measuring forces a layout, so it waits for the one before the paint.
+    const request = requestAnimationFrame(() => {
+      const tick = row.current?.querySelector<HTMLElement>("[aria-current=step]");
+      if (row.current && tick) keepInView(row.current, tick);
+    });
+    return () => cancelAnimationFrame(request);
   });
 
   return (

@@ -54,6 +54,8 @@ function actionFor(
     "-": camera.zoomOut,
     f: () => camera.refocus(),
     a: () => camera.showAll(),
+    p: () => togglePresenting(store.seating),
+    ...(store.seating.isPresenting.value && { Escape: () => togglePresenting(store.seating) }),
   };
   const stepping: Record<string, () => unknown> = {
     ...(!event.shiftKey && { ArrowLeft: previous, ArrowRight: next }),
@@ -64,8 +66,6 @@ function actionFor(
     End: () =>
       isRunning ? runner.go(runner.length.value) : store.go({ step: store.steps.value.length - 1 }),
     " ": togglePlay,
-    p: () => togglePresenting(store.seating),
-    ...(store.seating.isPresenting.value && { Escape: () => togglePresenting(store.seating) }),
     o: () => store.go(withPartsToggled(store.position.value)),
   };
   return (store.cloning.value ? undefined : stepping[event.key]) ?? viewing[event.key];

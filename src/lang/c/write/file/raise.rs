@@ -8,6 +8,7 @@
 //! types such as `any_int`, which have GNU C's attribute `may_alias`.
 
 use super::FileScope;
+use super::scope::RESERVED;
 use crate::ir::*;
 use crate::lang::c::write::lines::Line;
 use crate::notation::literals::identifier;
@@ -290,7 +291,9 @@ impl Raiser<'_> {
         let stem = ty.spelling().strip_prefix('%').map_or("anon".into(), |name| {
             identifier(name.split_once('.').map_or(name, |(_, tag)| tag))
         });
-        let mut names = std::iter::once(format!("struct {stem}"))
+        let mut names = Some(format!("struct {stem}"))
+            .filter(|_| RESERVED.split_whitespace().all(|word| word != stem))
+            .into_iter()
             .chain((1..).map(|number| format!("struct {stem}_{number}")));
         let name = names
             .find(|name| self.types.structs.iter().all(|record| record.name != *name))

@@ -12,7 +12,7 @@ use crate::notation::literals::{identifier, string};
 use crate::notation::{Declarators, Expr, Object, flattened};
 
 /// C's keywords, what compilers predefine, and what the writer itself may use.
-const RESERVED: &str = "auto break case char const continue default do double else enum extern float for goto if \
+pub(super) const RESERVED: &str = "auto break case char const continue default do double else enum extern float for goto if \
     inline int long register restrict return short signed sizeof static struct switch typedef union unsigned void \
     volatile while asm typeof bool true false nullptr constexpr alignas alignof linux unix NULL uintptr_t";
 
