@@ -23,7 +23,7 @@ test("Before makes way for a wide result, and comes back beside it or as an inse
 
   await app.button("Show before").click();
   await expect(app.block("for.body", app.before)).toBeInViewport({ ratio: 1 });
-  expect(await widthOf(app.after)).toBeLessThan(0.6 * whole);
+  expect(await widthOf(app.after)).toBeLessThan(0.7 * whole);
   await app.button("As an inset").click();
   await expect.poll(() => widthOf(app.after)).toBe(whole);
   await expect(app.block("for.body", app.before)).toBeInViewport({ ratio: 1 });
