@@ -94,16 +94,15 @@ test("the editor loads on demand, and an edit is drawn", async ({ host, page }) 
   expect(requests.filter((it) => /Editor/.test(it))).toEqual([]);
 
   await embed.button("Edit").click();
-  const edited = embed.element.evaluate(
-    (it) =>
-      new Promise((resolve) =>
-        it.addEventListener("loopscope-edit", ({ detail }) => resolve(detail)),
-      ),
+  await embed.element.evaluate((it) =>
+    it.addEventListener("loopscope-edit", ({ detail }) => {
+      globalThis.edited = detail;
+    }),
   );
   const source = "int f(int x) { do x *= 3; while (x < 9); return x; }";
   await embed.element.getByRole("textbox").fill(source);
   await expect(embed.block("do.body")).toHaveCount(1);
-  expect(await edited).toEqual({ source });
+  expect(await page.evaluate(() => globalThis.edited)).toEqual({ source });
   expect(requests.filter((it) => /Editor/.test(it))).toHaveLength(1);
 });
 
