@@ -7,7 +7,6 @@ import { expect, linkTo, test } from "./playground.mjs";
 test.use({ viewport: { width: 1366, height: 768 } });
 test.describe.configure({ mode: "parallel", timeout: 300_000 });
 
-const LARGEST = TEXTBOOK.filter(({ title }) => /^(first|matmul|sum)\./.test(title));
 const LAPTOP = { leastText: 11 };
 
 async function faultsInPlayground(app, programs, demands) {
@@ -39,9 +38,9 @@ for (const [name, viewport, mayScroll] of [
   ["upright", { width: 390, height: 720 }, false],
   ["on its side", { width: 780, height: 360 }, true],
 ]) {
-  test(`the largest textbook loops on a phone, ${name}`, async ({ app, page }) => {
+  test(`the textbook loops on a phone, ${name}`, async ({ app, page }) => {
     await page.setViewportSize(viewport);
-    expect(await faultsInPlayground(app, LARGEST, { leastText: 4, mayScroll })).toEqual([]);
+    expect(await faultsInPlayground(app, TEXTBOOK, { leastText: 4, mayScroll })).toEqual([]);
   });
 }
 

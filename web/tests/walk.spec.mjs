@@ -2,7 +2,7 @@
 // LOOPSCOPE_WALKS=40 npm test -- walk is the long mode.
 import { expect, test } from "./playground.mjs";
 
-const WALKS = Number(process.env.LOOPSCOPE_WALKS ?? 1);
+const WALKS = Number(process.env.LOOPSCOPE_WALKS ?? 3);
 const MOVES = 30;
 const EXAMPLES = ["Peel a sum", "Unroll fully"];
 const PASSES = ["peel N", "unroll N", "rotate", "split N"];
