@@ -34,7 +34,7 @@ fn random_pipeline(rng: &mut Rng) -> String {
         (0..rng.usize(1..3)).map(|_| rng.choice(&*FORMS).unwrap().replace('2', &count)),
     );
     passes.retain(|pass| !pass.starts_with("mem"));
-    passes.extend(rng.bool().then(|| "cleanup".into()));
+    passes.extend(rng.choice([None, Some("cleanup"), Some("payoff")]).unwrap().map(String::from));
     passes.join(",")
 }
 
@@ -69,8 +69,8 @@ fn a_program_without_goto_comes_back_without_one() {
         ensure(!has_goto(&result), explained("it has a `goto`".into(), &source, &result))
     };
     for_each_seed(60, check);
-    // In these, a `switch` follows a loop that has a `return`.
-    check_all(&[122, 329, 380, 644, 806, 1282], |&seed| check(seed));
+    // A loop with a `return` before a `switch` or in another loop, and a `switch` that ends a case.
+    check_all(&[122, 329, 380, 644, 806, 1084, 1282, 1830], |&seed| check(seed));
 }
 
 #[test]

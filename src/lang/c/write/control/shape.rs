@@ -57,13 +57,15 @@ pub struct Shape<'f> {
     pub loops: Map<NodeId, LoopShape>,
     /// The follow of each switch that has one of its own.
     pub switches: Map<NodeId, NodeId>,
+    /// The header of the innermost loop around each node, of those that have been shaped.
+    around: Map<NodeId, NodeId>,
 }
 
 impl<'f> Shape<'f> {
     pub fn new(flow: &'f Flow) -> Self {
         let graph = FlowGraph::new(flow.entry, |node| flow.successors(node));
         let (predecessors, order) = (flow.predecessors(), source_order(flow));
-        let (ranks, homes, dependents, sizes, loops, switches) = Default::default();
+        let (ranks, homes, dependents, sizes, loops, switches, around) = Default::default();
         let mut shape = Self {
             flow,
             graph,
@@ -75,6 +77,7 @@ impl<'f> Shape<'f> {
             sizes,
             loops,
             switches,
+            around,
         };
         for (rank, &node) in order.iter().enumerate() {
             shape.ranks[node] = rank;
@@ -170,11 +173,12 @@ impl<'f> Shape<'f> {
             && let Some(node) =
                 exits.iter().map(|&rank| self.order[rank]).find(|&node| self.is_free(header, node))
         {
-            if self.stays_behind(node, &exits) {
+            if self.stays_behind(header, node, &exits) {
                 break;
             }
             self.take_in(header, node, &mut exits);
         }
+        self.around.extend(body.into_iter().map(|node| (node, header)));
         // A return can be written wherever it is needed, so another exit needs `break` more.
         let exits = exits.into_iter().map(|rank| self.order[rank]);
         let follow = exits.rev().min_by_key(|&exit| self.only_returns(self.destination(exit)));
@@ -202,10 +206,13 @@ impl<'f> Shape<'f> {
         self.loops.insert(header, LoopShape { follow, owns_follow, latch });
     }
 
-    /// A `switch` is written after the loop if all other ways out are returns. Within, its `break` would not leave.
-    fn stays_behind(&self, node: NodeId, exits: &BTreeSet<usize>) -> bool {
+    /// If all other ways out are returns, a `switch` is written after the loop, and so is the rest of an
+    /// outer loop. Within, neither `break` nor `continue` would lead where they must.
+    fn stays_behind(&self, header: NodeId, node: NodeId, exits: &BTreeSet<usize>) -> bool {
         let mut others = exits.iter().map(|&rank| self.order[rank]).filter(|&exit| exit != node);
-        matches!(self.flow.nodes[node].end, End::Switch(..))
+        let outer = self.around.get(&header);
+        let goes_round = outer.is_some() && self.around.get(&node) == outer;
+        (goes_round || matches!(self.flow.nodes[node].end, End::Switch(..)))
             && others.all(|exit| self.only_returns(self.destination(exit)))
     }
 
@@ -218,7 +225,10 @@ impl<'f> Shape<'f> {
             exits.retain(|&rank| self.is_free(head, self.order[rank]));
             has_other_exit |= exits.len() < count;
             let Some(node) = exits.first().map(|&rank| self.order[rank]) else { break None };
-            let is_merge = self.homes[node] == Home::Merge;
+            // Two cases of an inner switch that share their code do not end this one.
+            let sources = &self.predecessors[node];
+            let is_merge = self.homes[node] == Home::Merge
+                && sources.iter().any(|&from| from == head || from != sources[0]);
             // The default may be where the switch ends, but no other case is.
             let may_follow = if targets[1..].contains(&node) {
                 node == targets[0] && is_merge
