@@ -134,6 +134,24 @@ impl Mention for Place {
     }
 }
 
+/// In C, what `value` is computed as, even if it has a name: `i < n`.
+pub fn spelled_out(function: &Function, value: Value) -> String {
+    let inst = function.defining_inst(value).filter(|&inst| !function[inst].is_phi());
+    match inst.filter(|_| function.is_from_c()) {
+        Some(inst) => quoted(Notation::new(function, None).expression(inst)),
+        None => value.mention(function),
+    }
+}
+
+/// The memory that a load or a store touches: `a[i]` in C, and otherwise its address.
+pub fn cell_of(function: &Function, access: Inst) -> String {
+    let address = function.argument(access, usize::from(function[access].opcode == Opcode::Store));
+    match function.is_from_c() {
+        true => quoted(Notation::new(function, None).accessed(access)),
+        false => format!("the cell at {}", address.mention(function)),
+    }
+}
+
 fn quoted(code: impl ToString) -> String {
     const LONGEST: usize = 60;
     let code = code.to_string();
@@ -164,6 +182,11 @@ pub fn listed<T: Mention>(function: &Function, items: impl IntoIterator<Item = T
         0 => {}
         rest => words.push(format!("{rest} more")),
     }
+    joined(&words)
+}
+
+/// "a, b and c"
+pub fn joined(words: &[String]) -> String {
     match words.split_last() {
         Some((last, [])) => last.clone(),
         Some((last, others)) => format!("{} and {last}", others.join(", ")),
@@ -176,6 +199,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     match (count, noun.strip_suffix('y').filter(|stem| !stem.ends_with('a'))) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{count} {stem}ies"),
-        (_, None) => format!("{count} {noun}s"),
+        _ if noun.ends_with("ch") || noun.ends_with("ss") => format!("{count} {noun}es"),
+        _ => format!("{count} {noun}s"),
     }
 }

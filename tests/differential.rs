@@ -76,6 +76,8 @@ fn draw_pipeline(
             stages.push(stage);
         }
     }
+    // The scalar passes have most to do after a transform.
+    stages.extend((rng.u8(..6) == 0).then(|| "payoff".into()));
     Ok(())
 }
 

@@ -23,6 +23,7 @@ mod nests;
 mod optimized_c;
 mod overlap;
 mod pastes;
+mod payoff;
 mod promises;
 mod questions;
 mod random_cfgs;

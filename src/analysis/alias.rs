@@ -16,6 +16,10 @@ use crate::ir::*;
 /// A search through phis and selects gives up after this many values.
 const MOST_FOLLOWED: usize = 32;
 
+/// These read nothing but what their arguments point to, though headers say only that they are pure.
+const STRING_READERS: [&str; 8] =
+    ["strlen", "strnlen", "strcmp", "strncmp", "strchr", "strrchr", "memcmp", "memchr"];
+
 /// A load or a store.
 #[derive(Clone, Copy)]
 pub struct Access {
@@ -121,7 +125,6 @@ impl<'a> Aliasing<'a> {
     }
 
     /// Whether both surely touch the very same bytes.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no pass forwards a store to a load yet"))]
     pub fn is_same_cell(&mut self, a: Access, b: Access) -> bool {
         let function = self.induction.function;
         let ((a_root, a_path), (b_root, b_path)) =
@@ -163,17 +166,60 @@ impl<'a> Aliasing<'a> {
         if let Some(write) = self.access(inst) {
             return self.may_overlap(write, read);
         }
+        let through_arguments = !data.flags.contains(Flags::SPARES_ARGUMENTS);
+        self.may_reach(
+            inst,
+            read,
+            through_arguments,
+            !data.flags.contains(Flags::SPARES_OTHER_MEMORY),
+        )
+    }
+
+    /// Whether `inst` may see what `write` stores.
+    pub fn may_read(&mut self, inst: Inst, write: Access) -> bool {
+        let (function, declarations) = (self.induction.function, self.environment.declarations);
+        if !function[inst].effects.contains(Effects::READS) {
+            return false;
+        }
+        if let Some(read) = self.access(inst) {
+            return self.may_overlap(write, read);
+        }
+        let is_string_reader = function.callee(inst).is_some_and(|name| {
+            declarations.contains_key(name)
+                && STRING_READERS.iter().any(|known| name.is_spelled(known))
+        });
+        let only_arguments =
+            is_string_reader || function[inst].flags.contains(Flags::READS_ONLY_ARGUMENTS);
+        self.may_reach(inst, write, true, !only_arguments)
+    }
+
+    /// Whether `writer` may change what `reader` yields, which is a load or a call that only reads.
+    pub fn may_disturb(&mut self, writer: Inst, reader: Inst) -> bool {
+        match (self.access(reader), self.access(writer)) {
+            (Some(read), _) => self.may_clobber(writer, read),
+            (None, Some(write)) => write.writes && self.may_read(reader, write),
+            (None, None) => self.induction.function[writer].effects.contains(Effects::WRITES),
+        }
+    }
+
+    /// Whether a call, or the like, can get at the memory of `access` in one of these ways.
+    fn may_reach(
+        &mut self,
+        inst: Inst,
+        access: Access,
+        by_arguments: bool,
+        otherwise: bool,
+    ) -> bool {
+        let function = self.induction.function;
         let is_pointer =
             |&value: &Value| matches!(function[value].ty.scalar().kind(), TypeKind::Pointer { .. });
-        let mut pointers = data
-            .arguments()
-            .skip(if function.callee(inst).is_some() { 1 } else { 0 })
-            .filter(is_pointer);
-        let through_arguments = !data.flags.contains(Flags::SPARES_ARGUMENTS)
-            && pointers.any(|value| self.may_share_object(value, read.pointer));
-        let otherwise = !data.flags.contains(Flags::SPARES_OTHER_MEMORY)
-            && objects.iter().any(|&object| !self.is_private(object));
-        (through_arguments || otherwise) && !self.scopes_forbid(inst, read.inst)
+        let callee_count = usize::from(function.callee(inst).is_some());
+        let mut pointers = function[inst].arguments().skip(callee_count).filter(is_pointer);
+        let is_passed =
+            by_arguments && pointers.any(|value| self.may_share_object(value, access.pointer));
+        let objects = objects_of(function, access.pointer);
+        let is_public = otherwise && objects.iter().any(|&object| !self.is_private(object));
+        (is_passed || is_public) && !self.scopes_forbid(inst, access.inst)
     }
 
     /// One of the two must write.

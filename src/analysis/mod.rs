@@ -5,6 +5,7 @@ mod area;
 mod cycles;
 pub mod dependence;
 mod dominators;
+pub mod facts;
 mod graph;
 pub mod induction;
 mod loops;
@@ -13,6 +14,7 @@ pub mod safety;
 pub mod structure;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod tests;
+pub mod uncounted;
 mod undoable;
 pub mod uniformity;
 

@@ -144,12 +144,22 @@ fn only_advances(function: &Function, mut address: Value, base: Value) -> bool {
     address == base
 }
 
+/// What is known about a loop's first iteration, beyond its graph.
+#[derive(Default)]
+pub struct Outset {
+    /// An exit that it does not take.
+    pub passed_exit: Option<Edge>,
+    /// The headers of the inner loops that are sure to end.
+    pub finite: Set<Block>,
+}
+
 /// The instructions that run in the first iteration whenever the loop is entered.
 pub fn sure_to_run(
     function: &Function,
     loops: &LoopForest,
     id: Loop,
     blocks: &[Block],
+    outset: &Outset,
 ) -> Set<Inst> {
     let (mut sure, mut ahead, mut passed) =
         (Set::default(), Set::from_iter([blocks[0]]), Set::default());
@@ -163,13 +173,16 @@ pub fn sure_to_run(
                 return sure;
             }
         }
-        if function
-            .successors(block)
-            .any(|next| passed.contains(&next) || !loops.contains(id, next))
-        {
+        let edges =
+            function.outgoing(block).iter().filter(|&&edge| Some(edge) != outset.passed_exit);
+        let goes_round_inner =
+            |next: &Block| outset.finite.contains(next) && loops.is_back_edge(block, *next);
+        let mut onward =
+            edges.map(|&edge| function[edge].to).filter(|next| !goes_round_inner(next));
+        if onward.clone().any(|next| passed.contains(&next) || !loops.contains(id, next)) {
             break;
         }
-        ahead.extend(function.successors(block));
+        ahead.extend(&mut onward);
     }
     sure
 }

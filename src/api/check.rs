@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::request::LimitsRequest;
 use crate::error::{Error, Result};
-use crate::interp::Limits;
 use crate::interp::check::{self, Excuse, Findings, Settings, Side};
+use crate::interp::{Contents, Executable, Input, Limits};
 use crate::ir::{Block, Function, Module, Set};
 use crate::job::{Job, witnesses_in};
 use crate::lang::Program;
@@ -73,6 +73,8 @@ pub struct Options<'a> {
     pub seed: u64,
     pub inputs: usize,
     pub limits: LimitsRequest,
+    /// The one input to try, as `run` takes it.
+    pub arguments: Option<&'a [String]>,
 }
 
 /// `output` is the text that the second program was read from.
@@ -102,6 +104,8 @@ pub fn check(
         return Err(Error::new("unknown-function", "no function is defined in both programs"));
     }
     let (witnesses, mut functions) = (witnesses_in(output), Vec::new());
+    let executables =
+        [&before, &after].map(|program| Executable::new(&program.module, &*program.syntax));
     for &(original, partner) in &pairs {
         let Some(partner) = partner else {
             functions.push(FunctionCheck::without_partner(original));
@@ -109,13 +113,21 @@ pub fn check(
         };
         let own = witnesses.iter().filter(|(name, _)| *name == original.name.to_string());
         let witnesses = &Vec::from_iter(own.map(|(_, witness)| witness.clone()));
+        let given = options.arguments.map(|words| {
+            Input::parse(&before.module, original, &Contents::new(&before.module, original), words)
+        });
         let settings = Settings {
+            given: given.transpose().map_err(|message| Error::new("bad-arguments", message))?,
             seed: options.seed,
             inputs: options.inputs.min(MOST_INPUTS),
             limits,
             witnesses,
         };
-        let findings = check::check(side(&before, original), side(&after, partner), &settings);
+        let findings = check::check(
+            Side { executable: &executables[0], function: original },
+            Side { executable: &executables[1], function: partner },
+            &settings,
+        );
         functions.push(FunctionCheck::new(&before.module, [original, partner], findings));
         progress(functions.len() as f64 / pairs.len() as f64);
     }
@@ -142,10 +154,6 @@ pub fn check(
         ),
     };
     Ok(CheckReply { verdict, summary, functions })
-}
-
-fn side<'m>(program: &'m Program, function: &'m Function) -> Side<'m> {
-    Side { module: &program.module, printer: &*program.syntax, function }
 }
 
 impl FunctionCheck {

@@ -7,8 +7,8 @@ use super::request::Format;
 use super::step::ask;
 use crate::error::Result;
 use crate::quiz::Question;
-use crate::trace::Exhibit;
-use crate::view::{Escaped, Style, Table, Theme};
+use crate::trace::{Exhibit, Table};
+use crate::view::{Escaped, Style, Theme};
 
 impl Recording {
     /// It is one line, since a blank one would end it in Markdown.
@@ -35,12 +35,15 @@ impl Recording {
     }
 
     fn caption(&mut self, moment: Moment) -> Result<String> {
+        let exhibit = self
+            .measured_exhibit(Moment { part: None, ..moment })?
+            .as_ref()
+            .map_or(String::new(), exhibit);
         let frame = self.visit(moment)?.frame;
         let Some(((run, index), narration)) = frame.step.zip(frame.narration) else {
             return Ok(String::new());
         };
         let step = &run.steps[index];
-        let exhibit = step.narration.exhibit.as_ref().map_or(String::new(), exhibit);
         Ok(format!("<p><b>{}.</b> {}</p>{exhibit}", prose(&step.title), prose(&narration.text)))
     }
 }
@@ -63,7 +66,7 @@ fn question(question: &Question) -> String {
     )
 }
 
-fn table(Table { title, rows }: Table) -> String {
+fn table(Table { title, rows, note }: Table) -> String {
     let row = |(index, cells): (usize, Vec<String>)| {
         let tag = if index == 0 { "th" } else { "td" };
         let cells = cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", prose(cell)));
@@ -71,8 +74,9 @@ fn table(Table { title, rows }: Table) -> String {
     };
     let rows = String::from_iter(rows.into_iter().enumerate().map(row));
     format!(
-        "<table style=\"break-inside:avoid;margin-block:0.7em\"><caption>{}</caption>{rows}</table>",
-        prose(&title)
+        "<table style=\"break-inside:avoid;margin-block:0.7em\"><caption>{}</caption>{rows}</table>{}",
+        prose(&title),
+        prose(&note)
     )
 }
 

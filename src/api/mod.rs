@@ -3,6 +3,7 @@
 mod binary;
 pub(crate) mod check;
 mod code;
+mod costs;
 mod figure;
 pub(crate) mod passes;
 pub(crate) mod pragmas;
@@ -98,6 +99,10 @@ impl Engine {
                 to_json(true, LoopsReply { functions: survey::survey(finished, progress)? })
             }
             Request::Run(asked) => to_json(true, run::run(asked)?),
+            Request::Costs(asked) => {
+                let table = costs::costs(asked.job.as_job(), asked.arguments.as_deref())?;
+                to_json(true, costs::CostsReply { table })
+            }
             Request::Check(asked) => {
                 let read = |side, source, dump| {
                     Program::read(source, dump).map_err(|error| Error { side: Some(side), ..error })
@@ -111,6 +116,7 @@ impl Engine {
                     seed: asked.seed.unwrap_or(0).into(),
                     inputs: asked.inputs.unwrap_or(check::USUAL_INPUTS),
                     limits: asked.limits,
+                    arguments: asked.arguments.as_deref(),
                 };
                 to_json(true, check::check(programs, &asked.after, &options, progress)?)
             }

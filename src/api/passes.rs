@@ -3,13 +3,15 @@
 use serde::{Serialize, Serializer};
 
 use crate::transform::{
-    Argument, Invocation, PASSES, Parameter, ParameterKind, parse_pass, split_pipeline,
+    Argument, Invocation, PASSES, PAYOFF, Parameter, ParameterKind, parse_pass, split_pipeline,
 };
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PassesReply {
     passes: Vec<PassInfo>,
+    /// The pass that shows what the others have made possible.
+    payoff: &'static str,
 }
 
 #[derive(Serialize)]
@@ -73,7 +75,7 @@ impl PassesReply {
                 parameters: form.parameters.iter().map(ParameterInfo::new).collect(),
             })),
         });
-        Self { passes: passes.collect() }
+        Self { passes: passes.collect(), payoff: PAYOFF }
     }
 }
 

@@ -1,15 +1,17 @@
 //! A finished job whose steps can be visited in any order.
 
-use super::request::Format;
+use super::costs::costs;
+use super::request::{Format, JobRequest};
 use crate::error::{Error, Result};
 use crate::ir::{DataLayout, Environment, Function, Language, Map, Mark};
 use crate::job::{Finished, Job};
-use crate::trace::Step;
-use crate::transform::Options;
+use crate::trace::{Exhibit, Step};
+use crate::transform::{Options, split_pipeline};
 use crate::view::{self, Frame, Picture, Style, Theme, Viewer};
 
 pub struct Recording {
     pub finished: Finished,
+    job: JobRequest,
     /// For each step of the trace: its function's place in the job, its run, and its place there.
     steps: Vec<[usize; 3]>,
     viewers: Map<usize, Viewer>,
@@ -50,7 +52,7 @@ impl Recording {
                 steps.extend((0..run.steps.len()).map(|step| [function, index, step]));
             }
         }
-        Ok(Self { finished, steps, viewers: Map::default() })
+        Ok(Self { finished, job: job.into(), steps, viewers: Map::default() })
     }
 
     /// `name` is a number from 1, `last`, a phase or a step's own name. 0 is the input, which is no step.
@@ -170,6 +172,19 @@ impl Recording {
                 .position(|(function, _)| has_loop(function))
                 .unwrap_or(0)),
         }
+    }
+
+    /// The step's exhibit, with its costs as a table.
+    pub(super) fn measured_exhibit(&mut self, moment: Moment) -> Result<Option<Exhibit>> {
+        let Visit { function, frame, .. } = self.visit(moment)?;
+        let (Some(Exhibit::Costs), Some((run, _))) = (frame.exhibit(), frame.step) else {
+            return Ok(frame.exhibit().cloned());
+        };
+        let (name, count) = (function.name.to_string(), run.pass + 1);
+        let job = self.job.as_job();
+        let passes = Vec::from_iter(split_pipeline(job.pipeline).take(count).map(|(_, text)| text));
+        let job = Job { pipeline: &passes.join(","), function: Some(&name), ..job };
+        Ok(Some(Exhibit::Table(costs(job, None)?)))
     }
 
     pub fn picture(&mut self, moment: Moment, style: &Style) -> Result<Picture> {

@@ -25,6 +25,7 @@ pub enum Request {
     Loops(JobRequest),
     Opt(OptRequest),
     Run(RunRequest),
+    Costs(CostsRequest),
     Check(CheckRequest),
     Follow(FollowRequest),
     Trace(JobRequest),
@@ -60,6 +61,7 @@ impl Request {
             | Self::Loops(job)
             | Self::Trace(job)
             | Self::Opt(OptRequest { job, .. })
+            | Self::Costs(CostsRequest { job, .. })
             | Self::Run(RunRequest { job, .. }) => match side {
                 Some(Side::Pipeline) => job.as_job().pipeline,
                 _ => &job.source,
@@ -95,8 +97,20 @@ pub struct RunRequest {
     pub arguments: Option<Vec<String>>,
     /// Record each block that the function passes through, with its values.
     pub path: Option<bool>,
+    /// List the cells of each array and global that the run touches.
+    pub arrays: Option<bool>,
     #[serde(flatten)]
     pub limits: LimitsRequest,
+}
+
+/// What the job's pipeline earns, once `payoff` has run with it and without it.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct CostsRequest {
+    #[serde(flatten)]
+    pub job: JobRequest,
+    /// Left out, some are chosen on which the loops go round.
+    pub arguments: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -119,6 +133,8 @@ pub struct CheckRequest {
     pub seed: Option<u32>,
     /// How many to try, per function.
     pub inputs: Option<usize>,
+    /// Try only these, as `run` takes them.
+    pub arguments: Option<Vec<String>>,
     #[serde(flatten)]
     pub limits: LimitsRequest,
 }
@@ -146,6 +162,18 @@ pub struct JobRequest {
     pub header: Option<String>,
     /// Which dump of a compiler's log to read, counted from 1. By default the last.
     pub dump: Option<usize>,
+}
+
+impl From<&Job<'_>> for JobRequest {
+    fn from(job: &Job) -> Self {
+        Self {
+            source: job.source.into(),
+            pipeline: Some(job.pipeline.into()),
+            function: job.function.map(String::from),
+            header: job.header.map(String::from),
+            dump: job.dump,
+        }
+    }
 }
 
 impl JobRequest {

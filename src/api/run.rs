@@ -6,8 +6,10 @@ use super::reading::{RepairInfo, repairs};
 use super::request::RunRequest;
 use crate::error::{Error, Result, line_and_column};
 use crate::interp::check::{Generator, Side};
-use crate::interp::{Contents, Counts, End, Halt, Input, Limits, Machine, Visit};
-use crate::ir::{Function, Opcode};
+use crate::interp::{
+    CellAccess, Contents, Counts, End, Executable, Halt, Input, Limits, Machine, ShownArray, Visit,
+};
+use crate::ir::{Constant, Function, Module, Opcode, SourceKind};
 use crate::job::Job;
 use crate::transform::Options;
 
@@ -32,10 +34,13 @@ pub struct RunReply {
     /// Each parameter's type and name, and the arguments as they were read.
     parameters: Vec<String>,
     arguments: Vec<String>,
+    /// Each variable that the function names, with a value to try. That is empty if it has one of its own.
+    globals: Vec<[String; 2]>,
     counts: Counts,
     /// The function's instructions, phis, merges and debug records aside.
     size: usize,
-    /// Empty unless asked for.
+    /// These two are empty unless asked for.
+    arrays: Vec<ShownArray>,
     path: Vec<PathStep>,
     is_path_cut_short: bool,
     #[serde(skip)]
@@ -75,6 +80,8 @@ pub struct PathStep {
     key: String,
     edge: Option<String>,
     values: Vec<LiveValue>,
+    /// Empty unless the arrays were asked for.
+    accesses: Vec<CellAccess>,
 }
 
 #[derive(Serialize)]
@@ -96,17 +103,22 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
     let (module, language) = (&finished.program.module, &*finished.program.syntax);
     let function = &module.functions[finished.functions[0].index];
     let bad_arguments = |message: String| Error::new("bad-arguments", message);
-    let contents = &Contents::new(module, function);
+    let (executable, contents) =
+        (&Executable::new(module, language), &Contents::new(module, function));
     let input = match &request.arguments {
         Some(words) => Input::parse(module, function, contents, words).map_err(bad_arguments)?,
-        None => Generator::new(&[Side { module, printer: language, function }], contents, 0)
+        None => Generator::new(&[Side { executable, function }], contents, 0)
             .map_err(|halt| bad_arguments(halt.to_string()))?
             .example(),
     };
 
     let visits_kept = if request.path == Some(true) { MOST_VISITS } else { 0 };
-    let mut machine = Machine::new(module, language, contents, limits);
+    let mut machine = Machine::new(executable, contents, limits);
     machine.visits_kept = visits_kept;
+    let shows_arrays = request.arrays == Some(true);
+    if shows_arrays {
+        machine.watch_arrays();
+    }
     let (status, result, message, offset) = match machine.run(function, &input) {
         End::Returned(_) if function.return_type.is_void() => {
             (RunStatus::Returned, None, None, None)
@@ -118,14 +130,16 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
             (status_of(&halt), None, Some(halt.to_string()), offset.map(|offset| offset as usize))
         }
     };
+    let mut start = Machine::new(executable, contents, limits);
+    start.start(function, &input);
+    let (arrays, mut accesses) =
+        if shows_arrays { machine.arrays(&mut start) } else { Default::default() };
+    accesses.resize_with(machine.visits.len(), Vec::new);
     if module.is_shader && matches!(status, RunStatus::Returned | RunStatus::Stopped) {
-        let mut start = Machine::new(module, language, contents, limits);
-        start.start(function, &input);
         machine.output = machine.describe_outputs(&mut start).into_bytes();
     }
     let (line, column) = offset.map(|offset| line_and_column(job.source, offset)).unzip();
     let params = function.params.iter().map(|param| &function[param.value]);
-    let insts = function.blocks().flat_map(|block| &function[block].insts);
     Ok(RunReply {
         status,
         result,
@@ -138,18 +152,49 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
         parameters: params.map(|data| format!("{} %{}", data.ty, data.name)).collect(),
         arguments: input.words(module),
         counts: machine.counts,
-        size: insts
-            .map(|&inst| &function[inst].opcode)
-            .filter(|opcode| !matches!(opcode, Opcode::Phi | Opcode::Debug) && !opcode.is_merge())
-            .count(),
+        globals: globals(module, function, contents),
+        size: code_size(function),
+        arrays,
         is_path_cut_short: visits_kept > 0 && machine.is_path_cut_short(),
-        path: machine.visits.into_iter().map(|visit| path_step(function, visit)).collect(),
+        path: Vec::from_iter(
+            machine
+                .visits
+                .into_iter()
+                .zip(accesses)
+                .map(|(visit, accesses)| path_step(function, visit, accesses)),
+        ),
         exact: ExactOutcome {
             output: machine.output,
             source_offset: offset,
             repairs: repairs(&finished.program, job.source),
         },
     })
+}
+
+pub fn code_size(function: &Function) -> usize {
+    let opcodes = function.insts().map(|inst| &function[inst].opcode);
+    opcodes
+        .filter(|opcode| !matches!(opcode, Opcode::Phi | Opcode::Debug) && !opcode.is_merge())
+        .count()
+}
+
+/// A kernel on arrays of zeros would show nothing. `main` sets up its own.
+fn globals(module: &Module, function: &Function, contents: &Contents) -> Vec<[String; 2]> {
+    let mut globals = Vec::new();
+    for (name, ty) in contents.globals.iter().filter(|_| !module.is_shader) {
+        let global = &module.globals[name];
+        let is_blank = matches!(
+            global.initializer,
+            Some(Constant::Zero | Constant::Int(0) | Constant::Float(0))
+        );
+        let example = match ty.kind {
+            _ if !is_blank || function.name.is_spelled("main") => "",
+            SourceKind::Int { bits: 2.., .. } | SourceKind::Float { .. } => "5",
+            _ => "[~1]",
+        };
+        globals.extend((!global.is_constant).then(|| [format!("@{name}"), example.into()]));
+    }
+    globals
 }
 
 fn status_of(halt: &Halt) -> RunStatus {
@@ -161,7 +206,8 @@ fn status_of(halt: &Halt) -> RunStatus {
     }
 }
 
-fn path_step(function: &Function, Visit { block, over, values }: Visit) -> PathStep {
+fn path_step(function: &Function, visit: Visit, accesses: Vec<CellAccess>) -> PathStep {
+    let Visit { block, over, values, .. } = visit;
     let name_of = |block: crate::ir::Block| function[block].name.to_string();
     let values = values.into_iter().map(|(id, value, edge)| LiveValue {
         name: function[id].name.to_string(),
@@ -174,5 +220,6 @@ fn path_step(function: &Function, Visit { block, over, values }: Visit) -> PathS
         key: block.to_string(),
         edge: over.map(|edge| edge.to_string()),
         values: values.collect(),
+        accesses,
     }
 }

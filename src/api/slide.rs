@@ -9,9 +9,9 @@ use crate::view::{Style, Theme};
 impl Recording {
     pub(super) fn slide(&mut self, moment: Moment, style: &Style, theme: Theme) -> Result<String> {
         let count = self.step_count();
+        let exhibit = self.measured_exhibit(moment)?;
         let visit = self.visit(moment)?;
         let function = format!("@{}", visit.function.name);
-        let exhibit = visit.frame.exhibit().cloned();
         let (title, caption, context) =
             match (visit.frame.step, moment.step.filter(|_| !moment.is_input)) {
                 (Some((run, index)), Some(step)) => (
@@ -52,9 +52,9 @@ impl Recording {
     }
 
     pub(super) fn exhibit(&mut self, moment: Moment, title: &str, theme: Theme) -> Result<String> {
-        let exhibit = self.visit(moment)?.frame.exhibit();
+        let exhibit = self.measured_exhibit(moment)?;
         let exhibit =
             exhibit.ok_or_else(|| Error::new("unknown-step", "this step has no exhibit"))?;
-        Ok(exhibit_document(exhibit, title, theme))
+        Ok(exhibit_document(&exhibit, title, theme))
     }
 }

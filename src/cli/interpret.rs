@@ -35,6 +35,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     };
     let ask = |words| {
         run::run(&RunRequest {
+            arrays: None,
             job: job.clone(),
             arguments: Some(words),
             path: None,
@@ -96,6 +97,7 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
     });
     let programs = [before?, after?];
     let options = check::Options {
+        arguments: None,
         function: arguments.function.as_deref(),
         seed: arguments.seed,
         inputs: arguments.inputs,

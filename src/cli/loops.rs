@@ -65,6 +65,9 @@ fn table(function: &FunctionSurvey) -> String {
             .trip_count
             .iter()
             .map(ToString::to_string)
+            .chain(
+                surveyed.induction.why_uncounted.iter().map(|why| format!("no trip count: {why}")),
+            )
             .chain(surveyed.induction.recurrences.iter().map(ToString::to_string));
         for fact in facts {
             _ = writeln!(text, "{indent}  {fact}");

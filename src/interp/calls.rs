@@ -96,9 +96,8 @@ impl<'m> Machine<'m> {
             self.unknown_call(name, data.effects, sight, &operands, result_type)?
         };
         // The compiler knew that this callee does not return.
-        let frame = self.frame();
-        let next =
-            function[frame.block].insts.get(frame.index + 1).map(|&inst| &function[inst].opcode);
+        let next = self.frame().inst(1).filter(|_| data.opcode == Opcode::Call);
+        let next = next.map(|inst| &inst.opcode);
         if let (Some(Opcode::Unreachable), Some(Action::Call(callee))) =
             (next, self.event.as_ref().map(|event| &event.action))
         {

@@ -113,8 +113,16 @@ impl<'m> Machine<'m> {
         Ok(pointer)
     }
 
-    /// A list, and not recursion, because globals can point to one another without end.
+    /// The program does not do this, so it is not logged.
     pub(super) fn initialize_globals(&mut self) -> Flow<()> {
+        let log = self.memory.log.take();
+        let outcome = self.write_initializers();
+        self.memory.log = log;
+        outcome
+    }
+
+    fn write_initializers(&mut self) -> Flow<()> {
+        // A list, and not recursion, because globals can point to one another without end.
         while let Some((pointer, name, global)) = self.uninitialized_globals.pop() {
             let mut pattern = self.given_globals.get(&name).cloned();
             match &global.initializer {
@@ -127,7 +135,7 @@ impl<'m> Machine<'m> {
             }
             if let (Some(id), Some(object)) = (pointer.object, self.memory.object_mut(pointer)) {
                 object.is_writable = !global.is_constant;
-                object.written = 0..0;
+                (object.written, object.touched) = (0..0, 0..0);
                 object.filling = pattern.map(|pattern| Filling { pattern, depth: 0 }.into());
                 let made = object.cells.len() as u64;
                 self.memory.fill(id, 0..made)?;

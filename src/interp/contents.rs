@@ -2,10 +2,11 @@
 //!
 //! C declares them. In LLVM IR a pointer has no target type, so that is inferred from its uses.
 
+use super::events::Sight;
 use super::shapes::Shapes;
 use super::value::Leaf;
 use crate::ir::{
-    Constant, DEEPEST_TYPE, Extent, Field, Function, Inst, Map, Module, Name, Opcode, Set,
+    Constant, DEEPEST_TYPE, Effects, Extent, Field, Function, Inst, Map, Module, Name, Opcode, Set,
     SourceKind, SourceType, Type, TypeKind, Value,
 };
 
@@ -21,6 +22,8 @@ pub struct Contents {
     pub arguments: Vec<(String, SourceType)>,
     /// Those of the function first, then those of its callees.
     pub globals: Vec<(Name, SourceType)>,
+    /// The callees that only read memory, and which. Both sides of a check go by the original's word.
+    pub(super) readers: Map<Name, Sight>,
     /// What memory holds if nothing says otherwise.
     pub usual: SourceType,
     pub pointer_bits: u32,
@@ -56,7 +59,8 @@ impl Contents {
             };
             arguments.push((name, target.repeated()));
         }
-        let globals = reachable_globals(module, function).into_iter().map(|name| {
+        let (functions, globals) = reachable(module, function);
+        let globals = globals.into_iter().map(|name| {
             let declared = module.source_types.globals.get(name).cloned();
             (
                 name.clone(),
@@ -71,6 +75,7 @@ impl Contents {
             structs: inference.structs,
             arguments,
             globals,
+            readers: readers(&functions),
             usual: scalar_type(usual),
             pointer_bits: module.layout.pointer(0).bits,
         }
@@ -131,7 +136,8 @@ fn instructions(function: &Function) -> impl Iterator<Item = Inst> {
     function.blocks().flat_map(|block| function[block].insts.iter().copied())
 }
 
-fn reachable_globals<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m Name> {
+/// The functions and the variables that `function` names, directly or not.
+fn reachable<'m>(module: &'m Module, function: &'m Function) -> (Vec<&'m Function>, Vec<&'m Name>) {
     let (mut functions, mut globals) = (vec![function], Vec::new());
     let (mut seen, mut searched) = (Set::from_iter([&function.name]), 0);
     while let Some(&function) = functions.get(searched).filter(|_| searched < MOST_FUNCTIONS) {
@@ -143,7 +149,23 @@ fn reachable_globals<'m>(module: &'m Module, function: &'m Function) -> Vec<&'m 
             globals.extend(module.globals.contains_key(name).then_some(name));
         }
     }
-    globals
+    (functions, globals)
+}
+
+fn readers(functions: &[&Function]) -> Map<Name, Sight> {
+    let (mut readers, mut others) = (Map::default(), Set::default());
+    for &function in functions {
+        for inst in instructions(function) {
+            let (Some(callee), data) = (function.callee(inst), &function[inst]) else { continue };
+            if data.effects == Effects::READS {
+                readers.insert(callee.clone(), Sight::of_call(data.effects, data.flags));
+            } else {
+                others.insert(callee);
+            }
+        }
+    }
+    readers.retain(|callee, _| !others.contains(callee));
+    readers
 }
 
 /// The address of a load or a store, and the type that it moves.

@@ -12,6 +12,8 @@ use crate::ir::{Effects, Flags, Name, Type};
 
 /// How much memory a pointer from an unknown function leads to.
 const RETURNED_BUFFER: u64 = 256;
+/// How much of each object decides what a function that only reads returns.
+const BYTES_READ: u64 = 1024;
 const STEPS_PER_EVENT: u64 = 8;
 const LONGEST_STRING_SHOWN: usize = 80;
 
@@ -84,9 +86,14 @@ impl Machine<'_> {
         let is_chosen =
             arguments.iter().any(|argument| argument.scalar.certainty != Certainty::Exact);
         let event = Event { action: Action::Call(callee.clone()), arguments, sight };
-        // A function that touches no memory is a formula: nobody can tell when, or whether, it ran.
-        let is_observable = effects.intersects(Effects::READS | Effects::WRITES);
-        let earlier = if is_observable { self.history } else { Scalar::default() };
+        // A function that writes no memory is a formula: nobody can tell when, or whether, it ran.
+        let reads = self.memory.contents.readers.get(&callee).copied();
+        let is_observable = reads.is_none() && effects.intersects(Effects::READS | Effects::WRITES);
+        let earlier = match reads {
+            Some(sight) => self.digest_of_memory(&event.arguments, sight)?,
+            None if is_observable => self.history,
+            None => Scalar::default(),
+        };
         let digest = mix_text(mix(self.seed, earlier.bits as u64), &self.describe_event(&event));
         let certainty = earlier.chosen_if(is_chosen).certainty;
         if is_observable {
@@ -110,6 +117,36 @@ impl Machine<'_> {
             Ok(Scalar { certainty, ..scalar })
         };
         leaves.iter().map(result).collect()
+    }
+
+    /// A number that changes with what a callee can read, and with what unknown calls may have written.
+    fn digest_of_memory(&mut self, arguments: &[EventArgument], sight: Sight) -> Flow<Scalar> {
+        let mut pointers = Vec::from_iter(arguments.iter().map(|argument| argument.scalar));
+        let mut digest = Scalar::default();
+        if sight == Sight::Everything {
+            digest = self.history;
+            for (name, _) in &self.memory.contents.globals {
+                let global = self.module.globals.get(name);
+                if global.is_some_and(|global| !global.is_private && !global.is_constant) {
+                    pointers.push(self.global(name)?);
+                }
+            }
+            self.initialize_globals()?;
+        }
+        for pointer in pointers {
+            let start = pointer.bits as u64;
+            self.memory.reach(pointer, start.saturating_add(BYTES_READ))?;
+            let cells =
+                self.memory.object(pointer).and_then(|object| object.cells.get(start as usize..));
+            let defined = cells.unwrap_or_default().iter().take(BYTES_READ as usize);
+            // A string may be followed by bytes that were never written.
+            for cell in defined.take_while(|cell| cell.certainty < Certainty::Undef) {
+                digest.bits = mix(digest.bits as u64, cell.byte.into()).into();
+                digest = digest.chosen_if(cell.certainty != Certainty::Exact);
+            }
+            self.spend(BYTES_READ / 64)?;
+        }
+        Ok(digest)
     }
 
     pub(super) fn volatile_access(

@@ -83,6 +83,7 @@ impl<'m> Machine<'m> {
                     .saturating_mul(count.try_into().unwrap_or(u64::MAX));
                 let pointer = self.allocate(Owner::Stack, size)?;
                 self.frame().allocas.extend(pointer.object);
+                self.observe_variable(function.result(inst), pointer);
                 if let Some(initializer) = data.operand_with(Role::Initializer) {
                     let scalars = self.value(initializer)?;
                     self.store(pointer, ty, &scalars)?;
@@ -107,7 +108,7 @@ impl<'m> Machine<'m> {
     }
 
     /// In C, `a[1][4]` is undefined for an `int a[4][4]`, although there is memory at that address.
-    pub(super) fn check_subscripts(&mut self, function: &Function, access: &InstData) -> Flow<()> {
+    fn check_subscripts(&mut self, function: &Function, access: &InstData) -> Flow<()> {
         for (index, length) in access.subscripts() {
             let mut number = |value: Value| {
                 let scalar = self.scalar(value)?;
@@ -132,7 +133,7 @@ impl<'m> Machine<'m> {
         })
     }
 
-    pub(super) fn load_scalar(&mut self, address: Scalar, leaf: Leaf) -> Flow<Scalar> {
+    fn load_scalar(&mut self, address: Scalar, leaf: Leaf) -> Flow<Scalar> {
         self.decide(address, "a load from")?;
         // Outside its lifetime a variable can be read, so that a load may be hoisted there.
         if self.memory.object(address).is_some_and(|object| !object.is_live) {
@@ -299,9 +300,7 @@ impl<'m> Machine<'m> {
             }
             _ => {
                 let result = floats::operation(opcode, flags, inputs, from, to)?;
-
                 self.rounding.note(result, &inputs, from);
-
                 result
             }
         })
@@ -449,7 +448,7 @@ impl<'m> Machine<'m> {
 }
 
 /// Whether another choice for one of these operands might have made the result poison.
-pub(super) fn may_become_poison(opcode: &Opcode, flags: Flags, operands: &[Scalar]) -> bool {
+fn may_become_poison(opcode: &Opcode, flags: Flags, operands: &[Scalar]) -> bool {
     let is_open = |operand: &Scalar| {
         matches!(operand.certainty, Certainty::Rounded | Certainty::Chosen | Certainty::Undef)
     };

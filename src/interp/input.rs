@@ -92,7 +92,8 @@ impl Input {
                 global.ok_or_else(|| format!("there is no global variable `{name}`"))?;
             let declared = contents.global(name).map(|ty| contents.leaf_for_list(ty));
             let leaf = declared.or(shapes.element(&global.ty));
-            input.globals.push((name.clone(), Pattern::parse(value, &shapes, leaf)?));
+            let list = if value.ends_with(']') { value.into() } else { format!("[{value}]") };
+            input.globals.push((name.clone(), Pattern::parse(&list, &shapes, leaf)?));
         }
         let params: Vec<_> = function.params.iter().map(|param| &function[param.value]).collect();
         if arguments.len() != params.len() {

@@ -1,8 +1,9 @@
 //! The machine's state, and the loop that moves control from instruction to instruction.
 
-use cranelift_entity::EntityRef;
+use std::rc::Rc;
 
 use super::calls::{confine, listed_functions};
+use super::code::{Code, Executable};
 use super::contents::Contents;
 use super::events::{Action, Event};
 use super::fill::BUFFER_BEFORE;
@@ -11,6 +12,7 @@ use super::input::{Input, Pattern};
 use super::limits::Limits;
 use super::memory::{Cell, Memory};
 use super::observe::{Counts, Visit};
+use super::registers::{Register, Registers};
 use super::shapes::Shapes;
 use super::value::{
     Certainty, Flow, Halt, Leaf, ObjectId, Scalar, Scalars, mix, truncated, undefined,
@@ -52,18 +54,26 @@ struct Task<'m> {
 
 pub(super) struct Frame<'m> {
     pub function: &'m Function,
-    pub block: Block,
-    /// The place in the block of the instruction that is running.
-    pub index: usize,
-    /// Empty until computed. Constants are computed on first use.
-    values: Vec<Scalars>,
+    pub code: Rc<Code>,
+    /// The place in that of the instruction that is running.
+    pub next: usize,
+    /// A constant that names a global is computed on first use.
+    pub registers: Registers,
     pub allocas: Vec<ObjectId>,
     /// Its registers count as this much memory.
     cost: u64,
 }
 
+impl<'m> Frame<'m> {
+    /// The running instruction, or one that is so many further on.
+    pub fn inst(&self, ahead: usize) -> Option<&'m InstData> {
+        Some(&self.function[*self.code.insts.get(self.next + ahead)?])
+    }
+}
+
 /// One run of one function.
 pub struct Machine<'m> {
+    executable: &'m Executable<'m>,
     pub(super) module: &'m Module,
     pub(super) printer: &'m dyn Printer,
     pub(super) shapes: Shapes<'m>,
@@ -77,7 +87,7 @@ pub struct Machine<'m> {
     pub(super) subject: Option<&'m Function>,
     pub(super) arguments: Vec<Scalars>,
     /// The phis' new values while an edge is followed. It is kept for its allocation.
-    arriving: Vec<(Value, Scalars)>,
+    pub(super) arriving: Vec<Register>,
     /// What is left to call, the next one last.
     agenda: Vec<Task<'m>>,
     /// What has happened, and has not been told yet.
@@ -101,23 +111,21 @@ pub struct Machine<'m> {
     pub visits_kept: usize,
     /// False while constructors and destructors run.
     pub(super) is_observing: bool,
-    pub(super) reached: Set<Block>,
-    steps: u64,
+    /// How often the outermost call has entered each block.
+    pub(super) block_counts: Vec<u32>,
+    pub(super) steps: u64,
     pub output: Vec<u8>,
     pub counts: Counts,
     pub visits: Vec<Visit>,
 }
 
 impl<'m> Machine<'m> {
-    pub fn new(
-        module: &'m Module,
-        printer: &'m dyn Printer,
-        contents: &'m Contents,
-        limits: Limits,
-    ) -> Self {
+    pub fn new(executable: &'m Executable<'m>, contents: &'m Contents, limits: Limits) -> Self {
+        let module = executable.module;
         Self {
+            executable,
             module,
-            printer,
+            printer: executable.printer,
             shapes: Shapes::new(&module.layout),
             memory: Memory::new(&module.layout, contents, limits.bytes),
             frames: Vec::new(),
@@ -141,7 +149,7 @@ impl<'m> Machine<'m> {
             step_limit: limits.steps,
             visits_kept: 0,
             is_observing: false,
-            reached: Set::default(),
+            block_counts: Vec::new(),
             steps: 0,
             output: Vec::new(),
             counts: Counts::default(),
@@ -159,7 +167,10 @@ impl<'m> Machine<'m> {
                     self.calls.push(self.describe_event(&event));
                 }
                 Pause::Event(_) => {}
-                Pause::End(end) => return self.blamed(end),
+                Pause::End(end) => {
+                    self.observe_accesses();
+                    return self.blamed(end);
+                }
             }
         }
     }
@@ -167,6 +178,7 @@ impl<'m> Machine<'m> {
     /// Sets up memory and arguments as they are when a run begins.
     pub fn start(&mut self, function: &'m Function, input: &Input) {
         (self.subject, self.seed) = (Some(function), input.seed);
+        self.block_counts = vec![0; function.block_ids_used()];
         if let Err(halt) = self.plan(function, input) {
             self.end = Some(End::Halted(halt, None));
         }
@@ -174,6 +186,7 @@ impl<'m> Machine<'m> {
 
     fn plan(&mut self, function: &'m Function, input: &Input) -> Flow<()> {
         self.arguments = self.materialize(function, input)?;
+        self.memory.forget_accesses();
         let around = |list| {
             let is_program = function.name.is_spelled("main");
             let listed = if is_program { listed_functions(self.module, list)? } else { Vec::new() };
@@ -194,6 +207,7 @@ impl<'m> Machine<'m> {
                 return Pause::Event(event);
             }
             let outcome = if !self.frames.is_empty() {
+                self.run_quickly();
                 self.step()
             } else if let Some(Task { function, is_observed }) = self.agenda.pop() {
                 self.is_observing = is_observed;
@@ -230,12 +244,7 @@ impl<'m> Machine<'m> {
     }
 
     fn place(&self) -> Option<u32> {
-        let Frame { function, block, index, .. } = self.frames.last()?;
-        Some(function[function[*block].insts[*index]].source_offset)
-    }
-
-    pub(super) fn steps(&self) -> u64 {
-        self.steps
+        Some(self.frames.last()?.inst(0)?.source_offset)
     }
 
     pub(super) fn spend(&mut self, steps: u64) -> Flow<()> {
@@ -252,8 +261,8 @@ impl<'m> Machine<'m> {
 
     /// Runs one instruction. Returns the result once the outermost call is over.
     fn step(&mut self) -> Flow<Option<Scalars>> {
-        let Frame { function, block, index, .. } = *self.frame();
-        let inst = function[block].insts[index];
+        let frame = self.frame();
+        let (function, inst) = (frame.function, frame.code.insts[frame.next]);
         let data = &function[inst];
         self.spend(1)?;
         self.counts.note(&data.opcode);
@@ -269,7 +278,6 @@ impl<'m> Machine<'m> {
             Opcode::Unreachable => return undefined("control reached `unreachable`"),
             Opcode::Return => return self.leave(data),
             Opcode::Call | Opcode::Invoke => self.call(inst)?,
-            _ if self.execute_on_scalars(function, data)? => {}
             _ => {
                 let result = self.execute(function, inst)?;
                 self.finish(result)?;
@@ -280,35 +288,17 @@ impl<'m> Machine<'m> {
 
     /// Gives the running instruction its result, and moves on.
     pub(super) fn finish(&mut self, mut result: Scalars) -> Flow<()> {
-        let Frame { function, block, index, .. } = *self.frame();
-        let data = &function[function[block].insts[index]];
+        let frame = self.frame();
+        let (function, inst) = (frame.function, frame.code.insts[frame.next]);
+        let data = &function[inst];
         if let Some(value) = data.result.expand().filter(|&value| !function[value].ty.is_void()) {
-            if !function.ranges.is_empty() {
-                confine(&mut result, function.ranges.get(&function.root_value(value)).copied());
-            }
+            confine(&mut result, function.range_of(value));
             self.define(value, result, None)?;
         }
         match data.edges.first().filter(|_| data.opcode.is_terminator()) {
             Some(&normal) => self.follow(normal)?,
-            None => self.frame().index += 1,
+            None => self.frame().next += 1,
         }
-        Ok(())
-    }
-
-    pub(super) fn finish_with_scalar(
-        &mut self,
-        function: &Function,
-        result: Option<Value>,
-        scalar: Scalar,
-    ) -> Flow<()> {
-        let scalars = Scalars::from_buf([scalar]);
-        let Some(value) = result.filter(|_| function.ranges.is_empty()) else {
-            return self.finish(scalars);
-        };
-        self.observe_value(value, &scalars, None);
-        let frame = self.frame();
-        frame.values[value.index()] = scalars;
-        frame.index += 1;
         Ok(())
     }
 
@@ -324,37 +314,28 @@ impl<'m> Machine<'m> {
     }
 
     fn set_register(&mut self, value: Value, scalars: Scalars) -> Flow<()> {
-        if scalars.spilled() && self.frame().values[value.index()].is_empty() {
-            let cost = REGISTER_COST * scalars.len() as u64;
-            self.memory.reserve(cost)?;
-            self.frame().cost += cost;
+        let count = scalars.len() as u64;
+        if self.frame().registers.set(value, scalars) {
+            self.memory.reserve(REGISTER_COST * count)?;
+            self.frame().cost += REGISTER_COST * count;
         }
-        let steps = scalars.len() as u64 / 4;
-        self.frame().values[value.index()] = scalars;
-        self.spend(steps)
+        self.spend(count / 4)
     }
 
     pub(super) fn value(&mut self, value: Value) -> Flow<Scalars> {
-        let frame = self.frame();
-        let function = frame.function;
-        if let (true, Some(constant)) =
-            (frame.values[value.index()].is_empty(), function.constant(value))
-        {
-            let scalars = self.constant(constant, &function[value].ty)?;
-            self.initialize_globals()?;
-            self.set_register(value, scalars)?;
+        let Frame { function, ref registers, .. } = *self.frame();
+        match (registers.get(value), function.constant(value)) {
+            (None, Some(constant)) => {
+                let scalars = self.constant(constant, &function[value].ty)?;
+                self.initialize_globals()?;
+                self.set_register(value, scalars.clone()).map(|()| scalars)
+            }
+            (known, _) => Ok(known.unwrap_or_default()),
         }
-        Ok(match self.frame().values[value.index()][..] {
-            [only] => Scalars::from_buf([only]),
-            ref scalars => Scalars::from_slice(scalars),
-        })
     }
 
     pub(super) fn scalar(&mut self, value: Value) -> Flow<Scalar> {
-        match self.frame().values[value.index()].first() {
-            Some(&scalar) => Ok(scalar),
-            None => Ok(self.value(value)?[0]),
-        }
+        Ok(self.value(value)?[0])
     }
 
     pub(super) fn argument(&mut self, inst: &InstData, slot: usize) -> Flow<Scalars> {
@@ -415,20 +396,16 @@ impl<'m> Machine<'m> {
     fn follow(&mut self, edge: Edge) -> Flow<()> {
         let function = self.frame().function;
         let block = function[edge].to;
-        let mut arriving = std::mem::take(&mut self.arriving);
+        let mut arriving = Vec::new();
         for phi in function.phis(block) {
             if let Some(input) = function[phi].operand_with(Role::Input(edge)) {
                 arriving.push((function.result(phi), self.value(input)?));
             }
         }
         let frame = self.frame();
-        (frame.block, frame.index) = (block, arriving.len());
+        frame.next = frame.code.starts[block];
         self.observe_block(block, Some(edge));
-        for (phi, scalars) in arriving.drain(..) {
-            self.define(phi, scalars, Some(edge))?;
-        }
-        self.arriving = arriving;
-        Ok(())
+        arriving.into_iter().try_for_each(|(phi, scalars)| self.define(phi, scalars, Some(edge)))
     }
 
     pub(super) fn enter(
@@ -450,15 +427,9 @@ impl<'m> Machine<'m> {
         let cost = REGISTER_COST * function.value_ids_used() as u64;
         self.memory.reserve(cost)?;
         self.spend(function.value_ids_used() as u64 / 16)?;
-        let values = vec![Scalars::new(); function.value_ids_used()];
-        self.frames.push(Frame {
-            function,
-            block: function.entry(),
-            index: 0,
-            values,
-            allocas,
-            cost,
-        });
+        let code = self.executable.code(function);
+        let registers = Registers::new(code.registers.clone());
+        self.frames.push(Frame { function, code, next: 0, registers, allocas, cost });
         self.observe_block(function.entry(), None);
         function
             .params
@@ -470,7 +441,9 @@ impl<'m> Machine<'m> {
     fn leave(&mut self, data: &InstData) -> Flow<Option<Scalars>> {
         let result =
             data.arguments().next().map(|value| self.value(value)).transpose()?.unwrap_or_default();
-        if let Some(frame) = self.frames.pop() {
+        // The arrays of the outermost call are kept, if they are to be shown.
+        let is_shown = self.is_observed() && self.memory.log.is_some();
+        if let Some(frame) = self.frames.pop().filter(|_| !is_shown) {
             self.memory.release(frame.cost);
             for id in frame.allocas {
                 self.memory.free(id);

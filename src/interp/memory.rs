@@ -90,6 +90,8 @@ pub struct Object {
     pub is_live: bool,
     /// It holds all the bytes that were written since it was last emptied.
     pub written: Range<usize>,
+    /// It holds all the bytes that the program has read or written.
+    pub touched: Range<usize>,
     base: u64,
     /// Its size before a runtime array at its end was lengthened.
     first_size: u64,
@@ -110,7 +112,28 @@ impl Object {
     }
 }
 
+/// One access to an object that has a name.
+pub struct Touch {
+    pub object: ObjectId,
+    pub bytes: Range<usize>,
+    pub is_write: bool,
+}
+
+impl Touch {
+    pub fn origin(&self) -> Scalar {
+        Scalar { object: Some(self.object), ..Scalar::default() }
+    }
+}
+
+pub struct Log {
+    pub touches: Vec<Touch>,
+    /// Once it is zero, accesses are missing.
+    pub bytes_left: usize,
+}
+
 pub struct Memory<'m> {
+    /// Only a run whose arrays are to be shown has one.
+    pub log: Option<Log>,
     pub contents: &'m Contents,
     pub limit: u64,
     /// How many bytes were filled or compared: work that is not the program's own.
@@ -129,6 +152,7 @@ pub struct Memory<'m> {
 impl<'m> Memory<'m> {
     pub fn new(layout: &DataLayout, contents: &'m Contents, limit: u64) -> Self {
         Self {
+            log: None,
             contents,
             limit,
             bytes_handled: 0,
@@ -180,6 +204,7 @@ impl<'m> Memory<'m> {
             is_writable: true,
             is_live: true,
             written: 0..0,
+            touched: 0..0,
             base,
             first_size: size,
         };
@@ -225,6 +250,19 @@ impl<'m> Memory<'m> {
         }
     }
 
+    /// The oldest first.
+    pub fn objects(&self) -> impl Iterator<Item = (Scalar, &Object)> {
+        let pointer = |id| Scalar { object: Some(id), ..Scalar::default() };
+        self.by_address.values().map(move |id| (pointer(*id), &self.objects[id]))
+    }
+
+    /// What has been touched so far was set up, and is none of the program's doing.
+    pub fn forget_accesses(&mut self) {
+        self.objects.values_mut().for_each(|object| object.touched = 0..0);
+        self.log.iter_mut().for_each(|log| log.touches.clear());
+    }
+
+    #[inline]
     pub fn object(&self, pointer: Scalar) -> Option<&Object> {
         self.objects.get(&pointer.object?)
     }
@@ -261,7 +299,8 @@ impl<'m> Memory<'m> {
         found.map_or(address, |(id, bits)| Scalar { bits, object: Some(id), ..address })
     }
 
-    fn locate(&mut self, pointer: Scalar, length: u64, access: &str) -> Flow<Range<usize>> {
+    /// Makes the cells that an access needs, or says why it is undefined.
+    fn prepare(&mut self, pointer: Scalar, length: u64, access: &str) -> Flow<()> {
         let object = match (self.object(pointer), pointer.object) {
             (Some(object), _) if object.is_live => object,
             (_, Some(_)) => {
@@ -296,28 +335,59 @@ impl<'m> Memory<'m> {
         if end > object.cells.len() as u128 {
             self.reach(pointer, end as u64)?;
         }
-        Ok(pointer.bits as usize..end as usize)
+        Ok(())
+    }
+
+    /// Takes note of an access, and returns its cells. None if it is not allowed, or they are not made yet.
+    #[inline]
+    fn touch(&mut self, pointer: Scalar, length: usize, is_write: bool) -> Option<&mut [Cell]> {
+        let (id, start) = (pointer.object?, usize::try_from(pointer.bits).ok()?);
+        let (object, bytes) = (self.objects.get_mut(&id)?, start..start.checked_add(length)?);
+        if !object.is_live || is_write && !object.is_writable || bytes.end > object.cells.len() {
+            return None;
+        }
+        object.touched = hull(&object.touched, &bytes);
+        if is_write {
+            object.written = hull(&object.written, &bytes);
+        }
+        if let Some(log) = &mut self.log
+            && log.bytes_left > 0
+            && object.declared.is_some()
+        {
+            log.bytes_left = log.bytes_left.saturating_sub(length.max(8));
+            log.touches.push(Touch { object: id, bytes: bytes.clone(), is_write });
+        }
+        Some(&mut object.cells[bytes])
     }
 
     pub fn cells(&mut self, pointer: Scalar, length: u64) -> Flow<&[Cell]> {
-        let range = self.locate(pointer, length, "read")?;
-        Ok(self.object(pointer).map_or(&[], |object| &object.cells[range]))
+        self.prepare(pointer, length, "read")?;
+        Ok(self.touch(pointer, length as usize, false).unwrap_or_default())
     }
 
     pub fn cells_mut(&mut self, pointer: Scalar, length: u64) -> Flow<&mut [Cell]> {
-        let range = self.locate(pointer, length, "write")?;
-        let Some(object) = self.object_mut(pointer).filter(|object| object.is_writable) else {
-            return undefined("a write to a constant");
-        };
-        object.written = hull(&object.written, &range);
-        Ok(&mut object.cells[range])
+        self.prepare(pointer, length, "write")?;
+        let cells = self.touch(pointer, length as usize, true);
+        cells.map_or_else(|| undefined("a write to a constant"), Ok)
     }
 
     pub fn load(&mut self, pointer: Scalar, leaf: Leaf) -> Flow<Scalar> {
-        let range = self.locate(pointer, leaf.bytes() as u64, "read")?;
-        Ok(self
-            .object(pointer)
-            .map_or(Scalar::POISON, |object| self.decode(&object.cells[range], leaf)))
+        self.prepare(pointer, leaf.bytes() as u64, "read")?;
+        Ok(self.load_at_once(pointer, leaf).unwrap_or(Scalar::POISON))
+    }
+
+    /// Like `load`, if there is nothing to prepare and nothing to report.
+    #[inline]
+    pub fn load_at_once(&mut self, pointer: Scalar, leaf: Leaf) -> Option<Scalar> {
+        self.touch(pointer, leaf.bytes(), false)?;
+        self.peek(pointer, leaf)
+    }
+
+    /// What is there, if its cells are made. This is no access.
+    #[inline]
+    pub fn peek(&self, pointer: Scalar, leaf: Leaf) -> Option<Scalar> {
+        let cells = self.object(pointer)?.cells.get(pointer.bits as usize..)?;
+        Some(self.decode(cells.get(..leaf.bytes())?, leaf))
     }
 
     /// The scalar that exactly these cells hold.
@@ -351,12 +421,19 @@ impl<'m> Memory<'m> {
     }
 
     pub fn store(&mut self, pointer: Scalar, leaf: Leaf, scalar: Scalar) -> Flow<()> {
+        self.prepare(pointer, leaf.bytes() as u64, "write")?;
+        let stored = self.store_at_once(pointer, leaf, scalar);
+        stored.map_or_else(|| undefined("a write to a constant"), Ok)
+    }
+
+    /// Like `store`, if there is nothing to prepare and nothing to report.
+    #[inline]
+    pub fn store_at_once(&mut self, pointer: Scalar, leaf: Leaf, scalar: Scalar) -> Option<()> {
         let cell = self.encoder(leaf, scalar);
-        let cells = self.cells_mut(pointer, leaf.bytes() as u64)?;
-        for (index, place) in cells.iter_mut().enumerate() {
+        for (index, place) in self.touch(pointer, leaf.bytes(), true)?.iter_mut().enumerate() {
             *place = cell(index);
         }
-        Ok(())
+        Some(())
     }
 
     /// Like `store`, for data that is there from the start. What has no cell yet is left out.
@@ -403,6 +480,7 @@ impl<'m> Memory<'m> {
 }
 
 /// The shortest range that holds both.
+#[inline]
 pub fn hull(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
     match (a.is_empty(), b.is_empty()) {
         (true, _) => b.clone(),

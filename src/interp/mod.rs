@@ -3,9 +3,14 @@
 //! The machine never guesses: what it cannot run, it names. It tracks poison, reports undefined
 //! behaviour where it happens, and knows which values came from a choice that the language leaves
 //! open, so that a comparison can make allowance for them.
+//!
+//! `execute` says what each instruction means. `quick` runs the usual cases of the usual ones, from the
+//! form that `code` has translated them to, and leaves the rest to it.
 
+mod arrays;
 mod calls;
 pub mod check;
+mod code;
 mod constants;
 mod contents;
 mod events;
@@ -23,12 +28,15 @@ mod naming;
 mod observe;
 mod ports;
 mod printf;
-mod scalar;
+mod quick;
+mod registers;
 mod shader;
 mod shapes;
 mod strings;
 mod value;
 
+pub use arrays::{CellAccess, ShownArray};
+pub use code::Executable;
 pub use contents::Contents;
 pub use input::Input;
 pub use limits::Limits;

@@ -30,7 +30,7 @@ fn converted(bits: u128, from: Leaf, to: Leaf) -> u128 {
 
 impl Machine<'_> {
     /// The address and type of each of a port's scalars. An unsized port grows to hold `at_least`.
-    fn places(&mut self, port: &Port, at_least: usize) -> Flow<Vec<(Scalar, Leaf)>> {
+    pub(super) fn places(&mut self, port: &Port, at_least: usize) -> Flow<Vec<(Scalar, Leaf)>> {
         let object = self.global(&port.global)?;
         self.initialize_globals()?;
         let block = &self.module.globals[&port.global].ty;
@@ -84,13 +84,7 @@ impl Machine<'_> {
         let places = self.places(port, 0).unwrap_or_default().into_iter();
         let read = |(place, leaf)| {
             let scalar = self.memory.load(place, leaf).ok()?;
-            let text = self.show_scalar(scalar, leaf);
-            let is_unsigned = port.is_unsigned && !matches!(leaf, Leaf::Single | Leaf::Double);
-            Some((
-                scalar,
-                leaf,
-                if is_unsigned && text.starts_with('-') { scalar.bits.to_string() } else { text },
-            ))
+            Some((scalar, leaf, self.show_number(scalar, leaf, port.is_unsigned)))
         };
         places.filter_map(read).collect()
     }

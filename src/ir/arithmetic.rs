@@ -4,14 +4,17 @@ use std::cmp::Ordering;
 
 use super::{BinaryOp, CastOp, Flags, Orderings, Predicate};
 
+#[inline]
 pub fn truncated(bits: u128, width: u32) -> u128 {
     bits & u128::MAX >> (128 - width)
 }
 
+#[inline]
 pub fn signed(bits: u128, width: u32) -> i128 {
     (bits << (128 - width)) as i128 >> (128 - width)
 }
 
+#[inline]
 pub fn divides(op: BinaryOp) -> bool {
     use BinaryOp::*;
     matches!(op, UnsignedDiv | SignedDiv | UnsignedRem | SignedRem)
@@ -51,6 +54,7 @@ pub fn check_division(
 }
 
 /// The wrapped result of `add`, `sub` or `mul`, and whether it wrapped as unsigned and as signed.
+#[inline]
 pub fn overflowing(op: BinaryOp, a: u128, b: u128, width: u32) -> (u128, bool, bool) {
     let (x, y) = (signed(a, width), signed(b, width));
     let ((wide, carried), exact) = match op {
@@ -63,6 +67,7 @@ pub fn overflowing(op: BinaryOp, a: u128, b: u128, width: u32) -> (u128, bool, b
 }
 
 /// A division must have passed `check_division`.
+#[inline]
 pub fn binary(op: BinaryOp, flags: Flags, a: u128, b: u128, width: u32) -> Option<u128> {
     use BinaryOp::*;
     let (x, y) = (signed(a, width), signed(b, width));
@@ -96,6 +101,7 @@ pub fn binary(op: BinaryOp, flags: Flags, a: u128, b: u128, width: u32) -> Optio
     (!breaks_promise).then_some(truncated(result, width))
 }
 
+#[inline]
 pub fn outcome(ordering: Option<Ordering>) -> Orderings {
     match ordering {
         Some(Ordering::Less) => Orderings::LESS,
@@ -105,6 +111,7 @@ pub fn outcome(ordering: Option<Ordering>) -> Orderings {
     }
 }
 
+#[inline]
 pub fn compare(predicate: Predicate, flags: Flags, a: u128, b: u128, width: u32) -> Option<u128> {
     let (x, y) = (signed(a, width), signed(b, width));
     let ordering = if predicate.signed { x.cmp(&y) } else { a.cmp(&b) };
@@ -112,6 +119,7 @@ pub fn compare(predicate: Predicate, flags: Flags, a: u128, b: u128, width: u32)
     (!breaks_promise).then_some(predicate.accepts.contains(outcome(Some(ordering))).into())
 }
 
+#[inline]
 pub fn resize(op: CastOp, flags: Flags, bits: u128, from: u32, to: u32) -> Option<u128> {
     let value = signed(bits, from);
     let result = truncated(if op == CastOp::SignExtend { value as u128 } else { bits }, to);

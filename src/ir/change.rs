@@ -73,6 +73,10 @@ impl Function {
         self.insert_inst(block, self.end_of(block), data)
     }
 
+    pub fn insert_before(&mut self, inst: Inst, data: InstData) -> Inst {
+        self.insert_inst(self.block_of(inst), self.index_of(inst), data)
+    }
+
     pub fn append_jump(&mut self, from: Block, to: Block) -> Edge {
         let edge = self.create_edge(from, to);
         self.append_inst(from, InstData::new(Opcode::Jump).with_edges(&[edge]));

@@ -322,6 +322,13 @@ impl Function {
         }
     }
 
+    /// What a load or a call promises to yield. One that also stands for another promises nothing.
+    pub fn range_of(&self, value: Value) -> Option<ValueRange> {
+        let inst = self.defining_inst(value).filter(|_| !self.ranges.is_empty())?;
+        let range = self.ranges.get(&self.root_value(value)).copied();
+        range.filter(|_| !self[inst].flags.contains(Flags::MERGED))
+    }
+
     pub fn param_attributes(&self, value: Value) -> Option<&ParamAttributes> {
         self.params.iter().find(|param| param.value == value).map(|param| &param.attributes)
     }

@@ -13,7 +13,7 @@ pub enum Change {
     Copy,
     /// It runs where the program would not have run it.
     Speculate,
-    /// It also stands for another that is spelled alike.
+    /// It also stands for another, which may have promised less.
     Merge,
     /// Its iterations get other contents, or another order.
     Reorder,

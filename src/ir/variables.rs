@@ -105,6 +105,15 @@ impl Function {
         self.variables.is_some()
     }
 
+    /// Makes `first` a version of a variable that the source does not have, if this is a function of C.
+    pub fn invent_variable(&mut self, name: &str, ty: Option<SourceType>, first: Value) {
+        let (Some(variables), Some(ty)) = (&mut self.variables, ty) else { return };
+        let variable =
+            SourceVariable { name: name.into(), ty, is_private: true, written_length: None };
+        variables.list.push(variable);
+        variables.add_version(variables.list.len() - 1, first, true);
+    }
+
     /// Makes `value` a version of the variable that `model` is a version, or the slot, of.
     pub fn share_variable(&mut self, value: Value, model: Value) {
         let Some(variables) = &mut self.variables else { return };

@@ -22,4 +22,4 @@ mod statements;
 pub use declarators::{Declarators, flattened};
 pub use expr::{Expr, Word};
 pub use objects::{Index, Object};
-pub use statements::{Notation, word_for};
+pub use statements::{Notation, name_for_cell, word_for};

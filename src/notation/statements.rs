@@ -29,6 +29,18 @@ pub fn word_for(function: &Function, value: Value) -> String {
     }
 }
 
+/// For a new value that holds what `access` touches: `C_i_j` for `C[i][j]`, and `total_value` for `*total`.
+pub fn name_for_cell(function: &Function, access: Inst) -> String {
+    let Some(loaded) = function[access].result.expand().filter(|_| function.is_from_c()) else {
+        return "cell".into();
+    };
+    let place = Notation::new(function, None).accessed(access).to_string();
+    match place.trim_start_matches('*') {
+        variable if literals::identifier(variable) == variable => format!("{variable}_value"),
+        _ => literals::identifier(&function[function.root_value(loaded)].name.to_string()),
+    }
+}
+
 impl<'a> Notation<'a> {
     pub fn new(function: &'a Function, printer: Option<&'a dyn Printer>) -> Self {
         let printer = printer.filter(|_| function.variables.is_none());
@@ -76,6 +88,19 @@ impl<'a> Notation<'a> {
     pub fn accessed(&self, inst: Inst) -> Expr {
         self.operations_left.set(MOST_OPERATIONS);
         self.place(inst)
+    }
+
+    /// In C, the type of what a load or a store touches.
+    pub fn accessed_type(&self, access: Inst) -> Option<SourceType> {
+        self.operations_left.set(MOST_OPERATIONS);
+        Some(self.accessed_object(access)?.ty.unqualified())
+    }
+
+    /// In C, the type of the pointer that `address` computes.
+    pub fn address_type(&self, address: Inst) -> Option<SourceType> {
+        self.operations_left.set(MOST_OPERATIONS);
+        let object = self.typed_address(address).filter(|object| object.offset == 0)?;
+        object.ty.size.map(|_| object.ty.pointer())
     }
 
     /// A declaration, for a variable of C.

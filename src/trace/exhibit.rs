@@ -17,6 +17,27 @@ pub enum Exhibit {
         after: Vec<TreeNode>,
     },
     Iterations(Space),
+    Table(Table),
+    /// What the passes so far have earned. It takes runs to find out, so it is measured when it is wanted.
+    Costs,
+}
+
+/// Code stands between backticks.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Table {
+    pub title: String,
+    /// The first holds the headings.
+    pub rows: Vec<Vec<String>>,
+    /// What to make of it. It may be empty.
+    pub note: String,
+}
+
+impl Table {
+    pub fn new(title: String, headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
+        let headings = Vec::from_iter(headings.iter().map(|&heading| heading.into()));
+        Self { title, rows: [headings].into_iter().chain(rows).collect(), note: String::new() }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

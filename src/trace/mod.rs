@@ -179,6 +179,8 @@ pub struct Run {
 /// Cuts a function's journal into steps. When it is off, no narration is ever built.
 pub struct Recorder {
     is_on: bool,
+    /// Only a step that edits is kept, and it counts as the pass's own work.
+    pub is_terse: bool,
     step_start: Mark,
     parts: Vec<Part>,
     steps: Vec<Step>,
@@ -186,7 +188,13 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(function: &Function, is_on: bool) -> Self {
-        Self { is_on, step_start: function.mark(), parts: Vec::new(), steps: Vec::new() }
+        Self {
+            is_on,
+            is_terse: false,
+            step_start: function.mark(),
+            parts: Vec::new(),
+            steps: Vec::new(),
+        }
     }
 
     pub fn is_on(&self) -> bool {
@@ -196,6 +204,10 @@ impl Recorder {
     /// Returns whether it was on.
     pub fn switch(&mut self, is_on: bool) -> bool {
         std::mem::replace(&mut self.is_on, is_on)
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.steps.is_empty()
     }
 
     pub fn has_untold_edits(&self, function: &Function) -> bool {
@@ -217,11 +229,14 @@ impl Recorder {
         phase: &'static Phase,
         narrate: impl FnOnce(&Function) -> Caption,
     ) {
-        if self.is_on {
+        if self.is_terse && self.step_start == function.mark() {
+            self.parts.clear();
+        } else if self.is_on {
             let edits = std::mem::replace(&mut self.step_start, function.mark())..function.mark();
             let Caption { title, narration } = narrate(function);
             let parts = std::mem::take(&mut self.parts);
-            self.steps.push(Step { phase, chapter: phase.chapter, edits, title, narration, parts });
+            let chapter = if self.is_terse { Chapter::Own } else { phase.chapter };
+            self.steps.push(Step { phase, chapter, edits, title, narration, parts });
         }
     }
 

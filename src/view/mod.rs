@@ -40,7 +40,6 @@ pub use diff::{DiffLine, diff};
 pub use dot::dot;
 pub use line::plain_text;
 pub use picture::{Escaped, Picture, Theme};
-pub use table::Table;
 
 use crate::ir::{DataLayout, Edit, Function, Mark, Printer, Set};
 use crate::trace::{Exhibit, Narration, NewLayout, Purpose, Run, Step};

@@ -1,21 +1,9 @@
 //! Exhibits as tables, for files and for paper.
 
-use crate::trace::{CandidateRow, DependenceRow, Exhibit, Space, Stage, TreeNode};
-
-/// Code stands between backticks.
-pub struct Table {
-    pub title: String,
-    /// The first holds the headings.
-    pub rows: Vec<Vec<String>>,
-}
+use crate::trace::{CandidateRow, DependenceRow, Exhibit, Space, Stage, Table, TreeNode};
 
 impl Table {
-    fn new(title: String, headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> Self {
-        let headings = Vec::from_iter(headings.iter().map(|&heading| heading.into()));
-        Self { title, rows: [headings].into_iter().chain(rows).collect() }
-    }
-
-    /// None for an iteration space with no dependence.
+    /// None for an iteration space with no dependence, and for costs that have not been measured.
     pub fn of(exhibit: &Exhibit) -> Option<Self> {
         match exhibit {
             Exhibit::Candidates { budget, rows } => Some(Self::new(
@@ -23,6 +11,8 @@ impl Table {
                 &["Condition", "Cost", "Verdict"],
                 rows.iter().map(candidate),
             )),
+            Exhibit::Table(table) => Some(table.clone()),
+            Exhibit::Costs => None,
             Exhibit::Forests { before, after } => Some(forests(before, after)),
             Exhibit::Iterations(space) if space.dependences.is_empty() => None,
             Exhibit::Iterations(space) => Some(Self::new(
@@ -54,7 +44,7 @@ impl Table {
             true => format!("The order when jammed by {}", space.factor),
             false => "The order before".into(),
         };
-        Self { title: title + &assumptions(space), rows }
+        Self { title: title + &assumptions(space), rows, note: String::new() }
     }
 }
 

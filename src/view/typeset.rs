@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::order::orders;
 use super::picture::Escaped;
-use super::table::{Table, assumptions};
-use crate::trace::Exhibit;
+use super::table::assumptions;
+use crate::trace::{Exhibit, Table};
 
 /// The reader's fonts are not known, so these are the mean widths of wide ones, in hundredths of the type size.
 const PROSE_WIDTH: i32 = 52;
@@ -84,7 +84,7 @@ pub fn paragraph(text: &str, class: &str, size: i32, width: i32) -> Panel {
 }
 
 /// The last column gives way, and breaks its lines, if the table is wider than `width`.
-fn table(Table { title, rows }: &Table, width: i32) -> Panel {
+fn table(Table { title, rows, note }: &Table, width: i32) -> Panel {
     let cell = |text: &str, class, width| paragraph(text, class, TABLE_TYPE, width);
     let mut lefts = vec![0];
     for column in 0..rows[0].len() - 1 {
@@ -101,6 +101,9 @@ fn table(Table { title, rows }: &Table, width: i32) -> Panel {
         }
         panel.size = [panel.size[0].max(width), panel.size[1] + 4];
         _ = write!(panel.svg, "<path class=\"rule\" d=\"M0 {}h{width}\"/>", panel.size[1]);
+    }
+    if !note.is_empty() {
+        panel.put_below(&cell(note, "", width), GAP);
     }
     panel
 }

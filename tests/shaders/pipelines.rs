@@ -31,6 +31,13 @@ pub const PIPELINES: &[(&str, u64)] = &[
     // glslang's loops are simplified already. Some of the cases are not.
     ("loop-simplify", 0),
     ("lcssa", 20),
+    ("gvn", 50),
+    ("indvars", 10),
+    ("licm<promote>", 50),
+    ("strength-reduce", 5),
+    ("payoff", 80),
+    ("peel<count=1>,payoff", 80),
+    ("unroll<count=2;runtime>,payoff,strength-reduce", 30),
     ("lcssa,loop-simplify,peel<count=2>", 30),
     ("unroll<count=2>,peel<count=1>", 90),
     ("peel<count=1>,unroll<count=3>", 90),

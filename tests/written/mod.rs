@@ -6,7 +6,7 @@
 mod cases;
 mod generated;
 mod statements;
-mod textbook;
+pub mod textbook;
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ use crate::support::api::{ask, list, text};
 use crate::support::{Verdict, run};
 
 /// What `opt` makes of `source`, as C, and how often a pass applied.
-fn written(source: &str, pipeline: &str) -> Verdict<(String, usize)> {
+pub fn written(source: &str, pipeline: &str) -> Verdict<(String, usize)> {
     let reply = ask(json!({"op": "opt", "source": source, "pipeline": pipeline, "emit": "c"}))?;
     let is_applied = |result: &&Value| result["status"] == "applied";
     Ok((text(&reply["output"]).into(), list(&reply["results"]).iter().filter(is_applied).count()))

@@ -37,7 +37,7 @@ test("the C is copied, saved, and changed by hand", async ({ unopened: app, page
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(written);
   expect((await app.exported("C The")).toString()).toBe(written);
 
-  await app.button("Change the C").click();
+  await app.button("Edit the result by hand").click();
   await expect(page.locator(".check")).toContainText("no difference");
   await page.getByRole("textbox", { name: "C result" }).press("ControlOrMeta+A");
   await app.paste(written.replace("a[i + 3]", "a[i + 2]"));

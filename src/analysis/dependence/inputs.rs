@@ -98,7 +98,7 @@ impl Model<'_> {
             return Formula::all([self.mask_limit(value, &number), Formula::Unknown]);
         }
         let promised = function.param_attributes(value).and_then(|param| param.range);
-        let range = promised.or_else(|| function.ranges.get(&function.root_value(value)).copied());
+        let range = promised.or_else(|| function.range_of(value));
         let mut facts = Vec::from_iter(range.map(|range| within(&number, range, ty)));
         // Nothing shows that two loads from one address agree, and nothing that they can differ.
         let earlier = self.loads.iter().take_while(|&&other| other != value);

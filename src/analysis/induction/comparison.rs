@@ -49,11 +49,8 @@ impl Induction<'_> {
         self.condition(inst, is_true)
     }
 
-    pub(super) fn condition(
-        &self,
-        compare: Inst,
-        is_true: bool,
-    ) -> Option<(Predicate, [Value; 2])> {
+    /// The comparison that holds if `compare` comes out so.
+    pub fn condition(&self, compare: Inst, is_true: bool) -> Option<(Predicate, [Value; 2])> {
         let Opcode::Compare(predicate) = self.function[compare].opcode else { return None };
         let operands = [0, 1].map(|index| self.function.argument(compare, index));
         Some((if is_true { predicate } else { predicate.negated() }, operands))

@@ -87,7 +87,7 @@ impl Induction<'_> {
     }
 
     fn of(&mut self, value: Value, view: View) -> Polynomial {
-        let function = self.function;
+        let (function, value) = (self.function, *self.assumed.get(&value).unwrap_or(&value));
         let Some(width) = self.width(value) else { return self.atom(value, view) };
         if let Some(bits) = function
             .int(value)
@@ -157,6 +157,13 @@ impl Induction<'_> {
                     .filter(|&shift| shift < width.into())?;
                 operand(self, 0, view).times(&(1 << shift).into())
             }
+            // Rust's `0..n` steps by `i < n`, which is 1 whenever the loop goes round.
+            Opcode::Cast(ZeroExtend) if let Some(holds) = self.on_going_round(inst) => {
+                Some(i128::from(holds).into())
+            }
+            Opcode::Select if let Some(holds) = self.on_going_round(inst) => {
+                Some(operand(self, if holds { 1 } else { 2 }, view))
+            }
             Opcode::Cast(SignExtend) if view != View::Unsigned && from().is_some() => {
                 Some(operand(self, 0, View::Signed))
             }
@@ -183,6 +190,17 @@ impl Induction<'_> {
             }
             _ => None,
         }
+    }
+
+    /// While a step is looked for: what the first operand of `inst` is, if an exit test says so.
+    fn on_going_round(&self, inst: Inst) -> Option<bool> {
+        let (function, condition) = (self.function, self.function.argument(inst, 0));
+        let id = self.held.filter(|_| function[condition].ty.int_bits() == Some(1))?;
+        self.exit_branches(id).into_iter().find_map(|(stay, _)| {
+            let branch = function.terminator(function[stay].from)?;
+            (function.argument(branch, 0) == condition)
+                .then(|| function[branch].edge_if(true) == stay)
+        })
     }
 
     /// C widens a `char` to add to it, and cuts the sum down again. In the low `width` bits, it makes

@@ -52,6 +52,8 @@ pub struct Induction<'a> {
     pub function: &'a Function,
     pub analyses: &'a Analyses,
     pub shapes: Shapes<'a>,
+    /// Loads that are taken to yield a value from before the loop. Whoever says so must check it.
+    pub assumed: Map<Value, Value>,
     /// None for the whole function.
     scope: Option<Loop>,
     /// The loop whose step is being looked for. Meanwhile its phis are just values too.
@@ -81,6 +83,7 @@ impl<'a> Induction<'a> {
             function,
             analyses,
             shapes,
+            assumed: Map::default(),
             scope: None,
             held: None,
             known: Map::default(),

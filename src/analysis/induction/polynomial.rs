@@ -111,6 +111,18 @@ impl Polynomial {
         (quotient, rest)
     }
 
+    /// Divided by the common factor of its unknowns, and rounded down. It is at least zero just if this is.
+    pub fn in_lowest_terms(&self) -> Self {
+        let factors = self.terms().filter(|(product, _)| !product.is_empty());
+        let common = factors.fold(0, |mut common: i128, (_, mut factor)| {
+            while factor != 0 {
+                (common, factor) = (factor, common % factor);
+            }
+            common
+        });
+        self.divided_with_rest(common.saturating_abs().max(1)).0
+    }
+
     /// The same modulo 2^`width`, with factors as small as they can be.
     pub fn wrapped(mut self, width: u32) -> Self {
         for factor in self.0.values_mut() {

@@ -13,6 +13,8 @@ pub struct Summary {
     /// The header's phis that change by the same amount in every iteration.
     pub recurrences: Vec<Recurrence>,
     pub trip_count: Option<TripCount>,
+    /// If there is none, a clause that names what is in the way.
+    pub why_uncounted: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -63,7 +65,7 @@ impl Induction<'_> {
                 has_other_exits: exits.count() > 1,
             })
         });
-        Summary { recurrences, trip_count }
+        Summary { recurrences, trip_count, why_uncounted: None }
     }
 }
 

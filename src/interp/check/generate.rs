@@ -38,7 +38,7 @@ pub struct Generator<'m> {
 impl<'m> Generator<'m> {
     /// The first side is the original.
     pub fn new(sides: &[Side<'m>], contents: &'m Contents, seed: u64) -> Flow<Self> {
-        let Side { module, function, .. } = sides[0];
+        let (module, function) = (sides[0].executable.module, sides[0].function);
         let mut shapes = Shapes::new(&module.layout);
         let params = function
             .params
@@ -59,7 +59,7 @@ impl<'m> Generator<'m> {
                 && module.globals[name].initializer.is_none();
             can_set_globals
                 && !is_handle
-                && is_shared_variable(name, module, sides[sides.len() - 1].module)
+                && is_shared_variable(name, module, sides[sides.len() - 1].executable.module)
         };
         let globals = contents.globals.iter().filter(is_settable).collect();
         constants.sort_unstable();
@@ -165,7 +165,7 @@ impl<'m> Generator<'m> {
     }
 
     /// Distinct data, and `size` for each integer that is not among the `pinned`.
-    pub(super) fn sized(&mut self, size: i128, pinned: &[(String, i128)]) -> Input {
+    pub fn sized(&mut self, size: i128, pinned: &[(String, i128)]) -> Input {
         let mut input = self.fresh_input(Some(size));
         let value_of = |name: String| {
             pinned.iter().find(|(other, _)| *other == name).map(|&(_, number)| number as u128)

@@ -11,8 +11,8 @@ mod visible;
 
 pub use generate::Generator;
 
-use super::{Contents, Input, Limits};
-use crate::ir::{Block, Function, Module, Name, Printer, Set, Shapes};
+use super::{Contents, Executable, Input, Limits};
+use crate::ir::{Block, Function, Module, Name, Set, Shapes};
 use trial::{Outcome, Subject, Trial};
 
 /// Most inputs are short: each gets these limits, and all together so many steps.
@@ -32,6 +32,8 @@ pub struct Settings<'a> {
     /// For each long input.
     pub limits: Limits,
     pub witnesses: &'a [Witness],
+    /// The one input to try, in place of generated ones.
+    pub given: Option<Input>,
 }
 
 /// Run-time values, such as `%n` or `@size`, for which a forced pass knows that it is wrong.
@@ -39,8 +41,7 @@ pub type Witness = Vec<(String, i128)>;
 
 #[derive(Clone, Copy)]
 pub struct Side<'m> {
-    pub module: &'m Module,
-    pub printer: &'m dyn Printer,
+    pub executable: &'m Executable<'m>,
     pub function: &'m Function,
 }
 
@@ -76,7 +77,7 @@ pub fn check<'m>(before: Side<'m>, after: Side<'m>, settings: &Settings) -> Find
     if let Some(mismatch) = signature_mismatch(before.function, after.function) {
         return obstructed(mismatch);
     }
-    let contents = &Contents::new(before.module, before.function);
+    let contents = &Contents::new(before.executable.module, before.function);
     let generator = match Generator::new(&[before, after], contents, settings.seed) {
         Ok(generator) => generator,
         Err(halt) => return obstructed(halt.to_string()),
@@ -90,8 +91,14 @@ pub fn check<'m>(before: Side<'m>, after: Side<'m>, settings: &Settings) -> Find
         cut_short: Vec::new(),
         work: 0,
     };
-    let found = search.run().err();
-    Findings { counterexample: found.map(|found| search.shrunk(found)), ..search.findings }
+    let counterexample = match settings.given.clone() {
+        Some(input) => {
+            let found = search.attempt(input, settings.limits).err();
+            found.map(|found| (found.input, found.difference))
+        }
+        None => search.run().err().map(|found| search.shrunk(found)),
+    };
+    Findings { counterexample, ..search.findings }
 }
 
 struct Search<'m> {

@@ -41,7 +41,7 @@ pub enum Outcome {
 impl<'m> Subject<'m> {
     pub fn try_input(&self, input: &Input, limits: Limits) -> Trial {
         let start = |side: Side<'m>, limits| {
-            let mut machine = Machine::new(side.module, side.printer, self.contents, limits);
+            let mut machine = Machine::new(side.executable, self.contents, limits);
             machine.start(side.function, input);
             machine
         };
@@ -49,9 +49,9 @@ impl<'m> Subject<'m> {
         let mut judge = Judge::new(start(self.before, limits), start(self.after, roomier));
         let outcome = self.run_both(&mut judge);
         let Judge { original, new, .. } = judge;
-        let steps = original.steps();
-        let work = steps + new.steps() / 4 + original.memory.bytes_handled / BYTES_PER_STEP;
-        Trial { outcome, steps, work, reached: [original.reached, new.reached] }
+        let steps = original.steps;
+        let work = steps + new.steps / 4 + original.memory.bytes_handled / BYTES_PER_STEP;
+        Trial { outcome, steps, work, reached: [original.reached(), new.reached()] }
     }
 
     fn run_both(&self, judge: &mut Judge) -> Outcome {
@@ -98,7 +98,7 @@ impl<'m> Subject<'m> {
 
     /// Runs the new version as far as the original has got, and compares them.
     fn catch_up(&self, judge: &mut Judge, expected: &Pause) -> Outcome {
-        let steps = judge.original.steps();
+        let steps = judge.original.steps;
         judge.new.step_limit =
             (steps * PATIENCE).min(steps * PATIENCE_WHEN_LONG + SLACK_WHEN_LONG) + SLACK;
         let comparison = match (expected, &judge.new.advance()) {

@@ -32,7 +32,7 @@ const RULES: &[Rule] = &[
     ("sanitize_thread sanitize_memory sanitize_type",      [Keep, Forbid, Keep, Keep]),
 
     // Metadata that yields poison, or promises nothing.
-    ("!range !nonnull !align !nofpclass !fpmath",          [Keep, Keep, Keep, Keep]),
+    ("!range !nonnull !align !nofpclass !fpmath",          [Keep, Keep, Drop, Keep]),
     ("!dbg !DIAssignID !annotation !pcsections !srcloc",   [Keep, Keep, Keep, Keep]),
     ("!nosanitize !prof !unpredictable !irr_loop",         [Keep, Keep, Keep, Keep]),
     ("!llvm.preserve.access.index !coro.outside.frame",    [Keep, Keep, Keep, Keep]),

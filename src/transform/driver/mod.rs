@@ -7,12 +7,13 @@ mod table;
 
 pub use parameters::{Argument, Kind as ParameterKind, Parameter};
 pub use pipeline::{Invocation, parse_pass, parse_pipeline, split_pipeline};
-pub use table::PASSES;
+pub use table::{PASSES, PAYOFF};
 
 use super::prepare::{mem2reg, prepare_loop};
 use super::toolkit::{Editor, PassResult, Report, Request, Stop, exit_conditions};
 use crate::analysis::dependence::Budget;
 use crate::analysis::induction::Summary;
+use crate::analysis::uncounted::why_uncounted;
 use crate::analysis::{Analyses, Loop, verify};
 use crate::error::{Error, Result};
 use crate::ir::{Block, Environment, Function, Language};
@@ -199,7 +200,10 @@ impl<'a> Driver<'a> {
         let start = self.function.mark();
         let (mut editor, mut report) = self.open();
         prepare_loop(&mut editor, &mut report, id, |editor| exit_conditions(editor, id));
-        let summary = editor.induction(id).summarize(id);
+        let mut summary = editor.induction(id).summarize(id);
+        if summary.trip_count.is_none() {
+            summary.why_uncounted = Some(why_uncounted(&mut editor.aliasing(id), id).message);
+        }
         self.function.seek(start);
         self.analyses.rollback();
         summary

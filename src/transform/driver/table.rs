@@ -4,7 +4,8 @@ use super::parameters::{Arguments, Kind, Parameter};
 use crate::analysis::Loop;
 use crate::transform::passes::unswitch::Wanted;
 use crate::transform::passes::{
-    cleanup, clone, jam, peel, rotate, split, unroll, unswitch, version,
+    cleanup, clone, gvn, indvars, jam, payoff, peel, promote, rotate, split, strength, unroll,
+    unswitch, version,
 };
 use crate::transform::prepare::{lcssa, licm, loop_simplify, mem2reg};
 use crate::transform::toolkit::{Editor, PassResult, Report};
@@ -29,6 +30,9 @@ pub(super) enum Work {
     Nest(fn(&mut Editor, &mut Report, Loop) -> PassResult),
     Function(fn(&mut Editor, &mut Report, &Arguments) -> PassResult),
 }
+
+/// The pass that shows what the others have made possible.
+pub const PAYOFF: &str = "payoff";
 
 pub static PASSES: &[Pass] = &[
     Pass {
@@ -216,11 +220,18 @@ pub static PASSES: &[Pass] = &[
     },
     Pass {
         name: "licm",
-        forms: &[Form {
-            parameters: &[],
-            summary: "Move what is the same in every iteration out of the loop",
-            work: Work::Nest(licm::run),
-        }],
+        forms: &[
+            Form {
+                parameters: &[],
+                summary: "Move what is the same in every iteration out of the loop",
+                work: Work::Nest(licm::run),
+            },
+            Form {
+                parameters: &[Parameter::word("promote")],
+                summary: "Also keep a cell that the loop reads and writes in a value while it runs",
+                work: Work::Nest(promote::run),
+            },
+        ],
     },
     Pass {
         name: "rotate",
@@ -236,6 +247,38 @@ pub static PASSES: &[Pass] = &[
             parameters: &[],
             summary: "Fold constants and trivial phis, remove dead code, and merge blocks",
             work: Work::Function(|editor, report, _| cleanup::run(editor, report)),
+        }],
+    },
+    Pass {
+        name: "indvars",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Merge equal counters, and fold what a counter's range decides",
+            work: Work::Nest(indvars::run),
+        }],
+    },
+    Pass {
+        name: "gvn",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Remove repeated computations and loads, and tests that an earlier branch decided",
+            work: Work::Function(|editor, report, _| gvn::run(editor, report)),
+        }],
+    },
+    Pass {
+        name: "strength-reduce",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Give a product of a counter, or an address, a counter of its own",
+            work: Work::Nest(strength::run),
+        }],
+    },
+    Pass {
+        name: PAYOFF,
+        forms: &[Form {
+            parameters: &[],
+            summary: "Run indvars, gvn, licm<promote> and cleanup until nothing changes",
+            work: Work::Function(|editor, report, _| payoff::run(editor, report)),
         }],
     },
 ];

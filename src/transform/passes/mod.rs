@@ -2,10 +2,15 @@
 
 pub mod cleanup;
 pub mod clone;
+pub mod gvn;
+pub mod indvars;
 pub mod jam;
+pub mod payoff;
 pub mod peel;
+pub mod promote;
 pub mod rotate;
 pub mod split;
+pub mod strength;
 pub mod unroll;
 pub mod unswitch;
 pub mod version;

@@ -1,6 +1,8 @@
 //! The passes that bring a loop into canonical form. Each can be asked for by name, and the transforms
 //! run them first, through the functions here.
 
+pub mod cells;
+mod countable;
 pub mod lcssa;
 pub mod licm;
 pub mod loop_simplify;
@@ -33,12 +35,15 @@ pub fn prepare_loop(
     editor: &mut Editor,
     report: &mut Report,
     id: Loop,
-    wanted: impl FnOnce(&Editor) -> Vec<Value>,
+    wanted: impl Fn(&Editor) -> Vec<Value>,
 ) {
     mem2reg::promote(editor, report);
     fold_trivial_phis(editor, id);
     canonicalize(editor, report, id);
     licm::hoist_for(editor, report, id, &wanted(editor));
+    if countable::expose_counter(editor, report, id) {
+        licm::hoist_for(editor, report, id, &wanted(editor));
+    }
 }
 
 /// Prepares the loop, and finds the test that counts it.
@@ -77,6 +82,7 @@ pub fn prepare_nest(editor: &mut Editor, report: &mut Report, id: Loop) {
             canonicalize(editor, report, inner);
             if editor.preheader(inner).is_some() {
                 licm::hoist_for(editor, report, inner, &exit_conditions(editor, inner));
+                countable::expose_counter(editor, report, inner);
             }
         }
     });

@@ -64,11 +64,24 @@ impl<'a> Builder<'a> {
         right: Value,
         promise: Flags,
     ) -> Value {
-        let mut data = InstData::new(Opcode::Binary(op)).with_arguments(&[left, right]);
+        let ty = self.rules.int_type(self.width_of(left));
+        self.promising(name, Opcode::Binary(op), &[left, right], ty, promise)
+    }
+
+    /// Like `instruction`, with flags if the language has them.
+    pub fn promising(
+        &mut self,
+        name: &str,
+        opcode: Opcode,
+        arguments: &[Value],
+        ty: Type,
+        promise: Flags,
+    ) -> Value {
+        let mut data = InstData::new(opcode).with_arguments(arguments);
         if self.rules.has_poison() {
             data.flags = promise;
         }
-        self.simplified(name, data, self.rules.int_type(self.width_of(left)))
+        self.simplified(name, data, ty)
     }
 
     fn simplified(&mut self, name: &str, data: InstData, ty: Type) -> Value {
@@ -178,6 +191,15 @@ impl<'a> Builder<'a> {
             return value;
         }
         self.cast(CastOp::Bitcast, value, "unsigned", ty)
+    }
+
+    /// `value`, for a use that wants its type spelled as `ty` is.
+    pub fn spelled_as(&mut self, value: Value, ty: &Type) -> Value {
+        match self.function.int(value) {
+            _ if self.function[value].ty.is_spelled_like(ty) => value,
+            Some(bits) => self.function.int_constant(ty, bits),
+            None => self.cast(CastOp::Bitcast, value, "typed", ty.clone()),
+        }
     }
 
     pub fn and(&mut self, name: &str, left: Value, right: Value) -> Value {

@@ -5,9 +5,11 @@
 
 mod bound;
 mod builder;
+mod cause;
 mod checks;
 mod cloner;
 mod condition;
+pub mod decided;
 mod editor;
 mod fold;
 mod guard;
@@ -21,11 +23,13 @@ mod restructure;
 pub mod simplify;
 mod split_edges;
 mod ssa;
+mod straighten;
 mod trip_count;
 mod update_area;
 
 pub use bound::{Bound, Counter, tested_counters};
 pub use builder::{Builder, Frozen};
+pub use cause::Cause;
 pub use checks::*;
 pub use cloner::{Cloner, Pattern, Remapping, Version};
 pub use condition::{available_in, find_value, make_condition, substitute};
@@ -34,12 +38,15 @@ pub use fold::{decide, fold_branches, known_outcomes, outcome, take_only};
 pub use guard::{Entries, Guard, copy_behind};
 pub use hand_over::{HandOver, HandedOver, OldTest, retire_countdowns};
 pub use live_outs::{LiveOut, live_outs, live_outs_among};
-pub use promises::{merge_equal, note_speculated, revise_loop_hints};
+pub use promises::{
+    forget_subscripts, merge_equal, note_merged, note_speculated, revise_loop_hints,
+};
 pub use remainder::Remainder;
 pub use report::{PassResult, Report, Stop};
 pub use restructure::restructure;
 pub use split_edges::{split_edges, split_entry};
 pub use ssa::{SsaUpdater, Variable, recompute};
+pub use straighten::absorb_successors;
 pub use trip_count::{
     Limit, Rounds, TripCount, compute_trip_count, constant_trip_count, exit_conditions,
     find_exit_test,

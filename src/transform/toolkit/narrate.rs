@@ -2,6 +2,7 @@
 
 use super::{Editor, Entries, Frozen, HandOver, LARGEST_COPY, Limit, OldTest, Report, TripCount};
 use crate::analysis::induction::ExitTest;
+use crate::analysis::uncounted;
 use crate::analysis::{Area, Loop};
 use crate::error::suggestion;
 use crate::ir::{Block, Edge, Function, Inst, Obstacle, Opcode, Value};
@@ -100,16 +101,8 @@ pub fn unmovable(function: &Function, edge: Edge, obstacle: Obstacle) -> Refusal
 
 // Trip counts.
 
-pub fn no_trip_count(function: &Function, exit_branches: &[Inst]) -> Refusal {
-    let message = if exit_branches.is_empty() {
-        "no branch that leaves the loop lies on every way round it".into()
-    } else {
-        format!(
-            "the exit test in {} does not end the loop by comparing a counter with a bound that stays the same",
-            listed(function, exit_branches.iter().map(|&branch| function.block_of(branch)))
-        )
-    };
-    Refusal::new(Unproven, "unknown-trip-count", message).at(exit_branches)
+pub fn no_trip_count(obstacle: uncounted::Obstacle) -> Refusal {
+    Refusal::new(Unproven, "unknown-trip-count", obstacle.message).at(obstacle.evidence)
 }
 
 pub fn counted_trips(editor: &Editor, id: Loop, test: &ExitTest) -> Caption {

@@ -11,14 +11,17 @@ pub fn note_speculated(function: &mut Function, inst: Inst) {
 
 /// Lets `kept` do the work of `removed`, which computes the same.
 pub fn merge_equal(function: &mut Function, kept: Inst, removed: Inst) {
-    if !function[kept].subscripts().eq(function[removed].subscripts()) {
-        forget_subscripts(function, kept);
-    }
-    function.set_flags(kept, function[kept].flags | Flags::MERGED);
+    note_merged(function, kept, function[removed].flags);
     function.replace_inst(removed, function.result(kept));
 }
 
-fn forget_subscripts(function: &mut Function, inst: Inst) {
+/// For an instruction that now also stands for one that has made only these `promises`.
+pub fn note_merged(function: &mut Function, inst: Inst, promises: Flags) {
+    let lost = (Flags::PROMISES | Flags::IN_ROW) - promises;
+    function.set_flags(inst, (function[inst].flags | Flags::MERGED) - lost);
+}
+
+pub fn forget_subscripts(function: &mut Function, inst: Inst) {
     while function.take_operand(inst, Role::Length).is_some() {
         function.take_operand(inst, Role::Subscript);
     }

@@ -98,8 +98,26 @@ pub fn is_removable(function: &Function, inst: Inst) -> bool {
     let data = &function[inst];
     let harmless = match data.opcode {
         Opcode::Load => Effects::READS,
+        Opcode::Call if data.effects == Effects::READS => Effects::READS,
         _ => Effects::PINNED | Effects::ASKS_THREAD,
     };
     let stays = data.opcode == Opcode::Debug || data.opcode.is_terminator();
     data.result.is_some() && !stays && harmless.contains(data.effects)
+}
+
+/// Removes the instruction of `value` if nothing needs it, and so on for its operands.
+pub fn remove_if_unused(function: &mut Function, value: Value) {
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        if function[value].users.is_empty()
+            && function.defining_block(value).is_some()
+            && let Some(inst) = function.defining_inst(value)
+            && function[inst].effects.is_empty()
+            && !matches!(function[inst].opcode, Opcode::Phi | Opcode::Alloca(_))
+            && is_removable(function, inst)
+        {
+            pending.extend(function[inst].arguments());
+            function.remove_inst(inst);
+        }
+    }
 }

@@ -34,6 +34,8 @@ function useCode(workbench: Workbench): Written | undefined {
       whenChanged(
         () => workbench.frame.value,
         async (frame) => {
+          // The picture is painted first.
+          await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
           const { engine } = workbench;
           const { trace } = frame.analysis.trace;
           const ask = () => engine.call({ op: "code", trace, step: stepShown(frame) });

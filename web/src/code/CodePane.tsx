@@ -37,24 +37,26 @@ export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
       </button>
     );
   return (
-    <Code workbench={store} pointedLine={store.pointedLine} theme={theme.value}>
-      <button type="button" aria-label="Copy the C" title="Copy the whole file" onClick={copy}>
-        Copy
-      </button>
-      <button type="button" aria-label="Save the C" title="Save the whole file" onClick={save}>
-        Save
-      </button>
+    <>
+      <Code workbench={store} pointedLine={store.pointedLine} theme={theme.value}>
+        <button type="button" aria-label="Copy the C" title="Copy the whole file" onClick={copy}>
+          Copy
+        </button>
+        <button type="button" aria-label="Save the C" title="Save the whole file" onClick={save}>
+          Save
+        </button>
+        <button type="button" class="quiet" aria-label="Hide the C" title="Hide" onClick={toggle}>
+          ✕
+        </button>
+      </Code>
       <button
         type="button"
-        aria-label="Change the C"
-        title="Change the final result by hand, and run it"
+        class="show-code"
+        title="Change the final result, and have it checked"
         onClick={edit}
       >
-        Change
+        Edit the result by hand
       </button>
-      <button type="button" class="quiet" aria-label="Hide the C" title="Hide" onClick={toggle}>
-        ✕
-      </button>
-    </Code>
+    </>
   );
 }

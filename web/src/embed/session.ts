@@ -20,6 +20,7 @@ type Wanted = Pick<Settings, "v" | "src" | "source" | "pipeline" | "function" | 
 
 export class Session extends Workbench {
   readonly isGuest = true;
+  readonly meter = this.engine;
   readonly settings = signal<Settings | undefined>(undefined);
   readonly source = computed(() => this.work.value?.source);
   readonly pointedLine = signal<number | undefined>(undefined);

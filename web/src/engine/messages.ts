@@ -9,6 +9,7 @@ export interface Replies {
   loops: Api.LoopsReply;
   opt: Api.OptReply;
   run: Api.RunReply;
+  costs: Api.CostsReply;
   check: Api.CheckReply;
   follow: Api.Followed;
   trace: Api.TraceReply;

@@ -2,6 +2,12 @@
 
 export type ArgumentValue = true | number | string | Array<string> | Array<[string, string]>;
 
+export type ArrayRow = { name: string, 
+/**
+ * The rest of each cell's name, what it held at the start, and what it holds at the end.
+ */
+cells: Array<[string, string, string]>, };
+
 export type Arrow = { 
 /**
  * Places in `cells`.
@@ -45,6 +51,12 @@ column: number, isRemainder: boolean,
  */
 turn: number, };
 
+export type CellAccess = { cell: string, 
+/**
+ * Null for a read.
+ */
+written: string | null, };
+
 export type Chapter = "lower" | "prepare" | "clone" | "own";
 
 export type CheckInfo = { condition: string, holds: boolean, 
@@ -64,6 +76,10 @@ dump?: number, function?: string, seed?: number,
  * How many to try, per function.
  */
 inputs?: number, 
+/**
+ * Try only these, as `run` takes them.
+ */
+arguments?: Array<string>, 
 /**
  * How many instructions one run may execute.
  */
@@ -96,6 +112,21 @@ export type CodeReply = { lines: Array<CodeLine>,
 isCurrent: boolean, };
 
 export type CopyMap = { tag: string, blocks: Array<MapEntry>, values: Array<MapEntry>, };
+
+export type CostsReply = { table: Table, };
+
+/**
+ * What the job's pipeline earns, once `payoff` has run with it and without it.
+ */
+export type CostsRequest = { 
+/**
+ * Left out, some are chosen on which the loops go round.
+ */
+arguments?: Array<string>, source: string, pipeline?: string, function?: string, loop?: string, 
+/**
+ * Which dump of a compiler's log to read, counted from 1. By default the last.
+ */
+dump?: number, };
 
 export type Counterexample = { 
 /**
@@ -173,7 +204,7 @@ side?: Side, };
 
 export type ErrorReply = { error: ErrorDetails, };
 
-export type Exhibit = { "kind": "candidates", budget: number, rows: Array<CandidateRow>, } | { "kind": "forests", before: Array<TreeNode>, after: Array<TreeNode>, } | { "kind": "iterations" } & Space;
+export type Exhibit = { "kind": "candidates", budget: number, rows: Array<CandidateRow>, } | { "kind": "forests", before: Array<TreeNode>, after: Array<TreeNode>, } | { "kind": "iterations" } & Space | { "kind": "table" } & Table | { "kind": "costs" };
 
 export type ExportReply = { text: string, };
 
@@ -377,7 +408,11 @@ parameters: { [key in string]: ArgumentValue }, loop: string | null,
  */
 fault: string | null, };
 
-export type PassesReply = { passes: Array<PassInfo>, };
+export type PassesReply = { passes: Array<PassInfo>, 
+/**
+ * The pass that shows what the others have made possible.
+ */
+payoff: string, };
 
 /**
  * One pass through one block.
@@ -390,7 +425,11 @@ family: string,
 /**
  * The keys, in a picture of the same job, of the block and of the edge that led to it.
  */
-key: string, edge: string | null, values: Array<LiveValue>, };
+key: string, edge: string | null, values: Array<LiveValue>, 
+/**
+ * Empty unless the arrays were asked for.
+ */
+accesses: Array<CellAccess>, };
 
 export type Picture = { 
 /**
@@ -524,7 +563,7 @@ export type RepairInfo = { code: string, message: string,
  */
 line: number, };
 
-export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "costs" } & CostsRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -546,15 +585,19 @@ formulas: Array<string>,
 /**
  * Each parameter's type and name, and the arguments as they were read.
  */
-parameters: Array<string>, arguments: Array<string>, counts: Counts, 
+parameters: Array<string>, arguments: Array<string>, 
+/**
+ * Each variable that the function names, with a value to try. That is empty if it has one of its own.
+ */
+globals: Array<[string, string]>, counts: Counts, 
 /**
  * The function's instructions, phis, merges and debug records aside.
  */
 size: number, 
 /**
- * Empty unless asked for.
+ * These two are empty unless asked for.
  */
-path: Array<PathStep>, isPathCutShort: boolean, };
+arrays: Array<ShownArray>, path: Array<PathStep>, isPathCutShort: boolean, };
 
 export type RunRequest = { 
 /**
@@ -564,7 +607,11 @@ arguments?: Array<string>,
 /**
  * Record each block that the function passes through, with its values.
  */
-path?: boolean, source: string, pipeline?: string, function?: string, loop?: string, 
+path?: boolean, 
+/**
+ * List the cells of each array and global that the run touches.
+ */
+arrays?: boolean, source: string, pipeline?: string, function?: string, loop?: string, 
 /**
  * Which dump of a compiler's log to read, counted from 1. By default the last.
  */
@@ -620,6 +667,12 @@ points: Array<[number, number]>,
  * The key of the shape that this one is a copy of.
  */
 original?: string, };
+
+export type ShownArray = { name: string, 
+/**
+ * The cell `A[2][3]` is `[3]` in the row `A[2]`, and `p[1].x` is `.x` in `p[1]`.
+ */
+rows: Array<ArrayRow>, isCutShort: boolean, };
 
 export type Side = "before" | "after" | "pipeline";
 
@@ -723,7 +776,24 @@ export type Summary = {
 /**
  * The header's phis that change by the same amount in every iteration.
  */
-recurrences: Array<Recurrence>, tripCount: TripCount | null, };
+recurrences: Array<Recurrence>, tripCount: TripCount | null, 
+/**
+ * If there is none, a clause that names what is in the way.
+ */
+whyUncounted: string | null, };
+
+/**
+ * Code stands between backticks.
+ */
+export type Table = { title: string, 
+/**
+ * The first holds the headings.
+ */
+rows: Array<Array<string>>, 
+/**
+ * What to make of it. It may be empty.
+ */
+note: string, };
 
 export type Theme = "light" | "dark";
 

@@ -30,7 +30,7 @@ import "../style/phone.css";
 
 const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
 const newEngine = () => new Engine(startWorker);
-const store = new Store(newEngine(), new Scout(newEngine()), newEngine());
+const store = new Store(newEngine(), new Scout(newEngine()), newEngine(), newEngine());
 await openFromAddress(store);
 trackInAddress(store);
 keepRecentPrograms(store);

@@ -29,6 +29,9 @@ function example(
 /** A pass that has only one step is told part by part, so that there is something to step through. */
 const FIRST_PART = { part: 0 };
 
+/** The transform has been seen elsewhere, so these open on the pass after it. */
+const PAYOFF = { pass: 1 };
+
 /** The page opens on this one. */
 export const FIRST_EXAMPLE = example(
   "Peel a sum",
@@ -446,6 +449,52 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
         "Which block gets the OpLoopMerge?",
         "total.spvasm",
         "rotate<loop=header>",
+      ),
+    ],
+  },
+  {
+    topic: "The payoff",
+    examples: [
+      example(
+        "Peeling pays off",
+        "Where does the test for the first iteration go?",
+        "first.c",
+        "peel<count=1;loop=for.cond>,payoff",
+        PAYOFF,
+      ),
+      example(
+        "Jamming pays off",
+        "How many loads do two rows save?",
+        "matvec.c",
+        "unroll-and-jam<count=2;loop=for.cond>,payoff",
+        PAYOFF,
+      ),
+      example(
+        "Keep a sum in a value",
+        "When may a loop stop storing its total?",
+        "accumulate.c",
+        "version<alias;loop=for.cond>,payoff",
+        PAYOFF,
+      ),
+      example(
+        "Number the values",
+        "What does the peeled iteration tell the loop?",
+        "lookup.c",
+        "peel<count=1;loop=for.cond>,gvn",
+        PAYOFF,
+      ),
+      example(
+        "Reduce strength",
+        "Can a loop do without multiplying?",
+        "multiples.c",
+        "strength-reduce<loop=for.cond>",
+      ),
+      example(
+        "A shader’s payoff",
+        "What does peeling earn in a shader?",
+        "stack.spvasm",
+        "peel<count=1;loop=header>,payoff",
+        PAYOFF,
       ),
     ],
   },

@@ -1,15 +1,18 @@
 // What a step shows beside its picture. It has the place of the "before" graph.
 import type { Exhibit, Theme } from "../engine/protocol";
-import { type Frame, stepKey } from "../state/frame";
+import { type Frame, passOf, stepKey } from "../state/frame";
 import type { Workbench } from "../state/workbench";
 import { Candidates } from "./Candidates";
+import { Costs } from "./Costs";
 import { Forests } from "./Forests";
 import { Iterations } from "./Iterations";
+import { TableView } from "./TableView";
 
-const TITLES: Record<Exhibit["kind"], string> = {
+const TITLES = {
   candidates: "Candidates",
   forests: "Loop forest",
   iterations: "Iteration space",
+  costs: "What was earned",
 };
 
 interface Props {
@@ -22,18 +25,15 @@ export function ExhibitPane({ frame, theme, workbench }: Props) {
   const hiddenKind = workbench.seating.hiddenExhibit;
   const exhibit = frame.step?.exhibit;
   if (!exhibit || frame.questions) return null;
+  const title = exhibit.kind === "table" ? exhibit.title : TITLES[exhibit.kind];
   const isOpen = hiddenKind.value !== exhibit.kind;
   const toggle = () => {
     hiddenKind.value = isOpen ? exhibit.kind : undefined;
   };
   return (
-    <section
-      class={`exhibit ${exhibit.kind}`}
-      data-shown={isOpen}
-      aria-label={TITLES[exhibit.kind]}
-    >
+    <section class={`exhibit ${exhibit.kind}`} data-shown={isOpen} aria-label={title}>
       <div class="bar">
-        <h2>{TITLES[exhibit.kind]}</h2>
+        <h2>{title}</h2>
         <span class="spacer" />
         <button type="button" aria-expanded={isOpen} onClick={toggle}>
           {isOpen ? "Hide" : "Show"}
@@ -59,6 +59,10 @@ function Contents({ workbench, frame, theme, exhibit }: Props & { exhibit: Exhib
           {...exhibit}
         />
       );
+    case "table":
+      return <TableView table={{ ...exhibit, title: "" }} />;
+    case "costs":
+      return <Costs workbench={workbench} analysis={frame.analysis} pass={passOf(frame)} />;
     case "forests":
       return <Forests {...exhibit} />;
     case "iterations":

@@ -7,11 +7,11 @@ export function Arguments({ runner, signature }: { runner: Runner; signature: Si
   const isShader = signature.language === "spirv";
   const hint = isShader
     ? "A number, or a list such as [1,2,3] for a vector or a buffer."
-    : "A number, or for a pointer a list such as [1,2,3], which repeats.";
+    : "A number, or a list such as [1,2,3], which repeats. [~1] is all different.";
   return (
     <div class="arguments">
       <h2>{isShader ? "Inputs" : "Arguments"}</h2>
-      {fields.map(({ key, label, value }) => (
+      {fields.map(({ key, label, value, isParameter }) => (
         <label key={key}>
           <code>{label}</code>
           <input
@@ -19,6 +19,7 @@ export function Arguments({ runner, signature }: { runner: Runner; signature: Si
             spellcheck={false}
             autocapitalize="off"
             value={value}
+            placeholder={isParameter ? undefined : "as declared"}
             onInput={({ currentTarget }) =>
               runner.setArguments(withTyped(given, fields, key, currentTarget.value), key)
             }

@@ -43,7 +43,8 @@ function outputRows(runs: RunReply[]): Row[] {
   ]);
 }
 
-export function Comparison({ execution: { language, before, after } }: { execution: Execution }) {
+export function Comparison(props: { execution: Execution; hasCosts: boolean }) {
+  const { language, before, after } = props.execution;
   const runs = [before.run, after.run];
   const results = [OUTCOME, ...(language === "spirv" ? outputRows(runs) : [PRINTED]), CALLS];
   return (
@@ -56,18 +57,20 @@ export function Comparison({ execution: { language, before, after } }: { executi
         </tr>
       </thead>
       <tbody>
-        {[...results.filter(([, cell]) => runs.some(cell)), ...COSTS].map(([title, cell]) => (
-          <tr key={title}>
-            <th scope="row">
-              <Prose text={title} />
-            </th>
-            {runs.map((run, index) => (
-              <td key={index}>
-                <Prose text={String(cell(run))} />
-              </td>
-            ))}
-          </tr>
-        ))}
+        {[...results.filter(([, cell]) => runs.some(cell)), ...(props.hasCosts ? COSTS : [])].map(
+          ([title, cell]) => (
+            <tr key={title}>
+              <th scope="row">
+                <Prose text={title} />
+              </th>
+              {runs.map((run, index) => (
+                <td key={index}>
+                  <Prose text={String(cell(run))} />
+                </td>
+              ))}
+            </tr>
+          ),
+        )}
       </tbody>
     </table>
   );

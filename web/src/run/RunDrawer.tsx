@@ -1,13 +1,16 @@
-// Beside the graphs during a run: the arguments, what each side cost, and the check.
-import type { Coverage } from "../engine/protocol";
+// Beside the graphs during a run: the arguments, memory, what each side cost, and the check.
+import type { CheckReply, Coverage } from "../engine/protocol";
+import { Costs } from "../exhibit/Costs";
 import type { Analysis } from "../state/analysis";
 import type { Store } from "../state/store";
 import { ErrorText } from "../ui/ErrorText";
+import { Prose } from "../ui/Prose";
 import { useAnswer } from "../ui/useAnswer";
 import { Arguments } from "./Arguments";
 import { Comparison } from "./Comparison";
 import { EditedResultControls } from "./EditedResultControls";
-import { checkAgainst } from "./execution";
+import { checkAgainst, type Execution } from "./execution";
+import { Memory } from "./Memory";
 import type { Runner } from "./runner";
 import { Verdict } from "./Verdict";
 
@@ -33,13 +36,61 @@ export function RunDrawer({ store, runner }: { store: Store; runner: Runner }) {
             )}
           </p>
         )}
-        {execution && <Comparison execution={execution} />}
+        {execution && analysis && <Results {...{ store, runner, analysis, execution }} />}
         {analysis && (!error || error.code === "bad-arguments") && (
           <Check store={store} analysis={analysis} runner={runner} />
         )}
         {analysis && <EditedResultControls store={store} analysis={analysis} />}
       </div>
     </section>
+  );
+}
+
+function Results(props: {
+  store: Store;
+  runner: Runner;
+  analysis: Analysis;
+  execution: Execution;
+}) {
+  const { store, runner, analysis, execution } = props;
+  const isEdited = store.edited.value !== undefined;
+  const isPaidOff = analysis.passes.at(-1)?.name === store.payoff.value && !isEdited;
+  return (
+    <>
+      <Agreement check={execution.agreement} />
+      <Memory runner={runner} execution={execution} />
+      <Comparison execution={execution} hasCosts={!isPaidOff} />
+      {isPaidOff && (
+        <Costs
+          workbench={store}
+          analysis={analysis}
+          pass={analysis.passes.length - 1}
+          words={execution.before.run.arguments}
+        />
+      )}
+      {!isPaidOff && !isEdited && (
+        <p>
+          <button type="button" onClick={store.showPayoff}>
+            Show the payoff
+          </button>{" "}
+          <small>These costs do not yet say what the transform earns.</small>
+        </p>
+      )}
+    </>
+  );
+}
+
+function Agreement({ check: { verdict, summary } }: { check: CheckReply }) {
+  const detail = summary.replace(`${verdict}: `, "");
+  const text = {
+    "no-difference": "✓ Both agree on these arguments.",
+    different: `✗ They differ on these arguments: ${detail}.`,
+    inconclusive: `? These arguments decide nothing: ${detail}.`,
+  };
+  return (
+    <p class={`agreement ${verdict}`}>
+      <Prose text={text[verdict]} />
+    </p>
   );
 }
 

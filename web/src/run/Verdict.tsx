@@ -37,10 +37,11 @@ interface Props {
   onUnwanted?(): void;
   /** Gets the arguments on which the two differ, if there are any. */
   onRun?(failing?: string[]): void;
+  onPayoff?(): void;
 }
 
 /** Shown under the last step of a transform. */
-export function FinishedVerdict({ engine, frame, onUnwanted, onRun }: Props) {
+export function FinishedVerdict({ engine, frame, onUnwanted, onRun, onPayoff }: Props) {
   const [{ analysis }, pass] = [frame, finishedPass(frame)];
   const { value: check, error } = useAnswer(
     () => (pass === undefined ? undefined : checkThrough(engine, analysis, pass)),
@@ -54,6 +55,11 @@ export function FinishedVerdict({ engine, frame, onUnwanted, onRun }: Props) {
       {onRun && (
         <button type="button" class="show" onClick={() => onRun(failing)}>
           {failing ? "Run the input that fails" : "Run both"}
+        </button>
+      )}{" "}
+      {onPayoff && !failing && (
+        <button type="button" class="show" onClick={onPayoff}>
+          Show the payoff
         </button>
       )}{" "}
       {check ? (

@@ -7,20 +7,14 @@ import { spellPipeline } from "../state/pipeline";
 import { resultPicture } from "../state/result-picture";
 import type { ViewOptions } from "../state/view";
 import { align, type Tick } from "./align";
-import type { Signature } from "./fields";
 
 export type Side = "before" | "after";
 
 export interface Execution extends Record<Side, { picture: Picture; run: RunReply }> {
   language: Dialect;
   ticks: Tick[];
-}
-
-/** It does not depend on the arguments, so a slip in one takes no field away. */
-export async function signatureOf(engine: Engine, analysis: Analysis): Promise<Signature> {
-  const { source, dump, language, function: name } = analysis;
-  const example = await engine.call({ op: "run", source, dump, function: name, steps: 1 });
-  return { language, parameters: example.parameters, arguments: example.arguments };
+  /** The check, on these very arguments. */
+  agreement: CheckReply;
 }
 
 /** `after` is the result's text, if it was edited by hand. */
@@ -37,23 +31,32 @@ export async function execute(
   const detail = view.detail === "auto" ? usual : view.detail;
   const rooms = space && roomsOf(comparing(space), undefined);
   const runSide = async (side: Side, job: JobRequest, words: string[]) => {
-    const run = await engine.call({ op: "run", ...job, arguments: words, path: true });
+    const run = await engine.call({
+      op: "run",
+      ...job,
+      arguments: words,
+      path: true,
+      arrays: true,
+    });
     return { run, picture: await resultPicture(engine, job, detail, rooms?.[side]) };
   };
   const before = await runSide("before", { source, dump, function: name }, options.arguments);
   const afterJob =
     options.after === undefined ? analysis.job : { source: options.after, function: name };
   const after = await runSide("after", afterJob, before.run.arguments);
-  return { language, before, after, ticks: align(before.run.path, after.run.path) };
+  const result = options.after ?? analysis.trace.output;
+  const agreement = await checkAgainst(engine, analysis, result, before.run.arguments);
+  return { language, before, after, agreement, ticks: align(before.run.path, after.run.path) };
 }
 
 export function checkAgainst(
   engine: Engine,
   analysis: Analysis,
   after: string,
+  words?: string[],
 ): Promise<CheckReply> {
   const { source: before, dump, function: name } = analysis;
-  return engine.call({ op: "check", before, dump, after, function: name });
+  return engine.call({ op: "check", before, dump, after, function: name, arguments: words });
 }
 
 /** Checks the input against what the passes up to and including `pass` make of it. */

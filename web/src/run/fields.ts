@@ -1,10 +1,20 @@
-// A field for each of a function's arguments, or of a shader's inputs. What is typed stays with its name.
+// A field for each of a function's arguments and globals, or of a shader's inputs. What is typed stays with its name.
+import type { Engine } from "../engine/client";
 import type { Dialect, RunReply } from "../engine/protocol";
+import type { Analysis } from "../state/analysis";
 import type { Arguments } from "../state/document";
 
 /** A function's parameters, and an example word for each of them and of its other inputs. */
-export interface Signature extends Pick<RunReply, "parameters" | "arguments"> {
+export interface Signature extends Pick<RunReply, "parameters" | "arguments" | "globals"> {
   language: Dialect;
+}
+
+/** It does not depend on the arguments, so a slip in one takes no field away. */
+export async function signatureOf(engine: Engine, analysis: Analysis): Promise<Signature> {
+  const { source, dump, language, function: name } = analysis;
+  const example = await engine.call({ op: "run", source, dump, function: name, steps: 1 });
+  const { parameters, globals } = example;
+  return { language, parameters, globals, arguments: example.arguments };
 }
 
 export interface Field {
@@ -15,7 +25,7 @@ export interface Field {
   isParameter: boolean;
 }
 
-/** The key for the inputs of a shader that have none of their own. */
+/** The key for the inputs and globals that have none of their own. */
 const OTHERS = "@";
 
 const isSetting = (key: string) => key === "seed" || (key.startsWith("@") && key !== OTHERS);
@@ -32,22 +42,29 @@ export function argumentsFromWords(words: string[]): Arguments {
 export function fieldsOf(signature: Signature, given: Arguments = {}): Field[] {
   const { parameters, language } = signature;
   const isShader = language === "spirv";
-  const examples = argumentsFromWords(signature.arguments);
+  const examples: Arguments = {
+    ...Object.fromEntries(signature.globals),
+    ...argumentsFromWords(signature.arguments),
+  };
   const fields = parameters.map((key, index) => {
     const value = given[key] ?? given[index] ?? examples[index] ?? "";
     return { key, label: key, value, isParameter: true };
   });
-  // A shader has a field for each input that it reads. Elsewhere, a counterexample may set globals too.
+  // A shader has a field for each input that it reads. Elsewhere, a counterexample may set more globals.
   const added = Object.keys(given).filter((key) => !isShader || key === "seed");
+  // What a counterexample does not set is zero in a shader, and elsewhere as it is declared.
+  const unset = given[OTHERS] && (isShader ? given[OTHERS] : "");
   for (const key of new Set([...Object.keys(examples), ...added].filter(isSetting))) {
-    const value = given[key] ?? (isShader ? given[OTHERS] : undefined) ?? examples[key] ?? "";
+    const value = given[key] ?? unset ?? examples[key] ?? "";
     fields.push({ key, label: isShader ? key.replace(/^@/, "") : key, value, isParameter: false });
   }
   return fields;
 }
 
 export const wordsOf = (fields: Field[]) =>
-  fields.map(({ key, value, isParameter }) => (isParameter ? value : `${key}=${value}`));
+  fields
+    .filter(({ value, isParameter }) => isParameter || value.trim() !== "")
+    .map(({ key, value, isParameter }) => (isParameter ? value : `${key}=${value}`));
 
 /** A parameter that an edit has taken away keeps its value, in case it comes back. */
 export function withTyped(given: Arguments = {}, fields: Field[], key: string, value: string) {

@@ -4,8 +4,8 @@ import type { ErrorDetails } from "../engine/protocol";
 import type { Arguments } from "../state/document";
 import { whenChanged } from "../state/latest";
 import type { Store } from "../state/store";
-import { type Execution, execute, signatureOf } from "./execution";
-import { argumentsFromWords, fieldsOf, type Signature, wordsOf } from "./fields";
+import { type Execution, execute } from "./execution";
+import { argumentsFromWords, fieldsOf, type Signature, signatureOf, wordsOf } from "./fields";
 
 /** The state of running both programs. */
 export class Runner {

@@ -27,6 +27,8 @@ const EXHIBIT_WIDTHS: Record<Exhibit["kind"], number> = {
   candidates: 30,
   forests: 15,
   iterations: 35,
+  table: 26,
+  costs: 28,
 };
 const HIDDEN_EXHIBIT_WIDTH = 2.3;
 const LARGEST_EXHIBIT_SHARE = 0.48;

@@ -13,9 +13,13 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
   const { source } = work;
   const slips: string[] = [];
   const isRead = previous?.source === source && previous.work.dump === work.dump;
-  const contents = isRead ? previous : await read(engine, work, previous?.source === source, slips);
+  // Both are asked at once, so that the engine works on while the page paints the edit.
+  const [contents, carried] = await Promise.all([
+    isRead ? previous : read(engine, work, previous?.source === source, slips),
+    carry(engine, work),
+  ]);
   functionToShow(contents);
-  const { asked, followed } = await passesFor(engine, work, contents);
+  const { asked, followed } = await passesFor(engine, work, carried, contents);
   // Only the user's own typing can bring a loop back, so only then is a pass kept waiting.
   const mayWait = work.namedIn !== undefined && !work.origin && !followed.isReplaced;
   let chosen = functionToShow(contents, followed.function ?? undefined);
@@ -54,14 +58,24 @@ export async function analyse(engine: Engine, work: Work, previous?: Analysis): 
   };
 }
 
+/** The passes as the work has them, and with the names that they have in its source. */
+interface Carried {
+  asked: Pass[];
+  followed: FollowedPasses;
+}
+
+async function carry(engine: Engine, work: Work): Promise<Carried> {
+  const asked = await readPasses(engine, work.passes);
+  return { asked, followed: await follow(engine, work, asked) };
+}
+
 /** A program that was just opened or pasted starts with the pass that its first pragma asks for. */
 async function passesFor(
   engine: Engine,
   work: Work,
+  { asked, followed }: Carried,
   { pragmas: [pragma] }: Pick<FunctionsReply, "pragmas">,
-): Promise<{ asked: Pass[]; followed: FollowedPasses }> {
-  const asked = await readPasses(engine, work.passes);
-  const followed = await follow(engine, work, asked);
+): Promise<Carried> {
   const isNew = work.origin?.kind === "opened" || work.isPasted || followed.isReplaced;
   if (!pragma || !isNew) return { asked, followed };
   const passes = await readPasses(engine, unread(pragma.pipeline));

@@ -143,3 +143,7 @@ function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame):
 /** As a component's key, it makes another step, or the same one of another trace, start afresh. */
 export const stepKey = ({ analysis, position }: Frame) =>
   `${analysis.trace.trace} ${position.step}`;
+
+/** The place in the pipeline of the pass that the step belongs to. */
+export const passOf = ({ analysis, step }: Frame) =>
+  (step && analysis.trace.results[step.result]?.pass) ?? 0;

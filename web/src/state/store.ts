@@ -48,6 +48,8 @@ export class Store extends Workbench {
   #beforeDeleting: Doc | undefined;
 
   readonly forms = signal<Form[]>([]);
+  /** The name of the pass that shows what the others have made possible. */
+  readonly payoff = signal("");
   readonly error = this.fault;
   /** The error, if it has a place in the source. */
   readonly sourceError = computed(() => {
@@ -75,6 +77,7 @@ export class Store extends Workbench {
     readonly scout: Scout,
     /** A check can take seconds, and must hold up no step. */
     readonly checker: Engine,
+    readonly meter: Engine,
   ) {
     super(engine);
     this.#frames = new Lookahead(engine);
@@ -82,8 +85,10 @@ export class Store extends Workbench {
   }
 
   protected async analyse(work: Work, previous?: Analysis): Promise<Analysis> {
-    if (this.forms.peek().length === 0)
-      this.forms.value = formsOf((await this.engine.call({ op: "passes" })).passes);
+    if (this.forms.peek().length === 0) {
+      const { passes, payoff } = await this.engine.call({ op: "passes" });
+      [this.forms.value, this.payoff.value] = [formsOf(passes), payoff];
+    }
     await this.#readOtherPipelines();
     const analysis = await analyse(this.engine, work, previous);
     if (work.namedIn !== undefined && analysis.work !== work) await this.#followCloning(work);
@@ -244,6 +249,13 @@ export class Store extends Workbench {
     const pass = form?.needsNames ? FIRST_PASS : unforced(last);
     this.choose([form?.actsOnFunction && !form.needsNames ? pass : { ...pass, loop }], {}, name);
   }
+
+  /** Goes to the end of the payoff, which becomes the last pass if it is not. */
+  showPayoff = () => {
+    const [passes = [], name] = [this.analysis.peek()?.passes, this.payoff.peek()];
+    if (passes.at(-1)?.name === name) this.land({ step: "last" });
+    else this.choose([...passes, { name, parameters: {} }], { step: "last" });
+  };
 
   /** Reads another dump of a log, under the same passes. */
   chooseDump(dump: number): void {

@@ -32,6 +32,8 @@ export abstract class Workbench {
   readonly work = computed(() => this.doc.value?.work);
   /** It stands in another page. */
   abstract readonly isGuest: boolean;
+  /** For runs that can take seconds, and should hold up no step. */
+  abstract readonly meter: Engine;
   abstract readonly view: ReadonlySignal<ViewOptions>;
   protected abstract readonly sections: ReadonlySignal<Section[]>;
 

@@ -98,7 +98,7 @@ export function LoopDialog({ store, analysis, choice, onClose }: Props) {
   );
 }
 
-function Facts({ induction: { recurrences, tripCount } }: { induction: Summary }) {
+function Facts({ induction: { recurrences, tripCount, whyUncounted } }: { induction: Summary }) {
   const counters = recurrences.map(
     ({ word, start, step }) => `\`${word}\` starts at \`${start}\` and steps by \`${step}\`.`,
   );
@@ -107,6 +107,7 @@ function Facts({ induction: { recurrences, tripCount } }: { induction: Summary }
       <Prose text={counters.join(" ") || "Nothing changes by a fixed step."} /> The trip count is{" "}
       {tripCount?.hasOtherExits && "at most "}
       {tripCount ? <code>{tripCount.value}</code> : "unknown"}
+      {whyUncounted && <Prose text={`: ${whyUncounted}`} />}
       {tripCount?.isExact === false && ", unless the counter wraps"}.
     </>
   );

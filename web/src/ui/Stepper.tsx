@@ -4,7 +4,7 @@ import { Quiz } from "../exercise/Quiz";
 import { Score } from "../exercise/Score";
 import type { Runner } from "../run/runner";
 import { FinishedVerdict } from "../run/Verdict";
-import { type Frame, stepKey } from "../state/frame";
+import { type Frame, passOf, stepKey } from "../state/frame";
 import { following, preceding } from "../state/position";
 import type { Store } from "../state/store";
 import type { PanelName } from "../state/view";
@@ -17,6 +17,7 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
   const steps = frame?.analysis.trace.steps ?? [];
   const position = frame?.position ?? { step: 0 };
   const { exercise } = store;
+  const isPayoff = frame && frame.analysis.passes[passOf(frame)]?.name === store.payoff.value;
   return (
     <section class={exercise.isOn.value ? "stepper exercising" : "stepper"} aria-label="Step">
       <div class="told">
@@ -36,6 +37,7 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
               onUnwanted={() => store.checker.rest()}
               frame={frame}
               onRun={(failing) => (failing ? runner.runOn(failing) : runner.setOpen(true))}
+              onPayoff={isPayoff ? undefined : store.showPayoff}
             />
           )}
           {frame?.step && !following(position, steps) && store.edited.value && (

@@ -8,11 +8,12 @@
 
 mod constants;
 mod dead_code;
-mod merge_blocks;
 mod narrate;
 
 use crate::ir::Inst;
-use crate::transform::toolkit::{Editor, PassResult, Report, UpdateArea, restructure};
+use crate::transform::toolkit::{
+    Editor, PassResult, Report, UpdateArea, absorb_successors, restructure,
+};
 
 pub fn run(editor: &mut Editor, report: &mut Report) -> PassResult {
     let (start, mut update) = (editor.function.mark(), UpdateArea::of_function(editor));
@@ -29,7 +30,7 @@ pub fn run(editor: &mut Editor, report: &mut Report) -> PassResult {
     if editor.function.mark() != start {
         restructure(editor, report, &mut update)?;
     }
-    merge_blocks::merge(editor, report, &mut update);
+    merge_blocks(editor, report, &mut update);
     if editor.function.mark() == start {
         return Ok(());
     }
@@ -56,5 +57,14 @@ fn fold_phis(editor: &mut Editor, report: &mut Report) {
     if !folded.is_empty() {
         report
             .step(editor, &narrate::FOLD_PHIS, |function| narrate::folded_phis(function, &folded));
+    }
+}
+
+fn merge_blocks(editor: &mut Editor, report: &mut Report, update: &mut UpdateArea) {
+    let blocks = Vec::from_iter(editor.function.blocks()).into_iter();
+    let merged = Vec::from_iter(blocks.flat_map(|upper| absorb_successors(editor.function, upper)));
+    if !merged.is_empty() {
+        update.repair(editor);
+        report.step(editor, &narrate::MERGE_BLOCKS, |function| narrate::merged(function, &merged));
     }
 }

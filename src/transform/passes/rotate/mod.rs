@@ -81,6 +81,13 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
         .finish(editor, report, |function| narrate::rotated(function, guard, new_header, new_latch))
 }
 
+/// How many instructions rotation would copy. None if it does not apply.
+pub fn growth(editor: &Editor, id: Loop) -> Option<usize> {
+    let top = find_top(editor, id).ok().filter(|_| !is_tested_at_bottom(editor, id))?;
+    let is_convergent = convergence_refusal(editor, &top.blocks).is_some();
+    (!is_convergent).then(|| editor.function.insts_in(&top.blocks).count())
+}
+
 fn is_tested_at_bottom(editor: &Editor, id: Loop) -> bool {
     let (function, loops) = (&*editor.function, &editor.analyses.loops);
     let can_leave = |latch: Block| function.successors(latch).any(|next| !loops.contains(id, next));

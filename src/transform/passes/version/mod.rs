@@ -8,6 +8,7 @@
 //! The condition is a value that the user names, a check that arrays do not [overlap], or one that
 //! subscripts stay within their [bounds].
 
+mod assumptions;
 pub mod bounds;
 mod narrate;
 pub mod overlap;

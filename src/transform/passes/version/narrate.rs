@@ -5,12 +5,13 @@ use super::overlap::{MOST_CHECKS, checked};
 use crate::analysis::Loop;
 use crate::analysis::induction::Polynomial;
 use crate::analysis::ranges::Conflicts;
-use crate::ir::{Block, Function, Value};
+use crate::ir::{Block, Function, Inst, Value};
 use crate::trace::RefusalClass::{NoCandidate, TooCostly, Unproven, Unsupported};
 use crate::trace::{Caption, Mention, Phase, Refusal, Tone, counted, listed};
 use crate::transform::toolkit::Editor;
 
 pub const SUBSTITUTE: Phase = Phase::new("substitute", "LLVM: replaceLoopInvariantUses");
+pub const READ_BEFORE: Phase = Phase::new("read-beforehand", "LLVM: LoopVersioningLICM");
 pub const FIND_RANGES: Phase = Phase::new("find-ranges", "LLVM: RuntimePointerChecking");
 pub const BUILD_CHECK: Phase = Phase::new("build-check", "LLVM: addRuntimeChecks");
 pub const MARK_SCOPES: Phase = Phase::new("mark-scopes", "LLVM: annotateLoopWithNoAlias");
@@ -140,4 +141,12 @@ pub fn versioned_on_overlap(function: &Function, fast: Block, slow: Block) -> St
     format!(
         "Later passes may reorder the accesses of the loop at {fast}. When the arrays do overlap, the one at {slow} runs."
     )
+}
+
+pub fn read_before(function: &Function, loads: &[Inst]) -> Caption {
+    let text = format!(
+        "How far the accesses reach depends on {}, which a store in the loop might change. So it is read once before the loop, and the check will also show that no store gets there.",
+        listed(function, loads)
+    );
+    Caption::new("Read the bound beforehand", text).showing(loads, Tone::Subject)
 }

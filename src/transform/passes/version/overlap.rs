@@ -6,7 +6,7 @@
 //!
 //! The differences are unsigned. In the copy, alias scopes tell later passes what the check has shown.
 
-use super::{check, check_no_convergence, narrate};
+use super::{assumptions, check, check_no_convergence, narrate};
 use crate::analysis::Loop;
 use crate::analysis::induction::{Calculator, Count, ExitCount};
 use crate::analysis::ranges::{Conflicts, Range, Stride, conflicts};
@@ -33,7 +33,10 @@ pub fn version(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult
     prepare_loop(editor, report, id, |editor| addresses_and_bounds(editor, id));
     let blocks = editor.region(id);
 
-    let found = conflicts(&mut editor.aliasing(id), id);
+    let mut found = conflicts(&mut editor.aliasing(id), id);
+    if !found.unbounded.is_empty() {
+        found = assumptions::with_loads_held_still(editor, report, id, found);
+    }
     let refusal = refusal(editor.function, &found, header);
     report.forbid(
         editor,
@@ -59,7 +62,7 @@ pub fn version(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult
     update.finish(editor, report, |function| narrate::versioned_on_overlap(function, fast, header))
 }
 
-fn addresses_and_bounds(editor: &Editor, id: Loop) -> Vec<Value> {
+pub fn addresses_and_bounds(editor: &Editor, id: Loop) -> Vec<Value> {
     let (blocks, aliasing) = (editor.region(id), editor.aliasing(id));
     let accesses = editor.function.insts_in(&blocks).filter_map(|inst| aliasing.access(inst));
     let mut wanted = Vec::from_iter(accesses.map(|access| access.pointer));

@@ -5,7 +5,8 @@
 //! ```
 //!
 //! An instruction is invariant if all its operands come from before the loop, or are invariant
-//! themselves. A load also needs that nothing in the loop may write what it reads. An invariant
+//! themselves. A load, or a call that only reads, also needs that nothing in the loop may write what it
+//! reads. An invariant
 //! instruction moves to the preheader if that can do no harm, or if the loop would have run it anyway.
 
 mod narrate;
@@ -15,11 +16,14 @@ use std::collections::hash_map::Entry;
 use super::{canonicalize, fold_trivial_phis};
 use crate::analysis::Loop;
 use crate::analysis::alias::Aliasing;
-use crate::analysis::safety::{is_readable_before, is_speculatable, sure_to_run};
+use crate::analysis::safety::{Outset, is_readable_before, is_speculatable, sure_to_run};
 use crate::ir::{Block, Effects, Flags, Function, Inst, Map, Opcode, Role, Set, Value};
 use crate::transform::toolkit::{
     Editor, PassResult, Report, conclude, edge_refusal, merge_equal, note_speculated,
 };
+
+/// For so many of the instructions that stay, a note says why.
+const MOST_NOTES: usize = 3;
 
 /// Why an instruction with invariant operands can move, or cannot.
 #[derive(Clone, Copy)]
@@ -29,6 +33,8 @@ enum Verdict {
     SureToRun,
     Clobbered(Inst),
     MayTrap,
+    /// A call that does more than compute its result.
+    HasEffects,
 }
 
 struct Plan {
@@ -41,25 +47,56 @@ struct Plan {
 
 pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     let start = editor.function.mark();
+    hoist_all(editor, report, id, |_| Outset::default())?;
+    if editor.function.mark() != start {
+        conclude(editor, report, narrate::ACHIEVED);
+    }
+    Ok(())
+}
+
+/// `outset` says what more is known about the first iteration.
+pub fn hoist_all(
+    editor: &mut Editor,
+    report: &mut Report,
+    id: Loop,
+    outset: impl Fn(&Editor) -> Outset,
+) -> PassResult {
+    let start = editor.function.mark();
     fold_trivial_phis(editor, id);
-    let mut plan = Plan::new(editor, id, |_| true);
+    let mut plan = Plan::new(editor, id, &outset(editor), |_| true);
     if plan.moving.is_empty() {
         editor.function.seek(start);
     } else if editor.preheader(id).is_none() {
         let refusal = edge_refusal(editor, &editor.entering_edges(id));
         report.forbid(editor, "The loop can be given a preheader.", refusal)?;
         canonicalize(editor, report, id);
-        plan = Plan::new(editor, id, |_| true);
+        plan = Plan::new(editor, id, &outset(editor), |_| true);
     }
     plan.carry_out(editor, report, id);
-    if !plan.moving.is_empty() {
-        conclude(editor, report, narrate::ACHIEVED);
+    for &(inst, verdict) in plan.staying.iter().take(MOST_NOTES) {
+        report.note(narrate::verdict(editor.function, inst, verdict));
     }
     Ok(())
 }
 
+/// How many instructions could move, if that much were known about the first iteration.
+pub fn count_movable(editor: &Editor, id: Loop, outset: &Outset) -> usize {
+    Plan::new(editor, id, outset, |_| true).moving.len()
+}
+
 /// Hoists only what `wanted` are computed from. If nothing can move, there is no step.
 pub fn hoist_for(editor: &mut Editor, report: &mut Report, id: Loop, wanted: &[Value]) {
+    hoist_with(editor, report, id, wanted, &Outset::default());
+}
+
+/// Likewise, if more is known about the first iteration.
+pub fn hoist_with(
+    editor: &mut Editor,
+    report: &mut Report,
+    id: Loop,
+    wanted: &[Value],
+    outset: &Outset,
+) {
     let function = &*editor.function;
     let (mut slice, mut pending) = (Set::default(), wanted.to_vec());
     while let Some(value) = pending.pop() {
@@ -76,7 +113,7 @@ pub fn hoist_for(editor: &mut Editor, report: &mut Report, id: Loop, wanted: &[V
     if !slice.iter().any(has_invariant_operands) {
         return;
     }
-    let plan = Plan::new(editor, id, |inst| slice.contains(&inst));
+    let plan = Plan::new(editor, id, outset, |inst| slice.contains(&inst));
     if !plan.moving.is_empty() {
         plan.carry_out(editor, report, id);
     }
@@ -84,11 +121,11 @@ pub fn hoist_for(editor: &mut Editor, report: &mut Report, id: Loop, wanted: &[V
 
 impl Plan {
     /// In reverse postorder each operand is judged before its users, so one walk is enough.
-    fn new(editor: &Editor, id: Loop, is_wanted: impl Fn(Inst) -> bool) -> Self {
+    fn new(editor: &Editor, id: Loop, outset: &Outset, is_wanted: impl Fn(Inst) -> bool) -> Self {
         let (function, blocks) = (&*editor.function, editor.loop_blocks(id));
         let writes = |&inst: &Inst| function[inst].effects.contains(Effects::WRITES);
         let writers: Vec<Inst> = function.insts_in(&blocks).filter(writes).collect();
-        let sure = sure_to_run(function, &editor.analyses.loops, id, &blocks);
+        let sure = sure_to_run(function, &editor.analyses.loops, id, &blocks, outset);
         let mut plan = Self { moving: Vec::new(), staying: Vec::new(), sure };
         let (mut aliasing, mut moved) = (editor.aliasing(id), Set::default());
         for inst in function.insts_in(&blocks).filter(|&inst| is_wanted(inst)) {
@@ -109,7 +146,7 @@ impl Plan {
         plan
     }
 
-    /// None for what never moves, such as a phi or a call with an effect.
+    /// None for what never moves, such as a phi.
     fn judge(
         &self,
         editor: &Editor,
@@ -121,15 +158,24 @@ impl Plan {
         let data = &editor.function[inst];
         let if_risky =
             if self.sure.contains(&inst) { Verdict::SureToRun } else { Verdict::MayTrap };
-        if let Some(read) = aliasing.access(inst) {
+        if matches!(data.opcode, Opcode::Load | Opcode::Call) && data.effects == Effects::READS {
             if let Some(&writer) =
-                writers.iter().find(|&&writer| aliasing.may_clobber(writer, read))
+                writers.iter().find(|&&writer| aliasing.may_disturb(writer, inst))
             {
                 return Some(Verdict::Clobbered(writer));
             }
-            let is_readable =
-                is_readable_before(&mut aliasing.induction, editor.environment.globals, id, inst);
+            let is_readable = data.opcode == Opcode::Load
+                && is_readable_before(
+                    &mut aliasing.induction,
+                    editor.environment.globals,
+                    id,
+                    inst,
+                );
             return Some(if is_readable { Verdict::Harmless } else { if_risky });
+        }
+        if data.opcode == Opcode::Call && !data.effects.is_empty() {
+            let is_used = !editor.function[editor.function.result(inst)].users.is_empty();
+            return is_used.then_some(Verdict::HasEffects);
         }
         if is_speculatable(editor.function, inst) {
             return Some(Verdict::Harmless);

@@ -21,6 +21,9 @@ pub fn defined_values(function: &Function, blocks: &[Block]) -> Set<Value> {
             defined.extend(function[inst].result.expand());
             pending.extend((0..function[inst].arguments().count()).map(|slot| (inst, slot)));
         }
+        if function[inst].flags.contains(Flags::WELL_DEFINED) {
+            defined.extend(function[inst].result.expand());
+        }
         pending.extend(slot_that_must_be_defined(function, inst).map(|slot| (inst, slot)));
     }
     // Each pending operand is not poison whenever it is used.

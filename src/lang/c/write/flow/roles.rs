@@ -20,6 +20,8 @@ pub struct Roles<'f> {
     /// A counter's later values, by how far each is from the counter.
     pub steps: Map<Inst, Step>,
     pub counters: Set<Value>,
+    /// The counters whose steps have been added up.
+    shortened: Set<Value>,
     pub defined: Set<Value>,
 }
 
@@ -44,8 +46,8 @@ impl<'f> Roles<'f> {
     pub fn new(function: &'f Function, analyses: &Analyses, order: &[Block]) -> Self {
         let (live, defined) =
             (live_insts(function, analyses, order), defined_values(function, order));
-        let (repeated, steps, counters) = Default::default();
-        let mut roles = Self { function, live, repeated, steps, counters, defined };
+        let (repeated, steps, counters, shortened) = Default::default();
+        let mut roles = Self { function, live, repeated, steps, counters, shortened, defined };
         let mut repeatable = Set::default();
         for &header in order.iter().filter(|&&block| analyses.loops.headed_by(block).is_some()) {
             for phi in function.phis(header) {
@@ -196,11 +198,29 @@ impl<'f> Roles<'f> {
             self.steps.insert(inst, total);
         }
         self.counters.insert(counter);
+        if chain.iter().any(|(_, step)| step.flags.contains(Flags::MERGED)) {
+            self.shortened.insert(counter);
+        }
         // The last value can wait for the back edge if nothing else needs it, or if the loop's test looks
-        // at the old one, as in `while (n-- > 0)`.
+        // at the old one, as in `while (n-- > 0)`, or if it was first computed for `a[i + 1]`.
         let can_wait = function[last].users.iter().all(|&user| user == phi || !self.is_live(user))
-            || function.defining_block(last) == Some(header) && tests(function, header, counter);
+            || function.defining_block(last) == Some(header) && tests(function, header, counter)
+            || function.is_from_c()
+                && self.variable(counter).is_some()
+                && self.variable(last).is_none();
         chain.into_iter().map(|(inst, _)| inst).skip(usize::from(!can_wait)).collect()
+    }
+
+    /// Whether it is a sum such as `i + 2` that the source had no statement for, or that once was a step of `i`.
+    fn is_near_a_counter(&self, inst: Inst) -> bool {
+        let Some(step) = step_of(self.function, inst).filter(|_| !self.steps.contains_key(&inst))
+        else {
+            return false;
+        };
+        let was_a_step =
+            |own| self.shortened.contains(&step.base) && Some(own) == self.variable(step.base);
+        self.counters.contains(&step.base)
+            && self.variable(self.function.result(inst)).is_none_or(was_a_step)
     }
 
     /// `repeatable` has been settled for all that come later.
@@ -223,6 +243,7 @@ impl<'f> Roles<'f> {
         });
         match data.opcode {
             Opcode::Freeze => true,
+            _ if self.is_near_a_counter(inst) => true,
             _ if self.variable(value).is_some() || self.steps.contains_key(&inst) => false,
             Opcode::Cast(op) => !matches!(op, CastOp::FloatToSigned | CastOp::FloatToUnsigned),
             Opcode::ElementAddress(_) => true,

@@ -1,21 +1,15 @@
 //! Straightening: a block that is reached only by a jump from one other is appended to that one.
 
-use super::narrate;
 use crate::ir::{Block, Effects, Flags, Function, Opcode};
-use crate::transform::toolkit::{Editor, Report, UpdateArea};
 
-pub fn merge(editor: &mut Editor, report: &mut Report, update: &mut UpdateArea) {
+/// Returns the blocks that are gone. The analyses are the caller's to repair.
+pub fn absorb_successors(function: &mut Function, upper: Block) -> Vec<Block> {
     let mut merged = Vec::new();
-    for upper in Vec::from_iter(editor.function.blocks()) {
-        while let Some(lower) = sole_successor(editor.function, upper) {
-            append(editor.function, upper, lower);
-            merged.push(lower);
-        }
+    while let Some(lower) = sole_successor(function, upper) {
+        append(function, upper, lower);
+        merged.push(lower);
     }
-    if !merged.is_empty() {
-        update.repair(editor);
-        report.step(editor, &narrate::MERGE_BLOCKS, |function| narrate::merged(function, &merged));
-    }
+    merged
 }
 
 /// The block that `upper` jumps to, if nothing else reaches or names it.

@@ -1,0 +1,182 @@
+//! The `costs` operation: what a transform earns.
+//!
+//! `payoff` improves a program whether or not a transform has run. So the input runs twice, with it and
+//! without, and only what the transformed program saves on top of that is the transform's.
+
+use serde::Serialize;
+
+use super::run::code_size;
+use crate::analysis::Analyses;
+use crate::analysis::induction::Induction;
+use crate::error::{Error, Result};
+use crate::interp::check::{Generator, Side};
+use crate::interp::{Contents, Counts, End, Executable, Halt, Input, Limits, Machine};
+use crate::ir::{Block, Function, Module};
+use crate::job::{Finished, Job};
+use crate::prose::{Mention, counted, joined};
+use crate::trace::Table;
+use crate::transform::{Options, PAYOFF, split_pipeline};
+
+/// For each integer. The first is a multiple of the usual unrolling factors.
+const SIZES: [i128; 3] = [24, 8, 4];
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct CostsReply {
+    pub table: Table,
+}
+
+struct Column {
+    counts: Counts,
+    size: usize,
+    /// Of the loops that hold no other.
+    iterations: u64,
+    halt: Option<Halt>,
+}
+
+type Measure = fn(&Counts) -> u32;
+
+/// Each with its title and its unit.
+const MEASURES: [(&str, &str, Measure); 4] = [
+    ("Instructions", "instruction", |counts| counts.instructions),
+    ("Branches", "branch", |counts| counts.branches),
+    ("Loads", "load", |counts| counts.loads),
+    ("Stores", "store", |counts| counts.stores),
+];
+
+pub fn costs(job: Job, words: Option<&[String]>) -> Result<Table> {
+    let passes = Vec::from_iter(split_pipeline(job.pipeline).map(|(_, text)| text.trim()));
+    let transforms = passes.strip_suffix(&[PAYOFF]).unwrap_or(&passes);
+    let whole = [transforms, &[PAYOFF]].concat().join(",");
+    let run = |pipeline| Job { pipeline, ..job }.run(Options::default(), &mut |_| {});
+    let programs = [run("")?, run(PAYOFF)?, run(&whole)?];
+    let (module, function) = subject(&programs[0])?;
+    let contents = &Contents::new(module, function);
+
+    let mut chosen = None;
+    for input in inputs(&programs[0], contents, words)? {
+        let column = measure(&programs[0], contents, &input)?;
+        let is_telling = column.halt.is_none() && column.iterations > 0;
+        chosen = Some((input, column));
+        if is_telling {
+            break;
+        }
+    }
+    let (input, first) = chosen.expect("there is always an input");
+    let columns =
+        [first, measure(&programs[1], contents, &input)?, measure(&programs[2], contents, &input)?];
+    let verdict = match columns.iter().find_map(|column| column.halt.as_ref()) {
+        Some(halt) => format!("These runs cannot be compared: {halt}."),
+        None if transforms.is_empty() => format!("No transform ran before `{PAYOFF}`."),
+        None => verdict(&columns[1], &columns[2]),
+    };
+    let title = title(module, function, &input, columns[0].iterations);
+    Ok(Table { title, rows: rows(&columns), note: verdict })
+}
+
+fn subject(finished: &Finished) -> Result<(&Module, &Function)> {
+    let module = &finished.program.module;
+    match &finished.functions[..] {
+        [only] => Ok((module, &module.functions[only.index])),
+        _ => Err(Error::new("unknown-function", "name the function whose costs are wanted")),
+    }
+}
+
+fn inputs(program: &Finished, contents: &Contents, words: Option<&[String]>) -> Result<Vec<Input>> {
+    let (module, function) = subject(program)?;
+    let bad = |message| Error::new("bad-arguments", message);
+    if let Some(words) = words {
+        return Ok(vec![Input::parse(module, function, contents, words).map_err(bad)?]);
+    }
+    let executable = &Executable::new(module, &*program.program.syntax);
+    let mut generator = Generator::new(&[Side { executable, function }], contents, 0)
+        .map_err(|halt| bad(halt.to_string()))?;
+    let mut inputs = Vec::from(SIZES.map(|size| generator.sized(size, &[])));
+    inputs.push(generator.example());
+    inputs.dedup();
+    Ok(inputs)
+}
+
+fn measure(program: &Finished, contents: &Contents, input: &Input) -> Result<Column> {
+    let (module, function) = subject(program)?;
+    let executable = Executable::new(module, &*program.program.syntax);
+    let mut machine = Machine::new(&executable, contents, Limits::new(None, None)?);
+    let halt = match machine.run(function, input) {
+        End::Returned(_) | End::Halted(Halt::Stopped(_), _) => None,
+        End::Halted(halt, _) => Some(halt),
+    };
+    let bodies = innermost_bodies(module, function).into_iter();
+    let iterations = bodies.map(|body| u64::from(machine.count_of(body))).sum();
+    Ok(Column { counts: machine.counts, size: code_size(function), iterations, halt })
+}
+
+/// For each loop that holds no other, a block that runs once per iteration.
+fn innermost_bodies(module: &Module, function: &Function) -> Vec<Block> {
+    let analyses = Analyses::compute(function);
+    let (loops, induction) =
+        (&analyses.loops, Induction::of_function(function, &analyses, &module.layout));
+    let innermost = loops.outer_first(function.blocks()).into_iter();
+    let body = |id| {
+        // A test at the top also runs when no iteration follows.
+        let behind_test = induction.exit_branches(id).first().map(|&(stay, _)| function[stay].to);
+        let has_work = |&block: &Block| {
+            function[block].incoming.len() == 1
+                && (function[block].insts.len() > 1
+                    || !function.successors(block).eq([loops.header(id)]))
+        };
+        behind_test.filter(has_work).unwrap_or(loops.header(id))
+    };
+    innermost.filter(|&id| loops.child_count(Some(id)) == 0).map(body).collect()
+}
+
+fn title(module: &Module, function: &Function, input: &Input, iterations: u64) -> String {
+    let words = input.words(module);
+    let is_number = |word: &&String| word.parse::<f64>().is_ok();
+    let numbers = function.params.iter().zip(&words).filter(|(_, word)| is_number(word));
+    let given = numbers.map(|(param, word)| format!("`{} = {word}`", param.value.bare(function)));
+    let iterations = counted(iterations as usize, "iteration");
+    match Vec::from_iter(given) {
+        given if given.is_empty() => format!("One run of {iterations}"),
+        given => format!("One run of {iterations}, with {}", joined(&given)),
+    }
+}
+
+fn rows(columns: &[Column; 3]) -> Vec<Vec<String>> {
+    let row = |title: String, cell: &dyn Fn(&Column) -> String| {
+        Vec::from_iter([title].into_iter().chain(columns.iter().map(cell)))
+    };
+    let headings = ["", "Input", "Input + payoff", "Transformed + payoff"];
+    let mut rows = vec![Vec::from(headings.map(String::from))];
+    for (title, _, measure) in MEASURES {
+        rows.push(row(title.into(), &|column| measure(&column.counts).to_string()));
+    }
+    let iterations = columns[0].iterations;
+    for (title, _, measure) in MEASURES.into_iter().filter(|_| iterations > 0) {
+        let share = |column: &Column| f64::from(measure(&column.counts)) / iterations as f64;
+        rows.push(row(format!("{title} per iteration"), &|column| format!("{:.2}", share(column))));
+    }
+    rows.push(row("Code size".into(), &|column| column.size.to_string()));
+    rows
+}
+
+fn verdict(without: &Column, with: &Column) -> String {
+    let differences = |from: &Column, to: &Column| {
+        let difference = |(_, unit, measure): (&str, &str, Measure)| {
+            let amount = measure(&from.counts).saturating_sub(measure(&to.counts));
+            (amount > 0).then(|| counted(amount as usize, unit))
+        };
+        Vec::from_iter(MEASURES.into_iter().rev().filter_map(difference))
+    };
+    let (saved, mut spent) = (differences(without, with), differences(with, without));
+    if with.size > without.size {
+        spent.push(format!("{} of code", counted(with.size - without.size, "instruction")));
+    }
+    let gain = match &saved[..] {
+        [] => "On this run the transform earns nothing".into(),
+        saved => format!("The transform saves {}", joined(saved)),
+    };
+    match &spent[..] {
+        [] => format!("{gain}."),
+        spent => format!("{gain}. It adds {}.", joined(spent)),
+    }
+}
