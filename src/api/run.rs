@@ -11,6 +11,7 @@ use crate::interp::{
 };
 use crate::ir::{Constant, Function, Module, Opcode, SourceKind};
 use crate::job::Job;
+use crate::notation::Notation;
 use crate::transform::Options;
 
 const MOST_VISITS: usize = 2000;
@@ -91,6 +92,9 @@ pub struct LiveValue {
     value: String,
     /// For a phi, the block whose input it took.
     from: Option<String>,
+    /// It is a conversion or an address, which C does not name.
+    #[serde(rename = "isImplicit")]
+    is_implicit: bool,
 }
 
 pub fn run(request: &RunRequest) -> Result<RunReply> {
@@ -208,10 +212,15 @@ fn status_of(halt: &Halt) -> RunStatus {
 
 fn path_step(function: &Function, visit: Visit, accesses: Vec<CellAccess>) -> PathStep {
     let Visit { block, over, values, .. } = visit;
+    let notation = Notation::new(function, None);
     let name_of = |block: crate::ir::Block| function[block].name.to_string();
     let values = values.into_iter().map(|(id, value, edge)| LiveValue {
         name: function[id].name.to_string(),
         value,
+        is_implicit: function.is_from_c()
+            && function
+                .defining_inst(id)
+                .is_some_and(|inst| notation.is_transparent(inst) && notation.is_folded(inst)),
         from: edge.map(|edge| name_of(function[edge].from)),
     });
     PathStep {

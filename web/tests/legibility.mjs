@@ -11,7 +11,7 @@ const engine = await loadEngine();
 const FOLDER = join(import.meta.dirname, "../../tests/written/textbook");
 
 export const TEXTBOOK = readdirSync(FOLDER)
-  .filter((file) => !file.includes(".written."))
+  .filter((file) => /^[^.]*\.c$/.test(file))
   .map((title) => {
     const source = readFileSync(join(FOLDER, title), "utf8");
     return { title, source, pipeline: source.match(/pipeline: (.*)/)[1] };

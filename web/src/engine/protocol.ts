@@ -333,7 +333,11 @@ export type LiveValue = { name: string, value: string,
 /**
  * For a phi, the block whose input it took.
  */
-from: string | null, };
+from: string | null, 
+/**
+ * It is a conversion or an address, which C does not name.
+ */
+isImplicit: boolean, };
 
 export type LoopSurvey = { header: string, 
 /**

@@ -48,7 +48,7 @@ export function Comparison(props: { execution: Execution; hasCosts: boolean }) {
   const runs = [before.run, after.run];
   const results = [OUTCOME, ...(language === "spirv" ? outputRows(runs) : [PRINTED]), CALLS];
   return (
-    <table class="costs">
+    <table class="comparison">
       <thead>
         <tr>
           <th scope="col">This run</th>

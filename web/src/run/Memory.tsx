@@ -30,7 +30,8 @@ export function Memory({ runner, execution }: { runner: Runner; execution: Execu
             <span class="changed">Bold</span> cells were changed.
           </>
         )}{" "}
-        Of two values, the upper is before.
+        {(moments || grids.some(({ differing }) => differing.length > 0)) &&
+          "Of two values, the upper is before."}
       </small>
       {grids.map((grid) => (
         <GridView key={grid.name} grid={grid} moments={moments} />

@@ -64,12 +64,14 @@ function Values(props: { side: string; run: RunReply; picture: Picture; passed: 
         {passed === run.path.length && <Prose text={ending} />}
       </h2>
       <ul>
-        {step?.values.map(({ name, value, from }) => (
-          <li key={name} class={from === null ? undefined : "phi"}>
-            <Name name={name} word={words.get(name)} /> = <code>{value}</code>
-            {from !== null && <small> from %{from}</small>}
-          </li>
-        ))}
+        {step?.values
+          .filter(({ isImplicit }) => !isImplicit)
+          .map(({ name, value, from }) => (
+            <li key={name} class={from === null ? undefined : "phi"}>
+              <Name name={name} word={words.get(name)} /> = <code>{value}</code>
+              {from !== null && <small> from %{from}</small>}
+            </li>
+          ))}
       </ul>
     </div>
   );
