@@ -57,7 +57,12 @@ impl<'a> Facts<'a> {
 
     /// The number that `value` is whenever control is in `block`.
     pub fn decide(&mut self, value: Value, block: Block) -> Option<(u128, Proof)> {
-        let (function, conditions) = (self.induction.function, self.conditions_in(block));
+        self.decide_under(value, block, &self.conditions_in(block))
+    }
+
+    /// Likewise, by these conditions and by the ranges of counters.
+    pub fn decide_under(&mut self, value: Value, block: Block, conditions: &[Condition]) -> Option<(u128, Proof)> {
+        let function = self.induction.function;
         if let Some(&known) = conditions.iter().find(|known| known.value == value) {
             return Some((known.number, Proof { premises: vec![known], uses_a_counter: false }));
         }
@@ -67,7 +72,7 @@ impl<'a> Facts<'a> {
             |&is_signed: &bool| predicate.is_equality() || is_signed == predicate.signed;
         for view in [true, false].into_iter().filter(is_fitting).map(View::exact) {
             let Some(difference) = self.difference([left, right], view, block) else { continue };
-            let relations = self.relations(&conditions, view, block);
+            let relations = self.relations(conditions, view, block);
             for (outcome, wanted) in [(1, predicate), (0, predicate.negated())] {
                 if let Some(proof) = self.prove(&difference, wanted.accepts, &relations) {
                     return Some((outcome, proof));
@@ -107,8 +112,16 @@ impl<'a> Facts<'a> {
         })
     }
 
+    /// What holds whenever control takes `edge`.
+    pub fn conditions_on(&self, edge: Edge) -> Vec<Condition> {
+        let mut conditions = Vec::new();
+        add_conditions(self.induction.function, edge, &mut conditions);
+        conditions.extend(self.conditions_in(self.induction.function[edge].from));
+        conditions
+    }
+
     /// The nearest first.
-    fn conditions_in(&self, block: Block) -> Vec<Condition> {
+    pub fn conditions_in(&self, block: Block) -> Vec<Condition> {
         let Induction { function, analyses, .. } = self.induction;
         let mut conditions = Vec::new();
         for above in analyses.dominators.ancestors(block).take(FURTHEST) {

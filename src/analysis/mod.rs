@@ -11,6 +11,7 @@ pub mod induction;
 mod loops;
 pub mod ranges;
 pub mod safety;
+pub mod statements;
 pub mod structure;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod tests;

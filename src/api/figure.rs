@@ -83,7 +83,7 @@ fn table(Table { title, rows, note }: Table) -> String {
 fn exhibit(exhibit: &Exhibit) -> String {
     let mut tables = Vec::new();
     if let Exhibit::Iterations(space) = exhibit {
-        tables.extend([false, true].map(|is_jammed| Table::of_order(space, is_jammed)));
+        tables.extend([false, true].map(|is_new| Table::of_order(space, is_new)));
     }
     tables.into_iter().chain(Table::of(exhibit)).map(table).collect()
 }

@@ -53,6 +53,7 @@ impl ParameterInfo {
         let (kind, default) = match parameter.kind {
             ParameterKind::Word => ("word", None),
             ParameterKind::Number { default } => ("number", Some(default)),
+            ParameterKind::Limit => ("number", None),
             ParameterKind::Value => ("value", None),
             ParameterKind::Blocks => ("blocks", None),
             ParameterKind::Edges { .. } => ("edges", None),

@@ -47,7 +47,7 @@ pub struct Reason {
     /// What decides it.
     places: Vec<PlaceInfo>,
     /// A pass that would remove the obstacle, if it ran first.
-    remedy: Option<&'static str>,
+    remedy: Option<String>,
 }
 
 /// A place in a picture.
@@ -91,7 +91,7 @@ impl Reason {
             message: refusal.message.clone(),
             class,
             places,
-            remedy: refusal.remedy,
+            remedy: refusal.remedy.clone(),
         }
     }
 }

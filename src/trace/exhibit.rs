@@ -17,6 +17,7 @@ pub enum Exhibit {
         after: Vec<TreeNode>,
     },
     Iterations(Space),
+    Statements(StatementGraph),
     Table(Table),
     /// What the passes so far have earned. It takes runs to find out, so it is measured when it is wanted.
     Costs,
@@ -71,13 +72,16 @@ pub struct TreeNode {
 /// Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Space {
     /// The two headers.
     pub outer: String,
     pub inner: String,
     /// What to write on the rows, and on the columns.
     pub axes: [Axis; 2],
+    /// How many rows a jam runs together. It is 1 for any other order.
     pub factor: u32,
+    pub new_order: NewOrder,
     /// The run-time values that were assumed, such as `%n = 6`.
     pub assumed: Vec<String>,
     /// In the original order of execution.
@@ -104,7 +108,16 @@ impl Space {
     }
 }
 
-/// Iteration k is labelled `first + k·step`.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NewOrder {
+    /// "Jammed by 2"
+    pub title: String,
+    /// In words, for those who cannot see it.
+    pub description: &'static str,
+}
+
+/// Iteration k is labelled `first + k·step`, unless it has a name.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Axis {
@@ -112,11 +125,13 @@ pub struct Axis {
     pub meaning: String,
     pub first: i32,
     pub step: i32,
+    pub names: Vec<String>,
 }
 
 impl Axis {
     pub fn label(&self, iteration: i32) -> String {
-        (i64::from(self.first) + i64::from(iteration) * i64::from(self.step)).to_string()
+        let number = i64::from(self.first) + i64::from(iteration) * i64::from(self.step);
+        self.names.get(iteration as usize).cloned().unwrap_or(number.to_string())
     }
 }
 
@@ -129,7 +144,7 @@ pub struct Cell {
     /// 0 outside `sub`.
     pub column: i32,
     pub is_remainder: bool,
-    /// Its place in the order of execution after jamming.
+    /// Its place in the new order.
     pub turn: usize,
 }
 
@@ -166,4 +181,38 @@ pub struct DependenceRow {
     /// It is only not ruled out.
     pub is_assumed: bool,
     pub is_harmful: bool,
+}
+
+/// A loop's statements, and the dependences between them.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StatementGraph {
+    /// In the order of the code.
+    pub nodes: Vec<StatementNode>,
+    pub arrows: Vec<StatementArrow>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct StatementNode {
+    /// `S1`
+    pub label: String,
+    /// `a[i] = …`
+    pub text: String,
+    /// Those on one cycle have the same. No arrow goes to a lesser one.
+    pub group: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct StatementArrow {
+    /// Places in `nodes`.
+    pub from: usize,
+    pub to: usize,
+    pub kind: &'static str,
+    /// It joins two iterations of the loop.
+    pub is_carried: bool,
+    /// It is only not ruled out.
+    pub is_assumed: bool,
 }

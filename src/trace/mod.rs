@@ -15,7 +15,7 @@ pub use outline::{Label, labels, opening};
 pub use phase::{Chapter, NewLayout, Phase, Purpose};
 
 use crate::ir::{Block, Function, Mark};
-pub use crate::prose::{Mention, Place, counted, listed};
+pub use crate::prose::{Mention, Place, counted, joined, listed};
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -117,7 +117,7 @@ pub struct Refusal {
     /// What decides it.
     pub evidence: Vec<Place>,
     /// A pass that would remove the obstacle, if it ran first.
-    pub remedy: Option<&'static str>,
+    pub remedy: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@
 //! | `toolkit/` | what passes are built from, the cloner above all |
 
 mod driver;
+mod nest;
 mod passes;
 mod prepare;
 mod toolkit;

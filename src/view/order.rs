@@ -26,7 +26,7 @@ pub struct Order {
     pub svg: String,
 }
 
-/// Before jamming, and after.
+/// The old order, and the new.
 pub fn orders(space: &Space) -> [Order; 2] {
     let grid = Grid::new(space);
     let size = [grid.width(), TOP + grid.rows.len() as i32 * PITCH];
@@ -35,13 +35,13 @@ pub fn orders(space: &Space) -> [Order; 2] {
     [
         Order {
             title: "Before".into(),
-            description: "The iterations run row by row.",
+            description: if space.cells.is_sorted_by_key(|cell| cell.row) { "The iterations run row by row." } else { "The iterations run column by column." },
             size,
             svg: group("original", grid.labels() + &grid.cells(false) + &grid.arrows(false)),
         },
         Order {
-            title: format!("Jammed by {}", space.factor),
-            description: "Each group of rows runs column by column.",
+            title: space.new_order.title.clone(),
+            description: space.new_order.description,
             size,
             svg: group(
                 "jammed",
@@ -103,10 +103,10 @@ impl<'a> Grid<'a> {
         firsts.chunk_by(|a, b| group_of(a) == group_of(b)).map(outline).collect()
     }
 
-    fn cells(&self, is_jammed: bool) -> String {
+    fn cells(&self, is_new: bool) -> String {
         let mut svg = String::new();
         for (index, cell) in self.space.cells.iter().enumerate() {
-            let turn = 1 + if is_jammed { cell.turn } else { index };
+            let turn = 1 + if is_new { cell.turn } else { index };
             let [x, y] = self.centre(cell);
             let stage = match cell.stage {
                 Stage::Fore => "fore",
@@ -123,10 +123,10 @@ impl<'a> Grid<'a> {
     }
 
     /// One for each pair of cells, however many dependences join them. The reversed ones lie on top.
-    fn arrows(&self, is_jammed: bool) -> String {
+    fn arrows(&self, is_new: bool) -> String {
         let mut pairs = BTreeMap::new();
         for arrow in &self.space.arrows {
-            *pairs.entry([arrow.from, arrow.to]).or_insert(false) |= is_jammed && arrow.is_reversed;
+            *pairs.entry([arrow.from, arrow.to]).or_insert(false) |= is_new && arrow.is_reversed;
         }
         let (reversed, kept): (Vec<_>, Vec<_>) =
             pairs.into_iter().partition(|&(_, is_reversed)| is_reversed);

@@ -1,6 +1,6 @@
 //! Exhibits as tables, for files and for paper.
 
-use crate::trace::{CandidateRow, DependenceRow, Exhibit, Space, Stage, Table, TreeNode};
+use crate::trace::{CandidateRow, DependenceRow, Exhibit, Space, Stage, StatementGraph, Table, TreeNode};
 
 impl Table {
     /// None for an iteration space with no dependence, and for costs that have not been measured.
@@ -13,6 +13,7 @@ impl Table {
             )),
             Exhibit::Table(table) => Some(table.clone()),
             Exhibit::Costs => None,
+            Exhibit::Statements(graph) => Some(statements(graph)),
             Exhibit::Forests { before, after } => Some(forests(before, after)),
             Exhibit::Iterations(space) if space.dependences.is_empty() => None,
             Exhibit::Iterations(space) => Some(Self::new(
@@ -24,24 +25,25 @@ impl Table {
     }
 
     /// The iterations, each with its number in the order of execution.
-    pub fn of_order(space: &Space, is_jammed: bool) -> Self {
+    pub fn of_order(space: &Space, is_new: bool) -> Self {
         let columns = space.columns();
         let corner = format!("{} ↓, {} →", space.axes[0].meaning, space.axes[1].meaning);
         let headings = columns.iter().map(|&column| space.heading(column));
         let mut rows = vec![Vec::from_iter([corner].into_iter().chain(headings))];
-        let numbered = Vec::from_iter(space.cells.iter().enumerate());
+        let mut numbered = Vec::from_iter(space.cells.iter().enumerate());
+ numbered.sort_by_key(|(_, cell)| cell.row);
         for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
             let number = |place: &(Stage, i32)| {
                 let cell = cells.iter().find(|(_, cell)| (cell.stage, cell.column) == *place);
                 cell.map_or(String::new(), |(index, cell)| {
-                    (1 + if is_jammed { cell.turn } else { *index }).to_string()
+                    (1 + if is_new { cell.turn } else { *index }).to_string()
                 })
             };
             let label = space.axes[0].label(cells[0].1.row);
             rows.push([label].into_iter().chain(columns.iter().map(number)).collect());
         }
-        let title = match is_jammed {
-            true => format!("The order when jammed by {}", space.factor),
+        let title = match is_new {
+            true => format!("The order when {}", space.new_order.title.to_lowercase()),
             false => "The order before".into(),
         };
         Self { title: title + &assumptions(space), rows, note: String::new() }
@@ -51,6 +53,17 @@ impl Table {
 /// A clause for each, with its comma.
 pub fn assumptions(space: &Space) -> String {
     space.assumed.iter().map(|assumption| format!(", with `{assumption}`")).collect()
+}
+
+fn statements(StatementGraph { nodes, arrows }: &StatementGraph) -> Table {
+    let rows = nodes.iter().enumerate().map(|(index, node)| {
+        let sources = arrows.iter().filter(|arrow| arrow.to == index);
+        let mut sources = Vec::from_iter(sources.map(|arrow| nodes[arrow.from].label.as_str()));
+        sources.sort_unstable();
+        sources.dedup();
+        vec![format!("{}: `{}`", node.label, node.text), sources.join(", "), (node.group + 1).to_string()]
+    });
+    Table::new("Statements".into(), &["Statement", "Depends on", "Loop"], rows)
 }
 
 fn candidate(row: &CandidateRow) -> Vec<String> {

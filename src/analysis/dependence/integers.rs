@@ -45,6 +45,12 @@ impl IntType {
         least..least + self.modulus()
     }
 
+    /// The number that these bits stand for.
+    pub fn number(self, bits: u128) -> i128 {
+        let least = self.range().start;
+        (bits as i128).wrapping_sub(least).rem_euclid(self.modulus()) + least
+    }
+
     pub fn holds(self, number: &Polynomial) -> Formula {
         Formula::within(number, &self.range())
     }

@@ -37,6 +37,7 @@ mod vectors;
 mod witness;
 
 pub use formula::Formula;
+pub use integers::IntType;
 pub use model::{FIRST, SECOND};
 pub use reordering::{Hazard, Pair, Reordering};
 pub use sample::{Footprint, Sample};
@@ -49,7 +50,7 @@ use std::rc::Rc;
 use super::Loop;
 use super::alias::{Access, Aliasing};
 use super::induction::{Atom, Polynomial};
-use crate::ir::{Inst, Map, Value};
+use crate::ir::{Block, Inst, Map, Value};
 use model::Model;
 use reference::Reference;
 use witness::Requirement;
@@ -89,7 +90,6 @@ impl<'a> Nest<'a> {
 
     /// For two loops with one parent, of which `first` runs first. The questions are about an access in
     /// each, and their counters are compared as if they were those of one loop.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no pass fuses loops yet"))]
     pub fn of_siblings(aliasing: Aliasing<'a>, [first, second]: [Loop; 2], budget: Budget) -> Self {
         let model = Model::new(&aliasing, vec![first, second], Iterations::All, budget);
         Self::new(aliasing.also_across(second), model)
@@ -121,6 +121,25 @@ impl<'a> Nest<'a> {
 
     pub fn set_budget(&mut self, budget: Budget) {
         self.model.budget = budget;
+    }
+
+    /// The number that `value` is in [`FIRST`] and in [`SECOND`], when both are within `place`'s loops.
+    pub fn number_in_both(&mut self, value: Value, is_signed: bool, place: Block) -> Option<[Polynomial; 2]> {
+        let number = self.model.number(value, is_signed, place);
+        Some([self.model.polynomial_in(FIRST, &number)?, self.model.polynomial_in(SECOND, &number)?])
+    }
+
+    /// For two siblings: whether the first always makes just `more` trips more than the second, as far as it can.
+    pub fn differ_in_trips_by(&mut self, more: i128) -> bool {
+        let (iteration, loops) = (FIRST.counter(0), self.model.outermost.clone());
+        let [first, second] = [(0, more), (1, -more)].map(|(side, lead)| {
+            let ahead = iteration.plus(&lead.max(0).into()).unwrap_or_default();
+            self.model.passes_in(loops[side], &ahead)
+        });
+        [[first.clone(), second.negated()], [first.negated(), second]].into_iter().all(|disagreement| {
+            let given = [self.model.entry.clone(), Formula::at_most(&0.into(), &iteration)];
+            self.model.rules_out(given.into_iter().chain(disagreement))
+        })
     }
 
     /// Polynomials in values from before the loop. Where none is negative, its accesses stay within their rows.

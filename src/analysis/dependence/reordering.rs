@@ -19,6 +19,9 @@ use crate::ir::{Block, Inst, Value};
 /// Once a nest must be refused, so many more steps are spent on finding a witness among the other pairs.
 const STEPS_FOR_A_BETTER_REASON: u32 = 12_000;
 
+/// The unknowns below this are the two executions' counters.
+const FIRST_OWN_UNKNOWN: usize = 1 << 10;
+
 pub trait Reordering {
     /// That [`FIRST`] runs before [`SECOND`] now, and after it in the new order.
     fn swaps(&self, pair: &Pair) -> Formula;
@@ -28,9 +31,25 @@ pub trait Reordering {
 pub struct Pair<'p> {
     model: &'p Model<'p>,
     references: [&'p Reference; 2],
+    /// The first stands before the second in the code.
+    stands_first: bool,
 }
 
 impl Pair<'_> {
+    pub fn accesses(&self) -> [Inst; 2] {
+        self.references.map(|reference| reference.access.inst)
+    }
+
+    /// That the first runs before the second, in one loop as it is now.
+    pub fn is_in_order(&self) -> Formula {
+        let depth = self.common_depth();
+        let at_level = |level| {
+            let is_earlier = Formula::less(&FIRST.counter(level), &SECOND.counter(level));
+            Formula::all([self.agree_at(0..level), is_earlier])
+        };
+        Formula::any((0..depth).map(at_level).chain(self.stands_first.then(|| self.agree_at(0..depth))))
+    }
+
     /// How many of the nest's loops are around both.
     pub fn common_depth(&self) -> usize {
         self.references[0].common_depth(self.references[1])
@@ -51,9 +70,9 @@ impl Pair<'_> {
         self.model.completes_iteration(iteration)
     }
 
-    /// A whole number of the order's own, which the solver may choose.
-    pub fn unknown(&self) -> Polynomial {
-        Atom::Unknown(0).into()
+    /// A whole number of the order's own, which the solver may choose. There is one for each level.
+    pub fn unknown(&self, level: usize) -> Polynomial {
+        Atom::Unknown(if level == 0 { 0 } else { FIRST_OWN_UNKNOWN + level }).into()
     }
 }
 
@@ -134,9 +153,14 @@ impl Nest<'_> {
     }
 
     /// Whether the order may reverse a dependence from the first of these accesses to the second.
-    pub fn may_break(&mut self, order: &dyn Reordering, accesses: [Inst; 2]) -> bool {
+    pub fn may_swap(&mut self, order: &dyn Reordering, accesses: [Inst; 2]) -> bool {
         let references = self.references.clone();
-        self.hazard(order, accesses.map(|inst| &references[self.positions[&inst]]), false).is_some()
+        let pair = accesses.map(|inst| &references[self.positions[&inst]]);
+        self.may_conflict(pair) && {
+            let same_cell = self.same_cell(pair).unwrap_or_else(|| self.both_run(pair));
+            let is_swapped = self.is_swapped(order, pair);
+            !self.model.rules_out([same_cell, is_swapped])
+        }
     }
 
     /// Whether a run-time check on the rows would leave nothing but aliasing in the way.
@@ -155,7 +179,8 @@ impl Nest<'_> {
     }
 
     fn is_swapped(&self, order: &dyn Reordering, references: [&Reference; 2]) -> Formula {
-        order.swaps(&Pair { model: &self.model, references })
+        let [first, second] = references.map(|reference| self.positions[&reference.access.inst]);
+        order.swaps(&Pair { model: &self.model, references, stands_first: first < second })
     }
 
     /// With `may_skip_aliasing`, no effort is spent on a pair from different pointers.

@@ -121,6 +121,10 @@ impl Nest<'_> {
         self.question(accesses).is_understood
     }
 
+    pub fn kind_of(&self, [source, sink]: [Inst; 2]) -> Kind {
+        Kind::between(self.model.function, source, sink)
+    }
+
     pub fn common_depth(&self, accesses: [Inst; 2]) -> usize {
         let [first, second] = accesses.map(|inst| &self.references[self.positions[&inst]]);
         first.common_depth(second)

@@ -17,6 +17,8 @@ pub enum Kind {
     Word,
     /// From 1 up.
     Number { default: u32 },
+    /// A number from 1 up that may be left out, and then sets no limit.
+    Limit,
     /// The name of a value.
     Value,
     /// `A+B`
@@ -40,7 +42,11 @@ impl Parameter {
     }
 
     pub const fn count(default: u32) -> Self {
-        Self::optional("count", Kind::Number { default })
+        Self::number("count", default)
+    }
+
+    pub const fn number(key: &'static str, default: u32) -> Self {
+        Self::optional(key, Kind::Number { default })
     }
 
     pub const fn required(key: &'static str, kind: Kind) -> Self {
@@ -60,7 +66,7 @@ impl Parameter {
         match self.kind {
             Kind::Word => Some(Argument::Word),
             Kind::Number { default } => Some(Argument::Number(default)),
-            Kind::Value | Kind::Blocks | Kind::Edges { .. } => None,
+            Kind::Limit | Kind::Value | Kind::Blocks | Kind::Edges { .. } => None,
         }
     }
 
@@ -70,7 +76,7 @@ impl Parameter {
             || split_outside_quotes(text, '+').map(str::trim).filter(|item| !item.is_empty());
         match self.kind {
             Kind::Word => Ok(Argument::Word),
-            Kind::Number { .. } => match text.parse() {
+            Kind::Number { .. } | Kind::Limit => match text.parse() {
                 Ok(number @ 1..) => Ok(Argument::Number(number)),
                 _ => Err(format!(
                     "`{}` must be a whole number from 1 to {}, not `{text}`",
@@ -110,7 +116,7 @@ impl fmt::Display for Parameter {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let placeholder = match self.kind {
             Kind::Word => return out.write_str(self.key),
-            Kind::Number { .. } => "N",
+            Kind::Number { .. } | Kind::Limit => "N",
             Kind::Value => "VALUE",
             Kind::Blocks => "A+B",
             Kind::Edges { example } => example,
@@ -134,6 +140,10 @@ impl Arguments {
             Some(&Argument::Number(number)) => number,
             _ => unreachable!("a number has a default"),
         }
+    }
+
+    pub fn limit(&self, key: &str) -> Option<u32> {
+        self.get(key).map(|_| self.number(key))
     }
 
     pub fn value(&self, key: &str) -> Option<&str> {

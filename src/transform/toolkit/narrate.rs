@@ -101,8 +101,10 @@ pub fn unmovable(function: &Function, edge: Edge, obstacle: Obstacle) -> Refusal
 
 // Trip counts.
 
-pub fn no_trip_count(obstacle: uncounted::Obstacle) -> Refusal {
-    Refusal::new(Unproven, "unknown-trip-count", obstacle.message).at(obstacle.evidence)
+impl From<uncounted::Obstacle> for Refusal {
+    fn from(uncounted::Obstacle { message, evidence }: uncounted::Obstacle) -> Self {
+        Self::new(Unproven, "unknown-trip-count", message).at(evidence)
+    }
 }
 
 pub fn counted_trips(editor: &Editor, id: Loop, test: &ExitTest) -> Caption {

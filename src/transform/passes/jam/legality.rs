@@ -4,38 +4,15 @@ use super::order::JammedOrder;
 use super::partition::Part;
 use super::{Plan, grid, narrate};
 use crate::analysis::Loop;
-use crate::analysis::dependence::{Hazard, Iterations, Nest};
+use crate::analysis::dependence::{Iterations, Nest};
 use crate::analysis::induction::{ExitCount, ExitTest};
-use crate::analysis::ranges::conflicts;
-use crate::ir::{Effects, Inst, Opcode, Set, Value};
-use crate::trace::{Check, Refusal, RefusalClass};
-use crate::transform::toolkit::{Editor, PassResult, Report, convergence_refusal};
+use crate::ir::{Opcode, Set, Value};
+use crate::trace::Refusal;
+use crate::transform::nest::legality::{Words, decide_on_dependences, versioning};
+use crate::transform::nest::narrate::{checked_dependences, dependence_refusal, may_not_end};
+use crate::transform::toolkit::{Editor, PassResult, Report};
 
-const KEEPS_DEPENDENCES: &str = "No dependence is reversed.";
-
-/// A pass that would let the jam go ahead.
-#[derive(Clone, Copy)]
-pub enum Remedy {
-    CheckBounds,
-    CheckOverlap,
-}
-
-/// Only plain loads and stores can be put in another order.
-pub fn effect_refusal(editor: &Editor, id: Loop) -> Option<Refusal> {
-    let (function, aliasing, blocks) =
-        (&*editor.function, editor.aliasing(id), editor.loop_blocks(id));
-    let must_keep_its_turn = |&inst: &Inst| {
-        let has_effect = !Effects::PINNED.contains(function[inst].effects);
-        has_effect && aliasing.access(inst).is_none()
-            || matches!(function[inst].opcode, Opcode::Alloca(_))
-    };
-    convergence_refusal(editor, &blocks).or_else(|| {
-        function
-            .insts_in(&blocks)
-            .find(must_keep_its_turn)
-            .map(|inst| narrate::ordered_effect(editor, inst))
-    })
-}
+const WORDS: Words = Words { doing: "jamming", anyway: "jam it anyway", done: "the nest was jammed" };
 
 /// The copies will share one test of each inner loop, and of each guard around one. So all must get the
 /// same answer from it, and no copy may wait for ever on another's inner loop.
@@ -52,7 +29,7 @@ pub fn control_refusal(
         // The GPU driver resets the device when a shader hangs.
         let must_end = editor.environment.is_shader || induction.must_end(inner);
         if !must_end && !test.as_ref().is_some_and(ExitTest::is_exact) {
-            return Some(narrate::may_not_end(function, editor.header(inner)));
+            return Some(may_not_end(function, editor.header(inner)));
         }
         if let Some(test) = test
             && let Some(ExitCount::Exactly(_)) = test.comparison.exit_count()
@@ -118,52 +95,18 @@ pub fn check_dependences(
         Nest::of_loop(editor.aliasing(id), id, Iterations::BeforeWrapping, editor.solver_budget);
     let hazard = nest.gravest_hazard(&order);
     let refusal = hazard.as_ref().map(|hazard| {
-        narrate::dependence_refusal(
-            editor.function,
-            hazard,
-            remedy(editor, id, &mut nest, &order, hazard),
-        )
+        let refusal = dependence_refusal(editor.function, hazard, WORDS.doing);
+        match versioning(editor, id, &mut nest, &order, hazard) {
+            Some(remedy) => remedy.added_to(refusal),
+            None => refusal,
+        }
     });
     let budget_left = nest.budget();
     report.step(editor, &narrate::DEPENDENCES, |_| {
         let grid = grid::draw(editor, &mut nest, [id, inner], &order, hazard.as_ref());
-        narrate::checked_dependences(plan.factor, refusal.as_ref(), grid)
+        checked_dependences(&narrate::rule(plan.factor), refusal.as_ref(), grid)
     });
     editor.solver_budget = budget_left;
 
-    if let Some((hazard, refusal)) = hazard.zip(refusal.clone()) {
-        if editor.request.is_forced {
-            force(editor, report, &hazard, refusal);
-            return Ok(());
-        }
-        report.offer_force("jam it anyway");
-    }
-    report.quietly(|report| report.forbid(editor, KEEPS_DEPENDENCES, refusal))
-}
-
-fn remedy(
-    editor: &Editor,
-    id: Loop,
-    nest: &mut Nest,
-    order: &JammedOrder,
-    hazard: &Hazard,
-) -> Option<Remedy> {
-    match hazard {
-        Hazard::PastRow { .. } | Hazard::Undecided(_) => {
-            nest.is_legal_within_rows(order).then_some(Remedy::CheckBounds)
-        }
-        Hazard::MayAlias(_) if editor.rules.scope_type().is_some() => {
-            let found = conflicts(&mut editor.aliasing(id), id);
-            (found.unbounded.is_empty() && !found.pairs.is_empty()).then_some(Remedy::CheckOverlap)
-        }
-        _ => None,
-    }
-}
-
-fn force(editor: &Editor, report: &mut Report, hazard: &Hazard, refusal: Refusal) {
-    if refusal.class == RefusalClass::Illegal {
-        report.witness = hazard.witness().map(|witness| witness.inputs(editor.function));
-    }
-    report.note_forced(&narrate::forced(&refusal));
-    report.checklist.push(Check::new(KEEPS_DEPENDENCES, Some(refusal)));
+    decide_on_dependences(editor, report, hazard.as_ref(), refusal, &WORDS)
 }

@@ -30,6 +30,8 @@ mod stages;
 use crate::analysis::Loop;
 use crate::analysis::induction::{ExitCount, ExitTest};
 use crate::ir::{Change, Edge};
+use crate::transform::nest::legality::effect_refusal;
+use crate::transform::nest::narrate::no_inner_loop;
 use crate::transform::prepare::{check_depth, close_loop, prepare_nest};
 use crate::transform::toolkit::{
     Cloner, Editor, PassResult, Pattern, Remainder, Report, UpdateArea, check_copyable,
@@ -63,7 +65,7 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop, count: u32) -> Pa
         return Ok(());
     }
     let inner_loops = editor.inner_loops(id);
-    let refusal = inner_loops.is_empty().then(|| narrate::no_inner_loop(editor.header(id)));
+    let refusal = inner_loops.is_empty().then(|| no_inner_loop(editor.header(id)));
     report.forbid(editor, "The loop holds another loop.", refusal)?;
     check_depth(editor, report, id)?;
     check_copyable(editor, report, id, narrate::GOAL)?;
@@ -98,7 +100,7 @@ fn plan(
     report.forbid(
         editor,
         "Nothing but loads and stores has an effect.",
-        legality::effect_refusal(editor, id),
+        effect_refusal(editor, id),
     )?;
     let refusal = legality::control_refusal(editor, id, &parts, inner_loops);
     report.forbid(

@@ -1,17 +1,15 @@
 //! What the jam tells the reader.
 
 use super::fuse::Gathered;
-use super::legality::Remedy;
 use super::partition::Part;
 use super::stages::Stages;
-use crate::analysis::dependence::{Hazard, Witness};
 use crate::analysis::induction::ExitTest;
-use crate::ir::{Block, Edge, Function, Inst, Value};
-use crate::trace::RefusalClass::{Illegal, NoCandidate, Unproven, Unsupported};
+use crate::ir::{Block, Edge, Function, Inst};
+use crate::trace::RefusalClass::{NoCandidate, Unproven, Unsupported};
 use crate::trace::{
-    Caption, Exhibit, Mention, NewLayout, Phase, Refusal, Space, Tone, counted, listed,
+    Caption, Mention, NewLayout, Phase, Refusal, Tone, counted, listed,
 };
-use crate::transform::toolkit::{Editor, Version};
+use crate::transform::toolkit::Version;
 
 const UPSTREAM: &str = "LLVM: UnrollAndJamLoop";
 pub const PARTITION: Phase = Phase::new("partition", "LLVM: partitionLoopBlocks");
@@ -30,10 +28,6 @@ pub const ONE_TEST_IS_ENOUGH: &str = "The trip count is a multiple of the factor
 
 // Refusals.
 
-pub fn no_inner_loop(header: Block) -> Refusal {
-    Refusal::new(NoCandidate, "no-inner-loop", "there is no loop inside this one").at([header])
-}
-
 pub fn too_few_trips(test: &ExitTest) -> Refusal {
     Refusal::new(NoCandidate, "too-few-trips", "it makes fewer than 2 trips").at([test.leave])
 }
@@ -49,20 +43,6 @@ pub fn side_exit(function: &Function, edge: Edge) -> Refusal {
 pub fn irreducible(function: &Function, edge: Edge) -> Refusal {
     let message = format!("{} closes a cycle that is no natural loop", edge.mention(function));
     Refusal::new(Unsupported, "irreducible", message).at([edge])
-}
-
-pub fn ordered_effect(editor: &Editor, inst: Inst) -> Refusal {
-    let message = format!(
-        "{} may have an effect that depends on the order of the iterations",
-        editor.describe(inst)
-    );
-    Refusal::new(Unproven, "ordered-effect", message).at([inst])
-}
-
-pub fn may_not_end(function: &Function, header: Block) -> Refusal {
-    let message =
-        format!("the loop at {} has no trip count that shows it to end", header.mention(function));
-    Refusal::new(Unproven, "unknown-trip-count", message).at([header])
 }
 
 pub fn uneven_inner_loop(function: &Function, branch: Inst) -> Refusal {
@@ -82,84 +62,6 @@ pub fn carried_value(function: &Function, phi: Inst, late: Inst) -> Refusal {
     Refusal::new(Unproven, "carried-value", message).at([phi, late])
 }
 
-pub fn dependence_refusal(function: &Function, hazard: &Hazard, remedy: Option<Remedy>) -> Refusal {
-    let [first, second] = hazard.accesses();
-    let both = if first == second {
-        format!("two runs of {}", first.mention(function))
-    } else {
-        format!("{} and {}", first.mention(function), second.mention(function))
-    };
-    let past_row = |witness| {
-        format!(
-            "{}. That witness runs past a row’s end, which nothing here forbids",
-            clash(function, witness)
-        )
-    };
-    let (class, code, message) = match hazard {
-        Hazard::Reversed(witness) => (Illegal, "reversed-dependence", clash(function, witness)),
-        Hazard::PastRow { witness, is_defined: true } => {
-            (Illegal, "reversed-dependence", past_row(witness))
-        }
-        Hazard::PastRow { witness, .. } => (Unproven, "undecided-dependence", past_row(witness)),
-        Hazard::MayAlias(_) => {
-            (Unproven, "may-alias", format!("nothing says that {both} use different arrays"))
-        }
-        Hazard::NotAffine(_, value) => (
-            Unproven,
-            "not-affine",
-            format!(
-                "{both} may touch the same cell: an address depends on {}, which does not follow the counters, or may wrap around",
-                value.mention(function)
-            ),
-        ),
-        Hazard::Undecided(_) => (
-            Unproven,
-            "undecided-dependence",
-            format!(
-                "{both} may touch the same cell in the wrong order, depending on conditions or bounds that are not understood"
-            ),
-        ),
-    };
-    let mut refusal = Refusal::new(class, code, message).at([first, second]);
-    if let Some(remedy) = remedy {
-        let (pass, effect) = match remedy {
-            Remedy::CheckBounds => {
-                ("version<bounds>", "at run time that each subscript stays within its row")
-            }
-            Remedy::CheckOverlap => ("version<alias>", "that at run time"),
-        };
-        refusal.message += &format!("; `{pass}` first would check {effect}");
-        refusal.remedy = Some(pass);
-    }
-    refusal
-}
-
-fn clash(function: &Function, witness: &Witness) -> String {
-    let [first, second] = witness.executions.each_ref().map(|execution| {
-        let when = match &execution.variables {
-            Some(variables) => format!("at {}", equations(function, variables).join(", ")),
-            None => {
-                let counters = Vec::from_iter(execution.counters.iter().map(i128::to_string));
-                format!("in iteration ({}), counted from 0,", counters.join(", "))
-            }
-        };
-        format!("{} {when}", execution.inst.mention(function))
-    });
-    let values = equations(function, &witness.values).join(" and ");
-    let given = if values.is_empty() { values } else { format!("with {values}, ") };
-    format!("{given}{first} and then {second} touch the same cell, and jamming would swap them")
-}
-
-fn equations(function: &Function, values: &[(Value, i128)]) -> Vec<String> {
-    let equation =
-        |(value, number): &(Value, i128)| format!("{} = {number}", value.mention(function));
-    values.iter().map(equation).collect()
-}
-
-pub fn forced(refusal: &Refusal) -> String {
-    format!("the nest was jammed although {}", refusal.message)
-}
-
 // Steps.
 
 pub fn smaller_factor(factor: u32) -> String {
@@ -175,14 +77,8 @@ pub fn partitioned(function: &Function, stages: &Stages) -> Caption {
     stages.paint(Caption::new("Partition into Fore, Sub and Aft", text), &[Version::original()])
 }
 
-pub fn checked_dependences(factor: u32, refusal: Option<&Refusal>, grid: Space) -> Caption {
-    let verdict = refusal.map_or("None do.".into(), |refusal| format!("But {}.", refusal.message));
-    let text = format!(
-        "Jamming runs {factor} outer iterations side by side. That is right if no two of their accesses to one cell change order. {verdict}"
-    );
-    Caption::new("Check the dependences", text)
-        .showing(refusal.iter().flat_map(|refusal| &refusal.evidence), Tone::Problem)
-        .with_exhibit(Exhibit::Iterations(grid))
+pub fn rule(factor: u32) -> String {
+    format!("Jamming runs {factor} outer iterations side by side.")
 }
 
 pub fn moved_operands(

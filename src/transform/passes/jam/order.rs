@@ -37,7 +37,7 @@ impl JammedOrder {
     /// one: the remainder is not jammed.
     fn are_in_one_group(&self, pair: &Pair) -> Formula {
         // Group g holds the outer iterations from g × factor on. The solver is to find any such g.
-        let groups_before = pair.unknown();
+        let groups_before = pair.unknown(0);
         let start = groups_before.times(&self.factor.into()).unwrap_or_default();
         let last = start.plus(&(self.factor - 1).into()).unwrap_or_default();
         let (first, second) = (FIRST.counter(0), SECOND.counter(0));

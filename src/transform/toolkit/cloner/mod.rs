@@ -109,6 +109,10 @@ impl Cloner {
         &self.versions[1]
     }
 
+    pub fn into_copy(mut self) -> Version {
+        self.versions.swap_remove(1)
+    }
+
     pub fn copies(&self) -> &[Version] {
         &self.versions[1..]
     }

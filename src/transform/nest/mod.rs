@@ -1,0 +1,40 @@
+//! What the passes that reorder iterations are built from (Allen and Kennedy, *Optimizing Compilers for
+//! Modern Architectures*; Wolf and Lam, "A Loop Transformation Theory and an Algorithm to Maximize
+//! Parallelism", 1991).
+//!
+//! Such a pass leaves the body alone, and changes how the loops around it count:
+//!
+//! | Step | Files |
+//! |---|---|
+//! | Give each loop the form of a `for` | `band.rs`, through `unrotate.rs`, `entry.rs` and `derived.rs` |
+//! | Read its range, in whole numbers | `for_loop.rs`, `read.rs`, `expr.rs` |
+//! | Ask whether the new order is legal, and draw it | `legality.rs`, `reduction.rs`, `space.rs` |
+//! | Work out the new ranges | `projection.rs` |
+//! | Find types that hold them | `intervals.rs`, `room.rs` |
+//! | Write them | `recount.rs`, `write.rs` |
+
+mod band;
+mod derived;
+mod entry;
+mod expr;
+mod for_loop;
+mod intervals;
+pub mod legality;
+pub mod narrate;
+mod projection;
+mod read;
+mod recount;
+mod reduction;
+mod room;
+pub mod space;
+pub mod survey;
+mod unrotate;
+mod write;
+
+pub use band::{Band, Form, children, imperfection, normalise, only_child_chain, require_pair, uses_after};
+pub use narrate::{ARE_FOR_LOOPS, IS_PERFECT, READ_RANGES, not_convex, runs};
+pub use expr::{Expr, gcd};
+pub use for_loop::{Control, ForLoop, Range, input, loop_at, only_test};
+pub use projection::{Polyhedron, hull};
+pub use recount::Recount;
+pub use room::{NewLoop, make_room};

@@ -1,0 +1,307 @@
+//! The picture of a new order: a corner of the iteration space, run at small sizes.
+
+use super::expr::gcd;
+use super::for_loop::ForLoop;
+use crate::analysis::Loop;
+use crate::analysis::dependence::*;
+use crate::analysis::induction::View;
+use crate::ir::{Inst, Orderings, Set};
+use crate::trace::{Arrow, Axis, Cell, DependenceRow, Mention, NewOrder, Space, Stage};
+use crate::transform::toolkit::Editor;
+
+/// The picture has a budget of its own, so that recording cannot change a verdict.
+pub const BUDGET: Budget = Budget(40_000);
+
+/// How many rows and columns are drawn.
+const SIDE: i128 = HANDY_SIZE;
+/// A cell holds so many iterations of each deeper loop, for so many such loops.
+const DEEPER_TRIPS: i128 = 4;
+const DEEPER_LOOPS: usize = 3;
+pub const MOST_EXECUTIONS: usize = 2000;
+/// More dependences than this are no help to a reader.
+const MOST_LISTED: usize = 12;
+
+/// One access in one iteration.
+pub struct Execution {
+    pub inst: Inst,
+    pub cell: usize,
+    pub footprint: Footprint,
+}
+
+/// A cell to be.
+pub struct Spot {
+    pub row: i128,
+    pub column: i128,
+    /// The iterations of the loops that it lies in.
+    pub counters: Vec<i128>,
+    /// The new order sorts by this.
+    pub time: Vec<i128>,
+}
+
+/// The accesses of one loop that make a row of the picture.
+pub struct Line {
+    pub name: String,
+    pub id: Loop,
+    pub accesses: Set<Inst>,
+}
+
+impl Line {
+    pub fn whole(editor: &Editor, name: &str, id: Loop) -> Self {
+        Self { name: name.into(), id, accesses: editor.function.insts_in(&editor.loop_blocks(id)).collect() }
+    }
+}
+
+pub struct Sketch {
+    sample: Sample,
+    loops: [Loop; 2],
+    axes: [Axis; 2],
+    /// In the original order.
+    spots: Vec<Spot>,
+    /// Empty if each row is an iteration of an outer loop.
+    lines: Vec<Line>,
+    new_order: NewOrder,
+}
+
+/// The first iteration to draw at `level`: just before the witness, or else `usual`.
+fn corner(witness: Option<&Witness>, level: usize, usual: i128) -> i128 {
+    let counters = witness.iter().flat_map(|witness| &witness.executions).filter_map(|execution| execution.counters.get(level));
+    match Vec::from_iter(counters.copied())[..] {
+        [a, b] if a.max(b) < SIDE => 0,
+        [a, b] if a.max(b) < 1 << 30 => (a.min(b) - 1).max(0),
+        _ => usual,
+    }
+}
+
+impl Sketch {
+    /// Rows are iterations of `outer`, and columns values of `inner`'s counter. The picture lies across
+    /// iteration `edge` of both. `time` is told the counters, and each spot's iterations.
+    pub fn plane(
+        editor: &Editor,
+        nest: &mut Nest,
+        [outer, inner]: [&ForLoop; 2],
+        (witness, edge): (Option<&Witness>, i128),
+        new_order: NewOrder,
+        time: impl Fn([i128; 2], &[i128]) -> Vec<i128>,
+    ) -> Self {
+        let loops = [outer, inner].map(|own| own.id(editor));
+        let usual = (edge - SIDE / 2).max(0);
+        let sample = nest.sample(loops[1], usual + SIDE, witness);
+        let mut spots = Vec::new();
+        for usual in [usual, 0] {
+            let [top, left] = [0, 1].map(|level| corner(witness, level, usual));
+            for counters in (top..top + SIDE).flat_map(|row| (left..left + SIDE).map(move |column| vec![row, column])) {
+                let values = [outer, inner].map(|own| (own.counter, own.is_signed));
+                if let Some(values) = nest.values_in(&sample, &loops, &counters, values) {
+                    spots.push(Spot { row: counters[0], column: values[1], time: time(values, &counters), counters });
+                }
+            }
+            if !spots.is_empty() {
+                break;
+            }
+        }
+        let direction = inner.range.step.signum();
+        let first = spots.iter().map(|spot| spot.column * direction).min().unwrap_or(0) * direction;
+        let step = spots.iter().fold(inner.range.step, |step, spot| gcd(step, spot.column - first)) * direction;
+        let step = if spots.is_empty() { inner.range.step } else { step };
+        spots.iter_mut().for_each(|spot| spot.column = (spot.column - first) / step);
+        spots.retain(|spot| spot.column < 2 * SIDE);
+        let meaning = format!("values of {}", inner.counter.mention(editor.function));
+        let columns = Axis { meaning, first: first as i32, step: step as i32, names: Vec::new() };
+        Self { sample, loops, axes: [axis(editor, loops[0]), columns], spots, lines: Vec::new(), new_order }
+    }
+
+    /// Columns are iterations. Lines of one loop take turns, and those of two follow each other.
+    /// `time` is told a spot's row and column.
+    pub fn lines(
+        editor: &Editor,
+        nest: &mut Nest,
+        (meaning, lines): (String, Vec<Line>),
+        witness: Option<&Witness>,
+        new_order: NewOrder,
+        time: impl Fn(i128, i128) -> Vec<i128>,
+    ) -> Self {
+        let loops = [lines[0].id, lines[lines.len() - 1].id];
+        let (sample, left) = (nest.sample(loops[0], SIDE, witness), corner(witness, 0, 0));
+        let mut spots = Vec::new();
+        for (line, row) in lines.iter().zip(0..) {
+            for column in left..left + SIDE {
+                if nest.values_in(&sample, &[line.id], &[column], []).is_some() {
+                    spots.push(Spot { row, column, counters: vec![column], time: time(row, column) });
+                }
+            }
+        }
+        if loops[0] == loops[1] {
+            spots.sort_by_key(|spot| spot.column);
+        }
+        let rows = Axis { meaning, first: 0, step: 1, names: lines.iter().map(|line| line.name.clone()).collect() };
+        Self { sample, loops, axes: [rows, axis(editor, loops[0])], spots, lines, new_order }
+    }
+
+    pub fn finish(self, editor: &Editor, nest: &mut Nest, order: &dyn Reordering, hazard: Option<&Hazard>) -> Space {
+        let cell = |spot: &Spot| Cell {
+            row: spot.row as i32,
+            stage: Stage::Sub,
+            column: spot.column as i32,
+            is_remainder: false,
+            turn: self.spots.iter().filter(|other| other.time < spot.time).count(),
+        };
+        let cells = Vec::from_iter(self.spots.iter().map(cell));
+        let executions = self.executions(nest);
+        let is_reversed = |earlier: usize, later: usize| {
+            let [earlier, later] = [earlier, later].map(|at| &executions[at]);
+            cells[later.cell].turn < cells[earlier.cell].turn
+                && hazard.is_some()
+        };
+        let arrows = arrows(editor, nest, &executions, is_reversed);
+        nest.set_budget(BUDGET);
+        let dependences = dependence_rows(editor, nest, order, hazard);
+        let name_of = |id| editor.function[editor.header(id)].name.to_string();
+        Space {
+            outer: name_of(self.loops[0]),
+            inner: name_of(self.loops[1]),
+            assumed: assumed(&self.sample, &dependences),
+            axes: self.axes,
+            factor: 1,
+            new_order: self.new_order,
+            cells,
+            arrows,
+            dependences,
+        }
+    }
+
+    /// In the original order.
+    fn executions(&self, nest: &mut Nest) -> Vec<Execution> {
+        let mut found = Vec::new();
+        for (cell, spot) in self.spots.iter().enumerate() {
+            let line = self.lines.get(spot.row as usize);
+            let is_second = line.is_some_and(|line| line.id != self.loops[0]);
+            for (position, access) in self.sample.accesses().iter().enumerate() {
+                if !line.map_or(access.depth() >= 2, |line| line.accesses.contains(&access.inst())) {
+                    continue;
+                }
+                for counters in iterations_in(&spot.counters, access.depth()) {
+                    if found.len() < MOST_EXECUTIONS && let Some(footprint) = nest.footprint_in(&self.sample, access, &counters) {
+                        let time = (is_second, nest.time_of(access.inst(), &counters), position);
+                        found.push((time, Execution { inst: access.inst(), cell, footprint }));
+                    }
+                }
+            }
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0));
+        found.into_iter().map(|(_, execution)| execution).collect()
+    }
+}
+
+/// With no dependence for any values, only those that bound the grid are worth naming.
+pub fn assumed(sample: &Sample, dependences: &[DependenceRow]) -> Vec<String> {
+    let inputs = sample.inputs.iter().filter(|input| input.is_bound || !dependences.is_empty());
+    inputs.map(|input| format!("{} = {}", input.name, input.number)).collect()
+}
+
+/// The counters of each iteration that a cell stands for, of an access within `depth` loops.
+pub fn iterations_in(fixed: &[i128], depth: usize) -> impl Iterator<Item = Vec<i128>> {
+    let free = depth.saturating_sub(fixed.len()).min(DEEPER_LOOPS);
+    (0..DEEPER_TRIPS.pow(free as u32)).map(move |choice| {
+        let digits = (0..).map(|place| choice / DEEPER_TRIPS.pow(place.min(40)) % DEEPER_TRIPS);
+        fixed.iter().copied().chain(digits).take(depth).collect()
+    })
+}
+
+/// `is_reversed` is told two places in `executions`, which are in the original order.
+pub fn arrows(editor: &Editor, nest: &mut Nest, executions: &[Execution], is_reversed: impl Fn(usize, usize) -> bool) -> Vec<Arrow> {
+    let (conflicting, mut arrows) = (Set::from_iter(nest.conflicting_pairs()), Vec::new());
+    for (position, later) in executions.iter().enumerate() {
+        let before = executions[..position].iter().enumerate().rev();
+        for (at, earlier) in before.filter(|(_, earlier)| earlier.footprint.overlaps(&later.footprint)) {
+            let kind = Kind::between(editor.function, earlier.inst, later.inst);
+            let arrow = Arrow { from: earlier.cell, to: later.cell, kind: kind.name(), is_reversed: is_reversed(at, position) };
+            if arrow.from != arrow.to && conflicting.contains(&[earlier.inst, later.inst]) && !arrows.contains(&arrow) {
+                arrows.push(arrow);
+            }
+            // What came before the last write is ordered by way of that write.
+            if kind != Kind::Anti {
+                break;
+            }
+        }
+    }
+    arrows
+}
+
+pub fn axis(editor: &Editor, id: Loop) -> Axis {
+    let (function, header, mut induction) =
+        (&*editor.function, editor.header(id), editor.induction(id));
+    let by_counter =
+        induction.main_counter(id).filter(|_| function.is_from_c()).and_then(|counter| {
+            let value = induction.at(counter, View::Wrapping, header);
+            let (first, step) = induction.affine(id, &value)?;
+            Some(Axis {
+                meaning: format!("values of {}", counter.mention(function)),
+                first: first.as_constant()?.try_into().ok()?,
+                step: step.as_constant()?.try_into().ok()?,
+ names: Vec::new(),
+            })
+        });
+    let meaning = format!("iterations of {}", header.mention(function));
+    by_counter.unwrap_or(Axis { meaning, first: 0, step: 1, names: Vec::new() })
+}
+
+/// The dependences that some loop of the nest carries, the harmful ones first.
+pub fn dependence_rows(
+    editor: &Editor,
+    nest: &mut Nest,
+    order: &dyn Reordering,
+    gravest: Option<&Hazard>,
+) -> Vec<DependenceRow> {
+    let mut rows = Vec::new();
+    for pair in nest.conflicting_pairs().into_iter().take(4 * MOST_LISTED) {
+        // What is assumed at one level is assumed at all, so the outermost will do.
+        let levels = if nest.is_understood(pair) { nest.common_depth(pair) } else { 1 };
+        for carrier in 0..levels {
+            let Some(dependence) = nest.carried_by(pair, carrier) else { continue };
+            let is_harmful = gravest.is_some_and(|gravest| {
+                    let at_level = AtLevel(order, carrier);
+ gravest.accesses() == pair && levels == 1 || nest.may_swap(&at_level, pair)
+                });
+            rows.push(DependenceRow {
+                source: dependence.source.mention(editor.function),
+                sink: dependence.sink.mention(editor.function),
+                kind: dependence.kind.name(),
+                vector: dependence.vector.iter().map(spell).collect(),
+                is_assumed: dependence.is_assumed,
+                is_harmful,
+            });
+        }
+    }
+    rows.sort_by_key(|row| !row.is_harmful);
+    rows.truncate(MOST_LISTED);
+    rows
+}
+
+pub fn spell(&Component { directions, distance }: &Component) -> String {
+    if let Some(distance) = distance {
+        return distance.to_string().replace('-', "−");
+    }
+    let signs = [
+        (Orderings::LESS, "<"),
+        (Orderings::LESS | Orderings::EQUAL, "≤"),
+        (Orderings::EQUAL, "0"),
+        (Orderings::GREATER, ">"),
+        (Orderings::GREATER | Orderings::EQUAL, "≥"),
+    ];
+    signs
+        .into_iter()
+        .find(|&(meaning, _)| meaning == directions)
+        .map_or("*", |(_, sign)| sign)
+        .into()
+}
+
+/// An order, as it bears on the dependences that one loop carries.
+struct AtLevel<'a>(&'a dyn Reordering, usize);
+
+impl Reordering for AtLevel<'_> {
+    fn swaps(&self, pair: &Pair) -> Formula {
+        let Self(order, level) = *self;
+        let differs = Formula::unequal(&FIRST.counter(level), &SECOND.counter(level));
+        Formula::all([order.swaps(pair), pair.agree_at(0..level), differs])
+    }
+}
