@@ -46,6 +46,12 @@ fn form_of(transform: &str) -> &'static str {
     spellings.filter(fits).min_by_key(|spelling| spelling.len()).unwrap()
 }
 
+fn reorders(form: &Form) -> bool {
+    let names =
+        ["deps", "interchange", "strip-mine", "tile", "distribute", "fuse", "reverse", "skew"];
+    names.contains(&words(&form.spelling)[0])
+}
+
 fn opt(source: &str, stages: &[String]) -> Verdict<Value> {
     ask(json!({"op": "opt", "source": source, "pipeline": stages.join(","), "verifyEach": true}))
 }
@@ -65,7 +71,10 @@ fn draw_pipeline(
         growth = count + 1;
     }
     while stages.len() < length {
-        let form = rng.choice(&*FORMS).unwrap();
+        // The passes that reorder a nest have most to do in one whose iterations are apart.
+        let wants_reordering = rng.u8(..16) < if shape == Shape::Separable { 8 } else { 1 };
+        let forms = FORMS.iter().filter(|form| reorders(form) == wants_reordering);
+        let form = rng.choice(Vec::from_iter(forms)).unwrap();
         // Only the first pass is sure to find a header under its old name.
         let has_header = stages.is_empty() && !form.acts_on_function && rng.u8(..3) == 0;
         let header = rng.choice(&program.headers).filter(|_| has_header).map(String::as_str);
@@ -164,8 +173,10 @@ fn random_pipelines_keep_the_meaning() {
     at_least("output blocks covered", totals.get("output blocks missed"));
     at_least("made irreducible", programs / 200);
     generator::features().for_each(|feature| at_least(&format!("with {feature}"), programs / 50));
-    // These programs have no arrays of rows. The nests of mixed types count that form.
-    let forms = FORMS.iter().filter(|form| form.spelling != "version<bounds>");
+    // These programs have no arrays of rows, and a hash ties their iterations together. So the nests of
+    // mixed types count the one form, and the affine nests those that change the order.
+    let keeps_order = |form: &Form| !reorders(form) || form.spelling.contains("size");
+    let forms = FORMS.iter().filter(|form| form.spelling != "version<bounds>" && keeps_order(form));
     forms.for_each(|form| at_least(&format!("{} applied", form.spelling), programs / 250));
 }
 

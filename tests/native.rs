@@ -30,6 +30,7 @@ mod random_cfgs;
 mod real_programs;
 mod regions;
 mod released;
+mod reordering;
 mod shaders;
 mod snapshots;
 mod streaming;

@@ -128,6 +128,8 @@ fn lua_unoptimized() -> Verdict {
     lua.check(&[
         ("version<alias>", 6),
         ("unroll-and-jam<count=2>", 1),
+        ("distribute", 1),
+        ("reverse", 5),
         ("split", 15),
         ("unroll<full>", 15),
         ("unroll<count=3;runtime>", 130),
@@ -137,6 +139,7 @@ fn lua_unoptimized() -> Verdict {
     lua.check(&[
         ("mem2reg", 800),
         ("unswitch", 7),
+        ("strip-mine<size=3>", 20),
         ("version<on=n>", 7),
         ("peel<count=1;last>", 90),
         ("split<count=2;last>", 90),

@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use loopscope::Engine;
 use serde_json::{Value, json};
 
-const PIPELINES: [&str; 8] = [
+const PIPELINES: [&str; 11] = [
     "peel",
     "unroll<count=2;runtime>",
     "unswitch,cleanup",
@@ -19,6 +19,9 @@ const PIPELINES: [&str; 8] = [
     "split",
     "rotate,peel<last>",
     "unroll<full>,cleanup",
+    "peel,payoff,strength-reduce",
+    "deps,distribute,interchange,fuse",
+    "skew,tile,reverse",
 ];
 const PROGRAMS: [&str; 3] = [
     include_str!("../../web/src/examples/options.c"),

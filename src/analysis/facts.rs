@@ -61,7 +61,12 @@ impl<'a> Facts<'a> {
     }
 
     /// Likewise, by these conditions and by the ranges of counters.
-    pub fn decide_under(&mut self, value: Value, block: Block, conditions: &[Condition]) -> Option<(u128, Proof)> {
+    pub fn decide_under(
+        &mut self,
+        value: Value,
+        block: Block,
+        conditions: &[Condition],
+    ) -> Option<(u128, Proof)> {
         let function = self.induction.function;
         if let Some(&known) = conditions.iter().find(|known| known.value == value) {
             return Some((known.number, Proof { premises: vec![known], uses_a_counter: false }));

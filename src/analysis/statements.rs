@@ -57,7 +57,10 @@ impl Statements {
         let (function, loops) = (aliasing.induction.function, &aliasing.induction.analyses.loops);
         let (header, blocks) = (loops.header(id), loops.blocks(function, id));
         let insts = Vec::from_iter(function.insts_in(&blocks));
-        let exits = loops.exit_edges(function, id).into_iter().filter_map(|edge| function.terminator(function[edge].from));
+        let exits = loops
+            .exit_edges(function, id)
+            .into_iter()
+            .filter_map(|edge| function.terminator(function[edge].from));
         let exits = Vec::from_iter(exits);
         let latch = function[*loops.back_edges(function, id).first()?].from;
         let mut joins = joins(function, &blocks, latch);
@@ -70,11 +73,17 @@ impl Statements {
         };
         let carried = Vec::from_iter(function.phis(header).filter(|&phi| !is_counter(phi)));
         let is_used_after = |inst: Inst| {
-            let mut uses = function[inst].result.expand().into_iter().flat_map(|value| function.uses(value));
-            uses.any(|(user, slot)| !loops.contains(id, function.block_of(user)) && function[user].operands[slot].role != Role::Debug)
+            let mut uses =
+                function[inst].result.expand().into_iter().flat_map(|value| function.uses(value));
+            uses.any(|(user, slot)| {
+                !loops.contains(id, function.block_of(user))
+                    && function[user].operands[slot].role != Role::Debug
+            })
         };
         let (mut list, mut control) = (Vec::new(), slicer.slice(exits.clone()));
-        for &root in insts.iter().filter(|&&inst| function[inst].effects.contains(Effects::WRITES) || is_used_after(inst)) {
+        for &root in insts.iter().filter(|&&inst| {
+            function[inst].effects.contains(Effects::WRITES) || is_used_after(inst)
+        }) {
             let slice = slicer.slice([&exits[..], &[root]].concat());
             let carried = Vec::from_iter(carried.iter().copied().filter(|phi| slice.contains(phi)));
             if carried.is_empty() && slice.iter().all(|&inst| function[inst].effects.is_empty()) {
@@ -86,7 +95,9 @@ impl Statements {
         }
         // A result stands where its last step does, and not with its phi.
         list.sort_by_key(|statement| match function[statement.root].opcode {
-            Opcode::Phi => insts.iter().rposition(|inst| statement.slice.contains(inst) && !control.contains(inst)),
+            Opcode::Phi => insts
+                .iter()
+                .rposition(|inst| statement.slice.contains(inst) && !control.contains(inst)),
             _ => insts.iter().position(|&inst| inst == statement.root),
         });
         Some(Self { list, insts, control, joins })
@@ -94,14 +105,18 @@ impl Statements {
 
     pub fn graph(&self, nest: &mut Nest) -> Graph {
         let mut graph = Graph { size: self.list.len(), arrows: Vec::new() };
-        let holders = |inst: Inst| (0..self.list.len()).filter(move |&index| self.list[index].slice.contains(&inst));
+        let holders = |inst: Inst| {
+            (0..self.list.len()).filter(move |&index| self.list[index].slice.contains(&inst))
+        };
         for accesses @ [source, sink] in nest.conflicting_pairs() {
             for is_carried in [false, true] {
                 if !nest.may_swap(&InOrder { is_carried }, accesses) {
                     continue;
                 }
                 let (kind, is_assumed) = (nest.kind_of(accesses), !nest.is_understood(accesses));
-                for (from, to) in holders(source).flat_map(|from| holders(sink).map(move |to| (from, to))) {
+                for (from, to) in
+                    holders(source).flat_map(|from| holders(sink).map(move |to| (from, to)))
+                {
                     graph.add(Arrow { from, to, kind, is_carried, is_assumed });
                 }
             }
@@ -109,7 +124,13 @@ impl Statements {
         // Those that share a carried value stay together, or each loop would have to compute it again.
         for (from, statement) in self.list.iter().enumerate() {
             for to in statement.carried.iter().flat_map(|&phi| holders(phi)) {
-                graph.add(Arrow { from, to, kind: Kind::Flow, is_carried: true, is_assumed: false });
+                graph.add(Arrow {
+                    from,
+                    to,
+                    kind: Kind::Flow,
+                    is_carried: true,
+                    is_assumed: false,
+                });
             }
         }
         graph
@@ -124,7 +145,10 @@ struct InOrder {
 impl Reordering for InOrder {
     fn swaps(&self, pair: &Pair) -> Formula {
         let in_one_iteration = pair.agree_at(0..1);
-        Formula::all([pair.is_in_order(), if self.is_carried { in_one_iteration.negated() } else { in_one_iteration }])
+        Formula::all([
+            pair.is_in_order(),
+            if self.is_carried { in_one_iteration.negated() } else { in_one_iteration },
+        ])
     }
 }
 
@@ -141,12 +165,20 @@ impl Graph {
 
     /// The strongly connected components, in an order that follows the arrows, and otherwise the code.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
-        let next = |from| self.arrows.iter().filter(move |arrow| arrow.from == from).map(|arrow| arrow.to);
-        let reached = Vec::from_iter((0..self.size).map(|from| Set::from_iter(depth_first(from, next).preorder)));
+        let next =
+            |from| self.arrows.iter().filter(move |arrow| arrow.from == from).map(|arrow| arrow.to);
+        let reached = Vec::from_iter(
+            (0..self.size).map(|from| Set::from_iter(depth_first(from, next).preorder)),
+        );
         let (mut left, mut cycles) = (Vec::from_iter(0..self.size), Vec::new());
-        let waits = |own: usize, other: usize| reached[other].contains(&own) && !reached[own].contains(&other);
-        while let Some(&first) = left.iter().find(|&&own| !left.iter().any(|&other| waits(own, other))) {
-            cycles.push(left.extract_if(.., |&mut other| reached[other].contains(&first)).collect());
+        let waits = |own: usize, other: usize| {
+            reached[other].contains(&own) && !reached[own].contains(&other)
+        };
+        while let Some(&first) =
+            left.iter().find(|&&own| !left.iter().any(|&other| waits(own, other)))
+        {
+            cycles
+                .push(left.extract_if(.., |&mut other| reached[other].contains(&first)).collect());
         }
         cycles
     }
@@ -154,7 +186,9 @@ impl Graph {
 
 /// A branch's arms meet at its immediate postdominator within the iteration.
 fn joins(function: &Function, blocks: &[Block], latch: Block) -> Map<Inst, Block> {
-    let sources = |block: Block| Vec::from_iter(function.predecessors(block).filter(|_| block != blocks[0])).into_iter();
+    let sources = |block: Block| {
+        Vec::from_iter(function.predecessors(block).filter(|_| block != blocks[0])).into_iter()
+    };
     let backwards = FlowGraph::new(latch, sources);
     let forks = blocks.iter().filter(|&&block| function.outgoing(block).len() > 1);
     forks.filter_map(|&block| Some((function.terminator(block)?, backwards.idom(block)?))).collect()
@@ -174,7 +208,10 @@ impl<'a> Slicer<'a> {
         let mut meeting: Map<Block, Vec<Inst>> = Map::default();
         for (&branch, &join) in joins {
             meeting.entry(join).or_default().push(branch);
-            let (mut seen, mut pending) = (Set::from_iter([join, blocks[0]]), Vec::from_iter(function.successors(function.block_of(branch))));
+            let (mut seen, mut pending) = (
+                Set::from_iter([join, blocks[0]]),
+                Vec::from_iter(function.successors(function.block_of(branch))),
+            );
             while let Some(block) = pending.pop() {
                 if let Some(branches) = deciding.get_mut(&block).filter(|_| seen.insert(block)) {
                     branches.push(branch);
@@ -189,10 +226,19 @@ impl<'a> Slicer<'a> {
         let (function, mut slice) = (self.function, Set::default());
         while let Some(inst) = pending.pop() {
             let block = function.block_of(inst);
-            let Some(deciding) = self.deciding.get(&block).filter(|_| slice.insert(inst)) else { continue };
+            let Some(deciding) = self.deciding.get(&block).filter(|_| slice.insert(inst)) else {
+                continue;
+            };
             pending.extend(deciding);
-            pending.extend(self.meeting.get(&block).into_iter().flatten().filter(|_| function[inst].is_phi()));
-            pending.extend(function[inst].operands.iter().filter_map(|operand| function.defining_inst(operand.value)));
+            pending.extend(
+                self.meeting.get(&block).into_iter().flatten().filter(|_| function[inst].is_phi()),
+            );
+            pending.extend(
+                function[inst]
+                    .operands
+                    .iter()
+                    .filter_map(|operand| function.defining_inst(operand.value)),
+            );
         }
         slice
     }

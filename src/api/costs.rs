@@ -5,12 +5,15 @@
 
 use serde::Serialize;
 
+use super::locality::{self, ArrayLocality, Walk};
 use super::run::code_size;
 use crate::analysis::Analyses;
 use crate::analysis::induction::Induction;
 use crate::error::{Error, Result};
 use crate::interp::check::{Generator, Side};
-use crate::interp::{Contents, Counts, End, Executable, Halt, Input, Limits, Machine};
+use crate::interp::{
+    Cache, CacheShape, Contents, Counts, End, Executable, Footsteps, Halt, Input, Limits, Machine,
+};
 use crate::ir::{Block, Function, Module};
 use crate::job::{Finished, Job};
 use crate::prose::{Mention, counted, joined};
@@ -19,11 +22,16 @@ use crate::transform::{Options, PAYOFF, split_pipeline};
 
 /// For each integer. The first is a multiple of the usual unrolling factors.
 const SIZES: [i128; 3] = [24, 8, 4];
+/// So many get a row of their own.
+const MOST_ARRAYS: usize = 6;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CostsReply {
     pub table: Table,
+    pub cache: CacheShape,
+    /// The arrays whose cells the transform has given another order.
+    pub locality: Vec<ArrayLocality>,
 }
 
 struct Column {
@@ -32,19 +40,23 @@ struct Column {
     /// Of the loops that hold no other.
     iterations: u64,
     halt: Option<Halt>,
+    cache: Cache,
+    footsteps: Vec<Footsteps>,
 }
 
 type Measure = fn(&Counts) -> u32;
 
 /// Each with its title and its unit.
-const MEASURES: [(&str, &str, Measure); 4] = [
+const MEASURES: [(&str, &str, Measure); 5] = [
     ("Instructions", "instruction", |counts| counts.instructions),
     ("Branches", "branch", |counts| counts.branches),
     ("Loads", "load", |counts| counts.loads),
     ("Stores", "store", |counts| counts.stores),
+    ("Cache misses", "cache miss", |counts| counts.misses.unwrap_or(0)),
 ];
 
-pub fn costs(job: Job, words: Option<&[String]>) -> Result<Table> {
+pub fn costs(job: Job, words: Option<&[String]>, given: Option<CacheShape>) -> Result<CostsReply> {
+    let modelled = given.unwrap_or_else(locality::widest);
     let passes = Vec::from_iter(split_pipeline(job.pipeline).map(|(_, text)| text.trim()));
     let transforms = passes.strip_suffix(&[PAYOFF]).unwrap_or(&passes);
     let whole = [transforms, &[PAYOFF]].concat().join(",");
@@ -55,7 +67,7 @@ pub fn costs(job: Job, words: Option<&[String]>) -> Result<Table> {
 
     let mut chosen = None;
     for input in inputs(&programs[0], contents, words)? {
-        let column = measure(&programs[0], contents, &input)?;
+        let column = measure(&programs[0], contents, &input, modelled)?;
         let is_telling = column.halt.is_none() && column.iterations > 0;
         chosen = Some((input, column));
         if is_telling {
@@ -63,15 +75,38 @@ pub fn costs(job: Job, words: Option<&[String]>) -> Result<Table> {
         }
     }
     let (input, first) = chosen.expect("there is always an input");
-    let columns =
-        [first, measure(&programs[1], contents, &input)?, measure(&programs[2], contents, &input)?];
+    let mut columns = [
+        first,
+        measure(&programs[1], contents, &input, modelled)?,
+        measure(&programs[2], contents, &input, modelled)?,
+    ];
+    let cache = given.unwrap_or_else(|| locality::telling(&columns[1].cache, &columns[2].cache));
+    for column in &mut columns {
+        column.counts.misses = Some(column.cache.misses(cache.ways));
+    }
     let verdict = match columns.iter().find_map(|column| column.halt.as_ref()) {
         Some(halt) => format!("These runs cannot be compared: {halt}."),
         None if transforms.is_empty() => format!("No transform ran before `{PAYOFF}`."),
         None => verdict(&columns[1], &columns[2]),
     };
     let title = title(module, function, &input, columns[0].iterations);
-    Ok(Table { title, rows: rows(&columns), note: verdict })
+    let title = format!("{title}. {}.", locality::describe(cache, given.is_none()));
+    let table = Table { title, rows: rows(&columns, cache.ways), note: verdict };
+    Ok(CostsReply {
+        table,
+        cache,
+        locality: reordered_arrays(&columns[1], &columns[2], cache.ways),
+    })
+}
+
+fn reordered_arrays(before: &Column, after: &Column, ways: u32) -> Vec<ArrayLocality> {
+    let array = |old: &Footsteps| {
+        let new = after.footsteps.iter().find(|new| new.name == old.name)?;
+        let (before, after) =
+            (Walk::new(old, &before.cache, ways)?, Walk::new(new, &after.cache, ways)?);
+        (before != after).then(|| ArrayLocality { name: old.name.clone(), before, after })
+    };
+    before.footsteps.iter().filter_map(array).collect()
 }
 
 fn subject(finished: &Finished) -> Result<(&Module, &Function)> {
@@ -97,17 +132,32 @@ fn inputs(program: &Finished, contents: &Contents, words: Option<&[String]>) -> 
     Ok(inputs)
 }
 
-fn measure(program: &Finished, contents: &Contents, input: &Input) -> Result<Column> {
+fn measure(
+    program: &Finished,
+    contents: &Contents,
+    input: &Input,
+    cache: CacheShape,
+) -> Result<Column> {
     let (module, function) = subject(program)?;
     let executable = Executable::new(module, &*program.program.syntax);
     let mut machine = Machine::new(&executable, contents, Limits::new(None, None)?);
+    machine.set_cache(Cache::new(cache)?);
     let halt = match machine.run(function, input) {
         End::Returned(_) | End::Halted(Halt::Stopped(_), _) => None,
         End::Halted(halt, _) => Some(halt),
     };
     let bodies = innermost_bodies(module, function).into_iter();
     let iterations = bodies.map(|body| u64::from(machine.count_of(body))).sum();
-    Ok(Column { counts: machine.counts, size: code_size(function), iterations, halt })
+    let cache = machine.take_cache().expect("it was set before the run");
+    let footsteps = machine.footsteps(&cache);
+    Ok(Column {
+        counts: machine.counts,
+        size: code_size(function),
+        iterations,
+        halt,
+        cache,
+        footsteps,
+    })
 }
 
 /// For each loop that holds no other, a block that runs once per iteration.
@@ -141,7 +191,7 @@ fn title(module: &Module, function: &Function, input: &Input, iterations: u64) -
     }
 }
 
-fn rows(columns: &[Column; 3]) -> Vec<Vec<String>> {
+fn rows(columns: &[Column; 3], ways: u32) -> Vec<Vec<String>> {
     let row = |title: String, cell: &dyn Fn(&Column) -> String| {
         Vec::from_iter([title].into_iter().chain(columns.iter().map(cell)))
     };
@@ -150,8 +200,17 @@ fn rows(columns: &[Column; 3]) -> Vec<Vec<String>> {
     for (title, _, measure) in MEASURES {
         rows.push(row(title.into(), &|column| measure(&column.counts).to_string()));
     }
+    for name in
+        columns[0].cache.traffic().filter_map(|traffic| traffic.name.as_ref()).take(MOST_ARRAYS)
+    {
+        let misses = |column: &Column| {
+            let own = column.cache.traffic().find(|traffic| traffic.name.as_ref() == Some(name));
+            own.map_or(0, |traffic| traffic.misses(ways)).to_string()
+        };
+        rows.push(row(format!("Misses in `{name}`"), &misses));
+    }
     let iterations = columns[0].iterations;
-    for (title, _, measure) in MEASURES.into_iter().filter(|_| iterations > 0) {
+    for (title, _, measure) in MEASURES.into_iter().take(4).filter(|_| iterations > 0) {
         let share = |column: &Column| f64::from(measure(&column.counts)) / iterations as f64;
         rows.push(row(format!("{title} per iteration"), &|column| format!("{:.2}", share(column))));
     }

@@ -83,7 +83,8 @@ fn table(Table { title, rows, note }: Table) -> String {
 fn exhibit(exhibit: &Exhibit) -> String {
     let mut tables = Vec::new();
     if let Exhibit::Iterations(space) = exhibit {
-        tables.extend([false, true].map(|is_new| Table::of_order(space, is_new)));
+        tables.push(Table::of_order(space, false));
+        tables.extend(space.new_order.is_some().then(|| Table::of_order(space, true)));
     }
     tables.into_iter().chain(Table::of(exhibit)).map(table).collect()
 }

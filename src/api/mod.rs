@@ -4,7 +4,9 @@ mod binary;
 pub(crate) mod check;
 mod code;
 mod costs;
+pub(crate) mod deps;
 mod figure;
+mod locality;
 pub(crate) mod passes;
 pub(crate) mod pragmas;
 pub(crate) mod reading;
@@ -99,10 +101,11 @@ impl Engine {
                 to_json(true, LoopsReply { functions: survey::survey(finished, progress)? })
             }
             Request::Run(asked) => to_json(true, run::run(asked)?),
-            Request::Costs(asked) => {
-                let table = costs::costs(asked.job.as_job(), asked.arguments.as_deref())?;
-                to_json(true, costs::CostsReply { table })
-            }
+            Request::Costs(asked) => to_json(
+                true,
+                costs::costs(asked.job.as_job(), asked.arguments.as_deref(), asked.cache)?,
+            ),
+            Request::Deps(job) => to_json(true, deps::deps(job.as_job())?),
             Request::Check(asked) => {
                 let read = |side, source, dump| {
                     Program::read(source, dump).map_err(|error| Error { side: Some(side), ..error })

@@ -184,7 +184,7 @@ impl Recording {
         let job = self.job.as_job();
         let passes = Vec::from_iter(split_pipeline(job.pipeline).take(count).map(|(_, text)| text));
         let job = Job { pipeline: &passes.join(","), function: Some(&name), ..job };
-        Ok(Some(Exhibit::Table(costs(job, None)?)))
+        Ok(Some(Exhibit::Table(costs(job, None, None)?.table)))
     }
 
     pub fn picture(&mut self, moment: Moment, style: &Style) -> Result<Picture> {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recording::Moment;
 use crate::error::Side;
+use crate::interp::CacheShape;
 use crate::job::{Emit, Job};
 use crate::view::{Detail, Style, Theme};
 
@@ -26,6 +27,7 @@ pub enum Request {
     Opt(OptRequest),
     Run(RunRequest),
     Costs(CostsRequest),
+    Deps(JobRequest),
     Check(CheckRequest),
     Follow(FollowRequest),
     Trace(JobRequest),
@@ -59,6 +61,7 @@ impl Request {
         match self {
             Self::Functions(job)
             | Self::Loops(job)
+            | Self::Deps(job)
             | Self::Trace(job)
             | Self::Opt(OptRequest { job, .. })
             | Self::Costs(CostsRequest { job, .. })
@@ -99,6 +102,8 @@ pub struct RunRequest {
     pub path: Option<bool>,
     /// List the cells of each array and global that the run touches.
     pub arrays: Option<bool>,
+    /// Count this cache's misses.
+    pub cache: Option<CacheShape>,
     #[serde(flatten)]
     pub limits: LimitsRequest,
 }
@@ -111,6 +116,8 @@ pub struct CostsRequest {
     pub job: JobRequest,
     /// Left out, some are chosen on which the loops go round.
     pub arguments: Option<Vec<String>>,
+    /// Left out, one is chosen that shows the effect.
+    pub cache: Option<CacheShape>,
 }
 
 #[derive(Clone, Copy, Deserialize)]

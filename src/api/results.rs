@@ -14,6 +14,8 @@ pub struct RunResult {
     /// Null for a pass that acts on the whole function.
     #[serde(rename = "loop")]
     pub header: Option<String>,
+    /// The header of the loop that it has become.
+    successor: Option<String>,
     pub transform: String,
     pub status: Status,
     pub reason: Option<Reason>,
@@ -108,6 +110,7 @@ impl RunResult {
         Self {
             function: name,
             header,
+            successor: run.successor.map(|block| function[block].name.to_string()),
             transform: run.transform.clone(),
             status,
             reason,

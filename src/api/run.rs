@@ -7,7 +7,8 @@ use super::request::RunRequest;
 use crate::error::{Error, Result, line_and_column};
 use crate::interp::check::{Generator, Side};
 use crate::interp::{
-    CellAccess, Contents, Counts, End, Executable, Halt, Input, Limits, Machine, ShownArray, Visit,
+    Cache, CellAccess, Contents, Counts, End, Executable, Halt, Input, Limits, Machine, ShownArray,
+    Visit,
 };
 use crate::ir::{Constant, Function, Module, Opcode, SourceKind};
 use crate::job::Job;
@@ -37,7 +38,7 @@ pub struct RunReply {
     arguments: Vec<String>,
     /// Each variable that the function names, with a value to try. That is empty if it has one of its own.
     globals: Vec<[String; 2]>,
-    counts: Counts,
+    pub counts: Counts,
     /// The function's instructions, phis, merges and debug records aside.
     size: usize,
     /// These two are empty unless asked for.
@@ -123,6 +124,9 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
     if shows_arrays {
         machine.watch_arrays();
     }
+    if let Some(shape) = request.cache {
+        machine.set_cache(Cache::new(shape)?);
+    }
     let (status, result, message, offset) = match machine.run(function, &input) {
         End::Returned(_) if function.return_type.is_void() => {
             (RunStatus::Returned, None, None, None)
@@ -134,6 +138,8 @@ pub fn run(request: &RunRequest) -> Result<RunReply> {
             (status_of(&halt), None, Some(halt.to_string()), offset.map(|offset| offset as usize))
         }
     };
+    machine.counts.misses =
+        machine.take_cache().zip(request.cache).map(|(cache, shape)| cache.misses(shape.ways));
     let mut start = Machine::new(executable, contents, limits);
     start.start(function, &input);
     let (arrays, mut accesses) =

@@ -39,6 +39,7 @@ fn the_pages_types_are_current() {
     all.visit::<super::binary::DisassembleReply>();
     all.visit::<super::run::RunReply>();
     all.visit::<super::costs::CostsReply>();
+    all.visit::<super::deps::DepsReply>();
     all.visit::<super::check::CheckReply>();
     all.visit::<super::step::StepReply>();
     all.visit::<super::step::QuestionsReply>();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::api::request::LimitsRequest;
-use crate::interp::Limits;
+use crate::interp::{CacheShape, Limits};
 use crate::job::{Emit, Job};
 use crate::transform::PASSES;
 use crate::view::{Detail, Theme};
@@ -27,6 +27,8 @@ pub enum Command {
     Opt(Opt),
     /// List the loops, and what each pass would do to each
     Loops(Loops),
+    /// List the dependences of each loop, and the strides of its accesses
+    Deps(Deps),
     /// Draw one step as SVG or DOT, or write a stepper as one HTML file
     #[command(after_help = pass_help())]
     Render(Render),
@@ -136,6 +138,21 @@ pub struct Loops {
 }
 
 #[derive(Args)]
+pub struct Deps {
+    #[command(flatten)]
+    pub source: Source,
+    /// Only this function
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// Only the loop with this header and those in it, or the one at a line of the source: line:12
+    #[arg(long = "loop", value_name = "HEADER")]
+    pub header: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct Render {
     #[command(flatten)]
     pub target: Target,
@@ -166,8 +183,23 @@ pub struct Run {
     /// 5, -1.5, true, poison, null, '<1,2>', '[1,2,3]' for a buffer, '&0+8', '@g=[1]' or seed=7
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     pub arguments: Vec<String>,
+    /// Count the misses of a cache of this shape, such as 2048,4,64
+    #[arg(long, value_name = "BYTES,WAYS,LINE", value_parser = cache_shape)]
+    pub cache: Option<CacheShape>,
     #[command(flatten)]
     pub limits: RunLimits,
+}
+
+fn cache_shape(text: &str) -> Result<CacheShape, &'static str> {
+    match text
+        .split(',')
+        .map(|number| number.trim().parse())
+        .collect::<Result<Vec<_>, _>>()
+        .as_deref()
+    {
+        Ok(&[bytes, ways, line]) => Ok(CacheShape { bytes, ways, line }),
+        _ => Err("it takes three whole numbers, such as 2048,4,64"),
+    }
 }
 
 #[derive(Args)]

@@ -12,7 +12,9 @@ use crate::api::reading::repairs;
 use crate::api::request::{JobRequest, RunRequest};
 use crate::api::run::{self, RunStatus};
 use crate::error::Error;
+use crate::interp::Counts;
 use crate::lang::Program;
+use crate::trace::counted;
 
 /// How many events or missed blocks are named.
 const MOST_NAMED: usize = 8;
@@ -36,6 +38,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let ask = |words| {
         run::run(&RunRequest {
             arrays: None,
+            cache: arguments.cache,
             job: job.clone(),
             arguments: Some(words),
             path: None,
@@ -84,6 +87,11 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
                 &input,
             ));
         }
+    }
+    if let Counts { misses: Some(misses), loads, stores, .. } = reply.counts {
+        let [misses, loads, stores] = [(misses, "cache miss"), (loads, "load"), (stores, "store")]
+            .map(|(count, noun)| counted(count as usize, noun));
+        output::print(format!("{misses} in {loads} and {stores}\n"))?;
     }
     Ok(())
 }

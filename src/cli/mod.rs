@@ -3,6 +3,7 @@
 mod api;
 mod arguments;
 mod assets;
+mod deps;
 mod diagnostics;
 mod embed;
 mod files;
@@ -38,6 +39,7 @@ pub fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Serve(arguments) => serve::serve(&arguments),
         Command::Opt(arguments) => opt::opt(&arguments),
+        Command::Deps(arguments) => deps::deps(&arguments),
         Command::Loops(arguments) => loops::loops(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => interpret::run(&arguments),

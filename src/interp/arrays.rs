@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Machine;
+use super::cache::Cache;
 use super::memory::{Log, Object, Owner, Touch};
 use super::naming::Declared;
 use super::value::{Certainty, Leaf, ObjectId, Scalar};
@@ -13,6 +14,8 @@ use crate::ir::{Map, Port, SourceKind};
 /// Enough for three matrices of 100 × 100.
 const MOST_CELLS: usize = 10_000;
 const MOST_CELLS_IN_ALL: usize = 40_000;
+/// An array of one row is folded at this length.
+const LONGEST_ROW: usize = 64;
 const MOST_ARRAYS: usize = 24;
 const MOST_BYTES_LOGGED: usize = 1 << 19;
 
@@ -40,6 +43,15 @@ pub struct CellAccess {
     cell: String,
     /// Null for a read.
     written: Option<String>,
+}
+
+/// Where in an array's grid its first accesses fall.
+pub struct Footsteps {
+    pub name: String,
+    /// Rows and columns.
+    pub size: [usize; 2],
+    /// Each with its depth in the cache.
+    pub steps: Vec<([usize; 2], u32)>,
 }
 
 struct Place {
@@ -87,6 +99,39 @@ impl Machine<'_> {
             accesses
         });
         (arrays, accesses.collect())
+    }
+
+    /// Call this before the run, and `take_cache` after it.
+    pub fn set_cache(&mut self, cache: Cache) {
+        self.memory.cache = Some(cache.into());
+    }
+
+    pub fn take_cache(&mut self) -> Option<Cache> {
+        self.memory.cache.take().map(|cache| *cache)
+    }
+
+    /// For each array of several cells.
+    pub fn footsteps(&mut self, cache: &Cache) -> Vec<Footsteps> {
+        let footsteps = |layout: Layout| {
+            let traffic =
+                cache.traffic().find(|traffic| traffic.name.as_ref() == Some(&layout.name))?;
+            let row_of = |place: &Place| split_last_part(&place.name, &layout.name).0.to_string();
+            let first_row = row_of(layout.places.values().next()?);
+            let columns =
+                layout.places.values().take_while(|place| row_of(place) == first_row).count();
+            let columns =
+                if columns == layout.places.len() { columns.min(LONGEST_ROW) } else { columns };
+            let indices: Map<usize, usize> = layout.places.keys().copied().zip(0..).collect();
+            let step = |&(offset, depth): &(usize, u32)| {
+                indices.get(&offset).map(|index| ([index / columns, index % columns], depth))
+            };
+            let (size, steps) = (
+                [indices.len().div_ceil(columns), columns],
+                traffic.accesses.iter().filter_map(step).collect(),
+            );
+            (indices.len() > 1).then_some(Footsteps { name: layout.name, size, steps })
+        };
+        self.layouts().into_iter().filter_map(footsteps).collect()
     }
 
     fn layouts(&mut self) -> Vec<Layout> {

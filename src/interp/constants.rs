@@ -115,9 +115,9 @@ impl<'m> Machine<'m> {
 
     /// The program does not do this, so it is not logged.
     pub(super) fn initialize_globals(&mut self) -> Flow<()> {
-        let log = self.memory.log.take();
+        let watchers = (self.memory.log.take(), self.memory.cache.take());
         let outcome = self.write_initializers();
-        self.memory.log = log;
+        (self.memory.log, self.memory.cache) = watchers;
         outcome
     }
 

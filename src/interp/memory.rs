@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::cache::Cache;
 use super::contents::Contents;
 use super::fill::Filling;
 use super::naming::Declared;
@@ -134,6 +135,8 @@ pub struct Log {
 pub struct Memory<'m> {
     /// Only a run whose arrays are to be shown has one.
     pub log: Option<Log>,
+    /// Only a run whose misses are wanted has one.
+    pub cache: Option<Box<Cache>>,
     pub contents: &'m Contents,
     pub limit: u64,
     /// How many bytes were filled or compared: work that is not the program's own.
@@ -153,6 +156,7 @@ impl<'m> Memory<'m> {
     pub fn new(layout: &DataLayout, contents: &'m Contents, limit: u64) -> Self {
         Self {
             log: None,
+            cache: None,
             contents,
             limit,
             bytes_handled: 0,
@@ -246,6 +250,7 @@ impl<'m> Memory<'m> {
     pub fn free(&mut self, id: ObjectId) {
         if let Some(object) = self.objects.remove(&id) {
             self.by_address.remove(&object.base);
+            self.cache.iter_mut().for_each(|cache| cache.forget(id));
             self.release(object.cells.len() as u64 + OVERHEAD);
         }
     }
@@ -260,6 +265,7 @@ impl<'m> Memory<'m> {
     pub fn forget_accesses(&mut self) {
         self.objects.values_mut().for_each(|object| object.touched = 0..0);
         self.log.iter_mut().for_each(|log| log.touches.clear());
+        self.cache.iter_mut().for_each(|cache| cache.clear());
     }
 
     #[inline]
@@ -356,6 +362,9 @@ impl<'m> Memory<'m> {
         {
             log.bytes_left = log.bytes_left.saturating_sub(length.max(8));
             log.touches.push(Touch { object: id, bytes: bytes.clone(), is_write });
+        }
+        if let Some(cache) = &mut self.cache {
+            cache.access(id, object, &bytes);
         }
         Some(&mut object.cells[bytes])
     }

@@ -8,6 +8,7 @@
 //! form that `code` has translated them to, and leaves the rest to it.
 
 mod arrays;
+mod cache;
 mod calls;
 pub mod check;
 mod code;
@@ -35,7 +36,8 @@ mod shapes;
 mod strings;
 mod value;
 
-pub use arrays::{CellAccess, ShownArray};
+pub use arrays::{CellAccess, Footsteps, ShownArray};
+pub use cache::{Cache, CacheShape};
 pub use code::Executable;
 pub use contents::Contents;
 pub use input::Input;

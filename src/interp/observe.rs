@@ -20,6 +20,10 @@ pub struct Counts {
     pub branches: u32,
     pub loads: u32,
     pub stores: u32,
+    /// Only if a cache was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub misses: Option<u32>,
 }
 
 impl Counts {

@@ -81,7 +81,8 @@ pub struct Space {
     pub axes: [Axis; 2],
     /// How many rows a jam runs together. It is 1 for any other order.
     pub factor: u32,
-    pub new_order: NewOrder,
+    /// Null if only the present order is shown.
+    pub new_order: Option<NewOrder>,
     /// The run-time values that were assumed, such as `%n = 6`.
     pub assumed: Vec<String>,
     /// In the original order of execution.

@@ -158,6 +158,8 @@ pub struct Run {
     pub pass: usize,
     /// None for a pass that acts on the whole function.
     pub header: Option<Block>,
+    /// The header of the loop that later passes take this one to have become.
+    pub successor: Option<Block>,
     /// The user asked for this very loop, so a refusal is a failure.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub was_named: bool,

@@ -24,6 +24,7 @@ mod regions;
 pub mod slide;
 mod stage;
 mod statement;
+mod statements;
 mod svg;
 mod table;
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -26,29 +26,31 @@ pub struct Order {
     pub svg: String,
 }
 
-/// The old order, and the new.
-pub fn orders(space: &Space) -> [Order; 2] {
+/// The old order, and the new if there is one.
+pub fn orders(space: &Space) -> Vec<Order> {
     let grid = Grid::new(space);
     let size = [grid.width(), TOP + grid.rows.len() as i32 * PITCH];
     let group =
         |class: &str, contents: String| format!("<g class=\"order {class}\">{contents}</g>");
-    [
-        Order {
-            title: "Before".into(),
-            description: if space.cells.is_sorted_by_key(|cell| cell.row) { "The iterations run row by row." } else { "The iterations run column by column." },
-            size,
-            svg: group("original", grid.labels() + &grid.cells(false) + &grid.arrows(false)),
+    let old = Order {
+        title: if space.new_order.is_some() { "Before" } else { "As written" }.into(),
+        description: match space.cells.is_sorted_by_key(|cell| cell.row) {
+            true => "The iterations run row by row.",
+            false => "The iterations run column by column.",
         },
-        Order {
-            title: space.new_order.title.clone(),
-            description: space.new_order.description,
-            size,
-            svg: group(
-                "jammed",
-                grid.groups() + &grid.labels() + &grid.cells(true) + &grid.arrows(true),
-            ),
-        },
-    ]
+        size,
+        svg: group("original", grid.labels() + &grid.cells(false) + &grid.arrows(false)),
+    };
+    let new = space.new_order.as_ref().map(|order| Order {
+        title: order.title.clone(),
+        description: order.description,
+        size,
+        svg: group(
+            "reordered",
+            grid.groups() + &grid.labels() + &grid.cells(true) + &grid.arrows(true),
+        ),
+    });
+    [old].into_iter().chain(new).collect()
 }
 
 struct Grid<'a> {

@@ -28,7 +28,7 @@ pub struct Picture {
     pub words: BTreeMap<String, String>,
     /// What its colours mean.
     pub key: Vec<KeyEntry>,
-    /// If the step shows an iteration space: its order before, and after.
+    /// The drawings of the step's exhibit: an iteration space in each order, or a graph of statements.
     pub orders: Vec<Order>,
 }
 

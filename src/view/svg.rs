@@ -75,7 +75,8 @@ pub fn draw(speller: &Speller, fitter: &Fitter, frame: &Frame) -> Picture {
     shapes.extend(seams.into_iter().map(|(edge, route)| painter.edge(edge, route)));
 
     let orders = match frame.exhibit() {
-        Some(Exhibit::Iterations(space)) => orders(space).into(),
+        Some(Exhibit::Iterations(space)) => orders(space),
+        Some(Exhibit::Statements(graph)) => vec![super::statements::drawing(graph)],
         _ => Vec::new(),
     };
     Picture::new(shapes, Framing::new(stage, plan, frame, &concern), words(function), orders)

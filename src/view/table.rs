@@ -1,6 +1,8 @@
 //! Exhibits as tables, for files and for paper.
 
-use crate::trace::{CandidateRow, DependenceRow, Exhibit, Space, Stage, StatementGraph, Table, TreeNode};
+use crate::trace::{
+    CandidateRow, DependenceRow, Exhibit, Space, Stage, StatementGraph, Table, TreeNode,
+};
 
 impl Table {
     /// None for an iteration space with no dependence, and for costs that have not been measured.
@@ -31,7 +33,7 @@ impl Table {
         let headings = columns.iter().map(|&column| space.heading(column));
         let mut rows = vec![Vec::from_iter([corner].into_iter().chain(headings))];
         let mut numbered = Vec::from_iter(space.cells.iter().enumerate());
- numbered.sort_by_key(|(_, cell)| cell.row);
+        numbered.sort_by_key(|(_, cell)| cell.row);
         for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
             let number = |place: &(Stage, i32)| {
                 let cell = cells.iter().find(|(_, cell)| (cell.stage, cell.column) == *place);
@@ -42,9 +44,9 @@ impl Table {
             let label = space.axes[0].label(cells[0].1.row);
             rows.push([label].into_iter().chain(columns.iter().map(number)).collect());
         }
-        let title = match is_new {
-            true => format!("The order when {}", space.new_order.title.to_lowercase()),
-            false => "The order before".into(),
+        let title = match space.new_order.as_ref().filter(|_| is_new) {
+            Some(order) => format!("The order when {}", order.title.to_lowercase()),
+            None => "The order before".into(),
         };
         Self { title: title + &assumptions(space), rows, note: String::new() }
     }
@@ -61,7 +63,11 @@ fn statements(StatementGraph { nodes, arrows }: &StatementGraph) -> Table {
         let mut sources = Vec::from_iter(sources.map(|arrow| nodes[arrow.from].label.as_str()));
         sources.sort_unstable();
         sources.dedup();
-        vec![format!("{}: `{}`", node.label, node.text), sources.join(", "), (node.group + 1).to_string()]
+        vec![
+            format!("{}: `{}`", node.label, node.text),
+            sources.join(", "),
+            (node.group + 1).to_string(),
+        ]
     });
     Table::new("Statements".into(), &["Statement", "Depends on", "Loop"], rows)
 }

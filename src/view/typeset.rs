@@ -125,6 +125,13 @@ pub fn exhibit(exhibit: &Exhibit, width: i32) -> Panel {
         panel.put_below(&pair.scaled_into([width, i32::MAX], 1.2), 0);
         panel.put_below(&paragraph(&axes, "aside", TABLE_TYPE, width), 4);
     }
+    if let Exhibit::Statements(graph) = exhibit {
+        let drawn = super::statements::drawing(graph);
+        panel.put_below(
+            &Panel { size: drawn.size, svg: drawn.svg }.scaled_into([width, i32::MAX], 1.2),
+            0,
+        );
+    }
     if let Some(rows) = Table::of(exhibit) {
         panel.put_below(&table(&rows, width), GAP.min(panel.size[1]));
     }

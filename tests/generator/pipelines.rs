@@ -38,11 +38,13 @@ impl Form {
         for &key in &words[1..] {
             parameters.push(match key {
                 "count" => format!("count={count}"),
+                "size" | "factor" | "depth" | "inside" => format!("{key}={count}"),
                 "on" => format!("on={}", value(rng, &function.take().unwrap()()?)),
                 word => word.into(),
             });
         }
         let versions = match words[..] {
+            ["distribute"] => 4,
             _ if self.is_plain => 1,
             [_, "full"] | ["unswitch"] => 5,
             ["peel" | "unroll" | "unroll-and-jam", ..] => count + 1,

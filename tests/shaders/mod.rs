@@ -19,6 +19,7 @@ mod operations;
 mod pipelines;
 mod random_clone;
 mod refusals;
+mod reordering;
 mod snippet;
 mod stepping;
 mod unswitching;

@@ -48,6 +48,14 @@ pub const PIPELINES: &[(&str, u64)] = &[
     ("peel<count=1>,cleanup,rotate,cleanup", 70),
     // Generated nests carry a hash from each iteration to the next. `nests.rs` has some that do not.
     ("unroll-and-jam<count=2>", 0),
+    ("interchange", 0),
+    ("tile<size=2>", 0),
+    ("reverse", 0),
+    ("fuse", 0),
+    ("distribute", 0),
+    ("skew<factor=2>", 0),
+    ("strip-mine<size=3>", 10),
+    ("deps<inside=1>", 0),
 ];
 
 /// The suite has no time for every pipeline on every module. Each gets one turn in this many.

@@ -71,7 +71,7 @@ ${body}
 mkdirSync(resolve(pkg, "lessons"), { recursive: true });
 const lessons = readdirSync(LESSONS)
   .filter((it) => it.endsWith(".md"))
-  .sort()
+  .sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
   .map(readLesson);
 for (const [index, { file, title, body }] of lessons.entries()) {
   const link = (to, rel, text) =>

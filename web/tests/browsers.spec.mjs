@@ -94,7 +94,7 @@ async function usePlayground(browser, url) {
   await clicks("Matrix times vector");
   await sees(".timeline", "unroll-and-jam");
   await clicks("check dependences", ".ticks button");
-  await sees(".order.jammed");
+  await sees(".order.reordered");
   await reads("exhibit");
   await browser.press("End");
   await sees(".after [data-name$='.jam1']");

@@ -205,7 +205,7 @@ test("an exhibit takes the element's theme, and leaves the host's alone", async 
   const attributes =
     'pipeline="unroll-and-jam<count=2;loop=for.cond>" step="check-dependences" theme="dark"';
   const embed = await host(SCRIPT + element(attributes, gallerySource("stencil-left.c")));
-  await expect(embed.element.locator("svg:has(.jammed)")).toHaveAttribute("data-theme", "dark");
+  await expect(embed.element.locator("svg:has(.reordered)")).toHaveAttribute("data-theme", "dark");
   expect(await page.evaluate(() => document.documentElement.getAttributeNames())).toEqual(["lang"]);
 });
 

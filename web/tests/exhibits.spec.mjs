@@ -55,15 +55,15 @@ test("an illegal nest shows its reversed arrows, and goes wrong when forced", as
   await app.openExample("An illegal stencil");
   await app.goToPhase("check dependences");
   await expect(space.locator(".original .reversed")).toHaveCount(0);
-  await expect(space.locator(".jammed .reversed")).toHaveCount(6);
+  await expect(space.locator(".reordered .reversed")).toHaveCount(6);
   await expect(space.getByRole("row").last()).toHaveText(/\(1, −1\)✗ Reversed/);
   // The tests ask for reduced motion, so nothing plays unasked.
   await expect(space.locator(".waiting")).toHaveCount(0);
   await space.getByRole("slider").fill("2");
   await expect(space.locator(".original .now")).toHaveClass(/sub/);
-  await expect(space.locator(".jammed .now")).toHaveClass(/fore/);
+  await expect(space.locator(".reordered .now")).toHaveClass(/fore/);
   await app.button("Play the order").click();
-  await expect(space.locator(".jammed .now")).toHaveClass(/sub/);
+  await expect(space.locator(".reordered .now")).toHaveClass(/sub/);
   await expectAccessible(page);
 
   await app.button("Do it anyway").click();

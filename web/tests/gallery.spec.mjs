@@ -54,6 +54,13 @@ const PROMISES = {
     "Keep a sum in a value": [2, /%total_value\S* = phi/],
     "Number the values": [1, /%weight\S*\.peel1 = load/, /icmp \w+ ptr.*icmp \w+ ptr/],
     "Reduce strength": [1, /%a_at = phi.*%product = phi/, /= mul/],
+    "Find the dependences": [2, /Here no loop is such/],
+    "Interchange for the cache": [3, /earned/],
+    "Interchange a triangle": [2, /icmp sle i32 %j, %i/],
+    "Tile a transpose": [4, /for\.cond2\.tile/],
+    "Distribute a recurrence": [2, /for\.body\.part1/],
+    "Fuse two loops": [1, /%a\.i = load/, /%b\.i\S* = load/],
+    "Skew, then tile": [4, /tiles of 3 × 3/],
     "Peel a sum": [1, /for\.body\.peel1/],
   },
   "SPIR-V shaders": {

@@ -141,7 +141,7 @@ test("on paper it has its question, or its iterations", async ({ host, page }) =
   );
   const [grid, question] = [await new Embed(page, 0).show(), await new Embed(page, 1).show()];
   await page.emulateMedia({ media: "print" });
-  await expect(grid.element.locator("figure .order.jammed")).toBeVisible();
+  await expect(grid.element.locator("figure .order.reordered")).toBeVisible();
   await expect(question.element.locator("figcaption")).toContainText(/live out.*sum/);
 });
 

@@ -45,7 +45,7 @@ test("the payoff of a jam is a shared load, in a table of three columns", async 
 });
 
 test("a transform that earns nothing says so", async ({ app, page }) => {
-  await showPayoff(app, MATVEC, "lcssa");
+  await showPayoff(app, DOUBLING, "unroll<count=2>");
   await expect(page.locator(".earnings")).toContainText("earns nothing");
 });
 
@@ -85,5 +85,5 @@ void f(char *s) {
 }`;
   await app.visit(linkTo(source, { pipeline: "unroll<full>" }));
   await app.page.keyboard.press("End");
-  await expect(app.explanation).toContainText("may read what the store to s[i] writes");
+  await expect(app.explanation).toContainText(/strlen.* may read what the store to s\[i\] writes/);
 });

@@ -42,8 +42,8 @@ pub use model::{FIRST, SECOND};
 pub use reordering::{Hazard, Pair, Reordering};
 pub use sample::{Footprint, Sample};
 pub use search::Budget;
-pub use vectors::{Component, Kind};
-pub use witness::Witness;
+pub use vectors::{Component, DIRECTIONS, Dependence, Kind};
+pub use witness::{Witness, WitnessedAccess};
 
 use std::rc::Rc;
 
@@ -124,9 +124,17 @@ impl<'a> Nest<'a> {
     }
 
     /// The number that `value` is in [`FIRST`] and in [`SECOND`], when both are within `place`'s loops.
-    pub fn number_in_both(&mut self, value: Value, is_signed: bool, place: Block) -> Option<[Polynomial; 2]> {
+    pub fn number_in_both(
+        &mut self,
+        value: Value,
+        is_signed: bool,
+        place: Block,
+    ) -> Option<[Polynomial; 2]> {
         let number = self.model.number(value, is_signed, place);
-        Some([self.model.polynomial_in(FIRST, &number)?, self.model.polynomial_in(SECOND, &number)?])
+        Some([
+            self.model.polynomial_in(FIRST, &number)?,
+            self.model.polynomial_in(SECOND, &number)?,
+        ])
     }
 
     /// For two siblings: whether the first always makes just `more` trips more than the second, as far as it can.
@@ -136,10 +144,12 @@ impl<'a> Nest<'a> {
             let ahead = iteration.plus(&lead.max(0).into()).unwrap_or_default();
             self.model.passes_in(loops[side], &ahead)
         });
-        [[first.clone(), second.negated()], [first.negated(), second]].into_iter().all(|disagreement| {
-            let given = [self.model.entry.clone(), Formula::at_most(&0.into(), &iteration)];
-            self.model.rules_out(given.into_iter().chain(disagreement))
-        })
+        [[first.clone(), second.negated()], [first.negated(), second]].into_iter().all(
+            |disagreement| {
+                let given = [self.model.entry.clone(), Formula::at_most(&0.into(), &iteration)];
+                self.model.rules_out(given.into_iter().chain(disagreement))
+            },
+        )
     }
 
     /// Polynomials in values from before the loop. Where none is negative, its accesses stay within their rows.

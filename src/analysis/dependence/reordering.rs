@@ -47,7 +47,9 @@ impl Pair<'_> {
             let is_earlier = Formula::less(&FIRST.counter(level), &SECOND.counter(level));
             Formula::all([self.agree_at(0..level), is_earlier])
         };
-        Formula::any((0..depth).map(at_level).chain(self.stands_first.then(|| self.agree_at(0..depth))))
+        Formula::any(
+            (0..depth).map(at_level).chain(self.stands_first.then(|| self.agree_at(0..depth))),
+        )
     }
 
     /// How many of the nest's loops are around both.
@@ -184,7 +186,7 @@ impl Nest<'_> {
     }
 
     /// With `may_skip_aliasing`, no effort is spent on a pair from different pointers.
-    fn hazard(
+    pub(super) fn hazard(
         &mut self,
         order: &dyn Reordering,
         pair: [&Reference; 2],

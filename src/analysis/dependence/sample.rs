@@ -51,6 +51,10 @@ impl SampledAccess {
         self.reference.access.inst
     }
 
+    pub fn is_in(&self, id: Loop) -> bool {
+        self.reference.loops.contains(&id)
+    }
+
     /// How many of the nest's loops are around it.
     pub fn depth(&self) -> usize {
         self.places.len()
@@ -127,20 +131,37 @@ impl Nest<'_> {
     }
 
     /// What `values` are in the body of the last of `loops`. None if there is no such iteration.
-    pub fn values_in<const N: usize>(&mut self, sample: &Sample, loops: &[Loop], counters: &[i128], values: [(Value, bool); N]) -> Option<[i128; N]> {
+    pub fn values_in<const N: usize>(
+        &mut self,
+        sample: &Sample,
+        loops: &[Loop],
+        counters: &[i128],
+        values: [(Value, bool); N],
+    ) -> Option<[i128; N]> {
         let (id, domain) = (loops[loops.len() - 1], self.inner_domain(loops[loops.len() - 1]));
-        let numbers = values.map(|(value, is_signed)| self.model.number(value, is_signed, self.model.forest.header(id)));
+        let numbers = values.map(|(value, is_signed)| {
+            self.model.number(value, is_signed, self.model.forest.header(id))
+        });
         let atoms = numbers.iter().flat_map(Polynomial::atoms).chain(domain.atoms()).collect();
         let point = self.completed(sample.at(loops, counters), atoms);
-        let numbers = numbers.iter().map(|number| value_at(number, &point)).collect::<Option<Vec<_>>>()?;
+        let numbers =
+            numbers.iter().map(|number| value_at(number, &point)).collect::<Option<Vec<_>>>()?;
         numbers.try_into().ok().filter(|_| domain.may_hold_at(&point))
     }
 
     /// Like [`Sample::footprint`], also where a bound is a minimum or a quotient.
-    pub fn footprint_in(&mut self, sample: &Sample, SampledAccess { reference, .. }: &SampledAccess, counters: &[i128]) -> Option<Footprint> {
+    pub fn footprint_in(
+        &mut self,
+        sample: &Sample,
+        SampledAccess { reference, .. }: &SampledAccess,
+        counters: &[i128],
+    ) -> Option<Footprint> {
         let addresses = reference.subscripts.iter().flat_map(|subscript| subscript.residue.atoms());
         let atoms = addresses.chain(reference.domain.atoms()).collect();
-        Sample::footprint_at(reference, self.completed(sample.at(&reference.loops, counters), atoms))
+        Sample::footprint_at(
+            reference,
+            self.completed(sample.at(&reference.loops, counters), atoms),
+        )
     }
 
     /// What the executions of one loop are sorted by, in its present order.
@@ -148,7 +169,10 @@ impl Nest<'_> {
         let (position, mut time) = (self.positions[&access], Vec::new());
         for (level, &counter) in counters.iter().enumerate() {
             let own = self.references[position].loops.get(level + 1);
-            let first_alike = self.references.iter().position(|other| own.is_some() && other.loops.get(level + 1) == own);
+            let first_alike = self
+                .references
+                .iter()
+                .position(|other| own.is_some() && other.loops.get(level + 1) == own);
             time.extend([counter, first_alike.unwrap_or(position) as i128]);
         }
         time
@@ -159,7 +183,10 @@ impl Nest<'_> {
         atoms.retain(|atom| !point.contains_key(atom));
         let definitions = self.model.definitions_of(atoms.clone());
         let is_determined = !atoms.is_empty() && definitions.given(&point).is_understood();
-        is_determined.then(|| self.model.budget.solve_given(&definitions, &point)).flatten().unwrap_or(point)
+        is_determined
+            .then(|| self.model.budget.solve_given(&definitions, &point))
+            .flatten()
+            .unwrap_or(point)
     }
 
     /// A number for each atom that is the same throughout the nest, and the atoms that were free to choose.

@@ -3,14 +3,19 @@
 //! A dependence is *carried* by the outermost loop in which its two executions are in different
 //! iterations. Its directions are refined one level at a time, and only where the solver finds a
 //! solution (Burke and Cytron, "Interprocedural Dependence Analysis and Parallelization", 1986).
+//!
+//! Iterations are told apart by the program's own counter, in its own steps. So in `for (j = i; …)` the
+//! direction `=` means the same `j`, and not the same number of trips since the start.
 
 use std::ops::Range;
 
-use super::Nest;
 use super::formula::{Formula, value_at};
 use super::model::{FIRST, SECOND};
 use super::reference::Reference;
 use super::search::{Answer, Budget};
+use super::{Hazard, Nest, Pair, Reordering};
+use crate::analysis::Loop;
+use crate::analysis::induction::{Atom, Polynomial};
 use crate::ir::{Function, Inst, Opcode, Orderings};
 
 #[derive(Clone, Debug)]
@@ -38,11 +43,11 @@ pub enum Kind {
 pub struct Component {
     /// How the source's iteration may stand to the sink's. `LESS` is the direction `<`.
     pub directions: Orderings,
-    /// The sink's iteration less the source's, if that is constant.
+    /// How many of the counter's steps the sink lies past the source, if that is constant.
     pub distance: Option<i128>,
 }
 
-const DIRECTIONS: [Orderings; 3] = [Orderings::LESS, Orderings::EQUAL, Orderings::GREATER];
+pub const DIRECTIONS: [Orderings; 3] = [Orderings::LESS, Orderings::EQUAL, Orderings::GREATER];
 
 impl Kind {
     /// One of the two must be a store.
@@ -67,14 +72,46 @@ impl Kind {
 struct Question {
     accesses: [Inst; 2],
     same_cell: Formula,
-    depth: usize,
+    /// For each loop around both.
+    scales: Vec<Scale>,
     is_understood: bool,
+}
+
+/// Where the two executions stand in one loop.
+#[derive(Clone)]
+struct Scale {
+    /// They grow as the loop goes on, by `step` in each iteration.
+    places: [Polynomial; 2],
+    step: i128,
+}
+
+impl Scale {
+    fn of_iterations(level: usize) -> Self {
+        Self { places: [FIRST, SECOND].map(|side| side.counter(level)), step: 1 }
+    }
+
+    fn has_direction(&self, direction: Orderings) -> Formula {
+        let [source, sink] = &self.places;
+        match direction {
+            Orderings::LESS => Formula::less(source, sink),
+            Orderings::GREATER => Formula::less(sink, source),
+            _ => Formula::equal(source, sink),
+        }
+    }
+}
+
+/// As a `Reordering`, it asks for two executions with these directions.
+struct Having(Formula);
+
+impl Reordering for Having {
+    fn swaps(&self, _: &Pair) -> Formula {
+        self.0.clone()
+    }
 }
 
 impl Nest<'_> {
     /// All of them: one for each pair of accesses and each direction vector that can occur. A component
     /// has several directions only where the budget did not last to tell them apart.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the jam asks only about carrying loops"))]
     pub fn dependences(&mut self) -> Vec<Dependence> {
         let mut found = Vec::new();
         for accesses @ [source, sink] in self.conflicting_pairs() {
@@ -86,9 +123,12 @@ impl Nest<'_> {
             while let Some(chosen) = pending.pop() {
                 let is_ordered = is_between_siblings || chosen.contains(&Orderings::LESS);
                 let constraints = Formula::all(
-                    chosen.iter().enumerate().map(|(level, &sign)| has_direction(level, sign)),
+                    chosen
+                        .iter()
+                        .zip(&question.scales)
+                        .map(|(&sign, scale)| scale.has_direction(sign)),
                 );
-                if chosen.len() == question.depth || self.model.budget.0 == 0 && is_ordered {
+                if chosen.len() == question.scales.len() || self.model.budget.0 == 0 && is_ordered {
                     if is_ordered || source_stands_first {
                         found.extend(self.dependence_where(&question, constraints, &chosen));
                     }
@@ -112,7 +152,10 @@ impl Nest<'_> {
     /// one. It sums up all directions in the loops further in.
     pub fn carried_by(&mut self, accesses: [Inst; 2], level: usize) -> Option<Dependence> {
         let question = self.question(accesses);
-        let constraints = Formula::all([agree_at(0..level), has_direction(level, Orderings::LESS)]);
+        let constraints = Formula::all([
+            agree_at(0..level),
+            Scale::of_iterations(level).has_direction(Orderings::LESS),
+        ]);
         self.dependence_where(&question, constraints, &[])
     }
 
@@ -136,8 +179,54 @@ impl Nest<'_> {
         let same_cell = self.same_cell(pair);
         let is_understood = same_cell.is_some() && self.obstacle(pair).is_none();
         let same_cell = same_cell.unwrap_or_else(|| self.both_run(pair));
-        let same_cell = self.model.with_definitions(same_cell).relaxed();
-        Question { accesses, same_cell, depth: self.common_depth(accesses), is_understood }
+        let scales = Vec::from_iter(
+            (0..self.common_depth(accesses)).map(|level| self.scale(pair[0].loops[level], level)),
+        );
+        let atoms = scales
+            .iter()
+            .flat_map(|scale| &scale.places)
+            .flat_map(Polynomial::atoms)
+            .chain(same_cell.atoms());
+        let same_cell =
+            Formula::all([self.model.definitions_of(atoms.collect()), same_cell]).relaxed();
+        Question { accesses, same_cell, scales, is_understood }
+    }
+
+    /// By the loop's counter if its start moves with another counter, and otherwise by iterations.
+    fn scale(&mut self, id: Loop, level: usize) -> Scale {
+        let mut by_counter = || {
+            let (counter, header) = (
+                self.model.induction.main_counter(id).filter(|_| level > 0)?,
+                self.model.forest.header(id),
+            );
+            let (is_signed, start, step) = [true, false].into_iter().find_map(|is_signed| {
+                let (start, step) =
+                    self.model.number(counter, is_signed, header).split(Atom::Counter(id))?;
+                Some((is_signed, start, step.as_constant().filter(|&step| step != 0)?))
+            })?;
+            let moves = start.atoms().any(|atom| self.model.varies(atom));
+            let [first, second] = self
+                .number_in_both(counter, is_signed, header)
+                .filter(|_| moves)?
+                .map(|number| number.times(&step.signum().into()));
+            Some(Scale { places: [first?, second?], step: step.abs() })
+        };
+        by_counter().unwrap_or_else(|| Scale::of_iterations(level))
+    }
+
+    /// Two executions that show the dependence, or why none can be given.
+    pub fn example(&mut self, dependence: &Dependence) -> Option<Hazard> {
+        let (accesses, references) =
+            ([dependence.source, dependence.sink], self.references.clone());
+        let scales = self.question(accesses).scales;
+        let having = |(scale, component): (&Scale, &Component)| {
+            let possible = DIRECTIONS
+                .into_iter()
+                .filter(|&direction| component.directions.contains(direction));
+            Formula::any(possible.map(|direction| scale.has_direction(direction)))
+        };
+        let having = Having(Formula::all(scales.iter().zip(&dependence.vector).map(having)));
+        self.hazard(&having, accesses.map(|inst| &references[self.positions[&inst]]), false)
     }
 
     /// `constraints` give the first levels the `known` directions.
@@ -152,12 +241,18 @@ impl Nest<'_> {
         if matches!(answer, Answer::No) {
             return None;
         }
-        let component = |level| {
-            component(&mut self.model.budget, &formula, &answer, level, known.get(level).copied())
+        let component = |(level, scale)| {
+            component(
+                &mut self.model.budget,
+                &formula,
+                &answer,
+                scale,
+                known.get::<usize>(level).copied(),
+            )
         };
         let [source, sink] = question.accesses;
         Some(Dependence {
-            vector: (0..question.depth).map(component).collect(),
+            vector: question.scales.iter().enumerate().map(component).collect(),
             source,
             sink,
             kind: Kind::between(self.model.function, source, sink),
@@ -167,16 +262,7 @@ impl Nest<'_> {
 }
 
 pub(super) fn agree_at(levels: Range<usize>) -> Formula {
-    Formula::all(levels.map(|level| has_direction(level, Orderings::EQUAL)))
-}
-
-fn has_direction(level: usize, direction: Orderings) -> Formula {
-    let (source, sink) = (FIRST.counter(level), SECOND.counter(level));
-    match direction {
-        Orderings::LESS => Formula::less(&source, &sink),
-        Orderings::GREATER => Formula::less(&sink, &source),
-        _ => Formula::equal(&source, &sink),
-    }
+    Formula::all(levels.map(|level| Scale::of_iterations(level).has_direction(Orderings::EQUAL)))
 }
 
 /// `answer` is the formula's own.
@@ -184,10 +270,10 @@ fn component(
     budget: &mut Budget,
     formula: &Formula,
     answer: &Answer,
-    level: usize,
+    scale: &Scale,
     known: Option<Orderings>,
 ) -> Component {
-    let distance = SECOND.counter(level).minus(&FIRST.counter(level)).unwrap_or_default();
+    let distance = scale.places[1].minus(&scale.places[0]).unwrap_or_default();
     let mut is_possible = |more: Formula| !budget.refutes(&Formula::all([formula.clone(), more]));
     if let Answer::Yes(point) = answer
         && let Some(number) = value_at(&distance, point)
@@ -198,12 +284,15 @@ fn component(
             0 => Orderings::EQUAL,
             _ => Orderings::GREATER,
         };
-        return Component { directions: direction, distance: Some(number) };
+        return Component {
+            directions: direction,
+            distance: (number % scale.step == 0).then(|| number / scale.step),
+        };
     }
     let possible = || {
         DIRECTIONS
             .into_iter()
-            .filter(|&direction| is_possible(has_direction(level, direction)))
+            .filter(|&direction| is_possible(scale.has_direction(direction)))
             .collect()
     };
     Component { directions: known.unwrap_or_else(possible), distance: None }

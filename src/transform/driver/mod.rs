@@ -9,6 +9,7 @@ pub use parameters::{Argument, Kind as ParameterKind, Parameter};
 pub use pipeline::{Invocation, parse_pass, parse_pipeline, split_pipeline};
 pub use table::{PASSES, PAYOFF};
 
+use super::passes::deps;
 use super::prepare::{mem2reg, prepare_loop};
 use super::toolkit::{Editor, PassResult, Report, Request, Stop, exit_conditions};
 use crate::analysis::dependence::Budget;
@@ -70,12 +71,6 @@ pub struct Driver<'a> {
     options: Options,
 }
 
-struct Visit {
-    run: Run,
-    /// The header of the loop that the visited one has become.
-    successor: Option<Block>,
-}
-
 impl<'a> Driver<'a> {
     pub fn new(
         (function, environment): (&'a mut Function, Environment<'a>),
@@ -111,11 +106,11 @@ impl<'a> Driver<'a> {
             for (index, &header) in places.iter().enumerate() {
                 let is_named =
                     if header.is_some() { header == named } else { invocation.names_a_place() };
-                let Visit { run, successor } = self.apply(invocation, header, is_named)?;
-                runs.push(Run { pass, ..run });
+                let run = self.apply(invocation, header, is_named)?;
                 if header.is_some() && header == chosen {
-                    chosen = successor;
+                    chosen = run.successor;
                 }
+                runs.push(Run { pass, ..run });
                 let share = (index + 1) as f64 / places.len() as f64;
                 progress((pass as f64 + share) / pipeline.len() as f64);
             }
@@ -185,7 +180,7 @@ impl<'a> Driver<'a> {
         self.solver_steps_for_trials =
             self.solver_steps_for_trials.saturating_sub(allowed - budget.0);
 
-        let mut run = visit?.run;
+        let mut run = visit?;
         let was_cut_short = budget.0 == 0 && allowed < STEPS_PER_NEST;
         if was_cut_short
             && matches!(&run.outcome, Outcome::Refused(refusal) if refusal.class != RefusalClass::Illegal)
@@ -209,13 +204,23 @@ impl<'a> Driver<'a> {
         summary
     }
 
+    /// Of the loop and those in it. The error is a clause.
+    pub fn dependences(&mut self, id: Loop) -> std::result::Result<deps::Survey, String> {
+        let (mut editor, mut report) = self.open();
+        deps::survey(&mut editor, &mut report, id).map_err(|stop| match stop {
+            Stop::Refused(refusal) => refusal.message,
+            Stop::Fault(fault) => fault,
+            Stop::Estimated => unreachable!("nothing is copied"),
+        })
+    }
+
     /// A visit whose edits stay, and count against the allowance.
     fn apply(
         &mut self,
         invocation: &Invocation,
         header: Option<Block>,
         is_named: bool,
-    ) -> Result<Visit> {
+    ) -> Result<Run> {
         let size_before = self.function.inst_count();
         let request = Request {
             is_named,
@@ -225,12 +230,11 @@ impl<'a> Driver<'a> {
         let visit = self.visit(invocation, header, request, &mut Budget(STEPS_PER_NEST))?;
 
         let Allowance { growth, steps, peak_growth } = &mut self.allowance;
-        let left_if_granted =
-            growth.saturating_sub(visit.run.growth.try_into().unwrap_or(usize::MAX));
+        let left_if_granted = growth.saturating_sub(visit.growth.try_into().unwrap_or(usize::MAX));
         *growth = (*growth + size_before).saturating_sub(self.function.inst_count());
         *peak_growth =
             (*peak_growth).max(GROWTH_LIMIT.saturating_sub(left_if_granted.min(*growth)));
-        *steps = steps.checked_sub(visit.run.steps.len()).ok_or_else(too_many_steps)?;
+        *steps = steps.checked_sub(visit.steps.len()).ok_or_else(too_many_steps)?;
 
         self.analyses.commit();
         if !self.options.record {
@@ -250,7 +254,7 @@ impl<'a> Driver<'a> {
         header: Option<Block>,
         request: Request,
         solver_budget: &mut Budget,
-    ) -> Result<Visit> {
+    ) -> Result<Run> {
         let start = self.function.mark();
         let (mut editor, mut report) = self.open();
         (editor.request, editor.solver_budget, report.successor) =
@@ -271,7 +275,8 @@ impl<'a> Driver<'a> {
             (report.successor, report.witness) = (header, None);
             report.step(&editor, &narrate::UNDO, |_| narrate::undone(refusal));
         }
-        let run = Run {
+        Ok(Run {
+            successor: report.successor,
             transform: invocation.to_string(),
             pass: 0,
             header,
@@ -284,8 +289,7 @@ impl<'a> Driver<'a> {
             checklist: report.checklist,
             notes: report.notes,
             steps: report.recorder.into_steps(),
-        };
-        Ok(Visit { run, successor: report.successor })
+        })
     }
 
     fn open(&mut self) -> (Editor<'_>, Report) {

@@ -4,8 +4,8 @@ use super::parameters::{Arguments, Kind, Parameter};
 use crate::analysis::Loop;
 use crate::transform::passes::unswitch::Wanted;
 use crate::transform::passes::{
-    cleanup, clone, distribute, fuse, interchange, reverse, skew, tile, gvn, indvars, jam, payoff, peel, promote, rotate, split, strength, unroll,
-    unswitch, version,
+    cleanup, clone, deps, distribute, fuse, gvn, indvars, interchange, jam, payoff, peel, promote,
+    reverse, rotate, skew, split, strength, tile, unroll, unswitch, version,
 };
 use crate::transform::prepare::{lcssa, licm, loop_simplify, mem2reg};
 use crate::transform::toolkit::{Editor, PassResult, Report};
@@ -171,13 +171,78 @@ pub static PASSES: &[Pass] = &[
             },
         ],
     },
-    Pass { name: "interchange", forms: &[Form { parameters: &[], summary: "Swap the loop with the one directly inside it", work: Work::Loop(|editor, report, id, _| interchange::run(editor, report, id)), }], },
-    Pass { name: "strip-mine", forms: &[Form { parameters: &[Parameter::number("size", 4)], summary: "Run the loop in strips of N iterations", work: Work::Loop(|editor, report, id, given| tile::strip_mine(editor, report, id, given.number("size"))), }], },
-    Pass { name: "tile", forms: &[Form { parameters: &[Parameter::number("size", 4), Parameter::optional("depth", Kind::Limit)], summary: "Run a perfect nest in tiles of N iterations of each loop", work: Work::Loop(|editor, report, id, given| tile::tile(editor, report, id, given.number("size"), given.limit("depth"))), }], },
-    Pass { name: "distribute", forms: &[Form { parameters: &[], summary: "Make one loop for each cycle of the dependence graph", work: Work::Loop(|editor, report, id, _| distribute::run(editor, report, id)), }], },
-    Pass { name: "fuse", forms: &[Form { parameters: &[], summary: "Join the loop with the one that follows it", work: Work::Loop(|editor, report, id, _| fuse::run(editor, report, id)), }], },
-    Pass { name: "reverse", forms: &[Form { parameters: &[], summary: "Run the loop backwards", work: Work::Loop(|editor, report, id, _| reverse::run(editor, report, id)), }], },
-    Pass { name: "skew", forms: &[Form { parameters: &[Parameter::number("factor", 1)], summary: "Add N times the loop's counter to that of the loop inside it", work: Work::Loop(|editor, report, id, given| skew::run(editor, report, id, given.number("factor"))), }], },
+    Pass {
+        name: "deps",
+        forms: &[Form {
+            parameters: &[Parameter::number("inside", 1)],
+            summary: "Show dependences and strides, and draw the loop with the one N levels inside it",
+            work: Work::Loop(|editor, report, id, given| {
+                deps::run(editor, report, id, given.number("inside"))
+            }),
+        }],
+    },
+    Pass {
+        name: "interchange",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Swap the loop with the one directly inside it",
+            work: Work::Loop(|editor, report, id, _| interchange::run(editor, report, id)),
+        }],
+    },
+    Pass {
+        name: "strip-mine",
+        forms: &[Form {
+            parameters: &[Parameter::number("size", 4)],
+            summary: "Run the loop in strips of N iterations",
+            work: Work::Loop(|editor, report, id, given| {
+                tile::strip_mine(editor, report, id, given.number("size"))
+            }),
+        }],
+    },
+    Pass {
+        name: "tile",
+        forms: &[Form {
+            parameters: &[Parameter::number("size", 4), Parameter::optional("depth", Kind::Limit)],
+            summary: "Run a perfect nest in tiles of N iterations of each loop",
+            work: Work::Loop(|editor, report, id, given| {
+                tile::tile(editor, report, id, given.number("size"), given.limit("depth"))
+            }),
+        }],
+    },
+    Pass {
+        name: "distribute",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Make one loop for each cycle of the dependence graph",
+            work: Work::Loop(|editor, report, id, _| distribute::run(editor, report, id)),
+        }],
+    },
+    Pass {
+        name: "fuse",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Join the loop with the one that follows it",
+            work: Work::Loop(|editor, report, id, _| fuse::run(editor, report, id)),
+        }],
+    },
+    Pass {
+        name: "reverse",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Run the loop backwards",
+            work: Work::Loop(|editor, report, id, _| reverse::run(editor, report, id)),
+        }],
+    },
+    Pass {
+        name: "skew",
+        forms: &[Form {
+            parameters: &[Parameter::number("factor", 1)],
+            summary: "Add N times the loop's counter to that of the loop inside it",
+            work: Work::Loop(|editor, report, id, given| {
+                skew::run(editor, report, id, given.number("factor"))
+            }),
+        }],
+    },
     Pass {
         name: "clone",
         forms: &[Form {

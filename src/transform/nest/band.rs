@@ -8,11 +8,14 @@ use super::read::Reader;
 use super::{derived, entry, narrate, unrotate};
 use crate::analysis::Loop;
 use crate::analysis::dependence::IntType;
+use crate::analysis::induction::View;
 use crate::ir::{Block, Function, Inst, Opcode, Role, Set, Value};
 use crate::trace::Refusal;
 use crate::transform::prepare::{licm, prepare_nest};
 use crate::transform::toolkit::simplify::is_removable;
-use crate::transform::toolkit::{Editor, PassResult, Report, UpdateArea, exit_conditions, recompute};
+use crate::transform::toolkit::{
+    Editor, PassResult, Report, UpdateArea, exit_conditions, recompute,
+};
 
 pub struct Band {
     /// From the outermost in.
@@ -42,7 +45,8 @@ pub fn children(editor: &Editor, id: Loop) -> Vec<Loop> {
 
 /// The headers of this loop, of its only child, and so on, up to `most`.
 pub fn only_child_chain(editor: &Editor, id: Loop, most: usize) -> Vec<Block> {
-    let only_child = |&id: &Loop| <[Loop; 1]>::try_from(children(editor, id)).ok().map(|[child]| child);
+    let only_child =
+        |&id: &Loop| <[Loop; 1]>::try_from(children(editor, id)).ok().map(|[child]| child);
     std::iter::successors(Some(id), only_child).take(most).map(|id| editor.header(id)).collect()
 }
 
@@ -98,7 +102,8 @@ pub(super) fn fold_lone_phis(function: &mut Function, block: Block) {
 /// The uses of `value` that lie outside the loop.
 pub fn uses_after(editor: &Editor, id: Loop, value: Value) -> Vec<(Inst, usize)> {
     let function = &*editor.function;
-    let is_outside = |&(user, _): &(Inst, usize)| !editor.analyses.loops.contains(id, function.block_of(user));
+    let is_outside =
+        |&(user, _): &(Inst, usize)| !editor.analyses.loops.contains(id, function.block_of(user));
     function.uses(value).filter(is_outside).collect()
 }
 
@@ -115,11 +120,17 @@ fn leave_by_phis_alone(editor: &mut Editor, header: Block) {
     let top = control.top(editor.function);
     for inst in Vec::from_iter(editor.function.insts_in(&top)).into_iter().rev() {
         let Some(value) = editor.function[inst].result.expand() else { continue };
-        if editor.function[inst].is_phi() {
-            continue;
-        }
-        for (user, slot) in uses_after(editor, id, value) {
-            recompute(editor.function, value, user, slot);
+        let (uses, ty) = (uses_after(editor, id, value), editor.function[value].ty.clone());
+        let is_number = ty.int_bits().is_some() && !uses.is_empty();
+        let known =
+            is_number.then(|| editor.induction(id).at(value, View::Wrapping, exit).as_constant());
+        for (user, slot) in uses {
+            if let Some(number) = known.flatten() {
+                let constant = editor.function.int_constant(&ty, number as u128);
+                editor.function.set_operand(user, slot, constant);
+            } else if !editor.function[inst].is_phi() {
+                recompute(editor.function, value, user, slot);
+            }
         }
     }
 }
@@ -127,7 +138,8 @@ fn leave_by_phis_alone(editor: &mut Editor, header: Block) {
 impl Band {
     /// As many of these loops as can be read, if that is at least `fewest`.
     pub fn read(editor: &Editor, headers: &[Block], fewest: usize) -> Result<Self, Refusal> {
-        let (mut reader, mut loops) = (Reader::new(editor, loop_at(editor, headers[0])), Vec::new());
+        let (mut reader, mut loops) =
+            (Reader::new(editor, loop_at(editor, headers[0])), Vec::new());
         for &header in headers {
             match reader.for_loop(loop_at(editor, header)) {
                 Ok(read) => loops.push(read),
@@ -139,7 +151,12 @@ impl Band {
     }
 
     /// Reads all of them, as a step.
-    pub fn require(editor: &Editor, report: &mut Report, headers: &[Block], goal: &str) -> PassResult<Self> {
+    pub fn require(
+        editor: &Editor,
+        report: &mut Report,
+        headers: &[Block],
+        goal: &str,
+    ) -> PassResult<Self> {
         let band = Self::read(editor, headers, headers.len());
         let band = report.require(editor, narrate::ARE_FOR_LOOPS, band)?;
         report.step(editor, &narrate::READ_RANGES, |_| narrate::read_ranges(editor, &band, goal));
@@ -168,14 +185,17 @@ impl Band {
 pub(super) fn can_sink(editor: &Editor, id: Loop, inst: Inst) -> bool {
     let (function, mut aliasing) = (&*editor.function, editor.aliasing(id));
     match aliasing.access(inst) {
-        Some(read) if !read.writes => {
-            !function.insts_in(&editor.loop_blocks(id)).any(|other| aliasing.may_clobber(other, read))
-        }
+        Some(read) if !read.writes => !function
+            .insts_in(&editor.loop_blocks(id))
+            .any(|other| aliasing.may_clobber(other, read)),
         // Each copy of a `freeze` may choose another number.
         _ => {
             is_removable(function, inst)
                 && function[inst].effects.is_empty()
-                && !matches!(function[inst].opcode, Opcode::Phi | Opcode::Alloca(_) | Opcode::Freeze)
+                && !matches!(
+                    function[inst].opcode,
+                    Opcode::Phi | Opcode::Alloca(_) | Opcode::Freeze
+                )
         }
     }
 }
@@ -188,7 +208,11 @@ pub(super) fn own_blocks(editor: &Editor, id: Loop) -> Vec<Block> {
 }
 
 /// What `outer` does besides running `inner`, if that cannot move into `inner`. `whole` is the band's outermost loop.
-pub fn imperfection(editor: &Editor, whole: Loop, [outer, inner]: [&ForLoop; 2]) -> Option<Refusal> {
+pub fn imperfection(
+    editor: &Editor,
+    whole: Loop,
+    [outer, inner]: [&ForLoop; 2],
+) -> Option<Refusal> {
     let (function, id) = (&*editor.function, outer.id(editor));
     let (blocks, test) = (own_blocks(editor, id), function[outer.control.stay].from);
     let stays = |&inst: &Inst| match function[inst].opcode {
@@ -197,7 +221,11 @@ pub fn imperfection(editor: &Editor, whole: Loop, [outer, inner]: [&ForLoop; 2])
         Opcode::Phi => function.block_of(inst) != outer.control.header,
         _ => !can_sink(editor, whole, inst),
     };
-    if let Some(inst) = function.insts_in(&blocks).filter(stays).min_by_key(|&inst| function[inst].effects.is_empty()) {
+    if let Some(inst) = function
+        .insts_in(&blocks)
+        .filter(stays)
+        .min_by_key(|&inst| function[inst].effects.is_empty())
+    {
         return Some(narrate::imperfect(editor, inst));
     }
     // A value may pass through both loops, if only the inner one looks at it.

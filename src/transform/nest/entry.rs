@@ -9,7 +9,7 @@
 use super::band::{can_sink, fold_lone_phis};
 use super::for_loop::{Control, control_of, input, is_tested_first, loop_at, only_test};
 use super::narrate;
-use super::recount::sink;
+use super::recount::{DEEPEST, is_same_computation, sink};
 use crate::analysis::depth_first;
 use crate::analysis::facts::Facts;
 use crate::analysis::induction::{Calculator, View};
@@ -37,7 +37,10 @@ pub fn enter_always(editor: &mut Editor, report: &mut Report, header: Block) {
     let id = loop_at(editor, header);
     let Ok(test) = only_test(editor, id) else { return };
     let control = control_of(editor, id, &test);
-    let Some(bypass) = is_tested_first(editor, &control).then(|| find(editor, &control)).flatten() else { return };
+    let Some(bypass) = is_tested_first(editor, &control).then(|| find(editor, &control)).flatten()
+    else {
+        return;
+    };
     let start = editor.function.mark();
     let mut update = UpdateArea::of_function(editor);
     if reroute(editor, &control, &bypass).is_none() {
@@ -46,11 +49,13 @@ pub fn enter_always(editor: &mut Editor, report: &mut Report, header: Block) {
     let preheader = control.preheader(editor.function);
     drop_idle_guard(editor.function, &bypass, preheader);
     update.prune(editor);
-    report.step(editor, &narrate::ENTER_ALWAYS, |function| narrate::entered_always(function, header));
+    report
+        .step(editor, &narrate::ENTER_ALWAYS, |function| narrate::entered_always(function, header));
 }
 
 fn find(editor: &Editor, control: &Control) -> Option<Bypass> {
-    let (function, dominators, loops) = (&*editor.function, &editor.analyses.dominators, &editor.analyses.loops);
+    let (function, dominators, loops) =
+        (&*editor.function, &editor.analyses.dominators, &editor.analyses.loops);
     let mut exit = control.leave;
     while function[function[exit].to].incoming.len() == 1 {
         let block = function[exit].to;
@@ -60,18 +65,22 @@ fn find(editor: &Editor, control: &Control) -> Option<Bypass> {
     }
     let (join, around) = (function[exit].to, loops.parent(loops.headed_by(control.header)?));
     let fork = dominators.idom(join).filter(|_| loops.headed_by(join).is_none())?;
-    let edges = Vec::from_iter(function[join].incoming.iter().copied().filter(|&edge| edge != exit));
+    let edges =
+        Vec::from_iter(function[join].incoming.iter().copied().filter(|&edge| edge != exit));
     let (mut members, mut pending) = (Set::from_iter([fork]), edges.clone());
     pending.push(control.entry);
     while let Some(edge) = pending.pop() {
         let block = function[edge].from;
-        let is_plain = function.ends_in(block, Opcode::Jump) || function.ends_in(block, Opcode::Branch);
-        (is_plain && loops.innermost(block) == around && members.len() < MOST_GUARDED).then_some(())?;
+        let is_plain =
+            function.ends_in(block, Opcode::Jump) || function.ends_in(block, Opcode::Branch);
+        (is_plain && loops.innermost(block) == around && members.len() < MOST_GUARDED)
+            .then_some(())?;
         if members.insert(block) {
             pending.extend(&function[block].incoming);
         }
     }
-    let within = |block| function.successors(block).filter(|next| members.contains(next) && *next != fork);
+    let within =
+        |block| function.successors(block).filter(|next| members.contains(next) && *next != fork);
     let blocks = depth_first(fork, within).reverse_postorder().split_off(1);
     (loops.innermost(join) == around).then_some(Bypass { fork, join, exit, edges, blocks })
 }
@@ -85,8 +94,11 @@ fn reroute(editor: &mut Editor, control: &Control, bypass: &Bypass) -> Option<()
         block = editor.function.successors(block).next()?;
     }
     let (predicate, sides) = editor.induction(id).condition_on(control.stay)?;
-    let is_counter = |side| editor.function.phis(control.header).find(|&phi| editor.function.result(phi) == side);
-    let (counter, end) = (is_counter(sides[0])?, sides[1]);
+    let is_counter = |side| {
+        editor.function.phis(control.header).find(|&phi| editor.function.result(phi) == side)
+    };
+    let counter = is_counter(sides[0])?;
+    let end = as_the_guard_has_it(editor.function, control, bypass, sides[1]);
     let first = constant_or_itself(editor, input(editor.function, counter, control.entry), control);
     hoist(editor, bypass, first)?;
     hoist(editor, bypass, end)?;
@@ -96,15 +108,17 @@ fn reroute(editor: &mut Editor, control: &Control, bypass: &Bypass) -> Option<()
 
     // The rest of what the loop uses from behind the guard moves into its body.
     let behind = Vec::from_iter(editor.function.insts_in(&bypass.blocks));
-    let is_quiet = !behind.iter().any(|&inst| editor.function[inst].effects.contains(Effects::WRITES));
+    let is_quiet =
+        !behind.iter().any(|&inst| editor.function[inst].effects.contains(Effects::WRITES));
     let sinking = behind.iter().copied().filter(|&inst| is_quiet && can_sink(editor, id, inst));
     sink(editor, control, &Vec::from_iter(sinking));
     let function = &mut *editor.function;
-    let is_needed = |&inst: &Inst| {
-        let mut uses = function[inst].result.expand().into_iter().flat_map(|value| function.uses(value));
+    let is_needed = |inst: Inst| {
+        let mut uses =
+            function[inst].result.expand().into_iter().flat_map(|value| function.uses(value));
         uses.any(|(user, slot)| editor.analyses.loops.contains(id, function.use_block(user, slot)))
     };
-    (!behind.iter().any(is_needed)).then_some(())?;
+    (!function.insts_in(&bypass.blocks).any(is_needed)).then_some(())?;
 
     let old_preheader = control.preheader(function);
     let preheader = function.split_block(old_preheader, function.end_of(old_preheader), "entry");
@@ -114,8 +128,11 @@ fn reroute(editor: &mut Editor, control: &Control, bypass: &Bypass) -> Option<()
     for phi in Vec::from_iter(function.phis(bypass.join)) {
         let left = input(function, phi, bypass.exit);
         let carrier = starts.iter().copied().find(|&start| function.result(start) == left);
-        let from_loop = function.defining_block(left).is_some_and(|home| editor.analyses.loops.contains(id, home));
-        let is_first = bypass.edges.iter().all(|&edge| function.are_same(input(function, phi, edge), first));
+        let from_loop = function
+            .defining_block(left)
+            .is_some_and(|home| editor.analyses.loops.contains(id, home));
+        let is_first =
+            bypass.edges.iter().all(|&edge| function.are_same(input(function, phi, edge), first));
         match carrier {
             Some(carrier) if carrier == counter => is_first.then_some(())?,
             Some(carrier) => handed_on.insert(carrier).then_some(())?,
@@ -161,6 +178,34 @@ fn joined(function: &mut Function, block: Block, inputs: &[(Edge, Value)]) -> Va
     result
 }
 
+/// `rotate` gives the guard its own copy of the bound. That one then serves the loop too.
+fn as_the_guard_has_it(
+    function: &mut Function,
+    control: &Control,
+    bypass: &Bypass,
+    bound: Value,
+) -> Value {
+    let condition =
+        function.terminator(bypass.fork).and_then(|branch| function[branch].arguments().next());
+    let compared = condition
+        .and_then(|condition| function.defining_inst(condition))
+        .into_iter()
+        .flat_map(|compare| function[compare].arguments());
+    let Some(copy) = Vec::from_iter(compared)
+        .into_iter()
+        .find(|&other| is_same_computation(function, other, bound, DEEPEST))
+    else {
+        return bound;
+    };
+    for (user, slot) in Vec::from_iter(function.uses(bound)) {
+        if function.block_of(user) == function[control.stay].from {
+            function.set_operand(user, slot, copy);
+        }
+    }
+    remove_if_unused(function, bound);
+    copy
+}
+
 /// After `peel`, a loop starts at `0 + 1`.
 fn constant_or_itself(editor: &mut Editor, value: Value, control: &Control) -> Value {
     let id = loop_at(editor, control.header);
@@ -173,11 +218,18 @@ fn constant_or_itself(editor: &mut Editor, value: Value, control: &Control) -> V
 fn hoist(editor: &mut Editor, bypass: &Bypass, value: Value) -> Option<()> {
     let Some(inst) = editor.function.defining_inst(value) else { return Some(()) };
     let home = editor.function.block_of(inst);
-    if editor.function[inst].opcode == Opcode::Cast(CastOp::ZeroExtend) || bypass.blocks.contains(&home) {
+    if editor.function[inst].opcode == Opcode::Cast(CastOp::ZeroExtend)
+        || bypass.blocks.contains(&home)
+    {
         editor.function.set_flags(inst, editor.function[inst].flags - Flags::PROMISES);
     }
     if !bypass.blocks.contains(&home) {
-        return editor.analyses.dominators.ancestors(bypass.fork).any(|above| above == home).then_some(());
+        return editor
+            .analyses
+            .dominators
+            .ancestors(bypass.fork)
+            .any(|above| above == home)
+            .then_some(());
     }
     let is_shallow = editor.function[home].insts.len() < MOST_GUARDED;
     (is_shallow && is_speculatable(editor.function, inst)).then_some(())?;
@@ -192,24 +244,39 @@ fn hoist(editor: &mut Editor, bypass: &Bypass, value: Value) -> Option<()> {
 /// Whether the loop's first test would fail after `edge`, and be no branch on poison.
 fn fails_on(editor: &mut Editor, edge: Edge, predicate: Predicate, sides: [Value; 2]) -> bool {
     let (block, start) = (editor.function[edge].from, editor.function.mark());
-    let enters = Builder::new(editor.function, editor.rules, block, 64).compare("enters", predicate, sides[0], sides[1]);
+    let enters = Builder::new(editor.function, editor.rules, block, 64)
+        .compare("enters", predicate, sides[0], sides[1]);
     let function = &*editor.function;
     let mut facts = Facts::new(function, editor.analyses, editor.environment.layout);
     let conditions = facts.conditions_on(edge);
     let is_tested = |side: Value| {
         let compares = conditions.iter().filter_map(|known| function.defining_inst(known.value));
-        compares.filter(|&inst| matches!(function[inst].opcode, Opcode::Compare(_))).any(|inst| function[inst].arguments().any(|operand| operand == side))
+        compares
+            .filter(|&inst| matches!(function[inst].opcode, Opcode::Compare(_)))
+            .any(|inst| function[inst].arguments().any(|operand| operand == side))
     };
-    let is_safe = |side| !editor.rules.has_poison() || is_well_defined(function, side) || is_tested(side);
-    let is_never_taken = conditions.iter().any(|known| facts.decide_under(known.value, block, &[]).is_some_and(|(number, _)| number != known.number));
-    let outcome = function.int(enters).or_else(|| Some(facts.decide_under(enters, block, &conditions)?.0));
+    let is_safe =
+        |side| !editor.rules.has_poison() || is_well_defined(function, side) || is_tested(side);
+    let is_never_taken = conditions.iter().any(|known| {
+        facts
+            .decide_under(known.value, block, &[])
+            .is_some_and(|(number, _)| number != known.number)
+    });
+    let outcome =
+        function.int(enters).or_else(|| Some(facts.decide_under(enters, block, &conditions)?.0));
     let fails = is_never_taken || outcome == Some(0) && sides.into_iter().all(is_safe);
     editor.function.revert_to(start);
     fails
 }
 
 /// For a guard of one branch: the loop ends where it starts, unless the guard would have let it run.
-fn empty_the_range(editor: &mut Editor, control: &Control, bypass: &Bypass, predicate: Predicate, [first, end]: [Value; 2]) -> Option<()> {
+fn empty_the_range(
+    editor: &mut Editor,
+    control: &Control,
+    bypass: &Bypass,
+    predicate: Predicate,
+    [first, end]: [Value; 2],
+) -> Option<()> {
     let function = &*editor.function;
     let is_straight = bypass.blocks.iter().all(|&block| function.ends_in(block, Opcode::Jump));
     let is_safe = !editor.rules.has_poison() || is_well_defined(function, first);
@@ -218,18 +285,23 @@ fn empty_the_range(editor: &mut Editor, control: &Control, bypass: &Bypass, pred
     let mut above = editor.analyses.dominators.ancestors(control.header);
     let enters_if_true = above.any(|block| block == function[function[branch].edge_if(true)].to);
     let [yes, no] = if enters_if_true { [end, first] } else { [first, end] };
-    let (condition, test) = (function.argument(branch, 0), function.terminator(function[control.stay].from)?);
+    let (condition, test) =
+        (function.argument(branch, 0), function.terminator(function[control.stay].from)?);
     let compare = function.defining_inst(function.argument(test, 0))?;
     let slot = function[compare].operands.iter().position(|operand| operand.value == end)?;
-    let new_end = Builder::new(editor.function, editor.rules, bypass.fork, 64).select("end", condition, yes, no);
+    let new_end = Builder::new(editor.function, editor.rules, bypass.fork, 64)
+        .select("end", condition, yes, no);
     editor.function.set_operand(compare, slot, new_end);
     Some(())
 }
 
 /// If nothing is left on any way from the fork to `preheader`, one way will do.
 fn drop_idle_guard(function: &mut Function, bypass: &Bypass, preheader: Block) {
-    let is_idle = |&block: &Block| function[block].insts.len() == 1 && function.ends_in(block, Opcode::Jump);
-    let branch = function.terminator(bypass.fork).filter(|&branch| function[branch].opcode == Opcode::Branch);
+    let is_idle =
+        |&block: &Block| function[block].insts.len() == 1 && function.ends_in(block, Opcode::Jump);
+    let branch = function
+        .terminator(bypass.fork)
+        .filter(|&branch| function[branch].opcode == Opcode::Branch);
     if let Some(branch) = branch
         && bypass.blocks.iter().all(is_idle)
         && function.phis(preheader).next().is_none()

@@ -178,7 +178,8 @@ impl Expr {
     /// `name` gives each polynomial's text.
     pub fn show(&self, name: &dyn Fn(&Polynomial) -> String) -> String {
         let parts = Vec::from_iter(self.operands().iter().map(|operand| operand.show(name)));
-        let grouped = |text: &str| if text.contains(' ') { format!("({text})") } else { text.into() };
+        let grouped =
+            |text: &str| if text.contains(' ') { format!("({text})") } else { text.into() };
         match self {
             Self::Affine(polynomial) => name(polynomial),
             Self::Min(_) => format!("min({})", parts.join(", ")),

@@ -130,7 +130,8 @@ pub fn step_of(editor: &Editor, id: Loop, phi: Inst) -> Option<(i128, Flags)> {
         induction.affine(id, &course)?.1.as_constant().filter(|&step| step != 0)
     };
     let step = step_in(View::Wrapping)?;
-    let next = editor.function.defining_inst(input(editor.function, phi, editor.back_edges(id)[0]))?;
+    let next =
+        editor.function.defining_inst(input(editor.function, phi, editor.back_edges(id)[0]))?;
     let is_plain = editor.function[next].arguments().next() == Some(value);
     let kept = [true, false].into_iter().filter(|&is_signed| {
         is_plain
@@ -158,7 +159,8 @@ fn tested(function: &Function, header: Block, value: Value) -> Option<Tested> {
             let amount = function.int(function.argument(inst, 1))?;
             let amount = type_of(function, value, true).number(amount);
             let lead = if op == BinaryOp::Add { amount } else { -amount };
-            let flags = function[inst].flags & if amount < 0 { no_wrap(true) } else { Flags::all() };
+            let flags =
+                function[inst].flags & if amount < 0 { no_wrap(true) } else { Flags::all() };
             (function.defining_inst(function.argument(inst, 0))?, lead, flags)
         }
         _ => (inst, 0, Flags::all()),
@@ -175,7 +177,8 @@ impl Reader<'_> {
         let control = control_of(editor, id, &test);
         let unlike = || narrate::not_a_for_loop(editor.function, header);
         let condition = editor.induction(id).condition_on(test.stay);
-        let (predicate, [a, b]) = condition.filter(|_| is_tested_first(editor, &control)).ok_or_else(unlike)?;
+        let (predicate, [a, b]) =
+            condition.filter(|_| is_tested_first(editor, &control)).ok_or_else(unlike)?;
         let (predicate, tested, bound) = [(predicate, a, b), (predicate.swapped(), b, a)]
             .into_iter()
             .find_map(|(predicate, a, b)| Some((predicate, tested(editor.function, header, a)?, b)))
@@ -184,7 +187,9 @@ impl Reader<'_> {
         let counter = editor.function.result(tested.phi);
 
         let is_signed = tested.is_extended_signed.unwrap_or(match predicate.is_equality() {
-            true => !promises.is_empty() && promises != no_wrap(false) || test.trip_count().is_some(),
+            true => {
+                !promises.is_empty() && promises != no_wrap(false) || test.trip_count().is_some()
+            }
             false => predicate.signed,
         });
         let unreadable = || narrate::bounds_not_affine(editor.function, header);
@@ -194,7 +199,8 @@ impl Reader<'_> {
         let last = match test.trip_count() {
             Some(trips) if predicate.is_equality() => first.shifted(step * (trips as i128 - 1)),
             _ => {
-                let is_bound_signed = if predicate.is_equality() { is_signed } else { predicate.signed };
+                let is_bound_signed =
+                    if predicate.is_equality() { is_signed } else { predicate.signed };
                 let bound = self.read(bound, is_bound_signed).ok_or_else(unreadable)?;
                 let is_sure_to_meet = never_wraps && legality::always_goes_on(editor, id)
                     || step == 1 && !is_signed && first.shifted(tested.lead) == 0.into();
@@ -204,7 +210,8 @@ impl Reader<'_> {
                 };
                 // A negative counter would look large to an unsigned test.
                 let is_misread = is_signed && !is_bound_signed;
-                let is_safe = !is_misread || step > 0 && self.intervals.of(&first).0 + tested.lead >= 0;
+                let is_safe =
+                    !is_misread || step > 0 && self.intervals.of(&first).0 + tested.lead >= 0;
                 (approaches && is_safe).then_some(()).ok_or_else(unlike)?;
                 bound.shifted(-tested.lead - step.signum() * i128::from(predicate.is_strict()))
             }
@@ -212,14 +219,22 @@ impl Reader<'_> {
 
         let range = Range { counter: Atom::Value { value: counter, is_signed }, first, last, step };
         let ty = type_of(editor.function, counter, is_signed);
-        if never_wraps && step.abs() == 1 && id == self.outermost && legality::always_goes_on(editor, id) {
+        if never_wraps
+            && step.abs() == 1
+            && id == self.outermost
+            && legality::always_goes_on(editor, id)
+        {
             // `i <= n` would overflow if `n` were the largest number, so it is not.
             self.intervals.assume_fit(&range.last.shifted(step), ty, step);
         }
         let furthest = Expr::extreme([range.first.clone(), range.last.shifted(step)], step > 0);
         let furthest = self.fitting(furthest, ty, never_wraps);
         for end in [&range.first, &furthest] {
-            self.fitting(end.shifted(tested.lead), ty, tested.lead_flags.contains(no_wrap(is_signed)));
+            self.fitting(
+                end.shifted(tested.lead),
+                ty,
+                tested.lead_flags.contains(no_wrap(is_signed)),
+            );
         }
         self.add_counter(counter, &range);
         Ok(ForLoop { control, counter, is_signed, range })

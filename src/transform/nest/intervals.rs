@@ -38,9 +38,9 @@ impl Interval {
 
 #[derive(Clone, Default)]
 pub struct Intervals {
- atoms: Map<Atom, Interval>,
- /// Sums that are known better than their terms tell.
- sums: Map<Polynomial, Interval>,
+    atoms: Map<Atom, Interval>,
+    /// Sums that are known better than their terms tell.
+    sums: Map<Polynomial, Interval>,
 }
 
 impl Intervals {
@@ -64,7 +64,10 @@ impl Intervals {
         let terms = polynomial.terms().map(|(product, factor)| {
             product.iter().fold(Interval(factor, factor), |term, atom| term.times(self.atoms[atom]))
         });
-        self.sums.get(polynomial).copied().unwrap_or_else(|| terms.fold(Interval(0, 0), Interval::plus))
+        self.sums
+            .get(polynomial)
+            .copied()
+            .unwrap_or_else(|| terms.fold(Interval(0, 0), Interval::plus))
     }
 
     pub fn learn(&mut self, sum: &Expr, interval: Interval) {

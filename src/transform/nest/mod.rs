@@ -24,17 +24,19 @@ pub mod narrate;
 mod projection;
 mod read;
 mod recount;
-mod reduction;
+pub mod reduction;
 mod room;
 pub mod space;
-pub mod survey;
+pub mod statement_graph;
 mod unrotate;
 mod write;
 
-pub use band::{Band, Form, children, imperfection, normalise, only_child_chain, require_pair, uses_after};
-pub use narrate::{ARE_FOR_LOOPS, IS_PERFECT, READ_RANGES, not_convex, runs};
+pub use band::{
+    Band, Form, children, imperfection, normalise, only_child_chain, require_pair, uses_after,
+};
 pub use expr::{Expr, gcd};
 pub use for_loop::{Control, ForLoop, Range, input, loop_at, only_test};
+pub use narrate::{ARE_FOR_LOOPS, IS_PERFECT, READ_RANGES, not_convex, runs};
 pub use projection::{Polyhedron, hull};
 pub use recount::Recount;
 pub use room::{NewLoop, make_room};

@@ -5,11 +5,13 @@ use super::expr::Expr;
 use super::for_loop::Range;
 use super::legality::Remedy;
 use super::reduction::Reduction;
-use crate::analysis::dependence::{Hazard, Witness};
+use crate::analysis::dependence::{Hazard, Witness, WitnessedAccess};
 use crate::analysis::induction::{Atom, Polynomial};
 use crate::ir::{Block, Edge, Effects, Function, Inst, Value};
 use crate::trace::RefusalClass::{Illegal, NoCandidate, Unproven, Unsupported};
-use crate::trace::{Caption, Chapter, Exhibit, Mention, Phase, Refusal, Space, Tone, joined, listed};
+use crate::trace::{
+    Caption, Chapter, Exhibit, Mention, Phase, Refusal, Space, Tone, joined, listed,
+};
 use crate::transform::toolkit::Editor;
 
 const fn preparing(id: &'static str, upstream: &'static str) -> Phase {
@@ -32,12 +34,17 @@ pub const WHY_SIZES_ARE_TESTED: &str = "The new bounds could overflow for huge s
 // Refusals.
 
 pub fn several_inner_loops(header: Block) -> Refusal {
-    let refusal = Refusal::new(Unsupported, "imperfect-nest", "there are several loops directly inside this one");
+    let refusal = Refusal::new(
+        Unsupported,
+        "imperfect-nest",
+        "there are several loops directly inside this one",
+    );
     Remedy::new("distribute", "give each an outer loop of its own").added_to(refusal.at([header]))
 }
 
 pub fn side_exit(function: &Function, edge: Edge) -> Refusal {
-    let message = format!("{} leaves the loop before its counter has run out", edge.mention(function));
+    let message =
+        format!("{} leaves the loop before its counter has run out", edge.mention(function));
     Refusal::new(Unsupported, "side-exit", message).at([edge])
 }
 
@@ -73,7 +80,8 @@ pub fn imperfect(editor: &Editor, inst: Inst) -> Refusal {
         true => format!("the branch in {}", function.block_of(inst).mention(function)),
         false => inst.mention(function),
     };
-    let message = format!("{what} lies between the two loops, and runs once for each outer iteration");
+    let message =
+        format!("{what} lies between the two loops, and runs once for each outer iteration");
     let refusal = Refusal::new(Unsupported, "imperfect-nest", message).at([inst]);
     match function[inst].effects.intersects(Effects::READS | Effects::WRITES) {
         true => Remedy::new("distribute", "give it a loop of its own").added_to(refusal),
@@ -82,17 +90,27 @@ pub fn imperfect(editor: &Editor, inst: Inst) -> Refusal {
 }
 
 pub fn value_between(function: &Function, phi: Inst) -> Refusal {
-    let message = format!("{} is set or used between the two loops; it would take a cell for each outer iteration", phi.mention(function));
+    let message = format!(
+        "{} is set or used between the two loops; it would take a cell for each outer iteration",
+        phi.mention(function)
+    );
     Refusal::new(Unsupported, "imperfect-nest", message).at([phi])
 }
 
 pub fn recurrence(function: &Function, phi: Inst) -> Refusal {
-    let message = format!("each iteration gets {} from the one before, and that is no mere reduction", phi.mention(function));
+    let message = format!(
+        "each iteration gets {} from the one before, and that is no mere reduction",
+        phi.mention(function)
+    );
     Refusal::new(Unproven, "carried-value", message).at([phi])
 }
 
 pub fn float_reduction(function: &Function, phi: Inst, name: &str) -> Refusal {
-    let message = format!("{} would get its terms in another order{}", phi.mention(function), why_floats_keep_their_order(name));
+    let message = format!(
+        "{} would get its terms in another order{}",
+        phi.mention(function),
+        why_floats_keep_their_order(name)
+    );
     Refusal::new(Unproven, "float-reduction", message).at([phi])
 }
 
@@ -132,7 +150,9 @@ pub fn dependence_refusal(function: &Function, hazard: &Hazard, doing: &str) -> 
         )
     };
     let (class, code, message) = match hazard {
-        Hazard::Reversed(witness) => (Illegal, "reversed-dependence", clash(function, witness, doing)),
+        Hazard::Reversed(witness) => {
+            (Illegal, "reversed-dependence", clash(function, witness, doing))
+        }
         Hazard::PastRow { witness, is_defined: true } => {
             (Illegal, "reversed-dependence", past_row(witness))
         }
@@ -159,20 +179,54 @@ pub fn dependence_refusal(function: &Function, hazard: &Hazard, doing: &str) -> 
     Refusal::new(class, code, message).at([first, second])
 }
 
-fn clash(function: &Function, witness: &Witness, doing: &str) -> String {
-    let [first, second] = witness.executions.each_ref().map(|execution| {
-        let when = match &execution.variables {
-            Some(variables) => format!("at {}", equations(function, variables).join(", ")),
-            None => {
-                let counters = Vec::from_iter(execution.counters.iter().map(i128::to_string));
-                format!("in iteration ({}), counted from 0,", counters.join(", "))
-            }
-        };
-        format!("{} {when}", execution.inst.mention(function))
-    });
+/// "at `i` = 0, `j` = 1"
+fn when(function: &Function, execution: &WitnessedAccess) -> String {
+    match &execution.variables {
+        Some(variables) => format!("at {}", equations(function, variables).join(", ")),
+        None => {
+            let counters = Vec::from_iter(execution.counters.iter().map(i128::to_string));
+            format!("in iteration ({}), counted from 0,", counters.join(", "))
+        }
+    }
+}
+
+/// "with `n` = 6, ", or nothing.
+fn given(function: &Function, witness: &Witness) -> String {
     let values = equations(function, &witness.values).join(" and ");
-    let given = if values.is_empty() { values } else { format!("with {values}, ") };
-    format!("{given}{first} and then {second} touch the same cell, and {doing} would swap them")
+    if values.is_empty() { values } else { format!("with {values}, ") }
+}
+
+fn clash(function: &Function, witness: &Witness, doing: &str) -> String {
+    let [first, second] = witness
+        .executions
+        .each_ref()
+        .map(|own| format!("{} {}", own.inst.mention(function), when(function, own)));
+    format!(
+        "{}{first} and then {second} touch the same cell, and {doing} would swap them",
+        given(function, witness)
+    )
+}
+
+/// The two iterations, for a reader who knows which accesses are meant.
+pub fn iterations_of(function: &Function, witness: &Witness) -> String {
+    let [first, second] = witness
+        .executions
+        .each_ref()
+        .map(|own| when(function, own).replace(", counted from 0,", ""));
+    format!("{}{first}, and then {second}", given(function, witness))
+}
+
+/// What is not known about a dependence that is only not ruled out.
+pub fn doubt(function: &Function, hazard: Option<&Hazard>) -> String {
+    match hazard {
+        Some(Hazard::MayAlias(_)) => "nothing says that they use different arrays".into(),
+        Some(Hazard::NotAffine(_, value)) => format!(
+            "an address depends on {}, which does not follow the counters",
+            value.mention(function)
+        ),
+        Some(Hazard::PastRow { .. }) => "a subscript may run past the end of its row".into(),
+        _ => "it depends on conditions or bounds that are not understood".into(),
+    }
 }
 
 fn equations(function: &Function, values: &[(Value, i128)]) -> Vec<String> {
@@ -180,7 +234,6 @@ fn equations(function: &Function, values: &[(Value, i128)]) -> Vec<String> {
         |(value, number): &(Value, i128)| format!("{} = {number}", value.mention(function));
     values.iter().map(equation).collect()
 }
-
 
 // Steps.
 
@@ -221,17 +274,26 @@ pub fn runs(editor: &Editor, range: &Range, names: &[(Atom, Value)]) -> String {
     };
     let show = |bound: &Expr| bound.show(&|polynomial: &Polynomial| polynomial.show(name));
     let direction = if range.step > 0 { "to" } else { "down to" };
-    let stride = if range.step.abs() == 1 { String::new() } else { format!(" by {}", range.step.abs()) };
-    format!("`{}` runs from `{}` {direction} `{}`{stride}", name(range.counter), show(&range.first), show(&range.last))
+    let stride =
+        if range.step.abs() == 1 { String::new() } else { format!(" by {}", range.step.abs()) };
+    format!(
+        "`{}` runs from `{}` {direction} `{}`{stride}",
+        name(range.counter),
+        show(&range.first),
+        show(&range.last)
+    )
 }
 
 pub fn read_ranges(editor: &Editor, band: &Band, goal: &str) -> Caption {
     let ranges = Vec::from_iter(band.loops.iter().map(|own| runs(editor, &own.range, &[])));
-    Caption::new("Read the ranges", format!("{goal} Here {}.", joined(&ranges))).showing(band.headers(), Tone::Subject)
+    Caption::new("Read the ranges", format!("{goal} Here {}.", joined(&ranges)))
+        .showing(band.headers(), Tone::Subject)
 }
 
 pub fn loosened(function: &Function, reductions: &[(Inst, Reduction)]) -> Caption {
-    let each = reductions.iter().map(|(inst, found)| format!("{} is a {}", inst.mention(function), found.name()));
+    let each = reductions
+        .iter()
+        .map(|(inst, found)| format!("{} is a {}", inst.mention(function), found.name()));
     let text = format!(
         "{}, which may take its terms in any order. But a partial result may then overflow where none did, so it loses the promise not to.",
         joined(&Vec::from_iter(each))
@@ -242,13 +304,18 @@ pub fn loosened(function: &Function, reductions: &[(Inst, Reduction)]) -> Captio
 
 pub fn checked_dependences(rule: &str, refusal: Option<&Refusal>, grid: Space) -> Caption {
     let verdict = refusal.map_or("None do.".into(), |refusal| format!("But {}.", refusal.message));
-    let text = format!("{rule} That is right if no two of their accesses to one cell change order. {verdict}");
+    let text = format!(
+        "{rule} That is right if no two of their accesses to one cell change order. {verdict}"
+    );
     Caption::new("Check the dependences", text)
         .showing(refusal.iter().flat_map(|refusal| &refusal.evidence), Tone::Problem)
         .with_exhibit(Exhibit::Iterations(grid))
 }
 
 pub fn sunk(function: &Function, values: &[Value]) -> Caption {
-    let text = format!("The body used {} from above it. That would not follow the new counters, so the body now computes it itself.", listed(function, values));
+    let text = format!(
+        "The body used {} from above it. That would not follow the new counters, so the body now computes it itself.",
+        listed(function, values)
+    );
     Caption::new("Move work into the body", text)
 }

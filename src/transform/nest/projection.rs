@@ -46,9 +46,11 @@ impl Polyhedron {
             if *factor == 0 {
                 kept.push(rest.clone());
             }
-            for (other_factor, other) in constraints.iter().filter(|other| *factor > 0 && other.0 < 0)
+            for (other_factor, other) in
+                constraints.iter().filter(|other| *factor > 0 && other.0 < 0)
             {
-                let sum = rest.times(&(-other_factor).into())?.plus(&other.times(&(*factor).into())?);
+                let sum =
+                    rest.times(&(-other_factor).into())?.plus(&other.times(&(*factor).into())?);
                 kept.push(sum?.in_lowest_terms());
             }
         }
@@ -59,7 +61,8 @@ impl Polyhedron {
     pub fn range(&self, counter: Atom, step: i128, known: &Self) -> Option<Range> {
         let mut needed = self.0.clone();
         needed.retain(|constraint| constraint.atoms().any(|atom| atom == counter));
-        let side = |constraint: &Polynomial| constraint.split(counter)?.1.as_constant().map(i128::signum);
+        let side =
+            |constraint: &Polynomial| constraint.split(counter)?.1.as_constant().map(i128::signum);
         for at in (0..needed.len()).rev() {
             let constraint = needed.remove(at);
             let broken = all_hold([&constraint]).negated();

@@ -63,7 +63,12 @@ impl<'a> Reader<'a> {
         if is_extension || self.editor.is_defined_in(self.outermost, value) {
             return self.computed(inst?, ty);
         }
-        self.intervals.add_parameter(self.editor, value, is_signed, self.editor.header(self.outermost));
+        self.intervals.add_parameter(
+            self.editor,
+            value,
+            is_signed,
+            self.editor.header(self.outermost),
+        );
         Some(Atom::Value { value, is_signed }.into())
     }
 
@@ -79,9 +84,10 @@ impl<'a> Reader<'a> {
         let function = &*self.editor.function;
         let operand = |index| function.argument(inst, index);
         match function[inst].opcode {
-            Opcode::Cast(CastOp::ZeroExtend) => {
-                self.read(operand(0), function[inst].flags.contains(Flags::NON_NEGATIVE) && ty.is_signed)
-            }
+            Opcode::Cast(CastOp::ZeroExtend) => self.read(
+                operand(0),
+                function[inst].flags.contains(Flags::NON_NEGATIVE) && ty.is_signed,
+            ),
             Opcode::Cast(op @ (CastOp::SignExtend | CastOp::Truncate | CastOp::Bitcast)) => {
                 let number = self.read(operand(0), ty.is_signed || op != CastOp::Bitcast)?;
                 Some(self.fitting(number, ty, op != CastOp::Truncate && ty.is_signed))
@@ -139,11 +145,14 @@ pub fn extremum(editor: &Editor, inst: Inst) -> Option<([Value; 2], bool, bool)>
         ["smin", "smax", "umin", "umax"].contains(&family).then_some(())?;
         return Some(([yes, no], family.starts_with('s'), family.ends_with("max")));
     }
-    let compare = function.defining_inst(first).filter(|_| function[inst].opcode == Opcode::Select)?;
+    let compare =
+        function.defining_inst(first).filter(|_| function[inst].opcode == Opcode::Select)?;
     let Opcode::Compare(predicate) = function[compare].opcode else { return None };
     // A shader may spell the same bits with another sign on their way into the choice.
     let bare = |value| match function.defining_inst(value) {
-        Some(cast) if function[cast].opcode == Opcode::Cast(CastOp::Bitcast) => function.argument(cast, 0),
+        Some(cast) if function[cast].opcode == Opcode::Cast(CastOp::Bitcast) => {
+            function.argument(cast, 0)
+        }
         _ => value,
     };
     let compared = [0, 1].map(|index| function.argument(compare, index));

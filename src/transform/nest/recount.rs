@@ -14,6 +14,9 @@ use crate::ir::*;
 use crate::transform::toolkit::simplify::{is_removable, remove_if_unused};
 use crate::transform::toolkit::{Builder, Editor, Report, revise_loop_hints};
 
+/// How many values deep two bounds are compared.
+pub(super) const DEEPEST: u32 = 5;
+
 pub struct Recount {
     writer: Writer,
     /// The first block of the innermost body.
@@ -40,7 +43,9 @@ impl Recount {
         hand_out_counter(editor, &writer, &loops[0]);
         revise_loop_hints(editor, &editor.loop_blocks(outermost), Change::Reorder);
 
-        let mut between = Vec::from_iter(loops[..loops.len() - 1].iter().flat_map(|own| own_blocks(editor, own.id(editor))));
+        let mut between = Vec::from_iter(
+            loops[..loops.len() - 1].iter().flat_map(|own| own_blocks(editor, own.id(editor))),
+        );
         between.extend(innermost.control.top(editor.function));
         let order = editor.loop_blocks(outermost);
         between.sort_by_key(|block| order.iter().position(|other| other == block));
@@ -50,7 +55,8 @@ impl Recount {
                 editor.function.remove_inst(inst);
             }
         }
-        insts.retain(|&inst| is_removable(editor.function, inst) && !editor.function[inst].is_phi());
+        insts
+            .retain(|&inst| is_removable(editor.function, inst) && !editor.function[inst].is_phi());
         let sunk = sink(editor, &innermost.control, &insts);
         if !sunk.is_empty() {
             report.step(editor, &narrate::SINK, |function| narrate::sunk(function, &sunk));
@@ -73,8 +79,14 @@ impl Recount {
     fn remove_unused(&mut self, editor: &mut Editor, id: Loop, mut pending: Vec<Value>) {
         while let Some(value) = pending.pop() {
             let function = &*editor.function;
-            let Some(inst) = function.defining_inst(value).filter(|&inst| function[inst].block.is_some()) else { continue };
-            let is_dead = function.uses(value).all(|(user, slot)| function[user].operands[slot].role == Role::Debug);
+            let Some(inst) =
+                function.defining_inst(value).filter(|&inst| function[inst].block.is_some())
+            else {
+                continue;
+            };
+            let is_dead = function
+                .uses(value)
+                .all(|(user, slot)| function[user].operands[slot].role == Role::Debug);
             if !editor.is_defined_in(id, value) {
                 self.leftovers.push(value);
             } else if is_dead && is_removable(function, inst) && !function[inst].is_phi() {
@@ -86,7 +98,13 @@ impl Recount {
     }
 
     /// Lets the loop at `control` count with `old`'s counter. Loops must be counted from the outside in.
-    pub fn count(&mut self, editor: &mut Editor, control: &Control, old: &ForLoop, new: &NewLoop) -> Value {
+    pub fn count(
+        &mut self,
+        editor: &mut Editor,
+        control: &Control,
+        old: &ForLoop,
+        new: &NewLoop,
+    ) -> Value {
         match editor.function.defining_inst(old.counter) {
             Some(phi) if new.ty.bits == type_of(editor.function, old.counter, true).bits => {
                 self.writer.count(editor, control, phi, &new.range, new.ty);
@@ -97,17 +115,35 @@ impl Recount {
     }
 
     /// Gives the loop a new counter of the same name, from which the body gets the old one by `meaning`.
-    pub fn replace(&mut self, editor: &mut Editor, control: &Control, old: &ForLoop, new: &NewLoop, meaning: &Expr) -> Value {
+    pub fn replace(
+        &mut self,
+        editor: &mut Editor,
+        control: &Control,
+        old: &ForLoop,
+        new: &NewLoop,
+        meaning: &Expr,
+    ) -> Value {
         let known = self.writer.intervals.of(&old.range.counter.into());
         let counter = self.add(editor, control, old.counter, 1, new);
         self.writer.intervals.learn(meaning, known);
         self.writer.substitute(editor, self.body, old.counter, meaning, old.is_signed);
-        editor.function.defining_inst(old.counter).into_iter().for_each(|phi| editor.function.remove_inst(phi));
+        editor
+            .function
+            .defining_inst(old.counter)
+            .into_iter()
+            .for_each(|phi| editor.function.remove_inst(phi));
         counter
     }
 
     /// Gives the loop a new counter, whose name is that of `model` so many times: `i`, or `ii`.
-    pub fn add(&mut self, editor: &mut Editor, control: &Control, model: Value, repeats: usize, new: &NewLoop) -> Value {
+    pub fn add(
+        &mut self,
+        editor: &mut Editor,
+        control: &Control,
+        model: Value,
+        repeats: usize,
+        new: &NewLoop,
+    ) -> Value {
         let function = &mut *editor.function;
         let declared = function.variables.as_ref().and_then(|variables| variables.holding(model));
         let name = declared.map(|variable| match variable.name.len() {
@@ -116,13 +152,22 @@ impl Recount {
             _ => format!("{}_tile", variable.name),
         });
         let is_alike = new.ty.bits == type_of(function, model, true).bits;
-        let ty = if is_alike { function[model].ty.clone() } else { editor.rules.int_type(new.ty.bits) };
+        let ty =
+            if is_alike { function[model].ty.clone() } else { editor.rules.int_type(new.ty.bits) };
         let counter = match &name {
             Some(name) => function.create_value_after(&Name::None, name, ty),
-            None => function.create_value_after(&function[model].name.clone(), if repeats == 1 { "new" } else { "tile" }, ty),
+            None => function.create_value_after(
+                &function[model].name.clone(),
+                if repeats == 1 { "new" } else { "tile" },
+                ty,
+            ),
         };
         if let Some(name) = name {
-            function.invent_variable(&name, Some(SourceType::int(new.ty.bits, new.ty.is_signed)), counter);
+            function.invent_variable(
+                &name,
+                Some(SourceType::int(new.ty.bits, new.ty.is_signed)),
+                counter,
+            );
         }
         let phi = function.insert_phi(control.header, counter, &[]);
         self.names.push((new.range.counter, counter));
@@ -148,7 +193,12 @@ fn release(editor: &mut Editor, ForLoop { control, counter, .. }: &ForLoop) -> V
     let function = &mut *editor.function;
     let mut released = Vec::new();
     if let Some(phi) = function.defining_inst(*counter) {
-        released.extend([control.entry, control.back].map(|edge| function.take_operand(phi, Role::Input(edge))).into_iter().flatten());
+        released.extend(
+            [control.entry, control.back]
+                .map(|edge| function.take_operand(phi, Role::Input(edge)))
+                .into_iter()
+                .flatten(),
+        );
     }
     if let Some(branch) = function.terminator(function[control.stay].from) {
         released.push(function.argument(branch, 0));
@@ -164,10 +214,14 @@ fn hand_out_counter(editor: &mut Editor, writer: &Writer, own: &ForLoop) {
     if uses.is_empty() {
         return;
     }
-    let (ty, preheader) = (type_of(editor.function, own.counter, own.is_signed), own.control.preheader(editor.function));
+    let (ty, preheader) = (
+        type_of(editor.function, own.counter, own.is_signed),
+        own.control.preheader(editor.function),
+    );
     let value = writer.write(editor, preheader, "final", &own.range.exit_value(), ty);
     let spelling = editor.function[own.counter].ty.clone();
-    let value = Builder::new(editor.function, editor.rules, preheader, ty.bits).spelled_as(value, &spelling);
+    let value = Builder::new(editor.function, editor.rules, preheader, ty.bits)
+        .spelled_as(value, &spelling);
     uses.into_iter().for_each(|(user, slot)| editor.function.set_operand(user, slot, value));
 }
 
@@ -176,32 +230,49 @@ fn unseen_bounds(editor: &mut Editor, band: &Band, level: usize) -> Set<Value> {
     let values = |own: &ForLoop| {
         let atoms = [own.range.first.atoms(), own.range.last.atoms()].concat().into_iter();
         let is_size = |atom: &Atom| band.loops.iter().all(|own| own.range.counter != *atom);
-        Vec::from_iter(atoms.filter(is_size).filter_map(|atom| if let Atom::Value { value, .. } = atom { Some(value) } else { None }))
+        Vec::from_iter(atoms.filter(is_size).filter_map(|atom| {
+            if let Atom::Value { value, .. } = atom { Some(value) } else { None }
+        }))
     };
-    let may_be_empty = |own: &ForLoop| band.intervals.of(&own.range.last.minus(&own.range.first).times(own.range.step.signum())).0 < 0;
+    let may_be_empty = |own: &ForLoop| {
+        band.intervals.of(&own.range.last.minus(&own.range.first).times(own.range.step.signum())).0
+            < 0
+    };
     let loops = &band.loops[level..];
     let sure = 1 + loops.iter().take_while(|own| !may_be_empty(own)).count();
     let seen = Vec::from_iter(loops.iter().take(sure).flat_map(values));
     let mut unseen = Set::from_iter(loops.iter().skip(sure).flat_map(values));
-    unseen.retain(|&value| !seen.iter().any(|&other| is_same_computation(editor.function, value, other)));
+    unseen.retain(|&value| {
+        !seen.iter().any(|&other| is_same_computation(editor.function, value, other, DEEPEST))
+    });
     // A sum such as `m - 1` only has to give up its promise.
-    for inst in Vec::from_iter(unseen.iter().filter_map(|&value| editor.function.defining_inst(value))) {
+    for inst in
+        Vec::from_iter(unseen.iter().filter_map(|&value| editor.function.defining_inst(value)))
+    {
         let function = &mut *editor.function;
-        if matches!(function[inst].opcode, Opcode::Binary(_)) && function[inst].arguments().all(|operand| is_well_defined(function, operand)) {
+        if matches!(function[inst].opcode, Opcode::Binary(_))
+            && function[inst].arguments().all(|operand| is_well_defined(function, operand))
+        {
             function.set_flags(inst, function[inst].flags - Flags::PROMISES);
         }
     }
     unseen
 }
 
-fn is_same_computation(function: &Function, a: Value, b: Value) -> bool {
+/// Whether the two are spelled alike, so that one is poison only if the other is.
+pub(super) fn is_same_computation(function: &Function, a: Value, b: Value, depth: u32) -> bool {
     let alike = |(a, b): (Inst, Inst)| {
         let (a, b) = (&function[a], &function[b]);
-        matches!(a.opcode, Opcode::Binary(_))
+        matches!(a.opcode, Opcode::Binary(_) | Opcode::Cast(_))
             && (&a.opcode, a.flags & Flags::PROMISES) == (&b.opcode, b.flags & Flags::PROMISES)
-            && a.arguments().zip(b.arguments()).all(|(a, b)| function.are_same(a, b))
+            && a.arguments()
+                .zip(b.arguments())
+                .all(|(a, b)| is_same_computation(function, a, b, depth - 1))
     };
-    a == b || function.defining_inst(a).zip(function.defining_inst(b)).is_some_and(alike)
+    function.are_same(a, b)
+        || depth > 0
+            && function[a].ty == function[b].ty
+            && function.defining_inst(a).zip(function.defining_inst(b)).is_some_and(alike)
 }
 
 /// Lets the loop's body compute for itself what it uses of `insts`, which are in order. Returns what it now computes.

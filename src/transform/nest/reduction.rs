@@ -38,7 +38,9 @@ impl Reduction {
     pub fn name(&self) -> &'static str {
         match self.operation {
             Some(Operation::Integer(BinaryOp::Mul) | Operation::Float(FloatOp::Mul)) => "product",
-            Some(Operation::Integer(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)) => "bitwise reduction",
+            Some(Operation::Integer(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor)) => {
+                "bitwise reduction"
+            }
             Some(Operation::Extremum { is_max: true, .. }) => "maximum",
             Some(Operation::Extremum { .. }) => "minimum",
             _ => "sum",
@@ -58,10 +60,14 @@ fn operation(editor: &Editor, inst: Inst, so_far: &dyn Fn(Value) -> bool) -> Opt
     use BinaryOp::*;
     let (function, data) = (&*editor.function, &editor.function[inst]);
     if let Some((sides, is_signed, is_max)) = extremum(editor, inst) {
-        return (so_far(sides[0]) != so_far(sides[1])).then_some(Operation::Extremum { is_signed, is_max });
+        return (so_far(sides[0]) != so_far(sides[1]))
+            .then_some(Operation::Extremum { is_signed, is_max });
     }
-    let places = Vec::from_iter(data.arguments().enumerate().filter(|&(_, value)| so_far(value)).map(|(place, _)| place));
-    let is_fused = function.callee(inst).is_some_and(|name| name.to_string().starts_with("llvm.fmuladd."));
+    let places = Vec::from_iter(
+        data.arguments().enumerate().filter(|&(_, value)| so_far(value)).map(|(place, _)| place),
+    );
+    let is_fused =
+        function.callee(inst).is_some_and(|name| name.to_string().starts_with("llvm.fmuladd."));
     Some(match (&data.opcode, &places[..]) {
         (Opcode::Binary(Sub), [0]) => Operation::Integer(Add),
         (&Opcode::Binary(op @ (Add | Mul | And | Or | Xor)), [_]) => Operation::Integer(op),
@@ -80,18 +86,28 @@ pub fn in_phi(editor: &Editor, id: Loop, phi: Inst) -> Option<Reduction> {
         if !members.contains(&inst) && function[inst].opcode != Opcode::Debug {
             members.push(inst);
             let users = function[function[inst].result.expand()?].users.iter().copied();
-            pending.extend(users.filter(|&user| editor.analyses.loops.contains(id, function.block_of(user))));
+            pending.extend(
+                users.filter(|&user| editor.analyses.loops.contains(id, function.block_of(user))),
+            );
         }
     }
-    let is_member = |value| function.defining_inst(value).is_some_and(|inst| members.contains(&inst));
+    let is_member =
+        |value| function.defining_inst(value).is_some_and(|inst| members.contains(&inst));
     let mut reduction = Reduction { steps: Vec::new(), accesses: Vec::new(), operation: None };
     for &inst in &members {
         let data = &function[inst];
         let is_join = match data.opcode {
-            Opcode::Phi => data.inputs().all(|(edge, value)| is_member(value) || inst == phi && !editor.is_back_edge(edge)),
-            Opcode::Select => Vec::from_iter(data.arguments().map(is_member)) == [false, true, true],
+            Opcode::Phi => data
+                .inputs()
+                .all(|(edge, value)| is_member(value) || inst == phi && !editor.is_back_edge(edge)),
+            Opcode::Select => {
+                Vec::from_iter(data.arguments().map(is_member)) == [false, true, true]
+            }
             // The comparison within a minimum or a maximum.
-            Opcode::Compare(_) => function[function.result(inst)].users.iter().all(|&user| extremum(editor, user).is_some()),
+            Opcode::Compare(_) => function[function.result(inst)]
+                .users
+                .iter()
+                .all(|&user| extremum(editor, user).is_some()),
             _ => false,
         };
         if !is_join {
@@ -106,7 +122,8 @@ pub fn in_phi(editor: &Editor, id: Loop, phi: Inst) -> Option<Reduction> {
 /// The statements of the form `cell op= term`.
 pub fn in_memory(editor: &Editor, id: Loop) -> Vec<Reduction> {
     let (function, mut aliasing) = (&*editor.function, editor.aliasing(id));
-    let only_use = |value: Value| function.defining_inst(value).filter(|_| function[value].users.len() == 1);
+    let only_use =
+        |value: Value| function.defining_inst(value).filter(|_| function[value].users.len() == 1);
     let reduction = |store: Inst| {
         let write = aliasing.access(store).filter(|access| access.writes)?;
         let (step, block) = (only_use(function.argument(store, 0))?, function.block_of(store));
@@ -115,19 +132,26 @@ pub fn in_memory(editor: &Editor, id: Loop) -> Vec<Reduction> {
         let load = loads.find(|&load| {
             let read = aliasing.access(load).filter(|_| function.block_of(load) == block);
             read.is_some_and(|read| {
-                read.pointer == write.pointer || aliasing.induction.at(read.pointer, View::Wrapping, block) == address
+                read.pointer == write.pointer
+                    || aliasing.induction.at(read.pointer, View::Wrapping, block) == address
             })
         })?;
         let between = &function[block].insts[function.index_of(load)..function.index_of(store)];
-        let is_undisturbed = !between.iter().any(|&inst| function[inst].effects.contains(Effects::WRITES));
+        let is_undisturbed =
+            !between.iter().any(|&inst| function[inst].effects.contains(Effects::WRITES));
         // Two cells that overlap in part would not add up.
         let moves_by_whole_cells = editor.environment.is_shader
             || address.terms().all(|(product, factor)| {
                 let moves = |&atom: &Atom| aliasing.induction.varies_in(id, atom);
-                !product.iter().any(moves) || write.size.is_some_and(|size| factor % i128::from(size.max(1)) == 0)
+                !product.iter().any(moves)
+                    || write.size.is_some_and(|size| factor % i128::from(size.max(1)) == 0)
             });
         let operation = operation(editor, step, &|value| value == function.result(load))?;
-        let found = Reduction { steps: vec![step], accesses: vec![load, store], operation: Some(operation) };
+        let found = Reduction {
+            steps: vec![step],
+            accesses: vec![load, store],
+            operation: Some(operation),
+        };
         (is_undisturbed && moves_by_whole_cells).then_some(found)
     };
     function.insts_in(&editor.loop_blocks(id)).filter_map(reduction).collect()

@@ -1,11 +1,11 @@
 //! The picture of a new order: a corner of the iteration space, run at small sizes.
 
 use super::expr::gcd;
-use super::for_loop::ForLoop;
+use super::for_loop::{ForLoop, step_of};
 use crate::analysis::Loop;
 use crate::analysis::dependence::*;
 use crate::analysis::induction::View;
-use crate::ir::{Inst, Orderings, Set};
+use crate::ir::{Inst, Orderings, Set, Value};
 use crate::trace::{Arrow, Axis, Cell, DependenceRow, Mention, NewOrder, Space, Stage};
 use crate::transform::toolkit::Editor;
 
@@ -47,7 +47,37 @@ pub struct Line {
 
 impl Line {
     pub fn whole(editor: &Editor, name: &str, id: Loop) -> Self {
-        Self { name: name.into(), id, accesses: editor.function.insts_in(&editor.loop_blocks(id)).collect() }
+        Self {
+            name: name.into(),
+            id,
+            accesses: editor.function.insts_in(&editor.loop_blocks(id)).collect(),
+        }
+    }
+}
+
+/// A loop, as an axis.
+#[derive(Clone, Copy)]
+pub struct Counted {
+    id: Loop,
+    counter: Value,
+    is_signed: bool,
+    step: i128,
+}
+
+impl Counted {
+    pub fn of(editor: &Editor, own: &ForLoop) -> Self {
+        Self {
+            id: own.id(editor),
+            counter: own.counter,
+            is_signed: own.is_signed,
+            step: own.range.step,
+        }
+    }
+
+    pub fn find(editor: &Editor, id: Loop) -> Option<Self> {
+        let counter = editor.induction(id).main_counter(id)?;
+        let (step, _) = step_of(editor, id, editor.function.defining_inst(counter)?)?;
+        Some(Self { id, counter, is_signed: true, step })
     }
 }
 
@@ -59,12 +89,15 @@ pub struct Sketch {
     spots: Vec<Spot>,
     /// Empty if each row is an iteration of an outer loop.
     lines: Vec<Line>,
-    new_order: NewOrder,
+    new_order: Option<NewOrder>,
 }
 
 /// The first iteration to draw at `level`: just before the witness, or else `usual`.
 fn corner(witness: Option<&Witness>, level: usize, usual: i128) -> i128 {
-    let counters = witness.iter().flat_map(|witness| &witness.executions).filter_map(|execution| execution.counters.get(level));
+    let counters = witness
+        .iter()
+        .flat_map(|witness| &witness.executions)
+        .filter_map(|execution| execution.counters.get(level));
     match Vec::from_iter(counters.copied())[..] {
         [a, b] if a.max(b) < SIDE => 0,
         [a, b] if a.max(b) < 1 << 30 => (a.min(b) - 1).max(0),
@@ -78,36 +111,60 @@ impl Sketch {
     pub fn plane(
         editor: &Editor,
         nest: &mut Nest,
-        [outer, inner]: [&ForLoop; 2],
+        [outer, inner]: [Counted; 2],
         (witness, edge): (Option<&Witness>, i128),
-        new_order: NewOrder,
+        new_order: Option<NewOrder>,
         time: impl Fn([i128; 2], &[i128]) -> Vec<i128>,
     ) -> Self {
-        let loops = [outer, inner].map(|own| own.id(editor));
+        let loops = [outer, inner].map(|own| own.id);
+        let forest = &editor.analyses.loops;
+        let mut path = Vec::from_iter(
+            forest
+                .ancestors(Some(inner.id))
+                .filter(|&id| forest.depth(id) >= forest.depth(outer.id)),
+        );
+        path.reverse();
         let usual = (edge - SIDE / 2).max(0);
         let sample = nest.sample(loops[1], usual + SIDE, witness);
         let mut spots = Vec::new();
         for usual in [usual, 0] {
             let [top, left] = [0, 1].map(|level| corner(witness, level, usual));
-            for counters in (top..top + SIDE).flat_map(|row| (left..left + SIDE).map(move |column| vec![row, column])) {
+            for (row, column) in (top..top + SIDE)
+                .flat_map(|row| (left..left + SIDE).map(move |column| (row, column)))
+            {
+                // Loops that lie between the two are at their first iteration.
+                let counters = [vec![row], vec![0; path.len() - 2], vec![column]].concat();
                 let values = [outer, inner].map(|own| (own.counter, own.is_signed));
-                if let Some(values) = nest.values_in(&sample, &loops, &counters, values) {
-                    spots.push(Spot { row: counters[0], column: values[1], time: time(values, &counters), counters });
+                if let Some(values) = nest.values_in(&sample, &path, &counters, values) {
+                    spots.push(Spot {
+                        row: counters[0],
+                        column: values[1],
+                        time: time(values, &counters),
+                        counters,
+                    });
                 }
             }
             if !spots.is_empty() {
                 break;
             }
         }
-        let direction = inner.range.step.signum();
+        let direction = inner.step.signum();
         let first = spots.iter().map(|spot| spot.column * direction).min().unwrap_or(0) * direction;
-        let step = spots.iter().fold(inner.range.step, |step, spot| gcd(step, spot.column - first)) * direction;
-        let step = if spots.is_empty() { inner.range.step } else { step };
+        let step =
+            spots.iter().fold(inner.step, |step, spot| gcd(step, spot.column - first)) * direction;
+        let step = if spots.is_empty() { inner.step } else { step };
         spots.iter_mut().for_each(|spot| spot.column = (spot.column - first) / step);
         spots.retain(|spot| spot.column < 2 * SIDE);
         let meaning = format!("values of {}", inner.counter.mention(editor.function));
         let columns = Axis { meaning, first: first as i32, step: step as i32, names: Vec::new() };
-        Self { sample, loops, axes: [axis(editor, loops[0]), columns], spots, lines: Vec::new(), new_order }
+        Self {
+            sample,
+            loops,
+            axes: [axis(editor, loops[0]), columns],
+            spots,
+            lines: Vec::new(),
+            new_order,
+        }
     }
 
     /// Columns are iterations. Lines of one loop take turns, and those of two follow each other.
@@ -117,7 +174,7 @@ impl Sketch {
         nest: &mut Nest,
         (meaning, lines): (String, Vec<Line>),
         witness: Option<&Witness>,
-        new_order: NewOrder,
+        new_order: Option<NewOrder>,
         time: impl Fn(i128, i128) -> Vec<i128>,
     ) -> Self {
         let loops = [lines[0].id, lines[lines.len() - 1].id];
@@ -126,18 +183,34 @@ impl Sketch {
         for (line, row) in lines.iter().zip(0..) {
             for column in left..left + SIDE {
                 if nest.values_in(&sample, &[line.id], &[column], []).is_some() {
-                    spots.push(Spot { row, column, counters: vec![column], time: time(row, column) });
+                    spots.push(Spot {
+                        row,
+                        column,
+                        counters: vec![column],
+                        time: time(row, column),
+                    });
                 }
             }
         }
         if loops[0] == loops[1] {
             spots.sort_by_key(|spot| spot.column);
         }
-        let rows = Axis { meaning, first: 0, step: 1, names: lines.iter().map(|line| line.name.clone()).collect() };
+        let rows = Axis {
+            meaning,
+            first: 0,
+            step: 1,
+            names: lines.iter().map(|line| line.name.clone()).collect(),
+        };
         Self { sample, loops, axes: [rows, axis(editor, loops[0])], spots, lines, new_order }
     }
 
-    pub fn finish(self, editor: &Editor, nest: &mut Nest, order: &dyn Reordering, hazard: Option<&Hazard>) -> Space {
+    pub fn finish(
+        self,
+        editor: &Editor,
+        nest: &mut Nest,
+        order: &dyn Reordering,
+        hazard: Option<&Hazard>,
+    ) -> Space {
         let cell = |spot: &Spot| Cell {
             row: spot.row as i32,
             stage: Stage::Sub,
@@ -149,8 +222,7 @@ impl Sketch {
         let executions = self.executions(nest);
         let is_reversed = |earlier: usize, later: usize| {
             let [earlier, later] = [earlier, later].map(|at| &executions[at]);
-            cells[later.cell].turn < cells[earlier.cell].turn
-                && hazard.is_some()
+            cells[later.cell].turn < cells[earlier.cell].turn && hazard.is_some()
         };
         let arrows = arrows(editor, nest, &executions, is_reversed);
         nest.set_budget(BUDGET);
@@ -176,11 +248,15 @@ impl Sketch {
             let line = self.lines.get(spot.row as usize);
             let is_second = line.is_some_and(|line| line.id != self.loops[0]);
             for (position, access) in self.sample.accesses().iter().enumerate() {
-                if !line.map_or(access.depth() >= 2, |line| line.accesses.contains(&access.inst())) {
+                if !line.map_or(access.is_in(self.loops[1]), |line| {
+                    line.accesses.contains(&access.inst())
+                }) {
                     continue;
                 }
                 for counters in iterations_in(&spot.counters, access.depth()) {
-                    if found.len() < MOST_EXECUTIONS && let Some(footprint) = nest.footprint_in(&self.sample, access, &counters) {
+                    if found.len() < MOST_EXECUTIONS
+                        && let Some(footprint) = nest.footprint_in(&self.sample, access, &counters)
+                    {
                         let time = (is_second, nest.time_of(access.inst(), &counters), position);
                         found.push((time, Execution { inst: access.inst(), cell, footprint }));
                     }
@@ -208,14 +284,29 @@ pub fn iterations_in(fixed: &[i128], depth: usize) -> impl Iterator<Item = Vec<i
 }
 
 /// `is_reversed` is told two places in `executions`, which are in the original order.
-pub fn arrows(editor: &Editor, nest: &mut Nest, executions: &[Execution], is_reversed: impl Fn(usize, usize) -> bool) -> Vec<Arrow> {
+pub fn arrows(
+    editor: &Editor,
+    nest: &mut Nest,
+    executions: &[Execution],
+    is_reversed: impl Fn(usize, usize) -> bool,
+) -> Vec<Arrow> {
     let (conflicting, mut arrows) = (Set::from_iter(nest.conflicting_pairs()), Vec::new());
     for (position, later) in executions.iter().enumerate() {
         let before = executions[..position].iter().enumerate().rev();
-        for (at, earlier) in before.filter(|(_, earlier)| earlier.footprint.overlaps(&later.footprint)) {
+        for (at, earlier) in
+            before.filter(|(_, earlier)| earlier.footprint.overlaps(&later.footprint))
+        {
             let kind = Kind::between(editor.function, earlier.inst, later.inst);
-            let arrow = Arrow { from: earlier.cell, to: later.cell, kind: kind.name(), is_reversed: is_reversed(at, position) };
-            if arrow.from != arrow.to && conflicting.contains(&[earlier.inst, later.inst]) && !arrows.contains(&arrow) {
+            let arrow = Arrow {
+                from: earlier.cell,
+                to: later.cell,
+                kind: kind.name(),
+                is_reversed: is_reversed(at, position),
+            };
+            if arrow.from != arrow.to
+                && conflicting.contains(&[earlier.inst, later.inst])
+                && !arrows.contains(&arrow)
+            {
                 arrows.push(arrow);
             }
             // What came before the last write is ordered by way of that write.
@@ -238,7 +329,7 @@ pub fn axis(editor: &Editor, id: Loop) -> Axis {
                 meaning: format!("values of {}", counter.mention(function)),
                 first: first.as_constant()?.try_into().ok()?,
                 step: step.as_constant()?.try_into().ok()?,
- names: Vec::new(),
+                names: Vec::new(),
             })
         });
     let meaning = format!("iterations of {}", header.mention(function));
@@ -259,9 +350,9 @@ pub fn dependence_rows(
         for carrier in 0..levels {
             let Some(dependence) = nest.carried_by(pair, carrier) else { continue };
             let is_harmful = gravest.is_some_and(|gravest| {
-                    let at_level = AtLevel(order, carrier);
- gravest.accesses() == pair && levels == 1 || nest.may_swap(&at_level, pair)
-                });
+                let at_level = AtLevel(order, carrier);
+                gravest.accesses() == pair && levels == 1 || nest.may_swap(&at_level, pair)
+            });
             rows.push(DependenceRow {
                 source: dependence.source.mention(editor.function),
                 sink: dependence.sink.mention(editor.function),

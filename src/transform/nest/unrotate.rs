@@ -25,10 +25,8 @@ pub fn test_at_top(editor: &mut Editor, report: &mut Report, header: Block) {
     let (old, exit) = (control_of(editor, id, &test), editor.function[test.leave].to);
     let mut phis = Vec::from_iter(editor.function.phis(header)).into_iter();
     let new_test = phis.find_map(|phi| {
-        let (predicate, end) = match test.trip_count() {
-            Some(trips) => constant_end(editor, id, phi, trips),
-            None => tested_end(editor, id, phi, &test),
-        }?;
+        let constant = test.trip_count().and_then(|trips| constant_end(editor, id, phi, trips));
+        let (predicate, end) = constant.or_else(|| tested_end(editor, id, phi, &test))?;
         Some((predicate, [editor.function.result(phi), end]))
     });
     let Some((predicate, sides)) = new_test else { return };
@@ -37,12 +35,13 @@ pub fn test_at_top(editor: &mut Editor, report: &mut Report, header: Block) {
     fold_lone_phis(editor.function, exit);
     carry_live_outs(editor, id, &old);
     let function = &mut *editor.function;
-    let condition = function.terminator(function[old.stay].from).map(|branch| function.argument(branch, 0));
+    let condition =
+        function.terminator(function[old.stay].from).map(|branch| function.argument(branch, 0));
     function.always_take(old.stay);
-    condition.into_iter().for_each(|condition| remove_if_unused(function, condition));
     function.split_block(header, function.phis(header).count(), "body");
     let (stay, leave) = (function.outgoing(header)[0], function.create_edge(header, exit));
     test_with(editor, &Control { stay, leave, ..old }, predicate, sides);
+    condition.into_iter().for_each(|condition| remove_if_unused(editor.function, condition));
     update.repair(editor);
     report.step(editor, &narrate::TEST_AT_TOP, |function| narrate::tested_at_top(function, header));
 }
@@ -51,7 +50,12 @@ fn nearing(step: i128, signed: bool) -> Predicate {
     Predicate { accepts: if step > 0 { Orderings::LESS } else { Orderings::GREATER }, signed }
 }
 
-fn constant_end(editor: &mut Editor, id: Loop, phi: Inst, trips: u128) -> Option<(Predicate, Value)> {
+fn constant_end(
+    editor: &mut Editor,
+    id: Loop,
+    phi: Inst,
+    trips: u128,
+) -> Option<(Predicate, Value)> {
     let (step, _) = step_of(editor, id, phi)?;
     let (entry, back) = (editor.entering_edge(id), editor.back_edges(id)[0]);
     let function = &mut *editor.function;
@@ -68,12 +72,18 @@ fn constant_end(editor: &mut Editor, id: Loop, phi: Inst, trips: u128) -> Option
     Some((nearing(step, ty.is_signed), function.int_constant(&spelling, end as u128)))
 }
 
-fn tested_end(editor: &mut Editor, id: Loop, phi: Inst, test: &ExitTest) -> Option<(Predicate, Value)> {
+fn tested_end(
+    editor: &mut Editor,
+    id: Loop,
+    phi: Inst,
+    test: &ExitTest,
+) -> Option<(Predicate, Value)> {
     let (step, promises) = step_of(editor, id, phi)?;
     let (control, [tested, mut bound]) = (control_of(editor, id, test), test.comparison.operands?);
     let (predicate, counter) = (test.comparison.predicate, editor.function.result(phi));
     let [first, next] = [control.entry, control.back].map(|edge| input(editor.function, phi, edge));
-    let (preheader, ty) = (control.preheader(editor.function), type_of(editor.function, counter, predicate.signed));
+    let (preheader, ty) =
+        (control.preheader(editor.function), type_of(editor.function, counter, predicate.signed));
     if tested == counter {
         // The test saw the counter before its step.
         let further = ty.number(editor.function.int(bound)?) + step;
@@ -86,7 +96,8 @@ fn tested_end(editor: &mut Editor, id: Loop, phi: Inst, test: &ExitTest) -> Opti
     }
     if predicate.is_equality() {
         // A counter that began past its bound would overflow before it met it.
-        let must_meet = predicate.is_strict() && !promises.is_empty() && legality::always_goes_on(editor, id);
+        let must_meet =
+            predicate.is_strict() && !promises.is_empty() && legality::always_goes_on(editor, id);
         if must_meet {
             return Some((nearing(step, promises.contains(no_wrap(true))), bound));
         }
@@ -98,12 +109,26 @@ fn tested_end(editor: &mut Editor, id: Loop, phi: Inst, test: &ExitTest) -> Opti
     let mut facts = Facts::new(editor.function, editor.analyses, editor.environment.layout);
     if editor.function.int(enters).or_else(|| Some(facts.decide(enters, preheader)?.0)) == Some(1) {
         // Unlike `remove_if_unused`, this spares the bound.
-        editor.function.defining_inst(enters).into_iter().for_each(|inst| editor.function.remove_inst(inst));
+        editor
+            .function
+            .defining_inst(enters)
+            .into_iter()
+            .for_each(|inst| editor.function.remove_inst(inst));
         return Some((predicate, bound));
     }
-    let first_step_fits = editor.function.int(first).is_some_and(|bits| ty.range().contains(&(ty.number(bits) + step)));
-    if predicate.is_equality() || tested != next || !(first_step_fits || promises.contains(no_wrap(ty.is_signed))) {
-        editor.function.defining_inst(enters).into_iter().for_each(|inst| editor.function.remove_inst(inst));
+    let first_step_fits = editor
+        .function
+        .int(first)
+        .is_some_and(|bits| ty.range().contains(&(ty.number(bits) + step)));
+    if predicate.is_equality()
+        || tested != next
+        || !(first_step_fits || promises.contains(no_wrap(ty.is_signed)))
+    {
+        editor
+            .function
+            .defining_inst(enters)
+            .into_iter()
+            .for_each(|inst| editor.function.remove_inst(inst));
         return None;
     }
     let mut builder = Builder::new(editor.function, editor.rules, preheader, ty.bits);
@@ -115,18 +140,26 @@ fn tested_end(editor: &mut Editor, id: Loop, phi: Inst, test: &ExitTest) -> Opti
 /// The loop will leave from its header, so what is used after it must have come round in a phi.
 fn carry_live_outs(editor: &mut Editor, id: Loop, control: &Control) {
     let blocks = editor.loop_blocks(id);
-    let results = editor.function.insts_in(&blocks).filter_map(|inst| editor.function[inst].result.expand());
+    let results =
+        editor.function.insts_in(&blocks).filter_map(|inst| editor.function[inst].result.expand());
     let live_outs = Vec::from_iter(results.map(|value| (value, uses_after(editor, id, value))));
     let function = &mut *editor.function;
     for (value, uses) in live_outs {
         let (mut carrier, ty) = (None, function[value].ty.clone());
         for (user, slot) in uses {
             let is_debug = function[user].operands[slot].role == Role::Debug;
-            let phi = function.phis(control.header).find(|&phi| input(function, phi, control.back) == value);
+            let phi = function
+                .phis(control.header)
+                .find(|&phi| input(function, phi, control.back) == value);
             carrier = carrier.or(phi.map(|phi| function.result(phi)));
             if carrier.is_none() && !is_debug {
-                let (last, nothing) = (function.create_value_like(value, "last"), function.poison(&ty));
-                function.insert_phi(control.header, last, &[(control.entry, nothing), (control.back, value)]);
+                let (last, nothing) =
+                    (function.create_value_like(value, "last"), function.poison(&ty));
+                function.insert_phi(
+                    control.header,
+                    last,
+                    &[(control.entry, nothing), (control.back, value)],
+                );
                 carrier = Some(last);
             }
             let replacement = carrier.unwrap_or_else(|| function.poison(&ty));

@@ -27,7 +27,12 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(editor: &Editor, intervals: Intervals) -> Self {
-        Self { intervals, has_long: !editor.environment.is_shader, counters: Map::default(), unseen: Set::default() }
+        Self {
+            intervals,
+            has_long: !editor.environment.is_shader,
+            counters: Map::default(),
+            unseen: Set::default(),
+        }
     }
 
     pub fn bind(&mut self, counter: Atom, value: Value, is_signed: bool) {
@@ -45,7 +50,9 @@ impl Writer {
 
     /// The type in which to compute the bits that `expr` has in `ty`.
     pub fn working_type(&self, expr: &Expr, ty: IntType) -> Option<IntType> {
-        let mut choices = [ty, IntType { is_signed: true, ..ty }].into_iter().chain(self.has_long.then_some(LONG));
+        let mut choices = [ty, IntType { is_signed: true, ..ty }]
+            .into_iter()
+            .chain(self.has_long.then_some(LONG));
         choices.find(|&choice| self.can_compute(expr, choice))
     }
 
@@ -71,7 +78,8 @@ impl Writer {
         let is_round = |last: &Polynomial| {
             last.constant_term() == 0 && (range.step < 0 || last.as_constant().is_none())
         };
-        let mut choices = [(range.last.shifted(range.step.signum()), true), (range.last.clone(), false)];
+        let mut choices =
+            [(range.last.shifted(range.step.signum()), true), (range.last.clone(), false)];
         // With no promise on its step, only a strict test shows that a shader's counter never wraps.
         if self.has_long && range.last.as_affine().is_some_and(is_round) {
             choices.reverse();
@@ -80,7 +88,14 @@ impl Writer {
     }
 
     /// Computes `expr` at the end of `block`. There must be a `working_type` for it.
-    pub fn write(&self, editor: &mut Editor, block: Block, name: &str, expr: &Expr, ty: IntType) -> Value {
+    pub fn write(
+        &self,
+        editor: &mut Editor,
+        block: Block,
+        name: &str,
+        expr: &Expr,
+        ty: IntType,
+    ) -> Value {
         let working = self.working_type(expr, ty).expect("room has been made for each bound");
         let mut builder = Builder::new(editor.function, editor.rules, block, working.bits);
         let value = self.expr(&mut builder, name, expr, working);
@@ -92,7 +107,8 @@ impl Writer {
         if let Expr::Affine(polynomial) = expr {
             return self.polynomial(builder, name, polynomial, ty);
         }
-        let parts = Vec::from_iter(expr.operands().iter().map(|part| self.expr(builder, "part", part, ty)));
+        let parts =
+            Vec::from_iter(expr.operands().iter().map(|part| self.expr(builder, "part", part, ty)));
         let promise = self.promise([expr].into_iter().chain(expr.operands()), ty);
         match expr {
             Expr::Floor(dividend, divisor) => {
@@ -109,7 +125,12 @@ impl Writer {
                 let is_max = matches!(expr, Expr::Max(_));
                 let accepts = if is_max { Orderings::GREATER } else { Orderings::LESS };
                 parts[1..].iter().fold(parts[0], |best, &other| {
-                    let wins = builder.compare("wins", Predicate { accepts, signed: ty.is_signed }, best, other);
+                    let wins = builder.compare(
+                        "wins",
+                        Predicate { accepts, signed: ty.is_signed },
+                        best,
+                        other,
+                    );
                     builder.select(name, wins, best, other)
                 })
             }
@@ -122,7 +143,13 @@ impl Writer {
         if all_fit { no_wrap(ty.is_signed) } else { Flags::empty() }
     }
 
-    fn polynomial(&self, builder: &mut Builder, name: &str, polynomial: &Polynomial, ty: IntType) -> Value {
+    fn polynomial(
+        &self,
+        builder: &mut Builder,
+        name: &str,
+        polynomial: &Polynomial,
+        ty: IntType,
+    ) -> Value {
         if let Some(number) = polynomial.as_constant() {
             return builder.number(number);
         }
@@ -135,13 +162,21 @@ impl Writer {
             let (mut term, mut size) = (builder.number(factor.abs()), Expr::from(factor.abs()));
             // A bound is affine, so there is at most one.
             if let Some(&atom) = product.first() {
-                let (value, scaled) = (self.atom(builder, atom), Expr::from(atom).times(factor.abs()));
+                let (value, scaled) =
+                    (self.atom(builder, atom), Expr::from(atom).times(factor.abs()));
                 let promise = self.promise([&atom.into(), &size, &scaled], ty);
-                (term, size) = (builder.exact_binary(name, BinaryOp::Mul, value, term, promise), scaled);
+                (term, size) =
+                    (builder.exact_binary(name, BinaryOp::Mul, value, term, promise), scaled);
             }
             let total = so_far.plus(&size.times(factor.signum()));
             let op = if factor < 0 { BinaryOp::Sub } else { BinaryOp::Add };
-            sum = builder.exact_binary(name, op, sum, term, self.promise([&so_far, &size, &total], ty));
+            sum = builder.exact_binary(
+                name,
+                op,
+                sum,
+                term,
+                self.promise([&so_far, &size, &total], ty),
+            );
             so_far = total;
         }
         sum
@@ -150,7 +185,9 @@ impl Writer {
     fn atom(&self, builder: &mut Builder, atom: Atom) -> Value {
         let (value, is_signed) = match (self.counters.get(&atom), atom) {
             (Some(&held), _) => held,
-            (None, Atom::Value { value, is_signed }) if self.unseen.contains(&value) => (builder.freeze(value), is_signed),
+            (None, Atom::Value { value, is_signed }) if self.unseen.contains(&value) => {
+                (builder.freeze(value), is_signed)
+            }
             (None, Atom::Value { value, is_signed }) => (value, is_signed),
             _ => unreachable!("a counter is bound before the loops in it are written"),
         };
@@ -158,13 +195,31 @@ impl Writer {
     }
 
     /// Makes the loop at `control` count through `range` with `phi`, which has no inputs and is of type `ty`.
-    pub fn count(&mut self, editor: &mut Editor, control: &Control, phi: Inst, range: &Range, ty: IntType) {
-        let (preheader, counter) = (control.preheader(editor.function), editor.function.result(phi));
+    pub fn count(
+        &mut self,
+        editor: &mut Editor,
+        control: &Control,
+        phi: Inst,
+        range: &Range,
+        ty: IntType,
+    ) {
+        let (preheader, counter) =
+            (control.preheader(editor.function), editor.function.result(phi));
         let (end, is_strict) = self.end_of(range, ty).expect("the type was chosen to hold the end");
         let first = self.write(editor, preheader, "first", &range.first, ty);
+        let is_choice = end.as_affine().is_none();
         let end = self.write(editor, preheader, "end", &end, ty);
+        let declared = editor.function.variables.as_ref().and_then(|all| all.holding(counter));
+        if let Some(name) = declared.filter(|_| is_choice).map(|own| format!("{}_end", own.name)) {
+            editor.function.invent_variable(
+                &name,
+                Some(SourceType::int(ty.bits, ty.is_signed)),
+                end,
+            );
+        }
         let (spelling, function) = (editor.function[counter].ty.clone(), &mut *editor.function);
-        let first = Builder::new(function, editor.rules, preheader, ty.bits).spelled_as(first, &spelling);
+        let first =
+            Builder::new(function, editor.rules, preheader, ty.bits).spelled_as(first, &spelling);
         if function.block_of(phi) != control.header || function.index_of(phi) != 0 {
             function.move_inst(phi, control.header, 0);
         }
@@ -186,10 +241,18 @@ impl Writer {
     }
 
     /// Gives `old`'s users the number `expr`, computed at the top of `body`.
-    pub fn substitute(&self, editor: &mut Editor, body: Block, old: Value, expr: &Expr, is_signed: bool) {
+    pub fn substitute(
+        &self,
+        editor: &mut Editor,
+        body: Block,
+        old: Value,
+        expr: &Expr,
+        is_signed: bool,
+    ) {
         let (end, spelling) = (editor.function.end_of(body), editor.function[old].ty.clone());
         // What widened the old counter can have the wide number itself.
-        let extension = Opcode::Cast(if is_signed { CastOp::SignExtend } else { CastOp::ZeroExtend });
+        let extension =
+            Opcode::Cast(if is_signed { CastOp::SignExtend } else { CastOp::ZeroExtend });
         let mut widenings = editor.function[old].users.clone();
         widenings.retain(|&mut user| {
             editor.function[user].opcode == extension
@@ -200,7 +263,9 @@ impl Writer {
         let narrow = (widenings.len() < editor.function[old].users.len()).then(|| {
             let ty = type_of(editor.function, old, is_signed);
             let is_long = expr.atoms().iter().any(|atom| self.is_long(editor.function, atom));
-            let value = wide.unwrap_or_else(|| self.write(editor, body, "old", expr, if is_long { LONG } else { ty }));
+            let value = wide.unwrap_or_else(|| {
+                self.write(editor, body, "old", expr, if is_long { LONG } else { ty })
+            });
             let mut builder = Builder::new(editor.function, editor.rules, body, ty.bits);
             let value = builder.resize(value, true);
             builder.spelled_as(value, &spelling)
@@ -222,7 +287,9 @@ impl Writer {
 /// Moves what has been written at the end of `block`, from `start` on, to its top.
 pub fn lift(function: &mut Function, block: Block, start: usize) {
     let top = function.phis(block).count();
-    for (index, inst) in function[block].insts[start..function.end_of(block)].to_vec().into_iter().enumerate() {
+    for (index, inst) in
+        function[block].insts[start..function.end_of(block)].to_vec().into_iter().enumerate()
+    {
         function.move_inst(inst, block, top + index);
     }
 }
@@ -236,16 +303,29 @@ pub fn test_with(editor: &mut Editor, control: &Control, predicate: Predicate, s
     let edges = [control.stay, control.leave];
     match function.terminator(block).filter(|&branch| function[branch].edges[..] == edges) {
         Some(branch) => function.set_operand(branch, 0, more),
-        None => function.replace_terminator(block, InstData::new(Opcode::Branch).with_arguments(&[more]).with_edges(&edges)),
+        None => function.replace_terminator(
+            block,
+            InstData::new(Opcode::Branch).with_arguments(&[more]).with_edges(&edges),
+        ),
     }
 }
 
-fn floor(builder: &mut Builder, name: &str, dividend: Value, divisor: i128, ty: IntType, may_be_negative: bool) -> Value {
+fn floor(
+    builder: &mut Builder,
+    name: &str,
+    dividend: Value,
+    divisor: i128,
+    ty: IntType,
+    may_be_negative: bool,
+) -> Value {
     if may_be_negative && divisor.count_ones() == 1 {
         let shift = builder.number(divisor.trailing_zeros().into());
         return builder.binary(name, BinaryOp::ArithmeticShiftRight, dividend, shift);
     }
-    let (op, size) = (if ty.is_signed { BinaryOp::SignedDiv } else { BinaryOp::UnsignedDiv }, builder.number(divisor));
+    let (op, size) = (
+        if ty.is_signed { BinaryOp::SignedDiv } else { BinaryOp::UnsignedDiv },
+        builder.number(divisor),
+    );
     if !may_be_negative {
         return builder.binary(name, op, dividend, size);
     }
@@ -253,7 +333,8 @@ fn floor(builder: &mut Builder, name: &str, dividend: Value, divisor: i128, ty: 
     let (zero, one) = (builder.number(0), builder.number(1));
     let quotient = builder.binary("quotient", op, dividend, size);
     let rest = builder.binary("rest", BinaryOp::SignedRem, dividend, size);
-    let is_below = builder.compare("below", Predicate { accepts: Orderings::LESS, signed: true }, rest, zero);
+    let is_below =
+        builder.compare("below", Predicate { accepts: Orderings::LESS, signed: true }, rest, zero);
     let lower = builder.exact_binary("lower", BinaryOp::Sub, quotient, one, no_wrap(true));
     builder.select(name, is_below, lower, quotient)
 }

@@ -70,8 +70,7 @@ pub fn exit_conditions(editor: &Editor, id: Loop) -> Vec<Value> {
 /// Finds the test that counts a prepared loop, as a step.
 pub fn find_exit_test(editor: &Editor, report: &mut Report, id: Loop) -> PassResult<ExitTest> {
     let test = editor.induction(id).main_test(id);
-    let test =
-        test.ok_or_else(|| why_uncounted(&mut editor.aliasing(id), id).into());
+    let test = test.ok_or_else(|| why_uncounted(&mut editor.aliasing(id), id).into());
     let test = report.require(editor, "The trip count can be worked out before the loop.", test)?;
     report.step(editor, &narrate::COUNT, |_| narrate::counted_trips(editor, id, &test));
     Ok(test)

@@ -5,6 +5,7 @@ import { spellPipeline } from "../state/pipeline";
 import type { Workbench } from "../state/workbench";
 import { Prose } from "../ui/Prose";
 import { useAnswer } from "../ui/useAnswer";
+import { Locality } from "./Locality";
 import { TableView } from "./TableView";
 
 interface Props {
@@ -28,7 +29,9 @@ export function Costs({ workbench, analysis, pass, words }: Props) {
   return (
     <div class="earnings" aria-busy={!value && !error}>
       {value ? (
-        <TableView table={value.table} />
+        <TableView table={value.table}>
+<Locality arrays={value.locality} />
+</TableView>
       ) : (
         <p>
           <Prose text={error ? `Not measured: ${error}` : "Running three versions…"} />

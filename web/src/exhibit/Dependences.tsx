@@ -15,9 +15,10 @@ function verdictOf({ isHarmful, isAssumed, kind }: DependenceRow, { arrows }: Sp
   return isSeen ? "✗ Reversed" : "✗ At risk";
 }
 
-function legendOf({ arrows, dependences }: Space): string {
+function legendOf({ arrows, dependences, newOrder }: Space): string {
+  if (arrows.length > 0 && !newOrder) return "An arrow’s tail must run before its head.";
   if (arrows.some(({ isReversed }) => isReversed))
-    return "An arrow’s tail must run before its head. The dashed red ones go from a later number to an earlier one: jamming reverses them.";
+    return "An arrow’s tail must run before its head. The dashed red ones go from a later number to an earlier one: the new order reverses them.";
   if (arrows.length > 0)
     return "An arrow’s tail must run before its head. Each one here still goes to a later number.";
   if (dependences.length === 0)
@@ -36,10 +37,10 @@ export function Dependences({ space }: { space: Space }) {
         {cells.some(({ isRemainder }) => isRemainder) &&
           "The dotted outline is the remainder, which keeps its order."}
       </p>
-      {dependences.length > 0 && (
+      {dependences.length > 0 && space.newOrder && (
         <table>
           <caption>
-            A vector tells how many iterations later, outer loop first. <code>&lt;</code> is some
+            A vector tells how many steps later, outer loop first. <code>&lt;</code> is some
             number later, <code>&gt;</code> earlier, and <code>*</code> any.
           </caption>
           <thead>

@@ -6,12 +6,14 @@ import { Candidates } from "./Candidates";
 import { Costs } from "./Costs";
 import { Forests } from "./Forests";
 import { Iterations } from "./Iterations";
+import { Statements } from "./Statements";
 import { TableView } from "./TableView";
 
 const TITLES = {
   candidates: "Candidates",
   forests: "Loop forest",
   iterations: "Iteration space",
+  statements: "Dependence graph",
   costs: "What was earned",
 };
 
@@ -65,6 +67,8 @@ function Contents({ workbench, frame, theme, exhibit }: Props & { exhibit: Exhib
       return <Costs workbench={workbench} analysis={frame.analysis} pass={passOf(frame)} />;
     case "forests":
       return <Forests {...exhibit} />;
+    case "statements":
+      return <Statements drawings={frame.after.orders} theme={theme} />;
     case "iterations":
       return <Iterations space={exhibit} orders={frame.after.orders} theme={theme} />;
   }

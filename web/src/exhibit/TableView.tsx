@@ -1,8 +1,15 @@
 // A table that the engine has filled in.
+import type { ComponentChildren } from "preact";
 import type { Table } from "../engine/protocol";
 import { Prose } from "../ui/Prose";
 
-export function TableView({ table: { title, rows, note } }: { table: Table }) {
+interface Props {
+  table: Table;
+  /** They stand between the conclusion and the figures. */
+  children?: ComponentChildren;
+}
+
+export function TableView({ table: { title, rows, note }, children }: Props) {
   const [headings = [], ...body] = rows;
   return (
     <>
@@ -11,6 +18,7 @@ export function TableView({ table: { title, rows, note } }: { table: Table }) {
           <Prose text={note} />
         </p>
       )}
+      {children}
       <table class="filled">
         {title && (
           <caption>
@@ -31,9 +39,9 @@ export function TableView({ table: { title, rows, note } }: { table: Table }) {
           </tr>
         </thead>
         <tbody>
-          {body.map(([name = "", ...cells]) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
+          {body.map(([name = "", ...cells], row) => (
+            <tr key={row}>
+              <th scope="row"><Prose text={name} /></th>
               {cells.map((cell, index) => (
                 <td key={index}>
                   <Prose text={cell} />

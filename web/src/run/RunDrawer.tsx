@@ -1,5 +1,5 @@
 // Beside the graphs during a run: the arguments, memory, what each side cost, and the check.
-import type { CheckReply, Coverage } from "../engine/protocol";
+import type { Coverage } from "../engine/protocol";
 import { Costs } from "../exhibit/Costs";
 import type { Analysis } from "../state/analysis";
 import type { Store } from "../state/store";
@@ -57,7 +57,7 @@ function Results(props: {
   const isPaidOff = analysis.passes.at(-1)?.name === store.payoff.value && !isEdited;
   return (
     <>
-      <Agreement check={execution.agreement} />
+      <Agreement store={store} analysis={analysis} words={execution.before.run.arguments} />
       <Memory runner={runner} execution={execution} />
       <Comparison execution={execution} hasCosts={!isPaidOff} />
       {isPaidOff && (
@@ -80,7 +80,13 @@ function Results(props: {
   );
 }
 
-function Agreement({ check: { verdict, summary } }: { check: CheckReply }) {
+/** The check, on these very arguments. The run does not wait for it. */
+function Agreement({ store, analysis, words }: { store: Store; analysis: Analysis; words: string[] }) {
+  const after = store.edited.value?.text ?? analysis.trace.output;
+  const ask = () => checkAgainst(store.meter, analysis, after, words);
+  const { value: check, error } = useAnswer(ask, [analysis, after, words]);
+  if (!check) return <p class="agreement">{error ? `Not compared: ${error}` : "Comparing…"}</p>;
+  const { verdict, summary } = check;
   const detail = summary.replace(`${verdict}: `, "");
   const text = {
     "no-difference": "✓ Both agree on these arguments.",

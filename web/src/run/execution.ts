@@ -13,8 +13,6 @@ export type Side = "before" | "after";
 export interface Execution extends Record<Side, { picture: Picture; run: RunReply }> {
   language: Dialect;
   ticks: Tick[];
-  /** The check, on these very arguments. */
-  agreement: CheckReply;
 }
 
 /** `after` is the result's text, if it was edited by hand. */
@@ -44,9 +42,7 @@ export async function execute(
   const afterJob =
     options.after === undefined ? analysis.job : { source: options.after, function: name };
   const after = await runSide("after", afterJob, before.run.arguments);
-  const result = options.after ?? analysis.trace.output;
-  const agreement = await checkAgainst(engine, analysis, result, before.run.arguments);
-  return { language, before, after, agreement, ticks: align(before.run.path, after.run.path) };
+  return { language, before, after, ticks: align(before.run.path, after.run.path) };
 }
 
 export function checkAgainst(

@@ -15,7 +15,7 @@ export function unforced(pass: Pass): Pass {
   return { ...pass, parameters };
 }
 
-/** `earlier`, then `remedy` on the loop of `pass`, then `pass` on the copy that the remedy makes. */
+/** `earlier`, then `remedy` on the loop of `pass` unless it names another, then `pass` on what that loop has become. */
 export async function remedied(
   engine: Engine,
   { job: base }: Analysis,
@@ -23,14 +23,10 @@ export async function remedied(
   pass: Pass,
   remedy: string,
 ): Promise<Pass[]> {
-  const headersAfter = async (passes: Pass[]) => {
-    const job = { ...base, pipeline: spellPipeline(passes) };
-    const { functions } = await engine.call({ op: "functions", ...job });
-    return functions[0]?.loops.map((loop) => loop.name) ?? [];
-  };
   const remedies = await readPasses(engine, unread(remedy));
-  const prepared = [...earlier, ...remedies.map((first) => ({ ...first, loop: pass.loop }))];
-  const [old, now] = await Promise.all([headersAfter(earlier), headersAfter(prepared)]);
-  // Outer loops are listed first, so the first new one is the copy of the whole nest.
-  return [...prepared, { ...pass, loop: now.find((header) => !old.includes(header)) ?? pass.loop }];
+  const prepared = [...earlier, ...remedies.map((own) => ({ ...own, loop: own.loop ?? pass.loop }))];
+  const { results } = await engine.call({ op: "opt", ...base, pipeline: spellPipeline(prepared) });
+  const last = results.at(-1);
+  const successor = last?.loop === pass.loop ? last?.successor : undefined;
+  return [...prepared, { ...pass, loop: successor ?? pass.loop }];
 }

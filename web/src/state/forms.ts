@@ -36,6 +36,11 @@ export function entryOf({ blank }: Form, pass?: Pass): string {
   return typeof entry === "string" || typeof entry === "number" ? String(entry) : "";
 }
 
+/** "Count", "Size" or "Value". */
+export function captionOf({ kind, key }: ParameterInfo): string {
+  return kind === "number" ? key.charAt(0).toUpperCase() + key.slice(1) : "Value";
+}
+
 /** Undefined while the form's field is empty. */
 export function filledIn(form: Form, entry: string, loop: string | undefined): Pass | undefined {
   const bare = entry.replaceAll('"', "").trim().replace(/^%/, "");
@@ -63,8 +68,9 @@ export function shortName({ name, parameters }: Pass): string {
 export function labelOf({ name, parameters, blank }: Form): string {
   if (blank?.kind === "blocks") return `${name} by hand…`;
   const words = parameters.map(({ key, kind }) => {
-    if (kind === "word") return key;
-    return kind === "number" ? "N" : `${key} VALUE`;
+    if (kind === "word") return [key];
+    if (key !== blank?.key) return [];
+    return kind === "number" ? ["N"] : [`${key} VALUE`];
   });
-  return [name, ...words].join(" ");
+  return [name, ...words.flat()].join(" ");
 }

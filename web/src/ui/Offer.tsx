@@ -56,7 +56,7 @@ export function Offer({ store, base, form, header, loop, onDone }: Props) {
             <Field
               store={store}
               kind={kind}
-              label={`The ${kind === "number" ? "count" : kind} for ${labelOf(form)}`}
+              label={`The ${kind === "number" ? form.blank?.key : kind} for ${labelOf(form)}`}
               entry={entry.value}
               onEntry={(typed) => {
                 entry.value = typed;

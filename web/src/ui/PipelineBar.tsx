@@ -1,7 +1,7 @@
 // The function, the chain of passes, and the controls for the last pass.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { clonePass, NO_SETS } from "../cloner/sets";
-import { entryOf, type Form, filledIn, formOf, labelOf, shortName } from "../state/forms";
+import { captionOf, entryOf, type Form, filledIn, formOf, labelOf, shortName } from "../state/forms";
 import { spellPass } from "../state/pipeline";
 import type { Store } from "../state/store";
 import { Field } from "./Field";
@@ -152,7 +152,7 @@ function Menus({ store, onChooseLoop }: Props) {
       {(form.blank?.kind === "number" || form.blank?.kind === "value") && (
         // biome-ignore lint/a11y/noLabelWithoutControl: Field is an input
         <label class={waiting.value && "waiting"}>
-          <span>{form.blank.kind === "number" ? "Count" : "Value"}</span>
+          <span>{captionOf(form.blank)}</span>
           <Field
             key={form.spelling}
             store={store}

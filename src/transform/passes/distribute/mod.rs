@@ -27,21 +27,36 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     check_depth(editor, report, id)?;
     check_copyable(editor, report, id, narrate::GOAL)?;
     prepare_nest(editor, report, id);
-    let test = report.require(editor, "The loop is counted, and has no other way out.", only_test(editor, id))?;
+    let test = report.require(
+        editor,
+        "The loop is counted, and has no other way out.",
+        only_test(editor, id),
+    )?;
     legality::check_effects(editor, report, &[id])?;
     let statements = Statements::of(&mut editor.aliasing(id), id);
-    let statements = report.require(editor, "The loop has several statements.", narrate::several(editor, id, statements))?;
+    let statements = report.require(
+        editor,
+        "The loop has several statements.",
+        narrate::several(editor, id, statements),
+    )?;
 
     let mut nest = legality::nest_of(editor, &[id]);
     let graph = statements.graph(&mut nest);
     editor.solver_budget = nest.budget();
     let mut groups = graph.cycles();
-    report.step(editor, &narrate::GRAPH, |function| narrate::graph(function, &statements, &graph, &groups));
+    report.step(editor, &narrate::GRAPH, |function| {
+        narrate::graph(function, &statements, &graph, &groups)
+    });
     if groups.len() == 1 {
         // Only force can part them. The check finds the dependence that forbids it.
         groups = (0..statements.list.len()).map(|index| vec![index]).collect();
     }
-    legality::check_dependences(editor, report, &[id], &Apart { id, statements: &statements, groups: &groups })?;
+    legality::check_dependences(
+        editor,
+        report,
+        &[id],
+        &Apart { id, statements: &statements, groups: &groups },
+    )?;
     check_growth(editor, report, &editor.region(id), groups.len() as u64 - 1)?;
 
     let (header, mut update) = (editor.header(id), close_loop(editor, report, id));
@@ -55,15 +70,27 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
         keep_only(editor, &version, &statements, &own);
         update.prune(editor);
         headers.push(version.block(header));
-        report.step(editor, &narrate::KEEP, |function| narrate::kept(function, version.block(header), group));
+        report.step(editor, &narrate::KEEP, |function| {
+            narrate::kept(function, version.block(header), group)
+        });
     }
     // The loop that holds the most is the one that a later pass is likely to be after.
-    report.successor = headers.iter().copied().max_by_key(|&header| editor.loop_blocks(loop_at(editor, header)).len());
+    report.successor = headers
+        .iter()
+        .copied()
+        .max_by_key(|&header| editor.loop_blocks(loop_at(editor, header)).len());
     update.finish(editor, report, |_| narrate::achieved(groups.len()))
 }
 
 /// Makes a copy of the loop that runs before it, and that yields the results of `own`.
-fn copy_ahead(editor: &mut Editor, report: &mut Report, update: &mut UpdateArea, header: Block, leave: crate::ir::Edge, own: &[&Statement]) -> PassResult<Version> {
+fn copy_ahead(
+    editor: &mut Editor,
+    report: &mut Report,
+    update: &mut UpdateArea,
+    header: Block,
+    leave: crate::ir::Edge,
+    own: &[&Statement],
+) -> PassResult<Version> {
     let id = loop_at(editor, header);
     let (blocks, entering) = (editor.region(id), editor.entering_edge(id));
     let entries = Guard::new(None, "", "rest").insert(editor, report, update, entering);
@@ -74,7 +101,9 @@ fn copy_ahead(editor: &mut Editor, report: &mut Report, update: &mut UpdateArea,
     for phi in Vec::from_iter(function.phis(exit)) {
         let copied = function.take_operand(phi, Role::Input(copy.edge(leave)));
         let left = function.defining_inst(input(function, phi, leave));
-        if let Some(copied) = copied.filter(|_| own.iter().any(|statement| left == Some(statement.root))) {
+        if let Some(copied) =
+            copied.filter(|_| own.iter().any(|statement| left == Some(statement.root)))
+        {
             let closed = function.create_value_like(copied, "lcssa");
             function.insert_phi(between, closed, &[(copy.edge(leave), copied)]);
             function.replace_inst(phi, closed);
@@ -85,14 +114,19 @@ fn copy_ahead(editor: &mut Editor, report: &mut Report, update: &mut UpdateArea,
         function.retarget(merge, between);
     }
     update.repair(editor);
-    report.step(editor, &narrate::CHAIN, |function| narrate::chained(function, copy.edge(leave), header));
+    report.step(editor, &narrate::CHAIN, |function| {
+        narrate::chained(function, copy.edge(leave), header)
+    });
     Ok(copy)
 }
 
 /// Removes from one version of the loop all that `own` do not need.
 fn keep_only(editor: &mut Editor, version: &Version, statements: &Statements, own: &[&Statement]) {
     let function = &mut *editor.function;
-    let is_needed = |inst: &Inst| statements.control.contains(inst) || own.iter().any(|statement| statement.slice.contains(inst));
+    let is_needed = |inst: &Inst| {
+        statements.control.contains(inst)
+            || own.iter().any(|statement| statement.slice.contains(inst))
+    };
     let (mut branches, mut results) = (Vec::new(), Vec::new());
     for &original in statements.insts.iter().rev().filter(|inst| !is_needed(inst)) {
         let inst = version.inst(original);
@@ -123,7 +157,8 @@ struct ByLoops(Map<Inst, [usize; 2]>);
 impl Reordering for ByLoops {
     fn swaps(&self, pair: &Pair) -> Formula {
         let [first, second] = pair.accesses().map(|access| self.0.get(&access));
-        let is_overtaken = first.zip(second).is_some_and(|([_, last], [earliest, _])| earliest < last);
+        let is_overtaken =
+            first.zip(second).is_some_and(|([_, last], [earliest, _])| earliest < last);
         Formula::all([is_overtaken.into(), pair.is_in_order()])
     }
 }
@@ -151,11 +186,19 @@ impl Proposal for Apart<'_> {
             id: self.id,
             accesses: Set::from_iter(statement.slice.iter().copied()),
         };
-        let lines = (narrate::ROWS.into(), self.statements.list.iter().enumerate().map(line).collect());
+        let lines =
+            (narrate::ROWS.into(), self.statements.list.iter().enumerate().map(line).collect());
         let time = |row: i128, column| {
             let place = self.groups.iter().position(|group| group.contains(&(row as usize)));
             vec![place.unwrap_or(0) as i128, column, row]
         };
-        Sketch::lines(editor, nest, lines, hazard.and_then(Hazard::witness), narrate::new_order(), time)
+        Sketch::lines(
+            editor,
+            nest,
+            lines,
+            hazard.and_then(Hazard::witness),
+            Some(narrate::new_order()),
+            time,
+        )
     }
 }

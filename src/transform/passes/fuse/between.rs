@@ -10,9 +10,11 @@ use crate::transform::toolkit::{Editor, PassResult, Report};
 /// The blocks from the first loop's exit to the second's preheader, if that is a straight way.
 pub fn path(editor: &Editor, [first, second]: [Block; 2]) -> Option<Vec<Block>> {
     let function = &*editor.function;
-    let (mut block, mut path) = (function[only_test(editor, loop_at(editor, first)).ok()?.leave].to, Vec::new());
+    let (mut block, mut path) =
+        (function[only_test(editor, loop_at(editor, first)).ok()?.leave].to, Vec::new());
     while block != second {
-        (function[block].incoming.len() == 1 && function.ends_in(block, Opcode::Jump)).then_some(())?;
+        (function[block].incoming.len() == 1 && function.ends_in(block, Opcode::Jump))
+            .then_some(())?;
         path.push(block);
         block = function.successors(block).next()?;
     }
@@ -20,10 +22,20 @@ pub fn path(editor: &Editor, [first, second]: [Block; 2]) -> Option<Vec<Block>> 
 }
 
 /// This is a step, if anything moves.
-pub fn clear(editor: &mut Editor, report: &mut Report, pair: [&ForLoop; 2], path: &[Block]) -> PassResult {
-    let (up, down) = report.require(editor, "What lies between the loops can move out of the way.", sort(editor, pair, path))?;
+pub fn clear(
+    editor: &mut Editor,
+    report: &mut Report,
+    pair: [&ForLoop; 2],
+    path: &[Block],
+) -> PassResult {
+    let (up, down) = report.require(
+        editor,
+        "What lies between the loops can move out of the way.",
+        sort(editor, pair, path),
+    )?;
     let function = &mut *editor.function;
-    let (preheader, exit) = (pair[0].control.preheader(function), function[pair[1].control.leave].to);
+    let (preheader, exit) =
+        (pair[0].control.preheader(function), function[pair[1].control.leave].to);
     up.iter().for_each(|&inst| function.move_inst(inst, preheader, function.end_of(preheader)));
     down.iter().rev().for_each(|&inst| function.move_inst(inst, exit, 0));
     if !up.is_empty() || !down.is_empty() {
@@ -33,18 +45,28 @@ pub fn clear(editor: &mut Editor, report: &mut Report, pair: [&ForLoop; 2], path
 }
 
 /// What goes up, and what goes down.
-fn sort(editor: &Editor, [first, second]: [&ForLoop; 2], path: &[Block]) -> Result<(Vec<Inst>, Vec<Inst>), Refusal> {
+fn sort(
+    editor: &Editor,
+    [first, second]: [&ForLoop; 2],
+    path: &[Block],
+) -> Result<(Vec<Inst>, Vec<Inst>), Refusal> {
     let (function, loops) = (&*editor.function, [first, second].map(|own| own.id(editor)));
     let mut aliasing = editor.aliasing(loops[0]).also_across(loops[1]);
     let [above, below] = loops.map(|id| Vec::from_iter(function.insts_in(&editor.loop_blocks(id))));
     let mut may_pass = |inst: Inst, others: &[Inst]| match aliasing.access(inst) {
         Some(own) => !others.iter().any(|&other| {
-            aliasing.access(other).is_some_and(|other| (own.writes || other.writes) && aliasing.may_share_memory(own, other))
+            aliasing.access(other).is_some_and(|other| {
+                (own.writes || other.writes) && aliasing.may_share_memory(own, other)
+            })
         }),
-        None => function[inst].effects.is_empty() && (is_removable(function, inst) || function[inst].opcode == Opcode::Debug),
+        None => {
+            function[inst].effects.is_empty()
+                && (is_removable(function, inst) || function[inst].opcode == Opcode::Debug)
+        }
     };
     // The values that are known only once the first loop has ended.
-    let mut late = Set::from_iter(function.phis(first.control.header).map(|phi| function.result(phi)));
+    let mut late =
+        Set::from_iter(function.phis(first.control.header).map(|phi| function.result(phi)));
     let (mut up, mut down) = (Vec::new(), Vec::new());
     for inst in function.insts_in(path).filter(|&inst| function[inst].opcode != Opcode::Jump) {
         let is_late = function[inst].operands.iter().any(|operand| late.contains(&operand.value));

@@ -29,7 +29,8 @@ const MOST_PEELED: i128 = 8;
 
 pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     let next = following(editor, id).ok_or_else(|| narrate::no_next_loop(editor.header(id)));
-    let headers = [editor.header(id), report.require(editor, "Another loop follows this one.", next)?];
+    let headers =
+        [editor.header(id), report.require(editor, "Another loop follows this one.", next)?];
     for header in headers {
         check_depth(editor, report, loop_at(editor, header))?;
         normalise(editor, report, &[header], Form::For);
@@ -39,8 +40,10 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
             normalise(editor, report, &[header], Form::Unguarded);
         }
     }
-    let pair = headers.map(|header| Band::read(editor, &[header], 1).map(|mut band| band.loops.remove(0)));
-    let pair = report.require(editor, ARE_FOR_LOOPS, pair.into_iter().collect::<Result<Vec<_>, _>>())?;
+    let pair =
+        headers.map(|header| Band::read(editor, &[header], 1).map(|mut band| band.loops.remove(0)));
+    let pair =
+        report.require(editor, ARE_FOR_LOOPS, pair.into_iter().collect::<Result<Vec<_>, _>>())?;
     let (pair, loops) = ([&pair[0], &pair[1]], headers.map(|header| loop_at(editor, header)));
     report.step(editor, &READ_RANGES, |_| narrate::read_ranges(editor, pair));
     let path = between::path(editor, headers).ok_or_else(|| narrate::not_adjacent(headers));
@@ -55,7 +58,11 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     legality::check_dependences(editor, report, &loops, &InStep { loops, lag: 0 })?;
 
     let blocks = [editor.region(loops[0]), path, editor.region(loops[1])].concat();
-    let mut update = UpdateArea::of_loop(editor, loops[0], Area::new(editor.function, &editor.analyses.dominators, blocks.clone()));
+    let mut update = UpdateArea::of_loop(
+        editor,
+        loops[0],
+        Area::new(editor.function, &editor.analyses.dominators, blocks.clone()),
+    );
     update.merge = update.merge.and(editor.function.merge_block(headers[1]));
     revise_loop_hints(editor, &blocks, Change::Reorder);
     chain_bodies(editor.function, pair.map(|own| own.control));
@@ -63,19 +70,30 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     gather_phis(editor.function, pair.map(|own| own.control));
     let shares_counter = share_counter(editor.function, pair);
     update.prune(editor);
-    report.step(editor, &narrate::GATHER_PHIS, |function| narrate::gathered(function, pair, shares_counter));
+    report.step(editor, &narrate::GATHER_PHIS, |function| {
+        narrate::gathered(function, pair, shares_counter)
+    });
     update.finish(editor, report, |_| narrate::ACHIEVED.into())
 }
 
 /// The header of the first loop that control comes to after this one, within the loop around it.
 fn following(editor: &Editor, id: Loop) -> Option<Block> {
     let (function, forest) = (&*editor.function, &editor.analyses.loops);
-    let is_sibling = |block| forest.headed_by(block).is_some_and(|other| other != id && forest.parent(other) == forest.parent(id));
+    let is_sibling = |block| {
+        forest
+            .headed_by(block)
+            .is_some_and(|other| other != id && forest.parent(other) == forest.parent(id))
+    };
     let goes_on = |from: Block, to: Block| {
-        !is_sibling(from) && !forest.is_back_edge(from, to) && forest.parent(id).is_none_or(|around| forest.contains(around, to))
+        !is_sibling(from)
+            && !forest.is_back_edge(from, to)
+            && forest.parent(id).is_none_or(|around| forest.contains(around, to))
     };
     let onward = |block| function.successors(block).filter(move |&next| goes_on(block, next));
-    depth_first(editor.header(id), onward).reverse_postorder().into_iter().find(|&block| is_sibling(block))
+    depth_first(editor.header(id), onward)
+        .reverse_postorder()
+        .into_iter()
+        .find(|&block| is_sibling(block))
 }
 
 fn uneven_trips(editor: &Editor, nest: &mut Nest, headers: [Block; 2]) -> Option<Refusal> {
@@ -89,12 +107,15 @@ fn uneven_trips(editor: &Editor, nest: &mut Nest, headers: [Block; 2]) -> Option
 /// The first body goes on to the second, and the second back to the first header.
 fn chain_bodies(function: &mut Function, [first, second]: [Control; 2]) {
     let exit = function[second.leave].to;
-    if let (&[merge, onward], &[last_merge, last_onward]) = (function.claims_of(first.header), function.claims_of(second.header)) {
+    if let (&[merge, onward], &[last_merge, last_onward]) =
+        (function.claims_of(first.header), function.claims_of(second.header))
+    {
         function.retarget(merge, function[last_merge].to);
         function.retarget(onward, function[last_onward].to);
         function.merge_inst(second.header).into_iter().for_each(|inst| function.remove_inst(inst));
     }
-    let condition = function.terminator(function[second.stay].from).map(|branch| function.argument(branch, 0));
+    let condition =
+        function.terminator(function[second.stay].from).map(|branch| function.argument(branch, 0));
     function.always_take(second.stay);
     condition.into_iter().for_each(|condition| remove_if_unused(function, condition));
     function.retarget(first.leave, exit);
@@ -118,7 +139,11 @@ fn gather_phis(function: &mut Function, [first, second]: [Control; 2]) {
 
 /// If both counters take the same values, one will do.
 fn share_counter(function: &mut Function, [first, second]: [&ForLoop; 2]) -> bool {
-    let (Some(kept), Some(spare)) = (function.defining_inst(first.counter), function.defining_inst(second.counter)) else { return false };
+    let (Some(kept), Some(spare)) =
+        (function.defining_inst(first.counter), function.defining_inst(second.counter))
+    else {
+        return false;
+    };
     let [next, spare_next] = [kept, spare].map(|phi| input(function, phi, second.control.back));
     // The step goes to the end, so that the old value is not needed beside the new.
     if let Some(step) = function.defining_inst(next).filter(|_| function[next].users.len() == 1) {
@@ -145,7 +170,10 @@ struct InStep {
 
 impl Reordering for InStep {
     fn swaps(&self, _: &Pair) -> Formula {
-        Formula::less(&SECOND.counter(0).plus(&self.lag.into()).unwrap_or_default(), &FIRST.counter(0))
+        Formula::less(
+            &SECOND.counter(0).plus(&self.lag.into()).unwrap_or_default(),
+            &FIRST.counter(0),
+        )
     }
 }
 
@@ -161,14 +189,24 @@ impl Proposal for InStep {
     }
 
     fn sketch(&self, editor: &Editor, nest: &mut Nest, hazard: Option<&Hazard>) -> Sketch {
-        let lines = vec![Line::whole(editor, "1", self.loops[0]), Line::whole(editor, "2", self.loops[1])];
+        let lines =
+            vec![Line::whole(editor, "1", self.loops[0]), Line::whole(editor, "2", self.loops[1])];
         let witness = hazard.and_then(Hazard::witness);
-        Sketch::lines(editor, nest, (narrate::ROWS.into(), lines), witness, narrate::new_order(), |row, column| vec![column, row])
+        Sketch::lines(
+            editor,
+            nest,
+            (narrate::ROWS.into(), lines),
+            witness,
+            Some(narrate::new_order()),
+            |row, column| vec![column, row],
+        )
     }
 
     fn remedy(&self, _: &Editor, nest: &mut Nest) -> Option<Remedy> {
         let conflicting = nest.conflicting_pairs();
-        let is_enough = |&lag: &i128| !conflicting.iter().any(|&accesses| nest.may_swap(&Self { lag, ..*self }, accesses));
+        let is_enough = |&lag: &i128| {
+            !conflicting.iter().any(|&accesses| nest.may_swap(&Self { lag, ..*self }, accesses))
+        };
         (1..=MOST_PEELED).find(is_enough).map(narrate::head_start)
     }
 }

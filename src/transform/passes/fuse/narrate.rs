@@ -9,13 +9,15 @@ use crate::transform::toolkit::Editor;
 
 const UPSTREAM: &str = "LLVM: LoopFuser::performFusion";
 pub const CLEAR: Phase = Phase::new("clear-the-way", "LLVM: LoopFuser::movePreheaderInsts");
-pub const CHAIN: Phase = Phase::new("chain-bodies", UPSTREAM).leaving_analyses_stale().laid_out_anew(NewLayout::Before);
+pub const CHAIN: Phase =
+    Phase::new("chain-bodies", UPSTREAM).leaving_analyses_stale().laid_out_anew(NewLayout::Before);
 pub const GATHER_PHIS: Phase = Phase::new("gather-phis", UPSTREAM);
 
 pub const RULE: &str = "Fused, the second loop no longer waits for the first to end.";
 pub const ROWS: &str = "the two loops";
 pub const ACHIEVED: &str = "One loop does the work of two, with one test for each iteration. What the first body loads or stores is still at hand when the second wants it.";
-pub const WORDS: Words = Words { doing: "fusing", anyway: "fuse them anyway", done: "the loops were fused" };
+pub const WORDS: Words =
+    Words { doing: "fusing", anyway: "fuse them anyway", done: "the loops were fused" };
 
 pub fn new_order() -> NewOrder {
     NewOrder { title: "Fused".into(), description: "The iterations run column by column." }
@@ -24,32 +26,47 @@ pub fn new_order() -> NewOrder {
 // Refusals.
 
 pub fn no_next_loop(header: Block) -> Refusal {
-    Refusal::new(NoCandidate, "no-next-loop", "no loop comes after this one at its level").at([header])
+    Refusal::new(NoCandidate, "no-next-loop", "no loop comes after this one at its level")
+        .at([header])
 }
 
 pub fn not_adjacent(headers: [Block; 2]) -> Refusal {
-    Refusal::new(Unsupported, "not-adjacent", "a branch lies between the two loops, or goes around one of them").at(headers)
+    Refusal::new(
+        Unsupported,
+        "not-adjacent",
+        "a branch lies between the two loops, or goes around one of them",
+    )
+    .at(headers)
 }
 
 pub fn in_the_way(editor: &Editor, inst: Inst) -> Refusal {
-    let message = format!("{} lies between the loops, and can pass neither of them", editor.describe(inst));
+    let message =
+        format!("{} lies between the loops, and can pass neither of them", editor.describe(inst));
     Refusal::new(Unproven, "code-between", message).at([inst])
 }
 
 pub fn needs_result(function: &Function, value: Value) -> Refusal {
-    let message = format!("the second loop uses {}, which is known only when the first has ended", value.mention(function));
+    let message = format!(
+        "the second loop uses {}, which is known only when the first has ended",
+        value.mention(function)
+    );
     Refusal::new(Unproven, "carried-value", message).at(function.defining_inst(value))
 }
 
 /// The first makes `more` trips more, if that is known.
 pub fn uneven_trips(function: &Function, headers: [Block; 2], more: Option<i128>) -> Refusal {
     let refusal = |message: String| Refusal::new(Unsupported, "uneven-trips", message).at(headers);
-    let Some(more) = more else { return refusal("their trip counts differ, or are not known to be equal".into()) };
+    let Some(more) = more else {
+        return refusal("their trip counts differ, or are not known to be equal".into());
+    };
     let (which, pass) = match more > 0 {
         true => ("first", format!("peel<count={more}>")),
-        false => ("second", format!("peel<count={};last;loop={}>", -more, function[headers[1]].name)),
+        false => {
+            ("second", format!("peel<count={};last;loop={}>", -more, function[headers[1]].name))
+        }
     };
-    let message = format!("the {which} makes {} more", counted(more.unsigned_abs() as usize, "trip"));
+    let message =
+        format!("the {which} makes {} more", counted(more.unsigned_abs() as usize, "trip"));
     Remedy::new(pass, "line them up").added_to(refusal(message))
 }
 
@@ -61,7 +78,9 @@ pub fn head_start(lag: i128) -> Remedy {
 
 pub fn read_ranges(editor: &Editor, pair: [&ForLoop; 2]) -> Caption {
     let [first, second] = pair.map(|own| runs(editor, &own.range, &[]));
-    let text = format!("Fusion makes one loop of two that make the same trips. In the first, {first}. In the second, {second}.");
+    let text = format!(
+        "Fusion makes one loop of two that make the same trips. In the first, {first}. In the second, {second}."
+    );
     Caption::new("Read the ranges", text).showing(pair.map(|own| own.control.header), Tone::Subject)
 }
 
@@ -81,13 +100,20 @@ pub fn chained(function: &Function, [first, second]: [&ForLoop; 2]) -> Caption {
         second.control.header.mention(function),
         first.control.header.mention(function)
     );
-    Caption::new("Chain the bodies", text).showing([first.control.back, second.control.back, first.control.leave], Tone::Subject)
+    Caption::new("Chain the bodies", text)
+        .showing([first.control.back, second.control.back, first.control.leave], Tone::Subject)
 }
 
 pub fn gathered(function: &Function, [first, _]: [&ForLoop; 2], shares_counter: bool) -> Caption {
-    let mut text = format!("{} is the only header now, so the phis of both loops stand there.", first.control.header.mention(function));
+    let mut text = format!(
+        "{} is the only header now, so the phis of both loops stand there.",
+        first.control.header.mention(function)
+    );
     if shares_counter {
-        text += &format!(" The two counters take the same values, so {} serves both bodies.", first.counter.mention(function));
+        text += &format!(
+            " The two counters take the same values, so {} serves both bodies.",
+            first.counter.mention(function)
+        );
     }
     Caption::new("Gather the phis", text)
 }

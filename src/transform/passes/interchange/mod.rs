@@ -16,7 +16,7 @@ use crate::analysis::Loop;
 use crate::analysis::dependence::{FIRST, Formula, Hazard, Nest, Pair, Reordering, SECOND};
 use crate::analysis::induction::Polynomial;
 use crate::transform::nest::legality::{self, Proposal, Remedy, Words};
-use crate::transform::nest::space::Sketch;
+use crate::transform::nest::space::{Counted, Sketch};
 use crate::transform::nest::*;
 use crate::transform::prepare::check_depth;
 use crate::transform::toolkit::{Editor, PassResult, Report};
@@ -39,7 +39,10 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
         let [outer, inner] = [&band.loops[0], &band.loops[1]];
         let swapped = ranges::swapped(&outer.range, &inner.range);
         let [first, second] = swapped.ok_or_else(|| not_convex(inner.control.header))?;
-        Ok(vec![NewLoop::like(editor.function, inner, first), NewLoop::like(editor.function, outer, second)])
+        Ok(vec![
+            NewLoop::like(editor.function, inner, first),
+            NewLoop::like(editor.function, outer, second),
+        ])
     })?;
     let (mut update, [outer, inner]) = (band.update_area(editor), [&band.loops[0], &band.loops[1]]);
     let mut recount = Recount::begin(editor, report, &band, 0);
@@ -67,7 +70,14 @@ impl Proposal for Interchange<'_> {
     fn sketch(&self, editor: &Editor, nest: &mut Nest, hazard: Option<&Hazard>) -> Sketch {
         let direction = self.0[1].range.step.signum();
         let time = |[_, j]: [i128; 2], counters: &[i128]| vec![j * direction, counters[0]];
-        Sketch::plane(editor, nest, self.0, (hazard.and_then(Hazard::witness), 0), narrate::new_order(), time)
+        Sketch::plane(
+            editor,
+            nest,
+            self.0.map(|own| Counted::of(editor, own)),
+            (hazard.and_then(Hazard::witness), 0),
+            Some(narrate::new_order()),
+            time,
+        )
     }
 
     fn remedy(&self, _: &Editor, nest: &mut Nest) -> Option<Remedy> {
@@ -84,7 +94,8 @@ struct ByColumns {
 impl ByColumns {
     /// As if `factor` times the outer counter had been added to the inner.
     fn skewed(nest: &mut Nest, [outer, inner]: [&ForLoop; 2], factor: i128) -> Self {
-        let [rows, columns] = [outer, inner].map(|own| nest.number_in_both(own.counter, own.is_signed, inner.control.header));
+        let [rows, columns] = [outer, inner]
+            .map(|own| nest.number_in_both(own.counter, own.is_signed, inner.control.header));
         let column = |side: usize| {
             let shift = rows.as_ref()?[side].times(&factor.into())?;
             columns.as_ref()?[side].plus(&shift)?.times(&inner.range.step.signum().into())
@@ -95,7 +106,10 @@ impl ByColumns {
 
 impl Reordering for ByColumns {
     fn swaps(&self, pair: &Pair) -> Formula {
-        let is_further_back = self.columns.as_ref().map_or(Formula::Unknown, |[first, second]| Formula::less(second, first));
+        let is_further_back = self
+            .columns
+            .as_ref()
+            .map_or(Formula::Unknown, |[first, second]| Formula::less(second, first));
         let is_in_a_later_row = Formula::less(&FIRST.counter(0), &SECOND.counter(0));
         Formula::all([(pair.common_depth() >= 2).into(), is_in_a_later_row, is_further_back])
     }

@@ -9,14 +9,21 @@ pub const SWAP: Phase = Phase::new("swap-counters", "LLVM: LoopInterchangeTransf
 pub const GOAL: &str = "Interchange swaps two loops, so that the other counter moves fastest.";
 pub const RULE: &str = "After the swap, the iterations run column by column.";
 pub const ACHIEVED: &str = "The same iterations run in another order. That saves no instruction, but it changes which cells are touched one after another, and so how well a cache serves them.";
-pub const WORDS: Words = Words { doing: "the interchange", anyway: "swap the loops anyway", done: "the loops were swapped" };
+pub const WORDS: Words = Words {
+    doing: "the interchange",
+    anyway: "swap the loops anyway",
+    done: "the loops were swapped",
+};
 
 pub fn new_order() -> NewOrder {
     NewOrder { title: "Interchanged".into(), description: "The iterations run column by column." }
 }
 
 pub fn skew_first(factor: i128) -> Remedy {
-    Remedy::new(format!("skew<factor={factor}>"), "shift the rows until no dependence goes to an earlier column")
+    Remedy::new(
+        format!("skew<factor={factor}>"),
+        "shift the rows until no dependence goes to an earlier column",
+    )
 }
 
 pub fn swapped(ranges: &[String], headers: &[Block]) -> Caption {

@@ -22,7 +22,8 @@ pub fn swapped(outer: &Range, inner: &Range) -> Option<[Range; 2]> {
     if moves(&inner.first) && inner.step.abs() > 1 {
         let (rest, slope) = inner.first.as_affine()?.split(outer.counter)?;
         let slope = slope.as_constant()?;
-        let (drift, first_column) = (slope.checked_mul(outer.step)?, outer.first.times(slope).plus(&rest.into()));
+        let (drift, first_column) =
+            (slope.checked_mul(outer.step)?, outer.first.times(slope).plus(&rest.into()));
         let spacing = gcd(drift, inner.step);
         columns.step = spacing * inner.step.signum();
         columns.first = columns.first.aligned(&first_column, columns.step);
@@ -31,7 +32,8 @@ pub fn swapped(outer: &Range, inner: &Range) -> Option<[Range; 2]> {
         let period = inner.step.abs() / spacing;
         if period > 1 {
             let distance = Expr::from(inner.counter).minus(&first_column).floor(spacing);
-            anchor = anchor.plus(&distance.times(inverse(drift / spacing, period).checked_mul(outer.step)?));
+            anchor = anchor
+                .plus(&distance.times(inverse(drift / spacing, period).checked_mul(outer.step)?));
             step = step.checked_mul(period)?;
         }
     }

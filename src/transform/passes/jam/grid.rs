@@ -30,7 +30,8 @@ pub fn draw(
     let dependences = dependence_rows(editor, nest, order, hazard);
     let mut cells = cells(&sample, order.factor, witness);
     number_in_jammed_order(&mut cells, order.factor);
-    let (times, executions): (Vec<_>, Vec<_>) = executions(editor, &sample, order, inner, &cells).into_iter().unzip();
+    let (times, executions): (Vec<_>, Vec<_>) =
+        executions(editor, &sample, order, inner, &cells).into_iter().unzip();
     let is_reversed = |earlier: usize, later: usize| {
         let [from, to] = [earlier, later].map(|at| &cells[executions[at].cell]);
         let is_one_group = i128::from(from.row) / order.factor == i128::from(to.row) / order.factor;
@@ -43,10 +44,10 @@ pub fn draw(
         inner: name_of(inner),
         axes: [outer, inner].map(|id| axis(editor, id)),
         factor: order.factor as u32,
-        new_order: NewOrder {
+        new_order: Some(NewOrder {
             title: format!("Jammed by {}", order.factor),
             description: "Each group of rows runs column by column.",
-        },
+        }),
         assumed: assumed(&sample, &dependences),
         arrows: arrows(editor, nest, &executions, is_reversed),
         cells,
@@ -139,4 +140,3 @@ fn executions(
     found.sort_by(|a, b| (cells[a.1.cell].row, &a.0).cmp(&(cells[b.1.cell].row, &b.0)));
     found
 }
-

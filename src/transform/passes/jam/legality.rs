@@ -12,7 +12,8 @@ use crate::transform::nest::legality::{Words, decide_on_dependences, versioning}
 use crate::transform::nest::narrate::{checked_dependences, dependence_refusal, may_not_end};
 use crate::transform::toolkit::{Editor, PassResult, Report};
 
-const WORDS: Words = Words { doing: "jamming", anyway: "jam it anyway", done: "the nest was jammed" };
+const WORDS: Words =
+    Words { doing: "jamming", anyway: "jam it anyway", done: "the nest was jammed" };
 
 /// The copies will share one test of each inner loop, and of each guard around one. So all must get the
 /// same answer from it, and no copy may wait for ever on another's inner loop.

@@ -6,9 +6,7 @@ use super::stages::Stages;
 use crate::analysis::induction::ExitTest;
 use crate::ir::{Block, Edge, Function, Inst};
 use crate::trace::RefusalClass::{NoCandidate, Unproven, Unsupported};
-use crate::trace::{
-    Caption, Mention, NewLayout, Phase, Refusal, Tone, counted, listed,
-};
+use crate::trace::{Caption, Mention, NewLayout, Phase, Refusal, Tone, counted, listed};
 use crate::transform::toolkit::Version;
 
 const UPSTREAM: &str = "LLVM: UnrollAndJamLoop";

@@ -72,6 +72,8 @@ impl Proposal for Backwards {
     fn sketch(&self, editor: &Editor, nest: &mut Nest, hazard: Option<&Hazard>) -> Sketch {
         let lines = (narrate::ROWS.into(), vec![Line::whole(editor, "", self.0)]);
         let witness = hazard.and_then(Hazard::witness);
-        Sketch::lines(editor, nest, lines, witness, narrate::new_order(), |_, column| vec![-column])
+        Sketch::lines(editor, nest, lines, witness, Some(narrate::new_order()), |_, column| {
+            vec![-column]
+        })
     }
 }

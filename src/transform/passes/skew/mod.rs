@@ -27,13 +27,25 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop, factor: u32) -> P
     let (band, new) = make_room(editor, report, band, |editor, band| {
         let inner @ ForLoop { range, .. } = band.innermost();
         let [first, last] = [&range.first, &range.last].map(|bound| bound.plus(&shift(band)));
-        Ok(vec![NewLoop::like(editor.function, inner, Range { counter: SKEWED, first, last, step: range.step })])
+        Ok(vec![NewLoop::like(
+            editor.function,
+            inner,
+            Range { counter: SKEWED, first, last, step: range.step },
+        )])
     })?;
     let (mut update, inner) = (band.update_area(editor), band.innermost());
     let mut recount = Recount::begin(editor, report, &band, 1);
     recount.release(editor, &band.loops[1..]);
-    recount.replace(editor, &inner.control, inner, &new[0], &Expr::from(SKEWED).minus(&shift(&band)));
+    recount.replace(
+        editor,
+        &inner.control,
+        inner,
+        &new[0],
+        &Expr::from(SKEWED).minus(&shift(&band)),
+    );
     let ranges = recount.finish(editor, &new);
-    report.step(editor, &narrate::SHIFT, |function| narrate::shifted(function, &band, factor, &ranges[0]));
+    report.step(editor, &narrate::SHIFT, |function| {
+        narrate::shifted(function, &band, factor, &ranges[0])
+    });
     update.finish(editor, report, |_| narrate::achieved(factor))
 }

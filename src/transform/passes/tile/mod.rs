@@ -33,7 +33,13 @@ pub fn strip_mine(editor: &mut Editor, report: &mut Report, id: Loop, size: u32)
 }
 
 /// With no `depth`, it takes as many loops as form a perfect nest.
-pub fn tile(editor: &mut Editor, report: &mut Report, id: Loop, size: u32, depth: Option<u32>) -> PassResult {
+pub fn tile(
+    editor: &mut Editor,
+    report: &mut Report,
+    id: Loop,
+    size: u32,
+    depth: Option<u32>,
+) -> PassResult {
     if !editor.request.is_named && is_tiled_with_its_parent(editor, id) {
         report.note(narrate::LEFT_TO_THE_PARENT);
         return Ok(());
@@ -43,18 +49,28 @@ pub fn tile(editor: &mut Editor, report: &mut Report, id: Loop, size: u32, depth
     }
     require_pair(editor, report, id)?;
     check_depth(editor, report, id)?;
-    let mut headers = only_child_chain(editor, id, depth.map_or(usize::MAX, |depth| depth as usize));
+    let mut headers =
+        only_child_chain(editor, id, depth.map_or(usize::MAX, |depth| depth as usize));
     normalise(editor, report, &headers, Form::Reorderable);
     let id = loop_at(editor, headers[0]);
     if let Ok(Band { loops, .. }) = Band::read(editor, &headers, 2) {
-        let is_perfect = |pair: &&[ForLoop]| imperfection(editor, id, [&pair[0], &pair[1]]).is_none();
+        let is_perfect =
+            |pair: &&[ForLoop]| imperfection(editor, id, [&pair[0], &pair[1]]).is_none();
         headers.truncate(2.max(1 + loops.windows(2).take_while(is_perfect).count()));
     }
     let band = Band::require(editor, report, &headers, narrate::TILE_GOAL)?;
-    report.forbid(editor, IS_PERFECT, imperfection(editor, id, [&band.loops[0], &band.loops[1]]))?;
+    report.forbid(
+        editor,
+        IS_PERFECT,
+        imperfection(editor, id, [&band.loops[0], &band.loops[1]]),
+    )?;
     legality::check_effects(editor, report, &[id])?;
     legality::check_carried(editor, report, &band.loops[0], &Tiling::WORDS)?;
-    let tiles = report.require(editor, "The tiles can be laid over the nest.", ranges::tiles(&band, size))?;
+    let tiles = report.require(
+        editor,
+        "The tiles can be laid over the nest.",
+        ranges::tiles(&band, size),
+    )?;
     legality::check_dependences(editor, report, &[id], &Tiling { band: &band, tiles, size })?;
     cut(editor, report, band, size)
 }
@@ -65,14 +81,17 @@ fn is_tiled_with_its_parent(editor: &Editor, id: Loop) -> bool {
     forest.parent(id).is_some_and(|parent| {
         let mut own = editor.loop_blocks(parent);
         own.retain(|&block| !forest.contains(id, block));
-        children(editor, parent).len() == 1 && !function.insts_in(&own).any(|inst| function[inst].effects.contains(Effects::WRITES))
+        children(editor, parent).len() == 1
+            && !function.insts_in(&own).any(|inst| function[inst].effects.contains(Effects::WRITES))
     })
 }
 
 fn cut(editor: &mut Editor, report: &mut Report, band: Band, size: u32) -> PassResult {
     let (mut band, new) = make_room(editor, report, band, |editor, band| {
         let tiles = ranges::tiles(band, size)?;
-        let elements = Vec::from_iter(band.loops.iter().zip(&tiles).map(|(old, tile)| ranges::within(band, old, tile)));
+        let elements = Vec::from_iter(
+            band.loops.iter().zip(&tiles).map(|(old, tile)| ranges::within(band, old, tile)),
+        );
         let ranges = tiles.into_iter().chain(elements).zip(band.loops.iter().cycle());
         Ok(ranges.map(|(range, old)| NewLoop::like(editor.function, old, range)).collect())
     })?;

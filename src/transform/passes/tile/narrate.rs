@@ -8,14 +8,19 @@ const UPSTREAM: &str = "LLVM: OpenMPIRBuilder::tileLoops";
 pub const ADD_LOOPS: Phase = Phase::new("add-tile-loops", UPSTREAM);
 pub const NARROW: Phase = Phase::new("narrow-loops", UPSTREAM);
 
-pub const STRIP_GOAL: &str = "Strip-mining cuts a loop into strips, and runs them in a loop of their own.";
+pub const STRIP_GOAL: &str =
+    "Strip-mining cuts a loop into strips, and runs them in a loop of their own.";
 pub const TILE_GOAL: &str = "Tiling cuts a nest into blocks that are small enough for a cache, and finishes one before it begins the next.";
 pub const RULE: &str = "In tiles, a row stops at the tile's edge, and waits for the rows below it.";
 pub const LEFT_TO_THE_PARENT: &str = "It is tiled together with the loop around it.";
-pub const WORDS: Words = Words { doing: "tiling", anyway: "tile it anyway", done: "the nest was tiled" };
+pub const WORDS: Words =
+    Words { doing: "tiling", anyway: "tile it anyway", done: "the nest was tiled" };
 
 pub fn new_order(size: u32) -> NewOrder {
-    NewOrder { title: format!("Tiled by {size}"), description: "The iterations run tile by tile, and row by row within each." }
+    NewOrder {
+        title: format!("Tiled by {size}"),
+        description: "The iterations run tile by tile, and row by row within each.",
+    }
 }
 
 fn piece(loops: usize) -> &'static str {
@@ -41,7 +46,12 @@ pub fn narrowed(ranges: &[String], headers: &[Block]) -> Caption {
 
 pub fn achieved(loops: usize, size: u32) -> String {
     match loops {
-        1 => format!("The iterations run in strips of {size}, in the order that they had. Interchange could now move the strips apart."),
-        _ => format!("The nest runs in tiles of {}, so a cell is used again while it is still in the cache.", vec![size.to_string(); loops].join(" × ")),
+        1 => format!(
+            "The iterations run in strips of {size}, in the order that they had. Interchange could now move the strips apart."
+        ),
+        _ => format!(
+            "The nest runs in tiles of {}, so a cell is used again while it is still in the cache.",
+            vec![size.to_string(); loops].join(" × ")
+        ),
     }
 }

@@ -7,7 +7,7 @@ use crate::analysis::dependence::{FIRST, Formula, Hazard, Nest, Pair, Reordering
 use crate::analysis::induction::{Atom, Polynomial};
 use crate::ir::Map;
 use crate::transform::nest::legality::{Proposal, Remedy, Words};
-use crate::transform::nest::space::Sketch;
+use crate::transform::nest::space::{Counted, Sketch};
 use crate::transform::nest::{Band, Range};
 use crate::transform::passes::interchange::helpful_skew;
 use crate::transform::toolkit::Editor;
@@ -38,10 +38,16 @@ impl Reordering for ByTiles {
             let [first, second] = offsets.each_ref().map(|offset| offset.minus(start.as_ref()?));
             let (Some(first), Some(second)) = (first, second) else { return Formula::Unknown };
             in_one_tile.push(Formula::within(&first, &(0..*span)));
-            ways.push(Formula::all(in_one_tile.iter().cloned().chain([Formula::less(&second, &0.into())])));
+            ways.push(Formula::all(
+                in_one_tile.iter().cloned().chain([Formula::less(&second, &0.into())]),
+            ));
             in_one_tile.push(Formula::within(&second, &(0..*span)));
         }
-        Formula::all([(pair.common_depth() >= axes.len()).into(), pair.is_in_order(), Formula::any(ways.split_off(1))])
+        Formula::all([
+            (pair.common_depth() >= axes.len()).into(),
+            pair.is_in_order(),
+            Formula::any(ways.split_off(1)),
+        ])
     }
 }
 
@@ -49,16 +55,21 @@ impl Tiling<'_> {
     fn axis(&self, nest: &mut Nest, level: usize) -> Option<Axis> {
         let (own, tiles) = (&self.band.loops[level], &self.tiles[level]);
         if starts_still(self.band, own) {
-            return Some(Axis { offsets: [FIRST, SECOND].map(|side| side.counter(level)), span: self.size.into() });
+            return Some(Axis {
+                offsets: [FIRST, SECOND].map(|side| side.counter(level)),
+                span: self.size.into(),
+            });
         }
-        let (place, origin, mut sizes) = (own.control.header, tiles.first.as_affine()?, Map::default());
+        let (place, origin, mut sizes) =
+            (own.control.header, tiles.first.as_affine()?, Map::default());
         for atom in origin.atoms() {
             let Atom::Value { value, is_signed } = atom else { return None };
             sizes.insert(atom, nest.number_in_both(value, is_signed, place)?[0].clone());
         }
         let origin = origin.replaced(|atom| sizes.get(&atom).cloned())?;
         let numbers = nest.number_in_both(own.counter, own.is_signed, place)?;
-        let [first, second] = numbers.map(|number| number.minus(&origin)?.times(&tiles.step.signum().into()));
+        let [first, second] =
+            numbers.map(|number| number.minus(&origin)?.times(&tiles.step.signum().into()));
         Some(Axis { offsets: [first?, second?], span: tiles.step.abs() })
     }
 }
@@ -85,7 +96,14 @@ impl Proposal for Tiling<'_> {
             };
             vec![counters[0] / size, across, counters[0], counters[1]]
         };
-        Sketch::plane(editor, nest, pair, (hazard.and_then(Hazard::witness), size), narrate::new_order(self.size), time)
+        Sketch::plane(
+            editor,
+            nest,
+            pair.map(|own| Counted::of(editor, own)),
+            (hazard.and_then(Hazard::witness), size),
+            Some(narrate::new_order(self.size)),
+            time,
+        )
     }
 
     fn remedy(&self, _: &Editor, nest: &mut Nest) -> Option<Remedy> {

@@ -17,9 +17,16 @@ pub fn tiles(band: &Band, size: u32) -> Result<Vec<Range>, Refusal> {
             true => first,
             false => any_affine_part(&first)?,
         };
-        Some(Range { counter: Atom::Unknown(level), first, last, step: ranges[level].step.checked_mul(size.into())? })
+        Some(Range {
+            counter: Atom::Unknown(level),
+            first,
+            last,
+            step: ranges[level].step.checked_mul(size.into())?,
+        })
     };
-    (0..ranges.len()).map(|level| tiles_at(level).ok_or_else(|| not_convex(band.loops[level].control.header))).collect()
+    (0..ranges.len())
+        .map(|level| tiles_at(level).ok_or_else(|| not_convex(band.loops[level].control.header)))
+        .collect()
 }
 
 /// Whether the loop starts from the same number in all iterations of those around it.
@@ -37,10 +44,11 @@ pub fn within(band: &Band, own: &ForLoop, tiles: &Range) -> Range {
     };
     let tile_end = start.shifted(tiles.step - old.step.signum());
     let length = old.final_value().shifted(old.step).minus(&old.first).as_constant();
-    let last = match length.is_some_and(|length| length % tiles.step == 0) && starts_still(band, own) {
-        true => tile_end,
-        false => Expr::extreme([tile_end, old.last.clone()], !is_upward),
-    };
+    let last =
+        match length.is_some_and(|length| length % tiles.step == 0) && starts_still(band, own) {
+            true => tile_end,
+            false => Expr::extreme([tile_end, old.last.clone()], !is_upward),
+        };
     Range { first, last, ..old.clone() }
 }
 

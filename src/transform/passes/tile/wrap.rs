@@ -18,8 +18,10 @@ pub fn wrap(editor: &mut Editor, inner: &mut ForLoop, named_after: Block) -> Con
     let header = function.insert_block_like(named_after, "tile", function.block_before(old.header));
     let body = function.insert_block_like(header, "body", Some(header));
     let latch = function.insert_block_like(header, "next", function.block_before(exit));
-    let (stay, entry) = (function.append_jump(header, body), function.append_jump(body, old.header));
-    let (back, truth) = (function.append_jump(latch, header), function.int_constant(&editor.rules.int_type(1), 1));
+    let (stay, entry) =
+        (function.append_jump(header, body), function.append_jump(body, old.header));
+    let (back, truth) =
+        (function.append_jump(latch, header), function.int_constant(&editor.rules.int_type(1), 1));
     function.branch_unless(header, truth, exit);
     let leave = function.outgoing(header)[1];
     function.retarget(old.entry, header);
@@ -34,7 +36,8 @@ pub fn wrap(editor: &mut Editor, inner: &mut ForLoop, named_after: Block) -> Con
     for phi in Vec::from_iter(function.phis(old.header)) {
         let Some(mut start) = function.take_operand(phi, Role::Input(old.entry)) else { continue };
         if let Some((_, uses)) = carried.iter().find(|(own, _)| *own == phi) {
-            let (inside, around) = (function.result(phi), function.create_value_like(function.result(phi), "tile"));
+            let (inside, around) =
+                (function.result(phi), function.create_value_like(function.result(phi), "tile"));
             function.insert_phi(header, around, &[(old.entry, start), (back, inside)]);
             uses.iter().for_each(|&(user, slot)| function.set_operand(user, slot, around));
             start = around;
