@@ -7,7 +7,9 @@ const exhibit = (page) => page.locator(".exhibit");
 test("a recurrence is listed, drawn as a cycle, and named as the reason", async ({ app, page }) => {
   await app.visit(linkTo(gallerySource("recurrence.c"), { pipeline: "deps<loop=for.cond>" }));
   await app.goToPhase("list dependences");
-  await expect(exhibit(page).getByRole("row").last()).toContainText("flow: a[i] → a[i - 1](1)");
+  await expect(exhibit(page).getByRole("row").last()).toContainText(
+    /flow: a\[i\] → a\[i - 1\], at i = 1, and then at i = 2\(1\)/,
+  );
   await app.goToPhase("statement graph");
   await expect(exhibit(page).locator(".statement")).toHaveCount(2);
   await expect(exhibit(page).locator(".statement.cyclic")).toHaveCount(1);
@@ -16,7 +18,10 @@ test("a recurrence is listed, drawn as a cycle, and named as the reason", async 
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 });
 
-test("a stencil refuses tiles, shows why, and takes them after one click", async ({ app, page }) => {
+test("a stencil refuses tiles, shows why, and takes them after one click", async ({
+  app,
+  page,
+}) => {
   await app.visit(linkTo(gallerySource("wavefront.c"), { pipeline: "tile<size=3;loop=for.cond>" }));
   await app.goToPhase("check dependences");
   await expect(exhibit(page).locator(".reordered .arrow.reversed").first()).toBeVisible();
@@ -27,7 +32,9 @@ test("a stencil refuses tiles, shows why, and takes them after one click", async
   await expect(page.locator(".finished")).toContainText("✓ no difference");
 });
 
-test("an imperfect nest is distributed, and the loop that holds the nest is swapped", async ({ app }) => {
+test("an imperfect nest is distributed, and the loop that holds the nest is swapped", async ({
+  app,
+}) => {
   const source = `double A[9][9], y[9];
 void f(void) {
   for (int i = 0; i < 9; i++) {
@@ -46,8 +53,12 @@ test("tiles save misses, and the order of the cells shows how", async ({ app, pa
   await app.visit(linkTo(gallerySource("mirror.c"), { pipeline: "tile<size=8;loop=for.cond>" }));
   await app.goToEnd();
   await app.button("Show the payoff").click();
-  await expect(exhibit(page).getByRole("img", { name: "Before: 1024 of 1024 miss" })).toBeInViewport();
-  await expect(exhibit(page).getByRole("img", { name: "After: 256 of 1024 miss" })).toBeInViewport();
+  await expect(
+    exhibit(page).getByRole("img", { name: "Before: 1024 of 1024 miss" }),
+  ).toBeInViewport();
+  await expect(
+    exhibit(page).getByRole("img", { name: "After: 256 of 1024 miss" }),
+  ).toBeInViewport();
   await expect(exhibit(page)).toContainText("far less than a real one");
   await app.select("Which array").selectOption("A");
   await expect(exhibit(page).getByRole("img", { name: "Before: 256 of 1024 miss" })).toBeVisible();

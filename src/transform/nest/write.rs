@@ -206,17 +206,12 @@ impl Writer {
         let (preheader, counter) =
             (control.preheader(editor.function), editor.function.result(phi));
         let (end, is_strict) = self.end_of(range, ty).expect("the type was chosen to hold the end");
-        let first = self.write(editor, preheader, "first", &range.first, ty);
         let is_choice = end.as_affine().is_none();
         let end = self.write(editor, preheader, "end", &end, ty);
-        let declared = editor.function.variables.as_ref().and_then(|all| all.holding(counter));
-        if let Some(name) = declared.filter(|_| is_choice).map(|own| format!("{}_end", own.name)) {
-            editor.function.invent_variable(
-                &name,
-                Some(SourceType::int(ty.bits, ty.is_signed)),
-                end,
-            );
+        if is_choice {
+            name_after(editor.function, end, counter, "end", ty);
         }
+        let first = self.write(editor, preheader, "first", &range.first, ty);
         let (spelling, function) = (editor.function[counter].ty.clone(), &mut *editor.function);
         let first =
             Builder::new(function, editor.rules, preheader, ty.bits).spelled_as(first, &spelling);
@@ -271,6 +266,15 @@ impl Writer {
             builder.spelled_as(value, &spelling)
         });
         lift(editor.function, body, end);
+        if let Some(value) = wide.or(narrow).filter(|_| expr.atoms().len() > 1) {
+            name_after(
+                editor.function,
+                value,
+                old,
+                "old",
+                type_of(editor.function, value, is_signed || wide.is_some()),
+            );
+        }
         for (widening, wide) in widenings.into_iter().zip(wide.into_iter().cycle()) {
             editor.function.replace_inst(widening, wide);
         }
@@ -281,6 +285,14 @@ impl Writer {
 
     fn is_long(&self, function: &Function, atom: &Atom) -> bool {
         self.counters.get(atom).is_some_and(|&(value, _)| function[value].ty.int_bits() == Some(64))
+    }
+}
+
+/// In C, `value` becomes a variable such as `i_end`.
+fn name_after(function: &mut Function, value: Value, counter: Value, suffix: &str, ty: IntType) {
+    let declared = function.variables.as_ref().and_then(|all| all.holding(counter));
+    if let Some(name) = declared.map(|own| format!("{}_{suffix}", own.name)) {
+        function.invent_variable(&name, Some(SourceType::int(ty.bits, ty.is_signed)), value);
     }
 }
 

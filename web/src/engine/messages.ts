@@ -10,6 +10,7 @@ export interface Replies {
   opt: Api.OptReply;
   run: Api.RunReply;
   costs: Api.CostsReply;
+  deps: Api.DepsReply;
   check: Api.CheckReply;
   follow: Api.Followed;
   trace: Api.TraceReply;

@@ -2,6 +2,11 @@
 
 export type ArgumentValue = true | number | string | Array<string> | Array<[string, string]>;
 
+/**
+ * The order in which one array's cells are touched, before the transform and after.
+ */
+export type ArrayLocality = { name: string, before: Walk, after: Walk, };
+
 export type ArrayRow = { name: string, 
 /**
  * The rest of each cell's name, what it held at the start, and what it holds at the end.
@@ -17,15 +22,21 @@ from: number, to: number, kind: string, isReversed: boolean, };
 export type AssembleReply = { binary: string, };
 
 /**
- * Iteration k is labelled `first + k·step`.
+ * Iteration k is labelled `first + k·step`, unless it has a name.
  */
 export type Axis = { 
 /**
  * "values of `i`", or "iterations of `for.cond`" if no counter starts from a constant.
  */
-meaning: string, first: number, step: number, };
+meaning: string, first: number, step: number, names: Array<string>, };
 
 export type BreachInfo = { message: string, place: PlaceInfo | null, };
+
+export type CacheShape = { bytes: number, ways: number, 
+/**
+ * In bytes.
+ */
+line: number, };
 
 export type CandidateRow = { 
 /**
@@ -47,7 +58,7 @@ export type Cell = { row: number, stage: Stage,
  */
 column: number, isRemainder: boolean, 
 /**
- * Its place in the order of execution after jamming.
+ * Its place in the new order.
  */
 turn: number, };
 
@@ -113,7 +124,11 @@ isCurrent: boolean, };
 
 export type CopyMap = { tag: string, blocks: Array<MapEntry>, values: Array<MapEntry>, };
 
-export type CostsReply = { table: Table, };
+export type CostsReply = { table: Table, cache: CacheShape, 
+/**
+ * The arrays whose cells the transform has given another order.
+ */
+locality: Array<ArrayLocality>, };
 
 /**
  * What the job's pipeline earns, once `payoff` has run with it and without it.
@@ -122,7 +137,11 @@ export type CostsRequest = {
 /**
  * Left out, some are chosen on which the loops go round.
  */
-arguments?: Array<string>, source: string, pipeline?: string, function?: string, loop?: string, 
+arguments?: Array<string>, 
+/**
+ * Left out, one is chosen that shows the effect.
+ */
+cache?: CacheShape, source: string, pipeline?: string, function?: string, loop?: string, 
 /**
  * Which dump of a compiler's log to read, counted from 1. By default the last.
  */
@@ -141,7 +160,11 @@ export type Counts = { instructions: number,
 /**
  * Conditional branches and switches.
  */
-branches: number, loads: number, stores: number, };
+branches: number, loads: number, stores: number, 
+/**
+ * Only if a cache was given.
+ */
+misses?: number, };
 
 /**
  * The blocks that the inputs which showed no difference went through.
@@ -165,6 +188,8 @@ vector: Array<string>,
  * It is only not ruled out.
  */
 isAssumed: boolean, isHarmful: boolean, };
+
+export type DepsReply = { functions: Array<FunctionDependences>, };
 
 /**
  * How much of each block is shown.
@@ -204,7 +229,7 @@ side?: Side, };
 
 export type ErrorReply = { error: ErrorDetails, };
 
-export type Exhibit = { "kind": "candidates", budget: number, rows: Array<CandidateRow>, } | { "kind": "forests", before: Array<TreeNode>, after: Array<TreeNode>, } | { "kind": "iterations" } & Space | { "kind": "table" } & Table | { "kind": "costs" };
+export type Exhibit = { "kind": "candidates", budget: number, rows: Array<CandidateRow>, } | { "kind": "forests", before: Array<TreeNode>, after: Array<TreeNode>, } | { "kind": "iterations" } & Space | { "kind": "statements" } & StatementGraph | { "kind": "table" } & Table | { "kind": "costs" };
 
 export type ExportReply = { text: string, };
 
@@ -283,6 +308,12 @@ export type FunctionCheck = { name: string, verdict: Verdict, summary: string,
  */
 tried: number, compared: number, coverage: Coverages, counterexample: Counterexample | null, };
 
+export type FunctionDependences = { name: string, dependences: Array<SurveyedDependence>, 
+/**
+ * Each before those in it.
+ */
+loops: Array<SurveyedLoop>, accesses: Array<SurveyedAccess>, };
+
 export type FunctionInfo = { name: string, 
 /**
  * Outer loops come before the loops in them.
@@ -360,6 +391,16 @@ export type MapEntry = { original: string, copy: string,
  * The copy has been folded away since.
  */
 removed: boolean, };
+
+export type NewOrder = { 
+/**
+ * "Jammed by 2"
+ */
+title: string, 
+/**
+ * In words, for those who cannot see it.
+ */
+description: string, };
 
 export type OptReply = { results: Array<RunResult>, output: string, repairs: Array<RepairInfo>, };
 
@@ -465,7 +506,7 @@ words: { [key in string]: string },
  */
 key: Array<KeyEntry>, 
 /**
- * If the step shows an iteration space: its order before, and after.
+ * The drawings of the step's exhibit: an iteration space in each order, or a graph of statements.
  */
 orders: Array<Order>, };
 
@@ -567,7 +608,7 @@ export type RepairInfo = { code: string, message: string,
  */
 line: number, };
 
-export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "costs" } & CostsRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "costs" } & CostsRequest | { "op": "deps" } & JobRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -615,7 +656,11 @@ path?: boolean,
 /**
  * List the cells of each array and global that the run touches.
  */
-arrays?: boolean, source: string, pipeline?: string, function?: string, loop?: string, 
+arrays?: boolean, 
+/**
+ * Count this cache's misses.
+ */
+cache?: CacheShape, source: string, pipeline?: string, function?: string, loop?: string, 
 /**
  * Which dump of a compiler's log to read, counted from 1. By default the last.
  */
@@ -636,7 +681,11 @@ export type RunResult = { function: string,
 /**
  * Null for a pass that acts on the whole function.
  */
-loop: string | null, transform: string, status: Status, reason: Reason | null, notes: Array<string>, 
+loop: string | null, 
+/**
+ * The header of the loop that it has become.
+ */
+successor: string | null, transform: string, status: Status, reason: Reason | null, notes: Array<string>, 
 /**
  * How many instructions its copies add, as estimated before copying.
  */
@@ -691,7 +740,15 @@ outer: string, inner: string,
 /**
  * What to write on the rows, and on the columns.
  */
-axes: [Axis, Axis], factor: number, 
+axes: [Axis, Axis], 
+/**
+ * How many rows a jam runs together. It is 1 for any other order.
+ */
+factor: number, 
+/**
+ * Null if only the present order is shown.
+ */
+newOrder: NewOrder | null, 
 /**
  * The run-time values that were assumed, such as `%n = 6`.
  */
@@ -712,6 +769,43 @@ name?: string,
 family?: string, };
 
 export type Stage = "fore" | "sub" | "aft";
+
+export type StatementArrow = { 
+/**
+ * Places in `nodes`.
+ */
+from: number, to: number, kind: string, 
+/**
+ * It joins two iterations of the loop.
+ */
+isCarried: boolean, 
+/**
+ * It is only not ruled out.
+ */
+isAssumed: boolean, };
+
+/**
+ * A loop's statements, and the dependences between them.
+ */
+export type StatementGraph = { 
+/**
+ * In the order of the code.
+ */
+nodes: Array<StatementNode>, arrows: Array<StatementArrow>, };
+
+export type StatementNode = { 
+/**
+ * `S1`
+ */
+label: string, 
+/**
+ * `a[i] = …`
+ */
+text: string, 
+/**
+ * Those on one cycle have the same. No arrow goes to a lesser one.
+ */
+group: number, };
 
 export type Status = "applied" | "unchanged" | "refused";
 
@@ -776,6 +870,12 @@ include?: Array<Section>,
  */
 diffFromInput?: boolean, };
 
+export type Stride = { loop: string, 
+/**
+ * How far one iteration moves it: so many cells, or `n` of them, or `3 bytes`. Null if that varies.
+ */
+stride: string | null, };
+
 export type Summary = { 
 /**
  * The header's phis that change by the same amount in every iteration.
@@ -785,6 +885,48 @@ recurrences: Array<Recurrence>, tripCount: TripCount | null,
  * If there is none, a clause that names what is in the way.
  */
 whyUncounted: string | null, };
+
+export type SurveyedAccess = { access: string, writes: boolean, 
+/**
+ * For each loop around it, from the outermost in.
+ */
+strides: Array<Stride>, };
+
+export type SurveyedDependence = { kind: string, 
+/**
+ * Two accesses, or twice a variable that a phi carries.
+ */
+from: string, to: string, 
+/**
+ * For each loop around both, from the outermost in.
+ */
+direction: Array<string>, distance: Array<bigint | null>, 
+/**
+ * A header. Null if both are in one iteration of all those loops.
+ */
+carriedBy: string | null, 
+/**
+ * Two iterations that show it.
+ */
+example: string | null, 
+/**
+ * If it is only not ruled out: what is not known.
+ */
+unknown: string | null, 
+/**
+ * If it only joins the terms of a reduction: "sum", "maximum", …
+ */
+reduction: string | null, };
+
+export type SurveyedLoop = { header: string, 
+/**
+ * Its counter's name, or else its header's.
+ */
+name: string, isIndependent: boolean, 
+/**
+ * Why its iterations are not.
+ */
+why: string | null, };
 
 /**
  * Code stands between backticks.
@@ -823,7 +965,11 @@ firstOwnStep: number | null, function: string,
 /**
  * Null for a pass that acts on the whole function.
  */
-loop: string | null, transform: string, status: Status, reason: Reason | null, notes: Array<string>, 
+loop: string | null, 
+/**
+ * The header of the loop that it has become.
+ */
+successor: string | null, transform: string, status: Status, reason: Reason | null, notes: Array<string>, 
 /**
  * How many instructions its copies add, as estimated before copying.
  */
@@ -870,3 +1016,13 @@ isExact: boolean,
 hasOtherExits: boolean, };
 
 export type Verdict = "no-difference" | "different" | "inconclusive";
+
+export type Walk = { rows: number, columns: number, 
+/**
+ * The first accesses: each one's row, its column, and 1 if it missed.
+ */
+steps: Array<[number, number, number]>, 
+/**
+ * Of the whole run.
+ */
+accesses: number, misses: number, };

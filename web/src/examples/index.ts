@@ -455,13 +455,48 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
   {
     topic: "Dependences and new orders",
     examples: [
-      example("Find the dependences", "Which iterations of a stencil must wait for which?", "wavefront.c", "deps<inside=1;loop=for.cond>"),
-      example("Interchange for the cache", "Why is i, k, j faster than i, j, k?", "product.c", "interchange<loop=for.cond2>,payoff"),
-      example("Interchange a triangle", "What become of bounds that depend on each other?", "lower.c", "interchange<loop=for.cond>"),
-      example("Tile a transpose", "What if no order suits both arrays?", "mirror.c", "tile<size=8;loop=for.cond>,payoff"),
-      example("Distribute a recurrence", "Must one statement hold up the other?", "recurrence.c", "distribute<loop=for.cond>"),
-      example("Fuse two loops", "Can a value skip its trip through memory?", "two-passes.c", "fuse<loop=for.cond>,payoff"),
-      example("Skew, then tile", "How can a change that keeps the order make tiles legal?", "wavefront.c", "skew<factor=1;loop=for.cond>,tile<size=3;loop=for.cond>"),
+      example(
+        "Find the dependences",
+        "Which iterations of a stencil must wait for which?",
+        "wavefront.c",
+        "deps<inside=1;loop=for.cond>",
+      ),
+      example(
+        "Interchange for the cache",
+        "Why is i, k, j faster than i, j, k?",
+        "product.c",
+        "interchange<loop=for.cond2>,payoff",
+      ),
+      example(
+        "Interchange a triangle",
+        "What become of bounds that depend on each other?",
+        "lower.c",
+        "interchange<loop=for.cond>",
+      ),
+      example(
+        "Tile a transpose",
+        "What if no order suits both arrays?",
+        "mirror.c",
+        "tile<size=8;loop=for.cond>,payoff",
+      ),
+      example(
+        "Distribute a recurrence",
+        "Must one statement hold up the other?",
+        "recurrence.c",
+        "distribute<loop=for.cond>",
+      ),
+      example(
+        "Fuse two loops",
+        "Can a value skip its trip through memory?",
+        "two-passes.c",
+        "fuse<loop=for.cond>,payoff",
+      ),
+      example(
+        "Skew, then tile",
+        "How can a change that keeps the order make tiles legal?",
+        "wavefront.c",
+        "skew<factor=1;loop=for.cond>,tile<size=3;loop=for.cond>",
+      ),
     ],
   },
   {

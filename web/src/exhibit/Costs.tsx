@@ -30,8 +30,8 @@ export function Costs({ workbench, analysis, pass, words }: Props) {
     <div class="earnings" aria-busy={!value && !error}>
       {value ? (
         <TableView table={value.table}>
-<Locality arrays={value.locality} />
-</TableView>
+          <Locality arrays={value.locality} />
+        </TableView>
       ) : (
         <p>
           <Prose text={error ? `Not measured: ${error}` : "Running three versions…"} />

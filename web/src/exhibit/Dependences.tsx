@@ -40,8 +40,8 @@ export function Dependences({ space }: { space: Space }) {
       {dependences.length > 0 && space.newOrder && (
         <table>
           <caption>
-            A vector tells how many steps later, outer loop first. <code>&lt;</code> is some
-            number later, <code>&gt;</code> earlier, and <code>*</code> any.
+            A vector tells how many steps later, outer loop first. <code>&lt;</code> is some number
+            later, <code>&gt;</code> earlier, and <code>*</code> any.
           </caption>
           <thead>
             <tr>

@@ -56,7 +56,9 @@ function WalkView({ title, walk, now }: { title: string; walk: Walk; now: number
   const { rows, columns, steps, misses, accesses } = walk;
   const done = steps.slice(0, now);
   // A store that follows a load of the same cell always hits, and must not hide the load's miss.
-  const arrivals = done.filter(([row, column], at) => String(done[at - 1]?.slice(0, 2)) !== String([row, column]));
+  const arrivals = done.filter(
+    ([row, column], at) => String(done[at - 1]?.slice(0, 2)) !== String([row, column]),
+  );
   const latest = new Map(arrivals.map((step) => [step[0] * columns + step[1], step]));
   const squares = (missed: number) =>
     [...latest.values()]

@@ -11,8 +11,8 @@ export function Statements({ drawings, theme }: { drawings: Order[]; theme: Them
         ))}
       </div>
       <p class="hint">
-        An arrow’s tail must run before its head. A statement with a thick outline lies on a cycle. A
-        dashed arrow is only not ruled out.
+        An arrow’s tail must run before its head. A statement with a thick outline lies on a cycle.
+        A dashed arrow is only not ruled out.
       </p>
     </>
   );

@@ -41,7 +41,9 @@ export function TableView({ table: { title, rows, note }, children }: Props) {
         <tbody>
           {body.map(([name = "", ...cells], row) => (
             <tr key={row}>
-              <th scope="row"><Prose text={name} /></th>
+              <th scope="row">
+                <Prose text={name} />
+              </th>
               {cells.map((cell, index) => (
                 <td key={index}>
                   <Prose text={cell} />

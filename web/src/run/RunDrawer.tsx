@@ -81,7 +81,15 @@ function Results(props: {
 }
 
 /** The check, on these very arguments. The run does not wait for it. */
-function Agreement({ store, analysis, words }: { store: Store; analysis: Analysis; words: string[] }) {
+function Agreement({
+  store,
+  analysis,
+  words,
+}: {
+  store: Store;
+  analysis: Analysis;
+  words: string[];
+}) {
   const after = store.edited.value?.text ?? analysis.trace.output;
   const ask = () => checkAgainst(store.meter, analysis, after, words);
   const { value: check, error } = useAnswer(ask, [analysis, after, words]);

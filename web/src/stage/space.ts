@@ -27,6 +27,7 @@ const EXHIBIT_WIDTHS: Record<Exhibit["kind"], number> = {
   candidates: 30,
   forests: 15,
   iterations: 35,
+  statements: 26,
   table: 26,
   costs: 28,
 };

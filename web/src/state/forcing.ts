@@ -24,7 +24,10 @@ export async function remedied(
   remedy: string,
 ): Promise<Pass[]> {
   const remedies = await readPasses(engine, unread(remedy));
-  const prepared = [...earlier, ...remedies.map((own) => ({ ...own, loop: own.loop ?? pass.loop }))];
+  const prepared = [
+    ...earlier,
+    ...remedies.map((own) => ({ ...own, loop: own.loop ?? pass.loop })),
+  ];
   const { results } = await engine.call({ op: "opt", ...base, pipeline: spellPipeline(prepared) });
   const last = results.at(-1);
   const successor = last?.loop === pass.loop ? last?.successor : undefined;

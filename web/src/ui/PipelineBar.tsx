@@ -1,7 +1,15 @@
 // The function, the chain of passes, and the controls for the last pass.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { clonePass, NO_SETS } from "../cloner/sets";
-import { captionOf, entryOf, type Form, filledIn, formOf, labelOf, shortName } from "../state/forms";
+import {
+  captionOf,
+  entryOf,
+  type Form,
+  filledIn,
+  formOf,
+  labelOf,
+  shortName,
+} from "../state/forms";
 import { spellPass } from "../state/pipeline";
 import type { Store } from "../state/store";
 import { Field } from "./Field";

@@ -33,7 +33,7 @@ const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
   "slide-png": ["Slide as PNG", "The same, as an image"],
   slides: ["All slides", "One SVG for each step, in a .zip"],
   pdf: ["PDF", "One slide for each step. Choose “Save as PDF”."],
-  exhibit: ["Exhibit", "This step’s table or iteration space, as SVG"],
+  exhibit: ["Exhibit", "This step’s table or diagram, as SVG"],
 };
 
 const MODULES: ExportKind[] = ["c", "ll", "spv", "spvasm"];

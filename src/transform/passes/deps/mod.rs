@@ -45,7 +45,6 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop, inside: u32) -> P
     }
     report.step(editor, &narrate::STRIDES, |_| narrate::strides(&survey));
     report.step(editor, &narrate::VERDICT, |_| narrate::verdict(&survey));
-    report.note(narrate::ONLY_SHOWS);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ pub const GRAPH: Phase = Phase::new("statement-graph", "LLVM: DataDependenceGrap
 pub const STRIDES: Phase = Phase::new("strides", "LLVM: CacheCost");
 pub const VERDICT: Phase = Phase::new("independence", "LLVM: LoopAccessInfo");
 
-pub const ONLY_SHOWS: &str = "It only shows what is known about the loop.";
+pub const ONLY_SHOWS: &str = "It changes no code, but its steps show the dependences.";
 /// More rows than this are no help to a reader.
 const MOST_LISTED: usize = 40;
 
@@ -52,15 +52,13 @@ pub fn listed_dependences(survey: &Survey) -> Caption {
             .as_ref()
             .map_or("no loop".into(), |header| format!("`{}`", name_of(survey, header)));
         vec![
-            format!("{}: `{}` → `{}`", own.kind, own.from, own.to),
+            format!("{}: `{}` → `{}`, {}", own.kind, own.from, own.to, own.evidence()),
             format!("`{}`", own.vector()),
             carrier,
-            own.evidence(),
         ]
     };
     let rows = survey.dependences.iter().take(MOST_LISTED).map(row);
-    let mut table =
-        Table::new("Dependences".into(), &["Dependence", "Vector", "Carried by", "Seen at"], rows);
+    let mut table = Table::new("Dependences".into(), &["Dependence", "Vector", "Carried by"], rows);
     if survey.dependences.len() > MOST_LISTED {
         table.note = format!("These are the first {MOST_LISTED} of {}.", survey.dependences.len());
     }
