@@ -100,11 +100,13 @@ fn unambiguous(questions: impl Iterator<Item = Question>) -> Vec<Question> {
 }
 
 fn legality(run: &Run, step: &Step) -> Option<Question> {
-    let Some(Exhibit::Iterations(_)) = step.narration.exhibit else { return None };
+    let Some(Exhibit::Iterations(space)) = &step.narration.exhibit else { return None };
+    space.new_order.as_ref()?;
     let has_hazard = step.narration.highlights.iter().any(|&(_, tone)| tone == Tone::Problem);
     let class = run
         .checklist
         .iter()
+        .rev()
         .find_map(|check| check.refusal.as_ref())
         .map(|refusal| refusal.class)
         .filter(|_| has_hazard);
@@ -121,7 +123,10 @@ fn legality(run: &Run, step: &Step) -> Option<Question> {
         is_right,
         why: step.narration.text.clone(),
     };
-    let prompt = "Is it legal to jam this nest?".into();
+    let prompt = match space.factor {
+        1 => format!("Is `{}` legal here?", run.transform.split('<').next().unwrap_or_default()),
+        _ => "Is it legal to jam this nest?".into(),
+    };
     Some(Question {
         kind: "legality",
         prompt,

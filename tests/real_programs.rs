@@ -135,11 +135,11 @@ fn lua_unoptimized() -> Verdict {
         ("unroll<count=3;runtime>", 130),
         ("licm", 240),
         ("rotate", 240),
+        ("strip-mine<size=3>", 20),
     ])?;
     lua.check(&[
         ("mem2reg", 800),
         ("unswitch", 7),
-        ("strip-mine<size=3>", 20),
         ("version<on=n>", 7),
         ("peel<count=1;last>", 90),
         ("split<count=2;last>", 90),

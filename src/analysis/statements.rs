@@ -49,6 +49,8 @@ pub struct Arrow {
 pub struct Graph {
     size: usize,
     pub arrows: Vec<Arrow>,
+    /// Where each is in `arrows`, by all but whether it is assumed.
+    places: Map<(usize, usize, &'static str, bool), usize>,
 }
 
 impl Statements {
@@ -104,20 +106,27 @@ impl Statements {
     }
 
     pub fn graph(&self, nest: &mut Nest) -> Graph {
-        let mut graph = Graph { size: self.list.len(), arrows: Vec::new() };
+        let mut graph = Graph { size: self.list.len(), arrows: Vec::new(), places: Map::default() };
         let holders = |inst: Inst| {
             (0..self.list.len()).filter(move |&index| self.list[index].slice.contains(&inst))
         };
         for accesses @ [source, sink] in nest.conflicting_pairs() {
-            for is_carried in [false, true] {
-                if !nest.may_swap(&InOrder { is_carried }, accesses) {
-                    continue;
-                }
-                let (kind, is_assumed) = (nest.kind_of(accesses), !nest.is_understood(accesses));
+            let mut ways = vec![false, true];
+            ways.retain(|&is_carried| {
+                nest.budget().0 == 0 || nest.may_swap(&InOrder { is_carried }, accesses)
+            });
+            let is_sure = !ways.is_empty() && nest.budget().0 > 0 && nest.is_understood(accesses);
+            for is_carried in ways {
                 for (from, to) in
                     holders(source).flat_map(|from| holders(sink).map(move |to| (from, to)))
                 {
-                    graph.add(Arrow { from, to, kind, is_carried, is_assumed });
+                    graph.add(Arrow {
+                        from,
+                        to,
+                        kind: nest.kind_of(accesses),
+                        is_carried,
+                        is_assumed: !is_sure,
+                    });
                 }
             }
         }
@@ -154,11 +163,14 @@ impl Reordering for InOrder {
 
 impl Graph {
     fn add(&mut self, new: Arrow) {
-        let key = |arrow: &Arrow| (arrow.from, arrow.to, arrow.kind, arrow.is_carried);
-        match self.arrows.iter_mut().find(|old| key(old) == key(&new)) {
+        // Within one iteration, a statement reads before it writes. That tells nothing.
+        if new.from == new.to && !new.is_carried {
+            return;
+        }
+        let key = (new.from, new.to, new.kind.name(), new.is_carried);
+        let place = *self.places.entry(key).or_insert(self.arrows.len());
+        match self.arrows.get_mut(place) {
             Some(old) => old.is_assumed &= new.is_assumed,
-            // Within one iteration, a statement reads before it writes. That tells nothing.
-            None if new.from == new.to && !new.is_carried => {}
             None => self.arrows.push(new),
         }
     }

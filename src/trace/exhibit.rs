@@ -16,7 +16,7 @@ pub enum Exhibit {
         before: Vec<TreeNode>,
         after: Vec<TreeNode>,
     },
-    Iterations(Space),
+    Iterations(Box<Space>),
     Statements(StatementGraph),
     Table(Table),
     /// What the passes so far have earned. It takes runs to find out, so it is measured when it is wanted.

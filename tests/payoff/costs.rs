@@ -23,7 +23,10 @@ fn jamming_saves_a_quarter_of_the_loads() -> Verdict {
     assert_eq!(row(&table, "Loads"), ["512", "512", "384"]);
     assert_eq!(row(&table, "Loads per iteration"), ["2.00", "2.00", "1.50"]);
     assert_eq!(table, costs(MATVEC, "unroll-and-jam<count=2;loop=for.cond>,payoff")?);
-    ensure_holds(text(&table["note"]), &["The transform saves 128 loads", "of code."])
+    ensure_holds(
+        text(&table["note"]),
+        &["The transform saves 40 cache misses, 128 loads", "of code."],
+    )
 }
 
 #[test]

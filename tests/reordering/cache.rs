@@ -121,10 +121,8 @@ fn the_lessons_table_of_six_orders_is_what_is_measured() -> Verdict {
             json!({"op": "run", "source": source, "function": "multiply", "pipeline": pipeline, "cache": cache}),
         )?;
         let row = lesson.lines().find(|line| line.starts_with(&format!("| {order} |"))).unwrap();
-        assert!(
-            row.replace(',', "").ends_with(&format!("| {} |", reply["counts"]["misses"])),
-            "{row}"
-        );
+        let stated = row.split('|').nth(3).unwrap().trim().replace(',', "");
+        assert_eq!(stated, reply["counts"]["misses"].to_string(), "{row}");
     }
     Ok(())
 }

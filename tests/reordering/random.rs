@@ -59,18 +59,19 @@ fn is_legal(pass: &str, size: i64, nest: &Nest, sizes: &[i64]) -> bool {
             let goes_back = |level: usize| {
                 (second.counters[level] - first.counters[level]) * loops[level].step < 0
             };
-            match pass {
-                "distribute" => reaches[first.statement][second.statement] = true,
+            let is_reversed = match pass {
+                "distribute" => false,
                 // Where the tiles of a skewed nest begin is the engine's choice. Any will do if no dependence goes back.
                 "tile" if !loops.iter().all(|own| own.starts_still()) => {
-                    if (0..loops.len()).any(goes_back) {
-                        return false;
-                    }
+                    (0..loops.len()).any(goes_back)
                 }
-                _ if time(pass, size, nest, second) < time(pass, size, nest, first) => {
-                    return false;
-                }
-                _ => {}
+                _ => time(pass, size, nest, second) < time(pass, size, nest, first),
+            };
+            if is_reversed {
+                return false;
+            }
+            if pass == "distribute" {
+                reaches[first.statement][second.statement] = true;
             }
         }
     }
@@ -99,8 +100,9 @@ fn ensure_runs_as(output: &str, nest: &Nest, order: impl Fn(&Instance) -> Vec<i6
         let mut instances = nest.instances(*n);
         instances.sort_by_key(&order);
         let reply = run(output, "test", &[&n.to_string()])?;
+        let expected = nest.digest(&instances).to_string();
         ensure(
-            reply["result"] == nest.digest(&instances).to_string(),
+            reply["result"] == expected,
             format!("wrong for n = {n}: {}\n{output}", reply["message"]),
         )?;
     }

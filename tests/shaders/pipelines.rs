@@ -49,7 +49,7 @@ pub const PIPELINES: &[(&str, u64)] = &[
     // Generated nests carry a hash from each iteration to the next. `nests.rs` has some that do not.
     ("unroll-and-jam<count=2>", 0),
     ("interchange", 0),
-    ("tile<size=2>", 0),
+    ("tile<size=2;depth=2>", 0),
     ("reverse", 0),
     ("fuse", 0),
     ("distribute", 0),

@@ -39,13 +39,13 @@ test("the payoff of a jam is a shared load, in a table of three columns", async 
   await showPayoff(app, MATVEC, "unroll-and-jam<count=2;loop=for.cond>");
   await expect(costs(page, "Loads")).toHaveText(["512", "512", "384"]);
   await expect(costs(page, "Loads per iteration")).toHaveText(["2.00", "2.00", "1.50"]);
-  await expect(page.locator(".earnings")).toContainText("saves 128 loads");
+  await expect(page.locator(".earnings")).toContainText("saves 40 cache misses, 128 loads");
   await expect(app.after).toBeInViewport();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 });
 
 test("a transform that earns nothing says so", async ({ app, page }) => {
-  await showPayoff(app, DOUBLING, "unroll<count=2>");
+  await showPayoff(app, DOUBLING, "strip-mine<size=2>");
   await expect(page.locator(".earnings")).toContainText("earns nothing");
 });
 
@@ -79,7 +79,7 @@ test("an edit of the result's C shows the cells that differ", async ({ app, page
 });
 
 test("a loop without a trip count names what is in the way", async ({ app }) => {
-  const source = `unsigned long strlen(const char *);
+  const source = `#include <string.h>
 void f(char *s) {
   for (unsigned long i = 0; i < strlen(s); i++) s[i] += 1;
 }`;

@@ -26,7 +26,7 @@ test("a stencil refuses tiles, shows why, and takes them after one click", async
   await app.goToPhase("check dependences");
   await expect(exhibit(page).locator(".reordered .arrow.reversed").first()).toBeVisible();
   await app.button("Run skew<factor=1> first").click();
-  await app.settled();
+  await expect(app.button("Run skew<factor=1> first")).toHaveCount(0);
   await app.goToEnd();
   await expect(app.explanation).toContainText("tiles of 3 × 3");
   await expect(page.locator(".finished")).toContainText("✓ no difference");
@@ -44,7 +44,7 @@ void f(void) {
 }`;
   await app.visit(linkTo(source, { pipeline: "interchange<loop=for.cond>" }));
   await app.button("Run distribute first").click();
-  await app.settled();
+  await expect(app.explanation).toContainText("Distribution gives");
   await app.goToEnd();
   await expect(app.explanation).toContainText("The same iterations run in another order");
 });

@@ -158,9 +158,12 @@ impl Nest<'_> {
     pub fn may_swap(&mut self, order: &dyn Reordering, accesses: [Inst; 2]) -> bool {
         let references = self.references.clone();
         let pair = accesses.map(|inst| &references[self.positions[&inst]]);
-        self.may_conflict(pair) && {
+        let is_swapped = self.is_swapped(order, pair);
+        if is_swapped == false.into() || !self.may_conflict(pair) {
+            return false;
+        }
+        self.model.budget.0 == 0 || {
             let same_cell = self.same_cell(pair).unwrap_or_else(|| self.both_run(pair));
-            let is_swapped = self.is_swapped(order, pair);
             !self.model.rules_out([same_cell, is_swapped])
         }
     }
@@ -193,12 +196,16 @@ impl Nest<'_> {
         may_skip_aliasing: bool,
     ) -> Option<Hazard> {
         let (insts, depth) = (pair.map(|reference| reference.access.inst), pair[0].loops.len());
+        let is_swapped = self.is_swapped(order, pair);
+        if is_swapped == false.into() {
+            return None;
+        }
         let Some(same_cell) = self.same_cell(pair) else {
-            let question = [self.both_run(pair), self.is_swapped(order, pair)];
+            let question = [self.both_run(pair), is_swapped];
             return (may_skip_aliasing || !self.model.rules_out(question))
                 .then_some(Hazard::MayAlias(insts));
         };
-        let question = Formula::all([same_cell, self.is_swapped(order, pair)]);
+        let question = Formula::all([same_cell, is_swapped]);
         let question = self.model.with_definitions(question);
         if self.model.budget.refutes(&question.relaxed()) {
             return None;

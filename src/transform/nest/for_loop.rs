@@ -109,8 +109,12 @@ pub fn control_of(editor: &Editor, id: Loop, test: &ExitTest) -> Control {
 /// Whether the test is the first thing that happens in an iteration.
 pub fn is_tested_first(editor: &Editor, control: &Control) -> bool {
     let (function, mut block) = (&*editor.function, control.header);
+    let must_run_here = |&inst: &Inst| {
+        !function[inst].effects.is_empty()
+            || matches!(function[inst].opcode, Opcode::Freeze | Opcode::Alloca(_))
+    };
     loop {
-        if function[block].insts.iter().any(|&inst| !function[inst].effects.is_empty()) {
+        if function[block].insts.iter().any(must_run_here) {
             return false;
         }
         match function.outgoing(block) {

@@ -264,6 +264,9 @@ pub fn check_dependences<P: Proposal>(
         {
             refusal.message += &narrate::why_floats_keep_their_order(found.name());
         }
+        if matches!(hazard, Hazard::MayAlias(_)) && loops.len() > 1 && function.is_from_c() {
+            refusal.message += "; `restrict` would";
+        }
         let remedy = match hazard {
             Hazard::Reversed(_) => proposal.remedy(editor, &mut nest),
             _ if loops.len() == 1 => versioning(editor, loops[0], &mut nest, &order, hazard),

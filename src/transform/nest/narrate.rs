@@ -309,7 +309,7 @@ pub fn checked_dependences(rule: &str, refusal: Option<&Refusal>, grid: Space) -
     );
     Caption::new("Check the dependences", text)
         .showing(refusal.iter().flat_map(|refusal| &refusal.evidence), Tone::Problem)
-        .with_exhibit(Exhibit::Iterations(grid))
+        .with_exhibit(Exhibit::Iterations(grid.into()))
 }
 
 pub fn sunk(function: &Function, values: &[Value]) -> Caption {

@@ -241,6 +241,11 @@ impl Sketch {
         }
     }
 
+    /// With no new order in view.
+    pub fn as_it_is(self, editor: &Editor, nest: &mut Nest) -> Space {
+        self.finish(editor, nest, &SameOrder, None)
+    }
+
     /// In the original order.
     fn executions(&self, nest: &mut Nest) -> Vec<Execution> {
         let mut found = Vec::new();
@@ -394,5 +399,13 @@ impl Reordering for AtLevel<'_> {
         let Self(order, level) = *self;
         let differs = Formula::unequal(&FIRST.counter(level), &SECOND.counter(level));
         Formula::all([order.swaps(pair), pair.agree_at(0..level), differs])
+    }
+}
+
+struct SameOrder;
+
+impl Reordering for SameOrder {
+    fn swaps(&self, _: &Pair) -> Formula {
+        false.into()
     }
 }

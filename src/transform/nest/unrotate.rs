@@ -17,11 +17,14 @@ use crate::analysis::facts::Facts;
 use crate::analysis::induction::{Calculator, ExitTest};
 use crate::ir::*;
 use crate::transform::toolkit::simplify::remove_if_unused;
-use crate::transform::toolkit::{Builder, Editor, Report, UpdateArea};
+use crate::transform::toolkit::{Builder, Editor, Report, UpdateArea, instruction_refusal};
 
 pub fn test_at_top(editor: &mut Editor, report: &mut Report, header: Block) {
     let id = loop_at(editor, header);
     let Some(test) = only_test(editor, id).ok().filter(|test| test.is_at_bottom) else { return };
+    if !can_move_test(editor, id) {
+        return;
+    }
     let (old, exit) = (control_of(editor, id, &test), editor.function[test.leave].to);
     let mut phis = Vec::from_iter(editor.function.phis(header)).into_iter();
     let new_test = phis.find_map(|phi| {
@@ -44,6 +47,18 @@ pub fn test_at_top(editor: &mut Editor, report: &mut Report, header: Block) {
     condition.into_iter().for_each(|condition| remove_if_unused(editor.function, condition));
     update.repair(editor);
     report.step(editor, &narrate::TEST_AT_TOP, |function| narrate::tested_at_top(function, header));
+}
+
+/// What the header holds must be free to leave it, and what is used after the loop to pass through a phi.
+fn can_move_test(editor: &Editor, id: Loop) -> bool {
+    let (function, blocks) = (&*editor.function, editor.loop_blocks(id));
+    let mut values = function.insts_in(&blocks).filter_map(|inst| function[inst].result.expand());
+    let takes_no_phi = |value| {
+        uses_after(editor, id, value)
+            .iter()
+            .any(|&(user, _)| editor.rules.phi_obstacle(function, value, user).is_some())
+    };
+    instruction_refusal(editor, &blocks[..1]).is_none() && !values.any(takes_no_phi)
 }
 
 fn nearing(step: i128, signed: bool) -> Predicate {

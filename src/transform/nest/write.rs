@@ -299,9 +299,8 @@ fn name_after(function: &mut Function, value: Value, counter: Value, suffix: &st
 /// Moves what has been written at the end of `block`, from `start` on, to its top.
 pub fn lift(function: &mut Function, block: Block, start: usize) {
     let top = function.phis(block).count();
-    for (index, inst) in
-        function[block].insts[start..function.end_of(block)].to_vec().into_iter().enumerate()
-    {
+    let written = function[block].insts[start..function.end_of(block)].to_vec();
+    for (index, inst) in written.into_iter().enumerate() {
         function.move_inst(inst, block, top + index);
     }
 }

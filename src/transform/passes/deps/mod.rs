@@ -8,7 +8,7 @@ mod survey;
 pub use survey::Survey;
 
 use crate::analysis::Loop;
-use crate::analysis::dependence::{Formula, Nest, Pair, Reordering};
+use crate::analysis::dependence::Nest;
 use crate::analysis::statements::{Statement, Statements};
 use crate::ir::{Inst, Map, Set};
 use crate::trace::{Space, StatementGraph};
@@ -75,14 +75,6 @@ fn while_prepared<T>(
     answer
 }
 
-struct SameOrder;
-
-impl Reordering for SameOrder {
-    fn swaps(&self, _: &Pair) -> Formula {
-        false.into()
-    }
-}
-
 fn draw(
     editor: &Editor,
     nest: &mut Nest,
@@ -118,5 +110,5 @@ fn draw(
             Sketch::lines(editor, nest, lines, None, None, |row, column| vec![column, row])
         }
     };
-    Some(sketch.finish(editor, nest, &SameOrder, None))
+    Some(sketch.as_it_is(editor, nest))
 }

@@ -71,7 +71,7 @@ pub fn listed_dependences(survey: &Survey) -> Caption {
 
 pub fn space(space: Space) -> Caption {
     let text = "Each circle is one iteration, and each arrow a dependence between two. Any order is right in which every arrow's tail runs before its head.";
-    Caption::new("Draw the iterations", text).with_exhibit(Exhibit::Iterations(space))
+    Caption::new("Draw the iterations", text).with_exhibit(Exhibit::Iterations(space.into()))
 }
 
 pub fn graph(graph: StatementGraph) -> Caption {

@@ -13,13 +13,18 @@ mod narrate;
 
 use crate::analysis::Loop;
 use crate::analysis::induction::Atom;
+use crate::ir::Block;
+use crate::trace::Space;
+use crate::transform::nest::space::{self, Counted, Sketch};
 use crate::transform::nest::*;
+use crate::transform::prepare::check_depth;
 use crate::transform::toolkit::{Editor, PassResult, Report};
 
 const SKEWED: Atom = Atom::Unknown(0);
 
 pub fn run(editor: &mut Editor, report: &mut Report, id: Loop, factor: u32) -> PassResult {
     let headers = require_pair(editor, report, id)?;
+    check_depth(editor, report, id)?;
     normalise(editor, report, &headers, Form::For);
     let band = Band::require(editor, report, &headers, narrate::GOAL)?;
     let shift = |band: &Band| Expr::from(band.loops[0].range.counter).times(factor.into());
@@ -47,5 +52,16 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop, factor: u32) -> P
     report.step(editor, &narrate::SHIFT, |function| {
         narrate::shifted(function, &band, factor, &ranges[0])
     });
+    report.step(editor, &narrate::SPACE, |_| narrate::space(draw(editor, headers)));
     update.finish(editor, report, |_| narrate::achieved(factor))
+}
+
+fn draw(editor: &Editor, headers: [Block; 2]) -> Option<Space> {
+    let [outer, inner] = headers.map(|header| loop_at(editor, header));
+    let pair = [Counted::find(editor, outer)?, Counted::find(editor, inner)?];
+    let mut nest = legality::nest_of(editor, &[outer]);
+    nest.set_budget(space::BUDGET);
+    let sketch =
+        Sketch::plane(editor, &mut nest, pair, (None, 0), None, |_, counters| counters.into());
+    Some(sketch.as_it_is(editor, &mut nest)).filter(|space| !space.cells.is_empty())
 }
