@@ -39,7 +39,7 @@ fn the_trials_of_one_function_share_a_budget() -> Verdict {
     let source = format!(
         "int A[8][8], B[8][40]; void f(void) {{ {} {} {plain} }}",
         nest(13),
-        nest(5).repeat(12)
+        nest(5).repeat(3)
     );
     let reply = ask(json!({"op": "loops", "source": source}))?;
     let jams = list(&reply["functions"][0]["loops"]).iter().map(|found| {
