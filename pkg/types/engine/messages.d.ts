@@ -7,6 +7,8 @@ export interface Replies {
     loops: Api.LoopsReply;
     opt: Api.OptReply;
     run: Api.RunReply;
+    costs: Api.CostsReply;
+    deps: Api.DepsReply;
     check: Api.CheckReply;
     follow: Api.Followed;
     trace: Api.TraceReply;

@@ -1,4 +1,19 @@
 export type ArgumentValue = true | number | string | Array<string> | Array<[string, string]>;
+/**
+ * The order in which one array's cells are touched, before the transform and after.
+ */
+export type ArrayLocality = {
+    name: string;
+    before: Walk;
+    after: Walk;
+};
+export type ArrayRow = {
+    name: string;
+    /**
+     * The rest of each cell's name, what it held at the start, and what it holds at the end.
+     */
+    cells: Array<[string, string, string]>;
+};
 export type Arrow = {
     /**
      * Places in `cells`.
@@ -12,7 +27,7 @@ export type AssembleReply = {
     binary: string;
 };
 /**
- * Iteration k is labelled `first + k·step`.
+ * Iteration k is labelled `first + k·step`, unless it has a name.
  */
 export type Axis = {
     /**
@@ -21,10 +36,19 @@ export type Axis = {
     meaning: string;
     first: number;
     step: number;
+    names: Array<string>;
 };
 export type BreachInfo = {
     message: string;
     place: PlaceInfo | null;
+};
+export type CacheShape = {
+    bytes: number;
+    ways: number;
+    /**
+     * In bytes.
+     */
+    line: number;
 };
 export type CandidateRow = {
     /**
@@ -56,9 +80,16 @@ export type Cell = {
     column: number;
     isRemainder: boolean;
     /**
-     * Its place in the order of execution after jamming.
+     * Its place in the new order.
      */
     turn: number;
+};
+export type CellAccess = {
+    cell: string;
+    /**
+     * Null for a read.
+     */
+    written: string | null;
 };
 export type Chapter = "lower" | "prepare" | "clone" | "own";
 export type CheckInfo = {
@@ -88,6 +119,10 @@ export type CheckRequest = {
      * How many to try, per function.
      */
     inputs?: number;
+    /**
+     * Try only these, as `run` takes them.
+     */
+    arguments?: Array<string>;
     /**
      * How many instructions one run may execute.
      */
@@ -131,6 +166,35 @@ export type CopyMap = {
     blocks: Array<MapEntry>;
     values: Array<MapEntry>;
 };
+export type CostsReply = {
+    table: Table;
+    cache: CacheShape;
+    /**
+     * The arrays whose cells the transform has given another order.
+     */
+    locality: Array<ArrayLocality>;
+};
+/**
+ * What the job's pipeline earns, once `payoff` has run with it and without it.
+ */
+export type CostsRequest = {
+    /**
+     * Left out, some are chosen on which the loops go round.
+     */
+    arguments?: Array<string>;
+    /**
+     * Left out, one is chosen that shows the effect.
+     */
+    cache?: CacheShape;
+    source: string;
+    pipeline?: string;
+    function?: string;
+    loop?: string;
+    /**
+     * Which dump of a compiler's log to read, counted from 1. By default the last.
+     */
+    dump?: number;
+};
 export type Counterexample = {
     /**
      * As `run` takes them.
@@ -149,6 +213,10 @@ export type Counts = {
     branches: number;
     loads: number;
     stores: number;
+    /**
+     * Only if a cache was given.
+     */
+    misses?: number;
 };
 /**
  * The blocks that the inputs which showed no difference went through.
@@ -181,6 +249,9 @@ export type DependenceRow = {
      */
     isAssumed: boolean;
     isHarmful: boolean;
+};
+export type DepsReply = {
+    functions: Array<FunctionDependences>;
 };
 /**
  * How much of each block is shown.
@@ -235,7 +306,13 @@ export type Exhibit = {
     after: Array<TreeNode>;
 } | ({
     "kind": "iterations";
-} & Space);
+} & Space) | ({
+    "kind": "statements";
+} & StatementGraph) | ({
+    "kind": "table";
+} & Table) | {
+    "kind": "costs";
+};
 export type ExportReply = {
     text: string;
 };
@@ -329,6 +406,15 @@ export type FunctionCheck = {
     coverage: Coverages;
     counterexample: Counterexample | null;
 };
+export type FunctionDependences = {
+    name: string;
+    dependences: Array<SurveyedDependence>;
+    /**
+     * Each before those in it.
+     */
+    loops: Array<SurveyedLoop>;
+    accesses: Array<SurveyedAccess>;
+};
 export type FunctionInfo = {
     name: string;
     /**
@@ -397,6 +483,10 @@ export type LiveValue = {
      * For a phi, the block whose input it took.
      */
     from: string | null;
+    /**
+     * It is a conversion or an address, which C does not name.
+     */
+    isImplicit: boolean;
 };
 export type LoopSurvey = {
     header: string;
@@ -429,6 +519,16 @@ export type MapEntry = {
      * The copy has been folded away since.
      */
     removed: boolean;
+};
+export type NewOrder = {
+    /**
+     * "Jammed by 2"
+     */
+    title: string;
+    /**
+     * In words, for those who cannot see it.
+     */
+    description: string;
 };
 export type OptReply = {
     results: Array<RunResult>;
@@ -502,6 +602,10 @@ export type PassUse = {
 };
 export type PassesReply = {
     passes: Array<PassInfo>;
+    /**
+     * The pass that shows what the others have made possible.
+     */
+    payoff: string;
 };
 /**
  * One pass through one block.
@@ -518,6 +622,10 @@ export type PathStep = {
     key: string;
     edge: string | null;
     values: Array<LiveValue>;
+    /**
+     * Empty unless the arrays were asked for.
+     */
+    accesses: Array<CellAccess>;
 };
 export type Picture = {
     /**
@@ -551,7 +659,7 @@ export type Picture = {
      */
     key: Array<KeyEntry>;
     /**
-     * If the step shows an iteration space: its order before, and after.
+     * The drawings of the step's exhibit: an iteration space in each order, or a graph of statements.
      */
     orders: Array<Order>;
 };
@@ -687,6 +795,10 @@ export type Request = {
 } & OptRequest) | ({
     "op": "run";
 } & RunRequest) | ({
+    "op": "costs";
+} & CostsRequest) | ({
+    "op": "deps";
+} & JobRequest) | ({
     "op": "check";
 } & CheckRequest) | ({
     "op": "follow";
@@ -739,14 +851,19 @@ export type RunReply = {
      */
     parameters: Array<string>;
     arguments: Array<string>;
+    /**
+     * Each variable that the function names, with a value to try. That is empty if it has one of its own.
+     */
+    globals: Array<[string, string]>;
     counts: Counts;
     /**
      * The function's instructions, phis, merges and debug records aside.
      */
     size: number;
     /**
-     * Empty unless asked for.
+     * These two are empty unless asked for.
      */
+    arrays: Array<ShownArray>;
     path: Array<PathStep>;
     isPathCutShort: boolean;
 };
@@ -759,6 +876,14 @@ export type RunRequest = {
      * Record each block that the function passes through, with its values.
      */
     path?: boolean;
+    /**
+     * List the cells of each array and global that the run touches.
+     */
+    arrays?: boolean;
+    /**
+     * Count this cache's misses.
+     */
+    cache?: CacheShape;
     source: string;
     pipeline?: string;
     function?: string;
@@ -785,6 +910,10 @@ export type RunResult = {
      * Null for a pass that acts on the whole function.
      */
     loop: string | null;
+    /**
+     * The header of the loop that it has become.
+     */
+    successor: string | null;
     transform: string;
     status: Status;
     reason: Reason | null;
@@ -822,6 +951,14 @@ export type Shape = {
      */
     original?: string;
 };
+export type ShownArray = {
+    name: string;
+    /**
+     * The cell `A[2][3]` is `[3]` in the row `A[2]`, and `p[1].x` is `.x` in `p[1]`.
+     */
+    rows: Array<ArrayRow>;
+    isCutShort: boolean;
+};
 export type Side = "before" | "after" | "pipeline";
 /**
  * Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
@@ -836,7 +973,14 @@ export type Space = {
      * What to write on the rows, and on the columns.
      */
     axes: [Axis, Axis];
+    /**
+     * How many rows a jam runs together. It is 1 for any other order.
+     */
     factor: number;
+    /**
+     * Null if only the present order is shown.
+     */
+    newOrder: NewOrder | null;
     /**
      * The run-time values that were assumed, such as `%n = 6`.
      */
@@ -860,6 +1004,46 @@ export type Span = {
     family?: string;
 };
 export type Stage = "fore" | "sub" | "aft";
+export type StatementArrow = {
+    /**
+     * Places in `nodes`.
+     */
+    from: number;
+    to: number;
+    kind: string;
+    /**
+     * It joins two iterations of the loop.
+     */
+    isCarried: boolean;
+    /**
+     * It is only not ruled out.
+     */
+    isAssumed: boolean;
+};
+/**
+ * A loop's statements, and the dependences between them.
+ */
+export type StatementGraph = {
+    /**
+     * In the order of the code.
+     */
+    nodes: Array<StatementNode>;
+    arrows: Array<StatementArrow>;
+};
+export type StatementNode = {
+    /**
+     * `S1`
+     */
+    label: string;
+    /**
+     * `a[i] = …`
+     */
+    text: string;
+    /**
+     * Those on one cycle have the same. No arrow goes to a lesser one.
+     */
+    group: number;
+};
 export type Status = "applied" | "unchanged" | "refused";
 export type StepInfo = {
     phase: string;
@@ -934,12 +1118,86 @@ export type StepRequest = {
      */
     diffFromInput?: boolean;
 };
+export type Stride = {
+    loop: string;
+    /**
+     * How far one iteration moves it: so many cells, or `n` of them, or `3 bytes`. Null if that varies.
+     */
+    stride: string | null;
+};
 export type Summary = {
     /**
      * The header's phis that change by the same amount in every iteration.
      */
     recurrences: Array<Recurrence>;
     tripCount: TripCount | null;
+    /**
+     * If there is none, a clause that names what is in the way.
+     */
+    whyUncounted: string | null;
+};
+export type SurveyedAccess = {
+    access: string;
+    writes: boolean;
+    /**
+     * For each loop around it, from the outermost in.
+     */
+    strides: Array<Stride>;
+};
+export type SurveyedDependence = {
+    kind: string;
+    /**
+     * Two accesses, or twice a variable that a phi carries.
+     */
+    from: string;
+    to: string;
+    /**
+     * For each loop around both, from the outermost in.
+     */
+    direction: Array<string>;
+    distance: Array<bigint | null>;
+    /**
+     * A header. Null if both are in one iteration of all those loops.
+     */
+    carriedBy: string | null;
+    /**
+     * Two iterations that show it.
+     */
+    example: string | null;
+    /**
+     * If it is only not ruled out: what is not known.
+     */
+    unknown: string | null;
+    /**
+     * If it only joins the terms of a reduction: "sum", "maximum", …
+     */
+    reduction: string | null;
+};
+export type SurveyedLoop = {
+    header: string;
+    /**
+     * Its counter's name, or else its header's.
+     */
+    name: string;
+    isIndependent: boolean;
+    /**
+     * Why its iterations are not.
+     */
+    why: string | null;
+};
+/**
+ * Code stands between backticks.
+ */
+export type Table = {
+    title: string;
+    /**
+     * The first holds the headings.
+     */
+    rows: Array<Array<string>>;
+    /**
+     * What to make of it. It may be empty.
+     */
+    note: string;
 };
 export type Theme = "light" | "dark";
 export type TraceReply = {
@@ -970,6 +1228,10 @@ export type TracedRun = {
      * Null for a pass that acts on the whole function.
      */
     loop: string | null;
+    /**
+     * The header of the loop that it has become.
+     */
+    successor: string | null;
     transform: string;
     status: Status;
     reason: Reason | null;
@@ -1024,3 +1286,16 @@ export type TripCount = {
     hasOtherExits: boolean;
 };
 export type Verdict = "no-difference" | "different" | "inconclusive";
+export type Walk = {
+    rows: number;
+    columns: number;
+    /**
+     * The first accesses: each one's row, its column, and 1 if it missed.
+     */
+    steps: Array<[number, number, number]>;
+    /**
+     * Of the whole run.
+     */
+    accesses: number;
+    misses: number;
+};
