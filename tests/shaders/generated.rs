@@ -39,6 +39,7 @@ const FAIR_REFUSALS: &[&str] = &[
     "side-effect",
     "side-exit",
     "too-few-trips",
+    "undecided-dependence",
     "uneven-inner-loop",
     "uneven-trips",
     "unknown-trip-count",
