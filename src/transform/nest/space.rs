@@ -242,7 +242,7 @@ impl Sketch {
     }
 
     /// With no new order in view.
-    pub fn as_it_is(self, editor: &Editor, nest: &mut Nest) -> Space {
+    pub fn finish_unchanged(self, editor: &Editor, nest: &mut Nest) -> Space {
         self.finish(editor, nest, &SameOrder, None)
     }
 

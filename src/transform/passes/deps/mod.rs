@@ -110,5 +110,5 @@ fn draw(
             Sketch::lines(editor, nest, lines, None, None, |row, column| vec![column, row])
         }
     };
-    Some(sketch.as_it_is(editor, nest))
+    Some(sketch.finish_unchanged(editor, nest))
 }

@@ -63,5 +63,5 @@ fn draw(editor: &Editor, headers: [Block; 2]) -> Option<Space> {
     nest.set_budget(space::BUDGET);
     let sketch =
         Sketch::plane(editor, &mut nest, pair, (None, 0), None, |_, counters| counters.into());
-    Some(sketch.as_it_is(editor, &mut nest)).filter(|space| !space.cells.is_empty())
+    Some(sketch.finish_unchanged(editor, &mut nest)).filter(|space| !space.cells.is_empty())
 }
