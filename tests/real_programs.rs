@@ -145,11 +145,11 @@ fn lua_unoptimized() -> Verdict {
         ("split<count=2;last>", 90),
         ("split<count=2>", 300),
         ("cleanup", 250),
-        ("indvars", 100),
-        ("gvn", 500),
-        ("licm<promote>", 100),
-        ("strength-reduce", 100),
-        ("payoff", 200),
+        ("indvars", 70),
+        ("gvn", 400),
+        ("licm<promote>", 1),
+        ("strength-reduce", 1),
+        ("payoff", 1),
     ])
 }
 

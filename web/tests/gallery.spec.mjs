@@ -94,7 +94,8 @@ const REFUSED = [
 ];
 
 function expectedCheck(title) {
-  if (REFUSED.includes(title)) return undefined;
+  // A pass that only shows dependences leaves nothing to check.
+  if (REFUSED.includes(title) || title === "Find the dependences") return undefined;
   return expect.stringContaining(title.startsWith("Forced") ? "✗ different" : "✓ no difference");
 }
 
@@ -146,8 +147,7 @@ for (const [language, promises] of Object.entries(PROMISES)) {
       expect.soft(end, title).toEqual({
         loops,
         text: expect.stringMatching(shown),
-        invariants:
-          expectedCheck(title) === undefined ? "✗ Why it is refused" : "✓ Invariants hold",
+        invariants: REFUSED.includes(title) ? "✗ Why it is refused" : "✓ Invariants hold",
         check: expectedCheck(title),
       });
       if (gone) expect.soft(end.text, title).not.toMatch(gone);
