@@ -147,9 +147,9 @@ fn lua_unoptimized() -> Verdict {
         ("cleanup", 250),
         ("indvars", 70),
         ("gvn", 400),
-        ("licm<promote>", 1),
-        ("strength-reduce", 1),
-        ("payoff", 1),
+        ("licm<promote>", 100),
+        ("strength-reduce", 100),
+        ("payoff", 100),
     ])
 }
 
