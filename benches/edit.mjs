@@ -47,10 +47,10 @@ function paste(text) {
 
 /** Runs first in the worker. The browser's own measure leaves wasm's memory out. */
 function exposeWasmMemory() {
-  const instantiate = WebAssembly.instantiateStreaming;
-  WebAssembly.instantiateStreaming = async (...words) => {
+  const instantiate = WebAssembly.instantiate;
+  WebAssembly.instantiate = async (...words) => {
     const made = await instantiate(...words);
-    globalThis.wasmMemory = made.instance.exports.memory;
+    globalThis.wasmMemory = made.exports.memory;
     return made;
   };
 }

@@ -80,8 +80,8 @@ pub struct Cache {
     /// Each set's lines, the latest first.
     sets: Vec<Vec<u64>>,
     /// Objects lie one after another in the order of their first use, each from the start of a line.
-    /// With that line comes the object's place in `traffic`.
-    first_lines: Map<ObjectId, (u64, usize)>,
+    /// With each one's address comes its place in `traffic`.
+    addresses: Map<ObjectId, (u64, usize)>,
     traffic: Vec<Traffic>,
     next_line: u64,
 }
@@ -91,51 +91,46 @@ impl Cache {
         Ok(Self {
             shape,
             sets: vec![Vec::new(); shape.sets()?],
-            first_lines: Map::default(),
+            addresses: Map::default(),
             traffic: Vec::new(),
             next_line: 0,
         })
     }
 
+    /// Gives an object its address, and its place in `traffic`.
+    fn admit(&mut self, id: ObjectId, object: &Object) -> (u64, usize) {
+        let name = match &object.owner {
+            Owner::Global(name) if object.declared.is_none() => Some(name.to_string()),
+            _ => object.declared.as_ref().map(|declared| declared.name.clone()),
+        };
+        // A string literal has no name of the user's.
+        let name = name.filter(|name| !name.starts_with('.') && self.traffic.len() < MOST_NAMED);
+        let place = self.traffic.iter().position(|known| known.name == name).unwrap_or_else(|| {
+            let depths = vec![0; self.shape.ways as usize + 1];
+            self.traffic.push(Traffic { name, depths, accesses: Vec::new() });
+            self.traffic.len() - 1
+        });
+        // A buffer has room before the place that its pointer names, and it is that place which starts a line.
+        let line = u64::from(self.shape.line);
+        let padding = object.start().next_multiple_of(line) - object.start();
+        let address = self.next_line * line + padding;
+        self.next_line += (object.size + padding).div_ceil(line);
+        self.addresses.insert(id, (address, place));
+        (address, place)
+    }
+
     pub(super) fn access(&mut self, id: ObjectId, object: &Object, bytes: &Range<usize>) {
         let (line, ways) = (u64::from(self.shape.line), self.shape.ways as usize);
-        // A buffer has room before the place that its pointer names, and it is that place which starts a line.
-        let padding = object.start().next_multiple_of(line) - object.start();
-        let &mut (first_line, place) = self.first_lines.entry(id).or_insert_with(|| {
-            let name = match &object.owner {
-                Owner::Global(name) if object.declared.is_none() => Some(name.to_string()),
-                _ => object.declared.as_ref().map(|declared| declared.name.clone()),
-            };
-            // A string literal has no name of the user's.
-            let name =
-                name.filter(|name| !name.starts_with('.') && self.traffic.len() < MOST_NAMED);
-            let place =
-                self.traffic.iter().position(|known| known.name == name).unwrap_or_else(|| {
-                    self.traffic.push(Traffic {
-                        name,
-                        depths: vec![0; ways + 1],
-                        accesses: Vec::new(),
-                    });
-                    self.traffic.len() - 1
-                });
-            let first_line = self.next_line;
-            self.next_line += (object.size + padding).div_ceil(line);
-            (first_line, place)
-        });
+        let known = self.addresses.get(&id).copied();
+        let (address, place) = known.unwrap_or_else(|| self.admit(id, object));
         let traffic = &mut self.traffic[place];
-        let [start, end] = [bytes.start, bytes.end].map(|offset| offset as u64 + padding);
-        for number in (start / line..end.div_ceil(line)).map(|within| first_line + within) {
-            let count = self.sets.len() as u64;
-            let set = &mut self.sets[(number % count) as usize];
-            let depth = set.iter().position(|&held| held == number);
-            match depth {
-                Some(depth) => set[..=depth].rotate_right(1),
-                None => {
-                    set.truncate(ways - 1);
-                    set.insert(0, number);
-                }
-            }
-            let depth = depth.unwrap_or(ways);
+        let [start, end] = [bytes.start, bytes.end].map(|offset| address + offset as u64);
+        for number in (start / line..).take_while(|number| number * line < end) {
+            let set = match &mut self.sets[..] {
+                [only] => only,
+                sets => &mut sets[(number % sets.len() as u64) as usize],
+            };
+            let depth = use_line(set, number, ways);
             traffic.depths[depth] += 1;
             if traffic.name.is_some() && traffic.accesses.len() < MOST_KEPT {
                 traffic.accesses.push((bytes.start, depth as u32));
@@ -145,11 +140,11 @@ impl Cache {
 
     pub(super) fn clear(&mut self) {
         self.sets.iter_mut().for_each(Vec::clear);
-        (self.first_lines, self.traffic, self.next_line) = Default::default();
+        (self.addresses, self.traffic, self.next_line) = Default::default();
     }
 
     pub(super) fn forget(&mut self, id: ObjectId) {
-        self.first_lines.remove(&id);
+        self.addresses.remove(&id);
     }
 
     /// In the order of first use.
@@ -160,4 +155,19 @@ impl Cache {
     pub fn misses(&self, ways: u32) -> u32 {
         self.traffic().map(|traffic| traffic.misses(ways)).sum()
     }
+}
+
+/// Puts a line at the front of its set. Returns where it was, or `ways` if it was not there.
+fn use_line(set: &mut Vec<u64>, number: u64, ways: usize) -> usize {
+    let mut displaced = number;
+    for (depth, held) in set.iter_mut().enumerate() {
+        displaced = std::mem::replace(held, displaced);
+        if displaced == number {
+            return depth;
+        }
+    }
+    if set.len() < ways {
+        set.push(displaced);
+    }
+    ways
 }

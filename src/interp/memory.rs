@@ -388,8 +388,18 @@ impl<'m> Memory<'m> {
     /// Like `load`, if there is nothing to prepare and nothing to report.
     #[inline]
     pub fn load_at_once(&mut self, pointer: Scalar, leaf: Leaf) -> Option<Scalar> {
-        self.touch(pointer, leaf.bytes(), false)?;
-        self.peek(pointer, leaf)
+        let is_big_endian = self.is_big_endian;
+        let cells = self.touch(pointer, leaf.bytes(), false)?;
+        // Most loads find a whole number of their own type, as it was stored.
+        let (mut bits, mut is_plain) = (0_u64, cells[0].starts == Some(Stored::of(leaf)));
+        for cell in cells.iter().rev() {
+            is_plain &= cell.certainty == Certainty::Exact && cell.object.is_none();
+            bits = bits << 8 | u64::from(cell.byte);
+        }
+        match is_plain && !is_big_endian && leaf.bits() <= 64 {
+            true => Some(Scalar::exact(truncated(bits.into(), leaf.bits()))),
+            false => self.peek(pointer, leaf),
+        }
     }
 
     /// What is there, if its cells are made. This is no access.

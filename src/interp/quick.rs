@@ -10,9 +10,12 @@ use super::machine::Frame;
 use super::memory::Memory;
 use super::observe::Counts;
 use super::registers::Register;
-use super::value::{Certainty, Scalar, signed};
+use super::value::{Certainty, Scalar};
 use super::{Machine, floats};
 use crate::ir::{Value, arithmetic};
+
+/// A browser optimizes hot wasm while it runs, but only a new call gets the better code.
+const LONGEST_STRETCH: u64 = 4096;
 
 struct Runner<'a, 'm> {
     code: &'a Code,
@@ -27,6 +30,7 @@ struct Runner<'a, 'm> {
 
 impl Machine<'_> {
     /// It stops before the limit on steps, and before any call or return.
+    #[inline(never)]
     pub(super) fn run_quickly(&mut self) {
         let is_observed = self.is_observed();
         if is_observed && self.visits_kept > 0 {
@@ -42,7 +46,8 @@ impl Machine<'_> {
             arriving: &mut self.arriving,
         };
         let (mut place, mut steps) = (*next, self.steps);
-        while steps < self.step_limit
+        let limit = self.step_limit.min(steps + LONGEST_STRETCH);
+        while steps < limit
             && let Some(following) = runner.perform(place)
         {
             (place, steps) = (following, steps + 1);
@@ -122,7 +127,7 @@ impl Runner<'_, '_> {
 
     #[inline]
     fn signed_number(&self, (value, width): (Value, u32)) -> Option<i64> {
-        Some(signed(self.number(value)?, width) as i64)
+        Some((self.number(value)? as i64) << (64 - width) >> (64 - width))
     }
 
     #[inline]

@@ -4,14 +4,21 @@ use std::cmp::Ordering;
 
 use super::{BinaryOp, CastOp, Flags, Orderings, Predicate};
 
+// These two run for nearly every instruction, and a shift of 128 bits is a call in wasm.
 #[inline]
 pub fn truncated(bits: u128, width: u32) -> u128 {
-    bits & u128::MAX >> (128 - width)
+    match width {
+        ..=64 => (bits as u64 & u64::MAX >> (64 - width)).into(),
+        _ => bits & u128::MAX >> (128 - width),
+    }
 }
 
 #[inline]
 pub fn signed(bits: u128, width: u32) -> i128 {
-    (bits << (128 - width)) as i128 >> (128 - width)
+    match width {
+        ..=64 => ((bits as i64) << (64 - width) >> (64 - width)).into(),
+        _ => (bits << (128 - width)) as i128 >> (128 - width),
+    }
 }
 
 #[inline]

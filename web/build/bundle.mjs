@@ -27,10 +27,10 @@ const CLASSIC = { format: "iife", define: { "import.meta.url": "undefined" } };
 await Promise.all([
   bundle({
     playground: "entries/playground.tsx",
-    worker: "engine/worker.ts",
     frame: "entries/frame.ts",
   }),
-  bundle(["engine/embed-worker.ts"], { ...CLASSIC, alias: engine("embed") }),
+  bundle({ worker: "engine/worker.ts" }, CLASSIC),
+  bundle({ "embed-worker": "engine/worker.ts" }, { ...CLASSIC, alias: engine("embed") }),
   bundle(["entries/loop-scope.ts"], {
     alias: engine("embed"),
     splitting: true,

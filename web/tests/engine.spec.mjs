@@ -7,7 +7,7 @@ import { exampleSource, expect, test } from "./playground.mjs";
  */
 async function tamper(context, trigger, mischief) {
   const prelude = `addEventListener("message", ({ data }) => {
-    if (data.includes(${JSON.stringify(trigger)})) (${mischief})();
+    if (data.includes?.(${JSON.stringify(trigger)})) (${mischief})();
   });`;
   await context.route("**/worker.js", async (route) => {
     const response = await route.fetch();

@@ -9,12 +9,15 @@ import { theme } from "../state/theme";
 import { Code, stepShown } from "./Code";
 
 export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
-  const frame = store.isBusy.value ? undefined : store.frame.value;
-  const attempt = (action: (frame: Frame) => Promise<unknown>) => () =>
-    frame &&
-    action(frame).catch((error) => {
+  const attempt = (action: (frame: Frame) => Promise<unknown>) => async () => {
+    await store.settled();
+    const frame = store.frame.peek();
+    try {
+      if (frame) await action(frame);
+    } catch (error) {
       store.notice.value = `That did not work: ${detailsOf(error).message}`;
-    });
+    }
+  };
   const shownFile = (frame: Frame) => fileAsC(store, frame.analysis, stepShown(frame));
   const copy = attempt(async (frame) => navigator.clipboard.writeText(await shownFile(frame)));
   const save = attempt(async (frame) =>

@@ -1,10 +1,11 @@
 // The whole engine on the page's own thread, for where no worker may start.
 import init from "loopscope-wasm";
 import type { Channel } from "./client";
+import type { Wasm } from "./fetch-wasm";
 import { server } from "./serve";
 
-export function startInPage(wasm: Promise<BufferSource>): Channel {
-  const loaded = wasm.then((bytes) => init({ module_or_path: bytes }));
+export function startInPage(wasm: Promise<Wasm>): Channel {
+  const loaded = wasm.then((engine) => init({ module_or_path: engine }));
   const channel: Channel = {
     onmessage: null,
     onerror: null,

@@ -1,5 +1,7 @@
 import { render } from "preact";
 import { Engine } from "../engine/client";
+import { sharedWasm } from "../engine/fetch-wasm";
+import { launch } from "../engine/launch";
 import { openFromAddress, trackInAddress } from "../state/address";
 import { keepRecentPrograms } from "../state/recent";
 import { Scout } from "../state/scout";
@@ -28,8 +30,9 @@ import "../code/code.css";
 import "../style/presenting.css";
 import "../style/phone.css";
 
-const startWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-const newEngine = () => new Engine(startWorker);
+const wasm = sharedWasm(new URL("loopscope_bg.wasm", import.meta.url));
+const worker = new URL("worker.js", import.meta.url).href;
+const newEngine = () => new Engine(() => launch(worker, wasm()));
 const store = new Store(newEngine(), new Scout(newEngine()), newEngine(), newEngine());
 await openFromAddress(store);
 trackInAddress(store);

@@ -220,6 +220,11 @@ export abstract class Workbench {
   /** Resolves once all of the block is on show. */
   openBlock(name: string): Promise<void> {
     this.toggleBlock(name, true);
+    return this.settled();
+  }
+
+  /** Resolves once nothing on show is about to be replaced. */
+  settled(): Promise<void> {
     return new Promise((resolve) => {
       const stop = effect(() => {
         if (!this.isBusy.value) queueMicrotask(() => resolve(stop()));

@@ -1,12 +1,7 @@
-// Starts the engine of embeds in the best place that the host page allows.
-import type { Channel } from "../engine/client";
-import { fetchWasm } from "../engine/fetch-wasm";
-import { startInPage } from "../engine/in-page";
-
-export interface EngineFiles {
-  worker: string;
-  wasm: string;
-}
+// Starts an engine in the best place that the page allows.
+import type { Channel } from "./client";
+import type { Wasm } from "./fetch-wasm";
+import { startInPage } from "./in-page";
 
 /** A worker's script must be of the page's origin, but that script may import another. */
 function workerScript(url: string): string {
@@ -28,22 +23,19 @@ function startWorker(url: string): Promise<Worker> {
   }).finally(() => URL.revokeObjectURL(script));
 }
 
-async function start(files: EngineFiles): Promise<Channel> {
-  const [worker, wasm] = await Promise.allSettled([
-    startWorker(files.worker),
-    fetchWasm(files.wasm),
-  ]);
+async function start(script: string, engine: Promise<Wasm>): Promise<Channel> {
+  const [worker, wasm] = await Promise.allSettled([startWorker(script), engine]);
   if (wasm.status === "rejected") {
     if (worker.status === "fulfilled") worker.value.terminate();
     throw wasm.reason;
   }
   if (worker.status === "rejected") return startInPage(Promise.resolve(wasm.value));
-  worker.value.postMessage(wasm.value, [wasm.value]);
+  worker.value.postMessage(wasm.value);
   return worker.value;
 }
 
-export function launch(files: EngineFiles): Channel {
-  const started = start(files).then((inner) => {
+export function launch(script: string, engine: Promise<Wasm>): Channel {
+  const started = start(script, engine).then((inner) => {
     inner.onmessage = (event) => channel.onmessage?.(event);
     inner.onerror = (event) => channel.onerror?.(event);
     return inner;
