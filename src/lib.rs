@@ -68,6 +68,7 @@ mod lang;
 mod notation;
 mod prose;
 mod quiz;
+mod replay;
 mod trace;
 mod transform;
 mod view;

@@ -111,7 +111,7 @@ impl Mention for Value {
                 },
             },
             _ if function.is_from_c() => quoted(Notation::new(function, None).value(self)),
-            _ => format!("`%{}`", function[self].name),
+            _ => format!("`{}`", word_for(function, self)),
         }
     }
 
@@ -161,9 +161,9 @@ fn quoted(code: impl ToString) -> String {
     }
 }
 
-/// The words for the blocks and the values of a function in C, each with its name in the IR.
+/// The words for the blocks and the values of a function in C or with debug information, each with its name in the IR.
 pub fn words(function: &Function) -> BTreeMap<String, String> {
-    if !function.is_from_c() {
+    if !function.is_from_c() && function.debug.is_none() {
         return BTreeMap::new();
     }
     let results = function.insts().filter_map(|inst| function[inst].result.expand());

@@ -6,7 +6,7 @@ use super::request::LimitsRequest;
 use crate::error::{Error, Result};
 use crate::interp::check::{self, Excuse, Findings, Settings, Side};
 use crate::interp::{Contents, Executable, Input, Limits};
-use crate::ir::{Block, Function, Module, Set};
+use crate::ir::{Block, Function, Module, Name, Set};
 use crate::job::{Job, witnesses_in};
 use crate::lang::Program;
 use crate::trace::counted;
@@ -70,11 +70,20 @@ pub struct Counterexample {
 pub struct Options<'a> {
     /// By default, every function of the original.
     pub function: Option<&'a str>,
+    /// Of those, the ones that are known to be the same in both.
+    pub unchanged: &'a [Name],
     pub seed: u64,
     pub inputs: usize,
     pub limits: LimitsRequest,
     /// The one input to try, as `run` takes it.
     pub arguments: Option<&'a [String]>,
+}
+
+impl<'a> Options<'a> {
+    pub fn usual(function: Option<&'a str>) -> Self {
+        let limits = LimitsRequest { steps: None, memory: None };
+        Self { function, unchanged: &[], seed: 0, inputs: USUAL_INPUTS, limits, arguments: None }
+    }
 }
 
 /// `output` is the text that the second program was read from.
@@ -94,7 +103,8 @@ pub fn check(
     let originals = job
         .select_functions(&before.module)?
         .into_iter()
-        .map(|index| &before.module.functions[index]);
+        .map(|index| &before.module.functions[index])
+        .filter(|function| !options.unchanged.contains(&function.name));
     // An optimizer may inline a private function, and drop it.
     let pairs = originals.map(|original| (original, after.module.function(&original.name)));
     let pairs = Vec::from_iter(
@@ -241,6 +251,26 @@ impl Coverage {
         Self {
             covered: reached.len(),
             missed: missed.map(|block| function[block].name.to_string()).collect(),
+        }
+    }
+}
+
+impl CheckReply {
+    /// Takes a difference back, since `cause` can explain it.
+    pub fn excuse(&mut self, cause: &str) {
+        if self.verdict == Verdict::Different {
+            self.verdict = Verdict::Inconclusive;
+            self.summary = format!("inconclusive: a run is {}, but {cause}", self.summary);
+        }
+    }
+
+    /// LLVM takes pointers of different types never to overlap, and the interpreter does not know those types.
+    pub fn excuse_overlap(&mut self, original: &str) {
+        let mut examples = self.functions.iter().filter_map(|check| check.counterexample.as_ref());
+        let overlaps =
+            |example: &Counterexample| example.arguments.iter().any(|word| word.starts_with('&'));
+        if original.contains("!tbaa") && examples.all(overlaps) {
+            self.excuse("its pointers overlap, which their types may rule out");
         }
     }
 }

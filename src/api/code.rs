@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::recording::{Moment, Recording};
 use crate::analysis::FlowGraph;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ir::{Mark, verify_ssa};
 use crate::job::Emit;
+use crate::lang::CLine;
 use crate::view::{CodeLine, code};
 
 #[derive(Serialize)]
@@ -20,6 +21,14 @@ pub struct CodeReply {
 
 impl Recording {
     pub(super) fn code(&mut self, step: Option<usize>) -> Result<CodeReply> {
+        self.ensure_whole()?;
+        if let Some(setting) = &mut self.setting {
+            let earlier = setting.earlier.lines_of_c().unwrap_or_default();
+            let (lines, index) = (self.lines_of_c()?, self.finished.functions[0].index);
+            let program = &self.finished.program;
+            let lines = code(&program.module.functions[index], &*program.syntax, &lines, &earlier);
+            return Ok(CodeReply { lines, is_current: true });
+        }
         let (index, marks) = self.marks_back_from(step)?;
         let is_current = self.is_valid_at(index, marks[0]);
         let mut valid = marks.into_iter().filter(|&mark| self.is_valid_at(index, mark));
@@ -34,6 +43,22 @@ impl Recording {
         let (earlier, lines) = (lines_at(before)?, lines_at(now)?);
         let lines = code(&program.module.functions[index], &*program.syntax, &lines, &earlier);
         Ok(CodeReply { lines, is_current })
+    }
+
+    /// The dump of a loop leaves the rest of its function to be guessed, so that is never written out.
+    fn ensure_whole(&self) -> Result<()> {
+        let mut functions = self.finished.runs_by_function().map(|(function, _)| function);
+        match functions.any(|function| function.blocks().any(|block| function.is_unseen(block))) {
+            true => Err(Error::new("fragment", "The log shows only a part of the function here")),
+            false => Ok(()),
+        }
+    }
+
+    /// Of its one function, at its last step.
+    fn lines_of_c(&mut self) -> Result<Vec<CLine>> {
+        let step = self.step_count().checked_sub(1);
+        let index = self.visit(Moment { step, ..Moment::default() })?.index;
+        self.finished.program.write_function_as_c(index)
     }
 
     /// The whole file, with the function as `code` shows it. The functions that the trace has yet to

@@ -1,16 +1,19 @@
 //! The JSON API: one request in, one reply out. docs/api.md describes each operation.
 
 mod binary;
+pub(crate) mod blame;
 pub(crate) mod check;
 mod code;
 mod costs;
 pub(crate) mod deps;
+pub(crate) mod diff;
 mod figure;
 mod locality;
 pub(crate) mod passes;
 pub(crate) mod pragmas;
 pub(crate) mod reading;
 pub(crate) mod recording;
+pub(crate) mod replay;
 pub(crate) mod reply;
 pub(crate) mod request;
 pub(crate) mod results;
@@ -18,6 +21,7 @@ pub(crate) mod run;
 mod slide;
 mod step;
 pub(crate) mod survey;
+mod traces;
 #[cfg(test)]
 mod typescript;
 #[cfg(target_arch = "wasm32")]
@@ -32,13 +36,12 @@ use crate::lang::Program;
 use crate::transform::Options;
 use passes::{PassesReply, PipelineReply};
 use reading::repairs;
-use recording::{Moment, Recording};
+use recording::Moment;
 use reply::{ErrorReply, FunctionsReply, LoopsReply, OptReply};
-use request::{Envelope, JobRequest, Request};
-use results::TraceReply;
+use request::{Envelope, Request};
+use traces::Traces;
 
 const VERSION: u32 = 1;
-const TRACES_KEPT: usize = 8;
 
 /// Answers JSON requests, and keeps the latest traces so that their steps can be fetched one by one.
 ///
@@ -48,8 +51,7 @@ const TRACES_KEPT: usize = 8;
 /// ```
 #[derive(Default)]
 pub struct Engine {
-    /// Most recently used first.
-    traces: Vec<(String, Recording)>,
+    traces: Traces,
 }
 
 #[derive(Serialize)]
@@ -116,6 +118,7 @@ impl Engine {
                 ];
                 let options = check::Options {
                     function: asked.function.as_deref(),
+                    unchanged: &[],
                     seed: asked.seed.unwrap_or(0).into(),
                     inputs: asked.inputs.unwrap_or(check::USUAL_INPUTS),
                     limits: asked.limits,
@@ -152,59 +155,32 @@ impl Engine {
             }
             Request::Assemble { source } => to_json(true, binary::assemble(source)?),
             Request::Disassemble { binary } => to_json(true, binary::disassemble(binary)?),
-            Request::Trace(job) => to_json(true, self.trace(job, progress)?),
-            Request::Step(asked) => {
-                to_json(true, step::describe(self.recording(&asked.trace)?, asked)?)
+            Request::Trace(job) => to_json(true, self.traces.record(job, progress)?),
+            Request::Replay(log) => to_json(true, self.traces.replay(log, progress)?),
+            Request::Blame(log) => to_json(true, blame::blame(log, progress)?),
+            Request::Diff(asked) => {
+                let texts = [asked.before.as_str(), &asked.after];
+                to_json(true, diff::diff(texts, asked.function.as_deref(), progress)?)
             }
+            Request::Step(asked) => to_json(true, self.traces.get(&asked.trace)?.describe(asked)?),
             Request::Questions { trace, step } => {
-                to_json(true, step::ask(self.recording(trace)?, *step)?)
+                let (recording, step) = self.traces.get(trace)?.at(Some(*step))?;
+                to_json(true, step::ask(recording, step.unwrap_or(0))?)
             }
-            Request::Code { trace, step } => to_json(true, self.recording(trace)?.code(*step)?),
-            Request::Picture(asked) => to_json(
-                true,
-                self.recording(&asked.trace)?.picture(asked.moment(), &asked.style())?,
-            ),
+            Request::Code { trace, step } => {
+                let (recording, step) = self.traces.get(trace)?.at(*step)?;
+                to_json(true, recording.code(step)?)
+            }
+            Request::Picture(asked) => {
+                let (recording, step) = self.traces.get(&asked.trace)?.at(asked.moment().step)?;
+                to_json(true, recording.picture(Moment { step, ..asked.moment() }, &asked.style())?)
+            }
             Request::Export(asked) => {
-                let recording = self.recording(&asked.picture.trace)?;
-                let (moment, style) = (asked.picture.moment(), asked.picture.style());
-                let moment = Moment { is_exercise: asked.exercise == Some(true), ..moment };
-                let text = recording.export(
-                    moment,
-                    &style,
-                    asked.format,
-                    asked.theme.unwrap_or_default(),
-                )?;
+                let text = self.traces.get(&asked.picture.trace)?.export(asked)?;
                 to_json(true, reply::ExportReply { text })
             }
         })
     }
-
-    fn trace(&mut self, job: &JobRequest, progress: &mut dyn FnMut(f64)) -> Result<TraceReply> {
-        let recording = Recording::new(&job.as_job(), progress)?;
-        let id = trace_id(job);
-        let reply = TraceReply::new(id.clone(), &recording.finished);
-        self.traces.retain(|(other, _)| *other != id);
-        self.traces.truncate(TRACES_KEPT - 1);
-        self.traces.insert(0, (id, recording));
-        Ok(reply)
-    }
-
-    fn recording(&mut self, id: &str) -> Result<&mut Recording> {
-        let missing =
-            || Error::new("unknown-trace", "the engine does not hold this trace; ask for it again");
-        let index = self.traces.iter().position(|(other, _)| other == id).ok_or_else(missing)?;
-        self.traces[..=index].rotate_right(1);
-        Ok(&mut self.traces[0].1)
-    }
-}
-
-/// Depends on the job alone, so that a restarted engine gives a trace the id that it had.
-fn trace_id(job: &JobRequest) -> String {
-    let bytes = serde_json::to_vec(job).expect("a job holds only strings");
-    let fnv1a = bytes.into_iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
-    format!("{fnv1a:016x}")
 }
 
 fn parse(request: &str) -> Result<Request> {

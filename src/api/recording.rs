@@ -15,6 +15,16 @@ pub struct Recording {
     /// For each step of the trace: its function's place in the job, its run, and its place there.
     steps: Vec<[usize; 3]>,
     viewers: Map<usize, Viewer>,
+    /// For one step of a replay.
+    pub(super) setting: Option<Setting>,
+}
+
+/// Where a step of another compiler stands.
+pub(super) struct Setting {
+    /// The version before it, which has other names.
+    pub earlier: Box<Recording>,
+    /// Its number, and how many there are.
+    pub place: [usize; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,13 +56,17 @@ pub struct Visit<'a> {
 impl Recording {
     pub fn new(job: &Job, progress: &mut dyn FnMut(f64)) -> Result<Self> {
         let finished = job.run(Options { record: true, ..Options::default() }, progress)?;
+        Ok(Self::of(finished, job))
+    }
+
+    pub(super) fn of(finished: Finished, job: &Job) -> Self {
         let mut steps = Vec::new();
         for (function, visited) in finished.functions.iter().enumerate() {
             for (index, run) in visited.runs.iter().enumerate() {
                 steps.extend((0..run.steps.len()).map(|step| [function, index, step]));
             }
         }
-        Ok(Self { finished, job: job.into(), steps, viewers: Map::default() })
+        Self { finished, job: job.into(), steps, viewers: Map::default(), setting: None }
     }
 
     /// `name` is a number from 1, `last`, a phase or a step's own name. 0 is the input, which is no step.
@@ -91,6 +105,14 @@ impl Recording {
     }
 
     pub fn visit(&mut self, moment: Moment) -> Result<Visit<'_>> {
+        if moment.is_input && self.setting.is_some() {
+            return self
+                .setting
+                .as_mut()
+                .expect("it was just seen")
+                .earlier
+                .visit(Moment::default());
+        }
         let place = self.steps.get(moment.step.unwrap_or(0)).copied();
         if moment.step.is_some() && place.is_none() {
             return Err(Error::new(
@@ -215,6 +237,7 @@ impl Recording {
             Format::Figure => self.figure(moment, style, theme)?,
             Format::Slide => self.slide(moment, style, theme)?,
             Format::Exhibit => self.exhibit(moment, &title, theme)?,
+            Format::Input => self.job.source.clone(),
         })
     }
 }

@@ -74,6 +74,10 @@ pub struct FunctionsReply {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FunctionInfo {
     name: String,
+    /// Its name as its author wrote it, if that was mangled.
+    demangled: Option<String>,
+    /// The file that its debug information names. `lines` are then lines of that.
+    file: Option<String>,
     /// Outer loops come before the loops in them.
     loops: Vec<TreeNode>,
     /// The line of the source on which each of them starts.
@@ -87,18 +91,22 @@ pub fn loop_forest(function: &Function, analyses: &Analyses) -> Vec<TreeNode> {
     loops.outer_first(function.blocks()).into_iter().map(node).collect()
 }
 
+impl FunctionInfo {
+    pub fn new(function: &Function) -> Self {
+        let analyses = Analyses::compute(function);
+        let ids = analyses.loops.outer_first(function.blocks()).into_iter();
+        Self {
+            name: function.name.to_string(),
+            demangled: function.name.demangled(),
+            file: function.debug.as_ref().map(|debug| debug.file.clone().unwrap_or_default()),
+            loops: loop_forest(function, &analyses),
+            lines: ids.map(|id| analyses.loops.line(function, id)).collect(),
+        }
+    }
+}
+
 impl FunctionsReply {
     pub fn new(finished: &Finished, Job { source, pipeline, .. }: Job) -> Self {
-        let info = |(function, _): (&Function, _)| {
-            let analyses = Analyses::compute(function);
-            let ids = analyses.loops.outer_first(function.blocks()).into_iter();
-            let lines = ids.map(|id| analyses.loops.line(function, id)).collect();
-            FunctionInfo {
-                name: function.name.to_string(),
-                loops: loop_forest(function, &analyses),
-                lines,
-            }
-        };
         let reading = &finished.program.reading;
         Self {
             language: reading.language,
@@ -111,7 +119,10 @@ impl FunctionsReply {
             },
             dumps: reading.dumps.clone(),
             dump: reading.dump,
-            functions: finished.runs_by_function().map(info).collect(),
+            functions: finished
+                .runs_by_function()
+                .map(|(function, _)| FunctionInfo::new(function))
+                .collect(),
         }
     }
 }

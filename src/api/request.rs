@@ -31,6 +31,11 @@ pub enum Request {
     Check(CheckRequest),
     Follow(FollowRequest),
     Trace(JobRequest),
+    /// The passes of a compiler's log, as a trace.
+    Replay(LogRequest),
+    /// The first pass in a log after which a function does something else.
+    Blame(LogRequest),
+    Diff(DiffRequest),
     Step(StepRequest),
     /// What a student might predict about a step, with the answers.
     Questions {
@@ -73,7 +78,11 @@ impl Request {
             Self::Check(request) => &request.before,
             Self::Follow(request) if side == Some(Side::After) => &request.after,
             Self::Follow(request) => &request.before,
-            Self::Assemble { source } => source,
+            Self::Diff(request) if side == Some(Side::After) => &request.after,
+            Self::Diff(request) => &request.before,
+            Self::Assemble { source }
+            | Self::Replay(LogRequest { source, .. })
+            | Self::Blame(LogRequest { source, .. }) => source,
             _ => "",
         }
     }
@@ -144,6 +153,22 @@ pub struct CheckRequest {
     pub arguments: Option<Vec<String>>,
     #[serde(flatten)]
     pub limits: LimitsRequest,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct LogRequest {
+    pub source: String,
+    /// By default, the first that has a loop.
+    pub function: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct DiffRequest {
+    pub before: String,
+    pub after: String,
+    pub function: Option<String>,
 }
 
 /// What became of a function and of some of its names, when its source was edited.
@@ -285,4 +310,6 @@ pub enum Format {
     Slide,
     /// SVG: the step's table or iteration space.
     Exhibit,
+    /// The source. In a replay, the latest whole program before the step.
+    Input,
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::ir::Function;
 use crate::job::Finished;
-use crate::trace::{Exhibit, Label, Outcome, Place, Refusal, RefusalClass, Run, labels};
+use crate::trace::{Exhibit, Label, Outcome, Place, Refusal, RefusalClass, Run, Step, labels};
 
 /// What one pass did to one loop.
 #[derive(Serialize)]
@@ -130,12 +130,12 @@ pub fn results(finished: &Finished) -> Vec<RunResult> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TraceReply {
     /// Names this trace in later requests.
-    trace: String,
-    steps: Vec<StepInfo>,
-    results: Vec<TracedRun>,
+    pub(super) trace: String,
+    pub(super) steps: Vec<StepInfo>,
+    pub(super) results: Vec<TracedRun>,
     /// For each pass, the step at which a reader begins: its refusal, or else its own work.
-    openings: Vec<Option<usize>>,
-    output: String,
+    pub(super) openings: Vec<Option<usize>>,
+    pub(super) output: String,
 }
 
 #[derive(Serialize)]
@@ -183,6 +183,42 @@ pub struct StepInfo {
     /// An explanation for each edge or phi that the step can be opened into.
     parts: Vec<String>,
     exhibit: Option<Exhibit>,
+    /// Only for a pass of another compiler.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub(super) replayed: Option<super::replay::Replayed>,
+}
+
+impl StepInfo {
+    pub(super) fn new(step: &Step, label: Label, result: usize) -> Self {
+        Self {
+            label,
+            phase: step.phase.id,
+            short_title: step.phase.in_words(),
+            purpose: step.phase.purpose,
+            part_name: step.phase.part,
+            title: step.title.clone(),
+            explanation: step.narration.text.clone(),
+            upstream: step.phase.upstream,
+            result,
+            exhibit: step.narration.exhibit.clone(),
+            parts: step.parts.iter().map(|part| part.narration.text.clone()).collect(),
+            replayed: None,
+        }
+    }
+}
+
+impl TracedRun {
+    pub(super) fn new(function: &Function, run: &Run, first_own_step: Option<usize>) -> Self {
+        let checklist = run.checklist.iter().map(|check| CheckInfo {
+            condition: check.condition,
+            holds: check.refusal.is_none(),
+            detail: check.detail.clone(),
+            reason: check.refusal.as_ref().map(|refusal| Reason::new(function, refusal)),
+        });
+        let result = RunResult::new(function, run);
+        Self { result, pass: run.pass, checklist: checklist.collect(), first_own_step }
+    }
 }
 
 impl TraceReply {
@@ -191,31 +227,9 @@ impl TraceReply {
         let mut labels = labels(finished.runs()).into_iter();
         for (function, run) in finished.runs() {
             let first_own_step = run.first_own_step().map(|step| steps.len() + step);
-            steps.extend(run.steps.iter().zip(&mut labels).map(|(step, label)| StepInfo {
-                label,
-                phase: step.phase.id,
-                short_title: step.phase.in_words(),
-                purpose: step.phase.purpose,
-                part_name: step.phase.part,
-                title: step.title.clone(),
-                explanation: step.narration.text.clone(),
-                upstream: step.phase.upstream,
-                result: results.len(),
-                exhibit: step.narration.exhibit.clone(),
-                parts: step.parts.iter().map(|part| part.narration.text.clone()).collect(),
-            }));
-            let checklist = run.checklist.iter().map(|check| CheckInfo {
-                condition: check.condition,
-                holds: check.refusal.is_none(),
-                detail: check.detail.clone(),
-                reason: check.refusal.as_ref().map(|refusal| Reason::new(function, refusal)),
-            });
-            results.push(TracedRun {
-                result: RunResult::new(function, run),
-                pass: run.pass,
-                checklist: checklist.collect(),
-                first_own_step,
-            });
+            let info = |(step, label)| StepInfo::new(step, label, results.len());
+            steps.extend(run.steps.iter().zip(&mut labels).map(info));
+            results.push(TracedRun::new(function, run, first_own_step));
         }
         Self {
             trace,

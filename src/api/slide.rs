@@ -8,16 +8,17 @@ use crate::view::{Style, Theme};
 
 impl Recording {
     pub(super) fn slide(&mut self, moment: Moment, style: &Style, theme: Theme) -> Result<String> {
-        let count = self.step_count();
+        let own_place = [moment.step.map_or(0, |step| step + 1), self.step_count()];
+        let [number, count] = self.setting.as_ref().map_or(own_place, |setting| setting.place);
         let exhibit = self.measured_exhibit(moment)?;
         let visit = self.visit(moment)?;
         let function = format!("@{}", visit.function.name);
         let (title, caption, context) =
             match (visit.frame.step, moment.step.filter(|_| !moment.is_input)) {
-                (Some((run, index)), Some(step)) => (
+                (Some((run, index)), Some(_)) => (
                     run.steps[index].title.to_string(),
                     visit.frame.narration.map_or(String::new(), |narration| narration.text.clone()),
-                    format!("{function} · {} · step {} of {count}", run.transform, step + 1),
+                    format!("{function} · {} · step {number} of {count}", run.transform),
                 ),
                 _ => ("The input".into(), String::new(), function),
             };

@@ -25,6 +25,10 @@ pub struct StepReply {
     invariants: Option<Vec<InvariantInfo>>,
     diff: Option<Vec<DiffLine>>,
     trees: Option<Trees>,
+    /// Only for a pass of another compiler.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub(super) replayed: Option<super::replay::Replayed>,
 }
 
 #[derive(Serialize)]
@@ -78,8 +82,12 @@ pub struct Trees {
     irreducible: Vec<Vec<String>>,
 }
 
-pub fn describe(recording: &mut Recording, request: &StepRequest) -> Result<StepReply> {
-    let moment = Moment { step: Some(request.step), part: request.part, ..Moment::default() };
+pub fn describe(
+    recording: &mut Recording,
+    step: usize,
+    request: &StepRequest,
+) -> Result<StepReply> {
+    let moment = Moment { step: Some(step), part: request.part, ..Moment::default() };
     let Visit { function, language, frame, input, .. } = recording.visit(moment)?;
     let (run, index) = frame.step.expect("a numbered step belongs to a run");
     let wants = |section| request.include.as_ref().is_none_or(|wanted| wanted.contains(&section));
@@ -92,6 +100,7 @@ pub fn describe(recording: &mut Recording, request: &StepRequest) -> Result<Step
             .then(|| invariant_infos(function, language, run.steps[index].phase)),
         diff: wants(Section::Diff).then(|| diff(function, language, compared..end)),
         trees: wants(Section::Trees).then(|| trees(function)),
+        replayed: None,
     })
 }
 

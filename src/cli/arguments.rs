@@ -36,6 +36,8 @@ pub enum Command {
     Run(Run),
     /// Run two versions of a program on generated inputs, and look for a difference
     Check(Check),
+    /// Trace the blocks of one version of a program to those of another, and draw what changed
+    Diff(Diff),
     /// Write the playground, the lessons and the <loop-scope> element, for any static host
     Site {
         #[arg(value_name = "DIR")]
@@ -235,6 +237,23 @@ pub struct Check {
     pub inputs: usize,
     #[command(flatten)]
     pub limits: RunLimits,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The earlier version
+    pub before: PathBuf,
+    /// The later one, in the same language
+    pub after: PathBuf,
+    /// By default all, and in a picture the first that differs
+    #[arg(long, value_name = "F")]
+    pub function: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a picture (.svg or .png) or a page (.html)
+    #[arg(short, long, value_name = "OUT.svg")]
+    pub output: Option<PathBuf>,
 }
 
 fn pass_help() -> String {

@@ -28,7 +28,7 @@ pub fn deps(arguments: &Deps) -> Result<(), Failure> {
 }
 
 fn listing(FunctionDependences { name, survey }: &FunctionDependences) -> String {
-    let mut text = format!("@{name}\n");
+    let mut text = super::loops::heading(name);
     for own in &survey.loops {
         let verdict =
             own.why.as_ref().map_or("independent".into(), |why| format!("not independent: {why}"));

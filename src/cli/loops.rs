@@ -46,7 +46,7 @@ fn table(function: &FunctionSurvey) -> String {
     let names = |names: &[String]| {
         if names.is_empty() { "none".into() } else { format!("%{}", names.join(", %")) }
     };
-    let mut text = format!("@{}\n", function.name);
+    let mut text = heading(&function.name);
     for surveyed in &function.loops {
         let indent = "  ".repeat(surveyed.depth as usize);
         let (size, latches, exits) = (
@@ -94,4 +94,12 @@ fn table(function: &FunctionSurvey) -> String {
         );
     }
     text
+}
+
+/// The line above what is said of a function.
+pub fn heading(name: &str) -> String {
+    match crate::ir::Name::Text(name.into()).demangled() {
+        Some(demangled) => format!("@{name} ({demangled})\n"),
+        None => format!("@{name}\n"),
+    }
 }

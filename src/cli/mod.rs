@@ -5,6 +5,7 @@ mod arguments;
 mod assets;
 mod deps;
 mod diagnostics;
+mod diff;
 mod embed;
 mod files;
 mod interpret;
@@ -40,6 +41,7 @@ pub fn main() -> ExitCode {
         Command::Serve(arguments) => serve::serve(&arguments),
         Command::Opt(arguments) => opt::opt(&arguments),
         Command::Deps(arguments) => deps::deps(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
         Command::Loops(arguments) => loops::loops(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => interpret::run(&arguments),

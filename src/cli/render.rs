@@ -1,6 +1,5 @@
 //! `render`: one step as a picture, or all of them as a page.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 
 use super::arguments::Render;
@@ -9,15 +8,12 @@ use super::files::{self, Input};
 use super::opt::verdict;
 use super::output::{Destination, would_replace_input};
 use super::progress::watch;
-use super::{Failure, assets, embed, png};
+use super::{Failure, embed, png};
 use crate::api::reading::repairs;
 use crate::api::recording::{Moment, Recording};
 use crate::api::request::Format;
 use crate::job::Job;
-use crate::view::{Detail, Escaped, Style, Theme};
-
-/// What `standalone.js` looks for in its page.
-const ENGINE: &str = "loopscope_bg.wasm";
+use crate::view::{Detail, Style, Theme};
 
 pub fn render(arguments: &Render) -> Result<(), Failure> {
     let extension =
@@ -120,7 +116,6 @@ fn spelling(value: impl ValueEnum) -> Option<String> {
     value.to_possible_value().map(|possible_value| possible_value.get_name().into())
 }
 
-/// It holds the engine too, so it works offline and from `file://`.
 fn page(arguments: &Render, job: &Job, step: String, figure: &str) -> String {
     let attributes = [
         ("pipeline", Some(job.pipeline.into())),
@@ -133,18 +128,7 @@ fn page(arguments: &Render, job: &Job, step: String, figure: &str) -> String {
     ];
     let attributes =
         Vec::from_iter(attributes.into_iter().filter_map(|(name, value)| Some((name, value?))));
-    let asset = |name: &str| assets::find(&format!("pkg/{name}")).expect("pkg/ is built in");
-    let engine = format!(
-        "<script type=\"application/wasm\" id=\"{ENGINE}\">{}</script>\n",
-        BASE64_STANDARD.encode(asset(ENGINE))
-    );
     let name = arguments.target.source.file.file_name().unwrap_or_default().to_string_lossy();
-    format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>{}</title>\n{}\n{}<script>{}</script>\n</html>\n",
-        Escaped(format!("{name} {} – Loopscope", job.pipeline).as_str()),
-        embed::element(&attributes, job.source, figure),
-        engine,
-        String::from_utf8_lossy(asset("standalone.js")),
-    )
+    let element = embed::element(&attributes, job.source, figure);
+    embed::page(&format!("{name} {}", job.pipeline), &element)
 }

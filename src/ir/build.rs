@@ -162,6 +162,7 @@ impl Function {
     /// A new instruction counts as coming from the same place in the source as `model`.
     pub fn take_source_from(&mut self, inst: Inst, model: Inst) {
         self.insts[inst].source_offset = self[model].source_offset;
+        self.insts[inst].location = self[model].location;
     }
 
     /// Whether the name `block.suffix` is in use.

@@ -60,8 +60,13 @@ impl Function {
 
     pub fn insert_inst(&mut self, block: Block, index: usize, data: InstData) -> Inst {
         let inst = self.create_inst(data);
-        self.edit(Edit::InsertInst { inst, block, index: index as u32 });
+        self.attach_inst(inst, block, index);
         inst
+    }
+
+    /// For an instruction that is in no block.
+    pub fn attach_inst(&mut self, inst: Inst, block: Block, index: usize) {
+        self.edit(Edit::InsertInst { inst, block, index: index as u32 });
     }
 
     pub fn append_inst(&mut self, block: Block, data: InstData) -> Inst {
@@ -182,7 +187,7 @@ impl Function {
 
     pub fn move_inst(&mut self, inst: Inst, block: Block, index: usize) {
         self.remove_inst(inst);
-        self.edit(Edit::InsertInst { inst, block, index: index as u32 });
+        self.attach_inst(inst, block, index);
     }
 
     pub fn set_operand(&mut self, inst: Inst, slot: usize, new: Value) {

@@ -46,6 +46,11 @@ impl Mark {
     pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
+
+    /// So many edits earlier.
+    pub fn back(self, count: usize) -> Self {
+        Self(self.0 - count)
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use cranelift_entity::entity_impl;
 use cranelift_entity::packed_option::PackedOption;
 use smallvec::SmallVec;
 
-use super::{Constant, Effects, Flags, Name, Opcode, Type};
+use super::{Constant, Effects, Flags, Location, Name, Opcode, Type};
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident, $prefix:literal) => {
@@ -88,6 +88,8 @@ pub struct InstData {
     pub text: Text,
     /// Where the instruction, or its original, starts in the source.
     pub source_offset: u32,
+    /// Where debug information says that it comes from.
+    pub location: Option<Location>,
     /// The copy that it was made for, which its block need not be part of any more.
     pub replica: PackedOption<Replica>,
     /// None while the instruction is not part of the function.
@@ -112,6 +114,7 @@ impl InstData {
             result: None.into(),
             text: Text::default(),
             source_offset: 0,
+            location: None,
             replica: None.into(),
             block: None.into(),
         }

@@ -36,6 +36,10 @@ pub struct Function {
     pub globals: Map<Name, Value>,
     /// None unless it was written in C.
     pub variables: Option<Box<Variables>>,
+    /// None unless a compiler has given it debug information.
+    pub debug: Option<Box<DebugInfo>>,
+    /// None unless it is shown beside an earlier version that another compiler made it from.
+    pub lineage: Option<Box<Lineage>>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) insts: PrimaryMap<Inst, InstData>,
     pub(super) values: PrimaryMap<Value, ValueData>,
@@ -129,6 +133,8 @@ impl Function {
             progress_hints: Vec::new(),
             globals: Map::default(),
             variables: None,
+            debug: None,
+            lineage: None,
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             values: PrimaryMap::new(),
@@ -153,7 +159,11 @@ impl Function {
     }
 
     /// The line of the source that `inst`, or its original, came from. None if a transform made it.
+    /// With debug information, the source is the file that the compiler read.
     pub fn line_of(&self, inst: Inst) -> Option<u32> {
+        if self.debug.is_some() {
+            return self[inst].location.map(Location::line);
+        }
         Some(self[inst].source_offset)
             .filter(|&offset| offset != 0)
             .map(|offset| self.lines.line_at(offset))

@@ -44,6 +44,30 @@ impl Name {
         }
     }
 
+    /// What a symbol of C++ or Rust stands for, without parameters or hash: `std::max<int>`.
+    pub fn demangled(&self) -> Option<String> {
+        let Name::Text(symbol) = self else { return None };
+        let of_rust = rustc_demangle::try_demangle(symbol).ok();
+        of_rust.map(|name| format!("{name:#}")).or_else(|| {
+            let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+            // A short name such as `f` would pass for a type.
+            let symbol = Some(symbol.as_str()).filter(|symbol| symbol.starts_with("_Z"))?;
+            cpp_demangle::Symbol::new(symbol).ok()?.demangle_with_options(&options).ok()
+        })
+    }
+
+    /// A function's name as its author wrote it.
+    pub fn title(&self) -> String {
+        self.demangled().unwrap_or_else(|| self.to_string())
+    }
+
+    /// Whether `typed` is this symbol as its author wrote it, with or without its namespaces.
+    pub fn is_mangled_from(&self, typed: &str) -> bool {
+        let typed = typed.trim_start_matches('@');
+        let rest = self.demangled().and_then(|name| name.strip_suffix(typed).map(String::from));
+        rest.is_some_and(|rest| rest.is_empty() || rest.ends_with("::"))
+    }
+
     /// Whether a user who typed `typed`, with or without sigil and quotes, means this name.
     pub fn is_spelled(&self, typed: &str) -> bool {
         let bare = typed.strip_prefix(['%', '@']).unwrap_or(typed);

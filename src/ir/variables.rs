@@ -89,14 +89,27 @@ impl Variables {
     pub fn versioned_name(&self, value: Value) -> Option<String> {
         let &(variable, version) = self.versions.get(&value)?;
         let name = &self.list[variable].name;
-        if version == 0 {
-            return Some(name.clone());
+        Some(versioned(name, version, |plain| {
+            self.list.iter().any(|other| other.name == plain)
+                || self.types.globals.contains_key(&super::Name::Text(plain.into()))
+        }))
+    }
+
+    /// Makes `value` a version of the variable that has this name, if there is one.
+    pub fn assign_by_name(&mut self, name: &str, value: Value) {
+        if let Some(variable) = self.list.iter().position(|variable| variable.name == name) {
+            self.add_version(variable, value, false);
         }
-        let plain = format!("{name}{version}");
-        let is_ambiguous = name.ends_with(|letter: char| letter.is_ascii_digit())
-            || self.list.iter().any(|other| other.name == plain)
-            || self.types.globals.contains_key(&super::Name::Text(plain.as_str().into()));
-        Some(if is_ambiguous { format!("{name}_{version}") } else { plain })
+    }
+}
+
+pub(super) fn versioned(name: &str, version: u32, is_taken: impl Fn(&str) -> bool) -> String {
+    match format!("{name}{version}") {
+        _ if version == 0 => name.into(),
+        plain if name.ends_with(|letter: char| letter.is_ascii_digit()) || is_taken(&plain) => {
+            format!("{name}_{version}")
+        }
+        plain => plain,
     }
 }
 
@@ -116,6 +129,11 @@ impl Function {
 
     /// Makes `value` a version of the variable that `model` is a version, or the slot, of.
     pub fn share_variable(&mut self, value: Value, model: Value) {
+        if let Some(debug) = &mut self.debug
+            && let Some(variable) = debug.variable(model).map(String::from)
+        {
+            debug.assign(value, &variable);
+        }
         let Some(variables) = &mut self.variables else { return };
         match variables.versions.get(&model) {
             Some(&(variable, _)) => variables.add_version(variable, value, false),

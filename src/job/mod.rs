@@ -104,11 +104,14 @@ impl Job<'_> {
         let functions = &module.functions;
         let mut indices: Vec<usize> = (0..functions.len()).collect();
         if let Some(name) = self.function {
-            indices.retain(|&index| functions[index].is_spelled(name));
+            match functions.iter().any(|function| function.is_spelled(name)) {
+                true => indices.retain(|&index| functions[index].is_spelled(name)),
+                false => indices.retain(|&index| functions[index].name.is_mangled_from(name)),
+            }
             if indices.is_empty() {
                 let hint = suggestion(
                     name.trim_start_matches('@'),
-                    functions.iter().map(|function| function.name.to_string()),
+                    functions.iter().map(|function| function.name.title()),
                 );
                 return Err(Error::new(
                     "unknown-function",

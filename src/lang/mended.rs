@@ -4,6 +4,7 @@
 
 use super::rewritten::Rewritten;
 
+#[derive(Clone)]
 pub struct Mended {
     text: String,
     /// Each space that indents a line: its offset in `text`, and that of the letter that it came from.

@@ -42,6 +42,10 @@ impl Mends {
         self.edits.is_empty()
     }
 
+    pub fn apply(self, source: &str) -> Rewritten {
+        Rewritten::edited(source, self.edits)
+    }
+
     /// Reads the mended source. All places in the result are those in `source`.
     pub fn read(self, source: &str, read: impl FnOnce(&str) -> Result<Program>) -> Result<Program> {
         if self.is_empty() {

@@ -2,6 +2,7 @@
 
 mod c;
 mod llvm;
+pub mod log;
 mod mended;
 mod mends;
 mod paste;
@@ -9,6 +10,8 @@ mod rewritten;
 mod spirv;
 #[cfg(test)]
 mod tests;
+
+use std::rc::Rc;
 
 pub use c::write::{Line as CLine, text_of};
 pub use c::{Pragma, Wish};
@@ -28,9 +31,10 @@ pub const LARGEST_SOURCE: usize = 1 << 30;
 pub const TOO_LARGE: &str = "the input is larger than the limit of 1 GiB";
 
 /// A module, with all that is needed to write it back in the language that it came in.
+#[derive(Clone)]
 pub struct Program {
     pub module: Module,
-    pub syntax: Box<dyn Syntax>,
+    pub syntax: Rc<dyn Syntax>,
     pub reading: Reading,
 }
 
@@ -50,6 +54,7 @@ pub enum Dialect {
 }
 
 /// What the source was taken to be.
+#[derive(Clone)]
 pub struct Reading {
     pub language: Dialect,
     pub repairs: Vec<Repair>,
@@ -63,6 +68,7 @@ pub struct Reading {
 }
 
 /// Something that was changed or assumed so that the source could be read.
+#[derive(Clone)]
 pub struct Repair {
     pub code: &'static str,
     pub message: String,
@@ -80,7 +86,7 @@ impl Program {
             mended: None,
             pragmas: Vec::new(),
         };
-        Self { module, syntax: Box::new(syntax), reading }
+        Self { module, syntax: Rc::new(syntax), reading }
     }
 
     /// `dump` chooses among those of a compiler's log. By default it is the last.

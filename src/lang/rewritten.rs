@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use crate::error::Error;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rewritten {
     pub text: String,
     pieces: Vec<Piece>,
 }
 
+#[derive(Clone)]
 struct Piece {
     start: usize,
     end: usize,
@@ -49,8 +50,13 @@ impl Rewritten {
     }
 
     pub fn append(&mut self, other: &Self) {
-        for piece in &other.pieces {
-            self.push(&other.text[piece.start..piece.end], piece.origin.clone());
+        self.append_from(other, 0);
+    }
+
+    /// `other` was made from the part of the source that begins at `offset`.
+    pub fn append_from(&mut self, other: &Self, offset: usize) {
+        for Piece { start, end, origin } in &other.pieces {
+            self.push(&other.text[*start..*end], offset + origin.start..offset + origin.end);
         }
     }
 

@@ -50,7 +50,9 @@ impl Notation<'_> {
     }
 
     pub(super) fn is_named(&self, value: Value) -> bool {
-        self.function.variables.as_ref().is_some_and(|variables| variables.holding(value).is_some())
+        let variables = self.function.variables.as_ref();
+        variables.is_some_and(|variables| variables.holding(value).is_some())
+            || self.function.debug_variable(value).is_some()
     }
 
     /// Its one user, if that stands in its own block and is no phi.

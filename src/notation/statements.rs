@@ -19,7 +19,9 @@ pub struct Notation<'a> {
 /// What one SSA value is called: `s1` in C, and otherwise `%s.next`.
 pub fn word_for(function: &Function, value: Value) -> String {
     let name = &function[value].name;
-    let Some(variables) = &function.variables else { return format!("%{name}") };
+    let Some(variables) = &function.variables else {
+        return function.debug_name(value).unwrap_or_else(|| format!("%{name}"));
+    };
     match variables.at_slot(value) {
         Some(variable) if variable.is_private => name.to_string(),
         Some(variable) => variable.name.clone(),
@@ -112,6 +114,10 @@ impl<'a> Notation<'a> {
 
     pub fn word(&self, value: Value, operand: Option<(Inst, Role)>) -> Expr {
         let text = match (self.printer, self.function.constant(value)) {
+            (Some(_), Some(Constant::Global(symbol))) if let Some(name) = symbol.demangled() => {
+                name
+            }
+            (Some(_), None) if let Some(name) = self.function.debug_name(value) => name,
             (Some(printer), Some(_)) => printer.spell_number(self.function, value),
             (Some(printer), None) => printer.spell_value(self.function, value),
             (None, Some(constant)) => self.literal(constant, &self.function[value].ty),
@@ -159,8 +165,17 @@ impl<'a> Notation<'a> {
             None if is_variable && let Some(object) = self.object(value, user) => {
                 pointer_to(object)
             }
+            None if self.is_debug_slot(value) => Expr::prefix("&", self.word(value, user)),
             None => self.word(value, user),
         }
+    }
+
+    /// Whether debug information names `value` as the place of a variable.
+    fn is_debug_slot(&self, value: Value) -> bool {
+        let function = self.function;
+        let is_slot = |inst: Inst| matches!(function[inst].opcode, Opcode::Alloca(_));
+        function.debug_variable(value).is_some()
+            && function.defining_inst(value).is_some_and(is_slot)
     }
 
     fn argument(&self, inst: Inst, index: usize) -> Expr {

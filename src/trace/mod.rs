@@ -178,6 +178,27 @@ pub struct Run {
     pub steps: Vec<Step>,
 }
 
+impl Run {
+    /// One that another compiler made, of which no more is known than its one step.
+    pub fn replayed(step: Step, pass: usize) -> Self {
+        Self {
+            transform: step.title.clone(),
+            pass,
+            header: None,
+            successor: None,
+            was_named: false,
+            was_forced: false,
+            outcome: Outcome::Applied,
+            growth: 0,
+            if_forced: None,
+            witness: None,
+            checklist: Vec::new(),
+            notes: Vec::new(),
+            steps: vec![step],
+        }
+    }
+}
+
 /// Cuts a function's journal into steps. When it is off, no narration is ever built.
 pub struct Recorder {
     is_on: bool,

@@ -53,11 +53,12 @@ impl Painter<'_> {
         let name = data.name.to_string();
         let name = Escaped(&name);
         let mut svg = format!(
-            "<g class=\"block{}{}{}{}",
+            "<g class=\"block{}{}{}{}{}",
             copy_class(data.origin.map(|origin| origin.replica)),
             tone_class(self.parts.get(&block)),
             tone_class(self.tones.get(&Place::Block(block))),
             if self.speller.changes.new_blocks.contains(&block) { " new" } else { "" },
+            if self.function.is_unseen(block) { " unseen" } else { "" },
         );
         _ = match fold {
             _ if !data.is_attached => write!(svg, " gone\""),
@@ -75,8 +76,7 @@ impl Painter<'_> {
 
     fn title(&self, svg: &mut String, block: Block, card: &Card, width: i32) {
         let function = self.function;
-        let [name, family] =
-            [block, function.root_block(block)].map(|block| function[block].name.to_string());
+        let (name, family) = (function[block].name.to_string(), function.family_of_block(block));
         _ = write!(
             svg,
             "<g class=\"title def\" data-name=\"{}\" data-family=\"{}\"><rect x=\"1\" y=\"1\" width=\"{}\" \

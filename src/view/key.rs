@@ -24,7 +24,7 @@ enum Mark {
 }
 
 /// Each is a kind of mark, the class that it has, and what that means.
-const MARKS: [(Mark, &str, &str); 19] = [
+const MARKS: [(Mark, &str, &str); 20] = [
     (Mark::Band, "new", "changed"),
     (Mark::Text, "ghost", "removed"),
     (Mark::Edge, "changed", "new edge"),
@@ -42,6 +42,7 @@ const MARKS: [(Mark, &str, &str); 19] = [
     (Mark::Block, "copy", "a copy"),
     (Mark::Band, "copy", "a copy"),
     (Mark::Block, "folded", "folded"),
+    (Mark::Block, "unseen", "not in this dump"),
     (Mark::Edge, "back", "back edge"),
     (Mark::Edge, "retreating", "closes a cycle"),
 ];

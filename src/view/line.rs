@@ -175,23 +175,19 @@ impl Speller<'_> {
     }
 
     pub fn value(&self, value: Value) -> Span {
-        let name_of = |value: Value| {
-            Some(&self.function[value].name)
-                .filter(|&name| *name != Name::None)
-                .map(Name::to_string)
-        };
+        let own = Some(&self.function[value].name).filter(|&name| *name != Name::None);
         let text = self.printer.spell_value(self.function, value);
         // A shader's global variables have ids like its values, so they can be pointed at too.
         let is_global = matches!(self.function.constant(value), Some(Constant::Global(_)));
         let id = text.strip_prefix('%').filter(|_| is_global).map(String::from);
-        let name = name_of(value).or(id.clone());
-        let family = name_of(self.function.root_value(value)).or(id);
+        let name = own.map(Name::to_string).or(id.clone());
+        let family = self.function.family_of_value(value).or(id);
         Span { name, family, ..Span::plain(text) }
     }
 
     pub fn block(&self, block: Block) -> Span {
-        let name_of = |block: Block| Some(self.function[block].name.to_string());
-        let (name, family) = (name_of(block), name_of(self.function.root_block(block)));
+        let name = Some(self.function[block].name.to_string());
+        let family = Some(self.function.family_of_block(block));
         Span { name, family, ..Span::plain(self.printer.spell_block(self.function, block)) }
     }
 }

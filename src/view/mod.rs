@@ -55,7 +55,7 @@ use stage::Stage;
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Detail {
-    /// Statements for C, and otherwise full text. Where room is short, less of what the step does not concern
+    /// Statements for C and for IR with debug information, and otherwise full text. Where room is short, less of what the step does not concern
     #[default]
     Auto,
     /// Statements, such as `s1 = s + a[i]`
@@ -72,7 +72,7 @@ impl Detail {
     /// What `Auto` stands for where there is room.
     fn in_function(self, function: &Function) -> Self {
         match self {
-            Self::Auto if function.is_from_c() => Self::Statements,
+            Self::Auto if function.is_from_c() || function.debug.is_some() => Self::Statements,
             Self::Auto => Self::Full,
             chosen => chosen,
         }

@@ -57,11 +57,7 @@ impl Stage {
         steps: &[Step],
         run: Option<&Run>,
     ) -> Self {
-        // The moment at which all its blocks are there.
-        let fullest = steps
-            .last()
-            .filter(|last| removes_blocks(function, last) && !adds_blocks(function, last))
-            .map_or(span.end, |last| last.edits.start);
+        let fullest = steps.last().map_or(span.end, |last| fullest_moment(function, last));
         function.seek(fullest);
         let regions = Regions::new(function);
         let moments = steps
@@ -155,6 +151,16 @@ impl Stage {
     pub fn headers_with_facts(&self) -> Set<Block> {
         self.facts.iter().flat_map(|(_, facts)| facts.keys().copied()).collect()
     }
+}
+
+/// When all the blocks of a stage are there, given its last step.
+fn fullest_moment(function: &Function, last: &Step) -> Mark {
+    if removes_blocks(function, last) && !adds_blocks(function, last) {
+        return last.edits.start;
+    }
+    let edits = function.edits(last.edits.clone()).iter();
+    let removals = edits.rev().take_while(|edit| matches!(edit, Edit::RemoveBlock { .. }));
+    last.edits.end.back(removals.count())
 }
 
 fn subject(function: &Function, regions: &Regions, run: &Run, now: Mark) -> Set<Block> {

@@ -14,6 +14,7 @@ pub enum Wish {
     UnrollAndJam(Option<u32>),
 }
 
+#[derive(Clone)]
 pub struct Pragma {
     pub wish: Wish,
     pub offset: usize,

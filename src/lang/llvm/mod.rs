@@ -5,7 +5,7 @@
 
 mod brief;
 mod hints;
-mod lexer;
+pub(super) mod lexer;
 mod literals;
 mod made;
 mod operators;
@@ -22,8 +22,8 @@ use std::ops::Range;
 
 #[cfg(feature = "cli")]
 pub use read::Outline;
-pub use read::{read, read_lowered_c};
-pub use repair::{is_ir, read_forgivingly};
+pub use read::read_lowered_c;
+pub use repair::{drop_undefined, is_ir, read_forgivingly, read_part_forgivingly};
 #[cfg(feature = "cli")]
 pub use write::Body;
 

@@ -36,7 +36,9 @@ pub fn read(
 /// Whether `read` would take `source` just as it is.
 #[cfg(feature = "cli")]
 pub fn is_clean(source: &str) -> bool {
-    foreign::binary(source).is_none() && blanks::tidy(source).is_empty() && !dumps::is_log(source)
+    foreign::binary(source).is_none()
+        && blanks::tidy(source).is_empty()
+        && !super::log::is_log(source)
 }
 
 /// What to run on `source`, which did not read as C, if it is in another language.

@@ -37,13 +37,20 @@ pub fn read<'s>(
     let size = (definition.body.len() / BYTES_PER_INSTRUCTION).min(MOST_RESERVED);
     let mut reader = BodyReader::new(parser, around, function, size);
     reader.is_coroutine = attributes.is_coroutine;
+    reader.locals.allows_any_order = around.is_partial;
 
     reader.define_params(definition)?;
-    let phi_inputs = reader.read_blocks()?;
-    reader.locals.check_all_defined()?;
+    let mut phi_inputs = reader.read_blocks()?;
+    match around.is_partial {
+        true => phi_inputs.retain(|input| reader.function[input.source].is_attached),
+        false => reader.locals.check_all_defined()?,
+    }
     let mut function = reader.function;
     for inputs in phi_inputs.chunk_by(|first, second| first.phi == second.phi) {
         bind_inputs(&mut function, inputs)?;
+    }
+    if let Some(subprogram) = definition.subprogram {
+        around.llvm.name_variables(&mut function, subprogram);
     }
     function.forget_history();
     Ok(function)
@@ -178,6 +185,10 @@ impl<'s> BodyReader<'_, 's> {
                         self.function.progress_hints.push(hints);
                     }
                     (Role::LoopHints, hints)
+                }
+                "!dbg" => {
+                    self.inst.location = self.around.llvm.location(node);
+                    continue;
                 }
                 "!range" => {
                     self.result_range = value_range(self.around.llvm.node(node));

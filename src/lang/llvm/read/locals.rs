@@ -24,12 +24,14 @@ pub struct Locals<'s> {
     named: Map<NameSpan<'s>, Meaning>,
     undefined: usize,
     next_number: u32,
+    /// Numbers need not rise.
+    pub allows_any_order: bool,
 }
 
 impl<'s> Locals<'s> {
     pub fn new(source: &'s str, capacity: usize) -> Self {
         let named = Map::with_capacity_and_hasher(capacity, Default::default());
-        Self { source, named, undefined: 0, next_number: 0 }
+        Self { source, named, undefined: 0, next_number: 0, allows_any_order: false }
     }
 
     pub fn block(&mut self, function: &mut Function, token: Token<'s>) -> Result<Block> {
@@ -134,7 +136,7 @@ impl<'s> Locals<'s> {
             }
         };
         if let Some(number) = number {
-            if number < self.next_number {
+            if number < self.next_number && !self.allows_any_order {
                 let message =
                     format!("numbers must rise: this must be `%{}` or more", self.next_number);
                 return Err(invalid(place.span(), message));

@@ -9,6 +9,7 @@ mod body;
 mod calls;
 mod constants;
 mod data_layout;
+mod debug_info;
 mod faults;
 mod instructions;
 mod intrinsics;
@@ -42,5 +43,13 @@ pub fn read(source: &str) -> Result<Program> {
 pub fn read_lowered_c(source: &str) -> Result<Program> {
     let mut outline = Outline::read(source)?;
     outline.around.is_from_c = true;
+    outline.into_program()
+}
+
+/// Reads functions of which only some blocks are given, as in the dump of a loop. A value that is not
+/// defined stays so, and a block that is not defined is empty.
+pub fn read_part(source: &str) -> Result<Program> {
+    let mut outline = Outline::read(source)?;
+    outline.around.is_partial = true;
     outline.into_program()
 }

@@ -270,7 +270,12 @@ impl<'s> ModuleReader<'s> {
             self.around.module.declarations.insert(name.name(), promises);
             return Ok(());
         }
-        while self.parser.eat_attachment()? {}
+        let mut subprogram = None;
+        while self.parser.token.kind == Kind::Metadata {
+            subprogram =
+                subprogram.or((self.parser.token.text == "!dbg").then(|| self.parser.peek().text));
+            self.parser.eat_attachment()?;
+        }
         self.parser.expect(Word::OpenBrace)?;
         let body_start = self.parser.consumed;
         let params = params.into_iter().flatten().collect();
@@ -278,6 +283,7 @@ impl<'s> ModuleReader<'s> {
         self.definitions.push(Definition {
             name,
             is_private,
+            subprogram,
             return_type,
             params,
             body: body_start..body_end,

@@ -46,6 +46,8 @@ pub fn read_body<'s>(
     parser.jump_to(definition.body.start);
     let function = body::read(parser, around, definition)?;
     validate::settle_mentions(parser, around);
-    validate::function(&function, parser.source)?;
+    if !around.is_partial {
+        validate::function(&function, parser.source)?;
+    }
     Ok(function)
 }

@@ -11,6 +11,8 @@ use crate::lang::llvm::lexer::Token;
 pub struct Definition<'s> {
     pub name: Token<'s>,
     pub is_private: bool,
+    /// Its `!dbg`.
+    pub subprogram: Option<&'s str>,
     pub return_type: Type,
     pub params: Vec<(Type, ParamAttributes, Option<Token<'s>>)>,
     /// From after the opening brace to after the closing one.
@@ -28,4 +30,6 @@ pub struct Surroundings {
     pub has_comdats: bool,
     /// The text is lowered C, whose accesses name their subscripts.
     pub is_from_c: bool,
+    /// The bodies lack some of their blocks.
+    pub is_partial: bool,
 }

@@ -7,8 +7,10 @@ mod structs;
 mod symbols;
 mod tokens;
 
+pub use annotations::drop_undefined;
+
 use super::lexer::{Kind, Lexer};
-use super::read;
+use super::read::{read, read_part};
 use crate::error::{Error, Result};
 use crate::lang::Program;
 use crate::lang::mends::Mends;
@@ -46,12 +48,21 @@ pub fn is_ir(source: &str) -> bool {
 }
 
 pub fn read_forgivingly(source: &str) -> Result<Program> {
-    read(source).or_else(|_| fragment(source).map_or_else(|| mend(source, &STAGES), Err))
+    read(source).or_else(|_| fragment(source).map_or_else(|| mend(source, &STAGES, read), Err))
 }
 
-fn mend(source: &str, stages: &[fn(&str) -> Mends]) -> Result<Program> {
+/// For functions that lack some of their blocks.
+pub fn read_part_forgivingly(source: &str) -> Result<Program> {
+    read_part(source).or_else(|_| mend(source, &STAGES, read_part))
+}
+
+fn mend(
+    source: &str,
+    stages: &[fn(&str) -> Mends],
+    read: fn(&str) -> Result<Program>,
+) -> Result<Program> {
     match stages {
-        [first, rest @ ..] => first(source).read(source, |mended| mend(mended, rest)),
+        [first, rest @ ..] => first(source).read(source, |mended| mend(mended, rest, read)),
         [] => read(source),
     }
 }

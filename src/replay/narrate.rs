@@ -1,0 +1,196 @@
+//! What is said about another compiler's pass, and which of ours does the same.
+
+use super::copies::Kinship;
+use super::events::{Event, Events, LoopEvent};
+use crate::analysis::Analyses;
+use crate::ir::{Block, Function, Opcode};
+use crate::prose::{Mention, counted, joined};
+
+/// So many loops get a sentence of their own.
+const MOST_TOLD: usize = 3;
+
+/// Passes that our own resemble, by a part of their names. What a pass did to a loop counts before this.
+const COUNTERPARTS: [(&str, &str); 8] = [
+    ("SROAPass", "mem2reg"),
+    ("PromotePass", "mem2reg"),
+    ("ssa-rewrite", "mem2reg"),
+    ("eliminate-local-multi-store", "mem2reg"),
+    ("GVNPass", "gvn"),
+    ("redundancy-elimination", "gvn"),
+    ("IndVarSimplifyPass", "indvars"),
+    ("loop-reduce", "strength-reduce"),
+];
+
+/// One of our passes, without the loop that it is to work on.
+pub struct Counterpart {
+    pub pass: &'static str,
+    pub parameters: Vec<String>,
+    /// In the old version.
+    pub header: Option<Block>,
+}
+
+pub fn counterpart(pass: &str, events: &Events) -> Option<Counterpart> {
+    let of_event = |LoopEvent { header, event, .. }: &LoopEvent| {
+        let (pass, parameters) = match *event {
+            Event::Unrolled { count, has_remainder_loop: false, has_leftovers: false } => {
+                ("unroll", format!("count={count}"))
+            }
+            Event::Unrolled { count, .. } => ("unroll", format!("count={count};runtime")),
+            Event::FullyUnrolled { .. } => ("unroll", "full".into()),
+            Event::Peeled { count } => ("peel", format!("count={count}")),
+            Event::Unswitched { .. } => ("unswitch", String::new()),
+            Event::Versioned { .. } => ("version", "alias".into()),
+            Event::Rotated => ("rotate", String::new()),
+            Event::Hoisted { .. } => ("licm", String::new()),
+            Event::Promoted if pass.contains("LICM") => ("licm", "promote".into()),
+            Event::Simplified => ("loop-simplify", String::new()),
+            Event::Closed => ("lcssa", String::new()),
+            _ => return None,
+        };
+        let parameters = parameters.split_terminator(';').map(String::from).collect();
+        Some(Counterpart { pass, parameters, header: Some(*header) })
+    };
+    let by_name = COUNTERPARTS.iter().find(|(part, _)| pass.contains(part));
+    let by_name =
+        by_name.map(|&(_, pass)| Counterpart { pass, parameters: Vec::new(), header: None });
+    by_name.or_else(|| events.of_loops.iter().find_map(of_event))
+}
+
+/// By its line where that is one of the user's.
+fn loop_at(function: &Function, header: Block) -> String {
+    let loops = Analyses::compute(function).loops;
+    let has_lines = function.is_from_c() || function.debug.is_some();
+    let line =
+        loops.headed_by(header).filter(|_| has_lines).and_then(|id| loops.line(function, id));
+    format!(
+        "loop at {}",
+        line.map_or_else(|| header.mention(function), |line| format!("line {line}"))
+    )
+}
+
+fn predicate(before: &Function, event: &Event) -> String {
+    match *event {
+        Event::Vectorized { elements, lanes, keeps_scalar } => format!(
+            "now works on {elements} elements at once{}{}",
+            if elements > lanes {
+                format!(", in {} vectors of {lanes}", elements / lanes)
+            } else {
+                String::new()
+            },
+            if keeps_scalar {
+                ". The old loop stays, for the iterations that are left"
+            } else {
+                ""
+            },
+        ),
+        Event::Unrolled { count, has_remainder_loop: true, .. } => {
+            format!("was copied {count} times, with a remainder loop")
+        }
+        Event::Unrolled { count, has_leftovers: true, .. } => {
+            format!("was copied {count} times, with straight code for the iterations that are left")
+        }
+        Event::Unrolled { count, .. } => format!("was copied {count} times, with no remainder"),
+        Event::FullyUnrolled { count: 1 } => "runs at most once, and so is a loop no more".into(),
+        Event::FullyUnrolled { count } => {
+            format!("was unrolled fully: {count} copies stand in its place")
+        }
+        Event::Peeled { count } => format!("had {} peeled off", counted(count, "iteration")),
+        Event::Unswitched { versions: 1, condition } => {
+            format!("was unswitched: {} is now tested once, before it", condition.mention(before))
+        }
+        Event::Unswitched { versions, condition } => {
+            format!(
+                "was unswitched: {} is tested once, and chooses among {versions} versions",
+                condition.mention(before)
+            )
+        }
+        Event::Versioned { versions } => format!("now has {versions} versions"),
+        Event::Rotated => "was rotated: its test now stands at its end".into(),
+        Event::Replaced { call: Some(ref call) } => format!("was replaced by a call to `{call}`"),
+        Event::Replaced { call: None } => "is gone".into(),
+        Event::Hoisted { count } => {
+            format!("had {} hoisted out of it", counted(count, "instruction"))
+        }
+        Event::Promoted => "now keeps in phis what it kept in memory".into(),
+        Event::Widened([from, to]) => format!("now counts in {to} bits, not {from}"),
+        Event::Simplified => {
+            "was put in simple form: one preheader, one back edge, and exits of its own".into()
+        }
+        Event::Closed => "now passes its values out through phis at its exits".into(),
+    }
+}
+
+pub fn explanation(
+    before: &Function,
+    after: &Function,
+    events: &Events,
+    kinship: &Kinship,
+) -> String {
+    let old = events.of_loops.iter().map(|own| {
+        format!("The {} {}.", loop_at(before, own.header), predicate(before, &own.event))
+    });
+    let new = events
+        .new_loops
+        .iter()
+        .map(|&header| format!("There is a new {}.", loop_at(after, header)));
+    let mut sentences = Vec::from_iter(old.chain(new).take(MOST_TOLD));
+    match events.of_loops.len() + events.new_loops.len() {
+        0 => sentences.push(tally(before, after, kinship)),
+        count if count > MOST_TOLD => {
+            sentences.push(format!("{} changed too.", counted(count - MOST_TOLD, "more loop")))
+        }
+        _ => {}
+    }
+    sentences.join(" ")
+}
+
+/// For a pass that left the loops' shapes alone.
+fn tally(before: &Function, after: &Function, kinship: &Kinship) -> String {
+    let insts = |function: &Function| {
+        function.insts().filter(|&inst| function[inst].opcode != Opcode::Debug).count()
+    };
+    let (kept_blocks, kept_insts) = (kinship.kept.blocks.len(), kinship.kept.insts.len());
+    let clause = |verb: &str, function: &Function| {
+        let amounts = [
+            (function.blocks().count() - kept_blocks, "block"),
+            (insts(function) - kept_insts, "instruction"),
+        ];
+        let amounts = Vec::from_iter(
+            amounts
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(count, noun)| counted(count, noun)),
+        );
+        (!amounts.is_empty()).then(|| format!("{verb} {}", joined(&amounts)))
+    };
+    let has_moved = |(&old, &new): (&_, &_)| {
+        kinship.kept.blocks.get(&before.block_of(old)) != Some(&after.block_of(new))
+    };
+    let moved = kinship.kept.insts.iter().filter(|&pair| has_moved(pair)).count();
+    let moved = (moved > 0).then(|| format!("moved {}", counted(moved, "instruction")));
+    match Vec::from_iter(
+        [clause("removed", before), clause("added", after), moved].into_iter().flatten(),
+    ) {
+        clauses if clauses.is_empty() => {
+            "It changed only operands, flags or the order of things.".into()
+        }
+        clauses => format!(
+            "It {}.",
+            clauses.join(", and ").replacen(", and ", ", ", clauses.len().saturating_sub(2))
+        ),
+    }
+}
+
+pub const ONLY_A_LOOP: &str = "The log shows only the loop here, so the grey blocks may be out of date; `-print-loop-func-scope` prints them too.";
+
+/// For the first whole dump after others that were not.
+pub fn catching_up(passes: &[String]) -> Option<String> {
+    let passes = Vec::from_iter(passes.iter().map(|pass| format!("`{pass}`")));
+    let sentence = || {
+        format!(
+            " Some of this may be the work of {}, which the log did not show in full.",
+            joined(&passes)
+        )
+    };
+    (!passes.is_empty()).then(sentence)
+}
