@@ -70,8 +70,8 @@ pub struct Counterexample {
 pub struct Options<'a> {
     /// By default, every function of the original.
     pub function: Option<&'a str>,
-    /// Of those, the ones that are known to be the same in both.
-    pub unchanged: &'a [Name],
+    /// Of those, only these.
+    pub among: Option<&'a [Name]>,
     pub seed: u64,
     pub inputs: usize,
     pub limits: LimitsRequest,
@@ -82,7 +82,7 @@ pub struct Options<'a> {
 impl<'a> Options<'a> {
     pub fn usual(function: Option<&'a str>) -> Self {
         let limits = LimitsRequest { steps: None, memory: None };
-        Self { function, unchanged: &[], seed: 0, inputs: USUAL_INPUTS, limits, arguments: None }
+        Self { function, among: None, seed: 0, inputs: USUAL_INPUTS, limits, arguments: None }
     }
 }
 
@@ -104,7 +104,7 @@ pub fn check(
         .select_functions(&before.module)?
         .into_iter()
         .map(|index| &before.module.functions[index])
-        .filter(|function| !options.unchanged.contains(&function.name));
+        .filter(|function| options.among.is_none_or(|names| names.contains(&function.name)));
     // An optimizer may inline a private function, and drop it.
     let pairs = originals.map(|original| (original, after.module.function(&original.name)));
     let pairs = Vec::from_iter(

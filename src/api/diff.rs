@@ -4,13 +4,13 @@ use serde::Serialize;
 
 use super::check::{self, USUAL_INPUTS, Verdict};
 use crate::error::{Error, Result, Side};
-use crate::ir::{Block, Function, Printer};
+use crate::ir::{Block, Function, Name, Printer};
 use crate::job::{Finished, Job};
 use crate::lang::{Dialect, Program};
 use crate::replay::{explain, match_functions, read_alike};
 
-/// The check shares so many inputs among the functions that differ, but gives each a tenth of the usual.
-const ALL_INPUTS: usize = 10 * USUAL_INPUTS;
+/// The check shares its usual inputs among the functions that differ, and takes on so many of them.
+const MOST_CHECKED: usize = 8;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -54,28 +54,37 @@ pub fn diff(
     ensure_comparable(&before.program, &after.program)?;
     let functions =
         Vec::from_iter(after.runs_by_function().map(|(later, _)| compare(&before, &after, later)));
-    let is_unchanged = |(diff, (function, _)): (&FunctionDiff, (&Function, _))| {
-        diff.explanation.is_none().then(|| function.name.clone())
-    };
-    let mut unchanged =
-        Vec::from_iter(functions.iter().zip(after.runs_by_function()).filter_map(is_unchanged));
+    let names = || after.runs_by_function().map(|(function, _)| function.name.clone());
+    let changed = names().zip(&functions).filter(|(_, diff)| diff.explanation.is_some());
+    let mut changed = Vec::from_iter(changed.map(|(name, _)| name));
     // If no function differs, their data may.
-    if unchanged.len() == functions.len() {
-        unchanged.clear();
+    if changed.is_empty() {
+        changed.extend(names());
     }
-    let inputs = (ALL_INPUTS / (functions.len() - unchanged.len()).max(1))
-        .clamp(USUAL_INPUTS / 10, USUAL_INPUTS);
-    let options =
-        check::Options { unchanged: &unchanged, inputs, ..check::Options::usual(function) };
-    let (verdict, summary) =
-        match check::check([before.program, after.program], texts[1], &options, progress) {
-            Ok(mut reply) => {
-                reply.excuse_overlap(texts[0]);
-                (reply.verdict, reply.summary)
-            }
-            Err(error) => (Verdict::Inconclusive, format!("inconclusive: {}", error.message)),
-        };
+    let (verdict, summary) = judge([before.program, after.program], texts, &changed, progress);
     Ok(DiffReply { functions, verdict, summary })
+}
+
+fn judge(
+    programs: [Program; 2],
+    texts: [&str; 2],
+    names: &[Name],
+    progress: &mut dyn FnMut(f64),
+) -> (Verdict, String) {
+    let chosen = &names[..names.len().min(MOST_CHECKED)];
+    let inputs = USUAL_INPUTS / chosen.len().max(1);
+    let options = check::Options { among: Some(chosen), inputs, ..check::Options::usual(None) };
+    let mut reply = match check::check(programs, texts[1], &options, progress) {
+        Ok(reply) => reply,
+        Err(error) => return (Verdict::Inconclusive, format!("inconclusive: {}", error.message)),
+    };
+    reply.excuse_overlap(texts[0]);
+    match names.len() - chosen.len() {
+        rest @ 1.. if reply.verdict != Verdict::Different => {
+            (Verdict::Inconclusive, format!("{}; `check` runs the other {rest} too", reply.summary))
+        }
+        _ => (reply.verdict, reply.summary),
+    }
 }
 
 fn ensure_comparable(before: &Program, after: &Program) -> Result<()> {
@@ -108,7 +117,7 @@ fn compare(before: &Finished, after: &Finished, later: &Function) -> FunctionDif
         blocks: later.blocks().map(block).collect(),
         explanation: match old {
             Some(old) if read_alike([old, new]) => None,
-            Some((earlier, _)) => Some(explain(earlier, later, &matching)),
+            Some((earlier, _)) => Some(explain([earlier, later], new.1, &matching)),
             None => Some("It is new.".into()),
         },
     }

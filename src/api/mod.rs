@@ -118,7 +118,7 @@ impl Engine {
                 ];
                 let options = check::Options {
                     function: asked.function.as_deref(),
-                    unchanged: &[],
+                    among: None,
                     seed: asked.seed.unwrap_or(0).into(),
                     inputs: asked.inputs.unwrap_or(check::USUAL_INPUTS),
                     limits: asked.limits,

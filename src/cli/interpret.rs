@@ -106,7 +106,7 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
     let programs = [before?, after?];
     let options = check::Options {
         arguments: None,
-        unchanged: &[],
+        among: None,
         function: arguments.function.as_deref(),
         seed: arguments.seed,
         inputs: arguments.inputs,

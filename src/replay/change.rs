@@ -95,7 +95,7 @@ impl Change {
         let (before, after) = (earlier.function(), later.function_mut());
         let (kinship, events) =
             (Kinship::new(before, after, matching), events(before, after, matching));
-        let text = narrate::explanation(before, after, &events, &kinship);
+        let text = narrate::explanation([before, after], earlier.printer(), &events, &kinship);
         after.lineage = Some(lineage(before, after, matching).into());
         kinship.mark_copies(after);
 
@@ -116,7 +116,8 @@ impl Change {
             narration: Narration::from(text).showing(headers, Tone::Subject),
             parts: Vec::new(),
         };
-        let is_to_a_loop = events.of_loops.len() + events.new_loops.len() > 0;
+        let is_to_a_loop = events.of_loops.iter().any(|own| !own.event.is_a_formality())
+            || !events.new_loops.is_empty();
         Self { after: later, step, is_to_a_loop, counterpart: narrate::counterpart(pass, &events) }
     }
 }

@@ -46,6 +46,13 @@ pub enum Event {
     Closed,
 }
 
+impl Event {
+    /// LLVM does these before most passes, and undoes them after.
+    pub fn is_a_formality(&self) -> bool {
+        matches!(self, Self::Simplified | Self::Closed)
+    }
+}
+
 pub struct LoopEvent {
     /// In the old version.
     pub header: Block,
@@ -92,7 +99,7 @@ impl<'a> Side<'a> {
         self.insts(id).filter(|&inst| self.function[inst].opcode == opcode).count()
     }
 
-    /// The most lanes that any of its values has.
+    /// How many lanes most of its vectors have.
     fn lanes(&self, id: Loop) -> Option<u64> {
         let function = self.function;
         let values = self
@@ -100,7 +107,7 @@ impl<'a> Side<'a> {
             .flat_map(|inst| function[inst].arguments().chain(function[inst].result.expand()));
         let vectors =
             values.filter(|&value| matches!(function[value].ty.kind(), TypeKind::Vector { .. }));
-        vectors.filter_map(|value| function[value].ty.member_count()).max()
+        commonest(vectors.filter_map(|value| function[value].ty.member_count()))
     }
 
     /// The bits and the step of each phi in the header that goes up or down by a constant.
@@ -162,6 +169,8 @@ struct Comparison<'a> {
     new: Side<'a>,
     /// What each old instruction has become.
     descendants: Map<Inst, Vec<Inst>>,
+    /// How many instructions the old version has, besides debug records.
+    old_count: usize,
     matching: &'a Matching,
 }
 
@@ -171,8 +180,14 @@ pub fn events(before: &Function, after: &Function, matching: &Matching) -> Event
     {
         descendants.entry(origin).or_default().push(inst);
     }
-    let comparison =
-        Comparison { old: Side::new(before), new: Side::new(after), descendants, matching };
+    let old_count = before.insts().filter(|&inst| before[inst].opcode != Opcode::Debug).count();
+    let comparison = Comparison {
+        old: Side::new(before),
+        new: Side::new(after),
+        descendants,
+        old_count,
+        matching,
+    };
     let (mut heirs, mut new_loops) = (Map::<Loop, Vec<Loop>>::default(), Vec::new());
     for id in comparison.new.all() {
         match comparison.origin_of(id).or_else(|| comparison.scalar_origin_of(id)) {
@@ -205,17 +220,15 @@ pub fn events(before: &Function, after: &Function, matching: &Matching) -> Event
             of_loops.push(LoopEvent { header: comparison.old.loops.header(id), heirs, event });
         }
     }
+    of_loops.sort_by_key(|own| own.event.is_a_formality());
     Events { of_loops, new_loops }
 }
 
-/// The commonest of the numbers, and of several such the greatest.
-fn commonest(numbers: impl Iterator<Item = usize>) -> usize {
-    let mut counts: Map<usize, usize> = Map::default();
-    numbers.for_each(|number| *counts.entry(number).or_default() += 1);
-    counts
-        .into_iter()
-        .max_by_key(|&(number, count)| (count, number))
-        .map_or(0, |(number, _)| number)
+/// Of several, the greatest.
+fn commonest<T: Copy + Ord + std::hash::Hash>(items: impl Iterator<Item = T>) -> Option<T> {
+    let mut counts: Map<T, usize> = Map::default();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    counts.into_iter().max_by_key(|&(item, count)| (count, item)).map(|(item, _)| item)
 }
 
 impl Comparison<'_> {
@@ -260,8 +273,8 @@ impl Comparison<'_> {
         None
     }
 
-    /// How often the work of an old loop stands in the blocks that `holds` accepts.
-    fn copies(&self, id: Loop, holds: impl Fn(Block) -> bool) -> usize {
+    /// How often the work of an old loop now stands in the heir that has most of it, and outside them all.
+    fn copies(&self, id: Loop, heirs: &[Loop]) -> [usize; 2] {
         let (before, after) = (self.old.function, self.new.function);
         let is_access = |inst: &Inst| {
             before[*inst].effects.intersects(Effects::READS | Effects::WRITES)
@@ -274,20 +287,32 @@ impl Comparison<'_> {
         if work.is_empty() {
             work.extend(before.insts_in(&blocks).filter(is_work));
         }
-        let count = |descendants: &Vec<Inst>| {
-            descendants.iter().filter(|&&inst| holds(after.block_of(inst))).count()
+        let counts = |descendants: &Vec<Inst>| {
+            let within = |&heir: &Loop| {
+                descendants
+                    .iter()
+                    .filter(|&&inst| self.new.loops.contains(heir, after.block_of(inst)))
+                    .count()
+            };
+            let inside = Vec::from_iter(heirs.iter().map(within));
+            [
+                inside.iter().copied().max().unwrap_or(0),
+                descendants.len().saturating_sub(inside.iter().sum()),
+            ]
         };
-        commonest(work.iter().filter_map(|inst| self.descendants.get(inst)).map(count))
+        let all =
+            Vec::from_iter(work.iter().filter_map(|inst| self.descendants.get(inst)).map(counts));
+        match heirs {
+            // Some copies are folded beyond recognition.
+            [] => all.into_iter().max(),
+            _ => commonest(all.into_iter()),
+        }
+        .unwrap_or_default()
     }
 
     fn event(&self, id: Loop, heirs: &[Loop]) -> Option<Event> {
         let (old, new) = (&self.old, &self.new);
-        let outside =
-            self.copies(id, |block| !heirs.iter().any(|&heir| new.loops.contains(heir, block)));
-        let inside = Vec::from_iter(
-            heirs.iter().map(|&heir| self.copies(id, |block| new.loops.contains(heir, block))),
-        );
-        let count = inside.iter().copied().max().unwrap_or(0);
+        let [count, outside] = self.copies(id, heirs);
         let has_own_copies = || heirs.iter().any(|&heir| self.is_repeated_in(id, heir));
         let vector = heirs
             .iter()
@@ -300,11 +325,7 @@ impl Comparison<'_> {
                     .map(|(_, step)| step)
                     .find(|step| step.is_multiple_of(lanes));
                 let keeps_scalar = heirs.iter().any(|&heir| new.lanes(heir).is_none());
-                Event::Vectorized {
-                    elements: step.filter(|_| keeps_scalar).unwrap_or(lanes),
-                    lanes,
-                    keeps_scalar,
-                }
+                Event::Vectorized { elements: step.unwrap_or(lanes), lanes, keeps_scalar }
             }
             [] if outside > 0 && self.new_call().is_none() => {
                 Event::FullyUnrolled { count: outside }
@@ -343,30 +364,31 @@ impl Comparison<'_> {
         self.matching.blocks.get(&self.new.loops.header(heir)) != Some(&self.old.loops.header(id))
     }
 
-    /// An invariant condition that the old loop tested, and that is now tested outside.
+    /// An invariant condition that the old loop tested, if an heir has fewer tests and there is a new one outside.
     fn lost_test(&self, id: Loop, heirs: &[Loop]) -> Option<Value> {
-        let (before, after) = (self.old.function, self.new.function);
-        let is_test = |&inst: &Inst| {
-            matches!(before[inst].opcode, Opcode::Branch | Opcode::Switch | Opcode::Select)
+        let (old, new) = (&self.old, &self.new);
+        let conditions =
+            |side: &Side, insts: &mut dyn Iterator<Item = Inst>, opcodes: &[Opcode]| {
+                let tests = insts.filter(|&inst| opcodes.contains(&side.function[inst].opcode));
+                let conditions = tests.map(|inst| side.function.argument(inst, 0));
+                Vec::from_iter(conditions.filter(|&value| side.function.constant(value).is_none()))
+            };
+        let tests = [Opcode::Branch, Opcode::Switch, Opcode::Select];
+        let within = |side: &Side, id| conditions(side, &mut side.insts(id), &tests);
+        let around = |side: &Side, depth| {
+            let is_outside = |&inst: &Inst| {
+                side.loops
+                    .innermost(side.function.block_of(inst))
+                    .map_or(0, |id| side.loops.depth(id))
+                    < depth
+            };
+            conditions(side, &mut side.function.insts().filter(is_outside), &tests[..2]).len()
         };
-        let is_decided = |inst: &Inst| {
-            let mut descendants = self.descendants.get(inst).into_iter().flatten();
-            !descendants.any(|&test| {
-                after.constant(after.argument(test, 0)).is_none()
-                    && heirs.iter().any(|&heir| self.new.loops.contains(heir, after.block_of(test)))
-            })
-        };
-        let is_invariant = |&value: &Value| {
-            before.constant(value).is_none() && !self.old.loops.defines(before, id, value)
-        };
-        let tests = self.old.insts(id).filter(is_test).filter(is_decided);
-        let is_still_tested = |value: &Value| {
-            heirs.len() > 1
-                || before[*value].users.iter().any(|user| {
-                    self.descendants.contains_key(user) && before[*user].opcode != Opcode::Debug
-                })
-        };
-        tests.map(|inst| before.argument(inst, 0)).filter(is_invariant).find(is_still_tested)
+        let (own, depth) = (within(old, id), old.loops.depth(id));
+        let invariant =
+            own.iter().copied().find(|&value| !old.loops.defines(old.function, id, value))?;
+        let has_fewer = heirs.iter().any(|&heir| within(new, heir).len() < own.len());
+        (has_fewer && around(new, depth) > around(old, depth)).then_some(invariant)
     }
 
     fn new_call(&self) -> Option<Name> {
@@ -412,6 +434,8 @@ impl Comparison<'_> {
                 Event::Widened([from, to])
             }
             count @ 1.. => Event::Hoisted { count },
+            // Other passes bring these two about by chance.
+            _ if self.descendants.len() < self.old_count => return None,
             _ if new.simplicity(heir) == 3 && old.simplicity(id) < 3 => Event::Simplified,
             _ if new.is_closed(heir) && !old.is_closed(id) => Event::Closed,
             _ => return None,

@@ -212,9 +212,18 @@ fn spelled_for(ours: &narrate::Counterpart, input: &Version) -> Option<String> {
 }
 
 /// What happened between two versions, in a few sentences.
-pub fn explain(before: &Function, after: &Function, matching: &matching::Matching) -> String {
+pub fn explain(
+    [before, after]: [&Function; 2],
+    printer: &dyn Printer,
+    matching: &matching::Matching,
+) -> String {
     let kinship = copies::Kinship::new(before, after, matching);
-    narrate::explanation(before, after, &events::events(before, after, matching), &kinship)
+    narrate::explanation(
+        [before, after],
+        printer,
+        &events::events(before, after, matching),
+        &kinship,
+    )
 }
 
 /// Whether two functions are written the same, but for metadata and attributes.

@@ -1,9 +1,9 @@
 //! What is said about another compiler's pass, and which of ours does the same.
 
-use super::copies::Kinship;
+use super::copies::{Kinship, Pairs};
 use super::events::{Event, Events, LoopEvent};
 use crate::analysis::Analyses;
-use crate::ir::{Block, Function, Opcode};
+use crate::ir::{Block, Function, Inst, Opcode, Printer, Set};
 use crate::prose::{Mention, counted, joined};
 
 /// So many loops get a sentence of their own.
@@ -56,16 +56,13 @@ pub fn counterpart(pass: &str, events: &Events) -> Option<Counterpart> {
     by_name.or_else(|| events.of_loops.iter().find_map(of_event))
 }
 
-/// By its line where that is one of the user's.
-fn loop_at(function: &Function, header: Block) -> String {
+/// A loop goes by its line where that is one of the user's.
+fn place_of(function: &Function, header: Block) -> String {
     let loops = Analyses::compute(function).loops;
     let has_lines = function.is_from_c() || function.debug.is_some();
     let line =
         loops.headed_by(header).filter(|_| has_lines).and_then(|id| loops.line(function, id));
-    format!(
-        "loop at {}",
-        line.map_or_else(|| header.mention(function), |line| format!("line {line}"))
-    )
+    line.map_or_else(|| header.mention(function), |line| format!("line {line}"))
 }
 
 fn predicate(before: &Function, event: &Event) -> String {
@@ -121,21 +118,30 @@ fn predicate(before: &Function, event: &Event) -> String {
 }
 
 pub fn explanation(
-    before: &Function,
-    after: &Function,
+    [before, after]: [&Function; 2],
+    printer: &dyn Printer,
     events: &Events,
     kinship: &Kinship,
 ) -> String {
-    let old = events.of_loops.iter().map(|own| {
-        format!("The {} {}.", loop_at(before, own.header), predicate(before, &own.event))
-    });
-    let new = events
-        .new_loops
-        .iter()
-        .map(|&header| format!("There is a new {}.", loop_at(after, header)));
-    let mut sentences = Vec::from_iter(old.chain(new).take(MOST_TOLD));
+    let mut sentences = Vec::new();
+    let told = Vec::from_iter(
+        events
+            .of_loops
+            .iter()
+            .take(MOST_TOLD)
+            .map(|own| (predicate(before, &own.event), place_of(before, own.header))),
+    );
+    for alike in told.chunk_by(|a, b| a.0 == b.0) {
+        let mut places = Vec::from_iter(alike.iter().map(|(_, place)| place.clone()));
+        places.dedup();
+        let subject = if alike.len() == 1 { "The loop" } else { "Each loop" };
+        sentences.push(format!("{subject} at {} {}.", joined(&places), alike[0].0));
+    }
+    let new = events.new_loops.iter().take(MOST_TOLD - told.len());
+    sentences
+        .extend(new.map(|&header| format!("There is a new loop at {}.", place_of(after, header))));
     match events.of_loops.len() + events.new_loops.len() {
-        0 => sentences.push(tally(before, after, kinship)),
+        0 => sentences.push(tally([before, after], printer, kinship)),
         count if count > MOST_TOLD => {
             sentences.push(format!("{} changed too.", counted(count - MOST_TOLD, "more loop")))
         }
@@ -144,40 +150,51 @@ pub fn explanation(
     sentences.join(" ")
 }
 
-/// For a pass that left the loops' shapes alone.
-fn tally(before: &Function, after: &Function, kinship: &Kinship) -> String {
-    let insts = |function: &Function| {
-        function.insts().filter(|&inst| function[inst].opcode != Opcode::Debug).count()
+/// For a pass that left the loops' shapes alone: "It removed 2 blocks and 3 `load`. It added 1 `phi`."
+fn tally([before, after]: [&Function; 2], printer: &dyn Printer, kinship: &Kinship) -> String {
+    let Pairs { blocks, insts } = &kinship.kept;
+    let sentence = |verb: &str,
+                    function: &Function,
+                    block_count: usize,
+                    is_meant: &dyn Fn(Inst) -> bool| {
+        let mut kinds: Vec<(String, usize)> = Vec::new();
+        let counts = |&inst: &Inst| {
+            !matches!(function[inst].opcode, Opcode::Debug | Opcode::Jump) && is_meant(inst)
+        };
+        for kind in function.insts().filter(counts).map(|inst| printer.mnemonic(function, inst)) {
+            match kinds.iter_mut().find(|(known, _)| *known == kind) {
+                Some((_, count)) => *count += 1,
+                None => kinds.push((kind, 1)),
+            }
+        }
+        kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let mut amounts = Vec::from_iter((block_count > 0).then(|| counted(block_count, "block")));
+        amounts
+            .extend(kinds.iter().take(MOST_TOLD).map(|(kind, count)| format!("{count} `{kind}`")));
+        let others: usize = kinds.iter().skip(MOST_TOLD).map(|(_, count)| count).sum();
+        amounts.extend((others > 0).then(|| counted(others, "other instruction")));
+        (!amounts.is_empty()).then(|| format!("It {verb} {}.", joined(&amounts)))
     };
-    let (kept_blocks, kept_insts) = (kinship.kept.blocks.len(), kinship.kept.insts.len());
-    let clause = |verb: &str, function: &Function| {
-        let amounts = [
-            (function.blocks().count() - kept_blocks, "block"),
-            (insts(function) - kept_insts, "instruction"),
-        ];
-        let amounts = Vec::from_iter(
-            amounts
-                .into_iter()
-                .filter(|&(count, _)| count > 0)
-                .map(|(count, noun)| counted(count, noun)),
-        );
-        (!amounts.is_empty()).then(|| format!("{verb} {}", joined(&amounts)))
+    let kept = Set::from_iter(insts.values().copied());
+    let has_moved = |old| {
+        insts.get(&old).is_some_and(|&new| {
+            blocks.get(&before.block_of(old)).is_some_and(|&home| home != after.block_of(new))
+        })
     };
-    let has_moved = |(&old, &new): (&_, &_)| {
-        kinship.kept.blocks.get(&before.block_of(old)) != Some(&after.block_of(new))
-    };
-    let moved = kinship.kept.insts.iter().filter(|&pair| has_moved(pair)).count();
-    let moved = (moved > 0).then(|| format!("moved {}", counted(moved, "instruction")));
-    match Vec::from_iter(
-        [clause("removed", before), clause("added", after), moved].into_iter().flatten(),
-    ) {
-        clauses if clauses.is_empty() => {
+    let sentences = [
+        sentence("removed", before, before.blocks().count() - blocks.len(), &|old| {
+            !insts.contains_key(&old)
+        }),
+        sentence("added", after, after.blocks().count() - blocks.len(), &|new| {
+            !kept.contains(&new)
+        }),
+        sentence("moved", before, 0, &has_moved),
+    ];
+    match Vec::from_iter(sentences.into_iter().flatten()) {
+        sentences if sentences.is_empty() => {
             "It changed only operands, flags or the order of things.".into()
         }
-        clauses => format!(
-            "It {}.",
-            clauses.join(", and ").replacen(", and ", ", ", clauses.len().saturating_sub(2))
-        ),
+        sentences => sentences.join(" "),
     }
 }
 

@@ -6,14 +6,15 @@
 use super::copies::{Kinship, Pairs};
 use super::matching::{Matching, match_loop};
 use super::rewrite::Rewriter;
-use crate::analysis::{Analyses, FlowGraph, depth_first};
+use crate::analysis::{Analyses, FlowGraph, Loop, LoopForest, depth_first, verify};
 use crate::ir::*;
 
 /// None if the function has no loop that `part` could be.
 pub fn splice(whole: &Function, part: &Function, printer: &dyn Printer) -> Option<Function> {
-    let (matching, header) = match_loop((whole, printer), (part, printer))?;
     let loops = Analyses::compute(whole).loops;
-    let old_loop = loops.blocks(whole, loops.headed_by(header)?);
+    let id = most_alike_loop(whole, &loops, part)?;
+    let (old_loop, entering) = (loops.blocks(whole, id), loops.entering_edges(whole, id));
+    let matching = match_loop((whole, printer), (part, printer), *entering.first()?);
     let pairs = pairs(whole, part, &matching, &old_loop);
     let paired = Set::from_iter(pairs.blocks.values().copied());
     let doomed = Vec::from_iter(old_loop.iter().copied().filter(|block| !paired.contains(block)));
@@ -24,6 +25,13 @@ pub fn splice(whole: &Function, part: &Function, printer: &dyn Printer) -> Optio
     rewriter.rewrite(&doomed);
     let Rewriter { blocks, values, .. } = rewriter;
 
+    // The pass has made a new preheader.
+    if !pairs.blocks.contains_key(&part.entry()) {
+        for &edge in &entering {
+            let is_there = result.outgoing(result[edge].from).contains(&edge);
+            is_there.then(|| result.retarget(edge, blocks[&part.entry()]));
+        }
+    }
     for (&new, &old) in &matching.insts {
         if let Some((new, old)) = part[new].result.expand().zip(whole[old].result.expand())
             && result.defining_block(old).is_none()
@@ -38,7 +46,39 @@ pub fn splice(whole: &Function, part: &Function, printer: &dyn Printer) -> Optio
     let unseen = result.blocks().filter(|block| !shown.contains(block)).collect();
     result.lineage = Some(Lineage { unseen, ..Lineage::default() }.into());
     result.forget_history();
-    Some(result)
+    verify(&result).is_empty().then_some(result)
+}
+
+/// By the kinds of their instructions, and among twins by their headers' names or the nearness of their numbers.
+fn most_alike_loop(whole: &Function, loops: &LoopForest, part: &Function) -> Option<Loop> {
+    let header = part.successors(part.entry()).next()?;
+    let inward = |block| {
+        part.predecessors(block)
+            .filter(|&from| from != part.entry())
+            .collect::<Vec<_>>()
+            .into_iter()
+    };
+    let shown = depth_first(header, inward).postorder;
+    let number = |name: &Name| name.to_string().trim_start_matches("old.").parse::<i64>().ok();
+    let distance = |&id: &Loop| {
+        let (blocks, mut surplus) = (loops.blocks(whole, id), Map::<_, i64>::default());
+        for (function, blocks, sign) in [(whole, &blocks, 1), (part, &shown, -1)] {
+            for data in function.insts_in(blocks).map(|inst| &function[inst]) {
+                let operator =
+                    if let Opcode::Binary(op) = data.opcode { Some(op as u8) } else { None };
+                let counts = !matches!(data.opcode, Opcode::Cast(_) | Opcode::Debug | Opcode::Jump);
+                *surplus.entry((std::mem::discriminant(&data.opcode), operator)).or_default() +=
+                    sign * i64::from(counts);
+            }
+        }
+        let name = &part[header].name;
+        let apart = match number(name).zip(number(&whole[loops.header(id)].name)) {
+            Some((new, old)) => (new - old).abs().min(16),
+            None => 64 * i64::from(blocks.iter().all(|&block| whole[block].name != *name)),
+        };
+        4 * surplus.values().map(|count| count.abs()).sum::<i64>() + apart
+    };
+    loops.outer_first(whole.blocks()).into_iter().min_by_key(distance)
 }
 
 /// From the part to the whole. Only the loop and its neighbours can be what the part shows.
