@@ -11,7 +11,7 @@ import { root } from "./support/programs.mjs";
 
 const { TOPICS } = await importSource("examples/index.ts");
 const { spellPipeline } = await importSource("state/pipeline.ts");
-const EXAMPLES = TOPICS.flatMap((it) => it.examples);
+const EXAMPLES = TOPICS.flatMap((it) => it.examples).filter((it) => it.language !== "log");
 const [TIMED_EDITS, EDITS_PER_SAMPLE, SAMPLES] = [5, 250, 4];
 
 /** Runs in the page. A new first line moves every instruction's line, so every block is drawn anew. */

@@ -46,7 +46,17 @@ function requests() {
     .map((it) => (it.includes("TRACE") ? `${trace}\n${it}` : it));
 }
 
+/** Each pair of dumps that follow one another, without the metadata that would take up all the room. */
+const logs = () =>
+  files("log").flatMap((log) => {
+    const dumps = log
+      .replace(/^(!|attributes| +#dbg).*\n|, !\S+ !\d+/gm, "")
+      .split(/^(?=\*\*\* IR|; IR )/m);
+    return dumps.slice(1).map((dump, index) => dumps[index] + dump);
+  });
+
 const SEEDS = {
+  log: logs,
   llvm: () => files("ll"),
   c: () => files("c"),
   spirv: shaders,

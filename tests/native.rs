@@ -31,6 +31,7 @@ mod real_programs;
 mod regions;
 mod released;
 mod reordering;
+mod replay;
 mod shaders;
 mod snapshots;
 mod streaming;

@@ -65,7 +65,7 @@ fn containing(ir: String, needles: &[&str]) -> Verdict<String> {
 }
 
 /// The folder of Lua 5.4 in the `lua-src` crate, which has no function that tells.
-fn lua_sources() -> Verdict<String> {
+pub fn lua_sources() -> Verdict<String> {
     let arguments = ["metadata", "--format-version=1", "--filter-platform=host-tuple"];
     let metadata: Value =
         serde_json::from_str(&run(env!("CARGO"), &arguments, "").output()?).unwrap();

@@ -31,13 +31,18 @@ export function resultsOf(file, pipeline) {
   return JSON.parse(readFileSync(join(folder, "report.json"), "utf8")).results;
 }
 
-function compile(name, output) {
-  const { crate, sources, only } = PROGRAMS[name];
+/** The folder of a program's C files. */
+export function sourcesOf(name) {
+  const { crate, sources } = PROGRAMS[name];
   run("cargo", "info", crate.replace(/-(?=\d)/, "@"));
   const registries = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
-  const found = readdirSync(registries)
+  return readdirSync(registries)
     .map((it) => join(registries, it, crate, sources))
     .find(existsSync);
+}
+
+function compile(name, output) {
+  const [found, { only }] = [sourcesOf(name), PROGRAMS[name]];
   const flags = "-O2 -Xclang -disable-llvm-passes -fno-discard-value-names -w -c -emit-llvm";
   const files = only ? [only] : readdirSync(found).filter((it) => it.endsWith(".c"));
   const parts = files.map((file) => {

@@ -33,7 +33,7 @@ pub fn blame(request: &LogRequest, progress: &mut dyn FnMut(f64)) -> Result<Blam
         }
         match compare(&log, &name, [&entries[earlier], entry]) {
             Ok(reply) if reply.verdict == Verdict::Different => {
-                return Ok(found(&entries[earlier + 1..=index], reply));
+                return Ok(found(&entries[earlier + 1..=index], reply, log.dumps.len() == 2));
             }
             Ok(reply) if reply.verdict == Verdict::NoDifference => agreeing.push(reply.summary),
             Ok(reply) => doubts.push((&entry.pass, reply.summary)),
@@ -63,13 +63,14 @@ pub fn blame(request: &LogRequest, progress: &mut dyn FnMut(f64)) -> Result<Blam
 }
 
 /// `since` are the entries after the last that agreed. All but the last show only a loop.
-fn found(since: &[Entry], mut reply: CheckReply) -> BlameReply {
+fn found(since: &[Entry], mut reply: CheckReply, is_of_files: bool) -> BlameReply {
     let mut suspects = Vec::new();
     for pass in since.iter().flat_map(|entry| entry.silent.iter().chain([&entry.pass])) {
         let pass = format!("`{pass}`");
         suspects.extend((!suspects.contains(&pass)).then_some(pass));
     }
     let summary = match &suspects[..] {
+        _ if is_of_files => reply.summary.clone(),
         [only] => format!("after {only} it is {}", reply.summary),
         all => format!(
             "after {} it is {}. With `-print-module-scope` the log would tell which of them it was",

@@ -26,7 +26,7 @@ pub struct ReplayReply {
     /// The one that is replayed, as it came.
     function: FunctionInfo,
     /// All that the log shows.
-    functions: Vec<Choice>,
+    functions: Vec<LoggedFunction>,
     dump_count: usize,
     /// What could not be read, in sentences.
     faults: Vec<String>,
@@ -35,7 +35,7 @@ pub struct ReplayReply {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Choice {
+pub struct LoggedFunction {
     name: String,
     demangled: Option<String>,
     seems_to_loop: bool,
@@ -119,7 +119,7 @@ impl Replaying {
         let Some(step) = step else { return Ok(earlier) };
         let (change, summary) = self.replay.compare(entry)?;
         self.replay.stops[step].summary = Some(summary);
-        let mut recording = recording_of(change.after, vec![Run::replayed(change.step, step)]);
+        let mut recording = recording_of(change.after, vec![Run::replayed(change.step)]);
         recording.setting =
             Some(Setting { earlier: earlier.into(), place: [step + 1, self.replay.stops.len()] });
         Ok(recording)
@@ -191,14 +191,11 @@ impl Replaying {
             let mut info = StepInfo::new(&step, label, index);
             info.replayed = Some(self.replayed(index));
             steps.push(info);
-            results.push(TracedRun::new(
-                input.function(),
-                &Run::replayed(step, index),
-                Some(index),
-            ));
+            results.push(TracedRun::new(input.function(), &Run::replayed(step), Some(index)));
         }
+        let first_to_loop = (0..steps.len()).find(|&step| self.replayed(step).changes_loop);
         let last = replay.input_of(replay.entries.len()).0;
-        let choice = |(name, seems_to_loop): &(Name, bool)| Choice {
+        let choice = |(name, seems_to_loop): &(Name, bool)| LoggedFunction {
             name: name.to_string(),
             demangled: name.demangled(),
             seems_to_loop: *seems_to_loop,
@@ -206,7 +203,7 @@ impl Replaying {
         Ok(ReplayReply {
             trace: TraceReply {
                 trace: id,
-                openings: (0..steps.len()).map(Some).collect(),
+                openings: vec![first_to_loop.or(steps.first().map(|_| 0))],
                 steps,
                 results,
                 output: replay.log.program_text(&last.sighting),

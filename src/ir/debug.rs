@@ -62,6 +62,26 @@ impl Function {
         self.debug.as_ref()?.variable(value)
     }
 
+    /// A phi that joins versions of one variable is another, even if no record says so.
+    pub fn name_phis(&mut self) {
+        let Some(mut debug) = self.debug.take() else { return };
+        for phi in self.insts().filter(|&inst| self[inst].is_phi()) {
+            let inputs = self[phi]
+                .inputs()
+                .map(|(_, value)| value)
+                .filter(|&value| self.constant(value).is_none());
+            let mut variables = inputs.map(|value| debug.variable(value));
+            let first = variables
+                .next()
+                .flatten()
+                .filter(|&first| variables.all(|other| other == Some(first)));
+            if let Some(variable) = first.map(String::from) {
+                debug.assign(self.result(phi), &variable);
+            }
+        }
+        self.debug = Some(debug);
+    }
+
     pub fn set_location(&mut self, inst: Inst, location: Option<Location>) {
         self.insts[inst].location = location;
     }

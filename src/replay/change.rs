@@ -79,6 +79,7 @@ impl Version {
             known.variable(old).into_iter().for_each(|variable| debug.assign(new, variable));
         }
         after.debug = Some(debug);
+        after.name_phis();
     }
 }
 

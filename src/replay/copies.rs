@@ -112,7 +112,7 @@ fn descendants(before: &Function, after: &Function, matching: &Matching) -> Vec<
                 item,
                 origin,
                 stretch,
-                rank: (has_its_name, is_as_deep, Reverse(stretch)),
+                rank: (is_as_deep, has_its_name, Reverse(stretch)),
             });
         };
         let keeps = |new: &Name, old: &Name| matches!(new, Name::Text(_)) && new == old;

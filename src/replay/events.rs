@@ -1,6 +1,7 @@
 //! What a pass did to each loop, as far as the match of two versions shows it.
 
 use super::matching::Matching;
+use crate::analysis::induction::Induction;
 use crate::analysis::{Analyses, Loop, LoopForest};
 use crate::ir::arithmetic::signed;
 use crate::ir::*;
@@ -126,6 +127,20 @@ impl<'a> Side<'a> {
         };
         let phis = function.phis(self.loops.header(id));
         phis.filter_map(move |phi| function[phi].inputs().find_map(|(_, next)| counter(phi, next)))
+    }
+
+    /// If it is a constant, and the loop has no other way out.
+    fn trip_count(&self, id: Loop) -> Option<usize> {
+        let (analyses, layout) = (Analyses::compute(self.function), DataLayout::default());
+        let id = analyses
+            .loops
+            .headed_by(self.loops.header(id))
+            .filter(|_| self.loops.exit_edges(self.function, id).len() == 1)?;
+        Induction::new(self.function, &analyses, &layout, id)
+            .main_test(id)?
+            .trip_count()?
+            .try_into()
+            .ok()
     }
 
     fn is_tested_last(&self, id: Loop) -> bool {
@@ -328,7 +343,7 @@ impl Comparison<'_> {
                 Event::Vectorized { elements: step.unwrap_or(lanes), lanes, keeps_scalar }
             }
             [] if outside > 0 && self.new_call().is_none() => {
-                Event::FullyUnrolled { count: outside }
+                Event::FullyUnrolled { count: old.trip_count(id).unwrap_or(outside) }
             }
             [] => Event::Replaced { call: self.new_call() },
             _ if count > 1 && has_own_copies() => Event::Unrolled {

@@ -3,8 +3,9 @@
 use super::copies::{Kinship, Pairs};
 use super::events::{Event, Events, LoopEvent};
 use crate::analysis::Analyses;
-use crate::ir::{Block, Function, Inst, Opcode, Printer, Set};
-use crate::prose::{Mention, counted, joined};
+use crate::ir::{Block, Function, Inst, Opcode, Printer, Set, Value};
+use crate::notation::Notation;
+use crate::prose::{Mention, counted, joined, spelled_out};
 
 /// So many loops get a sentence of their own.
 const MOST_TOLD: usize = 3;
@@ -65,7 +66,16 @@ fn place_of(function: &Function, header: Block) -> String {
     line.map_or_else(|| header.mention(function), |line| format!("line {line}"))
 }
 
-fn predicate(before: &Function, event: &Event) -> String {
+fn predicate(before: &Function, printer: &dyn Printer, event: &Event) -> String {
+    // As the picture has it.
+    let words = |condition: Value| match before.defining_inst(condition) {
+        Some(test)
+            if before.debug.is_some() && matches!(before[test].opcode, Opcode::Compare(_)) =>
+        {
+            format!("`{}`", Notation::new(before, Some(printer)).expression(test))
+        }
+        _ => spelled_out(before, condition),
+    };
     match *event {
         Event::Vectorized { elements, lanes, keeps_scalar } => format!(
             "now works on {elements} elements at once{}{}",
@@ -93,12 +103,12 @@ fn predicate(before: &Function, event: &Event) -> String {
         }
         Event::Peeled { count } => format!("had {} peeled off", counted(count, "iteration")),
         Event::Unswitched { versions: 1, condition } => {
-            format!("was unswitched: {} is now tested once, before it", condition.mention(before))
+            format!("was unswitched: {} is now tested once, before it", words(condition))
         }
         Event::Unswitched { versions, condition } => {
             format!(
                 "was unswitched: {} is tested once, and chooses among {versions} versions",
-                condition.mention(before)
+                words(condition)
             )
         }
         Event::Versioned { versions } => format!("now has {versions} versions"),
@@ -129,7 +139,7 @@ pub fn explanation(
             .of_loops
             .iter()
             .take(MOST_TOLD)
-            .map(|own| (predicate(before, &own.event), place_of(before, own.header))),
+            .map(|own| (predicate(before, printer, &own.event), place_of(before, own.header))),
     );
     for alike in told.chunk_by(|a, b| a.0 == b.0) {
         let mut places = Vec::from_iter(alike.iter().map(|(_, place)| place.clone()));

@@ -180,10 +180,10 @@ pub struct Run {
 
 impl Run {
     /// One that another compiler made, of which no more is known than its one step.
-    pub fn replayed(step: Step, pass: usize) -> Self {
+    pub fn replayed(step: Step) -> Self {
         Self {
             transform: step.title.clone(),
-            pass,
+            pass: 0,
             header: None,
             successor: None,
             was_named: false,

@@ -32,7 +32,7 @@ impl Speller<'_> {
             _ if !self.notation().is_folded(inst) => true,
             // Else a step that only moves an address would seem to do nothing.
             (State::Left | State::Arrived, Some(value)) => {
-                let is_moved = |user: &Inst| self.changes.moved_insts.contains(user);
+                let is_moved = |user: &Inst| self.changes.new_insts.contains(user);
                 !function[value].users.iter().all(is_moved)
             }
             (State::Removed, Some(value)) => {

@@ -15,10 +15,10 @@ const { elementCode, escaped } = await importSource("embed/markup.ts");
 const { stepNamed } = await importSource("state/position.ts");
 const write = (name, text) => writeFileSync(resolve(pkg, "lessons", name), text);
 
-function figure(source, { pipeline, step: name, exercise }) {
-  const { trace, steps, openings } = engine.call({ op: "trace", source, pipeline });
+function figure(source, { pipeline, step: name, exercise }, op = "trace") {
+  const { trace, steps, openings } = engine.call({ op, source, pipeline });
   const step = name === undefined ? (openings[0] ?? undefined) : stepNamed(steps, name);
-  if (pipeline && !steps[step]) throw new Error(`${pipeline} has no step ${name}`);
+  if ((pipeline || name) && !steps[step]) throw new Error(`${pipeline} has no step ${name}`);
   const options = { format: "figure", exercise: exercise !== undefined };
   return engine.call({ op: "export", trace, step, ...options }).text;
 }
@@ -36,6 +36,12 @@ function fence(info) {
   );
   const source = readFileSync(resolve(SOURCES, "examples", src), "utf8");
   if (info.startsWith("listing")) return listing(source);
+  // A log is large, and several embeds share it.
+  if (src.endsWith(".log")) {
+    write(src, source);
+    const fallback = figure(source, attributes, "replay");
+    return elementCode(Object.entries({ v: "2", src, ...attributes }), undefined, fallback);
+  }
   return elementCode(Object.entries({ v: "2", ...attributes }), source, figure(source, attributes));
 }
 

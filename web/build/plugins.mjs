@@ -16,7 +16,7 @@ function virtual(name, contents, loader) {
 function exampleTexts() {
   const folder = resolve(SOURCES, "examples");
   const files = readdirSync(folder)
-    .filter((file) => /\.(c|ll|spvasm)$/.test(file))
+    .filter((file) => /\.(c|ll|spvasm|log)$/.test(file))
     .sort();
   const texts = files.map((file) => [file, readFileSync(resolve(folder, file), "utf8")]);
   return JSON.stringify(Object.fromEntries(texts));

@@ -69,13 +69,18 @@ async function lookAtEachStep(body) {
   }
 }
 
+const IS_LOG = /^(; )?(\*\*\* |IR before)/;
 const CHANGE =
   /class="(band( new| subject| problem)|changed|ghost|block[^"]* (new|subject|problem))\b/;
 
 /** What is wrong on each step. The picture that leaves nothing out says what a step changes, and which names exist. */
 export async function faultsOf(body, { title, source, pipeline }, { leastText, mayScroll }) {
   const looks = await body.evaluate(lookAtEachStep);
-  const { trace, steps } = engine.call({ op: "trace", source, pipeline });
+  const { trace, steps } = engine.call({
+    op: pipeline || !IS_LOG.test(source) ? "trace" : "replay",
+    source,
+    pipeline,
+  });
   const faults = [];
   for (const look of looks) {
     const complain = (what) => faults.push(`${title}, step ${look.step + 1}: ${what}`);

@@ -1,5 +1,5 @@
 // Text that needs mending, logs of several dumps, and files in other encodings.
-import { exampleSource, expect, gallerySource, test } from "./playground.mjs";
+import { exampleSource, expect, gallerySource, linkTo, test } from "./playground.mjs";
 
 const dump = (pass, text) => `; *** IR Dump After ${pass} on sum ***\n${text}`;
 
@@ -16,16 +16,16 @@ test("each repair is listed with its line, and moves nothing", async ({ app, pag
   await expect(app.editor).toBeFocused();
 });
 
-test("a log opens on its last dump, and another is run, checked and kept in the link", async ({
+test("a log under our passes is read at its last dump, and another is run, checked and kept in the link", async ({
   app,
   page,
 }) => {
   const sum = exampleSource("sum");
-  await app.pickFile(
+  const log =
     dump("First", sum.replace("add i32", "xor i32")) +
-      dump("Part", "; Loop:\nloop:\n  br label %loop\n") +
-      dump("Last", sum),
-  );
+    dump("Part", "; Loop:\nloop:\n  br label %loop\n") +
+    dump("Last", sum);
+  await app.visit(linkTo(log, { pipeline: "peel" }));
   await expect(app.select("Dump")).toHaveValue("3");
   await app.select("Dump").selectOption("2");
   await expect(app.alert).toContainText("-print-module-scope");

@@ -32,7 +32,12 @@ impl Matcher<'_> {
     }
 
     /// Unrolling joins each latch to the next header, and little may be left of the latch but its place.
-    pub(super) fn absorbing_latch(&self, found: &Candidate, leads: &[Lead]) -> Option<Block> {
+    pub(super) fn absorbing_latch(
+        &self,
+        block: Block,
+        found: &Candidate,
+        leads: &[Lead],
+    ) -> Option<Block> {
         let (before, header) = (self.likeness.old.function, found.lead.block);
         let heaviest =
             heaviest(leads).filter(|lead| lead.skipped == 0 && lead.weight > SAME_BLOCK)?;
@@ -40,7 +45,7 @@ impl Matcher<'_> {
             && self.old_loops.is_back_edge(heaviest.block, header);
         let is_expected =
             leads.iter().any(|lead| lead.block == header && lead.weight >= heaviest.weight);
-        (is_latch && !is_expected).then_some(heaviest.block)
+        (is_latch && !is_expected && !self.headers.contains(&block)).then_some(heaviest.block)
     }
 
     /// The old blocks that have the name of `block` or a stem of it, or that hold its rare instructions.
@@ -144,7 +149,12 @@ impl Matcher<'_> {
             };
             let is_free = !self.claimed.contains(&other);
             let is_alike = match (new.bodies[block].is_empty(), old.bodies[other].is_empty()) {
-                (true, is_empty) => is_empty,
+                // A header may be left with nothing, once its test is decided.
+                (true, is_empty) => {
+                    is_empty
+                        || self.headers.contains(&block)
+                            && self.old_loops.headed_by(other).is_some()
+                }
                 // A pass puts its own tests into a preheader.
                 (false, true) => is_free && before.successors(other).any(enters),
                 (false, false) => {

@@ -94,15 +94,15 @@ impl Matcher<'_> {
             .or_else(|| self.clear_best(inst, all, 1.2))
     }
 
-    /// A jump and a merge instruction go with their block.
+    /// A terminator and a merge instruction go with their block, if nothing else has claimed them.
     fn trace_ending(&mut self, block: Block) {
         let (after, before) = (self.likeness.new.function, self.likeness.old.function);
         let Some(&origin) = self.matching.blocks.get(&block) else { return };
-        let jumps = after.terminator(block).zip(before.terminator(origin));
-        let jumps = jumps.filter(|&(new, _)| after[new].opcode == Opcode::Jump);
-        let pairs = jumps.into_iter().chain(after.merge_inst(block).zip(before.merge_inst(origin)));
-        self.likeness
-            .origins
-            .extend(pairs.filter(|&(new, old)| after[new].opcode == before[old].opcode));
+        let endings = [Function::terminator, Function::merge_inst];
+        for (new, old) in endings.iter().filter_map(|of| of(after, block).zip(of(before, origin))) {
+            if after[new].opcode == before[old].opcode {
+                self.likeness.origins.entry(new).or_insert(old);
+            }
+        }
     }
 }

@@ -34,6 +34,8 @@ pub struct Matching {
 struct Matcher<'a> {
     likeness: Likeness<'a>,
     old_loops: LoopForest,
+    /// Of the new version: the blocks that an edge leads back to.
+    headers: Set<Block>,
     by_name: Map<&'a Name, Block>,
     by_fingerprint: Map<u64, Vec<Inst>>,
     /// The origins that are known beforehand.
@@ -64,8 +66,14 @@ pub fn match_loop(old: Version, new: Version, entering: Edge) -> Matching {
             .all(|&inst| matches!(function[inst].opcode, Opcode::Jump | Opcode::Debug))
     };
     let (preheader, was) = (new.0.entry(), old.0[entering].from);
-    let is_same =
-        old.0.outgoing(was).len() == 1 && (is_empty(old.0, was) || !is_empty(new.0, preheader));
+    let may_be_renamed = match (&old.0[was].name, &new.0[preheader].name) {
+        (Name::Number(_), Name::Number(_)) => was != old.0.entry(),
+        (Name::Text(name), _) => name.starts_with("old."),
+        _ => false,
+    };
+    let is_same = (may_be_renamed || old.0[was].name == new.0[preheader].name)
+        && old.0.outgoing(was).len() == 1
+        && (is_empty(old.0, was) || !is_empty(new.0, preheader));
     matcher.certain.extend(is_same.then_some((preheader, was)));
     for header in new.0.successors(new.0.entry()) {
         matcher.lead(header, &[Lead::to(old.0[entering].to, SAME_EDGE)]);
@@ -98,6 +106,7 @@ impl<'a> Matcher<'a> {
         let before = old.function;
         Self {
             old_loops: Analyses::compute(before).loops,
+            headers: Set::default(),
             by_name: before.blocks().map(|block| (&before[block].name, block)).collect(),
             by_fingerprint,
             likeness: Likeness { old, new, numbers_last, origins: Map::default() },
@@ -112,8 +121,12 @@ impl<'a> Matcher<'a> {
         let after = self.likeness.new.function;
         let mut order =
             depth_first(after.entry(), |block| after.successors(block)).reverse_postorder();
-        let reached = Set::from_iter(order.iter().copied());
-        order.extend(after.blocks().filter(|block| !reached.contains(block)));
+        let places = Map::from_iter(order.iter().copied().zip(0_usize..));
+        let is_header = |block: &Block| {
+            after.predecessors(*block).any(|from| places.get(&from) >= places.get(block))
+        };
+        self.headers = order.iter().copied().filter(is_header).collect();
+        order.extend(after.blocks().filter(|block| !places.contains_key(block)));
         for &block in &order {
             self.trace_block(block);
         }
@@ -130,7 +143,7 @@ impl<'a> Matcher<'a> {
         };
         self.matching
             .blocks
-            .insert(block, self.absorbing_latch(&last, &leads).unwrap_or(last.lead.block));
+            .insert(block, self.absorbing_latch(block, &last, &leads).unwrap_or(last.lead.block));
         self.matching.rests.extend((last.lead.skipped > 0).then_some(block));
         let mut rest = &body[..];
         loop {

@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { detailsOf } from "../engine/client";
 import type { CodeLine, CodeReply, Theme } from "../engine/protocol";
 import { light } from "../graph/pointing";
+import { hasSourceLines } from "../state/analysis";
 import { type Frame, withTrace } from "../state/frame";
 import { whenChanged } from "../state/latest";
 import type { Workbench } from "../state/workbench";
@@ -63,7 +64,7 @@ export function Code({ workbench, pointedLine, theme, children }: Props) {
   const isBehind = code?.isCurrent === false;
   const hasLinesOfC =
     written?.frame.analysis.source === workbench.work.value?.source &&
-    written?.frame.analysis.language === "c";
+    hasSourceLines(written?.frame.analysis);
   return (
     <section
       class="code"

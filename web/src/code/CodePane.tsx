@@ -55,6 +55,7 @@ export function CodePane({ store, runner }: { store: Store; runner: Runner }) {
       <button
         type="button"
         class="show-code"
+        hidden={store.isReplaying.value}
         title="Change the final result, and have it checked"
         onClick={edit}
       >

@@ -39,7 +39,7 @@ const SEVERAL_LOOPS = " ";
 function Aim({ session }: { session: Session }) {
   const analysis = session.analysis.value;
   if (!analysis) return null;
-  const { functions, language, waiting } = analysis;
+  const { functions, waiting } = analysis;
   const loops = loopsOf(functionToShow(analysis, analysis.function));
   const named = new Set(analysis.passes.flatMap(({ loop }) => loop ?? []));
   const [aimed = EVERY_LOOP] = named.size > 1 ? [SEVERAL_LOOPS] : named;
@@ -53,9 +53,9 @@ function Aim({ session }: { session: Session }) {
         value={analysis.function}
         onChange={({ currentTarget }) => session.aimAt(currentTarget.value, undefined)}
       >
-        {functions.map(({ name }) => (
+        {functions.map(({ name, demangled }) => (
           <option key={name} value={name}>
-            @{name}
+            {demangled ?? `@${name}`}
           </option>
         ))}
       </select>
@@ -68,7 +68,7 @@ function Aim({ session }: { session: Session }) {
       >
         {loops.map((loop) => (
           <option key={loop.name} value={loop.name}>
-            {loopLabel(language, loop, loops)}
+            {loopLabel(analysis, loop, loops)}
           </option>
         ))}
         {aimed === SEVERAL_LOOPS && (

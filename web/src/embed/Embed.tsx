@@ -6,7 +6,7 @@ import type { Theme } from "../engine/protocol";
 import { ExhibitPane } from "../exhibit/ExhibitPane";
 import { Camera } from "../graph/camera";
 import { lineAt } from "../graph/lines";
-import { light, pointedAt } from "../graph/pointing";
+import { isSame, light, pointedAt } from "../graph/pointing";
 import { Key } from "../stage/Key";
 import { seatsOn } from "../stage/Stage";
 import { isForced as isForcedPass } from "../state/forcing";
@@ -55,7 +55,7 @@ export function Embed({ session, root }: Props) {
 
   const point = ({ target }: Event) => {
     const pointed = pointedAt(target, root);
-    if (pointed?.name !== session.pointed.value?.name) session.pointed.value = pointed;
+    if (!isSame(pointed, session.pointed.value)) session.pointed.value = pointed;
     session.pointedLine.value = lineAt(target);
   };
   return (
@@ -71,7 +71,11 @@ export function Embed({ session, root }: Props) {
         onFocusIn={point}
       >
         <div class="bar menu">
-          <code class="chip">{frame?.analysis.job.pipeline || settings?.pipeline || "input"}</code>
+          <code class="chip">
+            {frame?.analysis.job.pipeline ||
+              settings?.pipeline ||
+              (frame?.analysis.replay ? "replay" : "input")}
+          </code>
           <span class="spacer" />
           <button
             type="button"

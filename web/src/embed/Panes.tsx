@@ -45,7 +45,7 @@ function SideGraph({ session, camera, theme, side }: Props & { side: Side }) {
       camera={camera}
       pointers={session}
       theme={theme}
-      hasLinesOfC={session.analysis.value?.language === "c"}
+      hasLinesOfC={session.analysis.value?.language === "c" && !session.analysis.value.replay}
       label={`The control-flow graph ${side} this step`}
       onClickBlock={side === "after" ? session.toggleBlock : undefined}
     />

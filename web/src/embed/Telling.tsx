@@ -1,6 +1,7 @@
 // What an embed says about its step, and the controls that move on.
 import { Quiz } from "../exercise/Quiz";
 import { Score } from "../exercise/Score";
+import { FilesVerdict } from "../replay/Findings";
 import { type Frame, stepKey } from "../state/frame";
 import { following, preceding } from "../state/position";
 import { Explanation, NoStep, PartsButton } from "../ui/Explanation";
@@ -36,6 +37,7 @@ export function Telling({ session, frame }: Props) {
         ) : (
           <NoStep frame={frame} />
         )}
+        <FilesVerdict engine={session.engine} frame={frame} />
       </div>
       <Transport
         sequence={session}

@@ -31,12 +31,13 @@ export const escaped = (text: string) =>
 /** It is one line, since a blank one would end it in Markdown. */
 export function elementCode(
   attributes: [string, string][],
-  source: string,
+  source: string | undefined,
   figure: string,
 ): string {
   const spelled = attributes.map(([name, value]) => ` ${name}="${escaped(value)}"`).join("");
   // HTML drops the first line end of a `pre`, so it gets one to drop.
-  return `<loop-scope${spelled}><pre>${escaped(`\n${source}`)}</pre>${figure}</loop-scope>`;
+  const listing = source === undefined ? "" : `<pre>${escaped(`\n${source}`)}</pre>`;
+  return `<loop-scope${spelled}>${listing}${figure}</loop-scope>`;
 }
 
 export function embedCode(saved: Saved, figure: string, site: string): string {

@@ -14,6 +14,9 @@ export interface Replies {
   check: Api.CheckReply;
   follow: Api.Followed;
   trace: Api.TraceReply;
+  replay: Api.ReplayReply;
+  blame: Api.BlameReply;
+  diff: Api.DiffReply;
   step: Api.StepReply;
   questions: Api.QuestionsReply;
   code: Api.CodeReply;

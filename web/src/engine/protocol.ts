@@ -30,6 +30,18 @@ export type Axis = {
  */
 meaning: string, first: number, step: number, names: Array<string>, };
 
+export type BlameReply = { verdict: Verdict, summary: string, 
+/**
+ * For a difference: the number of the first dump that shows it, its pass, and arguments for `run`.
+ */
+dump: number | null, pass: string | null, arguments: Array<string> | null, };
+
+export type BlockOrigin = { name: string, 
+/**
+ * The block that it is or was copied from. Null if it is new, or if that is in doubt.
+ */
+origin: string | null, };
+
 export type BreachInfo = { message: string, place: PlaceInfo | null, };
 
 export type CacheShape = { bytes: number, ways: number, 
@@ -200,6 +212,14 @@ export type Dialect = "llvm" | "spirv" | "c";
 
 export type DiffLine = { change: LineChange, spans: Array<Span>, };
 
+export type DiffReply = { functions: Array<FunctionDiff>, 
+/**
+ * The check's.
+ */
+verdict: Verdict, summary: string, };
+
+export type DiffRequest = { before: string, after: string, function?: string, };
+
 export type DisassembleReply = { source: string, };
 
 export type EditInfo = { kind: string, 
@@ -300,7 +320,7 @@ spelling: string, summary: string,
  */
 needsNames: boolean, parameters: Array<ParameterInfo>, };
 
-export type Format = "svg" | "dot" | "figure" | "c" | "slide" | "exhibit";
+export type Format = "svg" | "dot" | "figure" | "c" | "slide" | "exhibit" | "input";
 
 export type FunctionCheck = { name: string, verdict: Verdict, summary: string, 
 /**
@@ -314,7 +334,25 @@ export type FunctionDependences = { name: string, dependences: Array<SurveyedDep
  */
 loops: Array<SurveyedLoop>, accesses: Array<SurveyedAccess>, };
 
+export type FunctionDiff = { name: string, 
+/**
+ * Those of the later version.
+ */
+blocks: Array<BlockOrigin>, 
+/**
+ * Null if the function is the same in both.
+ */
+explanation: string | null, };
+
 export type FunctionInfo = { name: string, 
+/**
+ * Its name as its author wrote it, if that was mangled.
+ */
+demangled: string | null, 
+/**
+ * The file that its debug information names. `lines` are then lines of that.
+ */
+file: string | null, 
 /**
  * Outer loops come before the loops in them.
  */
@@ -369,6 +407,14 @@ from: string | null,
  * It is a conversion or an address, which C does not name.
  */
 isImplicit: boolean, };
+
+export type LogRequest = { source: string, 
+/**
+ * By default, the first that has a loop.
+ */
+function?: string, };
+
+export type LoggedFunction = { name: string, demangled: string | null, seemsToLoop: boolean, };
 
 export type LoopSurvey = { header: string, 
 /**
@@ -608,7 +654,50 @@ export type RepairInfo = { code: string, message: string,
  */
 line: number, };
 
-export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "costs" } & CostsRequest | { "op": "deps" } & JobRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type ReplayReply = { language: Dialect, 
+/**
+ * The one that is replayed, as it came.
+ */
+function: FunctionInfo, 
+/**
+ * All that the log shows.
+ */
+functions: Array<LoggedFunction>, dumpCount: number, 
+/**
+ * What could not be read, in sentences.
+ */
+faults: Array<string>, 
+/**
+ * Names this trace in later requests.
+ */
+trace: string, steps: Array<StepInfo>, results: Array<TracedRun>, 
+/**
+ * For each pass, the step at which a reader begins: its refusal, or else its own work.
+ */
+openings: Array<number | null>, output: string, };
+
+/**
+ * What is known of one pass of another compiler.
+ */
+export type Replayed = { 
+/**
+ * The number of its dump, from 1.
+ */
+dump: number, 
+/**
+ * In a long log, a step is compared only when it is asked for. Until then this is null.
+ */
+explanation: string | null, changesLoop: boolean, 
+/**
+ * A pipeline that does the like to what `export` gives as the step's `input`.
+ */
+ours: string | null, 
+/**
+ * That input is the very one that the pass was given, and not an earlier one.
+ */
+isOwnInput: boolean, };
+
+export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "costs" } & CostsRequest | { "op": "deps" } & JobRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "replay" } & LogRequest | { "op": "blame" } & LogRequest | { "op": "diff" } & DiffRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -835,6 +924,10 @@ result: number,
  */
 parts: Array<string>, exhibit: Exhibit | null, 
 /**
+ * Only for a pass of another compiler.
+ */
+replayed?: Replayed, 
+/**
  * Such as `1:remap-edges`. It stays when later releases add steps.
  */
 name: string, 
@@ -858,7 +951,11 @@ export type StepReply = { edits: Array<EditInfo> | null,
 /**
  * One per copy that this pass has made of this loop so far.
  */
-maps: Array<CopyMap> | null, invariants: Array<InvariantInfo> | null, diff: Array<DiffLine> | null, trees: Trees | null, };
+maps: Array<CopyMap> | null, invariants: Array<InvariantInfo> | null, diff: Array<DiffLine> | null, trees: Trees | null, 
+/**
+ * Only for a pass of another compiler.
+ */
+replayed?: Replayed, };
 
 export type StepRequest = { trace: string, step: number, part?: number, 
 /**

@@ -27,6 +27,7 @@ import "../style/choosing.css";
 import "../style/cloner.css";
 import "../exercise/quiz.css";
 import "../code/code.css";
+import "../replay/replay.css";
 import "../style/presenting.css";
 import "../style/phone.css";
 

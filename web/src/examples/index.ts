@@ -4,13 +4,34 @@ import type { Dialect } from "../engine/protocol";
 import type { Work } from "../state/document";
 import { unread } from "../state/pipeline";
 import type { Landing } from "../state/position";
+import { logOfFiles } from "../state/replay";
 
 export interface Example {
   title: string;
   question: string;
-  language: Dialect;
+  language: Dialect | "log";
   work: Work;
   start?: Landing;
+  /** The file that a compiler made the work from. */
+  written?: string;
+}
+
+function textOf(file: string): string {
+  const source = sources[file];
+  if (source === undefined) throw new Error(`There is no example file ${file}.`);
+  return source;
+}
+
+/** `scripts/make-logs` writes the logs. */
+function replay(
+  title: string,
+  question: string,
+  source: string,
+  step?: string,
+  from?: string,
+): Example {
+  const work = { source, passes: [] };
+  return { title, question, language: "log", work, start: { step }, written: from && textOf(from) };
 }
 
 function example(
@@ -20,8 +41,7 @@ function example(
   pipeline: string,
   start?: Landing,
 ): Example {
-  const source = sources[file];
-  if (source === undefined) throw new Error(`There is no example file ${file}.`);
+  const source = textOf(file);
   const language = file.endsWith(".c") ? "c" : file.endsWith(".ll") ? "llvm" : "spirv";
   return { title, question, language, work: { source, passes: unread(pipeline) }, start };
 }
@@ -542,6 +562,49 @@ export const TOPICS: { topic: string; examples: Example[] }[] = [
         "stack.spvasm",
         "peel<count=1;loop=header>,payoff",
         PAYOFF,
+      ),
+    ],
+  },
+  {
+    topic: "Real compilers",
+    examples: [
+      replay(
+        "clang vectorizes a sum",
+        "What does -O2 make of the simplest loop?",
+        textOf("vectorized.log"),
+        "LoopRotatePass",
+        "sum.c",
+      ),
+      replay(
+        "clang unrolls a sum",
+        "What is left to do without vectors?",
+        textOf("unrolled.log"),
+        "LoopUnrollPass",
+        "sum.c",
+      ),
+      replay(
+        "clang unswitches",
+        "Where does -O3 put a test that never changes?",
+        textOf("unswitched.log"),
+        "LoopRotatePass",
+        "fill.c",
+      ),
+      replay(
+        "A broken pass",
+        "A fault is planted in this log. In which pass?",
+        textOf("broken.log"),
+        undefined,
+        "sum.c",
+      ),
+      replay(
+        "spirv-opt optimizes a shader",
+        "Which of its many passes change anything?",
+        textOf("shader.log"),
+      ),
+      replay(
+        "Two versions of a sum",
+        "Which blocks are copies, and is the result the same?",
+        logOfFiles(["sum.c", "sum-peeled.c"].map((name) => ({ name, source: textOf(name) }))),
       ),
     ],
   },

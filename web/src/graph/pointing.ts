@@ -8,6 +8,8 @@ export interface Pointed {
   family: string;
 }
 
+export const isSame = (a?: Pointed, b?: Pointed) => a?.name === b?.name && a?.family === b?.family;
+
 const having = (attribute: string, value: string) => `[data-${attribute}="${CSS.escape(value)}"]`;
 
 /** What an event's target names, if anything. Anywhere else on a block means the block. */
@@ -16,9 +18,11 @@ export function pointedAt(target: EventTarget | null, root: ParentNode): Pointed
   const named = target.closest("[data-name]") ?? target.closest(".block")?.querySelector(".title");
   const name = named?.getAttribute("data-name") ?? undefined;
   if (name === undefined) return undefined;
-  const family = root
-    .querySelector(`${having("name", name)}[data-family]`)
-    ?.getAttribute("data-family");
+  // A sentence names no family. It speaks of the graph before, if that has the name.
+  const member = named?.hasAttribute("data-family")
+    ? named
+    : root.querySelector(`${having("name", name)}[data-family]`);
+  const family = member?.getAttribute("data-family");
   return { name, family: family ?? name };
 }
 
@@ -31,10 +35,11 @@ export function light(root: ParentNode, pointed: Pointed | undefined): void {
   mark(".lit, .kin", (classes) => classes.remove("lit", "kin"));
   if (!pointed) return;
   const { name, family } = pointed;
-  mark(`${having("family", family)}:not(${having("name", name)})`, (classes) => classes.add("kin"));
-  mark([having("name", name), having("from", name), having("to", name)].join(), (classes) =>
-    classes.add("lit"),
-  );
+  const [isNamed, isKin] = [having("name", name), having("family", family)];
+  mark(`${isKin}:not(${isNamed})`, (classes) => classes.add("kin"));
+  // Another compiler may have given the name to something else, in the other graph.
+  const edges = `svg:has(.title${isNamed}${isKin}) :is(${having("from", name)}, ${having("to", name)})`;
+  mark(`${isNamed}:is(${isKin}, :not([data-family])), ${edges}`, (classes) => classes.add("lit"));
 }
 
 export function unmarkPlaces(root: ParentNode): void {

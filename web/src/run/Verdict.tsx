@@ -6,7 +6,11 @@ import { Prose } from "../ui/Prose";
 import { useAnswer } from "../ui/useAnswer";
 import { checkThrough } from "./execution";
 
-const SIGNS: Record<Kind, string> = { "no-difference": "✓", different: "✗", inconclusive: "?" };
+export const SIGNS: Record<Kind, string> = {
+  "no-difference": "✓",
+  different: "✗",
+  inconclusive: "?",
+};
 
 export function Verdict({ check, analysis }: { check: CheckReply; analysis: Analysis }) {
   // Once a forced pass has reversed a dependence, inputs that show nothing prove little.

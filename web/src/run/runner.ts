@@ -9,7 +9,7 @@ import { argumentsFromWords, fieldsOf, type Signature, signatureOf, wordsOf } fr
 
 /** The state of running both programs. */
 export class Runner {
-  readonly isOpen = computed(() => this.store.isRunning.value);
+  readonly isOpen = computed(() => this.store.isRunning.value && !this.store.isReplaying.value);
   readonly arguments = computed(() => this.store.doc.value?.arguments);
   readonly signature = signal<Signature | undefined>(undefined);
   /** This keeps its last good value. `execution` is the one to show. */

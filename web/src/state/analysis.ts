@@ -10,6 +10,7 @@ import type {
 } from "../engine/protocol";
 import type { Work } from "./document";
 import { namesLine, type Pass, readPasses, spellPipeline } from "./pipeline";
+import type { Replay } from "./replay";
 
 export interface Loop extends TreeNode {
   /** Where it starts in the source. */
@@ -35,10 +36,18 @@ export interface Analysis extends Omit<FunctionsReply, "dump"> {
   loops: Loop[];
   job: JobRequest;
   trace: TraceReply;
+  /** Set if the trace is what another compiler did. There are then no passes. */
+  replay?: Replay;
 }
 
 export const loopsOf = ({ loops, lines }: FunctionInfo): Loop[] =>
   loops.map((loop, index) => ({ ...loop, line: lines[index] ?? undefined }));
+
+/** Whether lines are those of a file that the user wrote: C, or what debug information names. */
+export const hasSourceLines = (analysis: Analysis | undefined) =>
+  analysis !== undefined &&
+  (analysis.language === "c" ||
+    analysis.functions.some(({ name, file }) => name === analysis.function && file !== null));
 
 /** The named function, or else the first that has a loop. */
 export function functionToShow(

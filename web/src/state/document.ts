@@ -40,6 +40,8 @@ export interface Answers {
 
 export interface Doc {
   work: Work;
+  /** The file that a compiler made the source from. It is only shown. */
+  written?: string;
   edited?: EditedResult;
   arguments?: Arguments;
   answers?: Answers;

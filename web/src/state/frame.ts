@@ -46,7 +46,8 @@ function beforeRequest(
   view: ViewOptions,
 ): PictureRequest {
   const { steps } = analysis.trace;
-  if (view.before === "previous" && (part || step > 0)) {
+  // Each step of a replay has the step before it for its input.
+  if (view.before === "previous" && !analysis.replay && (part || step > 0)) {
     return {
       ...afterRequest(analysis, part ? { step, part: part - 1 } : { step: step - 1 }, view),
       plain: true,
@@ -70,7 +71,8 @@ export async function withTrace<T>(
   } catch (error) {
     if (!(error instanceof EngineError && error.details.code === "unknown-trace")) throw error;
     // Sent together, so that no other embed's trace can push this one out in between.
-    return (await Promise.all([engine.call({ op: "trace", ...analysis.job }), ask()]))[1];
+    const op = analysis.replay ? "replay" : "trace";
+    return (await Promise.all([engine.call({ op, ...analysis.job }), ask()]))[1];
   }
 }
 
@@ -126,7 +128,7 @@ function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame):
         ? previous.before
         : engine.call({ op: "picture", ...earlier }),
       engine.call({ op: "picture", ...later }),
-      step && sections.length > 0
+      step && (sections.length > 0 || step.replayed?.explanation === null)
         ? engine.call({
             op: "step",
             trace: analysis.trace.trace,

@@ -103,6 +103,7 @@ export function writeLink({ doc, landing, view, panel, isRunning, isExercise }: 
     ),
     ["after", edited && packSource(edited.text)],
     ...(origin && !isOwnOrigin ? origin : []),
+    ["written", doc.written && packSource(doc.written)],
     ...workFields(work),
   ];
   const given = fields.filter(([, value]) => value !== undefined && value !== false);
@@ -154,6 +155,7 @@ export function readLink(hash: string, isOwn = false): Saved {
   return {
     doc: {
       work,
+      written: unpack("written"),
       edited: after === undefined ? undefined : { text: after, from: readWork("after-") ?? work },
       arguments:
         words.length === 0 ? undefined : version === "1" ? argumentsFromWords(words) : named(),

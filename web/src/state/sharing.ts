@@ -19,7 +19,10 @@ function stepOnShow(store: Store, { analysis, position }: Frame): Saved {
   const { source, dump, passes } = analysis;
   const { isBinary } = analysis.work;
   return {
-    doc: { work: { source, isBinary, dump, function: analysis.function, passes } },
+    doc: {
+      work: { source, isBinary, dump, function: analysis.function, passes },
+      written: store.doc.value?.written,
+    },
     landing: landingAt(analysis, position),
     view: store.view.value,
     isExercise: store.exercise.isOn.value,

@@ -1,6 +1,6 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Engine } from "../engine/client";
-import type { Section } from "../engine/protocol";
+import type { BlameReply, Section } from "../engine/protocol";
 import type { Analysis } from "./analysis";
 import { type Doc, type Work, withSource, withWork } from "./document";
 import { analyse } from "./fitting";
@@ -12,6 +12,7 @@ import type { Saved } from "./link";
 import { Lookahead } from "./lookahead";
 import { FIRST_PASS, hasUnread, type Pass, readPasses } from "./pipeline";
 import type { Landing } from "./position";
+import { isSought } from "./replay";
 import type { Scout } from "./scout";
 import { DEFAULT_VIEW, type PanelName, type ViewOptions } from "./view";
 import { Workbench } from "./workbench";
@@ -56,7 +57,7 @@ export class Store extends Workbench {
     const error = this.error.value;
     return error?.line !== undefined && error.side === undefined ? error : undefined;
   });
-  readonly isC = computed(() => this.analysis.value?.language === "c");
+  readonly isC = computed(() => this.analysis.value?.language === "c" && !this.isReplaying.value);
   /** The analysis, unless the text has changed since and its lines may have moved. */
   readonly analysisOfText = computed(() =>
     this.analysis.value?.source === this.work.value?.source ? this.analysis.value : undefined,
@@ -70,6 +71,10 @@ export class Store extends Workbench {
       source === analysis.source && dump === analysis.dump && name === analysis.function;
     return belongs ? edited : undefined;
   });
+  readonly isReplaying = computed(() => this.analysis.value?.replay !== undefined);
+  /** In a replay: what was typed to find a pass, and what the check along the log has found. */
+  readonly passSought = signal("");
+  readonly blame = signal<{ analysis: Analysis; found: BlameReply } | undefined>(undefined);
   readonly #frames: Lookahead;
 
   constructor(
@@ -154,20 +159,43 @@ export class Store extends Workbench {
     this.restore(saved);
   }
 
-  openExample(work: Work, landing: Landing = {}): void {
+  openExample(work: Work, landing: Landing = {}, written?: string): void {
     this.onLeave();
     // A copy, so that the example that is on show can be opened again.
-    this.#replace({ work: { ...work } }, { pass: 0, ...landing });
+    this.#replace({ work: { ...work }, written }, { pass: 0, ...landing });
   }
 
   /** Opens other text under the passes on show, as far as they fit it. */
-  openSource(source: string, isBinary = false): void {
+  openSource(source: string, isBinary = false, written?: string): void {
     const shown = this.analysis.peek();
     const passes = shown?.passes.length ? shown.passes.map(unforced) : [FIRST_PASS];
     const names = { function: shown?.function, passes, namedIn: shown?.source };
     const work: Work = { source, isBinary, ...names, origin: { kind: "opened" } };
     this.onLeave();
-    this.#replace({ work, draft: newDraft() }, { pass: 0 });
+    this.#replace({ work, written, draft: newDraft() }, { pass: 0 });
+  }
+
+  /** Goes from a log to a program that was taken from it. */
+  branchOff(work: Work): void {
+    this.onLeave();
+    this.#replace({ work, written: this.doc.peek()?.written }, { pass: 0 });
+  }
+
+  /** Shows what another compiler did, and no pass of ours. */
+  replay(work: Pick<Work, "source" | "function">): void {
+    const doc = this.doc.peek();
+    if (doc) this.commit(withWork(doc, { ...work, passes: [] }), { pass: 0 });
+  }
+
+  /** Goes to the first pass of a log that has this in its name, unless the one on show has. */
+  seekPass(sought: string): void {
+    this.passSought.value = sought;
+    const steps = this.steps.peek();
+    const [shown, step] = [
+      steps[this.position.peek().step],
+      steps.findIndex((step) => isSought(step, sought)),
+    ];
+    if (step >= 0 && !(shown && isSought(shown, sought))) this.go({ step });
   }
 
   #replace(doc: Doc, landing: Landing): void {
@@ -178,6 +206,7 @@ export class Store extends Workbench {
       this.isRunning.value = false;
       this.isPlaying.value = false;
       this.notice.value = undefined;
+      this.passSought.value = "";
       this.openings.value++;
     });
   }
@@ -213,7 +242,10 @@ export class Store extends Workbench {
   }
 
   /** Changes a part of the document that the trace does not depend on. */
-  change(change: Pick<Doc, "edited" | "arguments" | "cloning">, typedIn?: string): void {
+  change(
+    change: Pick<Doc, "edited" | "arguments" | "cloning" | "written">,
+    typedIn?: string,
+  ): void {
     const doc = this.doc.peek();
     const draft = doc?.draft ?? (change.edited && newDraft());
     if (doc) this.commit({ ...doc, ...change, draft }, undefined, typedIn);

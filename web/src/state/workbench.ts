@@ -24,6 +24,7 @@ import {
   type Position,
   preceding,
 } from "./position";
+import { analyseAsLog } from "./replay";
 import type { ViewOptions } from "./view";
 
 export abstract class Workbench {
@@ -107,7 +108,7 @@ export abstract class Workbench {
       () => this.work.value,
       async (work, isCurrent) => {
         const shown = this.analysis.peek();
-        const analysis = shown?.work === work ? shown : await this.analyse(work, shown);
+        const analysis = shown?.work === work ? shown : await this.#analyseAnyKind(work, shown);
         if (isCurrent()) this.#accept(analysis);
       },
       (work, error) => {
@@ -128,6 +129,11 @@ export abstract class Workbench {
         this.#answered.value = { request, error: detailsOf(error) };
       },
     );
+  }
+
+  async #analyseAnyKind(work: Work, previous?: Analysis): Promise<Analysis> {
+    const replayed = await analyseAsLog(this.engine, work);
+    return replayed ?? this.analyse(work, previous?.replay ? undefined : previous);
   }
 
   #accept(analysis: Analysis): void {

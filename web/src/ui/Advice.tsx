@@ -3,9 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { Prose } from "./Prose";
 
-/** The command is the first piece of code in the engine's message. */
-export function Advice({ message }: { message: string }) {
-  const [lead = "", command = "", ...rest] = message.split("`");
+export function Command({ command }: { command: string }) {
   const code = useRef<HTMLElement>(null);
   const copied = useSignal("");
   const copy = async () => {
@@ -18,14 +16,22 @@ export function Advice({ message }: { message: string }) {
     }
   };
   return (
+    <div class="command">
+      <code ref={code}>{command}</code>
+      <button type="button" onClick={copy}>
+        {copied.value === command ? "Copied" : "Copy"}
+      </button>
+    </div>
+  );
+}
+
+/** The command is the first piece of code in the engine's message. */
+export function Advice({ message }: { message: string }) {
+  const [lead = "", command = "", ...rest] = message.split("`");
+  return (
     <div class="message advice" role="alert">
       <span>{lead}</span>
-      <div class="command">
-        <code ref={code}>{command}</code>
-        <button type="button" onClick={copy}>
-          {copied.value === command ? "Copied" : "Copy"}
-        </button>
-      </div>
+      <Command command={command} />
       <span>
         <Prose text={rest.join("`").replace(/^, /, "")} />
       </span>

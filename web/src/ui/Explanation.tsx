@@ -10,7 +10,7 @@ const TAGS: Partial<Record<StepInfo["chapter"], string>> = {
 };
 
 export function Explanation({
-  frame: { analysis, position },
+  frame: { analysis, position, details },
   step,
 }: {
   frame: Frame;
@@ -23,7 +23,7 @@ export function Explanation({
   const notes = opensRun ? [...idle, ...(results[step.result]?.notes ?? [])] : [];
   const text =
     position.part === undefined
-      ? [step.explanation, ...notes].join(" ")
+      ? [details?.replayed?.explanation ?? step.explanation, ...notes].join(" ")
       : (step.parts[position.part] ?? "");
   return (
     <>
@@ -63,13 +63,14 @@ export function NoStep({ frame: { analysis } }: { frame: Frame }) {
   );
   const [note] = results.flatMap((result) => result.notes);
   const noLoop = `\`@${analysis.function}\` has no natural loop. A cycle with more than one way in is not one, and an optimizer may have removed yours.`;
+  const unchanged = analysis.replay && "No pass in this log changed this function.";
   const idle = results.length > 0 ? "These passes find nothing to do here." : "No pass has run.";
   const lacksLoop = analysis.loops.length === 0 && results.length === 0;
   return (
     <>
       <h2>Nothing to step through</h2>
       <p>
-        <Prose text={lacksLoop ? noLoop : (reason ?? note ?? idle)} />
+        <Prose text={unchanged ?? (lacksLoop ? noLoop : (reason ?? note ?? idle))} />
       </p>
     </>
   );

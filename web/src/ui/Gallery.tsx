@@ -1,39 +1,43 @@
-// The examples, by topic. Shaders have a list of their own.
+// The examples, by topic. Shaders and logs have lists of their own.
 import { useSignal } from "@preact/signals";
 import { type Example, TOPICS } from "../examples";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
 
-const LISTS: [isOfShaders: boolean, name: string][] = [
-  [false, "C and LLVM IR"],
-  [true, "SPIR-V shaders"],
-];
+const LISTS = {
+  programs: ["C and LLVM IR", "Those marked IR are about something that C cannot say."],
+  spirv: ["SPIR-V shaders", "Each one’s GLSL is at the top of its text, under Edit IR."],
+  log: ["Real compilers", "Open tells how to make a log of your own."],
+};
+
+const listOf = (language?: Example["language"]): keyof typeof LISTS =>
+  language === "spirv" || language === "log" ? language : "programs";
 
 export function GalleryDialog({ store, onClose }: { store: Store; onClose(): void }) {
-  const showsShaders = useSignal(store.analysis.value?.language === "spirv");
+  const list = useSignal(listOf(store.isReplaying.value ? "log" : store.analysis.value?.language));
   const wanted = useSignal("");
-  const open = ({ work, start }: Example) => {
-    store.openExample(work, start);
+  const open = ({ work, start, written }: Example) => {
+    store.openExample(work, start, written);
     onClose();
   };
   const topics = TOPICS.map(({ topic, examples }) => ({
     topic,
-    examples: examples.filter(({ language }) => (language === "spirv") === showsShaders.value),
+    examples: examples.filter(({ language }) => listOf(language) === list.value),
   })).filter(({ examples }) => examples.length > 0);
   const only = topics.find(({ topic }) => topic === wanted.value);
   return (
     <Dialog title="Examples" onClose={onClose}>
       <div class="languages">
-        {LISTS.map(([isOfShaders, name]) => (
+        {(["programs", "spirv", "log"] as const).map((name) => (
           <button
             type="button"
             key={name}
-            aria-pressed={showsShaders.value === isOfShaders}
+            aria-pressed={list.value === name}
             onClick={() => {
-              showsShaders.value = isOfShaders;
+              list.value = name;
             }}
           >
-            {name}
+            {LISTS[name][0]}
           </button>
         ))}
         <select
@@ -48,11 +52,7 @@ export function GalleryDialog({ store, onClose }: { store: Store; onClose(): voi
             <option key={topic}>{topic}</option>
           ))}
         </select>
-        <small>
-          {showsShaders.value
-            ? "Each one’s GLSL is at the top of its text, under Edit IR."
-            : "Those marked IR are about something that C cannot say."}
-        </small>
+        <small>{LISTS[list.value][1]}</small>
       </div>
       <div class="topics">
         {(only ? [only] : topics).map(({ topic, examples }) => (

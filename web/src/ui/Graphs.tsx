@@ -10,6 +10,7 @@ import type { Runner } from "../run/runner";
 import { Stage } from "../stage/Stage";
 import { shownOf } from "../stage/shown";
 import type { Seats } from "../stage/space";
+import { hasSourceLines } from "../state/analysis";
 import type { Store } from "../state/store";
 import { theme } from "../state/theme";
 import type { LoopChoice } from "./LoopDialog";
@@ -65,7 +66,7 @@ function BeforeBar({ store, seats }: { store: Store; seats: Seats }) {
       <h2>Before</h2>
       <select
         aria-label="What the before side shows"
-        hidden={store.isRunning.value}
+        hidden={store.isRunning.value || store.isReplaying.value}
         value={store.view.value.before}
         onChange={(event) => compareWith(event.currentTarget.value)}
       >
@@ -76,6 +77,7 @@ function BeforeBar({ store, seats }: { store: Store; seats: Seats }) {
       <button
         type="button"
         class="by-hand"
+        hidden={store.isReplaying.value}
         disabled={store.isStale.value}
         title="Pick blocks and edges of the input, and copy them"
         onClick={() => store.cloneByHand([clonePass(NO_SETS)])}
@@ -172,7 +174,7 @@ function SideGraph({ store, runner, camera, onChooseLoop, side }: Props & { side
       camera={camera}
       pointers={store}
       theme={theme.value}
-      hasLinesOfC={store.analysisOfText.value?.language === "c" && !isEdited}
+      hasLinesOfC={hasSourceLines(store.analysisOfText.value) && !isEdited}
       label={`The control-flow graph ${side} this step. Details has it as text.`}
       onChooseLoop={chooseLoop}
       onClickBlock={side === "after" ? store.toggleBlock : undefined}

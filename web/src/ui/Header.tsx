@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Runner } from "../run/runner";
-import { openFile } from "../state/import";
+import { openFiles } from "../state/import";
 import type { Store } from "../state/store";
 import { switchTheme, theme } from "../state/theme";
 import { GalleryDialog } from "./Gallery";
@@ -29,7 +29,7 @@ export function Header({
   };
   const openPicked = async (input: HTMLInputElement) => {
     dialog.value = undefined;
-    await openFile(store, input.files?.[0]);
+    await openFiles(store, [...(input.files ?? [])]);
     input.value = "";
   };
   const Shown = dialog.value && DIALOGS[dialog.value];
@@ -46,6 +46,7 @@ export function Header({
       <button
         type="button"
         aria-pressed={runner.isOpen.value}
+        disabled={store.isReplaying.value}
         onClick={() => runner.setOpen(!runner.isOpen.value)}
       >
         Run
@@ -53,6 +54,7 @@ export function Header({
       <button
         type="button"
         aria-pressed={store.exercise.isOn.value}
+        disabled={store.isReplaying.value}
         title="Predict each step before you see it"
         onClick={() => store.toggleExercise()}
       >
@@ -64,6 +66,7 @@ export function Header({
       <input
         ref={picker}
         type="file"
+        multiple
         hidden
         onChange={(event) => openPicked(event.currentTarget)}
       />

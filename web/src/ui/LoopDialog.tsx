@@ -70,7 +70,7 @@ export function LoopDialog({ store, analysis, choice, onClose }: Props) {
           >
             {loops.map(({ header, line }) => (
               <option key={header} value={header}>
-                {loopLabel(analysis.language, { name: header, line }, loops)}
+                {loopLabel(analysis, { name: header, line }, loops)}
               </option>
             ))}
           </select>

@@ -1,6 +1,7 @@
 // Opens a file, or one of the programs that this browser has kept.
 import { useState } from "preact/hooks";
 import type { Engine } from "../engine/client";
+import { Recipes } from "../replay/Recipes";
 import type { Doc } from "../state/document";
 import { shortName } from "../state/forms";
 import { readPasses } from "../state/pipeline";
@@ -41,6 +42,7 @@ export function OpenDialog({ store, onPickFile, onClose }: Props) {
         </button>{" "}
         C, LLVM IR or SPIR-V. You can also drop one on the page, or paste a program or a link.
       </p>
+      <Recipes />
       <div class="heading">
         <h3>Recent programs</h3>
         {programs.length > 0 && (

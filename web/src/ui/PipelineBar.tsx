@@ -1,6 +1,7 @@
 // The function, the chain of passes, and the controls for the last pass.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { clonePass, NO_SETS } from "../cloner/sets";
+import { ReplayBar } from "../replay/ReplayBar";
 import {
   captionOf,
   entryOf,
@@ -13,6 +14,7 @@ import {
 import { spellPass } from "../state/pipeline";
 import type { Store } from "../state/store";
 import { Field } from "./Field";
+import { FunctionMenu } from "./FunctionMenu";
 import type { LoopChoice } from "./LoopDialog";
 import { loopLabel } from "./loop-label";
 
@@ -27,12 +29,17 @@ interface Props {
 
 export function PipelineBar({ store, onChooseLoop }: Props) {
   const { canUndo, canRedo } = store.history;
+  const analysis = store.analysis.value;
   // The menus are of the last text that could be read.
   const isOutdated = store.isStale.value && !store.analysisOfText.value;
   return (
     <div class="bar pipeline">
       <fieldset disabled={isOutdated}>
-        <Menus store={store} onChooseLoop={onChooseLoop} />
+        {analysis?.replay ? (
+          <ReplayBar store={store} analysis={analysis} replay={analysis.replay} />
+        ) : (
+          <Menus store={store} onChooseLoop={onChooseLoop} />
+        )}
       </fieldset>
       <button
         type="button"
@@ -92,20 +99,11 @@ function Menus({ store, onChooseLoop }: Props) {
 
   return (
     <>
-      <label>
-        <span>Function</span>
-        <select
-          value={analysis.function}
-          onChange={(event) => store.chooseFunction(event.currentTarget.value)}
-        >
-          {functions.map(({ name, loops }) => (
-            <option key={name} value={name}>
-              @{name}
-              {loops.length === 0 && " (no loops)"}
-            </option>
-          ))}
-        </select>
-      </label>
+      <FunctionMenu
+        functions={functions.map((info) => ({ ...info, hasLoop: info.loops.length > 0 }))}
+        chosen={analysis.function}
+        onChoose={(name) => store.chooseFunction(name)}
+      />
       <div class="chips" hidden={earlier.length === 0}>
         {earlier.map((pass, index) => (
           <button
@@ -132,7 +130,7 @@ function Menus({ store, onChooseLoop }: Props) {
             {loops.map(({ name, depth, line }) => (
               <option key={name} value={name}>
                 {"\u00a0\u00a0".repeat(Math.min(depth - 1, 8))}
-                {loopLabel(analysis.language, { name, line }, loops)}
+                {loopLabel(analysis, { name, line }, loops)}
               </option>
             ))}
             <option value={EVERY_LOOP}>every loop</option>

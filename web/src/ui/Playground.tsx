@@ -4,6 +4,7 @@ import { Cloner } from "../cloner/Cloner";
 import { CodePane } from "../code/CodePane";
 import { Camera } from "../graph/camera";
 import { light } from "../graph/pointing";
+import { Written } from "../replay/Written";
 import { AfterPane } from "../run/AfterPane";
 import { RunBar } from "../run/RunBar";
 import { RunDrawer } from "../run/RunDrawer";
@@ -33,11 +34,12 @@ export function Playground({ store }: { store: Store }) {
   const editsResult = isRunning && store.edited.value !== undefined;
   const source = useSourcePane(store, runner);
   const language = store.analysis.value?.language;
-  const showsCode =
-    source.isOpen && !isRunning && !cloning && (language === "c" || language === "llvm");
+  const written = isRunning ? undefined : store.doc.value?.written;
+  const hasTexts = source.isOpen || written !== undefined;
+  const showsCode = hasTexts && !isRunning && !cloning && (language === "c" || language === "llvm");
   const chosenLoop = useSignal<LoopChoice | undefined>(undefined);
   const chooseLoop = (choice?: LoopChoice) => {
-    chosenLoop.value = choice;
+    chosenLoop.value = store.isReplaying.value ? undefined : choice;
   };
   const choice = chosenLoop.value;
   // Shares of the window's width, once the user has moved a splitter.
@@ -71,7 +73,8 @@ export function Playground({ store }: { store: Store }) {
           class="workspace"
           style={{ "--texts": percent(textsShare.value), "--drawer": percent(drawerShare.value) }}
         >
-          <div class={store.isC.value ? "texts c" : "texts"} hidden={!source.isOpen}>
+          <div class={store.isC.value || !source.isOpen ? "texts c" : "texts"} hidden={!hasTexts}>
+            {written !== undefined && !source.isOpen && <Written store={store} text={written} />}
             <SourcePane
               store={store}
               isOpen={source.isOpen}
@@ -81,7 +84,7 @@ export function Playground({ store }: { store: Store }) {
             />
             {showsCode && <CodePane store={store} runner={runner} />}
           </div>
-          {source.isOpen && (
+          {hasTexts && (
             <Splitter
               name="the source"
               pane="left"

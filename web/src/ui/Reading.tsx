@@ -6,6 +6,7 @@ import { Prose } from "./Prose";
 export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place): void }) {
   const analysis = store.analysisOfText.value;
   if (!analysis) return null;
+  if (analysis.replay) return <LeftOut faults={analysis.replay.faults} />;
   const { dumps, mended } = analysis;
   // The menu says which dump was read.
   const repairs = analysis.repairs
@@ -28,6 +29,14 @@ export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place
             </option>
           ))}
         </select>
+      )}
+      {dumps.length > 1 && (
+        <button
+          type="button"
+          onClick={() => store.replay({ source: analysis.source, function: analysis.function })}
+        >
+          Replay the log
+        </button>
       )}
       {repairs.length > 0 && (
         <details>
@@ -62,6 +71,20 @@ export function Reading({ store, onVisit }: { store: Store; onVisit(place: Place
           </div>
         </details>
       )}
+    </section>
+  );
+}
+
+function LeftOut({ faults }: { faults: string[] }) {
+  if (faults.length === 0) return null;
+  return (
+    <section class="reading" aria-label="How the text was read">
+      <details>
+        <summary>Some dumps are left out</summary>
+        <p class="repairs">
+          <Prose text={faults.join(" ")} />
+        </p>
+      </details>
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import { batch, type ReadonlySignal } from "@preact/signals";
+import { batch, type ReadonlySignal, useSignal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Place } from "../editor/editor";
 import type { LoopMark } from "../editor/loop-marks";
@@ -6,6 +6,9 @@ import { useEditor } from "../editor/useEditor";
 import { type Analysis, loopsOf } from "../state/analysis";
 import type { Store } from "../state/store";
 import type { LoopChoice } from "./LoopDialog";
+
+/** A longer text, such as a log, goes into the editor only once that is opened. */
+const LONGEST_UNSEEN = 1_000_000;
 
 interface Props {
   store: Store;
@@ -17,6 +20,8 @@ interface Props {
 }
 
 export function SourcePane({ store, isOpen, visited, onEdit, onChooseLoop }: Props) {
+  const isShown = useSignal(isOpen);
+  isShown.value = isOpen;
   const { holder, mounted } = useEditor(
     {
       role: "source",
@@ -27,15 +32,18 @@ export function SourcePane({ store, isOpen, visited, onEdit, onChooseLoop }: Pro
       },
       onCursor: (line) =>
         batch(() => {
-          store.cursorLine.value = line;
+          store.cursorLine.value = store.isC.peek() ? line : undefined;
           // The keyboard takes over from a pointer that is at rest.
           if (line !== undefined) store.hoveredLine.value = undefined;
         }),
       effects: [
-        (editor) => editor.setText(store.work.value?.source ?? ""),
+        (editor) => {
+          const source = store.work.value?.source ?? "";
+          editor.setText(isShown.value || source.length < LONGEST_UNSEEN ? source : "");
+        },
         (editor) => editor.showError(store.sourceError.value),
         (editor) => editor.point(store.pointed.value),
-        (editor) => editor.pointAtLine(store.pointedLine.value),
+        (editor) => editor.pointAtLine(store.isC.value ? store.pointedLine.value : undefined),
         (editor) => {
           const analysis = store.analysisOfText.value;
           if (analysis) editor.markLoops(marksOf(store, analysis, onChooseLoop));
@@ -75,7 +83,7 @@ function marksOf(
   analysis: Analysis,
   onChooseLoop: Props["onChooseLoop"],
 ): LoopMark[] {
-  if (analysis.language !== "c") return [];
+  if (analysis.language !== "c" || analysis.replay) return [];
   return analysis.functions.flatMap((owner) =>
     loopsOf(owner).flatMap(({ name: header, line }) => {
       const onClick = () => {

@@ -2,6 +2,8 @@
 import type { StepInfo } from "../engine/protocol";
 import { Quiz } from "../exercise/Quiz";
 import { Score } from "../exercise/Score";
+import { Findings } from "../replay/Findings";
+import { Passes } from "../replay/Passes";
 import type { Runner } from "../run/runner";
 import { FinishedVerdict } from "../run/Verdict";
 import { type Frame, passOf, stepKey } from "../state/frame";
@@ -17,6 +19,7 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
   const steps = frame?.analysis.trace.steps ?? [];
   const position = frame?.position ?? { step: 0 };
   const { exercise } = store;
+  const Line = frame?.analysis.replay ? Passes : Timeline;
   const isPayoff = frame && frame.analysis.passes[passOf(frame)]?.name === store.payoff.value;
   return (
     <section class={exercise.isOn.value ? "stepper exercising" : "stepper"} aria-label="Step">
@@ -31,7 +34,8 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
             ) : (
               <NoStep frame={frame} />
             ))}
-          {frame && !frame.questions && (
+          {frame?.analysis.replay && <Findings store={store} frame={frame} />}
+          {frame && !frame.questions && !frame.analysis.replay && (
             <FinishedVerdict
               engine={store.checker}
               onUnwanted={() => store.checker.rest()}
@@ -62,7 +66,7 @@ export function Stepper({ store, runner }: { store: Store; runner: Runner }) {
           <Score exercise={exercise} onStartAgain={() => store.startExerciseAgain()} />
         )}
         {frame && steps.length > 0 && !exercise.isOn.value && (
-          <Timeline
+          <Line
             key={`${frame.analysis.function} ${frame.analysis.job.pipeline}`}
             store={store}
             frame={frame}

@@ -1,4 +1,5 @@
 // The current pass as a few named chapters, with a tick for each step. The passes next to it are one button each.
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { StepInfo } from "../engine/protocol";
 import { chaptersOf } from "../state/chapters";
@@ -9,7 +10,12 @@ import type { Store } from "../state/store";
 /** How many passes are named on each side of the current one. The slider reaches the rest. */
 const NEIGHBOURS = 2;
 
-export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
+interface Props {
+  store: Store;
+  frame: Frame;
+}
+
+export function Timeline({ store, frame }: Props) {
   const { steps, results } = frame.analysis.trace;
   const [current, now] = [frame.step?.result ?? 0, frame.position.step];
   const starts = steps.flatMap(({ result }, index) =>
@@ -33,6 +39,35 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
       </li>
     );
   };
+  return (
+    <Track store={store} frame={frame}>
+      {starts.filter(({ result }) => result <= current).map(passButton)}
+      {chaptersOf(steps, current).map((chapter) => (
+        <li
+          key={chapter.steps[0]?.index}
+          class="chapter"
+          style={{ "--steps": chapter.steps.length }}
+        >
+          <span class="caption">{chapter.name}</span>
+          <ol class="ticks">
+            {chapter.steps.map(({ step, index }) => (
+              <Tick
+                key={index}
+                {...{ step, index, now }}
+                onClick={() => store.go({ step: index })}
+              />
+            ))}
+          </ol>
+        </li>
+      ))}
+      {starts.filter(({ result }) => result > current).map(passButton)}
+    </Track>
+  );
+}
+
+/** A row that keeps the current step in view, and a slider over all steps. */
+export function Track({ store, frame, children }: Props & { children: ComponentChildren }) {
+  const [{ steps }, now] = [frame.analysis.trace, frame.position.step];
   const row = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     // Measuring forces a layout, so it waits for the one before the paint.
@@ -46,26 +81,7 @@ export function Timeline({ store, frame }: { store: Store; frame: Frame }) {
   return (
     <nav class="timeline" aria-label="Timeline">
       <ol ref={row} class="chapters">
-        {starts.filter(({ result }) => result <= current).map(passButton)}
-        {chaptersOf(steps, current).map((chapter) => (
-          <li
-            key={chapter.steps[0]?.index}
-            class="chapter"
-            style={{ "--steps": chapter.steps.length }}
-          >
-            <span class="caption">{chapter.name}</span>
-            <ol class="ticks">
-              {chapter.steps.map(({ step, index }) => (
-                <Tick
-                  key={index}
-                  {...{ step, index, now }}
-                  onClick={() => store.go({ step: index })}
-                />
-              ))}
-            </ol>
-          </li>
-        ))}
-        {starts.filter(({ result }) => result > current).map(passButton)}
+        {children}
       </ol>
       <input
         type="range"

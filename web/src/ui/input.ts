@@ -2,9 +2,9 @@
 import { historyMove } from "../editor/history-keys";
 import type { Camera } from "../graph/camera";
 import { lineAt } from "../graph/lines";
-import { pointedAt } from "../graph/pointing";
+import { isSame, pointedAt } from "../graph/pointing";
 import type { Runner } from "../run/runner";
-import { openFile, openPasted } from "../state/import";
+import { openFiles, openPasted } from "../state/import";
 import { withPartsToggled } from "../state/position";
 import type { Store } from "../state/store";
 import { togglePresenting } from "./presenting";
@@ -33,9 +33,12 @@ function actionFor(
   camera: Camera,
 ): (() => unknown) | undefined {
   const way = historyMove(event);
-  if (way && !isWithin(event, "[type=number], [type=text], dialog, .cm-editor")) return store[way];
+  if (way && !isWithin(event, "[type=number], [type=text], [type=search], dialog, .cm-editor"))
+    return store[way];
   if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
-  if (isWithin(event, "[type=number], [type=text], select, dialog, .cm-editor, .quiz"))
+  if (
+    isWithin(event, "[type=number], [type=text], [type=search], select, dialog, .cm-editor, .quiz")
+  )
     return undefined;
   if (/^Arrow/.test(event.key) && isWithin(event, "[type=range], [role=tablist], .splitter"))
     return undefined;
@@ -80,7 +83,7 @@ export function listenToPage(store: Store, runner: Runner, camera: Camera): () =
   ) => document.addEventListener(type, listener, { signal: listening.signal, capture: true });
   const point = (event: Event) => {
     const pointed = pointedAt(event.target, document);
-    if (pointed?.name !== store.pointed.value?.name) store.pointed.value = pointed;
+    if (!isSame(pointed, store.pointed.value)) store.pointed.value = pointed;
   };
 
   on("pointerover", point);
@@ -99,15 +102,16 @@ export function listenToPage(store: Store, runner: Runner, camera: Camera): () =
   });
   on("paste", (event) => {
     const text = event.clipboardData?.getData("text");
-    if (text && !isWithin(event, "[type=number], [type=text], .cm-editor")) openPasted(store, text);
+    if (text && !isWithin(event, "[type=number], [type=text], [type=search], .cm-editor"))
+      openPasted(store, text);
   });
   on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
   on("drop", (event) => {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
     event.preventDefault();
     event.stopPropagation();
-    openFile(store, file);
+    openFiles(store, files);
   });
   return () => listening.abort();
 }

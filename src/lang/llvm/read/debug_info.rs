@@ -58,5 +58,6 @@ impl Llvm {
             }
         }
         function.debug = Some(debug.into());
+        function.name_phis();
     }
 }

@@ -33,6 +33,7 @@ static TARGET: LazyLock<fn(&[u8])> =
     LazyLock::new(|| match std::env::var("LOOPSCOPE_FUZZ").as_deref() {
         Ok("c") => |bytes| posted_c(&String::from_utf8_lossy(bytes)),
         Ok("llvm" | "spirv") => |bytes| program(&String::from_utf8_lossy(bytes)),
+        Ok("log") => |bytes| log(&String::from_utf8_lossy(bytes)),
         Ok("binary") => binary,
         Ok("pipeline") => |bytes| pipeline(&String::from_utf8_lossy(bytes)),
         Ok("api") => |bytes| requests(&String::from_utf8_lossy(bytes)),
@@ -99,6 +100,22 @@ fn posted_c(source: &str) {
         );
     }
     program(source);
+}
+
+/// Every step of a log that can be replayed is drawn and described.
+fn log(source: &str) {
+    let mut engine = Engine::new();
+    let mut ask = |mut request: Value| {
+        request["api"] = 1.into();
+        send(&mut engine, &request.to_string())
+    };
+    let reply = ask(json!({"op": "replay", "source": source}));
+    for step in 0..reply["steps"].as_array().map_or(0, Vec::len) {
+        for op in ["picture", "step"] {
+            let shown = ask(json!({"op": op, "trace": reply["trace"], "step": step}));
+            assert_eq!(shown["ok"], true, "{shown}");
+        }
+    }
 }
 
 fn binary(bytes: &[u8]) {

@@ -1,0 +1,59 @@
+// Times a large log of clang's, from its opening until its first picture.
+import { execFileSync, spawnSync } from "node:child_process";
+import { openSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../web/tests/chromium.mjs";
+import { startServer } from "../web/tests/server.mjs";
+import { median, printHeader, printRow, whole } from "./support/measure.mjs";
+import { folder, loopscope, root, sourcesOf } from "./support/programs.mjs";
+
+const SIZE = 50_000_000;
+const LOGS = [
+  ["lvm.c", "luaV_execute", ["-print-after-all"]],
+  ["ltable.c", undefined, ["-print-changed", "-print-module-scope"]],
+];
+const server = await startServer({ folder: process.env.SITE ?? root });
+const browser = await chromium.launch(launchOptions);
+
+function make(file, flags) {
+  const path = join(folder, `${file}.log`);
+  const options = ["-O2", "-g", "-S", "-o", "/dev/null", ...flags.flatMap((it) => ["-mllvm", it])];
+  spawnSync("clang-22", [...options, join(sourcesOf("lua"), file)], {
+    stdio: ["ignore", "ignore", openSync(path, "w")],
+  });
+  truncateSync(path, Math.min(SIZE, statSync(path).size));
+  return path;
+}
+
+function natively(path, name) {
+  const source = readFileSync(path, "utf8");
+  const input = JSON.stringify({ api: 1, op: "replay", source, function: name });
+  const start = performance.now();
+  const reply = execFileSync(loopscope, ["api"], { input, maxBuffer: 1 << 30 });
+  return { ms: performance.now() - start, steps: JSON.parse(reply).steps.length };
+}
+
+async function inPage(path) {
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  await page.goto(server.url);
+  await page.waitForSelector("main[aria-busy=false] .explanation h2");
+  const start = performance.now();
+  await page.locator("input[type=file]").setInputFiles(path);
+  await page.waitForSelector("main[aria-busy=false] .replayed");
+  const ms = performance.now() - start;
+  await page.close();
+  return ms;
+}
+
+printHeader("File of Lua", "Flags", "Size", "Steps", "`api`", "In the page");
+for (const [file, name, flags] of LOGS) {
+  const path = make(file, flags);
+  const runs = [0, 1, 2].map(() => natively(path, name));
+  const pages = [await inPage(path), await inPage(path), await inPage(path)];
+  const times = [runs.map(({ ms }) => ms), pages].map((all) => `${whole(median(all))} ms`);
+  const size = `${whole(statSync(path).size / 1e6)} MB`;
+  printRow(`\`${file}\``, `\`${flags.join(" ")}\``, size, runs[0].steps, ...times);
+}
+await browser.close();
+server.stop();
