@@ -69,6 +69,7 @@ mod notation;
 mod prose;
 mod quiz;
 mod replay;
+mod sort;
 mod trace;
 mod transform;
 mod view;

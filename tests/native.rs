@@ -8,6 +8,7 @@ mod cases;
 mod check;
 mod cli;
 mod counters;
+mod course;
 mod differential;
 mod edits;
 mod files;

@@ -13,6 +13,7 @@ use cranelift_entity::{EntityRef, entity_impl};
 use super::undoable::Undoable;
 use super::{Area, FlowGraph, depth_first};
 use crate::ir::{Block, Edge, Function, Value};
+use crate::sort::Sort;
 
 /// A loop keeps its id for as long as it keeps its header.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -193,7 +194,7 @@ impl LoopForest {
                 pending.extend(id.map(|id| (node, id)));
             }
         }
-        pending.sort_by_key(|&(_, id)| self.depth(id));
+        pending.order_by_key(|&(_, id)| self.depth(id));
         while let Some((node, id)) = pending.pop() {
             if outer[node].is_none() {
                 outer[node] = Some(id);

@@ -6,6 +6,7 @@ mod cycles;
 pub mod dependence;
 mod dominators;
 pub mod facts;
+mod frontiers;
 mod graph;
 pub mod induction;
 mod loops;
@@ -22,6 +23,7 @@ pub mod uniformity;
 pub use area::Area;
 pub use cycles::irreducible_cycles;
 pub use dominators::DomTree;
+pub use frontiers::{Frontiers, reaching};
 pub use graph::{FlowGraph, depth_first};
 pub use loops::{Loop, LoopForest, line_named};
 

@@ -9,6 +9,7 @@ use super::dependence::{Formula, Kind, Nest, Pair, Reordering};
 use super::induction::{Atom, View};
 use super::{FlowGraph, Loop, depth_first};
 use crate::ir::{Block, Effects, Function, Inst, Map, Opcode, Role, Set};
+use crate::sort::Sort;
 
 /// The graph's work grows with the cube of their number.
 pub const MOST_STATEMENTS: usize = 64;
@@ -96,7 +97,7 @@ impl Statements {
             (list.len() <= MOST_STATEMENTS).then_some(())?;
         }
         // A result stands where its last step does, and not with its phi.
-        list.sort_by_key(|statement| match function[statement.root].opcode {
+        list.order_by_key(|statement| match function[statement.root].opcode {
             Opcode::Phi => insts
                 .iter()
                 .rposition(|inst| statement.slice.contains(inst) && !control.contains(inst)),

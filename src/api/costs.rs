@@ -34,12 +34,12 @@ pub struct CostsReply {
     pub locality: Vec<ArrayLocality>,
 }
 
-struct Column {
-    counts: Counts,
-    size: usize,
+pub(super) struct Column {
+    pub counts: Counts,
+    pub size: usize,
     /// Of the loops that hold no other.
     iterations: u64,
-    halt: Option<Halt>,
+    pub halt: Option<Halt>,
     cache: Cache,
     footsteps: Vec<Footsteps>,
 }
@@ -47,7 +47,7 @@ struct Column {
 type Measure = fn(&Counts) -> u32;
 
 /// Each with its title and its unit.
-const MEASURES: [(&str, &str, Measure); 5] = [
+pub(super) const MEASURES: [(&str, &str, Measure); 5] = [
     ("Instructions", "instruction", |counts| counts.instructions),
     ("Branches", "branch", |counts| counts.branches),
     ("Loads", "load", |counts| counts.loads),
@@ -65,16 +65,7 @@ pub fn costs(job: Job, words: Option<&[String]>, given: Option<CacheShape>) -> R
     let (module, function) = subject(&programs[0])?;
     let contents = &Contents::new(module, function);
 
-    let mut chosen = None;
-    for input in inputs(&programs[0], contents, words)? {
-        let column = measure(&programs[0], contents, &input, modelled)?;
-        let is_telling = column.halt.is_none() && column.iterations > 0;
-        chosen = Some((input, column));
-        if is_telling {
-            break;
-        }
-    }
-    let (input, first) = chosen.expect("there is always an input");
+    let (input, first) = first_telling_run(&programs[0], contents, words, modelled)?;
     let mut columns = [
         first,
         measure(&programs[1], contents, &input, modelled)?,
@@ -99,6 +90,25 @@ pub fn costs(job: Job, words: Option<&[String]>, given: Option<CacheShape>) -> R
     })
 }
 
+/// Of the inputs that are tried, the first on which the loops go round, or else the last.
+pub(super) fn first_telling_run(
+    program: &Finished,
+    contents: &Contents,
+    words: Option<&[String]>,
+    cache: CacheShape,
+) -> Result<(Input, Column)> {
+    let mut chosen = None;
+    for input in inputs(program, contents, words)? {
+        let column = measure(program, contents, &input, cache)?;
+        let is_telling = column.halt.is_none() && column.iterations > 0;
+        chosen = Some((input, column));
+        if is_telling {
+            break;
+        }
+    }
+    Ok(chosen.expect("there is always an input"))
+}
+
 fn reordered_arrays(before: &Column, after: &Column, ways: u32) -> Vec<ArrayLocality> {
     let array = |old: &Footsteps| {
         let new = after.footsteps.iter().find(|new| new.name == old.name)?;
@@ -109,7 +119,7 @@ fn reordered_arrays(before: &Column, after: &Column, ways: u32) -> Vec<ArrayLoca
     before.footsteps.iter().filter_map(array).collect()
 }
 
-fn subject(finished: &Finished) -> Result<(&Module, &Function)> {
+pub(super) fn subject(finished: &Finished) -> Result<(&Module, &Function)> {
     let module = &finished.program.module;
     match &finished.functions[..] {
         [only] => Ok((module, &module.functions[only.index])),
@@ -132,7 +142,7 @@ fn inputs(program: &Finished, contents: &Contents, words: Option<&[String]>) -> 
     Ok(inputs)
 }
 
-fn measure(
+pub(super) fn measure(
     program: &Finished,
     contents: &Contents,
     input: &Input,
@@ -148,10 +158,11 @@ fn measure(
     };
     let bodies = innermost_bodies(module, function).into_iter();
     let iterations = bodies.map(|body| u64::from(machine.count_of(body))).sum();
+    let ways = cache.ways;
     let cache = machine.take_cache().expect("it was set before the run");
     let footsteps = machine.footsteps(&cache);
     Ok(Column {
-        counts: machine.counts,
+        counts: Counts { misses: Some(cache.misses(ways)), ..machine.counts },
         size: code_size(function),
         iterations,
         halt,

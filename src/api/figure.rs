@@ -25,6 +25,8 @@ impl Recording {
             Some(_) => (moment, self.caption(moment)?),
             None => (moment, String::new()),
         };
+        let style =
+            &Style { hides_facts: questions.iter().any(Question::is_about_facts), ..style.clone() };
         let picture = BASE64_STANDARD.encode(self.export(shown, style, Format::Svg, theme)?);
         Ok(format!(
             "<figure style=\"margin:0\"><img alt=\"The control-flow graph\" \

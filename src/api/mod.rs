@@ -21,6 +21,7 @@ pub(crate) mod run;
 mod slide;
 mod step;
 pub(crate) mod survey;
+pub(crate) mod task;
 mod traces;
 #[cfg(test)]
 mod typescript;
@@ -42,6 +43,8 @@ use request::{Envelope, Request};
 use traces::Traces;
 
 const VERSION: u32 = 1;
+/// In bytes. A request is held several times over while it is read.
+pub(crate) const LONGEST_REQUEST: usize = 1 << 28;
 
 /// Answers JSON requests, and keeps the latest traces so that their steps can be fetched one by one.
 ///
@@ -157,6 +160,7 @@ impl Engine {
             Request::Disassemble { binary } => to_json(true, binary::disassemble(binary)?),
             Request::Trace(job) => to_json(true, self.traces.record(job, progress)?),
             Request::Replay(log) => to_json(true, self.traces.replay(log, progress)?),
+            Request::Mark(asked) => to_json(true, task::mark(asked, progress)?),
             Request::Blame(log) => to_json(true, blame::blame(log, progress)?),
             Request::Diff(asked) => {
                 let texts = [asked.before.as_str(), &asked.after];
@@ -184,6 +188,9 @@ impl Engine {
 }
 
 fn parse(request: &str) -> Result<Request> {
+    if request.len() > LONGEST_REQUEST {
+        return Err(Error::new("too-large", "the request is longer than the limit of 256 MiB"));
+    }
     let bad = |error: serde_json::Error| {
         Error::new("bad-request", format!("the request is not understood: {error}"))
     };

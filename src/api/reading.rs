@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::ir::Lines;
 use crate::lang::{Program, Repair};
+use crate::sort::Sort;
 
 /// Something that was changed or assumed so that the source could be read.
 #[derive(Serialize)]
@@ -24,6 +25,6 @@ pub fn repairs(program: &Program, source: &str) -> Vec<RepairInfo> {
         line: lines.line_at(*offset as u32),
     };
     let mut listed = Vec::from_iter(repairs.iter().map(info));
-    listed.sort_by_key(|repair| repair.line);
+    listed.order_by_key(|repair| repair.line);
     listed
 }

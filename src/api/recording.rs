@@ -49,7 +49,7 @@ pub struct Visit<'a> {
     pub frame: Frame<'a>,
     /// The state that counts as the input. For C that is after lowering, once lowering is done.
     pub input: Mark,
-    layout: &'a DataLayout,
+    pub layout: &'a DataLayout,
     viewer: &'a mut Viewer,
 }
 
@@ -105,13 +105,10 @@ impl Recording {
     }
 
     pub fn visit(&mut self, moment: Moment) -> Result<Visit<'_>> {
-        if moment.is_input && self.setting.is_some() {
-            return self
-                .setting
-                .as_mut()
-                .expect("it was just seen")
-                .earlier
-                .visit(Moment::default());
+        if moment.is_input
+            && let Some(ref mut setting) = self.setting
+        {
+            return setting.earlier.visit(Moment::default());
         }
         let place = self.steps.get(moment.step.unwrap_or(0)).copied();
         if moment.step.is_some() && place.is_none() {

@@ -36,6 +36,8 @@ pub enum Request {
     /// The first pass in a log after which a function does something else.
     Blame(LogRequest),
     Diff(DiffRequest),
+    /// Whether an answer meets the goal of a task.
+    Mark(super::task::MarkRequest),
     Step(StepRequest),
     /// What a student might predict about a step, with the answers.
     Questions {
@@ -78,6 +80,10 @@ impl Request {
             Self::Check(request) => &request.before,
             Self::Follow(request) if side == Some(Side::After) => &request.after,
             Self::Follow(request) => &request.before,
+            Self::Mark(request) => match side {
+                Some(Side::Pipeline) => request.pipeline.as_deref().unwrap_or_default(),
+                _ => request.answer.as_deref().unwrap_or(&request.task.source),
+            },
             Self::Diff(request) if side == Some(Side::After) => &request.after,
             Self::Diff(request) => &request.before,
             Self::Assemble { source }
@@ -262,6 +268,8 @@ pub struct PictureRequest {
     room: Option<[u16; 2]>,
     /// Blocks to show whole, however little room there is.
     opened: Option<Vec<String>>,
+    /// If false, loops go without their counters and trip counts.
+    facts: Option<bool>,
 }
 
 impl PictureRequest {
@@ -281,6 +289,7 @@ impl PictureRequest {
             collapsed: self.collapsed.clone().unwrap_or_default(),
             room: self.room.map(|room| room.map(|length| length.max(1).into())),
             opened: self.opened.clone().unwrap_or_default(),
+            hides_facts: self.facts == Some(false),
         }
     }
 }

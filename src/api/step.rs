@@ -8,12 +8,12 @@ use super::recording::{Moment, Recording, Visit};
 use super::reply::loop_forest;
 use super::request::{Section, StepRequest};
 use super::results::PlaceInfo;
-use crate::analysis::{Analyses, irreducible_cycles};
+use crate::analysis::{Analyses, Frontiers, irreducible_cycles};
 use crate::error::Result;
 use crate::ir::{Block, Edit, Function, Language, Map, Mark, Replica};
 use crate::quiz::{Question, questions};
-use crate::trace::{Phase, TreeNode, invariants};
-use crate::view::{DiffLine, diff, plain_text};
+use crate::trace::{DominatorTree, Phase, TreeNode, invariants};
+use crate::view::{DiffLine, Order, diff, plain_text};
 
 /// A section that was not asked for is null.
 #[derive(Serialize)]
@@ -77,6 +77,10 @@ pub struct BreachInfo {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Trees {
     dominators: Vec<TreeNode>,
+    /// For each of those, its dominance frontier.
+    frontiers: Vec<Vec<String>>,
+    /// The dominator tree, unless it is too large to draw.
+    drawing: Option<Order>,
     loops: Vec<TreeNode>,
     /// The blocks of each irreducible cycle.
     irreducible: Vec<Vec<String>>,
@@ -111,11 +115,11 @@ pub struct QuestionsReply {
 }
 
 pub fn ask(recording: &mut Recording, step: usize) -> Result<QuestionsReply> {
-    let Visit { function, language, frame, .. } =
+    let Visit { function, language, frame, layout, .. } =
         recording.visit(Moment { step: Some(step), ..Moment::default() })?;
     let (run, index) = frame.step.expect("a numbered step belongs to a run");
     Ok(QuestionsReply {
-        questions: questions(function, language, run, &run.steps[index], step + 1),
+        questions: questions(function, (language, layout), run, &run.steps[index], step + 1),
     })
 }
 
@@ -193,17 +197,21 @@ fn invariant_infos(
 
 fn trees(function: &Function) -> Trees {
     let analyses = Analyses::compute(function);
-    let (mut dominators, mut pending) = (Vec::new(), vec![(function.entry(), 1)]);
-    while let Some((block, depth)) = pending.pop() {
-        dominators.push(TreeNode { name: function[block].name.to_string(), depth });
-        let mut children: Vec<Block> = analyses.dominators.children(block).collect();
-        children.sort_unstable();
-        pending.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
-    }
+    let tree = Frontiers::new(function);
+    let node =
+        |&(block, depth): &(Block, u32)| TreeNode { name: function[block].name.to_string(), depth };
     let names = |blocks: Vec<Block>| {
         blocks.into_iter().map(|block| function[block].name.to_string()).collect()
     };
     let irreducible =
         irreducible_cycles(function).into_iter().map(|cycle| names(cycle.blocks)).collect();
-    Trees { dominators, loops: loop_forest(function, &analyses), irreducible }
+    Trees {
+        dominators: tree.preorder.iter().map(node).collect(),
+        frontiers: tree.blocks().map(|block| names(tree.of(block).to_vec())).collect(),
+        drawing: DominatorTree::new(function, &tree, false)
+            .as_ref()
+            .map(crate::view::tree::drawing),
+        loops: loop_forest(function, &analyses),
+        irreducible,
+    }
 }

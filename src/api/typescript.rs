@@ -33,6 +33,7 @@ fn the_pages_types_are_current() {
     all.visit::<LoopsReply>();
     all.visit::<OptReply>();
     all.visit::<TraceReply>();
+    all.visit::<super::task::MarkReply>();
     all.visit::<super::replay::ReplayReply>();
     all.visit::<super::blame::BlameReply>();
     all.visit::<super::diff::DiffReply>();

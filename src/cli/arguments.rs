@@ -38,6 +38,8 @@ pub enum Command {
     Check(Check),
     /// Trace the blocks of one version of a program to those of another, and draw what changed
     Diff(Diff),
+    /// Mark a folder of answers to a task, as CSV
+    Mark(Mark),
     /// Write the playground, the lessons and the <loop-scope> element, for any static host
     Site {
         #[arg(value_name = "DIR")]
@@ -254,6 +256,19 @@ pub struct Diff {
     /// Also write a picture (.svg or .png) or a page (.html)
     #[arg(short, long, value_name = "OUT.svg")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Mark {
+    /// The task, as the playground saves it
+    #[arg(value_name = "TASK.json")]
+    pub task: PathBuf,
+    /// It holds one file for each answer
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// The file to write, or - for standard output
+    #[arg(short, long, value_name = "OUT.csv", default_value = "-")]
+    pub output: PathBuf,
 }
 
 fn pass_help() -> String {

@@ -18,11 +18,13 @@ use crate::trace::Outcome;
 
 /// Within the book's sources, which is the only place from which mdBook copies files.
 const FOLDER: &str = "loopscope";
-const ATTRIBUTES: [&str; 13] = [
+const ATTRIBUTES: [&str; 15] = [
     "pipeline",
     "function",
     "loop",
     "dump",
+    "goal",
+    "arguments",
     "step",
     "step-part",
     "before",

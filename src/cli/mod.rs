@@ -10,6 +10,7 @@ mod embed;
 mod files;
 mod interpret;
 mod loops;
+mod mark;
 mod mdbook;
 mod opt;
 mod output;
@@ -42,6 +43,7 @@ pub fn main() -> ExitCode {
         Command::Opt(arguments) => opt::opt(&arguments),
         Command::Deps(arguments) => deps::deps(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Mark(arguments) => mark::mark(&arguments),
         Command::Loops(arguments) => loops::loops(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => interpret::run(&arguments),

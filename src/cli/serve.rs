@@ -36,7 +36,7 @@ pub fn serve(arguments: &Serve) -> Result<(), Failure> {
     output::print(format!("{url}\n"))?;
     if !arguments.no_open {
         // A text browser would hold this thread until it quits.
-        std::thread::spawn(move || webbrowser::open(&url));
+        std::thread::spawn(move || open::that(&url));
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build();
     runtime.and_then(|runtime| runtime.block_on(accept(listener, input))).map_err(cannot_listen)

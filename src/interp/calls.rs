@@ -7,6 +7,7 @@ use super::value::{Certainty, Flow, Halt, Scalar, truncated, undefined, unsuppor
 use crate::ir::{
     Constant, Function, Inst, Module, Name, Opcode, ParamAttributes, Type, Typed, ValueRange,
 };
+use crate::sort::Sort;
 
 /// The functions in `@llvm.global_ctors` or `@llvm.global_dtors`, in the order in which they run.
 pub(super) fn listed_functions<'m>(module: &'m Module, list: &str) -> Flow<Vec<&'m Function>> {
@@ -26,7 +27,7 @@ pub(super) fn listed_functions<'m>(module: &'m Module, list: &str) -> Flow<Vec<&
     let Some(mut entries) = entries.iter().map(entry).collect::<Option<Vec<_>>>() else {
         return unsupported(format!("an entry of `@{list}` that is not defined here"));
     };
-    entries.sort_by_key(|&(priority, _)| priority);
+    entries.order_by_key(|&(priority, _)| priority);
     if list.ends_with("dtors") {
         entries.reverse();
     }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::analysis::{Analyses, Loop, LoopForest};
 use crate::ir::{Block, Function, Language, Map, Module, Name, Set, Value};
 use crate::lang::{Dialect, Program};
+use crate::sort::Sort;
 
 /// With more pairs than this to weigh, things keep their names.
 const MOST_PAIRS: usize = 100_000;
@@ -170,7 +171,7 @@ fn pair_up(
     let pairs = (0..old).flat_map(|a| (0..new).map(move |b| (a, b)));
     let mut rated = Vec::from_iter(pairs.map(|(a, b)| (likeness(a, b), a, b)));
     rated.retain(|&(likeness, _, _)| likeness >= least);
-    rated.sort_by(|x, y| y.0.total_cmp(&x.0));
+    rated.order_by(|x, y| y.0.total_cmp(&x.0));
     let (mut olds, mut news, mut pairs) = (Set::default(), Set::default(), Vec::new());
     for (_, a, b) in rated {
         if !olds.contains(&a) && news.insert(b) {

@@ -10,6 +10,7 @@ use super::Job;
 use super::plan::Plan;
 use crate::ir::Function;
 use crate::lang::{Body, Dialect, Outline, outline};
+use crate::sort::Sort;
 use crate::trace::Run;
 use crate::transform::{Allowance, Options, UNHINDERED_GROWTH};
 
@@ -46,7 +47,7 @@ impl Job<'_> {
             }
             Some(done)
         })?;
-        done.sort_unstable_by_key(|&(index, _)| index);
+        done.order_by_key(|&(index, _)| index);
         let (bodies, digests) = done.into_iter().map(|(_, result)| result).unzip();
         Some((work.outline.write(bodies), digests))
     }
@@ -71,7 +72,7 @@ type Done<T> = (usize, (Body, T));
 impl<'s> Work<'s> {
     fn new(outline: Outline<'s>, plan: Plan<'s>) -> Self {
         let mut queue = Vec::from_iter(outline.body_sizes().enumerate());
-        queue.sort_by_key(|&(_, size)| Reverse(size));
+        queue.order_by_key(|&(_, size)| Reverse(size));
         let (bytes, [taken, bytes_done, growth]) = (outline.body_sizes().sum(), Default::default());
         let is_abandoned = AtomicBool::new(false);
         Self { outline, plan, queue, taken, bytes, bytes_done, growth, is_abandoned }

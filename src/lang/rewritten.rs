@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::error::Error;
+use crate::sort::Sort;
 
 #[derive(Clone, Default)]
 pub struct Rewritten {
@@ -28,7 +29,7 @@ pub struct Edit {
 impl Rewritten {
     /// Of two edits that overlap, the one that starts first is made. Insertions keep their order.
     pub fn edited(source: &str, mut edits: Vec<Edit>) -> Self {
-        edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty()));
+        edits.order_by_key(|edit| (edit.span.start, !edit.span.is_empty()));
         let (mut result, mut done) = (Self::default(), 0);
         for Edit { span, text, origin } in edits {
             if span.start >= done {

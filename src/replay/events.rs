@@ -5,6 +5,7 @@ use crate::analysis::induction::Induction;
 use crate::analysis::{Analyses, Loop, LoopForest};
 use crate::ir::arithmetic::signed;
 use crate::ir::*;
+use crate::sort::Sort;
 
 pub enum Event {
     /// Each iteration of the new loop does the work of `elements`, in vectors of `lanes`.
@@ -235,7 +236,7 @@ pub fn events(before: &Function, after: &Function, matching: &Matching) -> Event
             of_loops.push(LoopEvent { header: comparison.old.loops.header(id), heirs, event });
         }
     }
-    of_loops.sort_by_key(|own| own.event.is_a_formality());
+    of_loops.order_by_key(|own| own.event.is_a_formality());
     Events { of_loops, new_loops }
 }
 

@@ -6,6 +6,7 @@ use crate::analysis::Analyses;
 use crate::ir::{Block, Function, Inst, Opcode, Printer, Set, Value};
 use crate::notation::Notation;
 use crate::prose::{Mention, counted, joined, spelled_out};
+use crate::sort::Sort;
 
 /// So many loops get a sentence of their own.
 const MOST_TOLD: usize = 3;
@@ -177,7 +178,7 @@ fn tally([before, after]: [&Function; 2], printer: &dyn Printer, kinship: &Kinsh
                 None => kinds.push((kind, 1)),
             }
         }
-        kinds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        kinds.order_by_key(|&(_, count)| std::cmp::Reverse(count));
         let mut amounts = Vec::from_iter((block_count > 0).then(|| counted(block_count, "block")));
         amounts
             .extend(kinds.iter().take(MOST_TOLD).map(|(kind, count)| format!("{count} `{kind}`")));

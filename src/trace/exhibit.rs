@@ -18,6 +18,7 @@ pub enum Exhibit {
     },
     Iterations(Box<Space>),
     Statements(StatementGraph),
+    Tree(super::DominatorTree),
     Table(Table),
     /// What the passes so far have earned. It takes runs to find out, so it is measured when it is wanted.
     Costs,

@@ -6,6 +6,7 @@ mod exhibit;
 mod invariants;
 mod outline;
 mod phase;
+mod tree;
 
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ pub use exhibit::*;
 pub use invariants::invariants;
 pub use outline::{Label, labels, opening};
 pub use phase::{Chapter, NewLayout, Phase, Purpose};
+pub use tree::{DominatorNode, DominatorTree};
 
 use crate::ir::{Block, Function, Mark};
 pub use crate::prose::{Mention, Place, counted, joined, listed};
@@ -74,6 +76,10 @@ pub enum Tone {
     Internal,
     Outgoing,
     Problem,
+    /// Above and below the subject in the dominator tree, and where its dominance ends.
+    Dominator,
+    Dominated,
+    Frontier,
     /// Before, in and after the inner loop of a nest.
     Fore,
     Sub,

@@ -24,7 +24,7 @@ enum Mark {
 }
 
 /// Each is a kind of mark, the class that it has, and what that means.
-const MARKS: [(Mark, &str, &str); 20] = [
+const MARKS: [(Mark, &str, &str); 23] = [
     (Mark::Band, "new", "changed"),
     (Mark::Text, "ghost", "removed"),
     (Mark::Edge, "changed", "new edge"),
@@ -36,6 +36,9 @@ const MARKS: [(Mark, &str, &str); 20] = [
     (Mark::Block, "area", "repaired"),
     (Mark::Block, "problem", "in the way"),
     (Mark::Band, "problem", "in the way"),
+    (Mark::Block, "dominator", "dominates it"),
+    (Mark::Block, "dominated", "dominated by it"),
+    (Mark::Block, "frontier", "frontier"),
     (Mark::Block, "fore", "Fore"),
     (Mark::Block, "sub", "Sub"),
     (Mark::Block, "aft", "Aft"),

@@ -30,6 +30,7 @@ mod table;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 mod tiles;
+pub mod tree;
 mod typeset;
 
 use std::ops::Range;
@@ -40,6 +41,7 @@ pub use code::{CodeLine, code};
 pub use diff::{DiffLine, diff};
 pub use dot::dot;
 pub use line::plain_text;
+pub use order::Order;
 pub use picture::{Escaped, Picture, Theme};
 
 use crate::ir::{DataLayout, Edit, Function, Mark, Printer, Set};
@@ -88,6 +90,8 @@ pub struct Style {
     pub room: Option<[i32; 2]>,
     /// The blocks that are shown whole, however short of room the picture is.
     pub opened: Vec<String>,
+    /// Leave out how each loop counts, since that is being asked.
+    pub hides_facts: bool,
 }
 
 /// A moment to draw.
@@ -100,10 +104,10 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// What its step shows beside the picture. The parts of a step share it.
+    /// What its step shows beside the picture. A part has its own, or else the step's.
     pub fn exhibit(&self) -> Option<&'a Exhibit> {
         let (run, index) = self.step.filter(|_| self.narration.is_some())?;
-        run.steps[index].narration.exhibit.as_ref()
+        self.narration?.exhibit.as_ref().or(run.steps[index].narration.exhibit.as_ref())
     }
 
     /// Whether its step only shows a result.
@@ -166,7 +170,7 @@ impl Viewer {
             Some(index) => self.stages.remove(index).1,
             None => {
                 let mut stage = Stage::new(function, printer, span, steps, run);
-                if style.detail != Detail::Names {
+                if style.detail != Detail::Names && !style.hides_facts {
                     stage.find_facts(function, layout, steps);
                 }
                 Fitter::new(function, printer, stage, style)

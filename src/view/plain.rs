@@ -3,6 +3,7 @@
 //!
 //! It reads only what `graph.css` uses: tags, classes, `:not(.class)`, `[name="value"]` and descendants.
 
+use crate::sort::Sort;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -58,7 +59,7 @@ fn rules(sheet: &str) -> Vec<Rule<'_>> {
         let paths = selectors.map(|selector| selector.split_whitespace().map(tests).collect());
         rules.extend(paths.map(|path| Rule { path, declarations }));
     }
-    rules.sort_by_key(|rule| {
+    rules.order_by_key(|rule| {
         let tests = || rule.path.iter().flatten();
         (tests().filter(|test| !matches!(test, Test::Tag(_))).count(), tests().count())
     });

@@ -9,6 +9,7 @@
 use super::line::{Span, Speller, State, state_of};
 use crate::ir::{Flags, Inst, Opcode, Role, Set, Value};
 use crate::notation::{Expr, Notation, Word};
+use crate::sort::Sort;
 
 /// Of a phi's inputs, so many are shown at each end. That is where inputs come and go.
 const INPUTS_AT_EACH_END: usize = 6;
@@ -117,7 +118,7 @@ impl Speller<'_> {
         let (function, home) = (self.function, self.function[phi].block.expand());
         let above = Set::from_iter(function.blocks().take_while(|&block| Some(block) != home));
         let mut operands = function[phi].operands.to_vec();
-        operands.sort_by_key(|operand| {
+        operands.order_by_key(|operand| {
             !matches!(operand.role, Role::Input(edge) if above.contains(&function[edge].from))
         });
         let left_out = operands.len().saturating_sub(2 * INPUTS_AT_EACH_END);

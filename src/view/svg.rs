@@ -18,6 +18,7 @@ use super::regions::{Region, Version};
 use super::stage::Stage;
 use crate::ir::{Block, Edge, Function, Map, Replica, Set};
 use crate::prose::words;
+use crate::sort::Sort;
 use crate::trace::{Exhibit, Place, Tone};
 
 const COPY_COLOURS: usize = 4;
@@ -64,7 +65,7 @@ pub fn draw(speller: &Speller, fitter: &Fitter, frame: &Frame) -> Picture {
     // What stands out goes on top of the edges that it merges with, and a seam on top of its blocks.
     let (seams, mut wires): (Vec<_>, Vec<_>) =
         routed.iter().partition(|(edge, _)| plan.seams.contains(edge));
-    wires.sort_by_key(|&(edge, _)| !painter.edge_accent(edge).is_empty());
+    wires.order_by_key(|&(edge, _)| !painter.edge_accent(edge).is_empty());
     shapes.extend(wires.into_iter().map(|(edge, route)| painter.edge(edge, route)));
     for (index, tile) in plan.tiles.list.iter().enumerate() {
         shapes.extend(match &fitter.fixed {
@@ -77,6 +78,7 @@ pub fn draw(speller: &Speller, fitter: &Fitter, frame: &Frame) -> Picture {
     let orders = match frame.exhibit() {
         Some(Exhibit::Iterations(space)) => orders(space),
         Some(Exhibit::Statements(graph)) => vec![super::statements::drawing(graph)],
+        Some(Exhibit::Tree(tree)) => vec![super::tree::drawing(tree)],
         _ => Vec::new(),
     };
     Picture::new(shapes, Framing::new(stage, plan, frame, &concern), words(function), orders)
@@ -91,6 +93,9 @@ pub fn tone_class(tone: Option<&Tone>) -> &'static str {
         Some(Tone::Internal) => " internal",
         Some(Tone::Outgoing) => " outgoing",
         Some(Tone::Problem) => " problem",
+        Some(Tone::Dominator) => " dominator",
+        Some(Tone::Dominated) => " dominated",
+        Some(Tone::Frontier) => " frontier",
         Some(Tone::Fore) => " fore",
         Some(Tone::Sub) => " sub",
         Some(Tone::Aft) => " aft",

@@ -1,7 +1,9 @@
 //! Exhibits as tables, for files and for paper.
 
+use crate::sort::Sort;
 use crate::trace::{
-    CandidateRow, DependenceRow, Exhibit, Space, Stage, StatementGraph, Table, TreeNode,
+    CandidateRow, DependenceRow, DominatorNode, DominatorTree, Exhibit, Space, Stage,
+    StatementGraph, Table, TreeNode,
 };
 
 impl Table {
@@ -15,6 +17,7 @@ impl Table {
             )),
             Exhibit::Table(table) => Some(table.clone()),
             Exhibit::Costs => None,
+            Exhibit::Tree(tree) => Some(dominators(tree)),
             Exhibit::Statements(graph) => Some(statements(graph)),
             Exhibit::Forests { before, after } => Some(forests(before, after)),
             Exhibit::Iterations(space) if space.dependences.is_empty() => None,
@@ -33,7 +36,7 @@ impl Table {
         let headings = columns.iter().map(|&column| space.heading(column));
         let mut rows = vec![Vec::from_iter([corner].into_iter().chain(headings))];
         let mut numbered = Vec::from_iter(space.cells.iter().enumerate());
-        numbered.sort_by_key(|(_, cell)| cell.row);
+        numbered.order_by_key(|(_, cell)| cell.row);
         for cells in numbered.chunk_by(|a, b| a.1.row == b.1.row) {
             let number = |place: &(Stage, i32)| {
                 let cell = cells.iter().find(|(_, cell)| (cell.stage, cell.column) == *place);
@@ -70,6 +73,18 @@ fn statements(StatementGraph { nodes, arrows }: &StatementGraph) -> Table {
         ]
     });
     Table::new("Statements".into(), &["Statement", "Depends on", "Loop"], rows)
+}
+
+fn dominators(DominatorTree { nodes, .. }: &DominatorTree) -> Table {
+    let row = |node: &DominatorNode| {
+        let frontier = node.frontier.iter().flatten().map(|name| format!("`{name}`"));
+        vec![
+            format!("{}`{}`", "· ".repeat(node.depth as usize - 1), node.name),
+            Vec::from_iter(frontier).join(", "),
+        ]
+    };
+    let heading = if nodes[0].frontier.is_some() { "Frontier" } else { "" };
+    Table::new("The dominator tree".into(), &["Block", heading], nodes.iter().map(row))
 }
 
 fn candidate(row: &CandidateRow) -> Vec<String> {

@@ -125,6 +125,10 @@ pub fn exhibit(exhibit: &Exhibit, width: i32) -> Panel {
         panel.put_below(&pair.scaled_into([width, i32::MAX], 1.2), 0);
         panel.put_below(&paragraph(&axes, "aside", TABLE_TYPE, width), 4);
     }
+    if let Exhibit::Tree(tree) = exhibit {
+        let drawn = super::tree::drawing(tree);
+        return Panel { size: drawn.size, svg: drawn.svg }.scaled_into([width, i32::MAX], 1.2);
+    }
     if let Exhibit::Statements(graph) = exhibit {
         let drawn = super::statements::drawing(graph);
         panel.put_below(

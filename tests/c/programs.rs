@@ -91,8 +91,9 @@ fn generated_programs_print_the_same_before_and_after_each_pass() {
     });
     let mut applied = applied.into_inner().unwrap();
     println!("programs in which each form applied: {applied:#?}");
-    // C keeps a subscript within its row by itself, and `deps` changes nothing.
-    applied.remove(&"deps<inside=2>".to_string());
+    // C keeps a subscript within its row by itself, and an analysis changes nothing.
+    applied
+        .retain(|form, _| !["deps<inside=2>", "dominators", "find-loops"].contains(&form.as_str()));
     applied.retain(|form, count| *count * 8 * TURNS < seeds.end && *form != "version<bounds>");
     assert!(only.is_some() || applied.is_empty(), "these seldom apply: {applied:?}");
 }

@@ -98,7 +98,10 @@ fn pointing_follows_a_block_to_its_new_number() -> Verdict {
             text.split_once(mark).unwrap().1.split('"').next().unwrap().to_string()
         };
         let name = after(&svg, "data-loop=\"");
-        Ok::<_, String>((after(&svg, &format!("title def\" data-name=\"{name}\" data-family=\"")), name))
+        Ok::<_, String>((
+            after(&svg, &format!("title def\" data-name=\"{name}\" data-family=\"")),
+            name,
+        ))
     };
     let (before, after) = (header(true)?, header(false)?);
     ensure(before.0 == after.0 && before.1 != after.1, format!("{before:?} and {after:?}"))

@@ -56,6 +56,8 @@ pub const PIPELINES: &[(&str, u64)] = &[
     ("skew<factor=2>", 0),
     ("strip-mine<size=3>", 10),
     ("deps<inside=1>", 0),
+    ("dominators", 0),
+    ("find-loops", 0),
 ];
 
 /// The suite has no time for every pipeline on every module. Each gets one turn in this many.

@@ -74,8 +74,8 @@ fn each_form_has_a_snapshot() -> Verdict {
     let table = ask(json!({"op": "passes"}))?;
     let forms = list(&table["passes"]).iter().flat_map(|pass| list(&pass["forms"]));
     let mut missing: BTreeSet<&str> = forms.map(|form| text(&form["spelling"])).collect();
-    // It changes nothing.
-    missing.remove("deps<inside=N>");
+    // These change nothing.
+    missing.retain(|form| !["deps<inside=N>", "dominators", "find-loops"].contains(form));
     for snapshot in snapshots() {
         let read = ask(json!({"op": "pipeline", "pipeline": snapshot.pipeline}))?;
         missing.remove(form_of(&table, &read["passes"][0]));

@@ -30,7 +30,7 @@ function listing(source) {
 }
 
 function fence(info) {
-  const words = [...info.matchAll(/ (\w+)(?:="([^"]*)"|=(\S*))?/g)];
+  const words = [...info.matchAll(/ ([\w-]+)(?:="([^"]*)"|=(\S*))?/g)];
   const { src, ...attributes } = Object.fromEntries(
     words.map(([, name, quoted, bare]) => [name, quoted ?? bare ?? ""]),
   );
@@ -50,7 +50,8 @@ function readLesson(file) {
   const markdown = readFileSync(resolve(LESSONS, file), "utf8");
   const [title, question] = marked.lexer(markdown).filter((it) => it.type !== "space");
   const renderer = new marked.Renderer();
-  renderer.code = ({ lang }) => fence(lang);
+  renderer.code = ({ lang, text }) =>
+    lang ? fence(lang) : `<pre><code>${escaped(text)}</code></pre>`;
   return {
     file: `${name}.html`,
     title: title.text,

@@ -8,6 +8,7 @@ use super::model::Model;
 use super::reference::{Reference, base_of, declared_type};
 use crate::analysis::Loop;
 use crate::analysis::induction::Atom;
+use crate::sort::Sort;
 
 /// More facts would slow each question down for little gain.
 const MOST_FACTS: usize = 8;
@@ -35,7 +36,7 @@ pub fn limits_from_arrays(model: &mut Model, references: &[Reference]) -> Formul
             }
         }
     }
-    facts.sort_by_key(|fact| fact.atoms().len());
+    facts.order_by_key(|fact| fact.atoms().len());
     Formula::all(facts.into_iter().take(MOST_FACTS))
 }
 

@@ -13,6 +13,7 @@ use crate::analysis::Loop;
 use crate::analysis::alias::{Access, derived_from};
 use crate::analysis::induction::{Atom, Polynomial};
 use crate::ir::{DEEPEST_TYPE, Opcode, Type, TypeKind, Value};
+use crate::sort::Sort;
 
 /// An access is within its row if neither of these is negative: the bytes before it, and those after it.
 #[derive(Clone)]
@@ -125,7 +126,7 @@ pub fn row_conditions(model: &Model, references: &[Reference]) -> Vec<Polynomial
     // Of conditions that differ only in their constants, the one with the least implies the others.
     let variable_part =
         |polynomial: &Polynomial| polynomial.minus(&polynomial.constant_term().into());
-    conditions.sort_by_key(|polynomial| (variable_part(polynomial), polynomial.constant_term()));
+    conditions.order_by_key(|polynomial| (variable_part(polynomial), polynomial.constant_term()));
     conditions.dedup_by_key(|polynomial| variable_part(polynomial));
     conditions
 }

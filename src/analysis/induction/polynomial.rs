@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use crate::analysis::Loop;
 use crate::ir::Value;
 use crate::ir::arithmetic::signed;
+use crate::sort::Sort;
 
 /// What is larger than this is of no use to any transform.
 const MOST_TERMS: usize = 16;
@@ -163,7 +164,7 @@ impl Polynomial {
     /// `name` gives each atom's text.
     pub fn show(&self, name: impl Fn(Atom) -> String) -> String {
         let mut terms: Vec<_> = self.terms().collect();
-        terms.sort_by_key(|&(product, factor)| (factor < 0, product.is_empty()));
+        terms.order_by_key(|&(product, factor)| (factor < 0, product.is_empty()));
         let mut text = String::new();
         for (product, factor) in terms {
             text += match (text.is_empty(), factor < 0) {

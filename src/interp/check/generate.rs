@@ -12,6 +12,7 @@ use crate::interp::{Contents, Input};
 use crate::ir::{
     Constant, Function, Name, Opcode, Param, Port, SourceKind, SourceType, ValueRange,
 };
+use crate::sort::Sort;
 
 /// The first inputs give all integers one value, counting up to this, so that no remainder is missed.
 const SWEEP: usize = 18;
@@ -159,7 +160,7 @@ impl<'m> Generator<'m> {
                 .chain(LARGE_SIZES)
                 .filter(|size| (SWEEP as u64..=LARGE_SIZES[0]).contains(size)),
         );
-        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        sizes.order_by(|a, b| b.cmp(a));
         sizes.dedup();
         sizes.into_iter().map(i128::from).collect()
     }

@@ -11,6 +11,7 @@ use crate::ir::{Map, Set};
 use crate::lang::llvm::drop_undefined;
 use crate::lang::llvm::lexer::{Kind, Lexer};
 use crate::lang::rewritten::Rewritten;
+use crate::sort::Sort;
 
 /// How much of the module comes with a function.
 #[derive(Clone, Copy, PartialEq)]
@@ -174,7 +175,7 @@ impl Log {
             }
             pieces.push(piece);
         }
-        pieces.sort_by_key(|piece| piece.offset_in_source(0));
+        pieces.order_by_key(|piece| piece.offset_in_source(0));
         let mut module = Rewritten::default();
         for piece in pieces {
             let end = piece.offset_in_source(piece.text.len());

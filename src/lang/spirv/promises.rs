@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::grammar;
 use crate::ir::Fate::{Drop, Forbid, Keep};
 use crate::ir::{Change, PromiseTable, Rule};
+use crate::sort::Sort;
 
 pub static TABLE: LazyLock<PromiseTable> = LazyLock::new(|| PromiseTable::new(RULES));
 
@@ -41,7 +42,7 @@ pub fn controls_after(controls: &str, change: Change) -> Option<String> {
     let mut entries: Vec<_> =
         words.next()?.split('|').map(|word| table.named(word)).collect::<Option<_>>()?;
     // The numbers follow the order of the bits.
-    entries.sort_by_key(|entry| entry.number);
+    entries.order_by_key(|entry| entry.number);
     let (mut names, mut numbers) = (Vec::new(), Vec::new());
     for entry in entries {
         // A vendor's control may speak of the iterations, and the grammar does not say how many numbers it takes.

@@ -3,6 +3,7 @@
 use super::Matcher;
 use super::candidates::Candidate;
 use crate::ir::Block;
+use crate::sort::Sort;
 
 /// How many edges past a lead are searched, since a pass may have removed the blocks between.
 const FURTHEST: usize = 3;
@@ -85,7 +86,7 @@ impl Matcher<'_> {
     pub(super) fn surroundings(&self, leads: &[Lead]) -> Vec<Lead> {
         let old = &self.likeness.old;
         let mut found = leads.to_vec();
-        found.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        found.order_by(|a, b| b.weight.total_cmp(&a.weight));
         let mut start = 0;
         for _ in 0..FURTHEST {
             let end = found.len();

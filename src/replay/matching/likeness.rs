@@ -117,9 +117,9 @@ impl Likeness<'_> {
             // A pass may widen a counter, or ask its question the other way round.
             let is_kin = matches!((&a.opcode, &b.opcode), (Opcode::Compare(_), Opcode::Compare(_)))
                 || matches!(a.opcode, Opcode::Binary(_) | Opcode::Phi) && a.opcode == b.opcode;
-            if !is_kin
-                || !results.is_some_and(|(a, b)| a.ty.int_bits().and(b.ty.int_bits()).is_some())
-            {
+            let are_integers =
+                results.is_some_and(|(a, b)| a.ty.int_bits().and(b.ty.int_bits()).is_some());
+            if !(is_kin && are_integers) {
                 return 0.0;
             }
             score = 0.6;

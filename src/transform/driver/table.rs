@@ -4,8 +4,8 @@ use super::parameters::{Arguments, Kind, Parameter};
 use crate::analysis::Loop;
 use crate::transform::passes::unswitch::Wanted;
 use crate::transform::passes::{
-    cleanup, clone, deps, distribute, fuse, gvn, indvars, interchange, jam, payoff, peel, promote,
-    reverse, rotate, skew, split, strength, tile, unroll, unswitch, version,
+    cleanup, clone, deps, distribute, dominators, find_loops, fuse, gvn, indvars, interchange, jam,
+    payoff, peel, promote, reverse, rotate, skew, split, strength, tile, unroll, unswitch, version,
 };
 use crate::transform::prepare::{lcssa, licm, loop_simplify, mem2reg};
 use crate::transform::toolkit::{Editor, PassResult, Report};
@@ -287,7 +287,23 @@ pub static PASSES: &[Pass] = &[
         forms: &[Form {
             parameters: &[],
             summary: "Turn local variables into SSA values",
-            work: Work::Function(|editor, report, _| mem2reg::run(editor, report)),
+            work: Work::Function(|editor, report, _| mem2reg::textbook::run(editor, report)),
+        }],
+    },
+    Pass {
+        name: "dominators",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Show the dominator tree, and each block's dominance frontier",
+            work: Work::Function(|editor, report, _| dominators::run(editor, report)),
+        }],
+    },
+    Pass {
+        name: "find-loops",
+        forms: &[Form {
+            parameters: &[],
+            summary: "Show how back edges and the bodies of loops are found",
+            work: Work::Function(|editor, report, _| find_loops::run(editor, report)),
         }],
     },
     Pass {

@@ -11,6 +11,7 @@ use crate::analysis::Loop;
 use crate::analysis::induction::Atom;
 use crate::analysis::safety::is_well_defined;
 use crate::ir::*;
+use crate::sort::Sort;
 use crate::transform::toolkit::simplify::{is_removable, remove_if_unused};
 use crate::transform::toolkit::{Builder, Editor, Report, revise_loop_hints};
 
@@ -48,7 +49,7 @@ impl Recount {
         );
         between.extend(innermost.control.top(editor.function));
         let order = editor.loop_blocks(outermost);
-        between.sort_by_key(|block| order.iter().position(|other| other == block));
+        between.order_by_key(|block| order.iter().position(|other| other == block));
         let mut insts = Vec::from_iter(editor.function.insts_in(&between));
         for &inst in &insts {
             if editor.function[inst].opcode == Opcode::Debug {

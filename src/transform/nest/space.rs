@@ -6,6 +6,7 @@ use crate::analysis::Loop;
 use crate::analysis::dependence::*;
 use crate::analysis::induction::View;
 use crate::ir::{Inst, Orderings, Set, Value};
+use crate::sort::Sort;
 use crate::trace::{Arrow, Axis, Cell, DependenceRow, Mention, NewOrder, Space, Stage};
 use crate::transform::toolkit::Editor;
 
@@ -193,7 +194,7 @@ impl Sketch {
             }
         }
         if loops[0] == loops[1] {
-            spots.sort_by_key(|spot| spot.column);
+            spots.order_by_key(|spot| spot.column);
         }
         let rows = Axis {
             meaning,
@@ -268,7 +269,7 @@ impl Sketch {
                 }
             }
         }
-        found.sort_by(|a, b| a.0.cmp(&b.0));
+        found.order_by(|a, b| a.0.cmp(&b.0));
         found.into_iter().map(|(_, execution)| execution).collect()
     }
 }
@@ -368,7 +369,7 @@ pub fn dependence_rows(
             });
         }
     }
-    rows.sort_by_key(|row| !row.is_harmful);
+    rows.order_by_key(|row| !row.is_harmful);
     rows.truncate(MOST_LISTED);
     rows
 }

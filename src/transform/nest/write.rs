@@ -10,6 +10,7 @@ use super::read::no_wrap;
 use crate::analysis::dependence::IntType;
 use crate::analysis::induction::{Atom, Calculator, Polynomial};
 use crate::ir::*;
+use crate::sort::Sort;
 use crate::transform::toolkit::{Builder, Editor};
 
 const LONG: IntType = IntType { bits: 64, is_signed: true };
@@ -155,7 +156,7 @@ impl Writer {
         }
         // What is added comes first, and a constant last, as a person would write it.
         let mut terms = Vec::from_iter(polynomial.terms());
-        terms.sort_by_key(|&(product, factor)| (factor < 0, product.is_empty()));
+        terms.order_by_key(|&(product, factor)| (factor < 0, product.is_empty()));
         let (mut sum, mut so_far) = (builder.number(0), Expr::from(0));
         for (index, &(product, factor)) in terms.iter().enumerate() {
             let name = if index + 1 == terms.len() { name } else { "part" };

@@ -4,6 +4,8 @@ pub mod cleanup;
 pub mod clone;
 pub mod deps;
 pub mod distribute;
+pub mod dominators;
+pub mod find_loops;
 pub mod fuse;
 pub mod gvn;
 pub mod indvars;

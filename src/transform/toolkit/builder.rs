@@ -8,6 +8,7 @@ use crate::ir::{
     BinaryOp, Block, CastOp, Flags, Function, Inst, InstData, Map, Name, Opcode, Predicate, Rules,
     Type, TypeKind, Value, arithmetic,
 };
+use crate::sort::Sort;
 
 pub struct Builder<'a> {
     pub function: &'a mut Function,
@@ -245,7 +246,7 @@ impl Calculator for Builder<'_> {
         }
         // What is added comes first, and a constant last, as a person would write it.
         let mut terms: Vec<_> = polynomial.terms().collect();
-        terms.sort_by_key(|&(product, factor)| (factor < 0, product.is_empty()));
+        terms.order_by_key(|&(product, factor)| (factor < 0, product.is_empty()));
         let mut sum = self.number(0);
         for (index, &(product, factor)) in terms.iter().enumerate() {
             let term_name = if terms.len() == 1 && factor > 0 { name } else { "term" };

@@ -45,7 +45,7 @@ pub use remainder::Remainder;
 pub use report::{PassResult, Report, Stop};
 pub use restructure::restructure;
 pub use split_edges::{split_edges, split_entry};
-pub use ssa::{SsaUpdater, Variable, recompute};
+pub use ssa::{SsaUpdater, Variable, create_phi_value, recompute};
 pub use straighten::absorb_successors;
 pub use trip_count::{
     Limit, Rounds, TripCount, compute_trip_count, constant_trip_count, exit_conditions,

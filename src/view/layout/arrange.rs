@@ -8,6 +8,7 @@ use super::Wire;
 use super::small::SmallRegions;
 use crate::analysis::depth_first;
 use crate::ir::Map;
+use crate::sort::Sort;
 
 /// A wire that skips more rows than this takes a gutter, which keeps the work linear.
 const LONGEST_LANE: usize = 40;
@@ -102,7 +103,7 @@ impl Arranger {
         }
         // Of one edge's courses the latest goes first, so that the end of a transform has no crossing.
         for wires in leaving.iter_mut() {
-            wires.sort_by_key(|wire| (wire.port, Reverse(wire.link)));
+            wires.order_by_key(|wire| (wire.port, Reverse(wire.link)));
         }
 
         let mut ranks = self.rank(entry, &leaving);
@@ -196,7 +197,7 @@ fn order_row(rows: &mut Rows, rank: usize, leaving: &[Vec<&Wire>]) {
         |slot: &Slot| pulls.get(slot).map_or(f64::MAX, |&(sum, count)| sum as f64 / count as f64);
     let first_hop: Map<Slot, usize> =
         hops.iter().enumerate().rev().map(|(index, &(_, slot))| (slot, index)).collect();
-    slots.sort_by(|a, b| {
+    slots.order_by(|a, b| {
         mean(a).total_cmp(&mean(b)).then_with(|| first_hop.get(a).cmp(&first_hop.get(b)))
     });
 

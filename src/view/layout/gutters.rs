@@ -8,6 +8,7 @@ use super::place::place;
 use super::tracks::Skyline;
 use super::{Extent, Wire};
 use crate::ir::Map;
+use crate::sort::Sort;
 
 const FIRST_GUTTER: i32 = 15;
 const BETWEEN_GUTTERS: i32 = 7;
@@ -156,7 +157,7 @@ impl Verticals {
 
         // Short spans go innermost, so that nested ones do not cross.
         let mut order: Vec<usize> = (0..spans.len()).collect();
-        order.sort_by_key(|&index| spans[index].1[1] - spans[index].1[0]);
+        order.order_by_key(|&index| spans[index].1[1] - spans[index].1[0]);
         let (mut xs, mut on_left, mut on_right) =
             (vec![0; spans.len()], Skyline::default(), Skyline::default());
         for index in order {

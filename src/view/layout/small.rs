@@ -6,6 +6,7 @@ use dagre::{EdgeLabel, NodeLabel};
 
 use super::arrange::Row;
 use crate::ir::{Map, Set};
+use crate::sort::Sort;
 
 const MOST_NODES: usize = 12;
 
@@ -33,7 +34,7 @@ impl SmallRegions {
         }
         let middles = self.layout(count, edges);
         let mut ys: Vec<f64> = middles.iter().map(|[_, y]| *y).collect();
-        ys.sort_by(f64::total_cmp);
+        ys.order_by(f64::total_cmp);
         ys.dedup();
         middles.iter().map(|[_, y]| ys.partition_point(|above| above < y)).collect()
     }
@@ -99,7 +100,7 @@ fn reordered(rows: &[Row], mut xs: &[f64], direction: f64) -> Vec<Row> {
     let mut rows = rows.to_vec();
     for rank in 0..rows.len() {
         let mut order: Vec<usize> = (0..rows[rank].slots.len()).collect();
-        order.sort_by(|&a, &b| (xs[a] * direction).total_cmp(&(xs[b] * direction)));
+        order.order_by(|&a, &b| (xs[a] * direction).total_cmp(&(xs[b] * direction)));
         xs = &xs[order.len()..];
         let moved =
             |place: &mut usize| *place = order.iter().position(|other| other == place).unwrap_or(0);
@@ -107,7 +108,7 @@ fn reordered(rows: &[Row], mut xs: &[f64], direction: f64) -> Vec<Row> {
         for (from, _) in rows[rank].hops.iter_mut() {
             moved(from);
         }
-        rows[rank].hops.sort_by_key(|&(from, _)| from);
+        rows[rank].hops.order_by_key(|&(from, _)| from);
         if let Some(above) = rank.checked_sub(1) {
             for (_, to) in rows[above].hops.iter_mut() {
                 moved(to);

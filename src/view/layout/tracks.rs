@@ -1,5 +1,6 @@
 //! Keeps the horizontal runs in a channel apart. Runs that end at one x merge, and share a track.
 
+use crate::sort::Sort;
 use std::collections::BTreeMap;
 
 /// Runs that come closer than this count as overlapping.
@@ -31,7 +32,7 @@ impl Tracks {
     pub fn assign(&mut self) {
         for channel in &mut self.channels {
             let mut runs: Vec<(&i32, &mut Run)> = channel.iter_mut().collect();
-            runs.sort_by_key(|&(&end, ref run)| match (run.left == end, run.right == end) {
+            runs.order_by_key(|&(&end, ref run)| match (run.left == end, run.right == end) {
                 (true, _) => (0, run.right),
                 (_, true) => (1, -run.left),
                 _ => (2, run.right - run.left),

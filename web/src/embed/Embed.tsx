@@ -10,6 +10,7 @@ import { isSame, light, pointedAt } from "../graph/pointing";
 import { Key } from "../stage/Key";
 import { seatsOn } from "../stage/Stage";
 import { isForced as isForcedPass } from "../state/forcing";
+import { TaskBar } from "../task/TaskBar";
 import { ErrorText } from "../ui/ErrorText";
 import { ShownFrame } from "../ui/Prose";
 import { Forced } from "./Forced";
@@ -28,7 +29,10 @@ interface Props {
 
 export function Embed({ session, root }: Props) {
   const camera = useMemo(() => new Camera(session), [session]);
-  const [hostTheme, showsSource] = [useSignal<Theme>("light"), useSignal(false)];
+  const [hostTheme, showsSource] = [
+    useSignal<Theme>("light"),
+    useSignal(session.settings.peek()?.goal !== undefined),
+  ];
   const wantsCode = useSignal<boolean | undefined>(undefined);
   useLayoutEffect(
     () =>
@@ -43,6 +47,7 @@ export function Embed({ session, root }: Props) {
   const frame = session.loadError.value ? undefined : session.frame.value;
   const theme =
     settings?.theme === "dark" || settings?.theme === "light" ? settings.theme : hostTheme.value;
+  const task = session.doc.value?.task;
   const isEditing = showsSource.value && settings?.editable === true;
   // The editor is larger than all the rest of the script.
   const editor = useLazy(() => import("./EditorPane"), isEditing);
@@ -125,6 +130,7 @@ export function Embed({ session, root }: Props) {
             </span>
           )}
         </div>
+        {task && <TaskBar engine={session.meter} task={task} analysis={frame?.analysis} />}
         <div class="workspace">
           {(showsSource.value || showsCode) && (
             <div class="texts">

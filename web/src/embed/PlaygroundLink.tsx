@@ -15,7 +15,7 @@ export function PlaygroundLink({
 }) {
   const { source, dump, function: name, passes } = frame.analysis;
   const saved = {
-    doc: { work: { source, dump, function: name, passes } },
+    doc: { work: { source, dump, function: name, passes }, task: session.doc.value?.task },
     landing: landingAt(frame.analysis, frame.position),
     view: session.view.value,
     isExercise: session.exercise.isOn.value,

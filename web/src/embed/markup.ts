@@ -4,7 +4,7 @@ import { spellPipeline } from "../state/pipeline";
 import { DEFAULT_VIEW } from "../state/view";
 
 export function attributesOf({
-  doc: { work },
+  doc: { work, task },
   landing,
   view,
   isExercise,
@@ -19,6 +19,9 @@ export function attributesOf({
     detail: view.detail === DEFAULT_VIEW.detail ? undefined : view.detail,
     before: view.before === DEFAULT_VIEW.before ? undefined : view.before,
     exercise: isExercise ? "" : undefined,
+    goal: task?.goal,
+    arguments: task?.arguments?.join(" "),
+    editable: task && "",
   };
   return Object.entries(attributes).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, String(value)]],

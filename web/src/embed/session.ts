@@ -16,7 +16,10 @@ import type { Announce } from "./contract";
 import { badAttribute, faultOfChoices, faultOfLanding } from "./faults";
 import type { Settings } from "./settings";
 
-type Wanted = Pick<Settings, "v" | "src" | "source" | "pipeline" | "function" | "loop" | "dump">;
+type Wanted = Pick<
+  Settings,
+  "v" | "src" | "source" | "pipeline" | "function" | "loop" | "dump" | "goal" | "arguments"
+>;
 
 export class Session extends Workbench {
   readonly isGuest = true;
@@ -93,8 +96,18 @@ export class Session extends Workbench {
   }
 
   configure(settings: Settings): void {
-    const { v, src, source, pipeline, loop, dump } = settings;
-    const wanted = { v, src, source, pipeline, function: settings.function, loop, dump };
+    const { v, src, source, pipeline, loop, dump, goal } = settings;
+    const wanted = {
+      v,
+      src,
+      source,
+      pipeline,
+      function: settings.function,
+      loop,
+      dump,
+      goal,
+      arguments: settings.arguments,
+    };
     batch(() => {
       this.exercise.isOn.value = settings.exercise;
       this.settings.value = settings;
@@ -118,7 +131,12 @@ export class Session extends Workbench {
     if (!isCurrent()) return;
     batch(() => {
       this.#toLoad.value = this.loadError.value = undefined;
-      this.commit({ work }, this.#authorsLanding);
+      const given = wanted.arguments?.split(/\s+/).filter(Boolean);
+      const { goal, function: name } = wanted;
+      const task = goal
+        ? { task: 1, source: work.source, function: name, goal, arguments: given }
+        : undefined;
+      this.commit({ work, task }, this.#authorsLanding);
       this.#landingToCheck.value = this.#authorsLanding;
     });
   }

@@ -6,6 +6,8 @@ export const TEXT_ATTRIBUTES = [
   "function",
   "loop",
   "dump",
+  "goal",
+  "arguments",
   "theme",
   "detail",
   "playground",

@@ -17,6 +17,7 @@ export interface Replies {
   replay: Api.ReplayReply;
   blame: Api.BlameReply;
   diff: Api.DiffReply;
+  mark: Api.MarkReply;
   step: Api.StepReply;
   questions: Api.QuestionsReply;
   code: Api.CodeReply;

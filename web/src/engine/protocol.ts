@@ -222,6 +222,26 @@ export type DiffRequest = { before: string, after: string, function?: string, };
 
 export type DisassembleReply = { source: string, };
 
+export type DominatorNode = { name: string, 
+/**
+ * 1 at the top.
+ */
+depth: number, 
+/**
+ * Null if frontiers are not shown.
+ */
+frontier: Array<string> | null, };
+
+export type DominatorTree = { 
+/**
+ * In preorder.
+ */
+nodes: Array<DominatorNode>, 
+/**
+ * While variables are renamed: each one's name, and its stack from the bottom up.
+ */
+stacks: Array<[string, Array<string>]>, };
+
 export type EditInfo = { kind: string, 
 /**
  * The block or instruction as it is after the edit, or was before its removal.
@@ -249,7 +269,7 @@ side?: Side, };
 
 export type ErrorReply = { error: ErrorDetails, };
 
-export type Exhibit = { "kind": "candidates", budget: number, rows: Array<CandidateRow>, } | { "kind": "forests", before: Array<TreeNode>, after: Array<TreeNode>, } | { "kind": "iterations" } & Space | { "kind": "statements" } & StatementGraph | { "kind": "table" } & Table | { "kind": "costs" };
+export type Exhibit = { "kind": "candidates", budget: number, rows: Array<CandidateRow>, } | { "kind": "forests", before: Array<TreeNode>, after: Array<TreeNode>, } | { "kind": "iterations" } & Space | { "kind": "statements" } & StatementGraph | { "kind": "tree" } & DominatorTree | { "kind": "table" } & Table | { "kind": "costs" };
 
 export type ExportReply = { text: string, };
 
@@ -281,7 +301,11 @@ room?: [number, number],
 /**
  * Blocks to show whole, however little room there is.
  */
-opened?: Array<string>, };
+opened?: Array<string>, 
+/**
+ * If false, loops go without their counters and trip counts.
+ */
+facts?: boolean, };
 
 /**
  * What became of a function and of some of its names, when its source was edited.
@@ -396,6 +420,12 @@ export type KeyEntry = {
  */
 swatch: string, meaning: string, };
 
+export type Limit = { measure: string, 
+/**
+ * The task's own program has so many, the answer may have so many, and it has so many.
+ */
+original: number, most: number, count: number, };
+
 export type LineChange = "same" | "added" | "removed" | "skipped";
 
 export type LiveValue = { name: string, value: string, 
@@ -437,6 +467,26 @@ export type MapEntry = { original: string, copy: string,
  * The copy has been folded away since.
  */
 removed: boolean, };
+
+export type MarkReply = { 
+/**
+ * The task in a sentence.
+ */
+statement: string, arguments: Array<string>, isPassed: boolean, 
+/**
+ * Why, in a sentence.
+ */
+summary: string, limits: Array<Limit>, };
+
+export type MarkRequest = { task: Task, 
+/**
+ * By default, the task's own program.
+ */
+answer?: string, 
+/**
+ * It runs on the answer first.
+ */
+pipeline?: string, };
 
 export type NewOrder = { 
 /**
@@ -580,7 +630,11 @@ room?: [number, number],
 /**
  * Blocks to show whole, however little room there is.
  */
-opened?: Array<string>, };
+opened?: Array<string>, 
+/**
+ * If false, loops go without their counters and trip counts.
+ */
+facts?: boolean, };
 
 export type PipelineReply = { passes: Array<PassUse>, };
 
@@ -615,7 +669,7 @@ export type Purpose = "works" | "opens" | "concludes" | "undoes";
  */
 export type Question = { 
 /**
- * `live-out`, `edge`, `phi` or `legality`.
+ * `live-out`, `edge`, `phi`, `legality`, `dominators`, `frontier`, `trip-count` or `direction`.
  */
 kind: string, prompt: string, 
 /**
@@ -697,7 +751,7 @@ ours: string | null,
  */
 isOwnInput: boolean, };
 
-export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "costs" } & CostsRequest | { "op": "deps" } & JobRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "replay" } & LogRequest | { "op": "blame" } & LogRequest | { "op": "diff" } & DiffRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
+export type Request = { "op": "passes" } | { "op": "pipeline", pipeline: string, } | { "op": "functions" } & JobRequest | { "op": "loops" } & JobRequest | { "op": "opt" } & OptRequest | { "op": "run" } & RunRequest | { "op": "costs" } & CostsRequest | { "op": "deps" } & JobRequest | { "op": "check" } & CheckRequest | { "op": "follow" } & FollowRequest | { "op": "trace" } & JobRequest | { "op": "replay" } & LogRequest | { "op": "blame" } & LogRequest | { "op": "diff" } & DiffRequest | { "op": "mark" } & MarkRequest | { "op": "step" } & StepRequest | { "op": "questions", trace: string, step: number, } | { "op": "code", trace: string, step?: number, } | { "op": "picture" } & PictureRequest | { "op": "export" } & ExportRequest | { "op": "assemble", source: string, } | { "op": "disassemble", binary: string, };
 
 export type RunReply = { status: RunStatus, 
 /**
@@ -1038,6 +1092,23 @@ rows: Array<Array<string>>,
  */
 note: string, };
 
+/**
+ * As a teacher saves it.
+ */
+export type Task = { 
+/**
+ * The version of this format, which is 1.
+ */
+task: number, source: string, function?: string, 
+/**
+ * Such as `branches <= 50%, misses < 600`.
+ */
+goal: string, 
+/**
+ * Those of the run that is counted. Left out, some are chosen on which the loops go round.
+ */
+arguments?: Array<string>, };
+
 export type Theme = "light" | "dark";
 
 export type TraceReply = { 
@@ -1092,7 +1163,15 @@ depth: number, };
 /**
  * Analysed afresh, for the graph as it is at this step.
  */
-export type Trees = { dominators: Array<TreeNode>, loops: Array<TreeNode>, 
+export type Trees = { dominators: Array<TreeNode>, 
+/**
+ * For each of those, its dominance frontier.
+ */
+frontiers: Array<Array<string>>, 
+/**
+ * The dominator tree, unless it is too large to draw.
+ */
+drawing: Order | null, loops: Array<TreeNode>, 
 /**
  * The blocks of each irreducible cycle.
  */

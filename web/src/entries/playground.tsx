@@ -28,13 +28,14 @@ import "../style/cloner.css";
 import "../exercise/quiz.css";
 import "../code/code.css";
 import "../replay/replay.css";
+import "../task/task.css";
 import "../style/presenting.css";
 import "../style/phone.css";
 
 const wasm = sharedWasm(new URL("loopscope_bg.wasm", import.meta.url));
 const worker = new URL("worker.js", import.meta.url).href;
 const newEngine = () => new Engine(() => launch(worker, wasm()));
-const store = new Store(newEngine(), new Scout(newEngine()), newEngine(), newEngine());
+const store = new Store(newEngine(), new Scout(newEngine()), newEngine(), newEngine(), newEngine());
 await openFromAddress(store);
 trackInAddress(store);
 keepRecentPrograms(store);

@@ -4,6 +4,7 @@ import { type Frame, passOf, stepKey } from "../state/frame";
 import type { Workbench } from "../state/workbench";
 import { Candidates } from "./Candidates";
 import { Costs } from "./Costs";
+import { Drawings } from "./Drawings";
 import { Forests } from "./Forests";
 import { Iterations } from "./Iterations";
 import { Statements } from "./Statements";
@@ -14,6 +15,7 @@ const TITLES = {
   forests: "Loop forest",
   iterations: "Iteration space",
   statements: "Dependence graph",
+  tree: "Dominator tree",
   costs: "What was earned",
 };
 
@@ -67,6 +69,8 @@ function Contents({ workbench, frame, theme, exhibit }: Props & { exhibit: Exhib
       return <Costs workbench={workbench} analysis={frame.analysis} pass={passOf(frame)} />;
     case "forests":
       return <Forests {...exhibit} />;
+    case "tree":
+      return <Drawings drawings={frame.after.orders} theme={theme} />;
     case "statements":
       return <Statements drawings={frame.after.orders} theme={theme} />;
     case "iterations":

@@ -28,6 +28,7 @@ const EXHIBIT_WIDTHS: Record<Exhibit["kind"], number> = {
   forests: 15,
   iterations: 35,
   statements: 26,
+  tree: 26,
   table: 26,
   costs: 28,
 };

@@ -3,6 +3,7 @@ import { effect } from "@preact/signals";
 import { FIRST_EXAMPLE } from "../examples";
 import type { Work } from "./document";
 import { fitsInAddress, readLink, writeLink } from "./link";
+import { whenPacked } from "./packing";
 import { keepForReload, keptForReload } from "./reload";
 import type { Store } from "./store";
 
@@ -52,17 +53,20 @@ export function trackInAddress(store: Store): void {
     const kept: Kept = { link: fits ? undefined : link, namedIn, origin };
     history.replaceState(kept, "", location.pathname + (fits ? link : "#v=2"));
   };
+  const whenWritable = (then: () => void) => whenPacked(store.doc.peek()?.work.source ?? "", then);
   const writeSoon = (isTextNew = false) => {
     isStale = true;
     if (isResting) return;
     isResting = true;
-    // A new address makes work for the browser, which should paint the step first.
-    // The picture of a new text takes more than one frame, so that address waits out the rest.
-    if (!isTextNew) requestAnimationFrame(() => setTimeout(write));
-    setTimeout(() => {
-      isResting = false;
-      if (isStale) writeSoon();
-    }, WRITE_INTERVAL_MS);
+    whenWritable(() => {
+      // A new address makes work for the browser, which should paint the step first.
+      // The picture of a new text takes more than one frame, so that address waits out the rest.
+      if (!isTextNew) requestAnimationFrame(() => setTimeout(write));
+      setTimeout(() => {
+        isResting = false;
+        if (isStale) writeSoon();
+      }, WRITE_INTERVAL_MS);
+    });
   };
   effect(() => {
     if (store.saved) writeSoon(!store.analysisOfText.peek());
@@ -71,7 +75,7 @@ export function trackInAddress(store: Store): void {
     write();
     history.pushState(history.state, "", location.href);
     // The new entry gets its own address at once, or a quick Back would leave it a copy of the old one.
-    queueMicrotask(write);
+    queueMicrotask(() => whenWritable(write));
   };
   addEventListener("beforeunload", () => {
     write();

@@ -1,4 +1,5 @@
 // All that a user has made, as one value. It is never changed in place, so its history is a list of them.
+import type { Task } from "../engine/protocol";
 import type { Pass } from "./pipeline";
 
 /** What the user asked the engine to do. Each result belongs to one of these. */
@@ -42,6 +43,8 @@ export interface Doc {
   work: Work;
   /** The file that a compiler made the source from. It is only shown. */
   written?: string;
+  /** Homework. The work is the student's answer to it. */
+  task?: Task;
   edited?: EditedResult;
   arguments?: Arguments;
   answers?: Answers;
@@ -50,6 +53,12 @@ export interface Doc {
   /** Set once it holds text of the user's own. Its latest state is kept among the recent programs. */
   draft?: string;
 }
+
+/** A task as a student finds it. */
+export const docOfTask = (task: Task): Doc => ({
+  work: { source: task.source, function: task.function, passes: [] },
+  task,
+});
 
 /** Answers are about the steps of one work. All else outlasts a change of it. */
 export const withWork = (doc: Doc, work: Work): Doc => ({ ...doc, work, answers: undefined });

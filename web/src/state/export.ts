@@ -2,6 +2,7 @@
 import { Text } from "@codemirror/state";
 import { dialectOf } from "../editor/dialects";
 import type { Dialect, Format } from "../engine/protocol";
+import { printWorksheet } from "../exercise/worksheet";
 import type { Analysis } from "./analysis";
 import { afterRequest, type Frame, withTrace } from "./frame";
 import { printSlides, type Slide, zipped } from "./slides";
@@ -18,7 +19,8 @@ const PICTURES = {
   exhibit: ["exhibit", "svg"],
 } as const satisfies Record<string, [Format, string]>;
 
-export type ExportKind = "c" | "ll" | "spvasm" | "spv" | keyof typeof PICTURES | "slides" | "pdf";
+export type ExportKind =
+  "c" | "ll" | "spvasm" | "spv" | keyof typeof PICTURES | "slides" | "pdf" | "worksheet";
 
 /** What can be saved. The form that the program came in is first. */
 export function exportKinds(store: Store): ExportKind[] {
@@ -29,7 +31,16 @@ export function exportKinds(store: Store): ExportKind[] {
     llvm: ["ll", "c"],
   };
   const exhibit: ExportKind[] = store.frame.value?.step?.exhibit ? ["exhibit"] : [];
-  const drawn: ExportKind[] = ["svg", "png", "dot", "slide", "slide-png", "slides", "pdf"];
+  const drawn: ExportKind[] = [
+    "svg",
+    "png",
+    "dot",
+    "slide",
+    "slide-png",
+    "slides",
+    "pdf",
+    "worksheet",
+  ];
   return [...modules[store.analysis.value?.language ?? "llvm"], ...drawn, ...exhibit];
 }
 
@@ -76,6 +87,7 @@ export async function exportFile(store: Store, frame: Frame, kind: ExportKind): 
 
   if (kind === "slides")
     return download(`${stem}-slides.zip`, zipped(await slidesOf(store, frame)));
+  if (kind === "worksheet") return printWorksheet(store, frame);
   if (kind === "pdf") return printSlides(await slidesOf(store, frame));
 
   const [format, extension] = PICTURES[kind];

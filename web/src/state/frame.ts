@@ -101,17 +101,32 @@ async function veiled(engine: Engine, frame: Frame, request: FrameRequest): Prom
   const { analysis, position, view, space, opened } = request;
   const room = space && roomsOf(space, undefined).after;
   const earlier = beforeRequest(analysis, { step: position.step }, { ...view, before: "previous" });
-  const [{ questions }, picture] = await withTrace(engine, analysis, () =>
-    Promise.all([
-      engine.call({ op: "questions", trace: analysis.trace.trace, step: position.step }),
-      engine.call({ op: "picture", ...earlier, room, opened }),
-    ]),
+  const { trace } = analysis.trace;
+  const ask = <T>(call: () => Promise<T>) => withTrace(engine, analysis, call);
+  const { questions } = await ask(() =>
+    engine.call({ op: "questions", trace, step: position.step }),
   );
   if (questions.length === 0) return frame;
+  // A loop's header would tell its trip count.
+  const facts = questions.every(({ kind }) => kind !== "trip-count");
+  const beforeAgain: PictureRequest = { ...JSON.parse(frame.beforeKey), facts };
+  const [picture, before] = await ask(() =>
+    Promise.all([
+      engine.call({ op: "picture", ...earlier, room, opened, facts }),
+      facts ? frame.before : engine.call({ op: "picture", ...beforeAgain }),
+    ]),
+  );
   // In the same layout, the camera can already turn to where the step will happen.
   const isSameLayout = String(picture.bounds) === String(frame.after.bounds);
   const after = isSameLayout ? { ...picture, action: frame.after.action } : picture;
-  return { ...frame, after, details: undefined, questions };
+  return {
+    ...frame,
+    before,
+    beforeKey: facts ? frame.beforeKey : "",
+    after,
+    details: undefined,
+    questions,
+  };
 }
 
 function fetchRevealed(engine: Engine, request: FrameRequest, previous?: Frame): Promise<Frame> {

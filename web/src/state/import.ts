@@ -37,10 +37,21 @@ export async function openFiles(store: Store, files: File[]): Promise<void> {
   );
   const [first, ...rest] = written ? others(written) : opened;
   if (!first) store.change({ written: written?.source });
+  else if (first.name.endsWith(".task.json")) await openTask(store, first);
   else if (rest.length === 0) store.openSource(first.source, first.isBinary, written?.source);
   else if (rest.length === 1)
     store.openSource(logOfFiles([first, ...rest]), false, written?.source);
   else store.notice.value = "Open one program, or two versions of one.";
+}
+
+async function openTask(store: Store, { name, source }: Opened): Promise<void> {
+  try {
+    const task = JSON.parse(source);
+    await store.engine.call({ op: "mark", task });
+    store.openTask(task);
+  } catch (error) {
+    store.notice.value = `${name} is no task: ${detailsOf(error).message}`;
+  }
 }
 
 /** A program with a slip in it still has a function, a loop or an instruction. */

@@ -1,7 +1,8 @@
 // The share-link format. docs/playground.md specifies it; every released version must stay readable.
-import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
+import type { Task } from "../engine/protocol";
 import { argumentsFromWords } from "../run/fields";
 import type { Answers, Doc, Work } from "./document";
+import { packSource, unpackSource } from "./packing";
 import { spellPipeline, unread } from "./pipeline";
 import type { Landing } from "./position";
 import {
@@ -17,8 +18,6 @@ import {
 const VERSION = "2";
 /** In characters. A short link could otherwise unpack to more than a tab can hold. */
 const LONGEST_SOURCE = 32_000_000;
-/** In bytes. One of these unpacks to 4 MB at most. */
-const PIECE = 4096;
 
 /** Browsers refuse addresses of about 1 MB. */
 const LONGEST_LINK = 500_000;
@@ -32,44 +31,17 @@ export interface Saved {
   isExercise?: boolean;
 }
 
-/** The address is written at every step, and mostly with the same few texts. */
-const lastPacked = new Map<string, string>();
-
-function packSource(source: string): string {
-  const known = lastPacked.get(source);
-  if (known !== undefined) return known;
-  const base64 = btoa(strFromU8(deflateSync(strToU8(source)), true));
-  const packed = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  if (lastPacked.size > 3) lastPacked.clear();
-  lastPacked.set(source, packed);
-  return packed;
-}
-
-/** Stops once the text is longer than `limit`. */
-function unpackSource(packed: string, limit: number): string {
-  const decoder = new TextDecoder();
-  let text = "";
-  try {
-    const bytes = strToU8(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), true);
-    const inflater = new Inflate((piece, isLast) => {
-      text += decoder.decode(piece, { stream: !isLast });
-    });
-    for (let at = 0; at < bytes.length && text.length <= limit; at += PIECE) {
-      inflater.push(bytes.subarray(at, at + PIECE), at + PIECE >= bytes.length);
-    }
-  } catch {
-    throw new Error("This link is damaged; it may have been cut short when it was copied.");
-  }
-  if (text.length > limit)
-    throw new Error(`This link holds more than the limit of ${limit / 1e6} million characters.`);
-  return text;
-}
-
 type Field = [name: string, value: string | number | boolean | undefined];
 
 const repeated = (name: string, values: string[] = []) =>
   values.map((value): Field => [name, value]);
 const unlessDefault = <T>(value: T, usual: T) => (value === usual ? undefined : value);
+
+function encoded([name, value]: Field): string {
+  const text = value === true ? "1" : `${value}`;
+  // A packed text needs no escapes, and may be megabytes long.
+  return name === "source" ? `source=${text}` : `${new URLSearchParams({ [name]: text })}`;
+}
 
 const workFields = (work: Work, prefix = ""): Field[] => [
   [`${prefix}pipeline`, spellPipeline(work.passes)],
@@ -80,10 +52,10 @@ const workFields = (work: Work, prefix = ""): Field[] => [
 ];
 
 export function writeLink({ doc, landing, view, panel, isRunning, isExercise }: Saved): string {
-  const { work, edited, cloning, answers } = doc;
+  const { work, edited, cloning, answers, task } = doc;
   const marks = Object.entries(answers?.marks ?? {});
   const origin = edited && workFields(edited.from, "after-");
-  const isOwnOrigin = String(origin) === String(workFields(work, "after-"));
+  const isOwnOrigin = origin && String(origin) === String(workFields(work, "after-"));
   const fields: Field[] = [
     ["v", VERSION],
     ["step", landing.step],
@@ -103,20 +75,22 @@ export function writeLink({ doc, landing, view, panel, isRunning, isExercise }: 
     ),
     ["after", edited && packSource(edited.text)],
     ...(origin && !isOwnOrigin ? origin : []),
+    ["goal", task?.goal],
+    ["task-function", task?.function],
+    ...repeated("task-argument", task?.arguments),
+    ["task", task && task.source !== work.source && packSource(task.source)],
     ["written", doc.written && packSource(doc.written)],
     ...workFields(work),
   ];
   const given = fields.filter(([, value]) => value !== undefined && value !== false);
-  return `#${new URLSearchParams(given.map(([name, entry]) => [name, entry === true ? "1" : `${entry}`]))}`;
+  return `#${given.map(encoded).join("&")}`;
 }
 
 /** For this browser's own storage. It also holds what passes need to find their loops again after an edit. */
 export function writeOwnLink(saved: Saved): string {
   const { namedIn, origin } = saved.doc.work;
-  const fields = new URLSearchParams(writeLink(saved).slice(1));
-  if (namedIn !== undefined) fields.set("named-in", packSource(namedIn));
-  if (origin?.kind === "opened") fields.set("opened", "1");
-  return `#${fields}`;
+  const namedField = namedIn === undefined ? "" : `&named-in=${packSource(namedIn)}`;
+  return writeLink(saved) + namedField + (origin?.kind === "opened" ? "&opened=1" : "");
 }
 
 export const fitsInAddress = (link: string, { work, edited }: Doc) =>
@@ -156,6 +130,7 @@ export function readLink(hash: string, isOwn = false): Saved {
     doc: {
       work,
       written: unpack("written"),
+      task: readTask(fields, unpack("task") ?? work.source),
       edited: after === undefined ? undefined : { text: after, from: readWork("after-") ?? work },
       arguments:
         words.length === 0 ? undefined : version === "1" ? argumentsFromWords(words) : named(),
@@ -172,6 +147,13 @@ export function readLink(hash: string, isOwn = false): Saved {
     isRunning: fields.has("run"),
     isExercise: fields.has("exercise"),
   };
+}
+
+function readTask(fields: URLSearchParams, source: string): Task | undefined {
+  const [goal, words] = [fields.get("goal"), fields.getAll("task-argument")];
+  const name = fields.get("task-function") ?? undefined;
+  const given = words.length > 0 ? words : undefined;
+  return goal === null ? undefined : { task: 1, source, function: name, goal, arguments: given };
 }
 
 function readAnswers(fields: URLSearchParams): Answers {

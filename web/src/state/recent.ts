@@ -2,6 +2,7 @@
 import { effect } from "@preact/signals";
 import type { Doc } from "./document";
 import { fitsInAddress, readLink, type Saved, writeOwnLink } from "./link";
+import { whenPacked } from "./packing";
 import { withStorage } from "./storage";
 import type { Store } from "./store";
 import { DEFAULT_VIEW } from "./view";
@@ -50,7 +51,7 @@ function write(): void {
 
 function keep(doc: Doc): void {
   if (!doc.draft || doc.work.source.trim() === "") return;
-  if (unwritten.size === 0) setTimeout(write, WRITE_INTERVAL_MS);
+  if (unwritten.size === 0) whenPacked(doc.work.source, () => setTimeout(write, WRITE_INTERVAL_MS));
   unwritten.set(doc.draft, { time: Date.now(), doc });
 }
 

@@ -1,10 +1,13 @@
 // The texts that the Share dialog copies.
 import { embedCode, iframeCode } from "../embed/markup";
+import type { Task } from "../engine/protocol";
+import { docOfTask } from "./document";
 import { exportPicture } from "./export";
 import type { Frame } from "./frame";
 import { fitsInAddress, type Saved, writeLink } from "./link";
 import { landingAt } from "./position";
 import type { Store } from "./store";
+import { DEFAULT_VIEW } from "./view";
 
 const site = () => location.origin + location.pathname;
 
@@ -41,6 +44,11 @@ export function link(store: Store): string {
 /** It starts where the work does, and not where the teacher happens to be. */
 export const exerciseLink = (store: Store, frame: Frame) =>
   site() + writeLink({ ...stepOnShow(store, frame), landing: {}, isExercise: true });
+
+const asSet = (task: Task): Saved => ({ doc: docOfTask(task), landing: {}, view: DEFAULT_VIEW });
+
+export const taskLink = (task: Task) => site() + writeLink(asSet(task));
+export const taskEmbed = (task: Task) => embedCode(asSet(task), "", site());
 
 export const embedMarkup = async (store: Store, frame: Frame) =>
   embedCode(stepOnShow(store, frame), await exportPicture(store, frame, "figure"), site());

@@ -15,19 +15,25 @@ export function zipped(slides: Slide[]): Blob {
   return new Blob([zipSync(Object.fromEntries(files)).slice()], { type: "application/zip" });
 }
 
-/** The browser's print dialog writes the PDF. While it is open, the slides are all that the page prints. */
+/** The browser's print dialog writes the PDF. */
 export async function printSlides(slides: Slide[]): Promise<void> {
   const pages = slides.map(({ name, svg }) => {
     const src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
     return Object.assign(new Image(), { src, alt: name });
   });
-  await Promise.all(pages.map((page) => page.decode()));
   const deck = Object.assign(document.createElement("div"), { className: "deck" });
   deck.append(...pages);
-  document.body.append(deck);
+  await printAlone(deck);
+}
+
+/** While the dialog is open, `sheets` is all that the page prints. */
+export async function printAlone(sheets: HTMLElement): Promise<void> {
+  const images = [...sheets.querySelectorAll("img")];
+  await Promise.all(images.map((image) => image.decode()));
+  document.body.append(sheets);
   const clear = () => {
-    deck.remove();
-    for (const { src } of pages) URL.revokeObjectURL(src);
+    sheets.remove();
+    for (const { src } of images) URL.revokeObjectURL(src);
   };
   addEventListener("afterprint", clear, { once: true });
   print();

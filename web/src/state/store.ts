@@ -1,8 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Engine } from "../engine/client";
-import type { BlameReply, Section } from "../engine/protocol";
+import type { BlameReply, Section, Task } from "../engine/protocol";
 import type { Analysis } from "./analysis";
-import { type Doc, type Work, withSource, withWork } from "./document";
+import { type Doc, docOfTask, type Work, withSource, withWork } from "./document";
 import { analyse } from "./fitting";
 import { follow } from "./following";
 import { unforced } from "./forcing";
@@ -83,6 +83,8 @@ export class Store extends Workbench {
     /** A check can take seconds, and must hold up no step. */
     readonly checker: Engine,
     readonly meter: Engine,
+    /** For the answer to a task. */
+    readonly marker: Engine,
   ) {
     super(engine);
     this.#frames = new Lookahead(engine);
@@ -175,6 +177,11 @@ export class Store extends Workbench {
     this.#replace({ work, written, draft: newDraft() }, { pass: 0 });
   }
 
+  openTask(task: Task): void {
+    this.onLeave();
+    this.#replace(docOfTask(task), {});
+  }
+
   /** Goes from a log to a program that was taken from it. */
   branchOff(work: Work): void {
     this.onLeave();
@@ -243,7 +250,7 @@ export class Store extends Workbench {
 
   /** Changes a part of the document that the trace does not depend on. */
   change(
-    change: Pick<Doc, "edited" | "arguments" | "cloning" | "written">,
+    change: Pick<Doc, "edited" | "arguments" | "cloning" | "written" | "task">,
     typedIn?: string,
   ): void {
     const doc = this.doc.peek();

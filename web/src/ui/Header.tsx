@@ -4,12 +4,19 @@ import type { Runner } from "../run/runner";
 import { openFiles } from "../state/import";
 import type { Store } from "../state/store";
 import { switchTheme, theme } from "../state/theme";
+import { TaskDialog } from "../task/TaskDialog";
 import { GalleryDialog } from "./Gallery";
 import { HelpDialog } from "./HelpDialog";
 import { OpenDialog } from "./OpenDialog";
 import { ShareDialog } from "./ShareDialog";
 
-const DIALOGS = { gallery: GalleryDialog, open: OpenDialog, share: ShareDialog, help: HelpDialog };
+const DIALOGS = {
+  gallery: GalleryDialog,
+  open: OpenDialog,
+  share: ShareDialog,
+  task: TaskDialog,
+  help: HelpDialog,
+};
 
 export function Header({
   store,
@@ -83,7 +90,14 @@ export function Header({
       <button type="button" aria-label="Help" onClick={show("help")}>
         ?
       </button>
-      {Shown && <Shown store={store} onPickFile={() => picker.current?.click()} onClose={show()} />}
+      {Shown && (
+        <Shown
+          store={store}
+          onPickFile={() => picker.current?.click()}
+          onSetTask={show("task")}
+          onClose={show()}
+        />
+      )}
     </div>
   );
 }

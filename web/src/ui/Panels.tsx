@@ -74,7 +74,12 @@ export function Panels({ store, camera, onChooseLoop }: Props) {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div class="panel" role="tabpanel" aria-label={title} tabIndex={0}>
-        <Contents frame={frame} onShowPlace={showPlace} onChooseLoop={onChooseLoop} />
+        <Contents
+          frame={frame}
+          pointed={store.pointed}
+          onShowPlace={showPlace}
+          onChooseLoop={onChooseLoop}
+        />
       </div>
     </section>
   );

@@ -11,6 +11,7 @@ import { RunDrawer } from "../run/RunDrawer";
 import { Runner } from "../run/runner";
 import { Splitter } from "../stage/Splitter";
 import type { Store } from "../state/store";
+import { Homework } from "../task/Homework";
 import { Footing } from "./Footing";
 import { Graphs } from "./Graphs";
 import { Header } from "./Header";
@@ -69,6 +70,7 @@ export function Playground({ store }: { store: Store }) {
         class={isPresenting ? "presenting" : undefined}
         aria-busy={store.isBusy.value || runner.isBusy.value}
       >
+        {!isPresenting && <Homework store={store} />}
         <div
           class="workspace"
           style={{ "--texts": percent(textsShare.value), "--drawer": percent(drawerShare.value) }}

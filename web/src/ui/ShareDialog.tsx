@@ -18,6 +18,7 @@ import { Prose } from "./Prose";
 
 interface Props {
   store: Store;
+  onSetTask(): void;
   onClose(): void;
 }
 
@@ -33,6 +34,7 @@ const EXPORTS: Record<ExportKind, [title: string, meaning: string]> = {
   "slide-png": ["Slide as PNG", "The same, as an image"],
   slides: ["All slides", "One SVG for each step, in a .zip"],
   pdf: ["PDF", "One slide for each step. Choose “Save as PDF”."],
+  worksheet: ["Worksheet", "The exercise on paper, with a key"],
   exhibit: ["Exhibit", "This step’s table or diagram, as SVG"],
 };
 
@@ -62,7 +64,7 @@ const COPIES: Copy[] = [
   },
 ];
 
-export function ShareDialog({ store, onClose }: Props) {
+export function ShareDialog({ store, onSetTask, onClose }: Props) {
   const outcome = useSignal("");
   const report = (work: Promise<unknown>, done: string) =>
     work
@@ -109,6 +111,10 @@ export function ShareDialog({ store, onClose }: Props) {
             </button>
           );
         })}
+        <button type="button" disabled={!frame || store.isReplaying.value} onClick={onSetTask}>
+          <strong>Set a task</strong>{" "}
+          <span>A goal for this program, such as half its branches</span>
+        </button>
         {exportKinds(store).map((kind) => {
           const [title, usual] = EXPORTS[kind];
           const isEdited = store.edited.value && MODULES.includes(kind);
@@ -121,7 +127,10 @@ export function ShareDialog({ store, onClose }: Props) {
               disabled={!frame}
               onClick={() =>
                 frame &&
-                report(exportFile(store, frame, kind), kind === "pdf" ? "" : `${title} saved.`)
+                report(
+                  exportFile(store, frame, kind),
+                  kind === "pdf" || kind === "worksheet" ? "" : `${title} saved.`,
+                )
               }
             >
               <strong>{title}</strong> <span>{meaning}</span>

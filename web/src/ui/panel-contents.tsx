@@ -1,13 +1,17 @@
 // What each tab of the details drawer shows.
+import type { ReadonlySignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { MapEntry, PlaceInfo, TreeNode } from "../engine/protocol";
+import type { Pointed } from "../graph/pointing";
 import type { Frame } from "../state/frame";
+import { DominatorPanel } from "./DominatorPanel";
 import type { LoopChoice } from "./LoopDialog";
 import { Name, Prose } from "./Prose";
 
 export interface PanelProps {
   frame: Frame;
+  pointed: ReadonlySignal<Pointed | undefined>;
   onShowPlace(place: PlaceInfo): void;
   onChooseLoop(choice: LoopChoice): void;
 }
@@ -213,8 +217,9 @@ function Tree({
   );
 }
 
-export function Trees({ frame, onChooseLoop }: PanelProps) {
-  const { loops = [], dominators = [], irreducible = [] } = frame.details?.trees ?? {};
+export function Trees({ frame, pointed, onChooseLoop }: PanelProps) {
+  const trees = frame.details?.trees;
+  const { loops = [], irreducible = [] } = trees ?? {};
   return (
     <>
       <p>Both are computed afresh for this step, so they leave out blocks that nothing reaches.</p>
@@ -238,8 +243,11 @@ export function Trees({ frame, onChooseLoop }: PanelProps) {
           />
         </p>
       ))}
-      <h3>Dominator tree</h3>
-      <Tree nodes={dominators} />
+      {trees && (
+        <DominatorPanel trees={trees} pointed={pointed}>
+          <Tree nodes={trees.dominators} />
+        </DominatorPanel>
+      )}
     </>
   );
 }

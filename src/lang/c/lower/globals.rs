@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::ir::Map;
 use crate::lang::c::types::{Kind, Length, Record, Signature, Type};
 use crate::lang::rewritten::Rewritten;
+use crate::sort::Sort;
 
 const DATA_LAYOUT: &str =
     "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
@@ -138,7 +139,7 @@ impl Globals {
             symbol.is_used || !matches!(symbol.definition, Definition::Elsewhere)
         };
         let mut symbols = Vec::from_iter(self.symbols.iter().filter(is_needed));
-        symbols.sort_by_key(|symbol| match (&symbol.ty.kind, &symbol.definition) {
+        symbols.order_by_key(|symbol| match (&symbol.ty.kind, &symbol.definition) {
             (_, Definition::Function(_)) => (1, symbol.span.start),
             (Kind::Function(_), _) => (2, 0),
             _ => (0, 0),

@@ -8,6 +8,7 @@
 //! converts them freely: `i * 0.5` does not make `i` a `double`. So for those, evidence is weighed afterwards.
 
 use crate::ir::{Map, Set};
+use crate::sort::Sort;
 
 /// How often the rules that had to wait are tried again. Each round carries a pointer one copy further back.
 const ROUNDS: usize = 16;
@@ -394,7 +395,7 @@ impl Shapes {
         let mut seeds = Vec::from_iter(
             links.iter().flat_map(|&(first, second, _)| [first, second]).filter_map(float),
         );
-        seeds.sort_by_key(|(_, number)| number.is_literal);
+        seeds.order_by_key(|(_, number)| number.is_literal);
         for (seed, number) in seeds {
             let mut pending = vec![seed];
             while let Some(ty) = pending.pop() {

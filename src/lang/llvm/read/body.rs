@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::ir::*;
 use crate::lang::llvm::lexer::{Kind, Token, tuple_operands};
 use crate::lang::llvm::word::Word;
+use crate::sort::Sort;
 
 /// A little less than clang's output has, so that the arenas seldom have to grow.
 const BYTES_PER_INSTRUCTION: usize = 56;
@@ -211,7 +212,7 @@ impl<'s> BodyReader<'_, 's> {
 fn bind_inputs(function: &mut Function, inputs: &[PhiInput]) -> Result<()> {
     let block = function.block_of(inputs[0].phi);
     let mut edges: SmallVec<[Edge; 4]> = function[block].incoming.clone();
-    edges.sort_unstable_by_key(|&edge| (function[edge].from, edge));
+    edges.order_by_key(|&edge| (function[edge].from, edge));
     // At each block's first edge: how many of its edges are taken, and by which value.
     let mut taken: SmallVec<[_; 4]> = smallvec::smallvec![(0, None); edges.len()];
     for &PhiInput { phi, value, source, token } in inputs {

@@ -5,6 +5,7 @@ use crate::error::suggestion;
 use crate::ir::{Map, Name, Set};
 use crate::lang::llvm::lexer::{Kind, Token};
 use crate::lang::mends::Mends;
+use crate::sort::Sort;
 
 /// Comparing each missing name with each known one is worth it only in a short paste.
 const MOST_COMPARED: usize = 200;
@@ -44,7 +45,7 @@ pub fn declare(source: &str) -> Mends {
         found.into_iter().filter(|(name, _)| !known.contains(name)).map(|(_, finding)| finding),
     );
     missing.retain(|&(token, _)| !token.text.starts_with("@llvm."));
-    missing.sort_by_key(|&(token, _)| token.start);
+    missing.order_by_key(|&(token, _)| token.start);
     let mut known = Vec::from_iter(
         known.iter().filter(|_| known.len() <= MOST_COMPARED).map(|name| format!("@{name}")),
     );

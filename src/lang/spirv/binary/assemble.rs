@@ -6,6 +6,7 @@ use crate::ir::{Map, Name};
 use crate::lang::spirv::grammar::{self, Entry, Expected, Table};
 use crate::lang::spirv::lexer::{Statement, Token, is_assembly, statements};
 use crate::lang::spirv::numbers::Number;
+use crate::sort::Sort;
 
 struct Assembler<'s> {
     encoding: &'s Encoding,
@@ -138,7 +139,7 @@ impl<'s> Assembler<'s> {
                 }
                 let names = token.text.split('|').map(|name| look_up(table, name, token));
                 let mut entries = names.collect::<Result<Vec<_>>>()?;
-                entries.sort_by_key(|entry| entry.number);
+                entries.order_by_key(|entry| entry.number);
                 for entry in entries.iter().rev() {
                     expected.insert(entry);
                 }

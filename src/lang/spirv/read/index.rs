@@ -7,6 +7,7 @@ use crate::ir::{Map, Name, Set};
 use crate::lang::spirv::binary::sanitized;
 use crate::lang::spirv::grammar;
 use crate::lang::spirv::lexer::{Statement, Token};
+use crate::sort::Sort;
 
 pub struct Index<'s> {
     pub statements: &'s [Statement<'s>],
@@ -88,7 +89,7 @@ impl<'s> Index<'s> {
                 group.filter(|statement| statement.op.text.starts_with("OpDecorate")),
             );
             // One of each is enough, and keeps groups of groups from doubling.
-            decorations.sort_by_key(|statement| statement.word(1));
+            decorations.order_by_key(|statement| statement.word(1));
             decorations.dedup_by_key(|statement| statement.word(1));
             for target in &statement.operands[1..] {
                 self.annotations.entry(target.text).or_default().extend(&decorations);

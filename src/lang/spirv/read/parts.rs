@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::index::Index;
 use crate::lang::spirv::lexer::Token;
 use crate::lang::spirv::{Part, Target};
+use crate::sort::Sort;
 
 pub fn parts(source: &str, index: &Index, bodies: Vec<(Range<usize>, Part)>) -> Vec<Part> {
     let mut changing: Vec<_> =
@@ -47,7 +48,7 @@ pub fn parts(source: &str, index: &Index, bodies: Vec<(Range<usize>, Part)>) -> 
         let start = whole_lines(source, index.statements[first.start - lines].span()).start;
         changing.push((start..start, Part::NewDeclarations));
     }
-    changing.sort_by_key(|(span, _)| span.start);
+    changing.order_by_key(|(span, _)| span.start);
 
     let (mut parts, mut copied) = (Vec::new(), 0);
     for (span, part) in changing {

@@ -4,6 +4,7 @@ use super::numbering::Repeat;
 use crate::ir::{Block, Function, Inst, Map, Opcode, Value};
 use crate::notation::Notation;
 use crate::prose::{cell_of, joined, spelled_out};
+use crate::sort::Sort;
 use crate::trace::{Caption, Exhibit, Mention, Phase, Table, Tone, counted, listed};
 use crate::transform::toolkit::decided::Decided;
 use crate::transform::toolkit::{Cause, Editor};
@@ -45,7 +46,7 @@ pub fn reused(editor: &Editor, repeats: &[Repeat]) -> Caption {
     );
     // A conversion or an address says less to a reader than what it is for.
     let mut by_interest = [loads, others].concat();
-    by_interest.sort_by_key(|repeat| Notation::new(function, None).is_transparent(repeat.inst));
+    by_interest.order_by_key(|repeat| Notation::new(function, None).is_transparent(repeat.inst));
     let text = format!(
         "{}{} Values with one number are equal, so the first stands for the rest.",
         cause(function, by_interest[0]),

@@ -11,6 +11,7 @@ use crate::analysis::alias::{Access, Aliasing, member_path};
 use crate::analysis::depth_first;
 use crate::analysis::induction::{Atom, Polynomial, View};
 use crate::ir::*;
+use crate::sort::Sort;
 use crate::transform::toolkit::Editor;
 
 pub struct Repeat {
@@ -74,7 +75,7 @@ pub fn find_repeats(editor: &Editor) -> Vec<Repeat> {
         added.extend(function[block].insts.iter().filter_map(|&inst| numbering.visit(inst)));
         // In reverse postorder, a phi's inputs are numbered before the phi.
         let mut children = Vec::from_iter(editor.analyses.dominators.children(block));
-        children.sort_unstable_by_key(|child| ranks[child]);
+        children.order_by_key(|child| ranks[child]);
         pending.extend(children.into_iter().map(|child| (child, added.len())));
     }
     numbering.repeats

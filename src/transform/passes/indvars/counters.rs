@@ -5,6 +5,7 @@ use crate::analysis::Loop;
 use crate::analysis::induction::{Induction, Polynomial, View, widened};
 use crate::analysis::safety::is_well_defined;
 use crate::ir::*;
+use crate::sort::Sort;
 use crate::transform::toolkit::simplify::remove_if_unused;
 use crate::transform::toolkit::{Editor, Report, exit_conditions, note_merged};
 
@@ -37,7 +38,7 @@ pub fn merge(editor: &mut Editor, report: &mut Report, id: Loop) {
     // One that is tested can lead any other. Of twins the first leads, since it has the source's name.
     let tested =
         Vec::from_iter(counters.iter().filter(|counter| is_tested(editor, id, counter)).cloned());
-    counters.sort_by_key(|counter| {
+    counters.order_by_key(|counter| {
         let can_lead = |other: &Counter| {
             other.phi == counter.phi || are_twins(editor.function, counter, other)
         };

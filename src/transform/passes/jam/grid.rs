@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::order::JammedOrder;
 use crate::analysis::Loop;
 use crate::analysis::dependence::{HANDY_SIZE, Hazard, Nest, Sample, Witness};
+use crate::sort::Sort;
 use crate::trace::{Cell, NewOrder, Space, Stage};
 use crate::transform::nest::space::*;
 use crate::transform::toolkit::Editor;
@@ -92,7 +93,7 @@ fn cells(sample: &Sample, factor: i128, witness: Option<&Witness>) -> Vec<Cell> 
 
 fn number_in_jammed_order(cells: &mut [Cell], factor: i128) {
     let mut order = Vec::from_iter(cells);
-    order.sort_by_key(|cell| {
+    order.order_by_key(|cell| {
         let row = i128::from(cell.row);
         let group = if cell.is_remainder { row } else { row - row % factor };
         (group, cell.stage, cell.column, cell.row)
@@ -137,6 +138,6 @@ fn executions(
             }
         }
     }
-    found.sort_by(|a, b| (cells[a.1.cell].row, &a.0).cmp(&(cells[b.1.cell].row, &b.0)));
+    found.order_by(|a, b| (cells[a.1.cell].row, &a.0).cmp(&(cells[b.1.cell].row, &b.0)));
     found
 }

@@ -14,6 +14,7 @@
 use super::narrate;
 use crate::analysis::Loop;
 use crate::ir::{Block, Edge, Function, Map, Set};
+use crate::sort::Sort;
 use crate::trace::Refusal;
 use crate::transform::toolkit::{Editor, split_edges};
 
@@ -157,7 +158,7 @@ impl<'f> Body<'f> {
             });
         }
         // The part with the back edge comes last.
-        parts.sort_by_key(|part| self.function[part.exits[0]].to == self.blocks[0]);
+        parts.order_by_key(|part| self.function[part.exits[0]].to == self.blocks[0]);
         parts
     }
 }

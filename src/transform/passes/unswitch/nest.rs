@@ -6,6 +6,7 @@
 use super::narrate;
 use crate::analysis::Loop;
 use crate::ir::{Block, Function, Map};
+use crate::sort::Sort;
 use crate::transform::prepare::canonicalize;
 use crate::transform::prepare::lcssa::{StrayDebugUses, close_ssa};
 use crate::transform::toolkit::{Editor, Report, UpdateArea};
@@ -54,7 +55,7 @@ impl Nest {
         };
         let copies = update.area.blocks().iter().filter(|&&block| position(block).is_some());
         let mut headers = Vec::from_iter(positions.keys().chain(versions).chain(copies).copied());
-        headers.sort_unstable_by_key(|&header| (position(header).unwrap_or(usize::MAX), header));
+        headers.order_by_key(|&header| (position(header).unwrap_or(usize::MAX), header));
         headers.dedup();
         headers
     }

@@ -16,6 +16,7 @@ use crate::analysis::alias::{Access, Aliasing};
 use crate::analysis::facts::Facts;
 use crate::analysis::safety::{Outset, is_readable_before, sure_to_run};
 use crate::ir::{Block, Edge, Effects, Flags, Function, Inst, Opcode, Set, Value};
+use crate::sort::Sort;
 use crate::transform::toolkit::{Editor, edge_refusal};
 
 pub use rewrite::keep_in_value;
@@ -139,7 +140,7 @@ impl<'a> Finder<'a> {
         accesses.retain(|access| {
             function.defining_block(access.pointer).is_none_or(|home| !inside.contains(&home))
         });
-        accesses.sort_by_key(|access| !access.writes);
+        accesses.order_by_key(|access| !access.writes);
         let mut groups: Vec<Vec<Access>> = Vec::new();
         for access in accesses {
             match groups.iter().position(|group| self.aliasing.is_same_cell(group[0], access)) {

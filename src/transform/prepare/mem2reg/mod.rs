@@ -1,4 +1,4 @@
-//! `mem2reg`: register promotion, which builds SSA form from local variables (LLVM's PromoteMemToReg).
+//! Register promotion, which builds SSA form from local variables.
 //!
 //! ```text
 //! entry: store 0, s                       entry:
@@ -7,15 +7,16 @@
 //!
 //! A load yields what was last stored in its own block, or else what reaches the top of that block. The
 //! [SSA updater](SsaUpdater) finds that, and places phis only where a load needs one. The result is
-//! pruned SSA form.
+//! pruned SSA form. Transforms prepare in this way, in three steps. The pass `mem2reg` goes by the [textbook].
 
 mod narrate;
+pub mod textbook;
 
 use crate::analysis::Area;
 use crate::ir::{
     Block, CastOp, Effects, Flags, Function, Inst, Map, Name, Opcode, Role, Type, Value,
 };
-use crate::transform::toolkit::{Editor, PassResult, Report, SsaUpdater, Variable, conclude};
+use crate::transform::toolkit::{Editor, Report, SsaUpdater, Variable};
 
 /// A local variable that can be promoted.
 struct Slot {
@@ -36,15 +37,6 @@ struct Load {
 
 /// What has taken the place of each load.
 pub type Replacements = Map<Value, Value>;
-
-pub fn run(editor: &mut Editor, report: &mut Report) -> PassResult {
-    let start = editor.function.mark();
-    promote(editor, report);
-    if editor.function.mark() != start {
-        conclude(editor, report, narrate::ACHIEVED);
-    }
-    Ok(())
-}
 
 pub fn promote(editor: &mut Editor, report: &mut Report) -> Replacements {
     let mut replacements = Map::default();
@@ -149,6 +141,14 @@ fn find_accesses(function: &Function, slots: &mut [Slot]) {
     }
 }
 
+/// clang calls a parameter's slot `n.addr`.
+fn phi_name(function: &Function, slot: &Slot) -> Name {
+    match &function[slot.address].name {
+        Name::Text(name) => Name::Text(name.strip_suffix(".addr").unwrap_or(name).into()),
+        other => other.clone(),
+    }
+}
+
 /// Notes what each load yields, and returns the new phis.
 fn place_phis(
     editor: &mut Editor,
@@ -160,10 +160,7 @@ fn place_phis(
     let exposed = slot.loads.iter().filter(|load| load.stored_in_own_block.is_none());
     let mut tops = Vec::from_iter(exposed.map(|load| function.block_of(load.inst)));
     tops.retain(|&block| dominators.is_reachable(block));
-    let name = match &function[slot.address].name {
-        Name::Text(name) => Name::Text(name.strip_suffix(".addr").unwrap_or(name).into()),
-        other => other.clone(),
-    };
+    let name = phi_name(function, slot);
     let mut updater = SsaUpdater::new(function, dominators, area);
     let variable =
         Variable::Defined { at_end: &slot.at_end, name: &name, ty: &slot.ty, model: slot.address };

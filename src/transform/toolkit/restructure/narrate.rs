@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Mended;
 use crate::analysis::structure::Flaw;
 use crate::ir::{Block, Function, Opcode, Set};
+use crate::sort::Sort;
 use crate::trace::{Caption, Mention, Narration, Phase, Refusal, RefusalClass, Tone, listed};
 
 pub const RESTRUCTURE: Phase =
@@ -145,7 +146,7 @@ pub fn summary(function: &Function, changes: &[Mended]) -> Caption {
     let is_told =
         |change: &&Mended| !change.is_superseded(function) && seen.insert(change.interest());
     let mut told = Vec::from_iter(changes.iter().filter(is_told));
-    told.sort_by_key(|change| Reverse(change.interest()));
+    told.order_by_key(|change| Reverse(change.interest()));
     let mut text = "A shader’s control flow must nest.".to_string();
     for (index, change) in told.iter().enumerate() {
         let sentence = change.sentence(function);

@@ -4,4 +4,4 @@ mod reconnect;
 mod updater;
 
 pub use reconnect::{recompute, reconnect, reconnect_bypassed};
-pub use updater::{SsaUpdater, Variable};
+pub use updater::{SsaUpdater, Variable, create_phi_value};

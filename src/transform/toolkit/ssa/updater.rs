@@ -216,7 +216,6 @@ impl<'a> SsaUpdater<'a> {
             .collect()
     }
 
-    /// It gets the variable's own name if that is free.
     fn create_phi_result(
         &mut self,
         variable: &Variable,
@@ -224,20 +223,28 @@ impl<'a> SsaUpdater<'a> {
         name: &Name,
         ty: &Type,
     ) -> Value {
-        if let Name::Text(name) = name
-            && self.function.is_name_free(name)
-        {
-            return self.function.create_value_after(&Name::None, name, ty.clone());
-        }
         let is_exit = self.function.predecessors(block).any(|from| self.area.contains(from));
         let suffix = match variable {
             Variable::Closed(_) if is_exit => "lcssa".into(),
             Variable::Closed(_) => "joined".into(),
             Variable::Defined { .. } => self.function[block].name.to_string(),
         };
-        let suffix = &suffix[..suffix.floor_char_boundary(LONGEST_SUFFIX)];
-        self.function.create_value_after(name, suffix, ty.clone())
+        create_phi_value(self.function, name, &suffix, ty)
     }
+}
+
+/// It gets the variable's own name if that is free.
+pub fn create_phi_value(function: &mut Function, name: &Name, suffix: &str, ty: &Type) -> Value {
+    if let Name::Text(name) = name
+        && function.is_name_free(name)
+    {
+        return function.create_value_after(&Name::None, name, ty.clone());
+    }
+    function.create_value_after(
+        name,
+        &suffix[..suffix.floor_char_boundary(LONGEST_SUFFIX)],
+        ty.clone(),
+    )
 }
 
 /// Follows `SameAs` to its end.

@@ -17,6 +17,7 @@ use super::{CODE, Writer};
 use crate::lang::c::repair::shapes::Shape;
 use crate::lang::c::repair::survey::{Declaration, Name, Origin};
 use crate::lang::c::repair::words::{listed, with_its_lines};
+use crate::sort::Sort;
 
 impl<'a> Writer<'a> {
     pub(super) fn declare_in_function(&mut self, function: usize) {
@@ -56,7 +57,7 @@ impl<'a> Writer<'a> {
     fn assume_parameters(&mut self, function: usize) -> Vec<String> {
         let (shapes, mut names) = (&self.survey.shapes, self.with_home(function, Home::Parameter));
         // A row's length must come before the array.
-        names.sort_by_key(|name| (shapes.is_pointer(name.ty), name.first_use.start));
+        names.order_by_key(|name| (shapes.is_pointer(name.ty), name.first_use.start));
         let declarations = Vec::from_iter(
             names.iter().map(|name| self.speller.parameter(name.ty, &name.text, function)),
         );

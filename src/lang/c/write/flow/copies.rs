@@ -12,6 +12,7 @@ use super::{End, Flow, NodeId, Webs};
 use crate::analysis::Analyses;
 use crate::ir::{Function, Set};
 use crate::lang::c::write::tree::{Action, Assignment, Tree, Web};
+use crate::sort::Sort;
 
 /// A search that has seen so many nodes gives up, and the copy stays.
 const FURTHEST: usize = 400;
@@ -26,7 +27,7 @@ struct Mover<'a> {
 
 pub fn place(flow: &mut Flow, function: &Function, analyses: &Analyses, webs: &Webs) {
     let (mut order, predecessors) = (flow.reverse_postorder(), flow.predecessors());
-    order.sort_by_key(|&node| flow.nodes[node].place);
+    order.order_by_key(|&node| flow.nodes[node].place);
     let mut mover = Mover { flow, function, analyses, webs, predecessors };
     for &node in &order {
         mover.return_early(node, |web| !webs.list[web].is_named);

@@ -9,6 +9,7 @@ use crate::analysis::{Analyses, Loop};
 use crate::ir::arithmetic::truncated;
 use crate::ir::*;
 use crate::lang::c::write::tree::{Action, Assignment, Operation, Tree, Web};
+use crate::sort::Sort;
 
 struct Builder<'a> {
     function: &'a Function,
@@ -202,7 +203,7 @@ impl Builder<'_> {
             let inst = value.operation().and_then(|operation| operation.inst).or(Some(phi));
             copies.push(Assignment { target, result, value, inst });
         }
-        copies.sort_by_key(|copy| self.webs.list[copy.target].is_counter);
+        copies.order_by_key(|copy| self.webs.list[copy.target].is_counter);
         let mut copies = self.one_by_one(copies);
         // Counters that stand alone come last, where a `for` can take them over.
         let reads =

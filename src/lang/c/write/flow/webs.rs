@@ -15,6 +15,7 @@ use super::roles::Roles;
 use crate::ir::{Block, Function, Map, Name, Value};
 use crate::lang::c::write::tree::Web;
 use crate::notation::literals::identifier;
+use crate::sort::Sort;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Class(u32);
@@ -133,7 +134,7 @@ impl Webs {
 /// In the order of their first values, so that a parameter's comes first.
 fn coalesce(function: &Function, roles: &Roles, order: &[Block]) -> Vec<Group> {
     let mut ranges = Vec::from_iter(live_ranges(function, roles, order));
-    ranges.sort_unstable_by_key(|&(value, _)| (function.param_attributes(value).is_none(), value));
+    ranges.order_by_key(|&(value, _)| (function.param_attributes(value).is_none(), value));
     let mut places: Map<Value, usize> = ranges.iter().map(|&(value, _)| value).zip(0..).collect();
     let group = |(value, range)| {
         Some(Group { values: vec![value], range, variable: roles.variable(value) })

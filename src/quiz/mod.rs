@@ -1,11 +1,14 @@
-//! Asks a student to predict a step. The answers come from the step's own edits.
+//! Asks a student to predict a step. The answers come from the step's own edits, or from the analysis that it shows.
+
+mod analyses;
 
 use serde::Serialize;
 
 use crate::analysis::Analyses;
 use crate::analysis::structure::loop_region;
-use crate::ir::{Block, Edge, Edit, Function, Inst, Language, Map, Role, Set, Value};
+use crate::ir::{Block, DataLayout, Edge, Edit, Function, Inst, Language, Map, Role, Set, Value};
 use crate::notation::Notation;
+use crate::sort::Sort;
 use crate::trace::{Exhibit, Mention, RefusalClass, Run, Step, Tone};
 
 const MOST_CHOICES: usize = 6;
@@ -18,7 +21,7 @@ const MOST_WEIGHED: usize = 32;
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Question {
-    /// `live-out`, `edge`, `phi` or `legality`.
+    /// `live-out`, `edge`, `phi`, `legality`, `dominators`, `frontier`, `trip-count` or `direction`.
     kind: &'static str,
     pub prompt: String,
     /// Any number of the choices may be right, and not just one.
@@ -36,6 +39,11 @@ pub struct Choice {
 }
 
 impl Question {
+    /// Whether the lines that tell how a loop counts would give the answer away.
+    pub fn is_about_facts(&self) -> bool {
+        self.kind == "trip-count"
+    }
+
     /// The likeliest choices come first. They are then sorted, so that their order gives nothing away.
     fn new(
         kind: &'static str,
@@ -46,7 +54,7 @@ impl Question {
         let mut choices = Vec::from_iter(
             choices.filter(|choice| seen.insert(choice.text.clone())).take(MOST_CHOICES),
         );
-        choices.sort_by(|a, b| a.text.cmp(&b.text));
+        choices.order_by(|a, b| a.text.cmp(&b.text));
         (choices.len() > 1).then_some(Self { kind, prompt, takes_several: false, choices })
     }
 }
@@ -54,7 +62,7 @@ impl Question {
 /// `number` is the step's, counted from 1.
 pub fn questions(
     function: &mut Function,
-    language: &dyn Language,
+    (language, layout): (&dyn Language, &DataLayout),
     run: &Run,
     step: &Step,
     number: usize,
@@ -66,6 +74,7 @@ pub fn questions(
     }
     let before = Before::new(function);
     function.seek(step.edits.end);
+    questions.extend(analyses::questions(function, layout, run, step));
     if step.phase.purpose != crate::trace::Purpose::Undoes {
         let asker = Asker { function, step, before, after: Flow::new(function) };
         let edits = || function.edits(step.edits.clone()).iter().copied();
