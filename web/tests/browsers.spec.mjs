@@ -108,6 +108,7 @@ async function usePlayground(browser, url) {
   await sees(".drawer .check", "no difference");
   expect(await browser.evaluate(() => globalThis.faults)).toEqual([]);
 
+  await expect.poll(() => browser.evaluate(() => location.hash)).toContain("run=1");
   const link = await browser.evaluate(() => location.href);
   await browser.visit("about:blank");
   await browser.visit(link);

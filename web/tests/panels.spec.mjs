@@ -25,10 +25,10 @@ test("the maps, edits and trees follow the step", async ({ app }) => {
   const [forest, dominators] = [0, 1].map((it) =>
     app.panel.locator(".tree").nth(it).locator(".name"),
   );
-  await expect(dominators).toHaveText(["%entry", "%loop", "%done"]);
+  await expect(dominators).toHaveText(["entry", "loop", "done"]);
   await app.goToPhase("verify");
   await expect(forest).toHaveText(["%loop"]);
-  await expect(dominators.nth(1)).toHaveText("%loop.peel1");
+  await expect(dominators.nth(1)).toHaveText("loop.peel1");
 });
 
 test("a broken invariant points at its instruction", async ({ app, page }) => {

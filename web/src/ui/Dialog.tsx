@@ -20,8 +20,10 @@ export function Dialog({ title, onClose, children }: Props) {
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, []);
+  // The event of the closing above comes late, when another dialog may have taken this one's place.
+  const onClosed = () => dialog.current && onClose();
   return (
-    <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>
+    <dialog ref={dialog} aria-labelledby={heading} onClose={onClosed}>
       <div class="heading">
         <h2 id={heading}>{title}</h2>
         <button type="button" aria-label="Close" onClick={onClose}>
