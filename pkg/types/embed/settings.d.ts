@@ -1,4 +1,4 @@
-export declare const TEXT_ATTRIBUTES: readonly ["src", "pipeline", "function", "loop", "dump", "theme", "detail", "playground"];
+export declare const TEXT_ATTRIBUTES: readonly ["src", "pipeline", "function", "loop", "dump", "goal", "arguments", "theme", "detail", "playground"];
 export declare const FLAG_ATTRIBUTES: readonly ["editable", "exercise", "result"];
 export type Settings = Partial<Record<(typeof TEXT_ATTRIBUTES)[number], string>> & Record<(typeof FLAG_ATTRIBUTES)[number], boolean> & {
     /** The version of the markup. */

@@ -12,6 +12,10 @@ export interface Replies {
     check: Api.CheckReply;
     follow: Api.Followed;
     trace: Api.TraceReply;
+    replay: Api.ReplayReply;
+    blame: Api.BlameReply;
+    diff: Api.DiffReply;
+    mark: Api.MarkReply;
     step: Api.StepReply;
     questions: Api.QuestionsReply;
     code: Api.CodeReply;

@@ -38,6 +38,23 @@ export type Axis = {
     step: number;
     names: Array<string>;
 };
+export type BlameReply = {
+    verdict: Verdict;
+    summary: string;
+    /**
+     * For a difference: the number of the first dump that shows it, its pass, and arguments for `run`.
+     */
+    dump: number | null;
+    pass: string | null;
+    arguments: Array<string> | null;
+};
+export type BlockOrigin = {
+    name: string;
+    /**
+     * The block that it is or was copied from. Null if it is new, or if that is in doubt.
+     */
+    origin: string | null;
+};
 export type BreachInfo = {
     message: string;
     place: PlaceInfo | null;
@@ -262,8 +279,42 @@ export type DiffLine = {
     change: LineChange;
     spans: Array<Span>;
 };
+export type DiffReply = {
+    functions: Array<FunctionDiff>;
+    /**
+     * The check's.
+     */
+    verdict: Verdict;
+    summary: string;
+};
+export type DiffRequest = {
+    before: string;
+    after: string;
+    function?: string;
+};
 export type DisassembleReply = {
     source: string;
+};
+export type DominatorNode = {
+    name: string;
+    /**
+     * 1 at the top.
+     */
+    depth: number;
+    /**
+     * Null if frontiers are not shown.
+     */
+    frontier: Array<string> | null;
+};
+export type DominatorTree = {
+    /**
+     * In preorder.
+     */
+    nodes: Array<DominatorNode>;
+    /**
+     * While variables are renamed: each one's name, and its stack from the bottom up.
+     */
+    stacks: Array<[string, Array<string>]>;
 };
 export type EditInfo = {
     kind: string;
@@ -309,6 +360,8 @@ export type Exhibit = {
 } & Space) | ({
     "kind": "statements";
 } & StatementGraph) | ({
+    "kind": "tree";
+} & DominatorTree) | ({
     "kind": "table";
 } & Table) | {
     "kind": "costs";
@@ -350,6 +403,10 @@ export type ExportRequest = {
      * Blocks to show whole, however little room there is.
      */
     opened?: Array<string>;
+    /**
+     * If false, loops go without their counters and trip counts.
+     */
+    facts?: boolean;
 };
 /**
  * What became of a function and of some of its names, when its source was edited.
@@ -393,7 +450,7 @@ export type FormInfo = {
     needsNames: boolean;
     parameters: Array<ParameterInfo>;
 };
-export type Format = "svg" | "dot" | "figure" | "c" | "slide" | "exhibit";
+export type Format = "svg" | "dot" | "figure" | "c" | "slide" | "exhibit" | "input";
 export type FunctionCheck = {
     name: string;
     verdict: Verdict;
@@ -415,8 +472,27 @@ export type FunctionDependences = {
     loops: Array<SurveyedLoop>;
     accesses: Array<SurveyedAccess>;
 };
+export type FunctionDiff = {
+    name: string;
+    /**
+     * Those of the later version.
+     */
+    blocks: Array<BlockOrigin>;
+    /**
+     * Null if the function is the same in both.
+     */
+    explanation: string | null;
+};
 export type FunctionInfo = {
     name: string;
+    /**
+     * Its name as its author wrote it, if that was mangled.
+     */
+    demangled: string | null;
+    /**
+     * The file that its debug information names. `lines` are then lines of that.
+     */
+    file: string | null;
     /**
      * Outer loops come before the loops in them.
      */
@@ -475,6 +551,15 @@ export type KeyEntry = {
     swatch: string;
     meaning: string;
 };
+export type Limit = {
+    measure: string;
+    /**
+     * The task's own program has so many, the answer may have so many, and it has so many.
+     */
+    original: number;
+    most: number;
+    count: number;
+};
 export type LineChange = "same" | "added" | "removed" | "skipped";
 export type LiveValue = {
     name: string;
@@ -487,6 +572,18 @@ export type LiveValue = {
      * It is a conversion or an address, which C does not name.
      */
     isImplicit: boolean;
+};
+export type LogRequest = {
+    source: string;
+    /**
+     * By default, the first that has a loop.
+     */
+    function?: string;
+};
+export type LoggedFunction = {
+    name: string;
+    demangled: string | null;
+    seemsToLoop: boolean;
 };
 export type LoopSurvey = {
     header: string;
@@ -519,6 +616,30 @@ export type MapEntry = {
      * The copy has been folded away since.
      */
     removed: boolean;
+};
+export type MarkReply = {
+    /**
+     * The task in a sentence.
+     */
+    statement: string;
+    arguments: Array<string>;
+    isPassed: boolean;
+    /**
+     * Why, in a sentence.
+     */
+    summary: string;
+    limits: Array<Limit>;
+};
+export type MarkRequest = {
+    task: Task;
+    /**
+     * By default, the task's own program.
+     */
+    answer?: string;
+    /**
+     * It runs on the answer first.
+     */
+    pipeline?: string;
 };
 export type NewOrder = {
     /**
@@ -691,6 +812,10 @@ export type PictureRequest = {
      * Blocks to show whole, however little room there is.
      */
     opened?: Array<string>;
+    /**
+     * If false, loops go without their counters and trip counts.
+     */
+    facts?: boolean;
 };
 export type PipelineReply = {
     passes: Array<PassUse>;
@@ -732,7 +857,7 @@ export type Purpose = "works" | "opens" | "concludes" | "undoes";
  */
 export type Question = {
     /**
-     * `live-out`, `edge`, `phi` or `legality`.
+     * `live-out`, `edge`, `phi`, `legality`, `dominators`, `frontier`, `trip-count` or `direction`.
      */
     kind: string;
     prompt: string;
@@ -781,6 +906,55 @@ export type RepairInfo = {
      */
     line: number;
 };
+export type ReplayReply = {
+    language: Dialect;
+    /**
+     * The one that is replayed, as it came.
+     */
+    function: FunctionInfo;
+    /**
+     * All that the log shows.
+     */
+    functions: Array<LoggedFunction>;
+    dumpCount: number;
+    /**
+     * What could not be read, in sentences.
+     */
+    faults: Array<string>;
+    /**
+     * Names this trace in later requests.
+     */
+    trace: string;
+    steps: Array<StepInfo>;
+    results: Array<TracedRun>;
+    /**
+     * For each pass, the step at which a reader begins: its refusal, or else its own work.
+     */
+    openings: Array<number | null>;
+    output: string;
+};
+/**
+ * What is known of one pass of another compiler.
+ */
+export type Replayed = {
+    /**
+     * The number of its dump, from 1.
+     */
+    dump: number;
+    /**
+     * In a long log, a step is compared only when it is asked for. Until then this is null.
+     */
+    explanation: string | null;
+    changesLoop: boolean;
+    /**
+     * A pipeline that does the like to what `export` gives as the step's `input`.
+     */
+    ours: string | null;
+    /**
+     * That input is the very one that the pass was given, and not an earlier one.
+     */
+    isOwnInput: boolean;
+};
 export type Request = {
     "op": "passes";
 } | {
@@ -805,6 +979,14 @@ export type Request = {
 } & FollowRequest) | ({
     "op": "trace";
 } & JobRequest) | ({
+    "op": "replay";
+} & LogRequest) | ({
+    "op": "blame";
+} & LogRequest) | ({
+    "op": "diff";
+} & DiffRequest) | ({
+    "op": "mark";
+} & MarkRequest) | ({
     "op": "step";
 } & StepRequest) | {
     "op": "questions";
@@ -1075,6 +1257,10 @@ export type StepInfo = {
     parts: Array<string>;
     exhibit: Exhibit | null;
     /**
+     * Only for a pass of another compiler.
+     */
+    replayed?: Replayed;
+    /**
      * Such as `1:remap-edges`. It stays when later releases add steps.
      */
     name: string;
@@ -1104,6 +1290,10 @@ export type StepReply = {
     invariants: Array<InvariantInfo> | null;
     diff: Array<DiffLine> | null;
     trees: Trees | null;
+    /**
+     * Only for a pass of another compiler.
+     */
+    replayed?: Replayed;
 };
 export type StepRequest = {
     trace: string;
@@ -1199,6 +1389,25 @@ export type Table = {
      */
     note: string;
 };
+/**
+ * As a teacher saves it.
+ */
+export type Task = {
+    /**
+     * The version of this format, which is 1.
+     */
+    task: number;
+    source: string;
+    function?: string;
+    /**
+     * Such as `branches <= 50%, misses < 600`.
+     */
+    goal: string;
+    /**
+     * Those of the run that is counted. Left out, some are chosen on which the loops go round.
+     */
+    arguments?: Array<string>;
+};
 export type Theme = "light" | "dark";
 export type TraceReply = {
     /**
@@ -1264,6 +1473,14 @@ export type TreeNode = {
  */
 export type Trees = {
     dominators: Array<TreeNode>;
+    /**
+     * For each of those, its dominance frontier.
+     */
+    frontiers: Array<Array<string>>;
+    /**
+     * The dominator tree, unless it is too large to draw.
+     */
+    drawing: Order | null;
     loops: Array<TreeNode>;
     /**
      * The blocks of each irreducible cycle.
