@@ -1,6 +1,6 @@
 // Times a large log of clang's, from its opening until its first picture.
-import { execFileSync, spawnSync } from "node:child_process";
-import { openSync, readFileSync, statSync, truncateSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../web/tests/chromium.mjs";
@@ -13,16 +13,16 @@ const LOGS = [
   ["lvm.c", "luaV_execute", ["-print-after-all"]],
   ["ltable.c", undefined, ["-print-changed", "-print-module-scope"]],
 ];
-const server = await startServer({ folder: process.env.SITE ?? root });
+const server = await startServer({ folder: root });
 const browser = await chromium.launch(launchOptions);
 
 function make(file, flags) {
   const path = join(folder, `${file}.log`);
   const options = ["-O2", "-g", "-S", "-o", "/dev/null", ...flags.flatMap((it) => ["-mllvm", it])];
-  spawnSync("clang-22", [...options, join(sourcesOf("lua"), file)], {
-    stdio: ["ignore", "ignore", openSync(path, "w")],
-  });
-  truncateSync(path, Math.min(SIZE, statSync(path).size));
+  // The whole log would take gigabytes.
+  const script = `clang-22 "$@" 2>&1 | head -c ${SIZE} >"$0"`;
+  if (!existsSync(path))
+    execFileSync("sh", ["-c", script, path, ...options, join(sourcesOf("lua"), file)]);
   return path;
 }
 

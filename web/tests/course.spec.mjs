@@ -55,6 +55,7 @@ test("a teacher sets a task, and a student solves it and saves the answer", asyn
 
   await expect(task(page)).toContainText("at most 15 branches (now 25)");
   await expect(task(page)).toContainText("✗ It still has 25 branches");
+  await expect(app.select("Transform")).toHaveValue("");
   await app.select("Transform").selectOption("unroll<count=N;runtime>");
   await expect(task(page)).toContainText("✓ It gives the same results");
   const [saved] = await Promise.all([

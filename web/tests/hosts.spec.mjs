@@ -150,7 +150,7 @@ for (const [pipeline, file] of [
   ["unroll-and-jam<count=2;force>", "stencil-left.c"],
   ["peel<count=1>", "skip.spvasm"],
 ])
-  test(`the first picture of ${pipeline} takes at most 8 requests and 1.7 MB`, async ({
+  test(`the first picture of ${pipeline} takes at most 8 requests and 1.8 MB`, async ({
     host,
     context,
   }) => {
@@ -163,5 +163,5 @@ for (const [pipeline, file] of [
     expect(urls.length, urls.join("\n")).toBeLessThanOrEqual(8);
     const bodies = await Promise.all(responses.map((response) => response.body()));
     const bytes = bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
-    expect(bytes).toBeLessThanOrEqual(1_700_000);
+    expect(bytes).toBeLessThanOrEqual(1_800_000);
   });

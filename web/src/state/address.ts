@@ -53,12 +53,11 @@ export function trackInAddress(store: Store): void {
     const kept: Kept = { link: fits ? undefined : link, namedIn, origin };
     history.replaceState(kept, "", location.pathname + (fits ? link : "#v=2"));
   };
-  const whenWritable = (then: () => void) => whenPacked(store.doc.peek()?.work.source ?? "", then);
   const writeSoon = (isTextNew = false) => {
     isStale = true;
     if (isResting) return;
     isResting = true;
-    whenWritable(() => {
+    whenPacked(store, () => {
       // A new address makes work for the browser, which should paint the step first.
       // The picture of a new text takes more than one frame, so that address waits out the rest.
       if (!isTextNew) requestAnimationFrame(() => setTimeout(write));
@@ -75,7 +74,7 @@ export function trackInAddress(store: Store): void {
     write();
     history.pushState(history.state, "", location.href);
     // The new entry gets its own address at once, or a quick Back would leave it a copy of the old one.
-    queueMicrotask(() => whenWritable(write));
+    queueMicrotask(() => whenPacked(store, write));
   };
   addEventListener("beforeunload", () => {
     write();

@@ -1,5 +1,6 @@
 // A text as a link holds it: UTF-8, raw DEFLATE, then unpadded base64url.
 import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
+import type { Store } from "./store";
 
 /** In bytes. One of these unpacks to 4 MB at most. */
 const PIECE = 4096;
@@ -27,12 +28,14 @@ async function packAside(source: string): Promise<void> {
   underWay.delete(source);
 }
 
-/** Calls `then` once `packSource` is quick for this text, which for all but the longest is now. */
-export function whenPacked(source: string, then: () => void): void {
+/** Calls `then` once `packSource` is quick for the text on show. The longest get their picture first. */
+export function whenPacked(store: Store, then: () => void): void {
+  const source = store.doc.peek()?.work.source ?? "";
   if (source.length <= LONGEST_PACKED_AT_ONCE || lastPacked.has(source)) then();
   else {
-    if (!underWay.has(source)) underWay.set(source, packAside(source));
-    void underWay.get(source)?.then(then);
+    const packed = underWay.get(source) ?? store.settled().then(() => packAside(source));
+    underWay.set(source, packed);
+    void packed.then(then);
   }
 }
 

@@ -49,18 +49,18 @@ function write(): void {
   unwritten.clear();
 }
 
-function keep(doc: Doc): void {
+function keep(store: Store, doc: Doc): void {
   if (!doc.draft || doc.work.source.trim() === "") return;
-  if (unwritten.size === 0) whenPacked(doc.work.source, () => setTimeout(write, WRITE_INTERVAL_MS));
+  if (unwritten.size === 0) whenPacked(store, () => setTimeout(write, WRITE_INTERVAL_MS));
   unwritten.set(doc.draft, { time: Date.now(), doc });
 }
 
 export function keepRecentPrograms(store: Store): void {
-  store.onSetAside = keep;
+  store.onSetAside = (doc) => keep(store, doc);
   effect(() => {
     const doc = store.doc.value;
     // What Undo brings back is older than what its draft has.
-    if (doc && !store.history.canRedo.value) keep(doc);
+    if (doc && !store.history.canRedo.value) keep(store, doc);
   });
   addEventListener("pagehide", write);
 }

@@ -81,6 +81,7 @@ function Menus({ store, onChooseLoop }: Props) {
   ];
   const lastForm = formOf(forms, last) ?? forms[0];
   const form = waiting.value ?? lastForm;
+  const isUnchosen = passes.length === 0 && !waiting.value;
   const entry = entryOf(form, form === lastForm && passes.length > 0 ? last : undefined);
   // After a pass on the whole function, the analysis picks a loop.
   const loop = lastForm.actsOnFunction ? "" : last.loop;
@@ -145,9 +146,16 @@ function Menus({ store, onChooseLoop }: Props) {
       <label class="transform">
         <span>Transform</span>
         <select
-          value={form.spelling}
-          onChange={(event) => changeForm(forms[event.currentTarget.selectedIndex])}
+          value={isUnchosen ? "" : form.spelling}
+          onChange={({ currentTarget: { value } }) =>
+            changeForm(forms.find(({ spelling }) => spelling === value))
+          }
         >
+          {isUnchosen && (
+            <option value="" disabled>
+              choose a pass
+            </option>
+          )}
           {forms.map((offered) => (
             <option key={offered.spelling} value={offered.spelling} title={offered.summary}>
               {labelOf(offered)}
@@ -155,7 +163,7 @@ function Menus({ store, onChooseLoop }: Props) {
           ))}
         </select>
       </label>
-      {(form.blank?.kind === "number" || form.blank?.kind === "value") && (
+      {!isUnchosen && (form.blank?.kind === "number" || form.blank?.kind === "value") && (
         // biome-ignore lint/a11y/noLabelWithoutControl: Field is an input
         <label class={waiting.value && "waiting"}>
           <span>{captionOf(form.blank)}</span>
