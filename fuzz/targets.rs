@@ -24,9 +24,9 @@ const PIPELINES: [&str; 11] = [
     "skew,tile,reverse",
 ];
 const PROGRAMS: [&str; 3] = [
-    include_str!("../../web/src/examples/options.c"),
-    include_str!("../../web/src/examples/cube.ll"),
-    include_str!("../../web/src/examples/rows.spvasm"),
+    include_str!("../web/src/examples/options.c"),
+    include_str!("../web/src/examples/cube.ll"),
+    include_str!("../web/src/examples/rows.spvasm"),
 ];
 
 static TARGET: LazyLock<fn(&[u8])> =

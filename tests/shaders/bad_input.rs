@@ -27,6 +27,7 @@ fn a_fault_in_the_text_is_placed_on_its_line() {
         ("OpIMul %int %first %c3", "OpIMul %int %first %missing", "missing"),
         ("OpIMul %int %first %c3", "OpIMull %int %first %c3", "OpIMull"),
         ("OpIMul %int %first %c3", "OpIMul %int %first", "OpIMul"),
+        ("OpIMul %int %first %c3", "OpI\u{1}Mul %int %first %c3", "control character"),
         ("%added = OpIAdd", "%chosen = OpIAdd", "chosen"),
         ("OpLoopMerge %done %latch None", "OpLoopMerge %gone %latch None", "gone"),
         ("OpLoopMerge %done %latch None", "OpLoopMerge %done %latch Never", "Never"),

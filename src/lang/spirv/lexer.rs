@@ -109,16 +109,21 @@ pub fn is_assembly(source: &str) -> bool {
     }
 }
 
+fn well_formed(token: Token<'_>) -> Result<Token<'_>> {
+    let is_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    if token.is_id() && (token.text == "%" || !token.text[1..].chars().all(is_name)) {
+        return Err(token.error("an id is `%` followed by letters, digits and `_`"));
+    }
+    if !token.text.starts_with('"') && token.text.contains(|letter: char| letter.is_control()) {
+        return Err(token.error("this holds a control character"));
+    }
+    Ok(token)
+}
+
 pub fn statements(source: &str) -> Result<Vec<Statement<'_>>> {
-    let (mut statements, mut tokens) = (Vec::<Statement>::new(), tokens(source).peekable());
+    let mut tokens = tokens(source).map(|token| well_formed(token?)).peekable();
+    let mut statements = Vec::<Statement>::new();
     while let Some(token) = tokens.next().transpose()? {
-        let is_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-        if token.is_id() && (token.text == "%" || !token.text[1..].chars().all(is_name)) {
-            return Err(token.error("an id is `%` followed by letters, digits and `_`"));
-        }
-        if !token.text.starts_with('"') && token.text.contains(|letter: char| letter.is_control()) {
-            return Err(token.error("this holds a control character"));
-        }
         if let Some(Ok(equals)) =
             tokens.next_if(|next| next.as_ref().is_ok_and(|token| token.text == "="))
         {
