@@ -34,14 +34,21 @@ function natively(path, name) {
   return { ms: performance.now() - start, steps: JSON.parse(reply).steps.length };
 }
 
+/** Runs in the page: from the choice of a file, until the frame in which `selector` finds something. */
+async function timeUntil(selector) {
+  await new Promise((resolve) => addEventListener("change", resolve, true));
+  const start = performance.now();
+  while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}
+
 async function inPage(path) {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   await page.goto(server.url);
   await page.waitForSelector("main[aria-busy=false] .explanation h2");
-  const start = performance.now();
+  const timed = page.evaluate(timeUntil, "main[aria-busy=false] .replayed");
   await page.locator("input[type=file]").setInputFiles(path);
-  await page.waitForSelector("main[aria-busy=false] .replayed");
-  const ms = performance.now() - start;
+  const ms = await timed;
   await page.close();
   return ms;
 }
