@@ -176,8 +176,8 @@ fn random_pipelines_keep_the_meaning() {
     // These programs have no arrays of rows, and a hash ties their iterations together. So the nests of
     // mixed types count the one form, and the affine nests those that change the order. An analysis changes nothing.
     let keeps_order = |form: &Form| !reorders(form) || form.spelling.contains("size");
-    let is_counted =
-        |form: &Form| !["version<bounds>", "dominators", "find-loops"].contains(&&*form.spelling);
+    let uncounted = ["version<bounds>", "version<alias;pair>", "dominators", "find-loops"];
+    let is_counted = |form: &Form| !uncounted.contains(&&*form.spelling);
     let forms = FORMS.iter().filter(|form| is_counted(form) && keeps_order(form));
     forms.for_each(|form| at_least(&format!("{} applied", form.spelling), programs / 250));
 }

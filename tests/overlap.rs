@@ -92,6 +92,19 @@ const KERNELS: [Kernel; 12] = [
     },
 ];
 
+/// Fused with no check, these would give other results when the arrays meet.
+const PAIRS: [Kernel; 2] = [
+    tight(
+        "for (int i = 0; i < n; i++) to[i] = i; for (int i = 0; i < n; i++) from[i] += 3;",
+        |n, _| (0..n).map(|i| (i, i)).collect(),
+    ),
+    tight(
+        "unsigned sum = 0; for (long i = 0; i < n; i++) sum += from[i * s];
+        for (long i = 0; i < n; i++) to[-i] = i; memory[0] = sum;",
+        |n, s| (0..n).map(|i| (-i, i * s)).collect(),
+    ),
+];
+
 /// Each line's two fields.
 fn run(ir: &str) -> Verdict<(Vec<bool>, String)> {
     let printed = llvm::interpret(ir)?;
@@ -99,13 +112,13 @@ fn run(ir: &str) -> Verdict<(Vec<bool>, String)> {
     Ok(lines.map(|(fast, hash)| (fast == "1", format!("{hash}\n"))).unzip())
 }
 
-fn check(kernel: &Kernel) -> Verdict {
+fn check(kernel: &Kernel, pipeline: &str) -> Verdict {
     let signature =
         "extern unsigned memory[]; void f(unsigned *to, unsigned *from, long n, long s)";
     let options = ["-O0", "-Xclang", "-disable-O0-optnone", "-fno-discard-value-names"];
     let source = llvm::compile(&format!("{signature} {{ {} }}{DRIVER}", kernel.code), &options)?;
     let (finished, _) =
-        support::opt(&source, "version<alias>,licm", &["--function", "f", "--loop", "for.cond"]);
+        support::opt(&source, pipeline, &["--function", "f", "--loop", "for.cond"]);
     let output = finished.output()?;
     let spy = |line: &str| match line.contains("  store ") && line.contains("!alias.scope") {
         true => format!("{line}\n  store i32 1, ptr @fast\n"),
@@ -136,6 +149,14 @@ fn check(kernel: &Kernel) -> Verdict {
 #[test]
 fn the_check_is_sound_and_tight() {
     check_all(&KERNELS, |kernel| {
-        check(kernel).map_err(|fault| format!("{}\n  {fault}", kernel.code))
+        check(kernel, "version<alias>,licm").map_err(|fault| format!("{}\n  {fault}", kernel.code))
+    });
+}
+
+#[test]
+fn one_check_lets_two_loops_be_fused() {
+    check_all(&PAIRS, |kernel| {
+        check(kernel, "version<alias;pair>,fuse")
+            .map_err(|fault| format!("{}\n  {fault}", kernel.code))
     });
 }

@@ -8,7 +8,7 @@
 use super::Loop;
 use super::alias::{Access, Aliasing, derived_from};
 use super::induction::{Atom, Comparison, ExitTest, Induction, Polynomial, View};
-use crate::ir::{Effects, Function, Inst, Map, Role, TypeKind, Value};
+use crate::ir::{Function, Inst, Map, Role, TypeKind, Value};
 
 /// The lengths of this many strides can be added up without overflow.
 const MOST_STRIDES: usize = 7;
@@ -45,23 +45,28 @@ pub struct Conflicts {
     pub unbounded: Vec<Inst>,
 }
 
-pub fn conflicts(aliasing: &mut Aliasing, id: Loop) -> Conflicts {
-    let (function, loops) = (aliasing.induction.function, &aliasing.induction.analyses.loops);
-    let blocks = loops.blocks(function, id);
-    let touching = function
-        .insts_in(&blocks)
-        .filter(|&inst| function[inst].effects.intersects(Effects::READS | Effects::WRITES));
-    let accesses: Vec<Access> = touching.filter_map(|inst| aliasing.access(inst)).collect();
+/// For one loop, or for two that follow each other. `aliasing` must answer across all of them.
+pub fn conflicts(aliasing: &mut Aliasing, loops: &[Loop]) -> Conflicts {
+    let Induction { function, analyses, .. } = aliasing.induction;
+    let accesses_in = |&id: &Loop| {
+        let blocks = analyses.loops.blocks(function, id);
+        Vec::from_iter(function.insts_in(&blocks).filter_map(|inst| aliasing.access(inst)))
+    };
+    let accesses = Vec::from_iter(loops.iter().map(accesses_in));
+    let all_samples = samples(function, &accesses.concat());
     let mut found = Conflicts::default();
     let (mut tests, mut alike) = (Map::default(), Map::default());
-    let all_samples = samples(function, &accesses);
-    for &access in &accesses {
-        match range_of(&mut aliasing.induction, id, access, &mut tests) {
-            Some(range) => found.add(range, &mut alike),
-            None if any_conflict(aliasing, &[access], &all_samples) => {
-                found.unbounded.push(access.inst)
+    for (&id, accesses) in loops.iter().zip(accesses) {
+        let mut induction = Induction::new(function, analyses, aliasing.environment.layout, id);
+        induction.assumed = aliasing.induction.assumed.clone();
+        for access in accesses {
+            match range_of(&mut induction, id, access, &mut tests) {
+                Some(range) => found.add(range, &mut alike),
+                None if any_conflict(aliasing, &[access], &all_samples) => {
+                    found.unbounded.push(access.inst)
+                }
+                None => {}
             }
-            None => {}
         }
     }
     let sampled = Vec::from_iter(

@@ -43,6 +43,8 @@ const REFUSED: &[(&str, &str, &str, &[&str])] = &[
     ("interchange", "double A[9][9], y[9]; void f(void) { for (int i = 0; i < 9; i++) { y[i] = 0; for (int j = 0; j < 9; j++) y[i] += A[j][i]; } }", "imperfect-nest", &["distribute"]),
     ("reverse", "void f(int *a, int *b, int n) { for (int i = 0; i < n; i++) a[i] = b[i]; }", "may-alias", &["version<alias>"]),
     ("distribute", "void f(int *a, int *b, int n) { for (int i = 0; i < n; i++) { a[i] = 1; b[i] = 2; } }", "may-alias", &["version<alias>"]),
+    ("fuse", "void f(double *a, double *b, double *c, int n) { for (int i = 0; i < n; i++) a[i] = b[i] + 1; for (int i = 0; i < n; i++) c[i] = a[i] * 2; }", "may-alias", &["version<alias;pair>"]),
+    ("fuse", "int f(int *a, int *b, int n) { int s = 0, t = 1; for (int i = 0; i < n; i++) s += a[i]; int u = s * 2; for (int i = 0; i < n; i++) b[i] = t += i; return u + t; }", "may-alias", &["version<alias;pair>"]),
     ("fuse", "int a[99], b[99]; void f(int n) { for (int i = 0; i < n; i++) a[i] = i; for (int i = 1; i < n; i++) b[i] = a[i]; }", "uneven-trips", &["peel<count=1>"]),
     ("fuse", "int a[99], b[99]; void f(void) { for (int i = 0; i < 50; i++) a[i] = i; for (int i = 0; i < 50; i++) b[i] = a[i + 1]; }", "reversed-dependence", &["peel<count=1>", "peel<count=1;last;loop=for.cond2>"]),
     ("reverse", "int a[99]; void f(void) { for (int i = 1; i < 99; i++) a[i] = a[i - 1]; }", "reversed-dependence", &[]),

@@ -23,6 +23,7 @@ pub const PIPELINES: &[(&str, u64)] = &[
     ("unswitch<on=UNIFORM>", 100),
     // `refusals.rs` says why, and `cloning.rs` has `clone`.
     ("version<alias>", 0),
+    ("version<alias;pair>", 0),
     // An access chain keeps to its rows already.
     ("version<bounds>", 0),
     // Two forms in three have no variables left to promote.

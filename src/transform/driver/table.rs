@@ -125,6 +125,13 @@ pub static PASSES: &[Pass] = &[
                 }),
             },
             Form {
+                parameters: &[Parameter::word("alias"), Parameter::word("pair")],
+                summary: "Check at run time that arrays do not overlap, for this loop and the next together",
+                work: Work::Loop(|editor, report, id, _| {
+                    version::overlap::version_pair(editor, report, id)
+                }),
+            },
+            Form {
                 parameters: &[Parameter::word("bounds")],
                 summary: "Check at run time that subscripts stay within their rows, and keep a loop for each answer",
                 work: Work::Loop(|editor, report, id, _| {

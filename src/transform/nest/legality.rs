@@ -194,13 +194,13 @@ pub fn decide_on_dependences(
 /// The run-time check that would rule the hazard out.
 pub fn versioning(
     editor: &Editor,
-    id: Loop,
+    loops: &[Loop],
     nest: &mut Nest,
     order: &dyn Reordering,
     hazard: &Hazard,
 ) -> Option<Remedy> {
     match hazard {
-        Hazard::PastRow { .. } | Hazard::Undecided(_) => {
+        Hazard::PastRow { .. } | Hazard::Undecided(_) if loops.len() == 1 => {
             nest.is_legal_within_rows(order).then(|| {
                 Remedy::new(
                     "version<bounds>",
@@ -209,9 +209,10 @@ pub fn versioning(
             })
         }
         Hazard::MayAlias(_) if editor.rules.scope_type().is_some() => {
-            let found = conflicts(&mut editor.aliasing(id), id);
+            let found = conflicts(&mut editor.aliasing_among(loops), loops);
+            let pass = if loops.len() == 1 { "version<alias>" } else { "version<alias;pair>" };
             (found.unbounded.is_empty() && !found.pairs.is_empty())
-                .then(|| Remedy::new("version<alias>", "check that at run time"))
+                .then(|| Remedy::new(pass, "check that at run time"))
         }
         _ => None,
     }
@@ -264,13 +265,9 @@ pub fn check_dependences<P: Proposal>(
         {
             refusal.message += &narrate::why_floats_keep_their_order(found.name());
         }
-        if matches!(hazard, Hazard::MayAlias(_)) && loops.len() > 1 && function.is_from_c() {
-            refusal.message += "; `restrict` would";
-        }
         let remedy = match hazard {
             Hazard::Reversed(_) => proposal.remedy(editor, &mut nest),
-            _ if loops.len() == 1 => versioning(editor, loops[0], &mut nest, &order, hazard),
-            _ => None,
+            _ => versioning(editor, loops, &mut nest, &order, hazard),
         };
         remedy.into_iter().fold(refusal, |refusal, remedy| remedy.added_to(refusal))
     });

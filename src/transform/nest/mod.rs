@@ -7,6 +7,7 @@
 //! | Step | Files |
 //! |---|---|
 //! | Give each loop the form of a `for` | `band.rs`, through `unrotate.rs`, `entry.rs` and `derived.rs` |
+//! | Bring two loops that follow each other together | `neighbours/` |
 //! | Read its range, in whole numbers | `for_loop.rs`, `read.rs`, `expr.rs` |
 //! | Ask whether the new order is legal, and draw it | `legality.rs`, `reduction.rs`, `space.rs` |
 //! | Work out the new ranges | `projection.rs` |
@@ -21,6 +22,7 @@ mod for_loop;
 mod intervals;
 pub mod legality;
 pub mod narrate;
+mod neighbours;
 mod projection;
 mod read;
 mod recount;
@@ -37,6 +39,7 @@ pub use band::{
 pub use expr::{Expr, gcd};
 pub use for_loop::{Control, ForLoop, Range, input, loop_at, only_test};
 pub use narrate::{ARE_FOR_LOOPS, IS_PERFECT, READ_RANGES, not_convex, runs};
+pub use neighbours::Neighbours;
 pub use projection::{Polyhedron, hull};
 pub use recount::Recount;
 pub use room::{NewLoop, make_room};

@@ -13,9 +13,9 @@ pub use loop_simplify::canonicalize;
 pub use trivial_phis::fold_trivial_phis;
 
 use super::toolkit::{Editor, PassResult, Report, UpdateArea, exit_conditions, find_exit_test};
-use crate::analysis::Loop;
+use crate::analysis::{Area, Loop};
 use crate::analysis::induction::ExitTest;
-use crate::ir::{Inst, Opcode, Value};
+use crate::ir::{Block, Inst, Opcode, Value};
 use crate::trace::{Refusal, RefusalClass};
 
 /// The solver's work grows faster than the square of the depth.
@@ -24,7 +24,17 @@ const DEEPEST_NEST: u32 = 12;
 /// Closes the SSA of a loop in canonical form, and marks out the area to work in. This is the last
 /// thing before a loop is copied.
 pub fn close_loop(editor: &mut Editor, report: &mut Report, id: Loop) -> UpdateArea {
-    let area = editor.area_of(id);
+    close_region(editor, report, id, editor.region(id))
+}
+
+/// Like `close_loop`, for `blocks` that begin with the loop and may go on after it.
+pub fn close_region(
+    editor: &mut Editor,
+    report: &mut Report,
+    id: Loop,
+    blocks: Vec<Block>,
+) -> UpdateArea {
+    let area = Area::new(editor.function, &editor.analyses.dominators, blocks);
     lcssa::close_ssa(editor, report, id, &area, lcssa::StrayDebugUses::Poison);
     UpdateArea::of_loop(editor, id, area)
 }

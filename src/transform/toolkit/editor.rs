@@ -114,4 +114,9 @@ impl Editor<'_> {
     pub fn aliasing(&self, id: Loop) -> Aliasing<'_> {
         Aliasing::across_iterations(self.function, self.analyses, self.environment, id)
     }
+
+    /// It answers for accesses in any iterations of any of the loops.
+    pub fn aliasing_among(&self, loops: &[Loop]) -> Aliasing<'_> {
+        loops[1..].iter().copied().fold(self.aliasing(loops[0]), Aliasing::also_across)
+    }
 }

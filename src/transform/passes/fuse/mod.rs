@@ -10,17 +10,15 @@
 //! The second body is put behind the first, and only edges and phis move. It is illegal if an iteration
 //! of the second loop needs a later one of the first.
 
-mod between;
 mod narrate;
 
 use crate::analysis::dependence::{FIRST, Formula, Hazard, Nest, Pair, Reordering, SECOND};
-use crate::analysis::{Area, Loop, depth_first};
+use crate::analysis::{Area, Loop};
 use crate::ir::{Block, Change, Function, Role};
 use crate::trace::Refusal;
 use crate::transform::nest::legality::{self, Proposal, Remedy, Words};
 use crate::transform::nest::space::{Line, Sketch};
 use crate::transform::nest::*;
-use crate::transform::prepare::check_depth;
 use crate::transform::toolkit::simplify::remove_if_unused;
 use crate::transform::toolkit::{Editor, PassResult, Report, UpdateArea, revise_loop_hints};
 
@@ -28,28 +26,9 @@ use crate::transform::toolkit::{Editor, PassResult, Report, UpdateArea, revise_l
 const MOST_PEELED: i128 = 8;
 
 pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
-    let next = following(editor, id).ok_or_else(|| narrate::no_next_loop(editor.header(id)));
-    let headers =
-        [editor.header(id), report.require(editor, "Another loop follows this one.", next)?];
-    for header in headers {
-        check_depth(editor, report, loop_at(editor, header))?;
-        normalise(editor, report, &[header], Form::For);
-    }
-    for header in headers.into_iter().rev() {
-        if between::path(editor, headers).is_none() {
-            normalise(editor, report, &[header], Form::Unguarded);
-        }
-    }
-    let pair =
-        headers.map(|header| Band::read(editor, &[header], 1).map(|mut band| band.loops.remove(0)));
-    let pair =
-        report.require(editor, ARE_FOR_LOOPS, pair.into_iter().collect::<Result<Vec<_>, _>>())?;
-    let (pair, loops) = ([&pair[0], &pair[1]], headers.map(|header| loop_at(editor, header)));
-    report.step(editor, &READ_RANGES, |_| narrate::read_ranges(editor, pair));
-    let path = between::path(editor, headers).ok_or_else(|| narrate::not_adjacent(headers));
-    let path = report.require(editor, "Whenever one loop runs, so does the other.", path)?;
-    legality::check_effects(editor, report, &loops)?;
-    between::clear(editor, report, pair, &path)?;
+    let Neighbours { pair, loops, blocks } =
+        Neighbours::bring_together(editor, report, id, narrate::GOAL)?;
+    let (pair, headers) = (pair.each_ref(), loops.map(|id| editor.header(id)));
 
     let mut nest = legality::nest_of(editor, &loops);
     let refusal = uneven_trips(editor, &mut nest, headers);
@@ -57,7 +36,6 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     report.forbid(editor, "Both loops make the same number of trips.", refusal)?;
     legality::check_dependences(editor, report, &loops, &InStep { loops, lag: 0 })?;
 
-    let blocks = [editor.region(loops[0]), path, editor.region(loops[1])].concat();
     let mut update = UpdateArea::of_loop(
         editor,
         loops[0],
@@ -74,26 +52,6 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
         narrate::gathered(function, pair, shares_counter)
     });
     update.finish(editor, report, |_| narrate::ACHIEVED.into())
-}
-
-/// The header of the first loop that control comes to after this one, within the loop around it.
-fn following(editor: &Editor, id: Loop) -> Option<Block> {
-    let (function, forest) = (&*editor.function, &editor.analyses.loops);
-    let is_sibling = |block| {
-        forest
-            .headed_by(block)
-            .is_some_and(|other| other != id && forest.parent(other) == forest.parent(id))
-    };
-    let goes_on = |from: Block, to: Block| {
-        !is_sibling(from)
-            && !forest.is_back_edge(from, to)
-            && forest.parent(id).is_none_or(|around| forest.contains(around, to))
-    };
-    let onward = |block| function.successors(block).filter(move |&next| goes_on(block, next));
-    depth_first(editor.header(id), onward)
-        .reverse_postorder()
-        .into_iter()
-        .find(|&block| is_sibling(block))
 }
 
 fn uneven_trips(editor: &Editor, nest: &mut Nest, headers: [Block; 2]) -> Option<Refusal> {

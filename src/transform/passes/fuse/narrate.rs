@@ -1,18 +1,17 @@
 //! What `fuse` tells the reader.
 
-use crate::ir::{Block, Function, Inst, Value};
-use crate::trace::RefusalClass::{NoCandidate, Unproven, Unsupported};
-use crate::trace::{Caption, Mention, NewLayout, NewOrder, Phase, Refusal, Tone, counted, listed};
+use crate::ir::{Block, Function};
+use crate::trace::RefusalClass::Unsupported;
+use crate::trace::{Caption, Mention, NewLayout, NewOrder, Phase, Refusal, Tone, counted};
 use crate::transform::nest::legality::{Remedy, Words};
-use crate::transform::nest::{ForLoop, runs};
-use crate::transform::toolkit::Editor;
+use crate::transform::nest::ForLoop;
 
 const UPSTREAM: &str = "LLVM: LoopFuser::performFusion";
-pub const CLEAR: Phase = Phase::new("clear-the-way", "LLVM: LoopFuser::movePreheaderInsts");
 pub const CHAIN: Phase =
     Phase::new("chain-bodies", UPSTREAM).leaving_analyses_stale().laid_out_anew(NewLayout::Before);
 pub const GATHER_PHIS: Phase = Phase::new("gather-phis", UPSTREAM);
 
+pub const GOAL: &str = "Fusion makes one loop of two that make the same trips.";
 pub const RULE: &str = "Fused, the second loop no longer waits for the first to end.";
 pub const ROWS: &str = "the two loops";
 pub const ACHIEVED: &str = "One loop does the work of two, with one test for each iteration. What the first body loads or stores is still at hand when the second wants it.";
@@ -24,34 +23,6 @@ pub fn new_order() -> NewOrder {
 }
 
 // Refusals.
-
-pub fn no_next_loop(header: Block) -> Refusal {
-    Refusal::new(NoCandidate, "no-next-loop", "no loop comes after this one at its level")
-        .at([header])
-}
-
-pub fn not_adjacent(headers: [Block; 2]) -> Refusal {
-    Refusal::new(
-        Unsupported,
-        "not-adjacent",
-        "a branch lies between the two loops, or goes around one of them",
-    )
-    .at(headers)
-}
-
-pub fn in_the_way(editor: &Editor, inst: Inst) -> Refusal {
-    let message =
-        format!("{} lies between the loops, and can pass neither of them", editor.describe(inst));
-    Refusal::new(Unproven, "code-between", message).at([inst])
-}
-
-pub fn needs_result(function: &Function, value: Value) -> Refusal {
-    let message = format!(
-        "the second loop uses {}, which is known only when the first has ended",
-        value.mention(function)
-    );
-    Refusal::new(Unproven, "carried-value", message).at(function.defining_inst(value))
-}
 
 /// The first makes `more` trips more, if that is known.
 pub fn uneven_trips(function: &Function, headers: [Block; 2], more: Option<i128>) -> Refusal {
@@ -75,24 +46,6 @@ pub fn head_start(lag: i128) -> Remedy {
 }
 
 // Steps.
-
-pub fn read_ranges(editor: &Editor, pair: [&ForLoop; 2]) -> Caption {
-    let [first, second] = pair.map(|own| runs(editor, &own.range, &[]));
-    let text = format!(
-        "Fusion makes one loop of two that make the same trips. In the first, {first}. In the second, {second}."
-    );
-    Caption::new("Read the ranges", text).showing(pair.map(|own| own.control.header), Tone::Subject)
-}
-
-pub fn cleared(function: &Function, up: &[Inst], down: &[Inst]) -> Caption {
-    let mut text = "Nothing can stay between the loops.".to_string();
-    for (insts, place) in [(up, "above the first"), (down, "below the second")] {
-        if !insts.is_empty() {
-            text += &format!(" Now {place}: {}.", listed(function, insts));
-        }
-    }
-    Caption::new("Clear the way", text)
-}
 
 pub fn chained(function: &Function, [first, second]: [&ForLoop; 2]) -> Caption {
     let text = format!(

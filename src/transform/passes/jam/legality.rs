@@ -97,7 +97,7 @@ pub fn check_dependences(
     let hazard = nest.gravest_hazard(&order);
     let refusal = hazard.as_ref().map(|hazard| {
         let refusal = dependence_refusal(editor.function, hazard, WORDS.doing);
-        match versioning(editor, id, &mut nest, &order, hazard) {
+        match versioning(editor, &[id], &mut nest, &order, hazard) {
             Some(remedy) => remedy.added_to(refusal),
             None => refusal,
         }

@@ -50,7 +50,7 @@ pub fn with_loads_held_still(
 
     let mut aliasing = editor.aliasing(id);
     aliasing.induction.assumed = assumed;
-    let found = conflicts(&mut aliasing, id);
+    let found = conflicts(&mut aliasing, &[id]);
     let blocks = editor.loop_blocks(id);
     let is_checked = |&load: &Inst| {
         editor

@@ -18,6 +18,8 @@ pub const MARK_SCOPES: Phase = Phase::new("mark-scopes", "LLVM: annotateLoopWith
 
 pub const GOAL: &str =
     "Versioning keeps two loops and chooses one at run time, so that each may assume something.";
+pub const GOAL_OF_PAIR: &str =
+    "One check will serve two loops, so that their fast copies still follow each other.";
 
 // On a value.
 
@@ -139,7 +141,7 @@ pub fn marked() -> Caption {
 pub fn versioned_on_overlap(function: &Function, fast: Block, slow: Block) -> String {
     let (fast, slow) = (fast.mention(function), slow.mention(function));
     format!(
-        "Later passes may reorder the accesses of the loop at {fast}. When the arrays do overlap, the one at {slow} runs."
+        "Later passes may reorder the accesses of the copy at {fast}. When the arrays do overlap, the original at {slow} runs."
     )
 }
 

@@ -15,9 +15,10 @@ use crate::ir::{
     Text, Type, Value,
 };
 use crate::trace::{Mention, Refusal};
-use crate::transform::prepare::{close_loop, prepare_loop};
+use crate::transform::nest::Neighbours;
+use crate::transform::prepare::{close_region, prepare_loop};
 use crate::transform::toolkit::{
-    Builder, Editor, Guard, PassResult, Report, Stop, Version, copy_behind, exit_conditions,
+    Builder, Editor, Guard, PassResult, Report, Stop, Version, check_growth, copy_behind, copy_refusal, exit_conditions,
 };
 
 pub const MOST_CHECKS: usize = 64;
@@ -26,35 +27,64 @@ const BITS_FOR_CARRIES: u32 = 5;
 
 pub fn version(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     check(editor, report, id)?;
-    let header = editor.header(id);
-    let scope_type = editor.rules.scope_type().ok_or_else(|| narrate::logical_pointers(header));
-    let scope_type = report.require(editor, "Addresses can be compared.", scope_type)?;
+    let scope_type = require_scopes(editor, report, id)?;
     check_no_convergence(editor, report, id)?;
     prepare_loop(editor, report, id, |editor| addresses_and_bounds(editor, id));
-    let blocks = editor.region(id);
 
-    let mut found = conflicts(&mut editor.aliasing(id), id);
+    let mut found = conflicts(&mut editor.aliasing(id), &[id]);
     if !found.unbounded.is_empty() {
         found = assumptions::with_loads_held_still(editor, report, id, found);
     }
-    let refusal = refusal(editor.function, &found, header);
+    let blocks = editor.region(id);
+    copy_behind_check(editor, report, id, &blocks, &found, &scope_type)
+}
+
+/// The loop and the next one share a check and are copied together, so that their copies can be fused.
+pub fn version_pair(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
+    let scope_type = require_scopes(editor, report, id)?;
+    let Neighbours { loops, blocks, .. } =
+        Neighbours::bring_together(editor, report, id, narrate::GOAL_OF_PAIR)?;
+    let refusal = loops.into_iter().find_map(|id| copy_refusal(editor, id));
+    report.forbid(editor, "Both loops can be copied.", refusal)?;
+    check_growth(editor, report, &blocks, 1)?;
+
+    let found = conflicts(&mut editor.aliasing_among(&loops), &loops);
+    copy_behind_check(editor, report, loops[0], &blocks, &found, &scope_type)
+}
+
+fn require_scopes(editor: &Editor, report: &mut Report, id: Loop) -> PassResult<Type> {
+    let scope_type =
+        editor.rules.scope_type().ok_or_else(|| narrate::logical_pointers(editor.header(id)));
+    report.require(editor, "Addresses can be compared.", scope_type)
+}
+
+/// `blocks` begin with the loop `id`.
+fn copy_behind_check(
+    editor: &mut Editor,
+    report: &mut Report,
+    id: Loop,
+    blocks: &[Block],
+    found: &Conflicts,
+    scope_type: &Type,
+) -> PassResult {
+    let header = editor.header(id);
     report.forbid(
         editor,
         "Some accesses may overlap, and their ranges are known before the loop.",
-        refusal,
+        refusal(editor.function, found, header),
     )?;
     if !found.unbounded.is_empty() {
-        report.note(narrate::left_unchecked(editor.function, &found));
+        report.note(narrate::left_unchecked(editor.function, found));
     }
-    report.step(editor, &narrate::FIND_RANGES, |function| narrate::found_ranges(function, &found));
+    report.step(editor, &narrate::FIND_RANGES, |function| narrate::found_ranges(function, found));
 
-    let mut update = close_loop(editor, report, id);
-    let is_disjoint = build_check(editor, report, id, &found)?;
+    let mut update = close_region(editor, report, id, blocks.to_vec());
+    let is_disjoint = build_check(editor, report, id, found)?;
     let guard = Guard::new(Some(is_disjoint), "fast", "slow");
     let entries = guard.insert(editor, report, &mut update, editor.entering_edge(id));
-    let cloner = copy_behind(editor, report, &mut update, &blocks, entries.first, "fast")?;
+    let cloner = copy_behind(editor, report, &mut update, blocks, entries.first, "fast")?;
     let way_in = editor.function[entries.first].from;
-    mark_accesses(editor.function, &found, cloner.copy(), way_in, &scope_type);
+    mark_accesses(editor.function, found, cloner.copy(), way_in, scope_type);
     report.step(editor, &narrate::MARK_SCOPES, |_| narrate::marked());
 
     let fast = cloner.copy().block(header);

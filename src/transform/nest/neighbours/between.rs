@@ -51,7 +51,7 @@ fn sort(
     path: &[Block],
 ) -> Result<(Vec<Inst>, Vec<Inst>), Refusal> {
     let (function, loops) = (&*editor.function, [first, second].map(|own| own.id(editor)));
-    let mut aliasing = editor.aliasing(loops[0]).also_across(loops[1]);
+    let mut aliasing = editor.aliasing_among(&loops);
     let [above, below] = loops.map(|id| Vec::from_iter(function.insts_in(&editor.loop_blocks(id))));
     let mut may_pass = |inst: Inst, others: &[Inst]| match aliasing.access(inst) {
         Some(own) => !others.iter().any(|&other| {
