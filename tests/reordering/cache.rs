@@ -99,7 +99,7 @@ fn the_costs_show_what_an_interchange_saves_in_each_array() -> Verdict {
 #[test]
 fn the_lessons_table_of_six_orders_is_what_is_measured() -> Verdict {
     let (lesson, source) = (
-        include_str!("../../web/lessons/12-locality.md"),
+        include_str!("../../web/lessons/11-locality.md"),
         include_str!("../../web/src/examples/product.c"),
     );
     for (order, swaps) in [

@@ -97,7 +97,7 @@ write(
     "Lessons",
     `<h1>Lessons</h1>
 <p>How does a compiler change a loop, and keep it right?</p>
-<p>Each lesson takes about five minutes, and builds on the one before. You need to read a little C, and to have met a phi.</p>
+<p>Each lesson takes about five minutes, and builds on the one before. You need only to read a little C.</p>
 <ol>${entries.join("\n")}</ol>`,
   ),
 );
