@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { compare, onOneThread, printHeader, printRow, ratio, whole } from "./support/measure.mjs";
 import {
+  changedByLlvm,
   folder,
   loopscope,
   PROGRAMS,
@@ -16,11 +17,17 @@ const PIPELINES = {
   "loop-simplify,lcssa": ["-passes=loop-simplify,lcssa"],
   peel: ["-passes=loop-unroll", "-unroll-force-peel-count=1"],
   unswitch: ["-passes=loop-mssa(simple-loop-unswitch<nontrivial>)"],
+  gvn: ["-passes=gvn"],
+  indvars: ["-passes=indvars"],
+  payoff: ["-passes=loop(indvars),gvn,loop-mssa(licm),instsimplify,dce,simplifycfg"],
 };
 
-/** How many loops LLVM peels, or in how many functions it closes or unswitches a loop. */
+/** How many loops LLVM peels, or how many functions it changes. */
 function theirCount(file, pipeline) {
   if (pipeline === "unswitch") return unswitchedByLlvm(file).length;
+  if (pipeline !== "peel" && pipeline !== "loop-simplify,lcssa")
+    return changedByLlvm(file, "no-op-module", PIPELINES[pipeline][0].slice("-passes=".length))
+      .length;
   const [flag, mark] =
     pipeline === "peel"
       ? ["-pass-remarks=loop-unroll", /peeled loop/g]

@@ -19,7 +19,16 @@ const results = join(folder, "criterion");
 const LOOPSCOPE_INPUTS = inputs.map(([name, file]) => `${name}=${join(folder, file)}`).join("\n");
 execFileSync(
   "cargo",
-  ["bench", "--bench", "phases", "--no-default-features", "--features", "bench"],
+  [
+    "bench",
+    "--profile",
+    "fastest",
+    "--bench",
+    "phases",
+    "--no-default-features",
+    "--features",
+    "bench",
+  ],
   {
     env: { ...process.env, LOOPSCOPE_INPUTS, CRITERION_HOME: results },
     stdio: ["ignore", "ignore", "inherit"],

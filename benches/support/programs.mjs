@@ -6,7 +6,7 @@ import { join } from "node:path";
 
 export const root = join(import.meta.dirname, "../..");
 export const folder = join(root, "target/bench");
-export const loopscope = process.env.LOOPSCOPE ?? join(root, "target/release/loopscope");
+export const loopscope = process.env.LOOPSCOPE ?? join(root, "target/fastest/loopscope");
 
 export const PROGRAMS = {
   lua: { crate: "lua-src-551.1.1", sources: "lua-5.4.9" },
@@ -61,17 +61,18 @@ export function prepared(name, passes) {
   return file;
 }
 
-function bodies(file, loopPass) {
-  const text = run("opt-22", "-S", `-passes=loop-mssa(${loopPass})`, file).toString();
+function bodies(file, passes) {
+  const text = run("opt-22", "-S", `-passes=${passes}`, file).toString();
   const functions = text.matchAll(/^define [^@]*@([\w.]+).*\n([\s\S]*?)^}/gm);
   // Metadata and attributes are numbered across the module, so one change would show everywhere.
   return new Map(Array.from(functions, ([, name, body]) => [name, body.replace(/[!#]\d+/g, "")]));
 }
 
-/** The names of the functions that LLVM changes by unswitching. */
-export function unswitchedByLlvm(file) {
-  const [before, after] = ["no-op-loop", "simple-loop-unswitch<nontrivial>"].map((it) =>
-    bodies(file, it),
-  );
+/** The names of the functions that LLVM's `passes` leave otherwise than its `baseline` does. */
+export function changedByLlvm(file, baseline, passes) {
+  const [before, after] = [baseline, passes].map((it) => bodies(file, it));
   return [...before.keys()].filter((name) => before.get(name) !== after.get(name));
 }
+
+export const unswitchedByLlvm = (file) =>
+  changedByLlvm(file, "loop-mssa(no-op-loop)", "loop-mssa(simple-loop-unswitch<nontrivial>)");
