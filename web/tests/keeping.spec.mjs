@@ -207,6 +207,26 @@ test("a program that is deleted key by key is still listed under Open", async ({
   await expect(app.dialog.locator(".recent code", { hasText: short })).toHaveCount(1);
 });
 
+test("a program is kept in storage that is full, and beside damaged entries", async ({
+  unopened: app,
+  page,
+}) => {
+  const old = linkTo(`// ${Array.from({ length: 900 }, (_, at) => at * at)}\n${SUM}`, {});
+  await page.evaluate((link) => {
+    localStorage["loopscope-program-v1:old"] = JSON.stringify({ time: 1, link });
+    localStorage["loopscope-program-v1:cut"] = '{"time": 2, "li';
+    localStorage["loopscope-program-v1:bad"] = '{"time": 3, "link": "v=2&source=!"}';
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage[`other-${size}`] = "x".repeat(size);
+      } catch {}
+    }
+  }, old.slice(1));
+  await app.pasteProgram(MINE);
+  await app.button("Open").click();
+  await expect(app.dialog.locator(".recent code", { hasText: "int mine(" })).toHaveCount(1);
+});
+
 test("Undo still works after a visit to another site", async ({ unopened: app, page }) => {
   await app.pasteProgram(MINE);
   await app.select("Transform").selectOption("unroll N");

@@ -58,9 +58,9 @@ export function trackInAddress(store: Store): void {
     if (isResting) return;
     isResting = true;
     whenPacked(store, () => {
-      // A new address makes work for the browser, which should paint the step first.
-      // The picture of a new text takes more than one frame, so that address waits out the rest.
-      if (!isTextNew) requestAnimationFrame(() => setTimeout(write));
+      // A new address costs the browser several milliseconds, so it waits until the step is on the screen.
+      // The picture of a new text takes longer, and that address waits out the rest.
+      if (!isTextNew) requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(write)));
       setTimeout(() => {
         isResting = false;
         if (isStale) writeSoon();

@@ -37,7 +37,7 @@ export async function openFiles(store: Store, files: File[]): Promise<void> {
   );
   const [first, ...rest] = written ? others(written) : opened;
   if (!first) store.change({ written: written?.source });
-  else if (first.name.endsWith(".task.json")) await openTask(store, first);
+  else if (first.name.endsWith(".json")) await openTask(store, first);
   else if (rest.length === 0) store.openSource(first.source, first.isBinary, written?.source);
   else if (rest.length === 1)
     store.openSource(logOfFiles([first, ...rest]), false, written?.source);

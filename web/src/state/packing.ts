@@ -35,7 +35,8 @@ export function whenPacked(store: Store, then: () => void): void {
   else {
     const packed = underWay.get(source) ?? store.settled().then(() => packAside(source));
     underWay.set(source, packed);
-    void packed.then(then);
+    // If that fails, `packSource` still works, though slowly.
+    void packed.then(then, then);
   }
 }
 

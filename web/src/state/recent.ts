@@ -21,10 +21,37 @@ interface Stored {
 /** The latest state of each draft that has changed since it was written. */
 const unwritten = new Map<string, { time: number; doc: Doc }>();
 
+/** One damaged entry must not hide the others. */
+function readable<T>(read: () => T): T[] {
+  try {
+    return [read()];
+  } catch {
+    return [];
+  }
+}
+
 function stored(storage: Storage): (Stored & { key: string })[] {
   const keys = Object.keys(storage).filter((key) => key.startsWith(PREFIX));
-  const all = keys.map((key) => ({ key, ...JSON.parse(storage.getItem(key) ?? "{}") }));
-  return all.sort((a, b) => b.time - a.time);
+  const all = keys.flatMap((key) => readable(() => ({ key, ...JSON.parse(storage[key]) })));
+  return all.filter(({ link }) => typeof link === "string").sort((a, b) => b.time - a.time);
+}
+
+/** Other pages of this origin may have taken the room. The oldest programs then make way, if that is enough. */
+function put(storage: Storage, key: string, value: string): void {
+  try {
+    storage.setItem(key, value);
+  } catch {
+    const oldest = [];
+    let needed = key.length + value.length;
+    for (const other of stored(storage).reverse()) {
+      if (needed <= 0) break;
+      oldest.push(other.key);
+      needed -= other.key.length + storage[other.key].length;
+    }
+    if (needed > 0) return;
+    for (const other of oldest) storage.removeItem(other);
+    storage.setItem(key, value);
+  }
 }
 
 /** Drafts with one text differ only in their passes, and the latest stands for all. */
@@ -36,7 +63,7 @@ function write(): void {
   withStorage("localStorage", (storage) => {
     for (const [draft, { time, doc }] of unwritten) {
       const link = writeOwnLink({ doc, landing: {}, view: DEFAULT_VIEW });
-      if (fitsInAddress(link, doc)) storage.setItem(PREFIX + draft, JSON.stringify({ time, link }));
+      if (fitsInAddress(link, doc)) put(storage, PREFIX + draft, JSON.stringify({ time, link }));
     }
     const programs = new Set<string>();
     let charactersLeft = MOST_CHARACTERS;
@@ -71,7 +98,9 @@ export function recentPrograms(): { time: number; saved: Saved }[] {
   const latest = new Map<string, Stored>();
   for (const program of withStorage("localStorage", stored) ?? [])
     if (!latest.has(textsOf(program.link))) latest.set(textsOf(program.link), program);
-  return [...latest.values()].map(({ time, link }) => ({ time, saved: readLink(link, true) }));
+  return [...latest.values()].flatMap(({ time, link }) =>
+    readable(() => ({ time, saved: readLink(link, true) })),
+  );
 }
 
 export function forgetRecentPrograms(): void {
