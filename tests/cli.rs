@@ -252,6 +252,18 @@ mod opt {
         let finished = Command::new(LOOPSCOPE).args(["opt", &input]).stdout(writer).output();
         assert_eq!(String::from_utf8_lossy(&finished.unwrap().stderr), "");
     }
+
+    #[test]
+    fn a_reader_that_leaves_early_does_not_hide_undefined_behaviour() {
+        let folder = Folder::new();
+        let source =
+            "#include <stdio.h>\nint zero; int main(void) { puts(\"a\"); return 1 / zero; }";
+        let input = folder.write("divide.c", source);
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let finished = Command::new(LOOPSCOPE).args(["run", &input]).stdout(writer).output();
+        assert_eq!(finished.unwrap().status.code(), Some(2));
+    }
 }
 
 mod invalid_ir {

@@ -205,10 +205,12 @@ fn difference(
 ) -> Result<Option<String>> {
     let options = check::Options { arguments, ..check::Options::usual(Some(name)) };
     let reply = check::check(programs, output, &options, progress)?;
-    Ok((reply.verdict != Verdict::NoDifference).then(|| {
-        format!("It is cheap enough, but the check is {}.", reply.summary)
-            .replace("the check is different:", "it is different:")
-    }))
+    let subject = match reply.verdict {
+        Verdict::NoDifference => return Ok(None),
+        Verdict::Different => "it",
+        Verdict::Inconclusive => "the check",
+    };
+    Ok(Some(format!("It is cheap enough, but {subject} is {}.", reply.summary)))
 }
 
 fn statement(name: &str, arguments: &[String], limits: &[Limit]) -> String {

@@ -10,6 +10,8 @@ use super::files::Input;
 use crate::api::pragmas::{PragmaInfo, pragmas};
 use crate::api::reading::RepairInfo;
 use crate::error::{Error, Side, line_and_column};
+use crate::ir::Set;
+use crate::job::Finished;
 use crate::lang::Program;
 
 /// Colours are dropped when standard error is not a terminal.
@@ -51,4 +53,22 @@ pub fn describe_in_job(error: &Error, input: &Input, pipeline: &str) -> Failure 
 fn underline(title: String, text: &str, span: Range<usize>) -> Failure {
     let snippet = Snippet::source(text).annotation(AnnotationKind::Primary.span(span));
     Failure::Bad(Renderer::styled().render(&[Level::ERROR.primary_title(title).element(snippet)]))
+}
+
+/// Tells the user about the loop that they named, and about what was forced.
+pub fn verdict(finished: &Finished) -> Result<(), Failure> {
+    let (named, mut said) =
+        (finished.runs().filter(|(_, run)| run.was_named || run.was_forced), Set::default());
+    for note in named.flat_map(|(_, run)| &run.notes).filter(|&note| said.insert(note)) {
+        say(&format!("note: {note}"));
+    }
+    let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
+    let despite = if run.was_forced { ", even with --force" } else { "" };
+    if let Some(to) = run.if_forced {
+        say(&format!("note: --force would {to}, to show what goes wrong"));
+    }
+    Err(Failure::Negative(format!(
+        "refused: {}{despite}: {} [{}]",
+        run.transform, refusal.message, refusal.code
+    )))
 }

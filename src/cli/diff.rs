@@ -24,6 +24,12 @@ pub fn diff(arguments: &Diff) -> Result<(), Failure> {
         .as_deref()
         .map(|path| Picture::new(path, arguments, &inputs))
         .transpose()?;
+    let has_output_to_itself = picture
+        .as_ref()
+        .is_some_and(|picture| picture.destination.collides_with(&Destination::StandardOutput));
+    if has_output_to_itself && arguments.json {
+        return Err(Failure::Bad("error: -o and --json would write to the same place".into()));
+    }
     let texts = inputs.each_ref().map(|input| input.text.as_str());
     let reply =
         watch("comparing", |progress| diff::diff(texts, arguments.function.as_deref(), progress));
@@ -33,7 +39,7 @@ pub fn diff(arguments: &Diff) -> Result<(), Failure> {
         picture.write(&inputs, arguments.function.as_deref(), &reply.summary)?;
     }
     match arguments.json {
-        _ if arguments.output.as_deref().is_some_and(|path| path == "-") => Ok(()),
+        _ if has_output_to_itself => Ok(()),
         true => output::print(format!("{:#}\n", serde_json::json!(reply))),
         false => output::print(listing(&reply)),
     }

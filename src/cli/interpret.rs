@@ -57,7 +57,8 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     let reply = reply.map_err(|error| describe(&error, &input))?;
 
     list_repairs(&reply.exact.repairs, &input);
-    output::print(&reply.exact.output)?;
+    // A closed pipe must not turn undefined behaviour into success.
+    let printed = output::print(&reply.exact.output);
     for event in reply.formulas.iter().chain(&reply.events).take(MOST_NAMED) {
         say(&format!("note: `{event}` is unknown, so it was not run and its result was made up"));
     }
@@ -88,6 +89,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
             ));
         }
     }
+    printed?;
     if let Counts { misses: Some(misses), loads, stores, .. } = reply.counts {
         let [misses, loads, stores] = [(misses, "cache miss"), (loads, "load"), (stores, "store")]
             .map(|(count, noun)| counted(count as usize, noun));

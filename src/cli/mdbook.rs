@@ -7,8 +7,8 @@ use clap::ValueEnum;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use serde_json::Value;
 
+use super::drawing::{Drawing, embedded_function, name_of, named, opening, record};
 use super::files::{self, Input};
-use super::render::{Drawing, embedded_function, name_of, named, opening, record};
 use super::{Failure, embed, output, site};
 use crate::api::recording::Moment;
 use crate::api::request::Format;

@@ -6,6 +6,7 @@ mod assets;
 mod deps;
 mod diagnostics;
 mod diff;
+mod drawing;
 mod embed;
 mod files;
 mod interpret;

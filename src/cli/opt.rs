@@ -5,13 +5,13 @@ use std::path::Path;
 
 use super::Failure;
 use super::arguments::Opt;
-use super::diagnostics::{describe, describe_in_job, list_pragmas, list_repairs, say};
+use super::diagnostics::{describe, describe_in_job, list_pragmas, list_repairs, verdict};
 use super::files::{self, Input};
 use super::output::{Destination, Pieces, commit_all, would_replace_input};
 use super::progress::watch;
 use crate::api::reading::repairs;
 use crate::api::results::RunResult;
-use crate::ir::{Function, Set};
+use crate::ir::Function;
 use crate::job::{Emit, Finished};
 use crate::lang::{Dialect, Encoding, Program, assemble};
 use crate::trace::Run;
@@ -124,22 +124,4 @@ fn encoded(
     assemble(&text, input.encoding.as_ref().unwrap_or(&Encoding::default())).map_err(|error| {
         describe(&error, &Input { name: "the output".into(), text, encoding: None })
     })
-}
-
-/// Tells the user about the loop that they named, and about what was forced.
-pub fn verdict(finished: &Finished) -> Result<(), Failure> {
-    let (named, mut said) =
-        (finished.runs().filter(|(_, run)| run.was_named || run.was_forced), Set::default());
-    for note in named.flat_map(|(_, run)| &run.notes).filter(|&note| said.insert(note)) {
-        say(&format!("note: {note}"));
-    }
-    let Some((run, refusal)) = finished.refusal() else { return Ok(()) };
-    let despite = if run.was_forced { ", even with --force" } else { "" };
-    if let Some(to) = run.if_forced {
-        say(&format!("note: --force would {to}, to show what goes wrong"));
-    }
-    Err(Failure::Negative(format!(
-        "refused: {}{despite}: {} [{}]",
-        run.transform, refusal.message, refusal.code
-    )))
 }

@@ -3,17 +3,13 @@
 use clap::ValueEnum;
 
 use super::arguments::Render;
-use super::diagnostics::{describe_in_job, list_repairs, say};
-use super::files::{self, Input};
-use super::opt::verdict;
+use super::diagnostics::{say, verdict};
+use super::drawing::{Drawing, embedded_function, name_of, named, opening, record};
 use super::output::{Destination, would_replace_input};
-use super::progress::watch;
-use super::{Failure, embed, png};
-use crate::api::reading::repairs;
-use crate::api::recording::{Moment, Recording};
+use super::{Failure, embed, files, png};
+use crate::api::recording::Moment;
 use crate::api::request::Format;
 use crate::job::Job;
-use crate::view::{Detail, Style, Theme};
 
 pub fn render(arguments: &Render) -> Result<(), Failure> {
     let extension =
@@ -64,52 +60,6 @@ pub fn render(arguments: &Render) -> Result<(), Failure> {
     let text =
         if is_page { page(arguments, &job, name_of(&recording, step), &picture) } else { picture };
     destination.write(text)
-}
-
-pub struct Drawing {
-    pub moment: Moment,
-    pub detail: Detail,
-    pub theme: Theme,
-    pub format: Format,
-}
-
-impl Drawing {
-    pub fn draw(&self, recording: &mut Recording, input: &Input) -> Result<String, Failure> {
-        let style = Style { detail: self.detail, ..Style::default() };
-        let text = recording.export(self.moment, &style, self.format, self.theme);
-        text.map_err(|error| describe_in_job(&error, input, ""))
-    }
-}
-
-/// Where an embed begins if it names no step.
-pub fn opening(recording: &Recording, is_exercise: bool) -> Option<usize> {
-    recording.finished.openings(is_exercise).into_iter().flatten().next()
-}
-
-pub fn named(recording: &Recording, name: &str, input: &Input) -> Result<Option<usize>, Failure> {
-    recording.step_named(name).map_err(|error| describe_in_job(&error, input, ""))
-}
-
-/// As an embed's `step` attribute.
-pub fn name_of(recording: &Recording, step: Option<usize>) -> String {
-    step.map_or("0".into(), |step| recording.labels().swap_remove(step).name)
-}
-
-pub fn record(job: &Job, input: &Input) -> Result<Recording, Failure> {
-    let recording = watch("transforming", |progress| Recording::new(job, progress))
-        .map_err(|error| describe_in_job(&error, input, job.pipeline))?;
-    list_repairs(&repairs(&recording.finished.program, &input.text), input);
-    Ok(recording)
-}
-
-/// An embed shows one function, so its picture and its steps must be that function's.
-pub fn embedded_function(job: &Job, input: &Input) -> Result<String, Failure> {
-    if let Some(name) = job.function {
-        return Ok(name.into());
-    }
-    Recording::new(&Job { pipeline: "", ..*job }, &mut |_| {})
-        .and_then(|recording| recording.shown_function())
-        .map_err(|error| describe_in_job(&error, input, ""))
 }
 
 fn spelling(value: impl ValueEnum) -> Option<String> {

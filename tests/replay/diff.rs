@@ -79,3 +79,14 @@ fn it_draws_both_versions_with_the_verdict() -> Verdict {
     let (finished, _) = diff(files, &[], Some("out.gif"));
     ensure(finished.code == Some(2), finished.complaint())
 }
+
+#[test]
+fn a_picture_on_standard_output_has_that_to_itself() -> Verdict {
+    let files = [SUM.as_bytes(), include_bytes!("../../web/src/examples/sum-peeled.c")];
+    for path in ["-", "/dev/stdout"] {
+        let printed = diff(files, &["-o", path], None).0.output()?;
+        assert!(printed.trim_end().ends_with("</svg>"), "{path}");
+        assert_eq!(diff(files, &["-o", path, "--json"], None).0.code, Some(2), "{path}");
+    }
+    Ok(())
+}
