@@ -82,3 +82,21 @@ fn thousands_of_accesses_need_one_overlap_check() -> Verdict {
     assert!(output.matches(" = icmp ").count() < 12);
     Ok(())
 }
+
+/// A long exit takes its phis in another way when nothing is recorded.
+#[test]
+fn a_long_exit_is_closed_alike_with_and_without_steps() -> Verdict {
+    let each = |line: &dyn Fn(u32) -> String| String::from_iter((0..100).map(line));
+    let source = format!(
+        "unsigned f(unsigned n) {{ unsigned s = 0; {} do {{ {} }} while (n /= 3); {} return s; }}",
+        each(&|k| format!("unsigned v{k};")),
+        each(&|k| format!("v{k} = n + {k};")),
+        each(&|k| format!("s = s * 3 + v{k};")),
+    );
+    let output = |op| ask(json!({"op": op, "source": source, "pipeline": "peel"}));
+    let [plain, recorded] = [output("opt")?, output("trace")?];
+    ensure_same(text(&plain["output"]), text(&recorded["output"]), "recording changes the result")?;
+    let check = ask(json!({"op": "check", "before": source, "after": plain["output"]}))?;
+    assert_eq!(check["verdict"], "no-difference");
+    llvm::verify(text(&plain["output"])).map(drop)
+}

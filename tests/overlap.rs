@@ -117,8 +117,7 @@ fn check(kernel: &Kernel, pipeline: &str) -> Verdict {
         "extern unsigned memory[]; void f(unsigned *to, unsigned *from, long n, long s)";
     let options = ["-O0", "-Xclang", "-disable-O0-optnone", "-fno-discard-value-names"];
     let source = llvm::compile(&format!("{signature} {{ {} }}{DRIVER}", kernel.code), &options)?;
-    let (finished, _) =
-        support::opt(&source, pipeline, &["--function", "f", "--loop", "for.cond"]);
+    let (finished, _) = support::opt(&source, pipeline, &["--function", "f", "--loop", "for.cond"]);
     let output = finished.output()?;
     let spy = |line: &str| match line.contains("  store ") && line.contains("!alias.scope") {
         true => format!("{line}\n  store i32 1, ptr @fast\n"),

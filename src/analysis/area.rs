@@ -13,12 +13,12 @@
 use smallvec::SmallVec;
 
 use super::{DomTree, FlowGraph};
-use crate::ir::{Block, Dominance, Function, Map, Set};
+use crate::ir::{Block, BlockSet, Dominance, Function, Map};
 
 pub struct Area {
     entry: Block,
     blocks: Vec<Block>,
-    members: Set<Block>,
+    members: BlockSet,
     fringe: Vec<Block>,
     /// The fringe block above each block, for all subtrees but the largest.
     above: Map<Block, Block>,
@@ -32,9 +32,9 @@ pub struct Area {
 impl Area {
     /// The first of `blocks` is the entry, and dominates the others.
     pub fn new(function: &Function, dominators: &DomTree, blocks: Vec<Block>) -> Self {
-        let members: Set<Block> = blocks.iter().copied().collect();
+        let members = function.block_set(&blocks);
         let children = blocks.iter().flat_map(|&block| dominators.children(block));
-        let mut fringe: Vec<Block> = children.filter(|child| !members.contains(child)).collect();
+        let mut fringe: Vec<Block> = children.filter(|&child| !members.contains(child)).collect();
         fringe.sort_unstable();
 
         // The largest subtree may be the whole rest of the function. Walking all of them at one
@@ -83,7 +83,7 @@ impl Area {
     }
 
     pub fn contains(&self, block: Block) -> bool {
-        self.members.contains(&block)
+        self.members.contains(block)
     }
 
     /// The block of the area or its fringe that stands for `block`, which the entry must dominate.
@@ -134,19 +134,22 @@ impl Area {
 
     /// The area and its fringe, with each fringe block's subtree folded into it.
     pub(super) fn graph(&self, function: &Function, dominators: &DomTree) -> FlowGraph {
-        let mut successors: Map<Block, SmallVec<[Block; 2]>> = Map::default();
-        for &block in &self.blocks {
-            let inside = function.successors(block).filter(|&next| self.contains(next));
-            successors.insert(block, inside.collect());
-        }
+        let size = self.blocks.len() + self.fringe.len();
+        let mut onto_fringe: Map<Block, SmallVec<[Block; 2]>> = Map::default();
         for &block in &self.fringe {
             for from in function.predecessors(block) {
                 if self.contains(from) || dominators.is_reachable(from) {
-                    successors.entry(self.representative(from)).or_default().push(block);
+                    onto_fringe.entry(self.representative(from)).or_default().push(block);
                 }
             }
         }
-        FlowGraph::new(self.entry, |block| successors.get(&block).into_iter().flatten().copied())
+        let successors = |block| {
+            let edges = if self.contains(block) { function.outgoing(block) } else { &[] };
+            let inside =
+                edges.iter().map(|&edge| function[edge].to).filter(|&next| self.contains(next));
+            inside.chain(onto_fringe.get(&block).into_iter().flatten().copied())
+        };
+        FlowGraph::of_part(function, size, self.entry, successors)
     }
 }
 

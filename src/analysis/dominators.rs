@@ -1,5 +1,5 @@
-//! Dominators, by the Semi-NCA algorithm (Georgiadis, *Linear-Time Algorithms for Dominators
-//! and Related Problems*, 2005), and the dominator tree in a form that can be patched.
+//! Dominators (Lengauer and Tarjan, "A Fast Algorithm for Finding Dominators in a Flowgraph", 1979, in
+//! its simple form), and the dominator tree in a form that can be patched.
 //!
 //! A block dominates another if every path from the entry to that other passes through it.
 //!
@@ -20,46 +20,68 @@ use super::undoable::Undoable;
 use crate::ir::{Block, Function, Set};
 
 /// Nodes are numbered in the preorder of a depth-first search, and `parents` is that search's tree.
+///
+/// A node's semidominator is the earliest node that has a path to it through later nodes only. That is
+/// also its immediate dominator, unless a node between the two has an earlier semidominator.
 pub(super) fn immediate_dominators(
     predecessors: &[SmallVec<[usize; 2]>],
     parents: Vec<usize>,
 ) -> Vec<usize> {
-    let semi = semidominators(predecessors, &parents);
-    // The immediate dominator is the nearest common ancestor (NCA) of the parent and the
-    // semidominator, in the dominator tree as far as it has been built.
-    let mut idom = parents;
-    for node in 1..idom.len() {
-        while idom[node] > semi[node] {
+    let count = parents.len();
+    let (mut forest, mut idom) = (Forest::new(parents), vec![0; count]);
+    // For each node, a linked list of those whose semidominator it is.
+    let (mut first_waiting, mut next_waiting) = (vec![None; count], vec![None; count]);
+    for node in (1..count).rev() {
+        for waiting in std::iter::successors(first_waiting[node], |&last| next_waiting[last]) {
+            let least = forest.least_above(waiting, node);
+            idom[waiting] = if forest.semi[least] < node { least } else { node };
+        }
+        for &predecessor in &predecessors[node] {
+            let least = forest.least_above(predecessor, node);
+            forest.semi[node] = forest.semi[node].min(forest.semi[least]);
+        }
+        next_waiting[node] = first_waiting[forest.semi[node]].replace(node);
+    }
+    for node in 1..count {
+        if idom[node] != forest.semi[node] {
             idom[node] = idom[idom[node]];
         }
     }
     idom
 }
 
-/// A node's semidominator is the earliest node that has a path to it through later nodes only.
-fn semidominators(predecessors: &[SmallVec<[usize; 2]>], parents: &[usize]) -> Vec<usize> {
-    let count = parents.len();
-    let mut semi: Vec<usize> = (0..count).collect();
-    // `least[n]` is the least semidominator on the tree path from `n` up to, not including, `skip[n]`.
-    let (mut skip, mut least) = (parents.to_vec(), semi.clone());
-    let mut path = Vec::new();
-    for node in (1..count).rev() {
-        for &predecessor in &predecessors[node] {
-            // Climb through the later nodes, then compress that path for the next climb.
-            let mut top = predecessor;
-            while top > node && skip[top] > node {
-                path.push(top);
-                top = skip[top];
-            }
-            while let Some(below) = path.pop() {
-                least[below] = least[below].min(least[skip[below]]);
-                skip[below] = skip[skip[below]];
-            }
-            semi[node] = semi[node].min(least[predecessor]);
-        }
-        least[node] = semi[node];
+/// The part of the search's tree whose semidominators are known.
+struct Forest {
+    semi: Vec<usize>,
+    skip: Vec<usize>,
+    /// The node with the least semidominator on the path from `n` up to, not including, `skip[n]`.
+    least: Vec<usize>,
+    path: Vec<usize>,
+}
+
+impl Forest {
+    fn new(parents: Vec<usize>) -> Self {
+        let nodes = Vec::from_iter(0..parents.len());
+        Self { semi: nodes.clone(), skip: parents, least: nodes, path: Vec::new() }
     }
-    semi
+
+    /// Of `start` and its ancestors that come after `limit`, the one with the least semidominator.
+    fn least_above(&mut self, start: usize, limit: usize) -> usize {
+        let Self { semi, skip, least, path } = self;
+        // Climb through the later nodes, then compress that path for the next climb.
+        let mut top = start;
+        while top > limit && skip[top] > limit {
+            path.push(top);
+            top = skip[top];
+        }
+        while let Some(below) = path.pop() {
+            if semi[least[skip[below]]] < semi[least[below]] {
+                least[below] = least[skip[below]];
+            }
+            skip[below] = skip[skip[below]];
+        }
+        least[start]
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -10,6 +10,7 @@
 
 use cranelift_entity::{EntityRef, entity_impl};
 
+use super::graph::depth_first_over;
 use super::undoable::Undoable;
 use super::{Area, FlowGraph, depth_first};
 use crate::ir::{Block, Edge, Function, Value};
@@ -107,8 +108,8 @@ impl LoopForest {
     }
 
     pub fn contains(&self, id: Loop, block: Block) -> bool {
-        let mut around = self.ancestors(self.innermost(block));
-        around.find(|&other| self.depth(other) <= self.depth(id)) == Some(id)
+        let (depth, mut around) = (self.depth(id), self.ancestors(self.innermost(block)));
+        around.find(|&other| self.depth(other) <= depth) == Some(id)
     }
 
     /// Whether `value` is computed in the loop.
@@ -119,12 +120,15 @@ impl LoopForest {
     /// The loop's blocks, those of inner loops included, in reverse postorder from the header.
     pub fn blocks(&self, function: &Function, id: Loop) -> Vec<Block> {
         // An edge that leaves the loop ends at a lesser depth, or enters another loop from one.
-        let stays_inside = |next: &Block| {
-            let outside = self.headed_by(*next).map_or(self.innermost(*next), |id| self.parent(id));
-            outside.is_some_and(|outer| self.depth(outer) >= self.depth(id))
+        let depth = self.depth(id);
+        let stays_inside = move |&next: &Block| {
+            self.innermost(next).is_some_and(|inner| {
+                let LoopData { header, depth: own, .. } = self.loops[inner];
+                own - u32::from(header == Some(next)) >= depth
+            })
         };
-        depth_first(self.header(id), |block| function.successors(block).filter(stays_inside))
-            .reverse_postorder()
+        let onward = |block| function.successors(block).filter(stays_inside);
+        depth_first_over(function, self.header(id), onward).reverse_postorder()
     }
 
     /// The edges into the header from outside the loop.

@@ -168,28 +168,11 @@ fn readers(functions: &[&Function]) -> Map<Name, Sight> {
     readers
 }
 
-/// The address of a load or a store, and the type that it moves.
-fn access(function: &Function, inst: Inst) -> Option<(Value, &Type)> {
-    match function[inst].opcode {
-        Opcode::Load => Some((function.argument(inst, 0), &function[function.result(inst)].ty)),
-        Opcode::Store => {
-            Some((function.argument(inst, 1), &function[function.argument(inst, 0)].ty))
-        }
-        _ => None,
-    }
-}
-
-fn is_variable(function: &Function, address: Value) -> bool {
-    function
-        .defining_inst(address)
-        .is_some_and(|inst| matches!(function[inst].opcode, Opcode::Alloca(_)))
-}
-
 /// The scalar types that a function loads and stores, other than in its own variables. Never empty.
 pub fn accessed_leaves(function: &Function, module: &Module) -> Vec<Leaf> {
     let shapes = Shapes::new(&module.layout);
-    let accesses = instructions(function).filter_map(|inst| access(function, inst));
-    let outside = accesses.filter(|&(address, _)| !is_variable(function, address));
+    let accesses = instructions(function).filter_map(|inst| function.access(inst));
+    let outside = accesses.filter(|&(address, _)| !function.is_slot(address));
     let leaves = Vec::from_iter(outside.filter_map(|(_, ty)| shapes.leaf(ty).ok()));
     if leaves.is_empty() { vec![Leaf::Int(32)] } else { leaves }
 }
@@ -246,7 +229,7 @@ impl<'m> Inference<'m> {
         }
         let Uses { accesses, aggregate } = self.uses(function, pointer);
         let first = accesses.first().and_then(|&(function, inst)| {
-            Some((function, inst, self.shapes.leaf(access(function, inst)?.1).ok()?))
+            Some((function, inst, self.shapes.leaf(function.access(inst)?.1).ok()?))
         });
         if let Some(aggregate) = aggregate.map(|ty| self.translate(ty, 0)) {
             // An optimizer may step over `[400 x i8]` where the source had a row of floats.
@@ -277,12 +260,12 @@ impl<'m> Inference<'m> {
             }
             for (inst, slot) in function.uses(pointer) {
                 let result = function[inst].result.expand().map(|result| (function, result));
-                match (&function[inst].opcode, access(function, inst)) {
+                match (&function[inst].opcode, function.access(inst)) {
                     (_, Some((address, _))) if address == pointer => {
                         uses.accesses.push((function, inst))
                     }
                     // Unoptimized code keeps each pointer in a variable.
-                    (_, Some((variable, _))) if is_variable(function, variable) => {
+                    (_, Some((variable, _))) if function.is_slot(variable) => {
                         let users = function[variable].users.iter();
                         let loads = users.filter(|&&user| function[user].opcode == Opcode::Load);
                         pending.extend(loads.map(|&load| (function, function.result(load))));

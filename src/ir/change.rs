@@ -218,9 +218,7 @@ impl Function {
     }
 
     pub fn replace_uses(&mut self, old: Value, new: Value) {
-        for (inst, slot) in self.uses(old).collect::<Vec<_>>() {
-            self.set_operand(inst, slot, new);
-        }
+        self.set_operands(&Vec::from_iter(self.uses(old).map(|(inst, slot)| (inst, slot, new))));
     }
 
     /// Removes an instruction, and puts `value` in the place of its result.

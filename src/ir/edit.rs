@@ -95,6 +95,48 @@ impl Function {
 
     pub(super) fn edit(&mut self, edit: Edit) {
         self.apply(edit);
+        self.record(edit);
+    }
+
+    /// Like `set_operand` for each of these slots, which all differ. Lists of users are sorted, so it
+    /// takes users away from the last to the first, and adds them from the first to the last.
+    pub fn set_operands(&mut self, changes: &[(Inst, usize, Value)]) {
+        for &(inst, slot, _) in changes.iter().rev() {
+            self.set_used(self[inst].operands[slot].value, inst, false);
+        }
+        for &(inst, slot, new) in changes {
+            let old = std::mem::replace(&mut self.insts[inst].operands[slot].value, new);
+            self.set_used(new, inst, true);
+            if old != new {
+                self.record(Edit::SetOperand { inst, slot: slot as u32, old, new });
+            }
+        }
+    }
+
+    /// Runs `add_phis` while the long ones among `blocks` hold only their phis and their end. Each new phi
+    /// would otherwise move all that follows it.
+    pub fn with_bodies_aside<T>(
+        &mut self,
+        blocks: &[Block],
+        add_phis: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        const LONG_BLOCK: usize = 64;
+        let mut bodies = Vec::new();
+        for &block in blocks {
+            if self[block].insts.len() > LONG_BLOCK {
+                let body = self.phis(block).count()..self.end_of(block);
+                bodies.push((block, Vec::from_iter(self.blocks[block].insts.drain(body))));
+            }
+        }
+        let result = add_phis(self);
+        for (block, body) in bodies {
+            let end = self.end_of(block);
+            self.blocks[block].insts.insert_from_slice(end, &body);
+        }
+        result
+    }
+
+    fn record(&mut self, edit: Edit) {
         self.journal.edits.truncate(self.journal.applied);
         self.journal.edits.push(edit);
         self.journal.applied += 1;

@@ -191,6 +191,12 @@ impl Function {
         std::iter::successors(self.first_block.expand(), |&block| self[block].next.expand())
     }
 
+    pub fn block_set(&self, blocks: &[Block]) -> BlockSet {
+        let mut set = BlockSet::with_capacity(self.block_ids_used());
+        set.extend(blocks.iter().copied());
+        set
+    }
+
     pub fn block_before(&self, block: Block) -> Option<Block> {
         self[block].previous.expand()
     }
@@ -319,6 +325,21 @@ impl Function {
     /// The argument operand at `index`, of an instruction that is known to have it.
     pub fn argument(&self, inst: Inst, index: usize) -> Value {
         self[inst].operands[index].value
+    }
+
+    /// The address of a load or a store, and the type that it moves.
+    pub fn access(&self, inst: Inst) -> Option<(Value, &Type)> {
+        match self[inst].opcode {
+            Opcode::Load => Some((self.argument(inst, 0), &self[self.result(inst)].ty)),
+            Opcode::Store => Some((self.argument(inst, 1), &self[self.argument(inst, 0)].ty)),
+            _ => None,
+        }
+    }
+
+    /// Whether it is the address of a local variable.
+    pub fn is_slot(&self, address: Value) -> bool {
+        self.defining_inst(address)
+            .is_some_and(|inst| matches!(self[inst].opcode, Opcode::Alloca(_)))
     }
 
     /// The edge that a branch or a switch takes if its condition is `number`.

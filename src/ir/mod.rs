@@ -64,3 +64,5 @@ pub use verify::{Dominance, Invariant, Violation, verify_blocks, verify_ssa};
 
 pub type Map<K, V> = rustc_hash::FxHashMap<K, V>;
 pub type Set<T> = rustc_hash::FxHashSet<T>;
+/// A bit for each block of a function.
+pub type BlockSet = cranelift_entity::EntitySet<Block>;

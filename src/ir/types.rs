@@ -5,7 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 /// A cheap handle to a type.
 #[derive(Clone)]
-pub struct Type(Arc<TypeData>);
+pub struct Type(Handle);
+
+#[derive(Clone)]
+enum Handle {
+    Counted(Arc<TypeData>),
+    /// Nearly every instruction names `i32` or `ptr`. Threads that counted those would wait on each other.
+    Lasting(&'static TypeData),
+}
 
 struct TypeData {
     spelling: Box<str>,
@@ -77,42 +84,53 @@ impl FloatKind {
 
 impl Type {
     pub fn new(spelling: &str, kind: TypeKind) -> Self {
-        Self(Arc::new(TypeData { spelling: spelling.into(), is_named: false, kind: kind.into() }))
+        let data = TypeData { spelling: spelling.into(), is_named: false, kind: kind.into() };
+        Self(Handle::Counted(Arc::new(data)))
+    }
+
+    /// For a static: it is never freed.
+    pub fn lasting(spelling: &str, kind: TypeKind) -> Self {
+        let data = TypeData { spelling: spelling.into(), is_named: false, kind: kind.into() };
+        Self(Handle::Lasting(Box::leak(Box::new(data))))
     }
 
     /// A type that can be mentioned before [`Type::define`] gives it a body.
     pub fn named(spelling: &str) -> Self {
-        Self(Arc::new(TypeData {
-            spelling: spelling.into(),
-            is_named: true,
-            kind: OnceLock::new(),
-        }))
+        let data = TypeData { spelling: spelling.into(), is_named: true, kind: OnceLock::new() };
+        Self(Handle::Counted(Arc::new(data)))
+    }
+
+    fn data(&self) -> &TypeData {
+        match &self.0 {
+            Handle::Counted(data) => data,
+            Handle::Lasting(data) => data,
+        }
     }
 
     /// Returns false if the type already has a body.
     pub fn define(&self, kind: TypeKind) -> bool {
-        self.0.kind.set(kind).is_ok()
+        self.data().kind.set(kind).is_ok()
     }
 
     pub fn is_defined(&self) -> bool {
-        self.0.kind.get().is_some()
+        self.data().kind.get().is_some()
     }
 
     pub fn kind(&self) -> &TypeKind {
-        self.0.kind.get().unwrap_or(&TypeKind::Opaque)
+        self.data().kind.get().unwrap_or(&TypeKind::Opaque)
     }
 
     pub fn spelling(&self) -> &str {
-        &self.0.spelling
+        &self.data().spelling
     }
 
     /// The same for all handles to one type, for as long as any of them lives.
     pub fn identity(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+        std::ptr::from_ref(self.data()).addr()
     }
 
     pub fn is_spelled_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.spelling() == other.spelling()
+        self.identity() == other.identity() || self.spelling() == other.spelling()
     }
 
     pub fn is_void(&self) -> bool {
@@ -157,14 +175,14 @@ impl Type {
 impl PartialEq for Type {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.is_built_like(other)
+        self.identity() == other.identity() || self.is_built_like(other)
     }
 }
 
 impl Type {
     fn is_built_like(&self, other: &Self) -> bool {
         let goes_by_name = |ty: &Type| match ty.kind() {
-            TypeKind::Struct { .. } => ty.0.is_named,
+            TypeKind::Struct { .. } => ty.data().is_named,
             kind => matches!(kind, TypeKind::Opaque),
         };
         if goes_by_name(self) || goes_by_name(other) {

@@ -77,8 +77,10 @@ impl<'a, D: Dominance> Verifier<'a, D> {
             if function[inst].is_phi() {
                 self.check_phi(inst);
             }
-            for slot in 0..function[inst].operands.len() {
-                self.check_use(inst, slot);
+            for (slot, operand) in function[inst].operands.iter().enumerate() {
+                if !matches!(function[operand.value].def, Def::Constant(_)) {
+                    self.check_use(inst, slot);
+                }
             }
             if self.checks_bookkeeping {
                 self.check_users(inst);
@@ -165,24 +167,23 @@ impl<'a, D: Dominance> Verifier<'a, D> {
         }
     }
 
+    /// For a value that is no constant.
     fn check_use(&mut self, user: Inst, slot: usize) {
         let function = self.function;
         let Operand { value, role } = function[user].operands[slot];
         let (ValueData { def, users, .. }, name) = (&function[value], || value.mention(function));
-        if self.checks_bookkeeping
-            && !matches!(def, Def::Constant(_))
-            && users.binary_search(&user).is_err()
-        {
+        if self.checks_bookkeeping && users.binary_search(&user).is_err() {
             self.report(Invariant::Bookkeeping, user, format!("{} does not list this use", name()));
         }
         if !matches!(def, Def::Inst(_) | Def::Pending) {
             return;
         }
-        let Some(home) = function.defining_block(value) else {
+        let definition = function.defining_inst(value);
+        let Some((definition, home)) = definition.zip(function.defining_block(value)) else {
             return self.report(Invariant::Dominance, user, format!("{} is not defined", name()));
         };
         let can_run = || self.paths.is_reachable(function.use_block(user, slot));
-        if role != Role::Debug && !self.is_available(value, user, slot) && can_run() {
+        if role != Role::Debug && !self.is_available(definition, user, role) && can_run() {
             let (home, place) =
                 (home.mention(function), function.use_block(user, slot).mention(function));
             let message = if home == place {
@@ -197,13 +198,14 @@ impl<'a, D: Dominance> Verifier<'a, D> {
         }
     }
 
-    fn is_available(&self, value: Value, user: Inst, slot: usize) -> bool {
-        let function = self.function;
-        let place = function.use_block(user, slot);
-        let Some(def) = function.defining_inst(value) else { return true };
-        let (home, role) = (function.block_of(def), function[user].operands[slot].role);
-        if let (Opcode::Invoke, Some(&normal)) =
-            (&function[def].opcode, function[def].edges.first())
+    fn is_available(&self, def: Inst, user: Inst, role: Role) -> bool {
+        let (function, home) = (self.function, self.function.block_of(def));
+        let place = match role {
+            Role::Input(edge) => function[edge].from,
+            _ => function.block_of(user),
+        };
+        if matches!(function[def].opcode, Opcode::Invoke)
+            && let Some(&normal) = function[def].edges.first()
         {
             role == Role::Input(normal) || self.edge_dominates(normal, place)
         } else if home == place {

@@ -143,11 +143,15 @@ impl Program {
 /// All but the function bodies, if `source` is LLVM IR that seems to need no repair.
 #[cfg(feature = "cli")]
 pub fn outline(source: &str) -> Option<Outline<'_>> {
-    let is_plain_ir = source.len() <= LARGEST_SOURCE
-        && !spirv::is_assembly(source)
-        && llvm::is_ir(source)
-        && paste::is_clean(source);
-    is_plain_ir.then(|| Outline::read(source).ok()).flatten().filter(Outline::is_sound)
+    if source.len() > LARGEST_SOURCE || spirv::is_assembly(source) || !llvm::is_ir(source) {
+        return None;
+    }
+    // Each goes through the whole text.
+    std::thread::scope(|scope| {
+        let is_clean = std::thread::Builder::new().spawn_scoped(scope, || paste::is_clean(source));
+        let outline = Outline::read(source).ok().filter(Outline::is_sound);
+        outline.filter(|_| is_clean.is_ok_and(|thread| thread.join().unwrap_or(false)))
+    })
 }
 
 fn read_language(source: &str) -> Result<Program> {

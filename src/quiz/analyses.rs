@@ -1,4 +1,4 @@
-//! Questions about what a step finds out: dominators, frontiers, back edges, trip counts and direction vectors.
+//! Questions about what a step finds out: dominators, frontiers, trip counts and direction vectors.
 
 use super::{Choice, MOST_CHOICES, MOST_QUESTIONS, Question};
 use crate::analysis::induction::Induction;
@@ -23,7 +23,7 @@ pub fn questions(
     }
 }
 
-/// Some of the `right` blocks, and the others that stand nearest to `subject`.
+/// Offers some of the right blocks, and some of the others.
 fn among_blocks(
     kind: &'static str,
     prompt: String,

@@ -132,10 +132,8 @@ fn legality(run: &Run, step: &Step) -> Option<Question> {
         is_right,
         why: step.narration.text.clone(),
     };
-    let prompt = match space.factor {
-        1 => format!("Is `{}` legal here?", run.transform.split('<').next().unwrap_or_default()),
-        _ => "Is it legal to jam this nest?".into(),
-    };
+    let pass = run.transform.split('<').next().unwrap_or_default();
+    let prompt = format!("Is `{pass}` legal here?");
     Some(Question {
         kind: "legality",
         prompt,

@@ -31,6 +31,7 @@ const APPLIED: &[(&str, &str, &[&str])] = &[
     ("distribute", "int a[99], b[99]; double f(int n) { double s = 0; for (int i = 0; i < n; i++) { s += a[i]; if (a[i] > 2) b[i] = 1; else a[i] = 0; } return s; }", &["s += a[i];\n  for"]),
     ("fuse", "int lo[32], hi[32]; void f(int m) { for (int t = 0; t < 32; t++) lo[t] = m - t; for (int t = 0; t < 32; t++) hi[t] = m + t; }", &["lo[t] = m - t;\n    hi[t] = m + t;"]),
     ("fuse", "int a[99], N, z; int f(void) { int s = 0; for (int i = 0; i < N; i++) s += a[i]; z = s; for (int j = 0; j < N; j++) a[j] = j; return s; }", &["a[i] = i;\n  }\n  z = s;"]),
+    ("fuse", "int a[99], b[99], c[99]; void f(int n) { for (int i = 0; i < n;) { if (c[i]) { a[i] = 0; i++; } else { a[i] = 1; i++; } } for (int j = 0; j < n; j++) b[j] = 7; }", &["b[i] = 7;"]),
     ("fuse,fuse", "int a[9], b[9], c[9]; void f(int n) { for (int i = 0; i < n; i++) a[i] = 1; for (int i = 0; i < n; i++) b[i] = a[i]; for (int i = 0; i < n; i++) c[i] = b[i]; }", &["b[i] = a[i];\n    c[i] = b[i];"]),
     ("skew", "int A[9][9]; void f(void) { for (int i = 0; i < 9; i++) for (int j = 0; j < 9; j++) A[i][j] = j; }", &["for (int j = i; j < i + 9; j++)"]),
 ];
@@ -125,6 +126,25 @@ fn each_is_refused_and_its_remedy_helps() {
             }
         };
         judge().map_err(|fault| format!("{pass} on {source}: {fault}"))
+    });
+}
+
+#[test]
+fn with_no_loop_named_each_perfect_nest_is_tiled_once() {
+    let nest = "for (int i = 0; i < N; i++) for (int j = 0; j < N; j++) A[j][i] += 1;";
+    let around = ["", "for (; p; p = *p)", "for (int t = 0; t < 3; t++) if (A[t][0])"];
+    check_all(&around, |around| {
+        let source = format!("int A[40][40], N; void f(void **p) {{ {around} {nest} }}");
+        let unoptimized = llvm::compile(&source, &["-O0", "-fno-discard-value-names"])?;
+        for input in [&source, &unoptimized] {
+            let reply =
+                ask(json!({"op": "opt", "source": input, "pipeline": "tile", "verifyEach": true}))?;
+            let statuses =
+                Vec::from_iter(list(&reply["results"]).iter().map(|it| text(&it["status"])));
+            ensure(statuses[..2] == ["unchanged", "applied"], format!("{around}: {statuses:?}"))?;
+            llvm::verify(text(&reply["output"]))?;
+        }
+        Ok(())
     });
 }
 

@@ -49,6 +49,19 @@ void f(void) {
   await expect(app.explanation).toContainText("The same iterations run in another order");
 });
 
+test("two loops over arrays that may overlap are fused after one click", async ({ app, page }) => {
+  const source = `void f(double *a, double *b, double *c, int n) {
+  for (int i = 0; i < n; i++) a[i] = b[i] + 1;
+  for (int i = 0; i < n; i++) c[i] = a[i] * 2;
+}`;
+  await app.visit(linkTo(source, { pipeline: "fuse<loop=for.cond>" }));
+  await app.button("Run version<alias;pair> first").click();
+  await expect(app.button("Run version<alias;pair> first")).toHaveCount(0);
+  await app.goToEnd();
+  await expect(app.explanation).toContainText("one loop");
+  await expect(page.locator(".finished")).toContainText("✓ no difference");
+});
+
 test("tiles save misses, and the order of the cells shows how", async ({ app, page }) => {
   await app.visit(linkTo(gallerySource("mirror.c"), { pipeline: "tile<size=8;loop=for.cond>" }));
   await app.goToEnd();

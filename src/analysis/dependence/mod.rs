@@ -39,6 +39,7 @@ mod witness;
 pub use formula::Formula;
 pub use integers::IntType;
 pub use model::{FIRST, SECOND};
+pub use omega::gcd;
 pub use reordering::{Hazard, Pair, Reordering};
 pub use sample::{Footprint, Sample};
 pub use search::Budget;

@@ -61,9 +61,16 @@ impl Induction<'_> {
     }
 
     pub fn exit_tests(&mut self, id: Loop) -> Vec<ExitTest> {
-        let branches = self.exit_branches(id).into_iter();
-        let mut tests: Vec<_> =
-            branches.filter_map(|(stay, leave)| self.exit_test(id, stay, leave)).collect();
+        let branches = self.exit_branches(id);
+        let test = |&(stay, leave): &(Edge, Edge)| {
+            // Only a loop's one exit is sure to be taken, and asking that walks the whole loop.
+            let comparison = match self.comparison_on(id, stay) {
+                None if branches.len() == 1 => self.meeting_on(id, stay),
+                found => found,
+            };
+            Some(self.exit_test(id, stay, leave, comparison?))
+        };
+        let mut tests = Vec::from_iter(branches.iter().filter_map(test));
         if let [test] = &mut tests[..]
             && self.is_only_way_out(id, test.leave)
         {
@@ -97,19 +104,13 @@ impl Induction<'_> {
             .any(|block| block == self.function[test.stay].from)
     }
 
-    fn exit_test(&mut self, id: Loop, stay: Edge, leave: Edge) -> Option<ExitTest> {
+    fn exit_test(&self, id: Loop, stay: Edge, leave: Edge, comparison: Comparison) -> ExitTest {
         let (function, header) = (self.function, self.analyses.loops.header(id));
         // A block on the back edge that only jumps does not make the test any less the last thing.
         let next = function[stay].to;
         let is_empty = function[next].insts.len() == 1 && function.successors(next).eq([header]);
-        let comparison = self.comparison_on(id, stay).or_else(|| self.meeting_on(id, stay))?;
-        Some(ExitTest {
-            stay,
-            leave,
-            comparison,
-            is_at_bottom: next == header || is_empty,
-            is_only_way_out: false,
-        })
+        let is_at_bottom = next == header || is_empty;
+        ExitTest { stay, leave, comparison, is_at_bottom, is_only_way_out: false }
     }
 
     /// The test to count the loop by: the one known to end it first, or else the first with a formula.

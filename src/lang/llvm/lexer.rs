@@ -91,7 +91,7 @@ impl NameSpan<'_> {
 }
 
 pub fn is_name_byte(byte: u8) -> bool {
-    // The lexer asks this of nearly every byte.
+    // The writer asks this of every byte of every name.
     static TABLE: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0_u8);
         while byte.is_ascii() {
@@ -156,6 +156,7 @@ impl<'s> Lexer<'s> {
         Self { source, position, landmark: 0 }
     }
 
+    #[inline(never)]
     pub fn token(&mut self) -> Token<'s> {
         let mut token =
             Token { kind: Kind::End, word: Word::Other, text: "", start: 0, starts_line: false };
@@ -164,26 +165,20 @@ impl<'s> Lexer<'s> {
     }
 
     /// Builds the next token where the parser keeps it, which is faster than moving it there.
+    #[inline(always)]
     pub fn read_into(&mut self, token: &mut Token<'s>) {
-        let bytes = self.source.as_bytes();
-        let mut start = self.position;
-        token.starts_line = start == 0;
-        // Most tokens follow one space or none.
-        if bytes.get(start) == Some(&b' ') {
-            start += 1;
-        }
-        if matches!(bytes.get(start), Some(..=b' ' | b';' | b'/')) {
-            start = end_of_blanks(bytes, start, &mut token.starts_line);
-        }
-        let (kind, end) = scan(self.source, start);
-        self.position = end;
-        token.kind = kind;
-        token.start = start;
-        token.text = &self.source[start..end];
-        token.word = match kind {
-            Kind::Word | Kind::Punctuation => Word::of(token.text),
-            _ => Word::Other,
+        let (bytes, after) = (self.source.as_bytes(), self.position);
+        // Nearly every token follows one space, or none, or begins an instruction's line.
+        let start;
+        (start, token.starts_line) = match bytes[after..] {
+            [b' ', next, ..] if !begins_blank(next) => (after + 1, after == 0),
+            [next, ..] if !begins_blank(next) => (after, after == 0),
+            [b'\n', b' ', b' ', next, ..] if !begins_blank(next) => (after + 3, true),
+            _ => end_of_blanks(bytes, after),
         };
+        (token.kind, token.word, self.position) = scan(self.source, start);
+        token.start = start;
+        token.text = &self.source[start..self.position];
     }
 
     /// Like `next`, but it may pass over lines that have no brace and begin no string or comment.
@@ -199,14 +194,38 @@ impl<'s> Lexer<'s> {
     }
 }
 
-fn end_of_name(bytes: &[u8], mut offset: usize) -> usize {
-    while offset < bytes.len() && is_name_byte(bytes[offset]) {
-        offset += 1;
+/// Takes eight bytes at a time.
+#[inline(always)]
+pub fn end_of_name(bytes: &[u8], mut offset: usize) -> usize {
+    while let Some(&eight) = bytes[offset..].first_chunk() {
+        let length = leading_name_bytes(eight);
+        offset += length;
+        if length < 8 {
+            return offset;
+        }
     }
-    offset
+    offset + bytes[offset..].iter().take_while(|&&byte| is_name_byte(byte)).count()
+}
+
+/// Compares all eight at once. Adding `0x80 - n` to an ASCII byte sets its top bit if it is at least `n`.
+#[inline(always)]
+fn leading_name_bytes(eight: [u8; 8]) -> usize {
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    let within = |bytes: u64, first: u8, last: u8| {
+        (bytes + each(0x80 - first)) & !(bytes + each(0x7f - last))
+    };
+    let all = u64::from_le_bytes(eight);
+    let ascii = all & each(0x7f);
+    let in_names = within(ascii | each(0x20), b'a', b'z')
+        | within(ascii, b'0', b'9')
+        | within(ascii, b'-', b'.')
+        | within(ascii, b'$', b'$')
+        | within(ascii, b'_', b'_');
+    ((!in_names | all) & each(0x80)).trailing_zeros() as usize / 8
 }
 
 /// Like `end_of_name`, for a token that may also hold `extra`.
+#[inline(always)]
 fn end_of_name_with(extra: u8, bytes: &[u8], mut offset: usize) -> usize {
     loop {
         offset = end_of_name(bytes, offset);
@@ -222,65 +241,77 @@ fn end_of_string(bytes: &[u8], offset: usize) -> Option<usize> {
     Some(offset + memchr::memchr(b'"', &bytes[offset..])? + 1)
 }
 
-/// Comments count as blanks.
-fn end_of_blanks(bytes: &[u8], mut offset: usize, passed_line: &mut bool) -> usize {
+fn begins_blank(byte: u8) -> bool {
+    matches!(byte, 0..=b' ' | b';' | b'/')
+}
+
+/// Comments count as blanks. Also tells whether the next token is the first on its line.
+#[inline(never)]
+fn end_of_blanks(bytes: &[u8], mut offset: usize) -> (usize, bool) {
+    let mut starts_line = offset == 0;
     loop {
         let rest = &bytes[offset..];
         offset += match rest {
-            [b' ', b' ', b' ', b' ', b' ', b' ', b' ', b' ', ..] => 8,
+            _ if rest.starts_with(b"        ") => 8,
             [b' ' | b'\t' | b'\r', ..] => 1,
             [b'\n', ..] => {
-                *passed_line = true;
+                starts_line = true;
                 1
             }
             [b';', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
             [b'/', b'*', ..] => match memchr::memmem::find(rest, b"*/") {
                 Some(distance) => distance + 2,
-                None => return offset,
+                None => return (offset, starts_line),
             },
-            _ => return offset,
+            _ => return (offset, starts_line),
         };
     }
 }
 
-/// The kind of the token at `start`, and its end.
+/// The kind of the token at `start`, its word, and its end.
 #[inline(always)]
-fn scan(source: &str, start: usize) -> (Kind, usize) {
-    let bytes = source.as_bytes();
-    let Some(&first) = bytes.get(start) else { return (Kind::End, start) };
-    let second = start + 1;
+fn scan(source: &str, start: usize) -> (Kind, Word, usize) {
+    let (bytes, second) = (source.as_bytes(), start + 1);
+    let Some(&first) = bytes.get(start) else { return (Kind::End, Word::Other, start) };
     let (kind, end) = match first {
+        b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'_' => (Kind::Word, end_of_name(bytes, second)),
+        b'0'..=b'9' | b'-' | b'+' => (Kind::Number, end_of_name_with(b'+', bytes, second)),
         b'%' => return scan_name(Kind::Local, bytes, second),
         b'@' => return scan_name(Kind::Global, bytes, second),
         b'#' => return scan_name(Kind::Hash, bytes, second),
-        b'!' => {
-            let end = end_of_name_with(b'\\', bytes, second);
-            return (if end > second { Kind::Metadata } else { Kind::Punctuation }, end);
-        }
+        b'!' => match end_of_name_with(b'\\', bytes, second) {
+            end if end > second => return (Kind::Metadata, Word::Other, end),
+            _ => return (Kind::Punctuation, Word::Bang, second),
+        },
         b'=' | b',' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' | b'*' | b'|'
-        | b':' | b'^' => return (Kind::Punctuation, second),
+        | b':' | b'^' => return (Kind::Punctuation, Word::of_mark(first), second),
         b'"' => match end_of_string(bytes, second) {
             Some(end) => (Kind::String, end),
-            None => return (Kind::Invalid, second),
+            None => return (Kind::Invalid, Word::Other, second),
         },
         b'$' if bytes.get(second) == Some(&b'"') => return scan_name(Kind::Comdat, bytes, second),
-        b'$' => scan_name(Kind::Comdat, bytes, second),
-        b'0'..=b'9' | b'-' | b'+' => (Kind::Number, end_of_name_with(b'+', bytes, second)),
-        b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'_' => (Kind::Word, end_of_name(bytes, second)),
-        _ => return (Kind::Invalid, source.ceil_char_boundary(second)),
+        b'$' => {
+            let (kind, _, end) = scan_name(Kind::Comdat, bytes, second);
+            (kind, end)
+        }
+        _ => return (Kind::Invalid, Word::Other, source.ceil_char_boundary(second)),
     };
-    if bytes.get(end) == Some(&b':') { (Kind::Label, end + 1) } else { (kind, end) }
+    match kind {
+        _ if bytes.get(end) == Some(&b':') => (Kind::Label, Word::Other, end + 1),
+        Kind::Word => (kind, Word::starting(&bytes[start..], end - start), end),
+        _ => (kind, Word::Other, end),
+    }
 }
 
 /// `start` is just after the sigil.
 #[inline(always)]
-fn scan_name(kind: Kind, bytes: &[u8], start: usize) -> (Kind, usize) {
-    if bytes.get(start) == Some(&b'"') {
-        return end_of_string(bytes, start + 1)
-            .map_or((Kind::Invalid, start + 1), |end| (kind, end));
-    }
-    let end = end_of_name(bytes, start);
-    (if end > start { kind } else { Kind::Invalid }, end)
+fn scan_name(kind: Kind, bytes: &[u8], start: usize) -> (Kind, Word, usize) {
+    let end = match end_of_name(bytes, start) {
+        end if end > start => Ok(end),
+        _ if bytes.get(start) == Some(&b'"') => end_of_string(bytes, start + 1).ok_or(start + 1),
+        _ => Err(start),
+    };
+    end.map_or_else(|end| (Kind::Invalid, Word::Other, end), |end| (kind, Word::Other, end))
 }
 
 impl<'s> Iterator for Lexer<'s> {
@@ -308,4 +339,18 @@ pub fn tuple_operands(node: &str) -> Vec<&str> {
     }
     operands.retain(|operand| !operand.is_empty());
     operands
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{is_name_byte, leading_name_bytes};
+
+    #[test]
+    fn eight_bytes_at_once_are_judged_as_each_alone() {
+        for (byte, place) in (0..=u8::MAX).flat_map(|byte| (0..8).map(move |place| (byte, place))) {
+            let mut eight = *b"a.Z_9-$z";
+            eight[place] = byte;
+            assert_eq!(leading_name_bytes(eight), if is_name_byte(byte) { 8 } else { place });
+        }
+    }
 }

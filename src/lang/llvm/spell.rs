@@ -5,22 +5,20 @@ use std::fmt::Write;
 
 use compact_str::ToCompactString;
 
-use super::lexer::{Lexer, is_name_byte};
+use super::lexer::{end_of_name, is_name_byte};
 use super::operators::flag_words;
 use super::promises::without_lost_attachments;
-use super::word::Word;
 use super::{hole, literals, made};
 use crate::ir::*;
 
 /// Appends a name as it must be written after its sigil.
 pub fn push_name(out: &mut String, name: &Name) {
-    let needs_quotes = |text: &str| {
-        text.is_empty()
-            || text.starts_with(|letter: char| letter.is_ascii_digit())
-            || !text.bytes().all(is_name_byte)
+    let is_bare = |text: &[u8]| {
+        text.first().is_some_and(|first| !first.is_ascii_digit())
+            && text.iter().fold(true, |all, &byte| all & is_name_byte(byte))
     };
     match name {
-        Name::Text(text) if needs_quotes(text) => _ = write!(out, "\"{text}\""),
+        Name::Text(text) if !is_bare(text.as_bytes()) => _ = write!(out, "\"{text}\""),
         Name::Text(text) => out.push_str(text),
         Name::Number(number) => out.push_str(&number.to_compact_string()),
         Name::None => {}
@@ -103,7 +101,7 @@ pub fn instruction_with(
         }
     }
     let (mut slot, mut edge) = (0, 0);
-    while let Some(at) = rest.bytes().position(|byte| byte <= hole::LIST) {
+    while let Some(at) = memchr::memchr3(hole::OPERAND, hole::LABEL, hole::LIST, rest.as_bytes()) {
         emit(Piece::Text(&rest[..at]));
         match rest.as_bytes()[at] {
             hole::OPERAND => {
@@ -133,11 +131,13 @@ pub fn instruction_with(
 
 /// Where flags go: after `add`, or after `tail call`.
 fn end_of_keywords(template: &str) -> usize {
-    let mut tokens = Lexer::new(template, 0);
-    let first = tokens.token();
-    match first.word {
-        Word::Tail | Word::MustTail | Word::NoTail => tokens.token().end(),
-        _ => first.end(),
+    let end_of_word = |start: usize| end_of_name(template.as_bytes(), start);
+    let first = end_of_word(0);
+    match &template[..first] {
+        "tail" | "musttail" | "notail" => {
+            end_of_word(template.len() - template[first..].trim_start().len())
+        }
+        _ => first,
     }
 }
 

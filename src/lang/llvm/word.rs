@@ -18,13 +18,6 @@ macro_rules! words {
                     Self::Other => "",
                 }
             }
-
-            pub fn of(text: &str) -> Self {
-                match text {
-                    $($text => Self::$word,)*
-                    _ => Self::Other,
-                }
-            }
         }
     };
 }
@@ -102,5 +95,89 @@ impl Word {
 
     pub fn is_type(self) -> bool {
         (Self::Void..=Self::Target).contains(&self)
+    }
+}
+
+/// A hash table, built at compile time. A `match` on the text would be the lexer's largest cost.
+static BY_KEY: [(u64, Word); SLOTS] = {
+    let (mut table, mut index) = ([(0, Word::Other); SLOTS], 0);
+    while index < Word::ALL.len() {
+        let key = key_of(Word::ALL[index].text().as_bytes());
+        let mut slot = slot_of(key);
+        while table[slot].0 != 0 {
+            slot = (slot + 1) % SLOTS;
+        }
+        table[slot] = (key, Word::ALL[index]);
+        index += 1;
+    }
+    table
+};
+const SLOTS: usize = 1024;
+
+/// The first eight bytes, which are all that most words have.
+const fn key_of(text: &[u8]) -> u64 {
+    let (mut key, mut index) = (0, 0);
+    while index < text.len() && index < 8 {
+        key |= (text[index] as u64) << (8 * index);
+        index += 1;
+    }
+    key
+}
+
+const fn slot_of(key: u64) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2())) as usize
+}
+
+impl Word {
+    pub fn of(text: &str) -> Self {
+        Self::starting(text.as_bytes(), text.len())
+    }
+
+    pub fn of_mark(mark: u8) -> Self {
+        static BY_MARK: [Word; 256] = {
+            let (mut table, mut index) = ([Word::Other; 256], 0);
+            while index <= Word::Caret as usize {
+                table[Word::ALL[index].text().as_bytes()[0] as usize] = Word::ALL[index];
+                index += 1;
+            }
+            table
+        };
+        BY_MARK[usize::from(mark)]
+    }
+
+    /// The word that the first `length` bytes of `rest` spell.
+    #[inline(always)]
+    pub fn starting(rest: &[u8], length: usize) -> Self {
+        let key = match rest.first_chunk() {
+            Some(&eight) if length > 0 => {
+                u64::from_le_bytes(eight) & u64::MAX >> (64 - 8 * length.min(8))
+            }
+            _ => key_of(&rest[..length]),
+        };
+        let mut slot = slot_of(key);
+        loop {
+            let (known, word) = BY_KEY[slot];
+            let is_whole = || length < 8 || word.text().as_bytes() == &rest[..length];
+            if known == key && is_whole() || known == 0 {
+                return word;
+            }
+            slot = (slot + 1) % SLOTS;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Word;
+
+    #[test]
+    fn each_word_is_found_by_its_whole_text_alone() {
+        for &word in Word::ALL {
+            let longer = format!("{}_and_more", word.text());
+            assert_eq!(Word::of(word.text()), word);
+            assert_eq!(Word::starting(longer.as_bytes(), word.text().len()), word);
+            assert_eq!(Word::of(&longer), Word::Other);
+        }
+        assert_eq!(Word::of("geteleme"), Word::Other);
     }
 }

@@ -145,6 +145,7 @@ impl BodyWriter<'_, '_> {
         self.out.push('}');
     }
 
+    #[inline(always)]
     fn piece(&mut self, inst: Inst, piece: Piece) {
         let function = self.function;
         match piece {
@@ -179,7 +180,8 @@ impl BodyWriter<'_, '_> {
     }
 
     fn name(&mut self, name: &Name) {
-        push_name(self.out, self.numbers.get(name).unwrap_or(name));
+        let renumbered = matches!(name, Name::Number(_)).then(|| self.numbers.get(name));
+        push_name(self.out, renumbered.flatten().unwrap_or(name));
     }
 }
 

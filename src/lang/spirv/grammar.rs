@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::ir::Map;
 
 /// An opcode, an extended instruction or an enumerant.
@@ -23,8 +25,6 @@ pub struct Table {
 
 static TABLES: LazyLock<Map<&'static str, Table>> = LazyLock::new(parse_tables);
 
-/// An embed downloads the text along with this function, which `web/build/split.mjs` knows by name.
-#[inline(never)]
 fn parse_tables() -> Map<&'static str, Table> {
     let sections = include_str!("grammar.txt").split("\n= ").skip(1);
     sections.filter_map(parse_table).collect()
@@ -52,7 +52,8 @@ pub fn table(name: &str) -> Option<&'static Table> {
 }
 
 pub fn opcodes() -> &'static Table {
-    &TABLES["Op"]
+    static OPCODES: LazyLock<&Table> = LazyLock::new(|| &TABLES["Op"]);
+    &OPCODES
 }
 
 impl Table {
@@ -84,7 +85,7 @@ impl Entry {
 }
 
 /// The operands that are still to come, last first.
-pub struct Expected(Vec<&'static str>);
+pub struct Expected(SmallVec<[&'static str; 8]>);
 
 impl Expected {
     pub fn of(entry: &Entry) -> Self {
@@ -93,13 +94,13 @@ impl Expected {
 
     /// Puts an enumerant's parameters next in line.
     pub fn insert(&mut self, entry: &Entry) {
-        self.0.extend(entry.operands.iter().rev());
+        self.0.extend(entry.operands.iter().rev().copied());
     }
 
     /// Goes on with the operands of an instruction that the one being read stands for.
     pub fn switch_to(&mut self, entry: Option<&Entry>) {
-        self.0 = entry.map_or(vec!["id*"], |entry| Self::of(entry).0);
-        self.0.retain(|&kind| !matches!(kind, "type" | "result"));
+        self.0 = entry.map_or(smallvec!["id*"], |entry| Self::of(entry).0);
+        self.0.retain(|kind| !matches!(*kind, "type" | "result"));
     }
 
     pub fn wants_result(&self) -> bool {
@@ -109,6 +110,9 @@ impl Expected {
     /// The kind of the next operand, given that there is one.
     pub fn take(&mut self) -> Option<&'static str> {
         let next = self.0.pop()?;
+        if matches!(next, "id" | "type" | "result") {
+            return Some(next);
+        }
         self.0.extend(next.ends_with('*').then_some(next));
         let mut pair = next.trim_end_matches(['?', '*']).split('+');
         let first = pair.next();

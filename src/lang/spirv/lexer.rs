@@ -37,8 +37,13 @@ impl<'s> Token<'s> {
 
     pub fn name(self) -> Name {
         let bare = self.text.trim_start_matches('%');
-        let number = bare.parse().ok().filter(|_| !bare.starts_with(['0', '+']));
-        number.map_or_else(|| Name::Text(bare.into()), Name::Number)
+        self.number().map_or_else(|| Name::Text(bare.into()), Name::Number)
+    }
+
+    /// That of an id such as `%7`.
+    pub fn number(self) -> Option<u32> {
+        let bare = self.text.strip_prefix('%').unwrap_or(self.text);
+        matches!(bare.as_bytes(), [b'1'..=b'9', ..]).then(|| bare.parse().ok())?
     }
 
     /// What a string stands for.
@@ -69,37 +74,61 @@ impl<'s> Statement<'s> {
     }
 }
 
-fn tokens(source: &str) -> impl Iterator<Item = Result<Token<'_>>> {
-    let bytes = source.as_bytes();
-    let mut at = 0;
-    std::iter::from_fn(move || {
+struct Lexer<'s> {
+    source: &'s str,
+    at: usize,
+}
+
+impl<'s> Lexer<'s> {
+    /// A token that is no plain word or id must pass `check`.
+    fn token(&mut self, check: fn(Token) -> Result<()>) -> Result<Option<Token<'s>>> {
+        let (source, mut start) = (self.source, self.at);
         loop {
-            match *bytes.get(at)? {
-                b';' => at += source[at..].find('\n')?,
-                byte if byte.is_ascii_whitespace() => at += 1,
+            match source.as_bytes().get(start) {
+                None => return Ok(None),
+                Some(b';') => start += source[start..].find('\n').unwrap_or(source.len() - start),
+                Some(byte) if byte.is_ascii_whitespace() => start += 1,
                 _ => break,
             }
         }
-        let (start, mut is_quoted) = (at, false);
-        while let Some(&byte) = bytes.get(at) {
-            match byte {
-                b'\\' if is_quoted => at += 1,
-                b'"' => is_quoted = !is_quoted,
-                _ if !is_quoted && (byte == b';' || byte.is_ascii_whitespace()) => break,
-                _ => {}
-            }
-            at += 1;
+        let rest = &source.as_bytes()[start..];
+        let sigil = usize::from(rest[0] == b'%');
+        let letters = rest[sigil..].iter().take_while(|&&byte| is_name_byte(byte)).count();
+        let is_plain = letters > 0 && matches!(rest.get(sigil + letters), Some(b' ' | b'\n'));
+        self.at = if is_plain { start + sigil + letters } else { end_of_token(source, start)? };
+        let token = Token { text: &source[start..self.at], start };
+        if !is_plain {
+            check(token)?;
         }
-        Some(match is_quoted {
-            true => Err(Error::new("syntax", "this string never ends")
-                .at(start..source.ceil_char_boundary(start + 1))),
-            false => Ok(Token { text: &source[start..at], start }),
-        })
-    })
+        Ok(Some(token))
+    }
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+fn end_of_token(source: &str, start: usize) -> Result<usize> {
+    let (mut at, mut is_quoted) = (start, false);
+    while let Some(&byte) = source.as_bytes().get(at) {
+        match byte {
+            b'\\' if is_quoted => at += 1,
+            b'"' => is_quoted = !is_quoted,
+            _ if !is_quoted && (byte == b';' || byte.is_ascii_whitespace()) => break,
+            _ => {}
+        }
+        at += 1;
+    }
+    match is_quoted {
+        true => Err(Error::new("syntax", "this string never ends")
+            .at(start..source.ceil_char_boundary(start + 1))),
+        false => Ok(at),
+    }
 }
 
 pub fn is_assembly(source: &str) -> bool {
-    match tokens(source).take(3).map_while(Result::ok).collect::<Vec<_>>()[..] {
+    let mut lexer = Lexer { source, at: 0 };
+    match Vec::from_iter(std::iter::from_fn(|| lexer.token(|_| Ok(())).ok()?).take(3))[..] {
         [first, ..] if first.is_opcode() => true,
         [id, equals, op] => id.is_id() && equals.text == "=" && op.is_opcode(),
         // A slip in the first line should not make it another language.
@@ -109,27 +138,26 @@ pub fn is_assembly(source: &str) -> bool {
     }
 }
 
-fn well_formed(token: Token<'_>) -> Result<Token<'_>> {
-    let is_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-    if token.is_id() && (token.text == "%" || !token.text[1..].chars().all(is_name)) {
+fn check_letters(token: Token) -> Result<()> {
+    if token.is_id() && (token.text == "%" || !token.text[1..].bytes().all(is_name_byte)) {
         return Err(token.error("an id is `%` followed by letters, digits and `_`"));
     }
     if !token.text.starts_with('"') && token.text.contains(|letter: char| letter.is_control()) {
         return Err(token.error("this holds a control character"));
     }
-    Ok(token)
+    Ok(())
 }
 
 pub fn statements(source: &str) -> Result<Vec<Statement<'_>>> {
-    let mut tokens = tokens(source).map(|token| well_formed(token?)).peekable();
-    let mut statements = Vec::<Statement>::new();
-    while let Some(token) = tokens.next().transpose()? {
-        if let Some(Ok(equals)) =
-            tokens.next_if(|next| next.as_ref().is_ok_and(|token| token.text == "="))
-        {
-            let op = tokens.next().transpose()?.filter(|op| op.is_opcode() && token.is_id());
+    let (mut lexer, mut statements) = (Lexer { source, at: 0 }, Vec::<Statement>::new());
+    let mut next = lexer.token(check_letters)?;
+    while let Some(token) = next {
+        next = lexer.token(check_letters)?;
+        if let Some(equals) = next.filter(|next| next.text == "=") {
+            let op = lexer.token(check_letters)?.filter(|op| op.is_opcode() && token.is_id());
             let op = op.ok_or_else(|| equals.error("expected `%id = OpName`"))?;
             statements.push(Statement { result: Some(token), op, operands: Vec::new() });
+            next = lexer.token(check_letters)?;
         } else if token.is_opcode() {
             statements.push(Statement { result: None, op: token, operands: Vec::new() });
         } else {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use compact_str::{CompactString, ToCompactString};
 use cranelift_entity::EntityRef;
 
 use super::binary::sanitized;
@@ -14,15 +15,14 @@ use crate::ir::*;
 
 /// Opcodes stand in one column, as `spirv-dis` has them.
 pub fn begin_line(out: &mut String, result: Option<&str>) {
-    _ = match result {
-        Some(id) => write!(out, "{id:>12} = "),
-        None => write!(out, "{:15}", ""),
-    };
+    const INDENT: &str = "               ";
+    let Some(id) = result else { return out.push_str(INDENT) };
+    out.extend([&INDENT[..INDENT.len().saturating_sub(id.len() + " = ".len())], id, " = "]);
 }
 
 /// An annotated instruction, a copy of one, or a phi that has replaced an annotated variable.
 struct Heir {
-    id: String,
+    id: CompactString,
     flags: Flags,
     is_phi: bool,
 }
@@ -36,7 +36,7 @@ struct Writer<'a> {
     declarations: String,
     /// Where the annotated instructions stood, and what has come of each.
     annotated: Map<u32, Vec<Heir>>,
-    labels: Set<String>,
+    labels: Set<CompactString>,
 }
 
 pub fn write(spirv: &Spirv, module: &Module) -> String {
@@ -71,6 +71,16 @@ pub fn write(spirv: &Spirv, module: &Module) -> String {
         out.push('\n');
     }
     raise_bound(out, writer.fresh.len())
+}
+
+fn id_of(name: &Name) -> CompactString {
+    let mut id = CompactString::const_new("%");
+    match name {
+        Name::Number(number) => id += &number.to_compact_string(),
+        Name::Text(text) => id += text,
+        Name::None => {}
+    }
+    id
 }
 
 fn raise_bound(text: String, by: usize) -> String {
@@ -145,18 +155,20 @@ impl Writer<'_> {
     fn body(&mut self, function: &Function, blocks_read: usize, values_read: usize) -> String {
         let order = block_order(function, blocks_read);
         let (mut blocks, mut values) = (Map::default(), Map::default());
+        values.reserve(function.inst_count());
         for &block in &order {
-            let name = format!("%{}", function[block].name);
+            let name = id_of(&function[block].name);
             blocks.insert(
                 block,
-                if block.index() < blocks_read { name } else { self.fresh_id(&name) },
+                if block.index() < blocks_read { name } else { self.fresh_id(&name).into() },
             );
             self.labels.insert(blocks[&block].clone());
             for &inst in &function[block].insts {
                 let Some(value) = function[inst].result.expand() else { continue };
-                let name = format!("%{}", function[value].name);
+                let name = id_of(&function[value].name);
                 self.declare_type(&function[value].ty);
-                let id = if value.index() < values_read { name } else { self.fresh_id(&name) };
+                let id =
+                    if value.index() < values_read { name } else { self.fresh_id(&name).into() };
                 let data = &function[inst];
                 if let Some(heirs) = self.annotated.get_mut(&data.source_offset) {
                     heirs.push(Heir { id: id.clone(), flags: data.flags, is_phi: data.is_phi() });
@@ -180,10 +192,13 @@ impl Writer<'_> {
                 spirv.operation(function, inst, &mut |piece| match piece {
                     Piece::Text(text) => out += text,
                     Piece::Result(value) => out += &values[&value],
-                    Piece::Operand { slot } => match function[inst].operands[slot].value {
-                        value if values.contains_key(&value) => out += &values[&value],
-                        value => out += &self.constant(function, value),
-                    },
+                    Piece::Operand { slot } => {
+                        let value = function[inst].operands[slot].value;
+                        match values.get(&value) {
+                            Some(id) => out += id,
+                            None => out += &self.constant(function, value),
+                        }
+                    }
                     Piece::Target(edge) => out += &blocks[&function[edge].to],
                     Piece::Source(edge) => out += &blocks[&function[edge].from],
                 });

@@ -194,7 +194,3 @@ impl Expr {
 pub fn all_hold<'a>(constraints: impl IntoIterator<Item = &'a Polynomial>) -> Formula {
     Formula::all(constraints.into_iter().map(|own| Formula::not_negative(Some(own.clone()))))
 }
-
-pub fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
-}

@@ -2,6 +2,7 @@
 
 use super::for_loop::ForLoop;
 use super::reduction::{self, Reduction};
+use super::sketch::Sketch;
 use super::{narrate, space};
 use crate::analysis::Loop;
 use crate::analysis::dependence::{Formula, Hazard, Iterations, Nest, Pair, Reordering};
@@ -51,7 +52,7 @@ pub trait Proposal {
 
     fn order(&self, nest: &mut Nest) -> Box<dyn Reordering>;
 
-    fn sketch(&self, editor: &Editor, nest: &mut Nest, hazard: Option<&Hazard>) -> space::Sketch;
+    fn sketch(&self, editor: &Editor, nest: &mut Nest, hazard: Option<&Hazard>) -> Sketch;
 
     /// For a dependence that it would reverse.
     fn remedy(&self, _: &Editor, _: &mut Nest) -> Option<Remedy> {

@@ -319,3 +319,10 @@ pub fn sunk(function: &Function, values: &[Value]) -> Caption {
     );
     Caption::new("Move work into the body", text)
 }
+
+pub fn skew_first(factor: i128) -> Remedy {
+    Remedy::new(
+        format!("skew<factor={factor}>"),
+        "shift the rows until no dependence goes to an earlier column",
+    )
+}

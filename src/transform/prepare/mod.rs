@@ -13,8 +13,8 @@ pub use loop_simplify::canonicalize;
 pub use trivial_phis::fold_trivial_phis;
 
 use super::toolkit::{Editor, PassResult, Report, UpdateArea, exit_conditions, find_exit_test};
-use crate::analysis::{Area, Loop};
 use crate::analysis::induction::ExitTest;
+use crate::analysis::{Area, Loop};
 use crate::ir::{Block, Inst, Opcode, Value};
 use crate::trace::{Refusal, RefusalClass};
 

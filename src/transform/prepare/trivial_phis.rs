@@ -29,6 +29,17 @@ pub fn fold_trivial_phis(editor: &mut Editor, id: Loop) -> Map<Value, Value> {
 /// The one value from before the loop that `phi` gets, directly or by way of other phis.
 fn only_source(editor: &Editor, id: Loop, phi: Inst) -> Option<Value> {
     let function = &*editor.function;
+    // Most phis are counters or sums, and take what the loop computes.
+    let is_computed_here = |(_, input)| {
+        function.defining_inst(input).is_some_and(|inst| {
+            let around = editor.analyses.loops.innermost(function.block_of(inst));
+            !function[inst].is_phi()
+                && around == editor.analyses.loops.innermost(function.block_of(phi))
+        })
+    };
+    if function[phi].inputs().any(is_computed_here) {
+        return None;
+    }
     let (mut source, mut seen, mut pending) = (None, Set::default(), vec![function.result(phi)]);
     while let Some(value) = pending.pop() {
         if !editor.is_defined_in(id, value) {

@@ -4,9 +4,10 @@ use super::{PassResult, Stop};
 use crate::analysis::alias::Aliasing;
 use crate::analysis::dependence::Budget;
 use crate::analysis::induction::Induction;
+use crate::analysis::safety::{Outset, sure_to_run};
 use crate::analysis::structure::loop_region;
 use crate::analysis::{Analyses, Area, Loop};
-use crate::ir::{Block, Edge, Environment, Function, Opcode, Printer, Rules, Value};
+use crate::ir::{Block, Edge, Environment, Function, Inst, Opcode, Printer, Rules, Set, Value};
 
 pub struct Editor<'a> {
     /// Every change to it goes into its journal.
@@ -104,6 +105,11 @@ impl Editor<'_> {
     pub fn expect_preheader(&self, id: Loop) -> PassResult<Block> {
         self.preheader(id)
             .ok_or_else(|| Stop::Fault("a loop in canonical form has no preheader".into()))
+    }
+
+    /// The instructions that run in the first iteration whenever the loop is entered.
+    pub fn sure_to_run(&self, id: Loop, outset: &Outset) -> Set<Inst> {
+        sure_to_run(self.function, &self.analyses.loops, id, &self.loop_blocks(id), outset)
     }
 
     pub fn induction(&self, id: Loop) -> Induction<'_> {

@@ -23,7 +23,15 @@ pub fn live_outs_among(
 ) -> Vec<LiveOut> {
     let function = &*editor.function;
     let mut found = Vec::new();
+    // A phi's use may lie outside though the phi does not, if it is the entry's.
+    let is_inside = |&user: &Inst| {
+        let block = function.block_of(user);
+        area.contains(block) && (block != area.entry() || !function[user].is_phi())
+    };
     for value in insts.filter_map(|inst| function[inst].result.expand()) {
+        if function[value].users.iter().all(is_inside) {
+            continue;
+        }
         let (mut uses, mut debug_uses) = (Vec::new(), Vec::new());
         for (user, slot) in function.uses(value) {
             let place = function.use_block(user, slot);

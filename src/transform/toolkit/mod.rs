@@ -48,7 +48,7 @@ pub use split_edges::{split_edges, split_entry};
 pub use ssa::{SsaUpdater, Variable, create_phi_value, recompute};
 pub use straighten::absorb_successors;
 pub use trip_count::{
-    Limit, Rounds, TripCount, compute_trip_count, constant_trip_count, exit_conditions,
-    find_exit_test,
+    Limit, Rounds, TripCount, compute_trip_count, constant_trip_count, count_all_but_last,
+    exit_conditions, find_exit_test,
 };
 pub use update_area::{UpdateArea, conclude};

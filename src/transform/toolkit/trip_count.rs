@@ -90,6 +90,19 @@ pub fn constant_trip_count(editor: &mut Editor, id: Loop, iterations: u32) -> Tr
     TripCount { guard: None, limit }
 }
 
+/// Where a loop is to stop, so that `count` iterations are left.
+pub fn count_all_but_last(
+    editor: &mut Editor,
+    report: &mut Report,
+    id: Loop,
+    test: &ExitTest,
+    count: u32,
+    purpose: &str,
+) -> PassResult<TripCount> {
+    let rounds = Rounds::all_but_last(count, test);
+    compute_trip_count(editor, report, id, &test.comparison, rounds, test.is_only_way_out, purpose)
+}
+
 /// Writes the count into the preheader, as a step unless it is a constant. Unless `is_sure_to_be_tested`,
 /// the original may never have looked at the comparison's inputs. `purpose` is a sentence.
 pub fn compute_trip_count(

@@ -83,6 +83,7 @@ impl<'s> Parser<'s> {
         passed
     }
 
+    #[inline(never)]
     fn skip(&mut self) {
         let token = &self.token;
         let is_mention = match token.kind {
@@ -108,6 +109,7 @@ impl<'s> Parser<'s> {
         self.token.word == word
     }
 
+    #[inline]
     pub fn eat(&mut self, word: Word) -> bool {
         let found = self.at(word);
         if found {

@@ -58,8 +58,13 @@ pub fn keep_on_one_line(function: &mut Function, text: &str) -> Text {
 
 /// Whether `text` is on one line, and has no comment.
 fn is_plain(text: &str) -> bool {
-    // Without an early exit, the search is vectorized.
-    !text.bytes().fold(false, |found, byte| found | (byte < b' ') | (byte == b';'))
+    // Without an early exit, and with a fixed length, the search is vectorized.
+    let is_odd = |byte: u8| (byte < b' ') | (byte == b';');
+    let has_odd = |bytes: &[u8; 16]| bytes.iter().fold(false, |found, &byte| found | is_odd(byte));
+    match text.as_bytes().last_chunk() {
+        Some(last) => !has_odd(last) && !text.as_bytes().as_chunks().0.iter().any(has_odd),
+        None => !text.bytes().any(is_odd),
+    }
 }
 
 /// Drops comments and line breaks, and escapes the control characters that could pass for holes.

@@ -1,5 +1,7 @@
 //! Interns types: a module has one handle for each, so that most comparisons are of two pointers.
 
+use std::sync::LazyLock;
+
 use crate::ir::{FloatKind, Map, Type, TypeKind};
 use crate::lang::llvm::lexer::{Kind, NameSpan, Token};
 use crate::lang::llvm::spell::spelled;
@@ -7,10 +9,14 @@ use crate::lang::llvm::word::Word;
 
 const WIDEST_INT: u32 = 1 << 23;
 
-#[derive(Clone)]
+/// The types that one keyword names, by that keyword.
+static BY_WORD: LazyLock<Vec<Option<Type>>> = LazyLock::new(|| {
+    let make = |word: Word| Type::lasting(word.text(), kind_of(word, word.text()));
+    Word::ALL.iter().map(|&word| word.is_type().then(|| make(word))).collect()
+});
+
+#[derive(Clone, Default)]
 pub struct TypeTable<'s> {
-    /// The types that one keyword names, by that keyword.
-    by_word: Vec<Option<Type>>,
     by_spelling: Map<String, Type>,
     /// Each named type, with its first mention.
     pub named: Map<NameSpan<'s>, (Type, Token<'s>)>,
@@ -18,34 +24,23 @@ pub struct TypeTable<'s> {
     pub has_typed_pointers: bool,
 }
 
-impl Default for TypeTable<'_> {
-    fn default() -> Self {
-        Self {
-            by_word: vec![None; Word::ALL.len()],
-            by_spelling: Map::default(),
-            named: Map::default(),
-            has_typed_pointers: false,
-        }
-    }
-}
-
 impl<'s> TypeTable<'s> {
     pub fn intern(&mut self, spelling: &str, kind: TypeKind) -> Type {
         if let Some(known) = self.by_spelling.get(spelling) {
             return known.clone();
         }
-        let ty = Type::new(spelling, kind);
+        let ty = match Word::of(spelling) {
+            word if word.is_type() => self.word(word),
+            _ => Type::new(spelling, kind),
+        };
         self.by_spelling.insert(spelling.into(), ty.clone());
         ty
     }
 
     /// The type that a keyword names.
-    pub fn word(&mut self, word: Word) -> Type {
-        if let Some(known) = &self.by_word[word as usize] {
-            return known.clone();
-        }
-        let ty = self.intern(word.text(), kind_of(word, word.text()));
-        self.by_word[word as usize].insert(ty).clone()
+    #[inline]
+    pub fn word(&self, word: Word) -> Type {
+        BY_WORD[word as usize].clone().expect("the keyword names a type")
     }
 
     /// The type that one token names: `ptr`, `i7` or `%struct.point`.
@@ -61,6 +56,9 @@ impl<'s> TypeTable<'s> {
     }
 
     pub fn pointer_to(&mut self, pointee: &Type, address_space: u32) -> Type {
+        if address_space == 0 && !self.has_typed_pointers {
+            return self.word(Word::Ptr);
+        }
         let space =
             if address_space == 0 { String::new() } else { format!(" addrspace({address_space})") };
         let spelling = if self.has_typed_pointers && !pointee.spelling().ends_with("ptr") {

@@ -2,7 +2,7 @@
 
 use super::{Encoding, MAGIC};
 use crate::error::{Error, Result, suggestion};
-use crate::ir::{Map, Name};
+use crate::ir::Map;
 use crate::lang::spirv::grammar::{self, Entry, Expected, Table};
 use crate::lang::spirv::lexer::{Statement, Token, is_assembly, statements};
 use crate::lang::spirv::numbers::Number;
@@ -26,10 +26,9 @@ pub fn assemble(source: &str, encoding: &Encoding) -> Result<Vec<u8>> {
     let statements = statements(source)?;
     let [version, generator, bound, schema] =
         encoding.header.unwrap_or([version_of(source), 0, 1, 0]);
-    let numeric = statements.iter().filter_map(|statement| match statement.result?.name() {
-        Name::Number(number) => Some(number.saturating_add(1)),
-        _ => None,
-    });
+    let numeric = statements
+        .iter()
+        .filter_map(|statement| Some(statement.result?.number()?.saturating_add(1)));
     let mut assembler = Assembler {
         encoding,
         fresh: Map::default(),
@@ -150,9 +149,10 @@ impl<'s> Assembler<'s> {
     }
 
     fn id(&mut self, token: Token<'s>) -> Result<()> {
-        let number = match (token.name(), self.encoding.numbers.get(token.text)) {
+        let number = match token.number().or_else(|| self.encoding.numbers.get(token.text).copied())
+        {
             _ if !token.is_id() => return Err(token.error("expected an id")),
-            (Name::Number(number), _) | (_, Some(&number)) => number,
+            Some(number) => number,
             _ if self.bound == u32::MAX => return Err(token.error("no number is left for this id")),
             _ => *self.fresh.entry(token.text).or_insert_with(|| {
                 self.bound += 1;

@@ -1,6 +1,6 @@
 //! Words to assembly.
 
-use std::fmt::Write;
+use compact_str::{CompactString, ToCompactString};
 
 use super::{Encoding, MAGIC, friendly};
 use crate::error::{Error, Result};
@@ -61,20 +61,24 @@ pub fn disassemble(bytes: &[u8]) -> Result<(String, Encoding)> {
     }
 
     let names = friendly::names(&decoded);
-    let spelled = |id: u32| names.get(&id).cloned().unwrap_or_else(|| format!("%{id}"));
+    let spelled = |id: u32| match names.get(&id) {
+        Some(name) => CompactString::new(name),
+        None => CompactString::const_new("%") + &id.to_compact_string(),
+    };
     let (major, minor) = (version >> 16 & 0xff, version >> 8 & 0xff);
     let mut text = format!("; SPIR-V\n; Version: {major}.{minor}\n; Bound: {bound}\n");
     for Decoded { result, op, operands } in &decoded {
         begin_line(&mut text, result.map(spelled).as_deref());
         text += op;
         for operand in operands {
-            _ = match operand {
-                Word::Id(id) => write!(text, " {}", spelled(*id)),
+            text.push(' ');
+            match operand {
+                Word::Id(id) => text += &spelled(*id),
                 Word::String(contents) => {
-                    write!(text, " \"{}\"", contents.replace('\\', "\\\\").replace('"', "\\\""))
+                    text.extend(["\"", &contents.replace('\\', "\\\\").replace('"', "\\\""), "\""])
                 }
-                Word::Other(contents) => write!(text, " {contents}"),
-            };
+                Word::Other(contents) => text += contents,
+            }
         }
         text.push('\n');
     }
@@ -110,7 +114,9 @@ impl Decoder {
             let inherited = self.formats.get(&words[0]).copied().filter(|_| entry.has_type());
             let format = Number::new(entry.name, decoded.text(0), decoded.text(1)).or(inherited);
             self.formats.extend(format.map(|format| (id, format)));
-            let set = grammar::table(decoded.text(0)).filter(|_| entry.name == "OpExtInstImport");
+            let set = (entry.name == "OpExtInstImport")
+                .then(|| grammar::table(decoded.text(0)))
+                .flatten();
             self.sets.extend(set.map(|set| (id, set)));
         }
         expected.is_satisfied().then_some(decoded)

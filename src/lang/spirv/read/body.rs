@@ -44,6 +44,9 @@ pub fn read<'s>(
     let mut reader =
         Reader { index, declarations, spirv, function, blocks, values, inst_spans, block_spans };
     let body = &own[1..own.len() - 1];
+    reader.function.reserve(body.len());
+    reader.values.reserve(body.len());
+    reader.inst_spans.reserve(body.len());
     reader.name_everything(body)?;
     let phis = reader.read_blocks(body)?;
     phis.into_iter().try_for_each(|(phi, statement)| reader.connect_phi(phi, statement))?;
@@ -111,22 +114,21 @@ impl<'s> Reader<'_, 's> {
 
     /// The value that an id stands for. Types, strings and the like stay text.
     fn value(&mut self, id: Token<'s>) -> Result<Option<Value>> {
-        if let Some(Typed { ty, constant }) =
-            self.declarations.values.get(id.text).filter(|_| !self.values.contains_key(id.text))
-        {
-            let text = self.function.keep_text(id.text);
-            self.values
-                .insert(id.text, self.function.create_constant(ty.clone(), constant.clone(), text));
+        if let Some(&known) = self.values.get(id.text) {
+            return Ok(Some(known));
+        }
+        if let Some(Typed { ty, constant }) = self.declarations.values.get(id.text) {
+            let value = self.literal(ty.clone(), constant.clone(), id.text);
+            self.values.insert(id.text, value);
+            return Ok(Some(value));
         }
         let is_parameter = self
             .index
             .definition(id.text)
             .is_some_and(|statement| statement.op.text == "OpFunctionParameter");
-        match self.values.get(id.text) {
-            None if is_parameter || self.index.is_local(id.text) => {
-                Err(id.error(format!("`{}` is no value of this function", id.text)))
-            }
-            found => Ok(found.copied()),
+        match is_parameter || self.index.is_local(id.text) {
+            true => Err(id.error(format!("`{}` is no value of this function", id.text))),
+            false => Ok(None),
         }
     }
 
@@ -150,6 +152,7 @@ impl<'s> Reader<'_, 's> {
         });
         data.source_offset = statement.span().start as u32;
         data.result = self.values.get(statement.id()).copied().into();
+        template.reserve(statement.span().len());
         template += statement.op.text;
         let fixed = match data.opcode {
             Opcode::Phi => 1,
@@ -202,7 +205,7 @@ impl<'s> Reader<'_, 's> {
     ) -> Result<()> {
         let takes_labels = data.opcode.is_merge()
             || matches!(data.opcode, Opcode::Jump | Opcode::Branch | Opcode::Switch);
-        if let Some(&to) = self.blocks.get(token.text).filter(|_| takes_labels) {
+        if takes_labels && let Some(&to) = self.blocks.get(token.text) {
             let create =
                 if data.opcode.is_merge() { Function::create_claim } else { Function::create_edge };
             data.edges.push(create(&mut self.function, block, to));

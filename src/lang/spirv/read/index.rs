@@ -24,6 +24,7 @@ impl<'s> Index<'s> {
     pub fn new(statements: &'s [Statement<'s>]) -> Result<Self> {
         let (functions, places, names, annotations) = Default::default();
         let mut index = Self { statements, functions, places, names, annotations };
+        index.places.reserve(statements.len());
         let mut open = None;
         for (place, statement) in statements.iter().enumerate() {
             check_form(statement)?;
@@ -188,7 +189,7 @@ impl<'s> Index<'s> {
     /// The name of the set that an `OpExtInst` comes from.
     pub fn set_of(&self, statement: &Statement) -> Option<&'s str> {
         let import =
-            self.definition(statement.word(1)).filter(|_| statement.op.text == "OpExtInst")?;
+            (statement.op.text == "OpExtInst").then(|| self.definition(statement.word(1)))??;
         Some(import.word(0).trim_matches('"'))
     }
 
@@ -236,7 +237,10 @@ fn check_form(statement: &Statement) -> Result<()> {
 
 /// Later ones are left to the assembler: where they stand depends on the first.
 fn check_first_enumerant(entry: &grammar::Entry, statement: &Statement) -> Result<()> {
-    let mut operands = entry.required().zip(&statement.operands);
+    let mut operands = entry
+        .required()
+        .zip(&statement.operands)
+        .filter(|(kind, _)| !matches!(*kind, "type" | "id"));
     let Some((kind, table, token)) =
         operands.find_map(|(kind, token)| Some((kind, grammar::table(kind)?, token)))
     else {

@@ -38,10 +38,9 @@ pub fn needs_result(function: &Function, value: Value) -> Refusal {
 
 pub fn read_ranges(editor: &Editor, pair: &[ForLoop; 2], goal: &str) -> Caption {
     let [first, second] = pair.each_ref().map(|own| runs(editor, &own.range, &[]));
-    let text = format!(
-        "{goal} In the first, {first}. In the second, {second}."
-    );
-    Caption::new("Read the ranges", text).showing(pair.each_ref().map(|own| own.control.header), Tone::Subject)
+    let text = format!("{goal} In the first, {first}. In the second, {second}.");
+    Caption::new("Read the ranges", text)
+        .showing(pair.each_ref().map(|own| own.control.header), Tone::Subject)
 }
 
 pub fn cleared(function: &Function, up: &[Inst], down: &[Inst]) -> Caption {

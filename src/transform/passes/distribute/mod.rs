@@ -18,7 +18,7 @@ use crate::analysis::dependence::{Formula, Hazard, Nest, Pair, Reordering};
 use crate::analysis::statements::{Statement, Statements};
 use crate::ir::{Block, Inst, InstData, Map, Opcode, Role, Set};
 use crate::transform::nest::legality::{self, Proposal, Words};
-use crate::transform::nest::space::{Line, Sketch};
+use crate::transform::nest::sketch::{Line, Sketch};
 use crate::transform::nest::{input, loop_at, only_test};
 use crate::transform::prepare::{check_depth, close_loop, prepare_nest};
 use crate::transform::toolkit::*;

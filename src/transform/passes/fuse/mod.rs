@@ -17,7 +17,7 @@ use crate::analysis::{Area, Loop};
 use crate::ir::{Block, Change, Function, Role};
 use crate::trace::Refusal;
 use crate::transform::nest::legality::{self, Proposal, Remedy, Words};
-use crate::transform::nest::space::{Line, Sketch};
+use crate::transform::nest::sketch::{Line, Sketch};
 use crate::transform::nest::*;
 use crate::transform::toolkit::simplify::remove_if_unused;
 use crate::transform::toolkit::{Editor, PassResult, Report, UpdateArea, revise_loop_hints};
@@ -104,7 +104,10 @@ fn share_counter(function: &mut Function, [first, second]: [&ForLoop; 2]) -> boo
     };
     let [next, spare_next] = [kept, spare].map(|phi| input(function, phi, second.control.back));
     // The step goes to the end, so that the old value is not needed beside the new.
-    if let Some(step) = function.defining_inst(next).filter(|_| function[next].users.len() == 1) {
+    if let Some(step) = function.defining_inst(next)
+        && !function[step].is_phi()
+        && function[next].users.len() == 1
+    {
         let latch = function[second.control.back].from;
         function.move_inst(step, latch, function.end_of(latch));
     }

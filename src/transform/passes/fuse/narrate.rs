@@ -3,8 +3,8 @@
 use crate::ir::{Block, Function};
 use crate::trace::RefusalClass::Unsupported;
 use crate::trace::{Caption, Mention, NewLayout, NewOrder, Phase, Refusal, Tone, counted};
-use crate::transform::nest::legality::{Remedy, Words};
 use crate::transform::nest::ForLoop;
+use crate::transform::nest::legality::{Remedy, Words};
 
 const UPSTREAM: &str = "LLVM: LoopFuser::performFusion";
 pub const CHAIN: Phase =

@@ -13,16 +13,12 @@ mod narrate;
 mod ranges;
 
 use crate::analysis::Loop;
-use crate::analysis::dependence::{FIRST, Formula, Hazard, Nest, Pair, Reordering, SECOND};
-use crate::analysis::induction::Polynomial;
+use crate::analysis::dependence::{Hazard, Nest, Reordering};
 use crate::transform::nest::legality::{self, Proposal, Remedy, Words};
-use crate::transform::nest::space::{Counted, Sketch};
+use crate::transform::nest::sketch::{Counted, Sketch};
 use crate::transform::nest::*;
 use crate::transform::prepare::check_depth;
 use crate::transform::toolkit::{Editor, PassResult, Report};
-
-/// A greater one would leave little of the nest's shape.
-const GREATEST_SKEW: i128 = 4;
 
 pub fn run(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult {
     let headers = require_pair(editor, report, id)?;
@@ -83,44 +79,4 @@ impl Proposal for Interchange<'_> {
     fn remedy(&self, _: &Editor, nest: &mut Nest) -> Option<Remedy> {
         helpful_skew(nest, self.0)
     }
-}
-
-/// The order of the inner counter's values, and then of the outer iterations.
-struct ByColumns {
-    /// Where the two executions stand in the inner loop's direction. None if that is too large to write down.
-    columns: Option<[Polynomial; 2]>,
-}
-
-impl ByColumns {
-    /// As if `factor` times the outer counter had been added to the inner.
-    fn skewed(nest: &mut Nest, [outer, inner]: [&ForLoop; 2], factor: i128) -> Self {
-        let [rows, columns] = [outer, inner]
-            .map(|own| nest.number_in_both(own.counter, own.is_signed, inner.control.header));
-        let column = |side: usize| {
-            let shift = rows.as_ref()?[side].times(&factor.into())?;
-            columns.as_ref()?[side].plus(&shift)?.times(&inner.range.step.signum().into())
-        };
-        Self { columns: column(0).zip(column(1)).map(Into::into) }
-    }
-}
-
-impl Reordering for ByColumns {
-    fn swaps(&self, pair: &Pair) -> Formula {
-        let is_further_back = self
-            .columns
-            .as_ref()
-            .map_or(Formula::Unknown, |[first, second]| Formula::less(second, first));
-        let is_in_a_later_row = Formula::less(&FIRST.counter(0), &SECOND.counter(0));
-        Formula::all([(pair.common_depth() >= 2).into(), is_in_a_later_row, is_further_back])
-    }
-}
-
-/// The least skew after which no dependence goes to an earlier column, if one does now.
-pub fn helpful_skew(nest: &mut Nest, pair: [&ForLoop; 2]) -> Option<Remedy> {
-    let conflicting = nest.conflicting_pairs();
-    let factor = (0..=GREATEST_SKEW).find(|&factor| {
-        let order = ByColumns::skewed(nest, pair, factor);
-        !conflicting.iter().any(|&accesses| nest.may_swap(&order, accesses))
-    });
-    factor.filter(|&factor| factor > 0).map(narrate::skew_first)
 }

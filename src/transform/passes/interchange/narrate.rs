@@ -2,7 +2,7 @@
 
 use crate::ir::Block;
 use crate::trace::{Caption, NewOrder, Phase, Tone};
-use crate::transform::nest::legality::{Remedy, Words};
+use crate::transform::nest::legality::Words;
 
 pub const SWAP: Phase = Phase::new("swap-counters", "LLVM: LoopInterchangeTransform::transform");
 
@@ -17,13 +17,6 @@ pub const WORDS: Words = Words {
 
 pub fn new_order() -> NewOrder {
     NewOrder { title: "Interchanged".into(), description: "The iterations run column by column." }
-}
-
-pub fn skew_first(factor: i128) -> Remedy {
-    Remedy::new(
-        format!("skew<factor={factor}>"),
-        "shift the rows until no dependence goes to an earlier column",
-    )
 }
 
 pub fn swapped(ranges: &[String], headers: &[Block]) -> Caption {

@@ -8,7 +8,8 @@
 //!   for (j = i; j < 8; j += 2)     →        for (i = j % 2; i <= min(j, 3); i += 2)
 //! ```
 
-use crate::transform::nest::{Expr, Polyhedron, Range, gcd, hull};
+use crate::analysis::dependence::gcd;
+use crate::transform::nest::{Expr, Polyhedron, Range, hull};
 
 /// The new outer range, and the new inner one. None if a bound is not convex.
 pub fn swapped(outer: &Range, inner: &Range) -> Option<[Range; 2]> {

@@ -17,9 +17,9 @@ use crate::analysis::induction::ExitTest;
 use crate::ir::{Edge, Inst};
 use crate::transform::prepare::{canonicalize, close_loop, count_trips};
 use crate::transform::toolkit::{
-    Cloner, Editor, Guard, HandOver, HandedOver, OldTest, PassResult, Pattern, Report, Rounds,
-    TripCount, UpdateArea, check_copyable, check_growth, check_hand_over, compute_trip_count,
-    fold_branches, known_outcomes,
+    Cloner, Editor, Guard, HandOver, HandedOver, OldTest, PassResult, Pattern, Report, TripCount,
+    UpdateArea, check_copyable, check_growth, check_hand_over, count_all_but_last, fold_branches,
+    known_outcomes,
 };
 
 pub fn peel_first(editor: &mut Editor, report: &mut Report, id: Loop, count: u32) -> PassResult {
@@ -61,16 +61,7 @@ pub fn peel_last(editor: &mut Editor, report: &mut Report, id: Loop, count: u32)
 
     let header = editor.header(id);
     let mut update = close_loop(editor, report, id);
-    let (rounds, purpose) = (Rounds::all_but_last(count, &test), narrate::stops_early(count));
-    let trips = compute_trip_count(
-        editor,
-        report,
-        id,
-        &test.comparison,
-        rounds,
-        test.is_only_way_out,
-        &purpose,
-    )?;
+    let trips = count_all_but_last(editor, report, id, &test, count, &narrate::stops_early(count))?;
     let (cloner, handed_over) =
         copy_tail(editor, report, &mut update, id, &test, trips, copies as u32)?;
     let decided = decided_in_tail(&cloner, &test);

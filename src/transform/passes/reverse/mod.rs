@@ -11,7 +11,7 @@ mod narrate;
 use crate::analysis::Loop;
 use crate::analysis::dependence::{FIRST, Formula, Hazard, Nest, Pair, Reordering, SECOND};
 use crate::transform::nest::legality::{self, Proposal, Words};
-use crate::transform::nest::space::{Line, Sketch};
+use crate::transform::nest::sketch::{Line, Sketch};
 use crate::transform::nest::*;
 use crate::transform::prepare::check_depth;
 use crate::transform::toolkit::{Editor, PassResult, Report};

@@ -15,7 +15,7 @@ use crate::analysis::Loop;
 use crate::analysis::induction::Atom;
 use crate::ir::Block;
 use crate::trace::Space;
-use crate::transform::nest::space::{self, Counted, Sketch};
+use crate::transform::nest::sketch::{Counted, Sketch};
 use crate::transform::nest::*;
 use crate::transform::prepare::check_depth;
 use crate::transform::toolkit::{Editor, PassResult, Report};

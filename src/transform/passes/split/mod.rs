@@ -16,7 +16,7 @@ use crate::transform::prepare::{canonicalize, close_loop, count_trips, prepare_l
 use crate::transform::toolkit::{
     Editor, Guard, HandOver, Limit, OldTest, PassResult, Report, Rounds, TripCount, UpdateArea,
     check_copyable, check_growth, check_hand_over, compute_trip_count, constant_trip_count,
-    copy_behind, decide, outcome, retire_countdowns,
+    copy_behind, count_all_but_last, decide, outcome, retire_countdowns,
 };
 
 /// Where the loop is split.
@@ -68,16 +68,7 @@ pub fn split_off_last(
     check_hand_over(editor, report, id, &test.comparison)?;
 
     let update = close_loop(editor, report, id);
-    let (rounds, purpose) = (Rounds::all_but_last(count, &test), narrate::stops_early(count));
-    let trips = compute_trip_count(
-        editor,
-        report,
-        id,
-        &test.comparison,
-        rounds,
-        test.is_only_way_out,
-        &purpose,
-    )?;
+    let trips = count_all_but_last(editor, report, id, &test, count, &narrate::stops_early(count))?;
     let split = Split { point: Point::BeforeLast(count), trips, passing: vec![test.stay] };
     report.successor = Some(split.apply(editor, report, id, update)?);
     Ok(())

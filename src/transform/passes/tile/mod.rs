@@ -18,7 +18,7 @@ mod ranges;
 mod wrap;
 
 use crate::analysis::Loop;
-use crate::ir::Effects;
+use crate::trace::Recorder;
 use crate::transform::nest::legality::{self, Proposal};
 use crate::transform::nest::*;
 use crate::transform::prepare::check_depth;
@@ -76,14 +76,24 @@ pub fn tile(
 }
 
 /// When all loops are visited, a perfect nest is tiled once, from its outermost loop.
-fn is_tiled_with_its_parent(editor: &Editor, id: Loop) -> bool {
-    let (function, forest) = (&*editor.function, &editor.analyses.loops);
-    forest.parent(id).is_some_and(|parent| {
-        let mut own = editor.loop_blocks(parent);
-        own.retain(|&block| !forest.contains(id, block));
-        children(editor, parent).len() == 1
-            && !function.insts_in(&own).any(|inst| function[inst].effects.contains(Effects::WRITES))
-    })
+fn is_tiled_with_its_parent(editor: &mut Editor, id: Loop) -> bool {
+    let parent = editor.analyses.loops.parent(id);
+    let Some(parent) = parent.filter(|&parent| children(editor, parent).len() == 1) else {
+        return false;
+    };
+    // Only the prepared loops show that, so this is a trial.
+    let (start, headers) = (editor.function.mark(), [parent, id].map(|id| editor.header(id)));
+    let mut unheard = Report::new(Recorder::new(editor.function, false));
+    if check_depth(editor, &mut unheard, parent).is_err() {
+        return false;
+    }
+    normalise(editor, &mut unheard, &headers, Form::Reorderable);
+    let is_perfect = Band::read(editor, &headers, 2).is_ok_and(|Band { loops, .. }| {
+        imperfection(editor, loops[0].id(editor), [&loops[0], &loops[1]]).is_none()
+    });
+    editor.function.seek(start);
+    editor.analyses.rollback();
+    is_perfect
 }
 
 fn cut(editor: &mut Editor, report: &mut Report, band: Band, size: u32) -> PassResult {

@@ -12,7 +12,8 @@ pub const STRIP_GOAL: &str =
     "Strip-mining cuts a loop into strips, and runs them in a loop of their own.";
 pub const TILE_GOAL: &str = "Tiling cuts a nest into blocks that are small enough for a cache, and finishes one before it begins the next.";
 pub const RULE: &str = "In tiles, a row stops at the tile's edge, and waits for the rows below it.";
-pub const LEFT_TO_THE_PARENT: &str = "It is tiled together with the loop around it.";
+pub const LEFT_TO_THE_PARENT: &str =
+    "It is part of a perfect nest, which is tiled from its outermost loop.";
 pub const WORDS: Words =
     Words { doing: "tiling", anyway: "tile it anyway", done: "the nest was tiled" };
 

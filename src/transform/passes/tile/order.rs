@@ -7,9 +7,8 @@ use crate::analysis::dependence::{FIRST, Formula, Hazard, Nest, Pair, Reordering
 use crate::analysis::induction::{Atom, Polynomial};
 use crate::ir::Map;
 use crate::transform::nest::legality::{Proposal, Remedy, Words};
-use crate::transform::nest::space::{Counted, Sketch};
-use crate::transform::nest::{Band, Range};
-use crate::transform::passes::interchange::helpful_skew;
+use crate::transform::nest::sketch::{Counted, Sketch};
+use crate::transform::nest::{Band, Range, helpful_skew};
 use crate::transform::toolkit::Editor;
 
 pub struct Tiling<'a> {

@@ -8,7 +8,7 @@
 
 use super::candidates::{Candidate, Kind};
 use crate::analysis::alias::Aliasing;
-use crate::analysis::safety::{Outset, is_readable_before, is_speculatable, sure_to_run};
+use crate::analysis::safety::{Outset, is_readable_before, is_speculatable};
 use crate::analysis::{Loop, depth_first};
 use crate::ir::{Edge, Effects, Inst, Opcode, Orderings, Predicate, Role, Set, Value};
 use crate::transform::toolkit::Editor;
@@ -27,13 +27,7 @@ pub fn from_memory(editor: &Editor, id: Loop, branches: &[Inst]) -> Vec<Candidat
     if sliced.is_empty() {
         return Vec::new();
     }
-    let sure = sure_to_run(
-        function,
-        &editor.analyses.loops,
-        id,
-        &editor.loop_blocks(id),
-        &Outset::default(),
-    );
+    let sure = editor.sure_to_run(id, &Outset::default());
     let (mut aliasing, mut found) = (editor.aliasing(id), Vec::new());
     for (branch, slice) in sliced {
         let can_run_early = |&inst: &Inst| {

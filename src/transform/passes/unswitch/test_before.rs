@@ -7,7 +7,7 @@ use super::candidates::{Candidate, Kind};
 use super::narrate;
 use crate::analysis::Loop;
 use crate::analysis::induction::Calculator;
-use crate::analysis::safety::{Outset, sure_to_run};
+use crate::analysis::safety::Outset;
 use crate::ir::{BinaryOp, Block, Function, Inst, Map, Opcode, Role, Value};
 use crate::transform::toolkit::{Builder, Editor, Frozen, Report, note_speculated};
 
@@ -45,14 +45,7 @@ pub fn make_condition(
 /// Then poison was undefined in the original too.
 fn is_sure_to_be_branched_on(editor: &Editor, id: Loop, candidate: &Candidate) -> bool {
     editor.function[candidate.inst].opcode != Opcode::Select
-        && sure_to_run(
-            editor.function,
-            &editor.analyses.loops,
-            id,
-            &editor.loop_blocks(id),
-            &Outset::default(),
-        )
-        .contains(&candidate.inst)
+        && editor.sure_to_run(id, &Outset::default()).contains(&candidate.inst)
 }
 
 fn write(builder: &mut Builder, preheader: Block, candidate: &Candidate) -> Value {

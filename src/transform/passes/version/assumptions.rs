@@ -13,7 +13,7 @@ use super::overlap::addresses_and_bounds;
 use crate::analysis::Loop;
 use crate::analysis::alias::Aliasing;
 use crate::analysis::ranges::{Conflicts, conflicts};
-use crate::analysis::safety::{Outset, is_readable_before, sure_to_run};
+use crate::analysis::safety::{Outset, is_readable_before};
 use crate::ir::{Effects, Flags, Inst, Map, Name, Set};
 use crate::notation::name_for_cell;
 use crate::transform::toolkit::{Editor, Report, note_speculated};
@@ -70,13 +70,7 @@ pub fn with_loads_held_still(
 /// Those that bounds and addresses depend on, and that could be read before the loop.
 fn deciding_loads(editor: &Editor, id: Loop) -> Vec<Inst> {
     let (function, mut induction) = (&*editor.function, editor.induction(id));
-    let sure = sure_to_run(
-        function,
-        &editor.analyses.loops,
-        id,
-        &editor.loop_blocks(id),
-        &Outset::default(),
-    );
+    let sure = editor.sure_to_run(id, &Outset::default());
     let (mut pending, mut seen, mut loads) =
         (addresses_and_bounds(editor, id), Set::default(), Vec::new());
     while let Some(value) = pending.pop() {

@@ -18,7 +18,8 @@ use crate::trace::{Mention, Refusal};
 use crate::transform::nest::Neighbours;
 use crate::transform::prepare::{close_region, prepare_loop};
 use crate::transform::toolkit::{
-    Builder, Editor, Guard, PassResult, Report, Stop, Version, check_growth, copy_behind, copy_refusal, exit_conditions,
+    Builder, Editor, Guard, PassResult, Report, Stop, Version, check_growth, copy_behind,
+    copy_refusal, exit_conditions,
 };
 
 pub const MOST_CHECKS: usize = 64;

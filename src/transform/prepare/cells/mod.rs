@@ -14,7 +14,7 @@ mod rewrite;
 use crate::analysis::Loop;
 use crate::analysis::alias::{Access, Aliasing};
 use crate::analysis::facts::Facts;
-use crate::analysis::safety::{Outset, is_readable_before, sure_to_run};
+use crate::analysis::safety::{Outset, is_readable_before};
 use crate::ir::{Block, Edge, Effects, Flags, Function, Inst, Opcode, Set, Value};
 use crate::sort::Sort;
 use crate::transform::toolkit::{Editor, edge_refusal};
@@ -110,7 +110,7 @@ pub fn find(editor: &Editor, id: Loop, outset: &Outset) -> Vec<Cell> {
         outset,
         aliasing: editor.aliasing(id),
         facts: Facts::new(function, editor.analyses, editor.environment.layout),
-        sure: sure_to_run(function, &editor.analyses.loops, id, &editor.loop_blocks(id), outset),
+        sure: editor.sure_to_run(id, outset),
         others: function.insts_in(&region).filter(has_effect).collect(),
         region,
     };

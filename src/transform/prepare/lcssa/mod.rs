@@ -18,7 +18,7 @@ mod narrate;
 use std::collections::BTreeMap;
 
 use crate::analysis::{Area, Loop};
-use crate::ir::{Inst, Value};
+use crate::ir::{Block, Inst, Map, Value};
 use crate::trace::Check;
 use crate::transform::toolkit::{
     Editor, LIVE_OUTS_TAKE_PHIS, LiveOut, PassResult, Report, SsaUpdater, Variable,
@@ -81,29 +81,43 @@ fn close_values(
     stray: StrayDebugUses,
 ) -> Closed {
     let mut closed = Closed::default();
-    for LiveOut { value, mut uses, debug_uses } in live_outs {
-        uses.retain(|&(user, _)| editor.rules.phi_obstacle(editor.function, value, user).is_none());
-        let mut updater = SsaUpdater::new(editor.function, &editor.analyses.dominators, area);
-        let at_top = updater.rewrite(&Variable::Closed(value), &uses);
-
-        // A debugger's use may share a phi that is there, but must never cause one.
-        for (user, slot) in debug_uses {
-            let top = area.representative(updater.function.use_block(user, slot));
-            let shown = match at_top.get(&top).copied().or_else(|| updater.existing_phi(value, top))
-            {
-                Some(phi) => phi,
-                None if stray == StrayDebugUses::Keep => continue,
-                None => updater.function.poison(&updater.function[value].ty.clone()),
-            };
-            updater.function.set_operand(user, slot, shown);
+    // A sentence about a use looks at its block, which must then be whole.
+    let exits = if report.recorder.is_on() || live_outs.is_empty() { &[] } else { area.fringe() };
+    let (dominators, rules) = (&editor.analyses.dominators, editor.rules);
+    editor.function.with_bodies_aside(exits, |function| {
+        for LiveOut { value, mut uses, debug_uses } in live_outs {
+            uses.retain(|&(user, _)| rules.phi_obstacle(function, value, user).is_none());
+            let mut updater = SsaUpdater::new(function, dominators, area);
+            let at_top = updater.rewrite(&Variable::Closed(value), &uses);
+            redirect_debug_uses(&mut updater, area, (value, &debug_uses), &at_top, stray);
+            closed.phis.extend(updater.phis);
+            if let Some(&(user, slot)) = uses.first() {
+                let narrate = |function: &_| narrate::closed_value(function, value, user, slot);
+                report.recorder.part(function, narrate);
+                closed.values.push(value);
+            }
         }
-        closed.phis.extend(updater.phis);
-        if let Some(&(user, slot)) = uses.first() {
-            report.part(editor, |function| narrate::closed_value(function, value, user, slot));
-            closed.values.push(value);
-        }
-    }
+    });
     closed
+}
+
+/// A debugger's use may share a phi that is there, but must never cause one.
+fn redirect_debug_uses(
+    updater: &mut SsaUpdater,
+    area: &Area,
+    (value, uses): (Value, &[(Inst, usize)]),
+    at_top: &Map<Block, Value>,
+    stray: StrayDebugUses,
+) {
+    for &(user, slot) in uses {
+        let top = area.representative(updater.function.use_block(user, slot));
+        let shown = match at_top.get(&top).copied().or_else(|| updater.existing_phi(value, top)) {
+            Some(phi) => phi,
+            None if stray == StrayDebugUses::Keep => continue,
+            None => updater.function.poison(&updater.function[value].ty.clone()),
+        };
+        updater.function.set_operand(user, slot, shown);
+    }
 }
 
 /// In a shader no phi may carry a pointer, so each use computes it again. Its operands are then live

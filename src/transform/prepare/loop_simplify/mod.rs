@@ -14,7 +14,7 @@ mod narrate;
 use std::collections::BTreeMap;
 
 use crate::analysis::Loop;
-use crate::ir::{Block, Edge, Set};
+use crate::ir::{Block, Edge};
 use crate::trace::{Check, Refusal};
 use crate::transform::toolkit::{
     Editor, PassResult, Report, edge_refusal, split_edges, split_entry,
@@ -66,10 +66,10 @@ pub fn canonicalize(editor: &mut Editor, report: &mut Report, id: Loop) -> Optio
 /// Each block that the loop leaves to, with the edges that lead there.
 fn exits(editor: &Editor, id: Loop) -> BTreeMap<Block, Vec<Edge>> {
     let (function, blocks) = (&*editor.function, editor.region(id));
-    let inside: Set<Block> = blocks.iter().copied().collect();
+    let inside = function.block_set(&blocks);
     let mut exits: BTreeMap<Block, Vec<Edge>> = BTreeMap::new();
     for &edge in blocks.iter().flat_map(|&block| function.outgoing(block)) {
-        if !inside.contains(&function[edge].to) {
+        if !inside.contains(function[edge].to) {
             exits.entry(function[edge].to).or_default().push(edge);
         }
     }

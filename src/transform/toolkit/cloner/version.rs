@@ -1,6 +1,7 @@
 //! One version of a region: the maps from the original's parts to this version's.
 
 use compact_str::format_compact;
+use smallvec::SmallVec;
 
 use crate::ir::*;
 
@@ -43,13 +44,18 @@ impl Version {
         mut after: Option<Block>,
     ) -> Self {
         let mut version = Self { replica: Some(replica), ..Self::default() };
+        let size = blocks.iter().map(|&block| function[block].insts.len()).sum();
+        version.insts.reserve(size);
+        version.values.reserve(size);
+        version.blocks.reserve(blocks.len());
+        version.edges.reserve(2 * blocks.len());
         for &block in blocks {
             let copy = function.create_block_copy(block, replica);
             function.insert_block(copy, after.replace(copy));
             version.blocks.insert(block, copy);
         }
         for &block in blocks {
-            for edge in function.outgoing(block).to_vec() {
+            for edge in SmallVec::<[Edge; 2]>::from(function.outgoing(block)) {
                 let copy =
                     function.create_edge(version.block(block), version.block(function[edge].to));
                 version.edges.insert(edge, copy);
@@ -88,16 +94,14 @@ impl Version {
     }
 
     pub fn remap_operands(&self, function: &mut Function, blocks: &[Block]) {
-        let copies: Vec<Inst> = function
-            .insts_in(blocks)
-            .map(|inst| self.inst(inst))
-            .filter(|&inst| function[inst].block.is_some())
-            .collect();
-        for inst in copies {
-            for slot in 0..function[inst].operands.len() {
-                function.set_operand(inst, slot, self.value(function[inst].operands[slot].value));
+        let mut changes = Vec::new();
+        let copies = function.insts_in(blocks).map(|inst| self.inst(inst));
+        for inst in copies.filter(|&inst| function[inst].block.is_some()) {
+            for (slot, operand) in function[inst].operands.iter().enumerate() {
+                changes.extend(self.values.get(&operand.value).map(|&copy| (inst, slot, copy)));
             }
         }
+        function.set_operands(&changes);
     }
 
     pub fn block(&self, block: Block) -> Block {

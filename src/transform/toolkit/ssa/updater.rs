@@ -32,6 +32,15 @@ pub enum Variable<'a> {
     Defined { at_end: &'a Map<Block, Value>, name: &'a Name, ty: &'a Type, model: Value },
 }
 
+impl Variable<'_> {
+    fn name_and_type(&self, function: &Function) -> (Name, Type) {
+        match *self {
+            Self::Closed(value) => (function[value].name.clone(), function[value].ty.clone()),
+            Self::Defined { name, ty, .. } => (name.clone(), ty.clone()),
+        }
+    }
+}
+
 /// What arrives at a block, or over one edge into it.
 #[derive(Clone, Copy, PartialEq)]
 enum Reaching {
@@ -60,28 +69,43 @@ impl<'a> SsaUpdater<'a> {
     /// Gives each of `uses` what reaches the top of its block, or for a phi's input the end.
     /// Returns the value at the top of each block on the way.
     pub fn rewrite(&mut self, variable: &Variable, uses: &[(Inst, usize)]) -> Map<Block, Value> {
-        let mut tops = Vec::new();
+        let (mut tops, mut waiting) = (Vec::new(), Vec::new());
         for &(user, slot) in uses {
             let place = self.function.use_block(user, slot);
             match self.arriving_from(variable, place) {
                 Reaching::Value(value) if self.function[user].is_phi() => {
                     self.function.set_operand(user, slot, value);
                 }
-                _ => tops.push((self.area.representative(place), user, slot)),
+                _ => {
+                    tops.push(self.area.representative(place));
+                    waiting.push((user, slot));
+                }
             }
         }
-        let values = self.values_at(variable, tops.iter().map(|&(top, ..)| top).collect());
-        for (top, user, slot) in tops {
-            self.function.set_operand(user, slot, values[&top]);
-        }
-        values
+        self.resolve(variable, tops, &waiting)
     }
 
     /// The value at the top of each of `tops`, and of each block between them and the definitions.
     pub fn values_at(&mut self, variable: &Variable, tops: Vec<Block>) -> Map<Block, Value> {
-        let (blocks, mut reaching) = self.search_backwards(variable, tops);
+        self.resolve(variable, tops, &[])
+    }
+
+    /// Each of `uses` gets the value at the block that has its place in `tops`.
+    fn resolve(
+        &mut self,
+        variable: &Variable,
+        tops: Vec<Block>,
+        uses: &[(Inst, usize)],
+    ) -> Map<Block, Value> {
+        let (blocks, mut reaching) = self.search_backwards(variable, tops.clone());
         self.skip_trivial_phis(variable, &blocks, &mut reaching);
-        self.build_phis(variable, &blocks, reaching)
+        let first_new = self.phis.len();
+        let values = self.create_phis(variable, &blocks, &mut reaching);
+        // The uses leave the value's list of users before the new phis lengthen it.
+        let changes = uses.iter().zip(&tops).map(|(&(user, slot), top)| (user, slot, values[top]));
+        self.function.set_operands(&Vec::from_iter(changes));
+        self.fill_phis(variable, first_new, &mut reaching);
+        values
     }
 
     /// A phi in `block` that already yields `value` and nothing else.
@@ -174,20 +198,14 @@ impl<'a> SsaUpdater<'a> {
         }
     }
 
-    fn build_phis(
+    /// Phis may feed one another, so all exist before any gets its inputs. Returns each block's value.
+    fn create_phis(
         &mut self,
         variable: &Variable,
         blocks: &[Block],
-        mut reaching: Map<Block, Reaching>,
+        reaching: &mut Map<Block, Reaching>,
     ) -> Map<Block, Value> {
-        let (name, ty) = match *variable {
-            Variable::Closed(value) => {
-                (self.function[value].name.clone(), self.function[value].ty.clone())
-            }
-            Variable::Defined { name, ty, .. } => (name.clone(), ty.clone()),
-        };
-        // Phis may feed one another, so all exist before any gets its inputs.
-        let first_new = self.phis.len();
+        let (name, ty) = variable.name_and_type(self.function);
         for &block in blocks {
             if reaching[&block] == Reaching::SameAs(block) {
                 let result = self.create_phi_result(variable, block, &name, &ty);
@@ -197,23 +215,26 @@ impl<'a> SsaUpdater<'a> {
                 reaching.insert(block, Reaching::Value(result));
             }
         }
-        let mut settle = |function: &mut Function, arriving| match resolve(&mut reaching, arriving)
-        {
-            Reaching::Value(value) => value,
-            Reaching::Nothing => function.poison(&ty),
-            Reaching::Undefined | Reaching::SameAs(_) => function.undef(&ty),
+        let at_top = |&block: &Block| {
+            (block, value_of(self.function, resolve(reaching, Reaching::SameAs(block)), &ty))
         };
-        for &phi in &self.phis[first_new..] {
+        blocks.iter().map(at_top).collect()
+    }
+
+    fn fill_phis(
+        &mut self,
+        variable: &Variable,
+        first: usize,
+        reaching: &mut Map<Block, Reaching>,
+    ) {
+        let (_, ty) = variable.name_and_type(self.function);
+        for &phi in &self.phis[first..] {
             for edge in self.function[self.function.block_of(phi)].incoming.clone() {
                 let arriving = self.arriving_from(variable, self.function[edge].from);
-                let input = settle(self.function, arriving);
+                let input = value_of(self.function, resolve(reaching, arriving), &ty);
                 self.function.append_operand(phi, Role::Input(edge), input);
             }
         }
-        blocks
-            .iter()
-            .map(|&block| (block, settle(self.function, Reaching::SameAs(block))))
-            .collect()
     }
 
     fn create_phi_result(
@@ -245,6 +266,14 @@ pub fn create_phi_value(function: &mut Function, name: &Name, suffix: &str, ty: 
         &suffix[..suffix.floor_char_boundary(LONGEST_SUFFIX)],
         ty.clone(),
     )
+}
+
+fn value_of(function: &mut Function, resolved: Reaching, ty: &Type) -> Value {
+    match resolved {
+        Reaching::Value(value) => value,
+        Reaching::Nothing => function.poison(ty),
+        Reaching::Undefined | Reaching::SameAs(_) => function.undef(ty),
+    }
 }
 
 /// Follows `SameAs` to its end.

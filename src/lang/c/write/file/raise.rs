@@ -47,31 +47,14 @@ fn for_any_access(ty: SourceType) -> SourceType {
     SourceType { alias: Some(FOR_ANY_ACCESS[place as usize].0.into()), ..ty }
 }
 
-/// The address of a load or a store, and the type that it moves.
-fn access(function: &Function, inst: Inst) -> Option<(Value, &Type)> {
-    match function[inst].opcode {
-        Opcode::Load => Some((function.argument(inst, 0), &function[function.result(inst)].ty)),
-        Opcode::Store => {
-            Some((function.argument(inst, 1), &function[function.argument(inst, 0)].ty))
-        }
-        _ => None,
-    }
-}
-
-fn is_slot(function: &Function, address: Value) -> bool {
-    function
-        .defining_inst(address)
-        .is_some_and(|inst| matches!(function[inst].opcode, Opcode::Alloca(_)))
-}
-
 /// Whether memory is accessed as several types, and the module does not say that C's rule holds.
 pub fn may_pun(module: &Module) -> bool {
     let (mut types, mut is_promised) = (Set::default(), true);
     for function in &module.functions {
         for (inst, (address, ty)) in
-            function.insts().filter_map(|inst| Some((inst, access(function, inst)?)))
+            function.insts().filter_map(|inst| Some((inst, function.access(inst)?)))
         {
-            if !is_slot(function, address) && ty.int_bits() != Some(8) {
+            if !function.is_slot(address) && ty.int_bits() != Some(8) {
                 types.insert(ty.spelling());
                 is_promised &= function[function[inst].text].contains("!tbaa");
             }
@@ -88,10 +71,10 @@ pub fn pointee_by_use(function: &Function, pointer: Value) -> Option<&Type> {
         for (inst, slot) in function.uses(pointer).take(MOST_FOLLOWED) {
             let mut follow =
                 |value| pending.extend(Some(value).filter(|value| !pending.contains(value)));
-            match (&function[inst].opcode, access(function, inst)) {
+            match (&function[inst].opcode, function.access(inst)) {
                 (_, Some((address, ty))) if address == pointer => return Some(ty),
                 // Unoptimized code keeps each pointer in a variable.
-                (_, Some((variable, _))) if is_slot(function, variable) => {
+                (_, Some((variable, _))) if function.is_slot(variable) => {
                     let loads = function[variable]
                         .users
                         .iter()
@@ -140,7 +123,7 @@ impl FileScope<'_> {
 
     pub fn type_of_slot(&self, function: &Function, slot: Value, lowered: &Type) -> SourceType {
         let is_whole = |&&user: &&Inst| {
-            access(function, user).is_some_and(|(address, ty)| address == slot && ty == lowered)
+            function.access(user).is_some_and(|(address, ty)| address == slot && ty == lowered)
         };
         let is_private = function[slot].users.iter().all(|user| is_whole(&user));
         let loaded = function[slot]
