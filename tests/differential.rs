@@ -17,14 +17,14 @@ use crate::support::{Verdict, check_all, ensure, ensure_same, llvm, setting};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-const PROGRAMS: u64 = 2000;
+const PROGRAMS: u64 = 2400;
 const INPUTS: u64 = 12;
 /// How many times larger a pipeline may make a program, at worst.
 const GROWTH: u64 = 36;
 /// A common fault would otherwise be reported thousands of times.
 const FAULTS_SHOWN: usize = 20;
 
-const SHAPES: [Shape; 3] = [Shape::Tangled, Shape::Structured, Shape::Separable];
+const SHAPES: [Shape; 4] = [Shape::Tangled, Shape::Structured, Shape::Separable, Shape::Commuting];
 
 /// From the engine's own table, so that a new form is tested unasked.
 static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
@@ -49,7 +49,7 @@ fn form_of(transform: &str) -> &'static str {
 fn reorders(form: &Form) -> bool {
     let names =
         ["deps", "interchange", "strip-mine", "tile", "distribute", "fuse", "reverse", "skew"];
-    names.contains(&words(&form.spelling)[0])
+    names.contains(&words(&form.spelling)[0]) || form.spelling == "version<alias;pair>"
 }
 
 fn opt(source: &str, stages: &[String]) -> Verdict<Value> {
@@ -70,9 +70,19 @@ fn draw_pipeline(
         stages.push(format!("unroll-and-jam<count={count};loop={}>", program.headers[0]));
         growth = count + 1;
     }
+    if shape == Shape::Commuting && rng.u8(..4) > 0 {
+        let suited: &[&str] = match (program.headers.len(), program.depth) {
+            (1, _) => &["reverse", "distribute"],
+            (_, 1) => &["version<alias;pair>,fuse"],
+            _ => &["interchange", "skew", "tile<size=3>"],
+        };
+        stages.extend(rng.choice(suited).map(|&stage| stage.into()));
+        growth = 4;
+    }
     while stages.len() < length {
         // The passes that reorder a nest have most to do in one whose iterations are apart.
-        let wants_reordering = rng.u8(..16) < if shape == Shape::Separable { 8 } else { 1 };
+        let is_apart = matches!(shape, Shape::Separable | Shape::Commuting);
+        let wants_reordering = rng.u8(..16) < if is_apart { 8 } else { 1 };
         let forms = FORMS.iter().filter(|form| reorders(form) == wants_reordering);
         let form = rng.choice(Vec::from_iter(forms)).unwrap();
         // Only the first pass is sure to find a header under its old name.
@@ -111,9 +121,10 @@ fn try_seed(seed: u64, totals: &Totals) -> Verdict {
     let mut rng = Rng::with_seed(seed);
     let dialect = if rng.u8(..8) == 0 { Dialect::Risky } else { Dialect::Defined };
     let shape = match rng.u8(..20) {
-        0..7 => Shape::Tangled,
-        7..17 => Shape::Structured,
-        _ => Shape::Separable,
+        0..6 => Shape::Tangled,
+        6..14 => Shape::Structured,
+        14..16 => Shape::Separable,
+        _ => Shape::Commuting,
     };
     let program = Program::new(&mut rng, "f", shape, dialect);
     let (source, mut stages) = (program.module(), Vec::new());
@@ -168,18 +179,15 @@ fn random_pipelines_keep_the_meaning() {
     let at_least = |what: &str, least: u64| {
         assert!(totals.get(what) >= least.max(1), "only {} times: {what}", totals.get(what));
     };
-    at_least("programs changed", programs * 3 / 4);
+    at_least("programs changed", programs * 7 / 10);
     at_least("inputs compared", programs * INPUTS * 3 / 4);
     at_least("output blocks covered", totals.get("output blocks missed"));
     at_least("made irreducible", programs / 200);
     generator::features().for_each(|feature| at_least(&format!("with {feature}"), programs / 50));
-    // These programs have no arrays of rows, and a hash ties their iterations together. So the nests of
-    // mixed types count the one form, and the affine nests those that change the order. An analysis changes nothing.
-    let keeps_order = |form: &Form| !reorders(form) || form.spelling.contains("size");
-    let uncounted = ["version<bounds>", "version<alias;pair>", "dominators", "find-loops"];
-    let is_counted = |form: &Form| !uncounted.contains(&&*form.spelling);
-    let forms = FORMS.iter().filter(|form| is_counted(form) && keeps_order(form));
-    forms.for_each(|form| at_least(&format!("{} applied", form.spelling), programs / 250));
+    // These programs have no arrays of rows, so the nests of mixed types count the first form. An analysis changes nothing.
+    let uncounted = ["version<bounds>", "deps", "deps<inside=N>", "dominators", "find-loops"];
+    let forms = FORMS.iter().filter(|form| !uncounted.contains(&&*form.spelling));
+    forms.for_each(|form| at_least(&format!("{} applied", form.spelling), programs / 400));
 }
 
 /// So few inputs would be worthless if a fault in such a program seldom showed.
@@ -200,8 +208,8 @@ fn a_negated_branch_is_mostly_noticed() -> Verdict {
 
 #[test]
 fn llvm_accepts_the_programs_and_lli_prints_the_same() {
-    check_all(&Vec::from_iter(0..6), |&seed| {
-        let shape = SHAPES[seed as usize % 3];
+    check_all(&Vec::from_iter(0..8), |&seed| {
+        let shape = SHAPES[seed as usize % SHAPES.len()];
         let batch = generator::batch(seed, 40, shape, &[Dialect::Defined]);
         llvm::verify(&batch)?;
         llvm::verify(&generator::batch(seed, 10, shape, &[Dialect::Risky]))?;

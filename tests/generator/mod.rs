@@ -40,6 +40,8 @@ pub enum Shape {
     Structured,
     /// One such nest with no side exit and no call, whose outer iterations begin their sums afresh.
     Separable,
+    /// A perfect nest, or two loops that count alike, which mostly add up terms in any order.
+    Commuting,
 }
 
 /// What a transform could trip over. Tests count these, so that none silently stops occurring.
@@ -141,7 +143,7 @@ pub fn batch(seed: u64, size: usize, shape: Shape, dialects: &[Dialect]) -> Stri
         let pointers = match shape {
             // Below 8 elements apart, the two pointers overlap.
             Shape::Tangled => format!("ptr @buffer, {}", element("buffer", rng.usize(..=8))),
-            Shape::Structured | Shape::Separable => {
+            _ => {
                 let [p, q] = [128, rng.usize(112..144)].map(|offset| element("arena", offset));
                 format!("{p}, {q}, ptr @buffer, i32 poison")
             }

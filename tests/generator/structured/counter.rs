@@ -28,6 +28,7 @@ pub enum Test {
 }
 
 /// A pointer counts in elements. The bound's input is `a`, and that of the start and step is `b`.
+#[derive(Clone)]
 pub struct Counter {
     pub ty: &'static str,
     pub start: Term,
@@ -40,7 +41,7 @@ pub struct Counter {
 }
 
 /// What holds of a counter on all inputs.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Behaviour {
     pub most_trips: u32,
     pub wraps_signed: bool,

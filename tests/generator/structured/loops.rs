@@ -1,13 +1,20 @@
 //! Writes a counted loop.
 
-use super::counter::{Counter, Term, Test};
-use super::{A, ARRAYS, Around, B, SUMS, Variable, Writer};
+use super::counter::{Behaviour, Counter, Term, Test};
+use super::{A, ARRAYS, Around, B, SUMS, Shape, Variable, Writer};
 
 impl Writer<'_> {
     pub fn counted_loop(&mut self) {
         self.loops_left -= 1;
         let is_alone = self.around.is_empty() && self.loops_left == 0;
-        let (counter, behaviour) = Counter::new(self.rng, if is_alone { 130 } else { 10 });
+        let (counter, behaviour) = match self.shape {
+            Shape::Commuting => self.mostly_plain_counter(),
+            _ => Counter::new(self.rng, if is_alone { 130 } else { 10 }),
+        };
+        self.loop_on(counter, behaviour);
+    }
+
+    pub fn loop_on(&mut self, counter: Counter, behaviour: Behaviour) {
         let ([header, latch, exit], array) = (self.code.new_blocks(), self.pick(&ARRAYS));
         let (ty, test, terms) = (counter.ty, counter.test, [counter.start, counter.bound]);
         self.around.push(Around { counter, behaviour, variable: 0, array, latch, exit });
@@ -20,8 +27,9 @@ impl Writer<'_> {
         let start = self.position(here, terms[0], &input);
         let variable = self.declare(ty, start);
         self.around[here].variable = variable;
+        let may_leave_early = self.shape == Shape::Structured;
         // The loop then leaves before it tests the bound, but a count made ahead of it would not.
-        let is_shaky = !self.is_separable && terms[1].factor != 0 && self.one_in(6);
+        let is_shaky = may_leave_early && terms[1].factor != 0 && self.one_in(6);
         let bound = (is_shaky || self.rng.bool()).then(|| {
             let input = if is_shaky { "%shaky".into() } else { self.code.get(A) };
             let bound = self.position(here, terms[1], &input);
@@ -32,7 +40,7 @@ impl Writer<'_> {
         if is_shaky {
             self.has("bound that may be poison");
             self.go_on_if("%sound", exit);
-        } else if !self.is_separable && self.one_in(4) {
+        } else if may_leave_early && self.one_in(4) {
             self.invariant_exit(exit);
         }
         if test == Test::Top {
@@ -41,11 +49,13 @@ impl Writer<'_> {
             self.code.begin(body, &[]);
         }
         let value = self.counter_as(here, "i32");
-        if self.is_separable {
-            self.separable_body(&value);
-        } else {
-            self.absorb(&value);
-            self.body();
+        match self.shape {
+            Shape::Separable => self.separable_body(&value),
+            Shape::Commuting => self.commuting_body(),
+            _ => {
+                self.absorb(&value);
+                self.body();
+            }
         }
         self.code.jump(latch);
         self.code.begin(latch, &[]);
@@ -58,7 +68,8 @@ impl Writer<'_> {
             Test::Current => self.exit_test(&current, bound, header),
         }
         self.code.begin(exit, &[]);
-        if test != Test::Current && self.rng.bool() {
+        let stays_perfect = self.shape == Shape::Commuting && here > 0;
+        if test != Test::Current && !stays_perfect && self.rng.bool() {
             self.has("counter used after its loop");
             let value = self.counter_as(here, "i32");
             self.absorb(&value);

@@ -1,6 +1,7 @@
 //! Programs as a front end writes them: nests of counted loops over arrays.
 
 mod code;
+mod commuting;
 mod conditions;
 mod counter;
 mod loops;
@@ -49,7 +50,7 @@ struct Writer<'a> {
     rng: &'a mut Rng,
     code: Code,
     is_risky: bool,
-    is_separable: bool,
+    shape: Shape,
     /// Of four variables, how many live in memory.
     in_memory: u8,
     around: Vec<Around>,
@@ -61,14 +62,13 @@ struct Writer<'a> {
 }
 
 pub fn write(rng: &mut Rng, name: &str, shape: Shape, dialect: Dialect) -> Program {
-    let is_separable = shape == Shape::Separable;
     let mut writer = Writer {
         in_memory: rng.choice([0, 0, 0, 2, 4, 4]).unwrap(),
-        loops_left: rng.u32(1 + u32::from(is_separable)..=3),
+        loops_left: rng.u32(1 + u32::from(shape == Shape::Separable)..=3),
         rng,
         code: Code::new(),
         is_risky: dialect == Dialect::Risky,
-        is_separable,
+        shape,
         around: Vec::new(),
         headers: Vec::new(),
         depth: 0,
@@ -80,6 +80,9 @@ pub fn write(rng: &mut Rng, name: &str, shape: Shape, dialect: Dialect) -> Progr
     }
     for array in ["%p", "%q"] {
         writer.declare("ptr", array.into());
+    }
+    if shape == Shape::Commuting && writer.rng.bool() {
+        writer.twin_loops();
     }
     while writer.loops_left > 0 {
         writer.counted_loop();
