@@ -110,7 +110,7 @@ impl Engine {
                 true,
                 costs::costs(asked.job.as_job(), asked.arguments.as_deref(), asked.cache)?,
             ),
-            Request::Deps(job) => to_json(true, deps::deps(job.as_job())?),
+            Request::Deps(job) => to_json(true, deps::deps(job.as_job(), progress)?),
             Request::Check(asked) => {
                 let read = |side, source, dump| {
                     Program::read(source, dump).map_err(|error| Error { side: Some(side), ..error })

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::Failure;
 use super::arguments::Deps;
 use super::diagnostics::describe;
+use super::progress::watch;
 use super::{files, output};
 use crate::api::deps::{self, FunctionDependences};
 use crate::job::Job;
@@ -18,17 +19,22 @@ pub fn deps(arguments: &Deps) -> Result<(), Failure> {
         dump: arguments.source.dump,
         ..Job::default()
     };
-    let reply = deps::deps(job).map_err(|error| describe(&error, &input))?;
+    let reply = watch("analysing", |progress| deps::deps(job, progress))
+        .map_err(|error| describe(&error, &input))?;
     if arguments.json {
         return output::print(format!("{:#}\n", serde_json::json!(reply)));
     }
-    let with_loops = reply.functions.iter().filter(|function| !function.survey.loops.is_empty());
-    let text: String = with_loops.map(listing).collect();
+    let has_loops =
+        |own: &&FunctionDependences| !own.survey.loops.is_empty() || !own.skipped.is_empty();
+    let text: String = reply.functions.iter().filter(has_loops).map(listing).collect();
     output::print(if text.is_empty() { "no loops\n" } else { &text })
 }
 
-fn listing(FunctionDependences { name, survey }: &FunctionDependences) -> String {
+fn listing(FunctionDependences { name, survey, skipped }: &FunctionDependences) -> String {
     let mut text = super::loops::heading(name);
+    for nest in skipped {
+        _ = writeln!(text, "  loop %{}: not analysed: {}", nest.header, nest.why);
+    }
     for own in &survey.loops {
         let verdict =
             own.why.as_ref().map_or("independent".into(), |why| format!("not independent: {why}"));

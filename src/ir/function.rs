@@ -191,6 +191,21 @@ impl Function {
         std::iter::successors(self.first_block.expand(), |&block| self[block].next.expand())
     }
 
+    /// Those of `blocks` that are printed before `home`. It looks no further than the furthest of them.
+    pub fn blocks_above(&self, home: Block, mut blocks: Set<Block>) -> Set<Block> {
+        let (mut up, mut down) = (self[home].previous.expand(), Some(home));
+        let mut above = Set::default();
+        while let Some(higher) = up.filter(|_| !blocks.is_empty()) {
+            above.extend(blocks.take(&higher));
+            up = self[higher].previous.expand();
+            if let Some(lower) = down {
+                blocks.remove(&lower);
+                down = self[lower].next.expand();
+            }
+        }
+        above
+    }
+
     pub fn block_set(&self, blocks: &[Block]) -> BlockSet {
         let mut set = BlockSet::with_capacity(self.block_ids_used());
         set.extend(blocks.iter().copied());

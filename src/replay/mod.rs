@@ -174,8 +174,7 @@ impl Replay {
 
     /// The passes since the last whole dump that changed a loop, and may have changed more.
     fn unseen_before(&self, entry: usize) -> Vec<String> {
-        let since = self.whole_at(entry - 1) + 1..entry;
-        let stops = self.stops.iter().filter(|stop| since.contains(&stop.entry));
+        let stops = self.stops_between(self.whole_at(entry - 1), entry).iter();
         let mut passes = Vec::new();
         for pass in stops.map(|stop| &self.entries[stop.entry].pass) {
             passes.extend((!passes.contains(pass)).then(|| pass.clone()));
@@ -186,10 +185,12 @@ impl Replay {
     /// The latest whole program before `entry`, and whether that is the very one that its pass was given.
     pub fn input_of(&self, entry: usize) -> (&Entry, bool) {
         let whole = self.whole_at(entry - 1);
-        (
-            &self.entries[whole],
-            !self.stops.iter().any(|stop| (whole + 1..entry).contains(&stop.entry)),
-        )
+        (&self.entries[whole], self.stops_between(whole, entry).is_empty())
+    }
+
+    fn stops_between(&self, earlier: usize, later: usize) -> &[Stop] {
+        let after = &self.stops[self.stops.partition_point(|stop| stop.entry <= earlier)..];
+        &after[..after.partition_point(|stop| stop.entry < later)]
     }
 }
 

@@ -116,7 +116,11 @@ impl Speller<'_> {
         };
         // What a loop starts from comes first, and what comes round again last.
         let (function, home) = (self.function, self.function[phi].block.expand());
-        let above = Set::from_iter(function.blocks().take_while(|&block| Some(block) != home));
+        let sources = Set::from_iter(function[phi].inputs().map(|(edge, _)| function[edge].from));
+        let above = match home {
+            Some(home) => function.blocks_above(home, sources),
+            None => sources,
+        };
         let mut operands = function[phi].operands.to_vec();
         operands.order_by_key(|operand| {
             !matches!(operand.role, Role::Input(edge) if above.contains(&function[edge].from))

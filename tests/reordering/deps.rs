@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::api::{ask, list, text};
-use crate::support::{LOOPSCOPE, Verdict, run};
+use crate::support::{LOOPSCOPE, Verdict, check_all, ensure, run};
 
 fn deps(source: &str) -> Verdict<Value> {
     Ok(ask(json!({"op": "deps", "source": source}))?["functions"][0].clone())
@@ -59,4 +59,37 @@ fn the_command_lists_them_and_the_pass_changes_nothing() -> Verdict {
         .map(|pipeline| ask(json!({"op": "trace", "source": STENCIL, "pipeline": pipeline})));
     assert_eq!(plain?["output"], shown?["output"]);
     Ok(())
+}
+
+#[test]
+fn each_of_hundreds_of_dependences_has_its_example() -> Verdict {
+    let body = (0..12).map(|k| format!("A[i][j + {k}] = A[i - 1][j + {}];", k * 3 % 7));
+    let source = format!(
+        "double A[99][99]; void f(int n) {{ for (int i = 1; i < n; i++) for (int j = 1; j < n; j++) {{ {} }} }}",
+        String::from_iter(body)
+    );
+    let reply = ask(json!({"op": "deps", "source": source}))?;
+    let found = list(&reply["functions"][0]["dependences"]);
+    assert!(found.len() > 200, "{}", found.len());
+    assert!(found.iter().all(|own| own["unknown"].is_null() && own["example"].is_string()));
+    Ok(())
+}
+
+#[test]
+fn a_nest_past_a_limit_is_skipped_and_the_others_are_listed() {
+    let nest = |depth: usize, stores: usize| {
+        let loops = (0..depth).map(|k| format!("for (int i{k} = 0; i{k} < n; i{k}++) "));
+        let body = (0..stores).map(|k| format!("a[i0 + {k}] = 0;"));
+        format!("{} {{ {} }}", String::from_iter(loops), String::from_iter(body))
+    };
+    let past = [(13, 1, "limit is 12"), (1, 251, "limit of 250"), (9, 2, "limit of 2000")];
+    check_all(&past, |&(depth, stores, limit)| {
+        let source = format!("void f(int *a, int n) {{ {} {} }}", nest(depth, stores), nest(1, 2));
+        let reply = ask(json!({"op": "deps", "source": source}))?;
+        let function = &reply["functions"][0];
+        ensure(text(&function["skipped"][0]["why"]).contains(limit), function.to_string())?;
+        ensure(list(&function["dependences"]).len() == 1, function.to_string())?;
+        let named = ask(json!({"op": "deps", "source": source, "loop": "for.cond"}));
+        ensure(named.is_err_and(|error| error.contains(limit)), "a named nest is no error")
+    });
 }

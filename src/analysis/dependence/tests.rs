@@ -32,7 +32,7 @@ fn listed(nest: &mut Nest) -> Vec<String> {
         (_, Orderings::GREATER) => ">".into(),
         (_, directions) => format!("{directions:?}"),
     };
-    let mut found = Vec::from_iter(nest.dependences().iter().map(|dependence| {
+    let mut found = Vec::from_iter(nest.dependences(100).unwrap().iter().map(|dependence| {
         let vector = Vec::from_iter(dependence.vector.iter().map(component)).join(", ");
         format!(
             "{} ({vector}){}",

@@ -49,6 +49,12 @@ pub struct Component {
 
 pub const DIRECTIONS: [Orderings; 3] = [Orderings::LESS, Orderings::EQUAL, Orderings::GREATER];
 
+impl Dependence {
+    fn vector_count(&self) -> usize {
+        self.vector.iter().map(|component| component.directions.iter().count()).product()
+    }
+}
+
 impl Kind {
     /// One of the two must be a store.
     pub fn between(function: &Function, source: Inst, sink: Inst) -> Self {
@@ -111,9 +117,10 @@ impl Reordering for Having {
 
 impl Nest<'_> {
     /// All of them: one for each pair of accesses and each direction vector that can occur. A component
-    /// has several directions only where the budget did not last to tell them apart.
-    pub fn dependences(&mut self) -> Vec<Dependence> {
-        let mut found = Vec::new();
+    /// has several directions only where the budget did not last to tell them apart. None if there are
+    /// more vectors than `most`.
+    pub fn dependences(&mut self, most: usize) -> Option<Vec<Dependence>> {
+        let (mut found, mut room) = (Vec::new(), most);
         for accesses @ [source, sink] in self.conflicting_pairs() {
             let question = self.question(accesses);
             let is_between_siblings = self.model.outermost.len() > 1;
@@ -129,8 +136,11 @@ impl Nest<'_> {
                         .map(|(&sign, scale)| scale.has_direction(sign)),
                 );
                 if chosen.len() == question.scales.len() || self.model.budget.0 == 0 && is_ordered {
-                    if is_ordered || source_stands_first {
-                        found.extend(self.dependence_where(&question, constraints, &chosen));
+                    if (is_ordered || source_stands_first)
+                        && let Some(one) = self.dependence_where(&question, constraints, &chosen)
+                    {
+                        room = room.checked_sub(one.vector_count())?;
+                        found.push(one);
                     }
                 } else if !self
                     .model
@@ -145,7 +155,7 @@ impl Nest<'_> {
                 }
             }
         }
-        found
+        Some(found)
     }
 
     /// The dependence from the first access to the second that the loop at `level` carries, if there is

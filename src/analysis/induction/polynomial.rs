@@ -1,6 +1,6 @@
 //! Sums of products of values and loop counters: `4·%n·k + %base + 8`.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
@@ -25,46 +25,49 @@ pub enum Atom {
 
 pub type Product = SmallVec<[Atom; 2]>;
 
+/// Its terms are in the order of their products, so the constant is first, and no factor is zero.
 /// Operations give None if the result would be too large.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Polynomial(BTreeMap<Product, i128>);
+pub struct Polynomial(Vec<(Product, i128)>);
 
 impl From<i128> for Polynomial {
     fn from(number: i128) -> Self {
-        Self((number != 0).then(|| (Product::new(), number)).into_iter().collect())
+        if number == 0 { Self::default() } else { Self(vec![(Product::new(), number)]) }
     }
 }
 
 impl From<Atom> for Polynomial {
     fn from(atom: Atom) -> Self {
-        Self([(Product::from_slice(&[atom]), 1)].into())
+        Self(vec![(Product::from_slice(&[atom]), 1)])
     }
 }
 
 impl Polynomial {
-    fn of_terms(terms: impl Iterator<Item = Option<(Product, i128)>>) -> Option<Self> {
-        let mut sum: BTreeMap<Product, i128> = BTreeMap::new();
-        for term in terms {
-            let (mut product, factor) =
-                term.filter(|(product, _)| product.len() <= HIGHEST_DEGREE)?;
-            product.sort_unstable();
-            let total = sum.entry(product).or_default();
-            *total = total.checked_add(factor)?;
+    fn add_term(&mut self, product: Product, factor: i128) -> Option<()> {
+        match self.0.binary_search_by(|(other, _)| other.cmp(&product)) {
+            Ok(place) => match self.0[place].1.checked_add(factor)? {
+                0 => _ = self.0.remove(place),
+                sum => self.0[place].1 = sum,
+            },
+            Err(place) => self.0.insert(place, (product, factor)),
         }
-        sum.retain(|_, factor| *factor != 0);
-        (sum.len() <= MOST_TERMS).then_some(Self(sum))
+        Some(())
+    }
+
+    fn if_small(self) -> Option<Self> {
+        (self.0.len() <= MOST_TERMS).then_some(self)
     }
 
     pub fn terms(&self) -> impl DoubleEndedIterator<Item = (&Product, i128)> {
-        self.0.iter().map(|(product, &factor)| (product, factor))
+        self.0.iter().map(|(product, factor)| (product, *factor))
     }
 
     pub fn atoms(&self) -> impl Iterator<Item = Atom> {
-        self.0.keys().flatten().copied()
+        self.0.iter().flat_map(|(product, _)| product).copied()
     }
 
     pub fn constant_term(&self) -> i128 {
-        self.0.get(&Product::new()).copied().unwrap_or(0)
+        self.terms().next().filter(|(product, _)| product.is_empty()).map_or(0, |term| term.1)
     }
 
     pub fn as_constant(&self) -> Option<i128> {
@@ -72,30 +75,57 @@ impl Polynomial {
     }
 
     pub fn plus(&self, other: &Self) -> Option<Self> {
-        Self::of_terms(
-            self.terms()
-                .chain(other.terms())
-                .map(|(product, factor)| Some((product.clone(), factor))),
-        )
+        self.merged(other, i128::checked_add)
     }
 
     pub fn minus(&self, other: &Self) -> Option<Self> {
-        self.plus(&other.times(&Self::from(-1))?)
+        self.merged(other, i128::checked_sub)
+    }
+
+    /// Combines the factors that each product has in the two.
+    fn merged(&self, other: &Self, combine: impl Fn(i128, i128) -> Option<i128>) -> Option<Self> {
+        let (mut ours, mut theirs) = (self.terms().peekable(), other.terms().peekable());
+        let mut terms = Vec::with_capacity(self.0.len() + other.0.len());
+        loop {
+            let (order, product) = match (ours.peek(), theirs.peek()) {
+                (Some(&(a, _)), Some(&(b, _))) => match a.cmp(b) {
+                    Ordering::Greater => (Ordering::Greater, b),
+                    order => (order, a),
+                },
+                (Some(&(a, _)), None) => (Ordering::Less, a),
+                (None, Some(&(b, _))) => (Ordering::Greater, b),
+                (None, None) => return Self(terms).if_small(),
+            };
+            let left = ours.next_if(|_| order.is_le()).map_or(0, |term| term.1);
+            let right = theirs.next_if(|_| order.is_ge()).map_or(0, |term| term.1);
+            match combine(left, right)? {
+                0 => {}
+                factor => terms.push((Product::from_slice(product), factor)),
+            }
+        }
     }
 
     pub fn times(&self, other: &Self) -> Option<Self> {
-        let pairs = self.terms().flat_map(|a| other.terms().map(move |b| (a, b)));
-        Self::of_terms(
-            pairs.map(|(a, b)| {
-                Some((a.0.iter().chain(b.0).copied().collect(), a.1.checked_mul(b.1)?))
-            }),
-        )
+        let mut sum = Self(Vec::with_capacity(self.0.len().max(other.0.len())));
+        for (a, a_factor) in self.terms() {
+            for (b, b_factor) in other.terms() {
+                if a.len() + b.len() > HIGHEST_DEGREE {
+                    return None;
+                }
+                let mut product = Product::from_slice(a);
+                product.extend_from_slice(b);
+                product.sort_unstable();
+                sum.add_term(product, a_factor.checked_mul(b_factor)?)?;
+            }
+        }
+        sum.if_small()
     }
 
     pub fn divided_by(&self, divisor: i128) -> Option<Self> {
-        Self::of_terms(self.terms().map(|(product, factor)| {
+        let divided = self.terms().map(|(product, factor)| {
             (factor % divisor == 0).then(|| (product.clone(), factor / divisor))
-        }))
+        });
+        divided.collect::<Option<_>>().map(Self)
     }
 
     /// A quotient and a rest. The rest has the terms that are no multiples, and a constant below `divisor`.
@@ -126,10 +156,10 @@ impl Polynomial {
 
     /// The same modulo 2^`width`, with factors as small as they can be.
     pub fn wrapped(mut self, width: u32) -> Self {
-        for factor in self.0.values_mut() {
+        self.0.retain_mut(|(_, factor)| {
             *factor = signed(*factor as u128, width);
-        }
-        self.0.retain(|_, factor| *factor != 0);
+            *factor != 0
+        });
         self
     }
 
@@ -139,10 +169,10 @@ impl Polynomial {
         for (product, factor) in self.terms() {
             let others: Product = product.iter().copied().filter(|&other| other != atom).collect();
             match product.len() - others.len() {
-                0 => start.0.insert(others, factor),
-                1 => step.0.insert(others, factor),
+                0 => start.add_term(others, factor)?,
+                1 => step.add_term(others, factor)?,
                 _ => return None,
-            };
+            }
         }
         Some((start, step))
     }

@@ -165,8 +165,8 @@ impl Log {
                 .map_err(|error| Error { span: error.span.clone().map(shifted), ..error });
         }
         let is_whole = |seen: &&Sighting| seen.scope != Scope::Loop && seen.dump < sighting.dump;
-        let around =
-            self.sightings[name].iter().rfind(is_whole).filter(|_| sighting.scope == Scope::Loop);
+        let is_a_part = sighting.scope == Scope::Loop;
+        let around = is_a_part.then(|| self.sightings[name].iter().rfind(is_whole)).flatten();
         let excerpt = self.excerpt(sighting, around, reach);
         let read = if around.is_some() { read_part_forgivingly } else { read_forgivingly };
         let mut program = read(&excerpt.text).map_err(|error| excerpt.locate(error))?;

@@ -352,7 +352,11 @@ export type FunctionCheck = { name: string, verdict: Verdict, summary: string,
  */
 tried: number, compared: number, coverage: Coverages, counterexample: Counterexample | null, };
 
-export type FunctionDependences = { name: string, dependences: Array<SurveyedDependence>, 
+export type FunctionDependences = { name: string, 
+/**
+ * The nests that are past a limit, of which the other lists say nothing.
+ */
+skipped: Array<SkippedNest>, dependences: Array<SurveyedDependence>, 
 /**
  * Each before those in it.
  */
@@ -871,6 +875,8 @@ export type ShownArray = { name: string,
 rows: Array<ArrayRow>, isCutShort: boolean, };
 
 export type Side = "before" | "after" | "pipeline";
+
+export type SkippedNest = { header: string, why: string, };
 
 /**
  * Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.

@@ -26,17 +26,17 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop, inside: u32) -> P
         report.note(narrate::ONLY_SHOWS);
         return Ok(());
     }
-    let (survey, space, graph) = while_prepared(editor, report, id, |editor, spellings| {
+    let found = while_prepared(editor, report, id, |editor, spellings| {
+        let survey = Survey::new(editor, id, spellings)?;
         let mut nest = legality::nest_of(editor, &[id]);
-        let survey = Survey::new(editor, &mut nest, id, spellings);
         let statements =
             Statements::of(&mut editor.aliasing(id), id).filter(|found| !found.list.is_empty());
-        nest.set_budget(editor.solver_budget);
         let graph: Option<StatementGraph> = statements
             .as_ref()
             .map(|found| statement_graph(editor.function, found, &found.graph(&mut nest)));
-        (survey, draw(editor, &mut nest, id, inside, statements.as_ref()), graph)
+        Ok((survey, draw(editor, &mut nest, id, inside, statements.as_ref()), graph))
     });
+    let (survey, space, graph) = report.require(editor, narrate::CAN_BE_LISTED, found)?;
     report.step(editor, &narrate::LIST, |_| narrate::listed_dependences(&survey));
     if let Some(space) = space.filter(|space| !space.cells.is_empty()) {
         report.step(editor, &narrate::SPACE, |_| narrate::space(space));
@@ -51,9 +51,9 @@ pub fn run(editor: &mut Editor, report: &mut Report, id: Loop, inside: u32) -> P
 
 pub fn survey(editor: &mut Editor, report: &mut Report, id: Loop) -> PassResult<Survey> {
     check_depth(editor, report, id)?;
-    Ok(while_prepared(editor, report, id, |editor, spellings| {
-        Survey::new(editor, &mut legality::nest_of(editor, &[id]), id, spellings)
-    }))
+    let survey =
+        while_prepared(editor, report, id, |editor, spellings| Survey::new(editor, id, spellings));
+    report.require(editor, narrate::CAN_BE_LISTED, survey)
 }
 
 /// `ask` is told how C spelled each access, before any of its parts had moved.
@@ -64,10 +64,10 @@ fn while_prepared<T>(
     ask: impl FnOnce(&Editor, &Map<Inst, String>) -> T,
 ) -> T {
     let (start, blocks) = (editor.function.mark(), editor.loop_blocks(id));
-    let accesses = editor
-        .function
+    let function = &*editor.function;
+    let accesses = function
         .insts_in(&blocks)
-        .filter(|&inst| editor.function.is_from_c() && editor.aliasing(id).access(inst).is_some());
+        .filter(|&inst| function.is_from_c() && function.access(inst).is_some());
     let spellings = accesses.map(|inst| (inst, survey::spelling(editor.function, inst))).collect();
     report.quietly(|report| prepare_nest(editor, report, id));
     let answer = ask(editor, &spellings);

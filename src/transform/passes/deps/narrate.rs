@@ -1,7 +1,10 @@
 //! What `deps` tells the reader.
 
 use super::survey::{Survey, SurveyedDependence};
-use crate::trace::{Caption, Exhibit, Phase, Space, StatementGraph, Table, counted, joined};
+use crate::ir::Block;
+use crate::trace::{
+    Caption, Exhibit, Phase, Refusal, RefusalClass, Space, StatementGraph, Table, counted, joined,
+};
 
 const UPSTREAM: &str = "LLVM: DependenceInfo::depends";
 pub const LIST: Phase = Phase::new("list-dependences", UPSTREAM);
@@ -13,6 +16,13 @@ pub const VERDICT: Phase = Phase::new("independence", "LLVM: LoopAccessInfo");
 pub const ONLY_SHOWS: &str = "It changes no code, but its steps show the dependences.";
 /// More rows than this are no help to a reader.
 const MOST_LISTED: usize = 40;
+
+pub const CAN_BE_LISTED: &str = "The nest's dependences are few enough to be listed.";
+
+pub fn too_many(header: Block, limit: usize, things: &str) -> Refusal {
+    let message = format!("it has more {things} than the limit of {limit}");
+    Refusal::new(RefusalClass::TooCostly, "too-many-dependences", message).at([header])
+}
 
 fn name_of<'a>(survey: &'a Survey, header: &'a str) -> &'a str {
     survey.loops.iter().find(|own| own.header == header).map_or(header, |own| &own.name)

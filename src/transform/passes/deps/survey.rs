@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
+use super::narrate;
 use crate::analysis::Loop;
 use crate::analysis::alias::member_path;
-use crate::analysis::dependence::{Component, DIRECTIONS, Dependence, Hazard, Nest};
+use crate::analysis::dependence::{Budget, Component, DIRECTIONS, Dependence, Hazard, Nest};
 use crate::analysis::induction::{Atom, Polynomial, View};
 use crate::ir::{Function, Inst, Map, Opcode, Orderings};
 use crate::notation::Notation;
-use crate::trace::Mention;
+use crate::trace::{Mention, Refusal};
 use crate::transform::nest::narrate::{doubt, iterations_of};
 use crate::transform::nest::{legality, reduction, space};
 use crate::transform::toolkit::Editor;
@@ -77,6 +78,14 @@ pub fn spelling(function: &Function, access: Inst) -> String {
     Notation::new(function, None).accessed(access).to_string()
 }
 
+/// No one reads more, and the search for each one's example takes milliseconds.
+const MOST_DEPENDENCES: usize = 2_000;
+/// Once so many of the solver's steps have found no example, each further search is short.
+const STEPS_IN_VAIN: u32 = 2 * space::BUDGET.0;
+const SHORT_SEARCH: u32 = 500;
+/// Each pair of them is a question.
+const MOST_ACCESSES: usize = 250;
+
 struct Surveyor<'a> {
     editor: &'a Editor<'a>,
     outermost: Loop,
@@ -84,19 +93,25 @@ struct Surveyor<'a> {
 }
 
 impl Survey {
-    pub fn new(editor: &Editor, nest: &mut Nest, id: Loop, spellings: &Map<Inst, String>) -> Self {
+    pub fn new(editor: &Editor, id: Loop, spellings: &Map<Inst, String>) -> Result<Self, Refusal> {
         let (surveyor, blocks) =
             (Surveyor { editor, outermost: id, spellings }, editor.loop_blocks(id));
+        let (header, aliasing) = (editor.header(id), editor.aliasing(id));
+        let mut accesses = Vec::from_iter(editor.function.insts_in(&blocks));
+        accesses.retain(|&inst| aliasing.access(inst).is_some());
+        if accesses.len() > MOST_ACCESSES {
+            return Err(narrate::too_many(header, MOST_ACCESSES, "loads and stores"));
+        }
+        let mut dependences = surveyor
+            .through_memory(&mut legality::nest_of(editor, &[id]))
+            .ok_or_else(|| narrate::too_many(header, MOST_DEPENDENCES, "dependences to list"))?;
         let loops = editor.analyses.loops.outer_first(blocks.iter().copied());
-        let mut dependences = surveyor.through_memory(nest);
         dependences.extend(loops.iter().flat_map(|&own| surveyor.through_phis(own)));
-        let accesses =
-            editor.function.insts_in(&blocks).filter_map(|inst| surveyor.access(inst)).collect();
-        Self {
+        Ok(Self {
             loops: loops.iter().map(|&own| surveyor.verdict(own, &dependences)).collect(),
             dependences,
-            accesses,
-        }
+            accesses: accesses.into_iter().filter_map(|inst| surveyor.access(inst)).collect(),
+        })
     }
 
     pub fn extend(&mut self, other: Self) {
@@ -128,18 +143,25 @@ impl Surveyor<'_> {
         loops
     }
 
-    fn through_memory(&self, nest: &mut Nest) -> Vec<SurveyedDependence> {
+    fn through_memory(&self, nest: &mut Nest) -> Option<Vec<SurveyedDependence>> {
         let (function, reductions) =
             (&*self.editor.function, reduction::in_memory(self.editor, self.outermost));
-        let mut listed = Vec::new();
-        for dependence @ Dependence { source, sink, .. } in &nest.dependences() {
-            // Each gets a budget of its own, since the search for an example is long.
-            nest.set_budget(space::BUDGET);
+        let (mut listed, mut patience) = (Vec::new(), STEPS_IN_VAIN);
+        for dependence @ Dependence { source, sink, .. } in &nest.dependences(MOST_DEPENDENCES)? {
+            // Where an address is not understood, no search can find an example.
+            let allowed = match dependence.is_assumed {
+                true => 0,
+                false => patience.clamp(SHORT_SEARCH, space::BUDGET.0),
+            };
+            nest.set_budget(Budget(allowed));
             let hazard = nest.example(dependence);
             let is_sure = matches!(
                 hazard,
                 Some(Hazard::Reversed(_)) | Some(Hazard::PastRow { is_defined: true, .. })
             );
+            if !is_sure {
+                patience = patience.saturating_sub(allowed - nest.budget().0);
+            }
             let holds_both = |found: &&reduction::Reduction| {
                 [source, sink].iter().all(|inst| found.accesses.contains(inst))
             };
@@ -167,7 +189,7 @@ impl Surveyor<'_> {
                 });
             }
         }
-        listed
+        Some(listed)
     }
 
     /// A counter is no dependence, since each iteration could compute its own.
