@@ -207,12 +207,14 @@ fn judge(findings: &Findings) -> (Verdict, String) {
     }
     let reason = |&(excuse, count): &(Excuse, usize)| match excuse {
         Excuse::OriginalUndefined => format!("{count} on which the original is undefined"),
-        Excuse::OriginalPastLimit => format!("{count} that passed the check's own limits"),
+        Excuse::OriginalPastLimit => {
+            format!("{count} that needed more steps or memory than the check allows")
+        }
         Excuse::Unsupported => format!("{count} that needed what the interpreter lacks"),
         Excuse::Choice => {
             format!("{count} that rounding, or a choice such as `freeze`, can explain")
         }
-        Excuse::NewPastLimit => format!("{count} on which only the new version passed a limit"),
+        Excuse::NewPastLimit => format!("{count} on which only the new version exceeded a limit"),
     };
     let reasons: Vec<String> = findings.set_aside.iter().map(reason).collect();
     let set_aside = if reasons.is_empty() {

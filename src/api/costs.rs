@@ -209,14 +209,14 @@ fn rows(columns: &[Column; 3], ways: u32) -> Vec<Vec<String>> {
     let headings = ["", "Input", "Input + payoff", "Transformed + payoff"];
     let mut rows = vec![Vec::from(headings.map(String::from))];
     for (title, _, measure) in MEASURES {
-        rows.push(row(title.into(), &|column| measure(&column.counts).to_string()));
+        rows.push(row(title.into(), &|column| grouped(measure(&column.counts) as usize)));
     }
     for name in
         columns[0].cache.traffic().filter_map(|traffic| traffic.name.as_ref()).take(MOST_ARRAYS)
     {
         let misses = |column: &Column| {
             let own = column.cache.traffic().find(|traffic| traffic.name.as_ref() == Some(name));
-            own.map_or(0, |traffic| traffic.misses(ways)).to_string()
+            grouped(own.map_or(0, |traffic| traffic.misses(ways)) as usize)
         };
         rows.push(row(format!("Misses in `{name}`"), &misses));
     }
@@ -233,20 +233,38 @@ fn verdict(without: &Column, with: &Column) -> String {
     let differences = |from: &Column, to: &Column| {
         let difference = |(_, unit, measure): (&str, &str, Measure)| {
             let amount = measure(&from.counts).saturating_sub(measure(&to.counts));
-            (amount > 0).then(|| counted(amount as usize, unit))
+            let share = match 100.0 * f64::from(amount) / f64::from(measure(&without.counts)) {
+                percent @ 1.0..=100.0 => format!(" ({percent:.0}%)"),
+                _ => String::new(),
+            };
+            (amount > 0).then(|| in_groups(amount as usize, unit) + &share)
         };
         Vec::from_iter(MEASURES.into_iter().rev().filter_map(difference))
     };
-    let (saved, mut spent) = (differences(without, with), differences(with, without));
+    let mut sentences = vec![match &differences(without, with)[..] {
+        [] => "On this run the transform earns nothing.".into(),
+        saved => format!("The transform saves {}.", joined(saved)),
+    }];
+    let spent = differences(with, without);
+    if !spent.is_empty() {
+        sentences.push(format!("The run takes another {}.", joined(&spent)));
+    }
     if with.size > without.size {
-        spent.push(format!("{} of code", counted(with.size - without.size, "instruction")));
+        let growth = counted(with.size - without.size, "instruction");
+        sentences.push(format!("The code grows by {growth}."));
     }
-    let gain = match &saved[..] {
-        [] => "On this run the transform earns nothing".into(),
-        saved => format!("The transform saves {}", joined(saved)),
-    };
-    match &spent[..] {
-        [] => format!("{gain}."),
-        spent => format!("{gain}. It adds {}.", joined(spent)),
+    sentences.join(" ")
+}
+
+/// `1024`, but `1,262,500`.
+fn grouped(number: usize) -> String {
+    let mut digits = number.to_string();
+    if digits.len() > 4 {
+        (1..digits.len() - 2).rev().step_by(3).for_each(|place| digits.insert(place, ','));
     }
+    digits
+}
+
+fn in_groups(count: usize, noun: &str) -> String {
+    counted(count, noun).replacen(&count.to_string(), &grouped(count), 1)
 }

@@ -146,6 +146,8 @@ pub struct Cell {
     /// 0 outside `sub`.
     pub column: i32,
     pub is_remainder: bool,
+    /// The row and the column of its tile, if the new order has tiles.
+    pub tile: Option<[i32; 2]>,
     /// Its place in the new order.
     pub turn: usize,
 }

@@ -47,7 +47,7 @@ pub fn orders(space: &Space) -> Vec<Order> {
         size,
         svg: group(
             "reordered",
-            grid.groups() + &grid.labels() + &grid.cells(true) + &grid.arrows(true),
+            grid.groups() + &grid.tiles() + &grid.labels() + &grid.cells(true) + &grid.arrows(true),
         ),
     });
     [old].into_iter().chain(new).collect()
@@ -103,6 +103,26 @@ impl<'a> Grid<'a> {
             )
         };
         firsts.chunk_by(|a, b| group_of(a) == group_of(b)).map(outline).collect()
+    }
+
+    fn tiles(&self) -> String {
+        const MARGIN: i32 = PITCH / 2 - 3;
+        let mut corners = BTreeMap::new();
+        for cell in &self.space.cells {
+            let (Some(tile), [x, y]) = (cell.tile, self.centre(cell)) else { continue };
+            let [left, top, right, bottom] = *corners.entry(tile).or_insert([x, y, x, y]);
+            corners.insert(tile, [left.min(x), top.min(y), right.max(x), bottom.max(y)]);
+        }
+        let outline = |[left, top, right, bottom]: [i32; 4]| {
+            format!(
+                "<rect class=\"group\" x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"8\"/>",
+                left - MARGIN,
+                top - MARGIN,
+                right - left + 2 * MARGIN,
+                bottom - top + 2 * MARGIN,
+            )
+        };
+        corners.into_values().map(outline).collect()
     }
 
     fn cells(&self, is_new: bool) -> String {

@@ -25,8 +25,16 @@ fn jamming_saves_a_quarter_of_the_loads() -> Verdict {
     assert_eq!(table, costs(MATVEC, "unroll-and-jam<count=2;loop=for.cond>,payoff")?);
     ensure_holds(
         text(&table["note"]),
-        &["The transform saves 40 cache misses, 128 loads", "of code."],
+        &["The transform saves 40 cache misses (", "128 loads (25%)", "The code grows by"],
     )
+}
+
+#[test]
+fn large_counts_are_in_groups_of_three() -> Verdict {
+    let source = "int a[120000]; void f(void) { for (int i = 0; i < 120000; i++) a[i] = i; }";
+    let table = costs(source, "unroll<count=4>")?;
+    assert_eq!(row(&table, "Stores"), ["120,000"; 3]);
+    ensure_holds(text(&table["note"]), &["90,000 branches (75%)"])
 }
 
 #[test]

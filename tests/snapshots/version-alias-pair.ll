@@ -48,9 +48,7 @@ entry:
   %clear = icmp uge i64 %ahead, 32
   %ahead.2 = sub i64 %a.address, %b.address
   %clear.2 = icmp uge i64 %ahead.2, 32
-  %both = and i1 %clear, %clear.2
-  %both.2 = and i1 %both, %clear
-  %disjoint = and i1 %both.2, %clear.2
+  %disjoint = and i1 %clear, %clear.2
   br i1 %disjoint, label %for.cond.fast, label %for.cond.slow
 
 for.cond.slow:

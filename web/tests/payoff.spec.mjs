@@ -39,7 +39,9 @@ test("the payoff of a jam is a shared load, in a table of three columns", async 
   await showPayoff(app, MATVEC, "unroll-and-jam<count=2;loop=for.cond>");
   await expect(costs(page, "Loads")).toHaveText(["512", "512", "384"]);
   await expect(costs(page, "Loads per iteration")).toHaveText(["2.00", "2.00", "1.50"]);
-  await expect(page.locator(".earnings")).toContainText("saves 40 cache misses, 128 loads");
+  await expect(page.locator(".earnings")).toContainText(
+    /saves 40 cache misses \(\d+%\), 128 loads \(25%\)/,
+  );
   await expect(app.after).toBeInViewport();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 });

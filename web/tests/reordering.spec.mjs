@@ -25,6 +25,7 @@ test("a stencil refuses tiles, shows why, and takes them after one click", async
   await app.visit(linkTo(gallerySource("wavefront.c"), { pipeline: "tile<size=3;loop=for.cond>" }));
   await app.goToPhase("check dependences");
   await expect(exhibit(page).locator(".reordered .arrow.reversed").first()).toBeVisible();
+  await expect(exhibit(page).locator(".reordered .group")).toHaveCount(4);
   await app.button("Run skew<factor=1> first").click();
   await expect(app.button("Run skew<factor=1> first")).toHaveCount(0);
   await app.goToEnd();

@@ -74,6 +74,7 @@ pub struct Sketch {
     /// Empty if each row is an iteration of an outer loop.
     lines: Vec<Line>,
     new_order: Option<NewOrder>,
+    is_tiled: bool,
 }
 
 /// The first iteration to draw at `level`: just before the witness, or else `usual`.
@@ -148,6 +149,7 @@ impl Sketch {
             spots,
             lines: Vec::new(),
             new_order,
+            is_tiled: false,
         }
     }
 
@@ -185,7 +187,20 @@ impl Sketch {
             step: 1,
             names: lines.iter().map(|line| line.name.clone()).collect(),
         };
-        Self { sample, loops, axes: [rows, axis(editor, loops[0])], spots, lines, new_order }
+        Self {
+            sample,
+            loops,
+            axes: [rows, axis(editor, loops[0])],
+            spots,
+            lines,
+            new_order,
+            is_tiled: false,
+        }
+    }
+
+    /// Each spot's time begins with the row and the column of its tile.
+    pub fn tiled(self) -> Self {
+        Self { is_tiled: true, ..self }
     }
 
     pub fn finish(
@@ -200,6 +215,7 @@ impl Sketch {
             stage: Stage::Sub,
             column: spot.column as i32,
             is_remainder: false,
+            tile: self.is_tiled.then(|| [0, 1].map(|level| spot.time[level] as i32)),
             turn: self.spots.iter().filter(|other| other.time < spot.time).count(),
         };
         let cells = Vec::from_iter(self.spots.iter().map(cell));

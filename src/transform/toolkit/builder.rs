@@ -145,9 +145,14 @@ impl<'a> Builder<'a> {
 
     /// The result is named after the operand.
     fn cast(&mut self, op: CastOp, value: Value, suffix: &str, ty: Type) -> Value {
+        let data = InstData::new(Opcode::Cast(op)).with_arguments(&[value]);
+        let is_alike = |&earlier: &Value| self.function[earlier].ty.is_spelled_like(&ty);
+        if let Some(earlier) = self.find_written(&data, &ty).filter(is_alike) {
+            return earlier;
+        }
         let name = self.function[value].name.clone();
         let result = self.function.create_value_after(&name, suffix, ty);
-        self.write(result, InstData::new(Opcode::Cast(op)).with_arguments(&[value]))
+        self.write(result, data)
     }
 
     fn width_of(&self, value: Value) -> u32 {

@@ -70,6 +70,10 @@ export type Cell = { row: number, stage: Stage,
  */
 column: number, isRemainder: boolean, 
 /**
+ * The row and the column of its tile, if the new order has tiles.
+ */
+tile: [number, number] | null, 
+/**
  * Its place in the new order.
  */
 turn: number, };

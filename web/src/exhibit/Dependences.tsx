@@ -19,6 +19,8 @@ function legendOf({ arrows, dependences, newOrder }: Space): string {
   if (arrows.length > 0 && !newOrder) return "An arrow’s tail must run before its head.";
   if (arrows.some(({ isReversed }) => isReversed))
     return "An arrow’s tail must run before its head. The dashed red ones go from a later number to an earlier one: the new order reverses them.";
+  if (arrows.length > 0 && dependences.some(({ isAssumed, isHarmful }) => isAssumed && isHarmful))
+    return "These arrows are kept. But what is only not ruled out has no arrow, since it is not known which accesses meet.";
   if (arrows.length > 0)
     return "An arrow’s tail must run before its head. Each one here still goes to a later number.";
   if (dependences.length === 0)

@@ -6,6 +6,7 @@ import { ClockControls, useClock } from "./clock";
 /** The line through the latest accesses is so long. */
 const TRAIL = 40;
 const TICKS = 100;
+const COUNT = new Intl.NumberFormat("en", { useGrouping: "min2" });
 
 const gain = ({ before, after }: ArrayLocality) => Math.abs(before.misses - after.misses);
 
@@ -66,7 +67,7 @@ function WalkView({ title, walk, now }: { title: string; walk: Walk; now: number
       .map(([row, column]) => `M${column + 0.06} ${row + 0.06}h.88v.88h-.88z`)
       .join("");
   const trail = arrivals.slice(-TRAIL).map(([row, column]) => `${column + 0.5},${row + 0.5}`);
-  const summary = `${misses} of ${accesses} miss`;
+  const summary = `${COUNT.format(misses)} of ${COUNT.format(accesses)} miss`;
   return (
     <figure>
       <figcaption>

@@ -3,6 +3,7 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Summary } from "../engine/protocol";
 import type { Analysis } from "../state/analysis";
+import { shortName } from "../state/forms";
 import type { Store } from "../state/store";
 import { Dialog } from "./Dialog";
 import { loopLabel } from "./loop-label";
@@ -54,6 +55,9 @@ export function LoopDialog({ store, analysis, choice, onClose }: Props) {
       <div class="about-loop">
         <p>
           {isGone && <Prose text={`After these passes, \`%${picked.value}\` heads no loop. `} />}
+          {loop && !isGone && base.passes.length > 0 && (
+            <Prose text={`After \`${base.passes.map(shortName).join(", ")}\`: `} />
+          )}
           {loop ? (
             <Facts induction={loop.induction} />
           ) : (

@@ -79,5 +79,5 @@ export function Offer({ store, base, form, header, loop, onDone }: Props) {
 
 export function whyNot(result: RunResult | undefined): string | undefined {
   if (result?.reason) return `Refused: ${result.reason.message}.`;
-  return result?.status === "unchanged" ? `Nothing to do. ${result.notes[0] ?? ""}` : undefined;
+  return result?.status === "unchanged" ? (result.notes[0] ?? "Nothing to do.") : undefined;
 }

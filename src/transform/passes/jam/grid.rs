@@ -77,6 +77,7 @@ fn cells(sample: &Sample, factor: i128, witness: Option<&Witness>) -> Vec<Cell> 
         let last_of_group = row - row % factor + factor - 1;
         let is_remainder = !sample.completes_iteration(last_of_group);
         let cell = |stage, column: i128| Cell {
+            tile: None,
             row: row as i32,
             stage,
             column: column as i32,

@@ -39,7 +39,7 @@ pub fn tidied(before: [usize; 2], after: [usize; 2], is_first: bool) -> Caption 
 pub fn result(function: &Function, has_changed: bool) -> Caption {
     let text = match has_changed {
         true => format!(
-            "The passes find nothing more to do, and {} left. They improve the input too, so only the last two columns say what the transform has earned.",
+            "Value numbering, counter simplification and hoisting find nothing more to do, and {} left. They improve the input too, so only the last two columns say what the transform has earned.",
             counted(function.blocks().count(), "block")
                 + if function.blocks().count() == 1 { " is" } else { " are" }
         ),

@@ -103,6 +103,7 @@ impl Proposal for Tiling<'_> {
             Some(narrate::new_order(self.size)),
             time,
         )
+        .tiled()
     }
 
     fn remedy(&self, _: &Editor, nest: &mut Nest) -> Option<Remedy> {

@@ -12,7 +12,7 @@ use crate::analysis::induction::{Calculator, Count, ExitCount};
 use crate::analysis::ranges::{Conflicts, Range, Stride, conflicts};
 use crate::ir::{
     BinaryOp, Block, Domain, Function, InstData, Map, Opcode, Predicate, Role, Scope, ScopeList,
-    Text, Type, Value,
+    Set, Text, Type, Value,
 };
 use crate::trace::{Mention, Refusal};
 use crate::transform::nest::Neighbours;
@@ -172,6 +172,9 @@ fn build_check(
             conditions.push(builder.compare("clear", Predicate::AT_LEAST, ahead, span.length));
         }
     }
+    // Two loops may cover the same bytes.
+    let mut seen = Set::default();
+    conditions.retain(|&condition| seen.insert(condition));
     let is_disjoint = builder.all("disjoint", &conditions);
     report.step(editor, &narrate::BUILD_CHECK, |function| {
         narrate::built_overlap_check(function, is_disjoint, !limits.is_empty())

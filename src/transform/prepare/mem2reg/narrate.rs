@@ -6,7 +6,7 @@ use crate::analysis::Frontiers;
 use crate::ir::{Block, Function, Inst, Set, Value};
 use crate::trace::{
     Caption, Chapter, DominatorTree, Exhibit, Mention, Narration, NewLayout, Phase, Table, Tone,
-    counted, listed,
+    counted, joined, listed,
 };
 
 pub const FIND: Phase = promoting("find-variables");
@@ -173,21 +173,19 @@ pub(super) fn renamed_in(
     let sentences = [
         (*popped > 0)
             .then(|| format!("Back up the tree, which pops {}.", counted(*popped, "value"))),
-        Some(format!(
-            "In {}, {} pushed.",
-            block.mention(function),
-            match pushed.len() {
-                0 => "nothing is".into(),
-                count => format!(
-                    "{} {}",
-                    listed(function, pushed),
-                    if count == 1 { "is" } else { "are" }
-                ),
-            }
-        )),
-        (!loaded.is_empty()).then(|| format!("Its loads become {}.", distinct(loaded))),
+        Some(format!("Now in {}.", block.mention(function))),
+        (!loaded.is_empty())
+            .then(|| format!("Each load becomes the top of its stack: {}.", distinct(loaded))),
+        Some(match pushed.len() {
+            0 => "Nothing is pushed.".into(),
+            1 => format!("{} is pushed.", listed(function, pushed)),
+            _ => format!("{} are pushed.", listed(function, pushed)),
+        }),
         (!filled.is_empty()).then(|| {
-            format!("The phis that follow take their stacks’ tops: {}.", listed(function, filled))
+            let gifts = filled.iter().take(MOST_STACKS).map(|(phi, value)| {
+                format!("{} receives {}", phi.mention(function), value.mention(function))
+            });
+            format!("Over the edges that leave it, the phi {}.", joined(&Vec::from_iter(gifts)))
         }),
     ];
     let stack = |(slot, values): (&Slot, &Vec<Value>)| {

@@ -108,7 +108,8 @@ pub(super) struct Visit {
     pub popped: usize,
     pub pushed: Vec<Value>,
     pub loaded: Vec<Value>,
-    pub filled: Vec<Inst>,
+    /// Each phi that got an input, and that input.
+    pub filled: Vec<(Inst, Value)>,
 }
 
 impl<'a> Renamer<'a> {
@@ -179,7 +180,7 @@ impl<'a> Renamer<'a> {
                 if let Some(&variable) = self.variables.get(&function.result(phi)) {
                     let value = self.top(function, variable, depth);
                     function.append_operand(phi, Role::Input(edge), value);
-                    visit.filled.push(phi);
+                    visit.filled.push((phi, value));
                 }
             }
         }
