@@ -106,6 +106,20 @@ test("the editor loads on demand, and an edit is drawn", async ({ host, page }) 
   expect(requests.filter((it) => /Editor/.test(it))).toHaveLength(1);
 });
 
+test("what is typed under a resting pointer is kept", async ({ host }) => {
+  const embed = await host(SCRIPT + element('pipeline="peel" editable'));
+  await embed.button("Edit").click();
+  const editor = embed.element.getByRole("textbox");
+  await editor.locator(".cm-line", { hasText: "sum = 0" }).click();
+  await editor.press("End");
+  // Text that moves under the pointer gets its event in the very task that inserts it.
+  await editor.evaluate((content) => {
+    document.execCommand("insertText", false, " // mine");
+    content.firstChild.dispatchEvent(new PointerEvent("pointerover", { bubbles: true }));
+  });
+  await expect.poll(() => embed.element.evaluate(({ source }) => source)).toContain("// mine");
+});
+
 test("in an editable embed the passes follow their loop, and the reader can choose another", async ({
   host,
   page,

@@ -42,7 +42,7 @@ test("a loop's dialog shows its facts, and what each form would do or why not", 
     "%i starts at 0 and steps by 1. The trip count is max(1, %n)",
   );
   await expect(app.offer("unroll full")).toContainText(/Refused.*run time/);
-  await expect(app.offer("rotate")).toContainText("Nothing to do");
+  await expect(app.offer("rotate")).toContainText("tested at its bottom already");
   await expect(app.offer("mem2reg")).toContainText("Nothing to do");
   await expect(app.offer("peel N")).toContainText("+8");
   await app.offer("version on VALUE").getByRole("combobox").fill("nope");

@@ -59,7 +59,7 @@ test("two loops over arrays that may overlap are fused after one click", async (
   await app.button("Run version<alias;pair> first").click();
   await expect(app.button("Run version<alias;pair> first")).toHaveCount(0);
   await app.goToEnd();
-  await expect(app.explanation).toContainText("one loop");
+  await expect(app.explanation).toContainText("One loop does the work of two");
   await expect(page.locator(".finished")).toContainText("✓ no difference");
 });
 

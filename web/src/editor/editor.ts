@@ -140,15 +140,17 @@ export class Editor {
   }
 
   point(pointed: Pointed | undefined): void {
-    this.#view.dispatch({ effects: setPointed.of(pointed) });
+    afterTyping(() => this.#view.dispatch({ effects: setPointed.of(pointed) }));
   }
 
   /** Lights a line. It is scrolled to, unless that would move the text under the user's hand. */
   pointAtLine(line: number | undefined): void {
-    const { state, dom, hasFocus } = this.#view;
-    this.#view.dispatch({ effects: setPointedLine.of(line) });
-    if (line && line <= state.doc.lines && !hasFocus && !dom.matches(":hover"))
-      this.#view.dispatch({ effects: EditorView.scrollIntoView(state.doc.line(line).from) });
+    afterTyping(() => {
+      const { state, dom, hasFocus } = this.#view;
+      this.#view.dispatch({ effects: setPointedLine.of(line) });
+      if (line && line <= state.doc.lines && !hasFocus && !dom.matches(":hover"))
+        this.#view.dispatch({ effects: EditorView.scrollIntoView(state.doc.line(line).from) });
+    });
   }
 
   markLoops(marks: LoopMark[]): void {
@@ -168,6 +170,12 @@ export class Editor {
     return { from: offsetOf(column - 1), to: offsetOf(column - 1 + length) };
   }
 }
+
+/**
+ * CodeMirror reads typed text in a microtask, and an update before that drops it. A pointer's event can
+ * come so early, when the text moves under it.
+ */
+const afterTyping = (update: () => void) => queueMicrotask(update);
 
 function changeBetween(old: string, text: string) {
   let [from, kept] = [0, 0];
