@@ -97,6 +97,10 @@ export type Cell = {
     column: number;
     isRemainder: boolean;
     /**
+     * The row and the column of its tile, if the new order has tiles.
+     */
+    tile: [number, number] | null;
+    /**
      * Its place in the new order.
      */
     turn: number;
@@ -465,6 +469,10 @@ export type FunctionCheck = {
 };
 export type FunctionDependences = {
     name: string;
+    /**
+     * The nests that are past a limit, of which the other lists say nothing.
+     */
+    skipped: Array<SkippedNest>;
     dependences: Array<SurveyedDependence>;
     /**
      * Each before those in it.
@@ -1142,6 +1150,10 @@ export type ShownArray = {
     isCutShort: boolean;
 };
 export type Side = "before" | "after" | "pipeline";
+export type SkippedNest = {
+    header: string;
+    why: string;
+};
 /**
  * Rows are iterations of the outer loop, and columns those of the first loop in it. Both count from 0.
  */
