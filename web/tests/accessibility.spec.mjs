@@ -95,6 +95,17 @@ test("the keyboard works tabs, dialogs and pointing", async ({ app, page }) => {
   await expect(app.block("loop").locator(".title")).toHaveClass(/lit/);
 });
 
+test("a dialog that has closed does not take the focus back", async ({ app, page }) => {
+  await app.button("Add a pass").press("Enter");
+  await expect(app.dialog).toBeVisible();
+  await app.button("Details").evaluate((button) => {
+    document.querySelector("dialog[open]").close();
+    button.focus();
+  });
+  await expect(page.locator("dialog")).toHaveCount(0);
+  await expect(app.button("Details")).toBeFocused();
+});
+
 test("each step is announced through one lasting live region", async ({ app, page }) => {
   const region = await page.locator("main [aria-live=polite][aria-atomic=true]").elementHandle();
   await app.goToPhase("clone blocks");

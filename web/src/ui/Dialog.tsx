@@ -16,7 +16,9 @@ export function Dialog({ title, onClose, children }: Props) {
     element?.setAttribute("closedby", "any");
     element?.showModal();
     return () => {
-      element?.close();
+      // A browser that closed it has given the focus back, and the user may have moved on since.
+      if (!element?.open) return;
+      element.close();
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, []);
