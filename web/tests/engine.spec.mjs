@@ -16,6 +16,9 @@ async function tamper(context, trigger, mischief) {
   return () => context.unroute("**/worker.js");
 }
 
+// A worker may still be starting when its test ends.
+test.afterEach(({ context }) => context.unrouteAll({ behavior: "ignoreErrors" }));
+
 test("long work shows progress, and can be cancelled and tried again", async ({
   unopened: app,
   page,
