@@ -179,7 +179,7 @@ fn random_pipelines_keep_the_meaning() {
     let at_least = |what: &str, least: u64| {
         assert!(totals.get(what) >= least.max(1), "only {} times: {what}", totals.get(what));
     };
-    at_least("programs changed", programs * 7 / 10);
+    at_least("programs changed", programs * 3 / 4);
     at_least("inputs compared", programs * INPUTS * 3 / 4);
     at_least("output blocks covered", totals.get("output blocks missed"));
     at_least("made irreducible", programs / 200);
@@ -187,7 +187,7 @@ fn random_pipelines_keep_the_meaning() {
     // These programs have no arrays of rows, so the nests of mixed types count the first form. An analysis changes nothing.
     let uncounted = ["version<bounds>", "deps", "deps<inside=N>", "dominators", "find-loops"];
     let forms = FORMS.iter().filter(|form| !uncounted.contains(&&*form.spelling));
-    forms.for_each(|form| at_least(&format!("{} applied", form.spelling), programs / 400));
+    forms.for_each(|form| at_least(&format!("{} applied", form.spelling), programs / 250));
 }
 
 /// So few inputs would be worthless if a fault in such a program seldom showed.
